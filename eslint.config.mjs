@@ -21,7 +21,7 @@ function layer(files, forbidden, ignores = []) {
 }
 
 export default defineConfig(
-  { ignores: ['**/lib/', '.yarn/', 'bot/'] },
+  { ignores: ['**/lib/', '**/dist/', '.yarn/', 'bot/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
@@ -56,5 +56,5 @@ export default defineConfig(
   ),
   layer('packages/cli/src/**', []),
   // These have only what a third party has.
-  layer('external/*/src/**', [...LIBRARIES, 'koishi-plugin-agentdir-*']),
+  layer('{external/*,packages/console}/src/**', [...LIBRARIES, 'koishi-plugin-agentdir-*']),
 )

@@ -25,7 +25,7 @@ import { ReminderStore } from './reminders/store'
 import { Scheduler } from './schedules/scheduler'
 import { Visits } from './schedules/visits'
 import type { Services } from './services'
-import { Settings } from './settings'
+import { Settings, TOPIC_OF_SETTING } from './settings'
 import { StateStore } from './state/store'
 import { type Occasion, Turn } from './turn'
 import { Turns } from './turns'
@@ -75,6 +75,7 @@ export class Engine {
     this.settings = new Settings(ctx, (kind) => {
       if (kind === 'binding') ctx.emit('agentdir/bindings-updated')
       if (kind === 'grant') this.services.mcp.follow(this.snapshots())
+      ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
     })
     this.services = this.createServices(config, standIns)
 
@@ -216,6 +217,7 @@ export class Engine {
       log.warn('pending', { agent: name, names: pending.map((request) => request.name).join(', ') })
     }
     this.ctx.emit('agentdir/agent-updated', name)
+    this.ctx.emit('agentdir/changed', 'agents')
   }
 
   private warnOfMissing(agent: string): void {

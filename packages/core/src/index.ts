@@ -1,6 +1,13 @@
 export { checkDirectory } from './agents/check'
 export type { AgentEntry } from './agents/registry'
 export type { CheckResult, Snapshot } from './agents/snapshot'
+export type * from './api/bindings'
+export type * from './api/files'
+export type * from './api/grants'
+export type * from './api/ledger'
+export type * from './api/status'
+export type * from './api/tasks'
+export type * from './api/trial'
 export { createAgent, type StarterLocale } from './authoring/create'
 export { inspectDirectory, type Inspection } from './authoring/inspect'
 export type { PromptTokens } from './authoring/prompt-tokens'
@@ -26,3 +33,4 @@ export type {
   TestResult,
   TestRun,
 } from './testing'
+export type { Topic } from './topics'

@@ -2,6 +2,13 @@ import { join, resolve } from 'node:path'
 import { formatDiagnostic } from '@agentdir/directory'
 import { type Context, Service, type Session } from 'koishi'
 import type { AgentEntry } from './agents/registry'
+import { BindingsApi } from './api/bindings'
+import { FilesApi } from './api/files'
+import { GrantsApi } from './api/grants'
+import { LedgerApi } from './api/ledger'
+import { StatusApi } from './api/status'
+import { TasksApi } from './api/tasks'
+import { TrialApi } from './api/trial'
 import { createAgent, type StarterLocale } from './authoring/create'
 import { inspectDirectory, type Inspection } from './authoring/inspect'
 import { MODEL_TOOLS } from './briefing'
@@ -32,10 +39,26 @@ export class Agentdir {
   /** Has Koishi make `this.ctx` the context of whichever plugin calls. */
   readonly [Service.tracker] = { property: 'ctx' }
 
+  readonly bindings: BindingsApi
+  readonly files: FilesApi
+  readonly grants: GrantsApi
+  readonly ledger: LedgerApi
+  readonly status: StatusApi
+  readonly tasks: TasksApi
+  readonly trial: TrialApi
+
   constructor(
     private readonly ctx: Context,
     private readonly engine: Engine,
-  ) {}
+  ) {
+    this.bindings = new BindingsApi(engine)
+    this.files = new FilesApi(engine)
+    this.grants = new GrantsApi(engine)
+    this.ledger = new LedgerApi(engine)
+    this.status = new StatusApi(engine)
+    this.tasks = new TasksApi(engine)
+    this.trial = new TrialApi(engine)
+  }
 
   /** Every folder under the root, with what is wrong in it. */
   list(): AgentEntry[] {

@@ -1,5 +1,6 @@
 import type { Context } from 'koishi'
 import { storageKey } from './channel'
+import type { Topic } from './topics'
 import { KeyedLock } from './util/keyed-lock'
 
 /** What is stored, by kind. */
@@ -19,6 +20,15 @@ interface Values {
 }
 
 export type SettingKind = keyof Values
+
+export const TOPIC_OF_SETTING: Record<SettingKind, Topic> = {
+  binding: 'bindings',
+  grant: 'grants',
+  mute: 'holds',
+  pause: 'holds',
+  schedule: 'schedules',
+  'schedule-pause': 'schedules',
+}
 
 interface SettingRow {
   /** A hash of kind and key, because MySQL would compare those without regard to case. */

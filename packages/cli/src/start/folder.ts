@@ -18,6 +18,7 @@ const FIRST_CONFIG = {
   plugins: {
     'agentdir:agents': { root: 'agents', bindings: [{ agent: EXAMPLE, platform: ['sandbox'] }] },
     'agentdir-host:host': {},
+    'agentdir-console:page': {},
     'group:adapters': {
       '~adapter-onebot:onebot': {},
       '~adapter-discord:discord': {},

@@ -1,0 +1,3 @@
+<template>
+  <div class="ad-stack" />
+</template>

@@ -1,0 +1,22 @@
+import { computed, type ComputedRef } from 'vue'
+import { type RouteLocationRaw, useRoute } from 'vue-router'
+
+/** Where the page stands. It is in the address, so that reloading and going back work. */
+export interface Place {
+  view?: string
+  agent?: string
+  /** A view's own, such as `file` or `turn`. */
+  [detail: string]: string | undefined
+}
+
+export function linkTo(place: Place): RouteLocationRaw {
+  return { path: '/agentdir', query: place }
+}
+
+export function usePlace(): ComputedRef<Place> {
+  const route = useRoute()
+  // The console keeps a page alive while another is shown, and that one's address is not ours.
+  return computed((before) =>
+    route.path === '/agentdir' ? { ...(route.query as Place) } : (before ?? {}),
+  )
+}

@@ -1,0 +1,5 @@
+import type { Call } from '../call'
+
+export function agentNames({ agentdir }: Call): string[] {
+  return agentdir.list().map(({ name }) => name)
+}

@@ -1,0 +1,24 @@
+import { resolve } from 'node:path'
+import type {} from '@koishijs/plugin-console'
+import type { Context } from 'koishi'
+import type { Config } from './config'
+import { serveApi } from './listeners'
+import { pushChanges } from './live'
+
+export { Config } from './config'
+
+export const name = 'agentdir-console'
+export const inject = { required: ['agentdir', 'console'], optional: ['auth'] }
+
+export function apply(ctx: Context, config: Config): void {
+  ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
+  serveApi(ctx, config)
+  pushChanges(ctx, config)
+}
+
+/** The console serves only paths with `node_modules` in them, which a linked package's lacks. */
+function assetsOf(ctx: Context): string {
+  return __dirname.includes('node_modules')
+    ? resolve(__dirname, '../dist')
+    : resolve(ctx.baseDir, 'node_modules/koishi-plugin-agentdir-console/dist')
+}

@@ -1,0 +1,5 @@
+import type { Engine } from '../engine'
+
+export class StatusApi {
+  constructor(private readonly engine: Engine) {}
+}

@@ -1,0 +1,5 @@
+import type { Engine } from '../engine'
+
+export class TasksApi {
+  constructor(private readonly engine: Engine) {}
+}

@@ -1,0 +1,20 @@
+/** A part of what `ctx.agentdir` tells, which has changed. */
+export type Topic =
+  | 'agents'
+  | 'files'
+  | 'bindings'
+  | 'grants'
+  | 'holds'
+  | 'mcp'
+  | 'schedules'
+  | 'reminders'
+  | 'confirmations'
+  | 'turns'
+  | 'ledger'
+
+declare module 'koishi' {
+  interface Events {
+    /** For whatever shows the bot's state. It can come many times a second. */
+    'agentdir/changed'(topic: Topic): void
+  }
+}
