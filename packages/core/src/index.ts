@@ -34,3 +34,4 @@ export type {
   TestRun,
 } from './testing'
 export type { Topic } from './topics'
+export { LocalizedError } from './util/localized'

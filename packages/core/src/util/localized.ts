@@ -1,0 +1,39 @@
+export type Params = Record<string, string | number>
+
+/** Gives one of a feature's messages: in Chinese for any `zh` locale, in English for all others. */
+export type Text = (locale: string, key: string, params?: Params) => string
+
+type Messages = Record<string, unknown> | undefined
+
+/**
+ * Looks messages up in a section of a feature's `locales/*.yml`. Koishi's i18n cannot give them,
+ * since the command line has no app.
+ */
+export function textFrom(enUS: Messages, zhCN: Messages): Text {
+  return (locale, key, params = {}) => {
+    const template = (locale.toLowerCase().startsWith('zh') ? zhCN : enUS)?.[key]
+    if (typeof template !== 'string') throw new Error(`no message "${key}" in ${locale}`)
+    const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => String(params[name]))
+    // Names come from strangers, and must not break the line or drive the terminal.
+    return filled.replace(/\p{Cc}/gu, ' ')
+  }
+}
+
+/** A refusal that the operator can act on. `code` tells which; `message` is in English. */
+export class LocalizedError extends Error {
+  constructor(
+    private readonly text: Text,
+    readonly code: string,
+    readonly params: Params = {},
+    /** What the message goes on to list, in a language. */
+    private readonly details: (locale: string) => string[] = () => [],
+  ) {
+    super()
+    this.message = this.localize('en-US')
+  }
+
+  /** In Chinese for any `zh` locale, and in English for all others. */
+  localize(locale: string): string {
+    return [this.text(locale, this.code, this.params), ...this.details(locale)].join('\n')
+  }
+}
