@@ -218,6 +218,7 @@ export class Engine {
     }
     this.ctx.emit('agentdir/agent-updated', name)
     this.ctx.emit('agentdir/changed', 'agents')
+    this.ctx.emit('agentdir/changed', 'files')
   }
 
   private warnOfMissing(agent: string): void {

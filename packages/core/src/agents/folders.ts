@@ -28,7 +28,7 @@ async function inspect(root: string, name: string): Promise<AgentFolder | undefi
   return info.isDirectory() ? { name, path, identity } : undefined
 }
 
-async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
+export async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
     return await reading
   } catch (error) {

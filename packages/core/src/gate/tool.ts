@@ -13,6 +13,8 @@ export interface ToolOutput {
   output: string
   metadata?: Record<string, unknown>
   images?: Image[]
+  /** What sandboxed code printed, which `output` also ends with. */
+  logs?: string[]
   /** Exempts the output from the cut. For text that is useless in part, and bounded elsewhere. */
   whole?: boolean
 }

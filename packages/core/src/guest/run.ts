@@ -28,7 +28,7 @@ export class GuestError extends ToolError {
 
   constructor(
     readonly failure: RunError,
-    logs: string[],
+    readonly logs: string[],
     /** Whether what the code failed over was the gate's refusal. */
     readonly wasRefused = false,
   ) {
@@ -79,6 +79,7 @@ export async function runGuest(context: ToolContext, run: GuestRun): Promise<Too
     output: withConsole(text, result.logs),
     metadata: { script_result: result.value },
     images,
+    logs: result.logs,
   }
 }
 
@@ -105,7 +106,7 @@ function serveCalls(
   }
 }
 
-function authorFrames({ stack = '' }: RunError): string[] {
+export function authorFrames({ stack = '' }: RunError): string[] {
   return stack.split('\n').filter((frame) => frame.trim() && !frame.includes(OWN_FILE_PREFIX))
 }
 

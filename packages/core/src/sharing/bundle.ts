@@ -13,7 +13,8 @@ const LITTER = /(^|\/)(__MACOSX|\.DS_Store|\._[^/]*|thumbs\.db|desktop\.ini)$/i
 /** Such as .env and .git. A .git folder also holds hooks, which git would run. */
 const PRIVATE = /(^|\/)(\.[^/]*|node_modules)$/i
 /** Windows cannot hold these, or takes them for a drive, a device or another file. */
-const UNPORTABLE = /[<>:"|?*\\\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)\d)(\.|\/|$)/iu
+export const UNPORTABLE =
+  /[<>:"|?*\\\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)\d)(\.|\/|$)/iu
 
 export interface BundleFile {
   /** Relative, with `/`. */

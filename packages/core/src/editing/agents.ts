@@ -1,0 +1,16 @@
+import { type Diagnostic, localize } from '@agentdir/directory'
+import type { AgentEntry, Registry } from '../agents/registry'
+import { EditError } from './messages'
+
+/** Only a name that the registry knows ever becomes part of a path. */
+export async function findAgent(agents: Registry, agent: string): Promise<AgentEntry> {
+  // A folder that was made a moment ago has not been noticed yet.
+  if (!agents.get(agent)) await agents.scan()
+  const entry = agents.get(agent)
+  if (!entry) throw new EditError('no-agent', { agent })
+  return entry
+}
+
+export function inLanguage(diagnostics: Diagnostic[], locale: string): Diagnostic[] {
+  return diagnostics.map((problem) => ({ ...problem, message: localize(problem, locale) }))
+}
