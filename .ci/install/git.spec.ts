@@ -14,7 +14,7 @@ describe('npm install from git', () => {
 
     const [dir, model] = [tempFolder(), await startModel()]
     const options = { bin: join(project, 'node_modules/.bin/agentdir'), env: modelEnv(model) }
-    const page = await openConsole((await startBot(dir, options)).port)
+    const page = await openConsole(await startBot(dir, options))
     await assertForms(page)
     await assertToolCall(model, page.say)
 

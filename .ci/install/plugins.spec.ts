@@ -102,7 +102,7 @@ describe('the packed plugins', () => {
       'agents/helper/instructions.md': 'You do sums.',
     })
     await startKoishi(app, port)
-    const page = await openConsole(port)
+    const page = await openConsole({ port })
     await until(() => page.data.services?.agentdir, 'the agents to load')
     await assertToolCall(model, page.say)
   })

@@ -86,5 +86,6 @@ export async function startBot(dir: string, options: Options = {}, args: string[
     bot.child.kill(signal)
     return bot.ended
   }
-  return { ...bot, port, started, stop }
+  const password = /password: (\S+)/.exec(bot.output.stdout)?.[1]
+  return { ...bot, port, password, started, stop }
 }

@@ -13,16 +13,34 @@ const PLUGINS_WITH_FORMS = [
 ]
 
 interface ConsoleData {
+  [key: string]: unknown
+  user?: { id: number; name: string; authority: number; token: string; expiredAt: number }
   services?: Record<string, unknown>
   packages?: Record<string, { runtime?: { schema?: unknown } }>
 }
 
+interface Target {
+  port: number
+  /** The admin's. Without it, the socket stays anonymous. */
+  password?: string
+  headers?: Record<string, string>
+}
+
+/** Who speaks in the sandbox, and where. The channel `#` is the group. */
+export interface Speaker {
+  user?: string
+  channel?: string
+}
+
+export const SANDBOX = 'sandbox:k3x9'
+
 /** Talks to Koishi's console as its page does. */
-export async function openConsole(port: number) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/status`)
+export async function openConsole({ port, password, headers }: Target) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/status`, { headers })
   const data: ConsoleData = {}
   const replies: string[] = []
-  const answered = new Set<string>()
+  const pushes: { type: string; body: unknown }[] = []
+  const answers = new Map<string, { value?: unknown; error?: string }>()
 
   function send(type: string, ...args: unknown[]) {
     const id = randomUUID()
@@ -30,28 +48,37 @@ export async function openConsole(port: number) {
     return id
   }
 
+  /** Gives a listener's value, or rejects with its error. */
+  async function call(type: string, ...args: unknown[]) {
+    const id = send(type, ...args)
+    const { value, error } = await until(() => answers.get(id), `the answer to ${type}`)
+    if (error) throw new Error(error)
+    return value
+  }
+
+  /** Says something in the sandbox, by default in Alice's direct chat. */
+  async function post(content: string, { user = 'Alice', channel = `@${user}` }: Speaker = {}) {
+    await call('sandbox/send-message', SANDBOX, user, channel, content)
+  }
+
+  /** Like `post`, and gives the reply. */
+  async function say(content: string, speaker?: Speaker) {
+    await post(content, speaker)
+    return (await until(() => replies.shift(), `a reply to "${content}"`)) as string
+  }
+
   socket.on('message', (frame) => {
     const { type, body } = JSON.parse(String(frame))
-    if (type === 'data') Object.assign(data, { [body.key]: body.value })
-    if (type === 'response') answered.add(body.id)
+    if (type === 'data') data[body.key] = body.value
+    else if (type === 'response') answers.set(body.id, body)
+    else pushes.push({ type, body })
     if (type === 'sandbox/request') send('sandbox/response', body.nonce, {})
     if (type === 'sandbox/message' && body.user === 'Koishi') replies.push(body.content)
   })
   await once(socket, 'open')
+  if (password) await call('login/password', 'admin', password)
 
-  return {
-    data,
-    send,
-    async call(type: string, ...args: unknown[]) {
-      const id = send(type, ...args)
-      await until(() => answered.has(id), `the answer to ${type}`)
-    },
-    /** Says something in the sandbox's direct chat, and gives the reply. */
-    async say(content: string) {
-      send('sandbox/send-message', 'sandbox:k3x9', 'Alice', '@Alice', content)
-      return (await until(() => replies.shift(), `a reply to "${content}"`)) as string
-    },
-  }
+  return { data, pushes, send, call, post, say, close: () => socket.close() }
 }
 
 /** Fails unless the console can show the forms of our plugins and of the adapters. */

@@ -33,7 +33,7 @@ describe('agentdir start', () => {
     assert.ok(bot.output.stdout.includes(`http://127.0.0.1:${bot.port}/sandbox`))
     assert.match(bot.output.stdout, /Model: +none yet/)
 
-    const page = await openConsole(bot.port)
+    const page = await openConsole(bot)
     assert.match(await page.say('roll 1d1+41'), /42/)
     assert.match(await page.say('hello'), /model/)
 
@@ -63,7 +63,7 @@ describe('agentdir start', () => {
     symlinkSync(tempFolder(), linkOf('agentdir-host'), 'junction')
     symlinkSync(gone, linkOf('removed'), 'junction')
 
-    const page = await openConsole((await startBot(moved)).port)
+    const page = await openConsole(await startBot(moved))
     await assertForms(page)
     assert.equal(realpathSync(linkOf('agentdir-host')), realpathSync(join(__dirname, '../../host')))
     for (const [file, content] of Object.entries(edits)) assert.equal(read(moved, file), content)
@@ -73,7 +73,7 @@ describe('agentdir start', () => {
     const [dir, model] = [tempFolder(), await startModel()]
     await (await startBot(dir)).stop()
     const bot = await startBot(dir, { env: modelEnv(model) })
-    const page = await openConsole(bot.port)
+    const page = await openConsole(bot)
     model.script(callTool('evalJsCode', { code: 'return 6 * 7' }), 'Done.', 'Hello.')
     assert.equal(await page.say('work it out'), 'Done.')
     assert.match(textsOf(model.requests[1], 'tool')[0], /42/)
@@ -92,11 +92,11 @@ describe('agentdir start', () => {
   it('comes back when the console asks for a restart, and ends with its supervisor', async () => {
     const dir = tempFolder()
     const bot = await startBot(dir)
-    const before = await openConsole(bot.port)
+    const before = await openConsole(bot)
     before.send('manager/app-reload', { prefix: ['!'] })
     await bot.started(2)
 
-    const after = await openConsole(bot.port)
+    const after = await openConsole(bot)
     assert.match(await after.say('!roll 1d1+41'), /42/)
     await bot.stop('SIGKILL')
     await assert.rejects(fetch(`http://127.0.0.1:${bot.port}`))

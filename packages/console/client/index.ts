@@ -1,6 +1,7 @@
 import { type Context, icons, useConfig } from '@koishijs/client'
 import Icon from './icon.vue'
 import Page from './page.vue'
+import { returnAfterLogin } from './shared/login'
 import './shared/style.scss'
 
 icons.register('activity:agentdir', Icon)
@@ -15,4 +16,5 @@ export default function apply(ctx: Context): void {
     authority: 4,
     component: Page,
   })
+  returnAfterLogin(ctx)
 }

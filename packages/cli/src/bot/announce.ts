@@ -5,6 +5,7 @@ import type {} from '@koishijs/plugin-server'
 import type { Context } from 'koishi'
 import { text } from '../messages'
 import { environmentProblem } from '../model'
+import { leavesAdminToUs, provideAdmin } from './admin'
 import type { BotLoader } from './loader'
 import { isLoopback, urlOf } from './network'
 
@@ -31,6 +32,8 @@ export async function announce(app: Context, loader: BotLoader): Promise<void> {
   const url = urlOf(bound)
   const agents = resolve(app.baseDir, loader.configOf('agentdir')?.root ?? 'agents')
   const lines = ['', text('start.running', { url, agents })]
+  const auth = loader.writtenConfigOf('auth')
+  if (auth && app.get('auth') && leavesAdminToUs(auth)) lines.push(await provideAdmin(app))
   const host = loader.configOf('agentdir-host')
   if (host) {
     const model = host.chatModel

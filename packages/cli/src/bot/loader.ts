@@ -2,6 +2,7 @@ import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
 import { Failure, reasonOf } from '../failure'
 import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
+import { withoutOwnAdmin } from './admin'
 import { showAliasedPlugins } from './aliases'
 import type { Address } from './protocol'
 
@@ -48,8 +49,14 @@ export class BotLoader extends Loader {
 
   /** What a plugin is loaded with, or nothing if it is off. */
   configOf(name: string): Dict | undefined {
+    const written = this.writtenConfigOf(name)
+    return written && this.forThisRun(name, written)
+  }
+
+  /** What koishi.yml says about a plugin, or nothing if it is off. */
+  writtenConfigOf(name: string): Dict | undefined {
     const written = findEntry(this.config.plugins ?? {}, name)
-    return written && this.forThisRun(name, this.interpolate(written))
+    return written && this.interpolate(written)
   }
 
   /** Loads and starts every plugin. */
@@ -89,6 +96,7 @@ export class BotLoader extends Loader {
   private forThisRun(name: string, config: Dict): Dict {
     if (name === 'server') return { ...config, ...this.address }
     if (name === 'agentdir-host') return withEnvironmentModel(config)
+    if (name === 'auth') return withoutOwnAdmin(config)
     return config
   }
 }

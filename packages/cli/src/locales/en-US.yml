@@ -107,6 +107,12 @@ start:
       QQ, Discord: switch on an adapter at {url}/plugins/
   running-without-console: agentdir is running without a console, as koishi.yml starts no server.
   no-agents: 'WARNING: the agentdir plugin did not start, so no agent will answer. See the log above.'
+  login: '  Login:   {name}, password: {password}'
+  login-changed: |2-
+      Login:   {name}, with the password that you chose. For a new one, delete
+               {file} and start again.
+  bad-login-file: Cannot read {file} ({reason}). Delete it to get a new password.
+  unknown-format: its format is unknown
   no-model: |2-
       Model:   none yet, so only script commands answer. Set one under agentdir-host at
                {url}/plugins/

@@ -107,6 +107,12 @@ start:
       QQ、Discord：在 {url}/plugins/ 启用相应的适配器
   running-without-console: agentdir 已启动。koishi.yml 没有启用 server，因此没有控制台。
   no-agents: 警告：agentdir 插件未能启动，智能体不会回复。请查看上方日志。
+  login: '  登录：用户名 {name}，密码：{password}'
+  login-changed: |2-
+      登录：用户名 {name}，密码是你自己设置的那个。如果忘记了，
+            请删除 {file} 后重新启动。
+  bad-login-file: 无法读取 {file}（{reason}）。删除它即可生成新密码。
+  unknown-format: 无法识别文件格式
   no-model: |2-
       模型：尚未设置，目前只有脚本指令可用。请在 {url}/plugins/ 的 agentdir-host 中设置，
             或在启动前设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 OPENAI_MODEL。

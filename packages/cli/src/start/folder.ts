@@ -30,6 +30,7 @@ const FIRST_CONFIG = {
       'http:http': {},
       'proxy-agent:proxy': {},
       'console:console': {},
+      'auth:auth': {},
       'config:config': {},
       'logger:logger': {},
       'sandbox:sandbox': {},

@@ -1,0 +1,25 @@
+import { type Context, global, router, store } from '@koishijs/client'
+import { watch } from 'vue'
+
+/** Addresses at which nobody is on the way to somewhere else. */
+const WAYSIDE = /^\/(login|profile)?(\?|$)/
+
+/** The address that this tab was opened with, which the router has long since replaced. */
+function openedAddress(): string {
+  const [navigation] = performance.getEntriesByType('navigation')
+  const { pathname, search } = new URL(navigation?.name ?? location.href)
+  return pathname.slice(global.uiPath.replace(/\/$/, '').length) + search
+}
+
+/**
+ * After a login, and each reload is one, the auth plugin shows the profile or the page that was
+ * asked for, as the order in which scripts arrived has it. This makes it the page asked for.
+ */
+export function returnAfterLogin(ctx: Context): void {
+  const address = openedAddress()
+  if (WAYSIDE.test(address)) return
+  const goBack = () => void router.replace(address)
+
+  if (!store.user) ctx.effect(() => watch(() => store.user, goBack, { once: true, flush: 'post' }))
+  else if (router.currentRoute.value.path === '/profile') goBack()
+}
