@@ -1,5 +1,5 @@
 import { type Context, global, router, store } from '@koishijs/client'
-import { watch } from 'vue'
+import { nextTick, watch } from 'vue'
 
 /** Addresses at which nobody is on the way to somewhere else. */
 const WAYSIDE = /^\/(login|profile)?(\?|$)/
@@ -18,8 +18,9 @@ function openedAddress(): string {
 export function returnAfterLogin(ctx: Context): void {
   const address = openedAddress()
   if (WAYSIDE.test(address)) return
-  const goBack = () => void router.replace(address)
+  // The auth plugin watches the user too, and must have had its turn.
+  const goBack = () => void nextTick(() => router.replace(address))
 
-  if (!store.user) ctx.effect(() => watch(() => store.user, goBack, { once: true, flush: 'post' }))
+  if (!store.user) ctx.effect(() => watch(() => store.user, goBack, { once: true }))
   else if (router.currentRoute.value.path === '/profile') goBack()
 }
