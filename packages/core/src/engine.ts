@@ -14,6 +14,7 @@ import { type Config, operatorRules } from './config'
 import { Overflow } from './gate/overflow'
 import { Grants } from './grants/grants'
 import { variablesOf } from './grants/requests'
+import { Variables } from './grants/variables'
 import type { Host } from './host'
 import { Knowledge } from './knowledge'
 import { Ledger } from './ledger/ledger'
@@ -57,7 +58,7 @@ export class Engine {
   readonly threads: Threads
   readonly members: Members
   readonly arrivals = new Arrivals()
-  readonly turns = new Turns()
+  readonly turns = new Turns(() => this.ctx.emit('agentdir/changed', 'turns'))
   stopped = false
   readonly settings: Settings
   readonly visits: Visits
@@ -74,7 +75,8 @@ export class Engine {
     this.host = createHost(ctx, this)
     this.settings = new Settings(ctx, (kind) => {
       if (kind === 'binding') ctx.emit('agentdir/bindings-updated')
-      if (kind === 'grant') this.services.mcp.follow(this.snapshots())
+      if (kind === 'variable') this.services.variables.noteValues()
+      if (kind === 'grant' || kind === 'variable') this.services.mcp.follow(this.snapshots())
       ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
     })
     this.services = this.createServices(config, standIns)
@@ -157,13 +159,12 @@ export class Engine {
     const { ctx } = this
     const { log = new Log(ctx), now = (): number => Date.now() } = standIns
     const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
-    const secret = (name: string): string | undefined => process.env[name]
+    const variables = new Variables(this.settings)
     const grants = new Grants(this.settings, config.trusted)
     return {
       ctx,
       now,
       random: standIns.random ?? (() => Math.random()),
-      secret,
       say: this.host.say,
       log,
       dataDir,
@@ -175,10 +176,13 @@ export class Engine {
       }),
       overflow: new Overflow(),
       grants,
+      variables,
       bridges: new Bridges(),
-      mcp: new McpServers({ log, now, secret }, grants),
+      mcp: new McpServers({ log, now }, grants, variables),
       rules: operatorRules(config),
-      confirmations: new Confirmations(config.confirmTimeout * Time.second),
+      confirmations: new Confirmations(config.confirmTimeout * Time.second, () =>
+        ctx.emit('agentdir/changed', 'confirmations'),
+      ),
       spend: new Spend(ctx, {
         caps: config.budget,
         now,
@@ -200,10 +204,14 @@ export class Engine {
   }
 
   private secrets(): string[] {
-    const variables = this.snapshots()
-      .flatMap((agent) => this.services.grants.granted(agent))
-      .flatMap(variablesOf)
-    return variables.flatMap((name) => this.services.secret(name) ?? [])
+    const { grants, variables } = this.services
+    const inUse = this.snapshots().flatMap((agent) =>
+      grants
+        .granted(agent)
+        .flatMap(variablesOf)
+        .flatMap((name) => variables.read(agent, name) ?? []),
+    )
+    return [...inUse, ...variables.storedValues()]
   }
 
   private announce(name: string, entry?: AgentEntry, before?: AgentEntry): void {

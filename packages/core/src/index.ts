@@ -24,6 +24,8 @@ export { describeInstall, requestLine } from './sharing/describe'
 export { exportAgent, type Exported } from './sharing/export'
 export { type Destination, install, type Installed, type InstallOptions } from './sharing/install'
 export { SharingError } from './sharing/messages'
+export type { SourceItem, Upload } from './sharing/source'
+export type { InstallPreview, Staging } from './sharing/staging'
 export { testDirectory } from './testing'
 export type {
   Happening,

@@ -22,7 +22,8 @@ import type { BridgeMethods } from './outside/bridges'
 import { type ChannelReplay, replay, type ReplayOptions } from './replay/replay'
 import { testDirectory, type TestReport } from './testing'
 import { exportAgent, type Exported } from './sharing/export'
-import { install, type Installed, type InstallOptions } from './sharing/install'
+import type { Installed, InstallOptions } from './sharing/install'
+import { installAndLoad, Staging } from './sharing/staging'
 import { messageOf } from './util/errors'
 
 declare module 'koishi' {
@@ -43,6 +44,7 @@ export class Agentdir {
   readonly files: FilesApi
   readonly grants: GrantsApi
   readonly ledger: LedgerApi
+  readonly staging: Staging
   readonly status: StatusApi
   readonly tasks: TasksApi
   readonly trial: TrialApi
@@ -55,6 +57,7 @@ export class Agentdir {
     this.files = new FilesApi(engine)
     this.grants = new GrantsApi(engine)
     this.ledger = new LedgerApi(engine)
+    this.staging = new Staging(engine)
     this.status = new StatusApi(engine)
     this.tasks = new TasksApi(engine)
     this.trial = new TrialApi(engine)
@@ -65,9 +68,11 @@ export class Agentdir {
     return this.engine.agents.list()
   }
 
-  /** Writes a small working agent under the root, unless the name is taken. Gives its files. */
-  create(name: string, locale?: StarterLocale): Promise<string[]> {
-    return createAgent(this.engine.root, name, locale)
+  /** Writes and loads a small working agent, unless the name is taken. Gives its files. */
+  async create(name: string, locale?: StarterLocale): Promise<string[]> {
+    const files = await createAgent(this.engine.root, name, locale)
+    await this.engine.agents.scan()
+    return files
   }
 
   /** The problems, requests and prompt tokens of `dir`: an agent's name, or a folder's path. */
@@ -83,18 +88,14 @@ export class Agentdir {
   }
 
   /** Installs and loads an agent or a skill from a folder, a file or a git URL. */
-  async install(source: string, options?: InstallOptions): Promise<Installed> {
-    const { root, agents, bindings, services } = this.engine
-    const destination = { root, bound: [...bindings.agents()], trusted: services.grants.trusted }
-    const installed = await install(source, destination, options)
-    if (installed.dryRun) return installed
-    await (installed.kind === 'agent' ? agents.scan() : agents.reload(installed.agent))
-    return installed
+  install(source: string, options?: InstallOptions): Promise<Installed> {
+    return installAndLoad(this.engine, source, options)
   }
 
   /** A zip without secrets or chat data, of `dir`: an agent's name, or a folder's path. */
   export(dir: string): Promise<Exported> {
-    return exportAgent(resolve(this.engine.root, dir))
+    const { root, services } = this.engine
+    return exportAgent(resolve(root, dir), services.variables.storedValues())
   }
 
   /** How each of an agent's MCP servers is doing. Asking starts none of them. */

@@ -3,6 +3,7 @@ import type { Context } from 'koishi'
 import type { Spend } from './budget/spend'
 import type { Overflow } from './gate/overflow'
 import type { Grants } from './grants/grants'
+import type { Variables } from './grants/variables'
 import type { Host } from './host'
 import type { Knowledge } from './knowledge'
 import type { Ledger } from './ledger/ledger'
@@ -19,8 +20,6 @@ export interface Services {
   ctx: Context
   now(): number
   random(): number
-  /** The value of `env(name)`. */
-  secret(name: string): string | undefined
   say: Host['say']
   log: Log
   /** The folder that core keeps its files in. */
@@ -31,6 +30,7 @@ export interface Services {
   knowledge: Knowledge
   overflow: Overflow
   grants: Grants
+  variables: Variables
   bridges: Bridges
   mcp: McpServers
   /** The operator's permission rules. */

@@ -1,5 +1,6 @@
 import type { Context } from 'koishi'
 import { storageKey } from './channel'
+import type { StoredVariable } from './grants/variables'
 import type { Topic } from './topics'
 import { KeyedLock } from './util/keyed-lock'
 
@@ -9,6 +10,8 @@ interface Values {
   binding: string
   /** By request: the name of the agent that it was approved for. */
   grant: string
+  /** By agent and name: a value for `env()`. */
+  variable: StoredVariable
   /** By channel: until when, in milliseconds. */
   mute: number
   /** By channel. */
@@ -24,6 +27,7 @@ export type SettingKind = keyof Values
 export const TOPIC_OF_SETTING: Record<SettingKind, Topic> = {
   binding: 'bindings',
   grant: 'grants',
+  variable: 'grants',
   mute: 'holds',
   pause: 'holds',
   schedule: 'schedules',

@@ -10,15 +10,23 @@ export class Turns {
   /** Lets an agent's test follow the turns. */
   onBegin?: (turn: Turn) => void
 
+  constructor(private readonly onChange: () => void) {}
+
+  list(): Turn[] {
+    return [...this.running]
+  }
+
   begin(turn: Turn): Turn {
     this.running.add(turn)
     this.onBegin?.(turn)
+    this.onChange()
     return turn
   }
 
   finish(turn: Turn, ending: Ending): void {
     if (!this.running.delete(turn)) return
     turn.end()
+    this.onChange()
     const { id, options, joiners, calls, tokens, services } = turn
     services.ledger.write({
       ...turn.heading(),
@@ -35,17 +43,27 @@ export class Turns {
     })
   }
 
+  /** False if no such turn is running. */
+  stop(id: string): boolean {
+    return this.stopWhere((turn) => turn.id === id, 'stopped') > 0
+  }
+
   /** Stops what runs in a channel and its threads, and returns how many turns that was. */
   stopIn(channel: Channel, reason: StopReason): number {
     const key = channelKey(channel)
-    const turns = [...this.running].filter((turn) =>
-      [channelKey(turn.channel), parentKey(turn.channel)].includes(key),
-    )
-    for (const turn of turns) turn.stop(reason)
-    return turns.length
+    const isHere = (turn: Turn): boolean =>
+      [channelKey(turn.channel), parentKey(turn.channel)].includes(key)
+    return this.stopWhere(isHere, reason)
   }
 
   abortAll(): void {
     for (const turn of this.running) this.finish(turn, { outcome: 'aborted', delivery: 'silent' })
+  }
+
+  private stopWhere(matches: (turn: Turn) => boolean, reason: StopReason): number {
+    const turns = this.list().filter(matches)
+    for (const turn of turns) turn.stop(reason)
+    if (turns.length > 0) this.onChange()
+    return turns.length
   }
 }

@@ -1,3 +1,37 @@
 <template>
-  <div class="ad-stack" />
+  <div class="ad-stack">
+    <Refusal v-if="error" :text="error" />
+    <el-skeleton v-else-if="!access" animated />
+    <template v-else>
+      <Requests :agent="agent" :access="access" />
+      <Panel
+        v-if="access.variables.length > 0"
+        :title="t('variables.title')"
+        :hint="t('variables.hint')"
+      >
+        <ul class="ad-list">
+          <Variable
+            v-for="variable in access.variables"
+            :key="variable.name"
+            :agent="agent"
+            :variable="variable"
+          />
+        </ul>
+      </Panel>
+    </template>
+  </div>
 </template>
+
+<script setup lang="ts">
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import Refusal from './refusal.vue'
+import Requests from './requests.vue'
+import { useText } from './text'
+import Variable from './variable.vue'
+
+const props = defineProps<{ agent: string }>()
+const t = useText()
+const { data: access, error } = useLive(['agents', 'grants'], () => call('accessOf', props.agent))
+</script>

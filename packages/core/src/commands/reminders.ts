@@ -12,7 +12,7 @@ export function registerReminderCommands(ctx: Context, engine: Engine): void {
       const lines = (await reminders.in(turn))
         .filter(({ memberId }) => caller.isAdmin || memberId === caller.id)
         .map((reminder) =>
-          session.i18n('.line', {
+          session.i18n(reminder.paused ? '.paused-line' : '.line', {
             ...reminder,
             time: formatTime(reminder.timezone, reminder.dueAt),
             repeat: session.i18n(`.repeats.${reminder.repeat}`),

@@ -3,7 +3,7 @@ import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
-import { type Job, jobKey, type RunEnd } from '../schedules/slots'
+import type { Job, RunEnd } from '../schedules/slots'
 import { reaches } from '../schedules/targets'
 import { formatTime } from '../util/time'
 import { forChatAdmins, forOperators, joinLines, type Line, sessionOf } from './reply'
@@ -30,10 +30,7 @@ export function registerScheduleCommands(ctx: Context, engine: Engine): void {
 
   const setPaused = (paused: boolean) =>
     onSchedule(async (chosen) => {
-      await engine.settings.set('schedule-pause', jobKey(chosen.job), {
-        paused,
-        at: engine.services.now(),
-      })
+      await engine.scheduler.setPaused(chosen.job, paused)
       return scheduleLine(engine, chosen)
     })
 
@@ -74,7 +71,7 @@ async function list(session: Session, engine: Engine): Promise<Element[]> {
 async function scheduleLine(engine: Engine, { session, schedule, job }: Chosen): Promise<Line> {
   const { name, cron, timezone } = schedule
   const next = nextRun(schedule, engine.services.now())
-  const isPaused = engine.settings.get('schedule-pause', jobKey(job))?.paused
+  const isPaused = engine.scheduler.isPaused(job)
   const inactive = isPaused ? 'paused' : !(await reaches(engine, job, schedule)) && 'elsewhere'
   const state = inactive || (next === undefined ? 'never' : 'next')
   const line = session.i18n(`agentdir.schedule.${state}`, {

@@ -25,25 +25,38 @@ export class Grants {
   /** Approves all that this version of the agent asks for, and returns what was new. */
   async approve(agent: Agent): Promise<Request[]> {
     const pending = this.pending(agent)
-    for (const request of pending) {
-      await this.settings.set('grant', fingerprint(agent, request), agent.name)
-    }
+    for (const request of pending) await this.approveOne(agent.name, fingerprint(agent, request))
     return pending
+  }
+
+  /** `id` is a request's fingerprint. */
+  approveOne(name: string, id: string): Promise<void> {
+    return this.settings.set('grant', id, name)
+  }
+
+  /** The fingerprints of all that is approved under this name, for earlier versions too. */
+  idsOf(name: string): string[] {
+    return this.settings.entries('grant').flatMap(([id, agent]) => (agent === name ? id : []))
   }
 
   /** Withdraws every approval, those for earlier versions too. */
   async revoke(name: string): Promise<void> {
-    for (const [key, agent] of this.settings.entries('grant')) {
-      if (agent === name) await this.settings.delete('grant', key)
-    }
+    for (const id of this.idsOf(name)) await this.revokeOne(name, id)
   }
 
-  private covers(agent: Agent, request: Request): boolean {
+  async revokeOne(name: string, id: string): Promise<void> {
+    if (this.settings.get('grant', id) === name) await this.settings.delete('grant', id)
+  }
+
+  covers(agent: Agent, request: Request): boolean {
     if (this.isTrusted(agent.name)) return true
-    return this.settings.get('grant', fingerprint(agent, request)) !== undefined
+    return this.settings.get('grant', fingerprint(agent, request)) === agent.name
   }
 }
 
-function fingerprint({ name, stamp = '' }: Agent & { stamp?: string }, request: Request): string {
+export function fingerprint(
+  { name, stamp = '' }: Agent & { stamp?: string },
+  request: Request,
+): string {
   return storageKey(name, JSON.stringify(request) + stamp)
 }

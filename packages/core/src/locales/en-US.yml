@@ -158,6 +158,8 @@ agentdir:
       {name}, answer "yes {code}" or "no {code}" within {seconds} s.
     which: Add the number of a question that is still open.
     not-yours: You cannot settle this one.
+    operator-approved: The operator has approved {tool} ({code}).
+    operator-declined: The operator has declined {tool} ({code}).
   over-budget:
     agent: I have used up my tokens for today. Commands still work.
     channel: This channel has used up its tokens for today. Commands still work.

@@ -158,6 +158,8 @@ agentdir:
       请 {name} 在 {seconds} 秒内回复“确认 {code}”或“取消 {code}”。
     which: 请附上仍在等待确认的编号。
     not-yours: 你不能确认这项操作。
+    operator-approved: 管理者已同意调用 {tool}（{code}）。
+    operator-declined: 管理者已拒绝调用 {tool}（{code}）。
   over-budget:
     agent: 我今天的 token 额度用完了，指令仍然可用。
     channel: 本频道今天的 token 额度用完了，指令仍然可用。

@@ -20,7 +20,9 @@ const MAX_PING_MS = 5000
 const MAX_REASON_CHARS = 200
 const STDERR_LINES = 10
 
-export interface ConnectionServices extends Pick<Services, 'log' | 'now' | 'secret'> {
+export interface ConnectionServices extends Pick<Services, 'log' | 'now'> {
+  /** The value of `env(name)`. */
+  secret(name: string): string | undefined
   loadClient(): Promise<{ Session: typeof Session }>
 }
 

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Agent, McpServer } from '@agentdir/directory'
 import type { Grants } from '../grants/grants'
+import { variablesOf } from '../grants/requests'
+import type { Variables } from '../grants/variables'
 import { Connection, type ConnectionServices } from './connection'
 
 /** How one of an agent's MCP servers is doing. */
@@ -17,14 +19,17 @@ export interface McpStatus {
 export class McpServers {
   private connections: Connection[] = []
   private readonly closing = new Set<Promise<void>>()
+  /** The values of `env()` that each was made with. */
+  private readonly values = new WeakMap<Connection, Map<string, string | undefined>>()
   private isClosed = false
 
   constructor(
-    private readonly services: Omit<ConnectionServices, 'loadClient'>,
+    private readonly services: Omit<ConnectionServices, 'loadClient' | 'secret'>,
     private readonly grants: Grants,
+    private readonly variables: Variables,
   ) {}
 
-  /** Brings the connections in line with all the agents that there are, and their approvals. */
+  /** Brings the connections in line with all the agents that there are, their approvals and their variables. */
   follow(agents: readonly Agent[]): void {
     if (this.isClosed) return
     const before = this.connections
@@ -32,7 +37,7 @@ export class McpServers {
       this.grants
         .granted(agent)
         .flatMap((request) => (request.kind === 'mcp' ? request.detail : []))
-        .map((server) => this.find(agent, server) ?? this.add(agent, server)),
+        .map((server) => this.keepOrAdd(agent, server)),
     )
     for (const gone of before.filter((connection) => !this.connections.includes(connection))) {
       const closed = gone.close().finally(() => this.closing.delete(closed))
@@ -71,8 +76,22 @@ export class McpServers {
     await Promise.all(this.closing)
   }
 
-  private add({ name, path }: Agent, server: McpServer): Connection {
-    const services = { ...this.services, loadClient: () => import('./session') }
+  private keepOrAdd(agent: Agent, server: McpServer): Connection {
+    const names = variablesOf({ kind: 'mcp', name: server.name, detail: server })
+    const values = new Map(names.map((name) => [name, this.variables.read(agent, name)]))
+    const known = this.find(agent, server)
+    if (known && isDeepStrictEqual(this.values.get(known), values)) return known
+    const connection = this.add(agent, server, (name) => values.get(name))
+    this.values.set(connection, values)
+    return connection
+  }
+
+  private add(
+    { name, path }: Agent,
+    server: McpServer,
+    secret: ConnectionServices['secret'],
+  ): Connection {
+    const services = { ...this.services, secret, loadClient: () => import('./session') }
     const connection = new Connection({ name, path }, server, services)
     connection.refresh()
     return connection

@@ -21,7 +21,7 @@ export function grantedHeaders(turn: Turn, url: URL, secrets: Secrets): Record<s
     if (url.protocol === 'http:' && !isLiteral(url.hostname)) {
       throw new Refusal(`the secret for ${url.host} is not sent in clear; use https`)
     }
-    const value = turn.services.secret(setting.env)?.trim()
+    const value = turn.services.variables.read(turn.agent, setting.env)?.trim()
     if (!value) {
       throw new ToolError(
         `${url.host} needs the environment variable ${setting.env}, which the operator has not set. Do not retry.`,

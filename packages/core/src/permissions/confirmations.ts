@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto'
+import { randomInt, randomUUID } from 'node:crypto'
 import type { Element } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Caller, type Channel, channelKey } from '../channel'
@@ -34,7 +34,9 @@ export interface Question {
 }
 
 export interface Pending extends Question {
+  id: string
   code: string
+  expiresAt: number
   /** The question in the chat, which an answer may quote. */
   messageIds: string[]
   /** Whether a bare "yes" could be meant for an earlier question, which this one has replaced. */
@@ -51,7 +53,27 @@ export class Confirmations {
   private readonly recentlyDenied = new LRUCache<string, true>({ max: 1000 })
   private readonly locks = new KeyedLock()
 
-  constructor(readonly timeoutMs: number) {}
+  constructor(
+    readonly timeoutMs: number,
+    private readonly onChange: () => void,
+  ) {}
+
+  list(): Pending[] {
+    return [...this.pending]
+  }
+
+  /** An answer that the chat has not seen, and so is told of. False if the question is not open. */
+  async settleFromOutside(id: string, approved: boolean, by: Caller): Promise<boolean> {
+    const pending = this.list().find((open) => open.id === id)
+    if (!pending) return false
+    const { turn, tool, code } = pending
+    const outcome = approved ? 'approved' : 'declined'
+    // Begun first, so that it comes before whatever the call goes on to say.
+    const telling = turn.say(turn.i18n(`confirm.operator-${outcome}`, { tool, code }))
+    pending.settle({ outcome, by })
+    await telling
+    return true
+  }
 
   in(channel: Channel): Pending[] {
     if (this.pending.size === 0) return []
@@ -90,12 +112,18 @@ export class Confirmations {
     const shownInput = JSON.stringify(question.input)
     if (shownInput.length > MAX_SHOWN_CHARS) return { outcome: 'undelivered' }
 
-    let settle: Pending['settle'] = () => undefined
-    const settled = new Promise<ApprovalRecord>((resolve) => (settle = resolve))
+    let resolve: Pending['settle'] = () => undefined
+    const settled = new Promise<ApprovalRecord>((done) => (resolve = done))
+    const settle = (approval: ApprovalRecord): void => {
+      this.close(pending)
+      resolve(approval)
+    }
     const key = channelKey(turn.channel)
     const pending: Pending = {
       ...question,
+      id: randomUUID(),
       code: this.newCode(turn.channel),
+      expiresAt: turn.services.now() + this.timeoutMs,
       messageIds: [],
       needsCode: this.recentlyDenied.has(key),
       refused: new Set(),
@@ -105,6 +133,7 @@ export class Confirmations {
     const timer = setTimeout(() => settle({ outcome: 'expired' }), this.timeoutMs)
     signal.addEventListener('abort', stop)
     this.pending.add(pending)
+    this.onChange()
     try {
       // Some adapters confirm no message that they send, so the question stands either way.
       const delivery = await turn.say(this.wording(pending, shownInput))
@@ -115,10 +144,14 @@ export class Confirmations {
         this.recentlyDenied.set(key, true, { ttl: Math.ceil(this.timeoutMs) })
       return approval
     } finally {
-      this.pending.delete(pending)
+      this.close(pending)
       clearTimeout(timer)
       signal.removeEventListener('abort', stop)
     }
+  }
+
+  private close(pending: Pending): void {
+    if (this.pending.delete(pending)) this.onChange()
   }
 
   private wording({ turn, tool, approvers, code }: Pending, input: string): Element[] {

@@ -3,7 +3,7 @@ import { type Context, type Element, h, Time } from 'koishi'
 import { plainMember } from '../chat/members'
 import type { Engine } from '../engine'
 import { GRACE_MS } from '../schedules/plan'
-import { isOnline } from '../schedules/targets'
+import { type Obstacle, obstacleIn } from '../schedules/targets'
 import type { Turn } from '../turn'
 import type { Ending } from '../turns'
 import { formatTime } from '../util/time'
@@ -15,7 +15,7 @@ const PATIENCE_MS = Time.week
 const RETRY_MS = Time.minute
 const MAX_RETRIES = 3
 /** The name under which a channel's reminders take their slots. */
-const JOB_NAME = '(reminders)'
+export const REMINDER_JOB = '(reminders)'
 
 /** Watches the clock, and fires each reminder once for each of its times. */
 export function serveReminders(ctx: Context, engine: Engine): void {
@@ -47,10 +47,10 @@ export async function settleReminder(
   const { scheduler, services } = engine
   const { id, agent, channel, dueAt, cron } = reminder
   const now = services.now()
-  const job = { agent, name: JOB_NAME, channel }
+  const job = { agent, name: REMINDER_JOB, channel }
   const item = String(id)
 
-  if (canFire(ctx, engine, reminder)) {
+  if (!obstacleTo(engine, reminder)) {
     // Of the times that passed during an absence, the latest stands for all.
     const slot = cron ? ([...runsBetween(reminder, dueAt, now + 1)].at(-1) ?? dueAt) : dueAt
     await scheduler.runOnce(job, { slot, item }, () => fire(ctx, engine, reminder, slot))
@@ -62,10 +62,22 @@ export async function settleReminder(
   await services.reminders.advance(reminder, cron ? nextRun(reminder, now) : undefined)
 }
 
-function canFire(ctx: Context, engine: Engine, { agent, channel }: Reminder): boolean {
+/** Fires a reminder one extra time. Its own time stays, so a failed send is not tried again. */
+export async function fireNow(engine: Engine, reminder: Reminder): Promise<void> {
+  const { ctx, now } = engine.services
+  const { id, agent, channel } = reminder
+  const claim = { slot: now(), item: String(id), manual: true }
+  await engine.scheduler.runOnce({ agent, name: REMINDER_JOB, channel }, claim, () =>
+    fire(ctx, engine, { ...reminder, failures: MAX_RETRIES }, claim.slot),
+  )
+}
+
+export function obstacleTo(
+  engine: Engine,
+  { agent, channel }: Pick<Reminder, 'agent' | 'channel'>,
+): Obstacle | 'unserved' | undefined {
   const serving = engine.agentFor(channel)
-  if (serving?.name !== agent || !serving.reminders) return false
-  return isOnline(ctx, channel) && !engine.holds.on(channel)
+  return serving?.name === agent && serving.reminders ? obstacleIn(engine, channel) : 'unserved'
 }
 
 /** The member is reminded first, so that a task whose model fails or stays silent loses nothing. */

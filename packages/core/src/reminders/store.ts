@@ -1,6 +1,8 @@
-import type { Context } from 'koishi'
+import { nextRun } from '@agentdir/directory'
+import { $, type Context } from 'koishi'
 import type { Channel } from '../channel'
 import { ToolError } from '../gate/tool'
+import type { Paging, TaskPage } from '../tasks/paging'
 import type { Turn } from '../turn'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Repeat } from './when'
@@ -23,6 +25,8 @@ export interface Reminder {
   timezone: string
   /** How often the platform has refused it. */
   failures: number
+  /** By the operator. */
+  paused: boolean
 }
 
 declare module 'koishi' {
@@ -52,6 +56,7 @@ export class ReminderStore {
         cron: 'string',
         timezone: 'string',
         failures: 'unsigned',
+        paused: 'boolean',
       },
       { autoInc: true, indexes: ['place', 'dueAt'] },
     )
@@ -62,14 +67,30 @@ export class ReminderStore {
     return this.ctx.database.get('agentdir_reminder', { place }, { sort: { dueAt: 'asc' } })
   }
 
-  dueBy(time: number): Promise<Reminder[]> {
-    return this.ctx.database.get('agentdir_reminder', { dueAt: { $lte: time } })
+  /** Of all channels, soonest first. */
+  async page({ filter, offset, limit }: Paging): Promise<TaskPage<Reminder>> {
+    const { database } = this.ctx
+    const sort = { dueAt: 'asc', id: 'asc' } as const
+    return {
+      items: await database.get('agentdir_reminder', filter, { sort, offset, limit }),
+      total: await database.eval('agentdir_reminder', (row) => $.count(row.id), filter),
+    }
+  }
+
+  async get(id: number): Promise<Reminder | undefined> {
+    const [reminder] = await this.ctx.database.get('agentdir_reminder', { id })
+    return reminder
+  }
+
+  async dueBy(time: number): Promise<Reminder[]> {
+    const due = await this.ctx.database.get('agentdir_reminder', { dueAt: { $lte: time } })
+    return due.filter(({ paused }) => !paused)
   }
 
   /** Throws a ToolError when the member or the channel has no room for another. */
   add(
     turn: Turn,
-    fields: Omit<Reminder, 'id' | 'place' | 'agent' | 'channel' | 'failures'>,
+    fields: Omit<Reminder, 'id' | 'place' | 'agent' | 'channel' | 'failures' | 'paused'>,
   ): Promise<Reminder> {
     const { place, agent, channel } = turn
     const { perMember = 0, perChannel = 0 } = agent.reminders ?? {}
@@ -82,7 +103,7 @@ export class ReminderStore {
         throw new ToolError(`this channel has its limit of ${perChannel} reminders`)
       }
       const reminder = { ...fields, place, agent: agent.name, channel }
-      return this.ctx.database.create('agentdir_reminder', reminder)
+      return this.announced(this.ctx.database.create('agentdir_reminder', reminder))
     })
   }
 
@@ -94,20 +115,39 @@ export class ReminderStore {
     // There is no telling which of several speakers asked the model for this.
     const isOwn = caller?.id === reminder.memberId && joiners.length === 0
     if (!isOwn && !turn.leastCaller?.isAdmin) return 'not-yours'
-    await this.ctx.database.remove('agentdir_reminder', { id })
+    await this.remove(reminder)
     return 'cancelled'
+  }
+
+  async remove({ id }: Reminder): Promise<void> {
+    await this.announced(this.ctx.database.remove('agentdir_reminder', { id }))
+  }
+
+  /** A repeating one does not make up for the times that it was paused over. */
+  async setPaused(reminder: Reminder, paused: boolean, now: number): Promise<void> {
+    const { id, cron, dueAt } = reminder
+    if (reminder.paused && cron && dueAt <= now)
+      await this.advance(reminder, nextRun(reminder, now))
+    await this.announced(this.ctx.database.set('agentdir_reminder', { id }, { paused }))
   }
 
   /** Adds a single further try of a reminder that the platform refused. */
   async retryAt({ id, failures, ...reminder }: Reminder, dueAt: number): Promise<void> {
     const retry = { dueAt, repeat: 'once', cron: '', failures: failures + 1 } as const
-    await this.ctx.database.create('agentdir_reminder', { ...reminder, ...retry })
+    await this.announced(this.ctx.database.create('agentdir_reminder', { ...reminder, ...retry }))
   }
 
   /** Moves a reminder on to its next time, or without one removes it. Safe to repeat. */
   async advance({ id, dueAt }: Reminder, next: number | undefined): Promise<void> {
     const { database } = this.ctx
-    if (next === undefined) await database.remove('agentdir_reminder', { id, dueAt })
-    else await database.set('agentdir_reminder', { id, dueAt }, { dueAt: next })
+    if (next === undefined)
+      await this.announced(database.remove('agentdir_reminder', { id, dueAt }))
+    else await this.announced(database.set('agentdir_reminder', { id, dueAt }, { dueAt: next }))
+  }
+
+  private async announced<Result>(write: Promise<Result>): Promise<Result> {
+    const result = await write
+    this.ctx.emit('agentdir/changed', 'reminders')
+    return result
   }
 }

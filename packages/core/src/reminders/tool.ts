@@ -94,7 +94,7 @@ async function list(turn: Turn): Promise<string> {
   return (await turn.services.reminders.in(turn)).map(describe).join('\n') || 'No reminders.'
 }
 
-function describe({ id, dueAt, timezone, repeat, memberName, text }: Reminder): string {
-  const time = describeTime(timezone, dueAt)
+function describe({ id, dueAt, timezone, repeat, memberName, text, paused }: Reminder): string {
+  const time = describeTime(timezone, dueAt) + (paused ? ' (paused by the operator)' : '')
   return `id ${id}, ${time}, ${repeat}, for ${JSON.stringify(memberName)}: ${JSON.stringify(text)}`
 }

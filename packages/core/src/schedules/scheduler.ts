@@ -43,7 +43,11 @@ export class Scheduler {
     sweep()
     ctx.setInterval(sweep, SWEEP_MS)
     ctx.setInterval(() => this.tick(), TICK_MS)
-    ctx.on('bot-status-updated', () => void (this.lookAt = new WeakMap()))
+    ctx.on('bot-status-updated', () => {
+      this.lookAt = new WeakMap()
+      ctx.emit('agentdir/changed', 'schedules')
+      ctx.emit('agentdir/changed', 'reminders')
+    })
     ctx.on('guild-removed', (session) => {
       engine.visits.forgetGuild(session).catch((error) => this.report(error))
     })
@@ -57,6 +61,19 @@ export class Scheduler {
   async runNow(agent: Snapshot, schedule: Schedule, channel: Channel): Promise<RunEnd | undefined> {
     const job = { agent: agent.name, name: schedule.name, channel }
     return this.exclusively(job, () => this.run(job, schedule, this.engine.services.now(), true))
+  }
+
+  isBusy(job: Job): boolean {
+    return this.busy.has(jobKey(job))
+  }
+
+  isPaused(job: Job): boolean {
+    return this.engine.settings.get('schedule-pause', jobKey(job))?.paused ?? false
+  }
+
+  setPaused(job: Job, paused: boolean): Promise<void> {
+    const { settings, services } = this.engine
+    return settings.set('schedule-pause', jobKey(job), { paused, at: services.now() })
   }
 
   /** Does the work if its slot is still free, and records what came of it. */
@@ -178,6 +195,7 @@ export class Scheduler {
       return await work()
     } finally {
       this.busy.delete(key)
+      this.ctx.emit('agentdir/changed', 'schedules')
     }
   }
 

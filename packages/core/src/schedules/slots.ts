@@ -1,5 +1,6 @@
-import { type Context, Time } from 'koishi'
+import { $, type Context, Time } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../channel'
+import type { Paging, TaskPage } from '../tasks/paging'
 import { head } from '../util/values'
 import { createOwner, isGone } from './owner'
 
@@ -38,7 +39,7 @@ export interface RunRow {
   channel: string
   /** When it was due, in milliseconds. */
   slot: number
-  /** Started by a command rather than by the clock. */
+  /** Started by a person rather than by the clock. */
   manual: boolean
   outcome: RunOutcome | 'running'
   detail: string
@@ -113,6 +114,7 @@ export class Slots {
       if ((await database.get('agentdir_run', { id }, ['id'])).length > 0) return undefined
       throw error
     }
+    this.announce()
     return id
   }
 
@@ -120,6 +122,7 @@ export class Slots {
     this.unwritten.set(id, end)
     await this.ctx.database.set('agentdir_run', { id }, fieldsOf(end))
     this.unwritten.delete(id)
+    this.announce()
   }
 
   /** Frees the slots that were only missed by a clock which ran ahead, and are still to come. */
@@ -141,6 +144,16 @@ export class Slots {
     return row
   }
 
+  /** Latest first. */
+  async page({ filter, offset, limit }: Paging): Promise<TaskPage<RunRow>> {
+    const { database } = this.ctx
+    const sort = { slot: 'desc', id: 'asc' } as const
+    return {
+      items: await database.get('agentdir_run', filter, { sort, offset, limit }),
+      total: await database.eval('agentdir_run', (row) => $.count(row.id), filter),
+    }
+  }
+
   /** Vouches for our own runs, and marks those of a process that has died as interrupted. */
   async sweep(): Promise<void> {
     const { database } = this.ctx
@@ -154,12 +167,17 @@ export class Slots {
         await database.set('agentdir_run', stillRunning, { aliveAt: now })
       else if (isGone(owner) || now - aliveAt > LEASE_MS) {
         await database.set('agentdir_run', stillRunning, { outcome: 'interrupted' })
+        this.announce()
       }
     }
   }
 
   close(): void {
     this.owner.end()
+  }
+
+  private announce(): void {
+    this.ctx.emit('agentdir/changed', 'schedules')
   }
 
   /** Only behind a newer slot, so that even a yearly job always has its latest one. */

@@ -76,6 +76,13 @@ export function isOnline(ctx: Context, channel: Channel): boolean {
   return botOf(ctx, channel)?.status === ONLINE
 }
 
+/** What keeps an agent from speaking in a channel. */
+export type Obstacle = 'offline' | 'paused' | 'muted'
+
+export function obstacleIn({ services, holds }: Engine, channel: Channel): Obstacle | undefined {
+  return isOnline(services.ctx, channel) ? holds.on(channel)?.kind : 'offline'
+}
+
 export function isNamed({ platform, channelId }: Channel, name: string): boolean {
   return name === channelId || name === `${platform}:${channelId}`
 }

@@ -84,6 +84,7 @@ export class Visits {
       const row = { id, agent: storageKey(agent), channel: JSON.stringify(channel), spoken }
       if (known && (!spoken || (known.spoken && known.channel === row.channel))) return
       await database.upsert('agentdir_visit', [{ ...row, since: known?.since ?? since }])
+      this.ctx.emit('agentdir/changed', 'schedules')
     })
   }
 }

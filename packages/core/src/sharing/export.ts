@@ -28,14 +28,17 @@ export interface Exported {
   variables: string[]
 }
 
-/** Packs an agent's folder for others. Rejects with a SharingError if a file holds a secret. */
-export async function exportAgent(folder: string): Promise<Exported> {
+/**
+ * Packs an agent's folder for others. Rejects with a SharingError if a file holds a secret: what
+ * looks like one, the value of one of its variables, or one of `secrets`.
+ */
+export async function exportAgent(folder: string, secrets: string[] = []): Promise<Exported> {
   const { agent } = await validate(folder)
   const { files, leftOut } = await readFolder(agent.path, NOT_SHARED)
   const variables = [...new Set(requestsOf(agent).flatMap(variablesOf))]
 
   const values = [...variables, 'OPENAI_API_KEY'].flatMap((name) => process.env[name] ?? [])
-  const places = findSecrets(files, values)
+  const places = findSecrets(files, [...values, ...secrets])
   if (places.length > 0) throw new SharingError('secrets', { places: places.join(', ') })
 
   const paths = files.map(({ path }) => path).sort()

@@ -6,7 +6,7 @@ import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
 import { writeFolder } from './bundle'
 import { SharingError } from './messages'
-import { type Item, readItem } from './source'
+import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'
 import { validate } from './validate'
 
@@ -37,6 +37,11 @@ export interface Installed {
   /** The agent itself, or the one that has the skill. */
   agent: string
   path: string
+  description?: string
+  /** The paths of its files, below its own folder. */
+  files: string[]
+  /** Whether something was there already, which only `update` replaces. */
+  existed: boolean
   /** Where the version that it replaced is now. */
   backup?: string
   requests: Request[]
@@ -50,7 +55,10 @@ export interface Installed {
 }
 
 /** A validated folder that waits to be moved in. */
-interface Draft extends Pick<Installed, 'name' | 'agent' | 'path' | 'requests' | 'warnings'> {
+interface Draft extends Pick<
+  Installed,
+  'name' | 'agent' | 'path' | 'description' | 'requests' | 'warnings'
+> {
   folder: string
   /** What is there now, if it exists. */
   replaces: string
@@ -61,11 +69,14 @@ interface Draft extends Pick<Installed, 'name' | 'agent' | 'path' | 'requests' |
  * of its code runs. It appears whole or not at all: a refusal rejects with a SharingError.
  */
 export async function install(
-  source: string,
+  source: string | Source,
   destination: Destination,
   options: InstallOptions = {},
 ): Promise<Installed> {
-  const item = await readItem(source, options.pick)
+  const item = pickItem(
+    typeof source === 'string' ? await readSource(source) : source,
+    options.pick,
+  )
   const root = resolve(destination.root)
   let scratch: string | undefined
   try {
@@ -78,7 +89,8 @@ export async function install(
     const { update, dryRun = false } = options
     const bound = destination.bound?.includes(draft.agent) ?? false
     const trusted = destination.trusted?.includes(draft.agent) ?? false
-    if (!update && existsSync(replaces)) throw new SharingError('exists', { path: replaces })
+    const existed = existsSync(replaces)
+    if (!update && existed) throw new SharingError('exists', { path: replaces })
     if (!update && item.kind === 'agent' && (bound || trusted)) {
       throw new SharingError(bound ? 'name-bound' : 'name-trusted', { name: draft.name })
     }
@@ -86,7 +98,8 @@ export async function install(
     const backups = join(root, BACKUPS, draft.agent)
     const backup = dryRun ? undefined : await moveIn(folder, draft.path, replaces, backups)
     const { kind, leftOut, dropped = [] } = item
-    return { ...draft, kind, backup, bound, trusted, leftOut, dropped, dryRun }
+    const files = item.files.map(({ path }) => path).sort()
+    return { ...draft, kind, files, existed, backup, bound, trusted, leftOut, dropped, dryRun }
   } catch (error) {
     if (error instanceof SharingError) throw error
     throw new SharingError('cannot-write', { path: root, reason: messageOf(error) })
@@ -105,7 +118,9 @@ async function draftAgent(item: Item, scratch: string, root: string, as?: string
   await writeStamp(folder)
   const { agent, warnings } = await validate(folder)
   const path = join(root, name)
-  return { name, agent: name, folder, path, replaces: path, requests: requestsOf(agent), warnings }
+  const { description } = agent
+  const requests = requestsOf(agent)
+  return { name, agent: name, description, folder, path, replaces: path, requests, warnings }
 }
 
 /** The loader reads only whole agents, so the skill is tried in an otherwise empty one. */
@@ -128,6 +143,7 @@ async function draftSkill(item: Item, scratch: string, root: string, to?: string
   return {
     name,
     agent: to,
+    description: agent.skills[0]?.description,
     folder,
     path,
     replaces: earlier ? join(root, to, earlier.folder ?? earlier.file) : path,

@@ -11,7 +11,15 @@ const INSTRUCTIONS = /^(instructions|system-prompt)\.md(\.txt)?$/i
 const MANIFEST = /^skill\.md(\.txt)?$/i
 const MARKDOWN = /\.(md|md\.txt|markdown)$/i
 
-interface Source extends Bundle {
+/** A file that is not on this machine's disk. */
+export interface Upload {
+  /** Its ending tells what kind of file it is. */
+  name: string
+  bytes: Buffer
+}
+
+/** A folder, file or repository, read into memory. */
+export interface Source extends Bundle {
   name: string
   /** What an import left out or changed. */
   dropped?: readonly ImportNote[]
@@ -22,21 +30,30 @@ export interface Item extends Source {
   kind: 'agent' | 'skill'
 }
 
-/** The agent or skill in a folder, file or repository. `pick` chooses among several. */
-export async function readItem(location: string, pick?: string): Promise<Item> {
-  const source = await readSource(location).catch((error: unknown) => {
+/** Where in a source an agent or a skill is. */
+export interface SourceItem extends Pick<Item, 'kind' | 'name'> {
+  folder: string
+}
+
+/** Reads a folder, a file or a repository. It rejects with a SharingError. */
+export function readSource(from: string | Upload): Promise<Source> {
+  const location = typeof from === 'string' ? from : from.name
+  const reading = typeof from === 'string' ? readLocation(from) : Promise.resolve(from).then(unpack)
+  return reading.catch((error: unknown) => {
     if (error instanceof SharingError) throw error
     if (!(error instanceof ImportError)) {
       throw new SharingError('cannot-read', { source: location, reason: messageOf(error) })
     }
     throw new SharingError('nothing', {}, (locale) => [localizeImportNote(error.note, locale)])
   })
+}
 
+/** The agent or skill in a source. `pick` chooses among several. */
+export function pickItem(source: Source, pick?: string): Item {
   const items = findItems(source)
-  if (items.length === 0) throw new SharingError('nothing')
-  const picked = items.filter(
-    ({ folder, name }) => pick === undefined || pick === folder || pick === name,
-  )
+  // No two items have the same folder, but one's name can be the folder of another.
+  const field = items.some(({ folder }) => folder === pick) ? 'folder' : 'name'
+  const picked = items.filter((item) => pick === undefined || pick === item[field])
   const [item] = picked
   if (!item || picked.length > 1) {
     throw new SharingError(item ? 'several' : 'no-such-item', { pick: pick ?? '' }, (locale) =>
@@ -57,7 +74,7 @@ export async function readItem(location: string, pick?: string): Promise<Item> {
   }
 }
 
-async function readSource(location: string): Promise<Source> {
+async function readLocation(location: string): Promise<Source> {
   if (isGitUrl(location)) {
     const name = posix.basename(location.replaceAll(':', '/').replace(/\/?\.git\/?$/, ''))
     return { name, ...readZip(await fetchRepository(location)) }
@@ -68,8 +85,11 @@ async function readSource(location: string): Promise<Source> {
   if (info.isDirectory()) return { name: basename(path), ...(await readFolder(path)) }
   if (!info.isFile()) throw new SharingError('link', { path })
   if (info.size > MAX_BYTES) throw tooLarge()
+  return unpack({ name: path, bytes: await readFile(path) })
+}
 
-  const bytes = await readFile(path)
+function unpack({ name: path, bytes }: Upload): Source {
+  if (bytes.length > MAX_BYTES) throw tooLarge()
   if (isZip(bytes)) return { name: parse(path).name, ...readZip(bytes) }
   if (MARKDOWN.test(path)) {
     const name = basename(MANIFEST.test(basename(path)) ? dirname(path) : path)
@@ -82,8 +102,8 @@ async function readSource(location: string): Promise<Source> {
   return { name, files: converted, leftOut: [], dropped }
 }
 
-/** The folders that are an agent or a skill. What is inside one belongs to it. */
-function findItems(source: Source): (Pick<Item, 'kind' | 'name'> & { folder: string })[] {
+/** The folders that are an agent or a skill. What is inside one belongs to it. Throws if none is. */
+export function findItems(source: Source): SourceItem[] {
   const kinds = new Map<string, Item['kind']>()
   // A skill may have a file named like an agent's instructions, so only agent.acl outranks SKILL.md.
   const foldersWith = (name: RegExp): string[] =>
@@ -95,6 +115,7 @@ function findItems(source: Source): (Pick<Item, 'kind' | 'name'> & { folder: str
   for (const folder of foldersWith(MANIFEST)) {
     if (!kinds.has(folder) || !withSettings.includes(folder)) kinds.set(folder, 'skill')
   }
+  if (kinds.size === 0) throw new SharingError('nothing')
 
   function isNested(folder: string): boolean {
     const parent = posix.dirname(folder)

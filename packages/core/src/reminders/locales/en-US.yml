@@ -4,6 +4,7 @@ commands:
     messages:
       none: There are no reminders.
       line: '#{id} {time}, {repeat}, {memberName}: {text}'
+      paused-line: '#{id} paused by the operator, {repeat}, {memberName}: {text}'
       repeats:
         once: once
         daily: daily

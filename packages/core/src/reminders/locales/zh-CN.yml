@@ -4,6 +4,7 @@ commands:
     messages:
       none: 没有任何提醒。
       line: '#{id} {time}，{repeat}，{memberName}：{text}'
+      paused-line: '#{id} 已被管理者暂停，{repeat}，{memberName}：{text}'
       repeats:
         once: 仅一次
         daily: 每天

@@ -35,3 +35,10 @@ sharing:
   bound: A binding names "{name}", so it answers in those channels at once.
   unbound: Installing binds no channel. To use it in one, send "agentdir.bind {name}" there as an operator.
   skill-live: '{agent} uses the skill from its next message, with the bindings and approvals that it has.'
+  not-git: That is not a git URL. One begins with https://, ssh:// or git://, or looks like git@host:path.
+  staged-gone: The upload or download is no longer kept. Choose the file or URL again.
+  staged-bad-name: '"{name}" cannot name an agent. Use up to 40 letters, digits and underscores, with hyphens between words.'
+  staged-which-agent: This is a skill. Choose the agent that gets it.
+  staged-exists: '{path} already exists, and is left as it is. Choose another name, or agree to replace it.'
+  staged-name-bound: A binding names "{name}", so it would start to answer at once. Choose another name, or agree to that.
+  staged-name-trusted: '"{name}" is listed under "trusted", which approves all that it asks for. Choose another name, or agree to that.'

@@ -35,3 +35,10 @@ sharing:
   bound: 已有绑定指向“{name}”，它会立即在这些频道中回复。
   unbound: 安装不会绑定任何频道。如要使用，请由管理者在频道中发送“agentdir.bind {name}”。
   skill-live: '{agent} 从下一条消息起即可使用此技能，其绑定与批准保持不变。'
+  not-git: 这不是 git 地址。地址应以 https://、ssh:// 或 git:// 开头，或形如 git@host:path。
+  staged-gone: 上传或下载的内容已过期，请重新选择文件或地址。
+  staged-bad-name: “{name}”不能用作智能体的名字。请使用不超过 40 个文字、数字或下划线，词与词之间可用连字符。
+  staged-which-agent: 这是一个技能，请选择装给哪个智能体。
+  staged-exists: '{path} 已存在，未作改动。请换个名字，或同意替换。'
+  staged-name-bound: 已有绑定指向“{name}”，安装后它会立即开始回复。请换个名字，或表示同意。
+  staged-name-trusted: “{name}”在 trusted 名单中，它的全部申请都会获批。请换个名字，或表示同意。

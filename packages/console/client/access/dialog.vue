@@ -1,0 +1,44 @@
+<template>
+  <el-dialog
+    :model-value="true"
+    :title="title"
+    width="min(600px, 94vw)"
+    align-center
+    append-to-body
+    :close-on-click-modal="false"
+    @close="emit('close')"
+    @opened="emit('opened')"
+  >
+    <div class="ad-stack body"><slot /></div>
+    <template #footer>
+      <el-button @click="emit('close')">{{ closeText ?? t('cancel') }}</el-button>
+      <slot name="actions" />
+    </template>
+  </el-dialog>
+</template>
+
+<script setup lang="ts">
+import { useText } from './text'
+
+defineProps<{ title: string; closeText?: string }>()
+const emit = defineEmits<{ close: []; opened: [] }>()
+const t = useText()
+</script>
+
+<style scoped>
+.body {
+  gap: 12px;
+  line-height: 1.5;
+  text-align: start;
+}
+
+.body :deep(p) {
+  margin: 0;
+  overflow-wrap: anywhere;
+}
+
+.body :deep(.field) {
+  display: grid;
+  gap: 4px;
+}
+</style>

@@ -1,0 +1,42 @@
+<template>
+  <span>
+    <el-button :loading="busy" @click="run(download)">{{ t('export.button') }}</el-button>
+    <Dialog
+      v-if="error || remarks.length > 0"
+      :title="t(error ? 'export.refused' : 'export.done', { agent })"
+      :close-text="t('close')"
+      @close="dismiss"
+    >
+      <Refusal :text="error" />
+      <p v-for="remark in remarks" :key="remark">{{ remark }}</p>
+    </Dialog>
+  </span>
+</template>
+
+<script setup lang="ts">
+import { ref } from 'vue'
+import { call } from '../shared/call'
+import Dialog from './dialog.vue'
+import Refusal from './refusal.vue'
+import { useText } from './text'
+import { saveZip } from './transfer'
+import { useWork } from './work'
+
+const props = defineProps<{ agent: string }>()
+const t = useText()
+const { busy, error, run } = useWork()
+const remarks = ref<string[]>([])
+
+async function download(): Promise<void> {
+  const { base64, leftOut, variables } = await call('exportAgent', props.agent)
+  saveZip(`${props.agent}.zip`, base64)
+  remarks.value = Object.entries({ 'left-out': leftOut, 'export.variables': variables })
+    .filter(([, names]) => names.length > 0)
+    .map(([key, names]) => t(key, { names: names.join(', ') }))
+}
+
+function dismiss(): void {
+  error.value = undefined
+  remarks.value = []
+}
+</script>

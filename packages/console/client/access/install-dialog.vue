@@ -1,0 +1,33 @@
+<template>
+  <Dialog v-if="!staged" :title="t('install.title')" @close="emit('close')">
+    <Refusal :text="error" />
+    <InstallSource
+      v-if="setting"
+      :limits="setting.limits"
+      @staged="(id, items) => (staged = { id, items })"
+    />
+  </Dialog>
+  <InstallReview v-else v-bind="staged" :agents="setting?.agents ?? []" @close="emit('close')" />
+</template>
+
+<script setup lang="ts">
+import type { SourceItem } from 'koishi-plugin-agentdir'
+import { onUnmounted, ref } from 'vue'
+import { attempt, call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Dialog from './dialog.vue'
+import InstallReview from './install-review.vue'
+import InstallSource from './install-source.vue'
+import Refusal from './refusal.vue'
+import { useText } from './text'
+
+const emit = defineEmits<{ close: [] }>()
+const t = useText()
+const { data: setting, error } = useLive(['agents'], () => call('installSetting'))
+const staged = ref<{ id: string; items: SourceItem[] }>()
+
+onUnmounted(() => {
+  const id = staged.value?.id
+  if (id) void attempt(() => call('discardStaged', id))
+})
+</script>

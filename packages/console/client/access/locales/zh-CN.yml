@@ -1,0 +1,88 @@
+name: 名字
+cancel: 取消
+close: 关闭
+left-out: 已略过：{names}
+create:
+  title: 新建智能体
+  text: 新建的智能体可以直接使用，自带一个技能、一个脚本和一个测试，供你修改。
+  rule: 这也是文件夹的名字。不超过 40 个文字、数字或下划线，词与词之间可用连字符。
+  submit: 创建
+install:
+  button: 安装
+  title: 安装智能体或技能
+  choose: 选择文件
+  kinds: 也可以拖到这里。支持 zip、技能的 .md 文件、角色卡（.png 或 .json）和 ChatLuna 预设（.yml）。
+  url: 或填写 git 地址
+  fetch: 获取
+  limits: 解压前后均不超过 {mebibytes} MiB，文件不超过 {files} 个。安装前会先让你过目。
+  too-large: '{name} 超过了 {mebibytes} MiB。'
+  reading: 正在读取。获取仓库最多需要两分钟……
+  review: 确认并安装
+  pick: 其中有多项内容，请选择一项
+  owner: 把技能装给
+  choose-owner: 选择智能体
+  agent: 智能体
+  skill: 技能
+  files: '{n} 个文件'
+  asks: 它申请了以下能力，在你批准之前都不会生效：
+  asks-trusted: 它申请了以下能力，安装后会立即全部获批：
+  skill-live: '{agent} 从下一条消息起即可使用此技能，已有的批准保持不变。'
+  agree: 我已了解，仍要安装
+  risks:
+    existed: 这会替换现有的智能体 {name}。旧版本会备份到 .backups 文件夹，原有的批准不再适用。
+    skill-existed: 这会替换现有的技能 {name}。旧版本会备份到 .backups 文件夹。
+    bound: 已有绑定指向 {name}，它会立即在这些频道中回复。
+    trusted: '{name} 在 trusted 名单中，它的全部申请都会自动获批。'
+export:
+  button: 导出
+  done: 已导出 {agent}
+  refused: 未能导出 {agent}
+  variables: 压缩包里没有这些变量的值，安装的人需要自行填写：{names}
+kinds:
+  program:
+    title: 在本机运行程序（MCP 服务器 {name}）
+    text: 程序在沙箱之外运行，权限与机器人相同：可以运行任意代码，读取或修改你的文件和密钥。
+  mcp:
+    title: 使用 MCP 服务器 {name}
+    text: 智能体可以调用它的工具，并把聊天中的任何内容发给它。
+  http:
+    title: 向 {name} 发送请求
+    text: 智能体可以把它知道的任何内容发给这个主机，包括聊天记录。
+  command:
+    title: 执行 Koishi 指令 {name}
+    text: 智能体可以用对话者的身份和权限执行这条指令。
+  bridge:
+    title: 调用桥接 {name}
+    text: 智能体可以使用提供此桥接的插件所开放的全部功能。
+requests:
+  title: 申请的能力
+  hint: 沙箱之外的能力须经你批准才会生效。批准只针对此处显示的内容，申请一经修改就需要重新批准。
+  none: 它没有申请沙箱之外的任何能力。
+  headers: 附带的请求头
+  environment: 附带的环境变量
+  approved: 已批准
+  pending: 未批准
+  approve: 批准
+  withdraw: 撤回
+  withdraw-all: 全部撤回
+  sure: 允许 {agent} 运行这个程序吗？
+  allow-program: 允许运行
+  changed: 这项申请刚刚被修改了。你批准的是看到的那个版本，新版本仍未获批。
+  dormant: 另有 {n} 项针对旧版本的批准，同样的申请再次出现时仍会生效。“全部撤回”会一并清除。
+  trusted-title: 此智能体已受信任
+  trusted: 它在 agentdir 配置的 trusted 名单中，全部申请都会自动获批，修改之后也是如此。把它移出名单，才能逐项决定。
+variables:
+  title: env() 的值
+  hint: 在这里填写的值保存在机器人的数据库中，只供此智能体使用，并优先于同名的环境变量。保存后不再显示，也不会被导出。只有已批准的申请才能用到它。
+  stored: 已在此设置
+  process: 来自环境变量
+  unset: 未设置
+  unused: 已不再使用
+  label: '{name} 的值'
+  type: 填写变量值
+  retype: 填写新的值
+  save: 保存
+  saved: 已保存 {name}。
+  clear: 删除
+  earlier: 以前安装的同名智能体留有一个值。未经你同意，现在这个不会用到它。
+  inherit: 沿用该值

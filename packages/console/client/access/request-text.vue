@@ -1,0 +1,41 @@
+<template>
+  <div class="request">
+    <strong>{{ t(`kinds.${request.kind}.title`, { name: request.name }) }}</strong>
+    <span :class="request.kind === 'program' ? 'danger' : 'ad-muted'">
+      {{ t(`kinds.${request.kind}.text`) }}
+    </span>
+    <pre v-if="request.target" class="ad-code">{{ request.target }}</pre>
+    <template v-if="request.lines.length > 0">
+      <span class="ad-muted">
+        {{ t(request.kind === 'program' ? 'requests.environment' : 'requests.headers') }}
+      </span>
+      <pre class="ad-code">{{ request.lines.join('\n') }}</pre>
+    </template>
+  </div>
+</template>
+
+<script setup lang="ts">
+import type { ShownRequest } from 'koishi-plugin-agentdir'
+import { useText } from './text'
+
+defineProps<{ request: ShownRequest }>()
+const t = useText()
+</script>
+
+<style scoped>
+.request {
+  display: grid;
+  gap: 6px;
+  overflow-wrap: anywhere;
+}
+
+/* No part of what is approved may be scrolled out of sight. */
+.request pre.ad-code {
+  max-height: none;
+}
+
+.danger {
+  color: var(--k-color-danger);
+  font-size: 13px;
+}
+</style>

@@ -1,0 +1,9 @@
+<template>
+  <router-link class="ad-link" :to="linkTo({ agent })">{{ agent }}</router-link>
+</template>
+
+<script setup lang="ts">
+import { linkTo } from '../shared/place'
+
+defineProps<{ agent: string }>()
+</script>

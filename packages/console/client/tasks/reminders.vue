@@ -1,0 +1,72 @@
+<template>
+  <PagedPanel
+    :title="t('reminders.title')"
+    :hint="list.data?.total ? t('reminders.hint') : undefined"
+    :empty="t('reminders.none')"
+    :list="list"
+    @page="list.page = $event"
+  >
+    <li v-for="reminder in list.data?.items" :key="reminder.id">
+      <div class="ad-grow lines">
+        <strong>{{ reminder.text }}</strong>
+        <div class="ad-row">
+          {{ formatInZone(reminder.dueAt, reminder.timezone) }} ·
+          {{ t(`repeats.${reminder.repeat}`) }}
+          <el-tag v-if="reminder.isTask" size="small" disable-transitions>{{
+            t('reminders.task')
+          }}</el-tag>
+          <States :paused="reminder.paused" :obstacle="reminder.obstacle" />
+        </div>
+        <span class="ad-muted">
+          <AgentLink :agent="reminder.agent" /> · {{ formatChannel(reminder.channel) }} ·
+          {{ reminder.memberName }} · #{{ reminder.id }}
+        </span>
+      </div>
+      <div class="ad-row">
+        <Action :disabled="!!reminder.obstacle" :run="() => runNow(reminder.id)">{{
+          t('run')
+        }}</Action>
+        <Action :run="() => call('setReminderPaused', reminder.id, !reminder.paused)">
+          {{ t(reminder.paused ? 'resume' : 'pause') }}
+        </Action>
+        <el-popconfirm
+          :title="t('reminders.sure')"
+          :confirm-button-text="t('reminders.yes')"
+          :cancel-button-text="t('reminders.no')"
+          confirm-button-type="danger"
+          :persistent="false"
+          :width="260"
+          @confirm="attempt(() => call('cancelReminder', reminder.id))"
+        >
+          <template #reference>
+            <el-button size="small">{{ t('reminders.cancel') }}</el-button>
+          </template>
+        </el-popconfirm>
+      </div>
+    </li>
+  </PagedPanel>
+</template>
+
+<script setup lang="ts">
+import { message } from '@koishijs/client'
+import Action from '../shared/action.vue'
+import { attempt, call } from '../shared/call'
+import { formatChannel } from '../shared/format'
+import AgentLink from './agent-link.vue'
+import { usePaged } from './paged'
+import PagedPanel from './paged-panel.vue'
+import States from './states.vue'
+import { useText } from './text'
+import { formatInZone } from './time'
+
+const props = defineProps<{ agent?: string }>()
+const t = useText()
+const list = usePaged(['reminders', 'agents', 'bindings', 'holds'], props.agent, (query) =>
+  call('listReminders', query),
+)
+
+async function runNow(id: number): Promise<void> {
+  await call('runReminder', id)
+  message.success(t('started'))
+}
+</script>

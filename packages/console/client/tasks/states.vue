@@ -1,0 +1,14 @@
+<template>
+  <el-tag v-if="paused" type="warning" size="small" disable-transitions>{{ t('paused') }}</el-tag>
+  <el-tag v-if="obstacle" type="info" size="small" disable-transitions>
+    {{ t(`obstacles.${obstacle}`) }}
+  </el-tag>
+</template>
+
+<script setup lang="ts">
+import type { ReminderState } from 'koishi-plugin-agentdir'
+import { useText } from './text'
+
+defineProps<{ paused: boolean; obstacle?: ReminderState['obstacle'] }>()
+const t = useText()
+</script>
