@@ -51,8 +51,11 @@ function oneOrMore(): Schema {
   })
 }
 
+/** The name under which the running plugin offers its agents to the form. */
+export const AGENT_CHOICE = 'agentdir.agent'
+
 const binding = Schema.object({
-  agent: Schema.string().required(),
+  agent: Schema.dynamic(AGENT_CHOICE).required(),
   platform: oneOrMore(),
   channelId: oneOrMore(),
   guildId: oneOrMore(),
@@ -65,7 +68,7 @@ const binding = Schema.object({
 })
 
 const permission = Schema.object({
-  agent: Schema.string(),
+  agent: Schema.dynamic(AGENT_CHOICE),
   tool: Schema.string().required(),
   who: oneOrMore(),
   confirm: Schema.union([false, true, 'caller']).default(false),
@@ -75,7 +78,7 @@ export const Config: Schema<Config> = Schema.object({
   root: Schema.path({ filters: ['directory'], allowCreate: true }).default('agents'),
   bindings: Schema.array(binding),
   operators: Schema.array(Schema.string().pattern(/^[^:]+:.+$/)).role('table'),
-  trusted: Schema.array(Schema.string()).role('table'),
+  trusted: Schema.array(Schema.dynamic(AGENT_CHOICE)),
   permissions: Schema.array(permission),
   budget: Schema.object({
     agent: Schema.natural().default(10_000_000),
@@ -95,6 +98,18 @@ export const Config: Schema<Config> = Schema.object({
   poll: Schema.boolean().default(false),
   only: Schema.array(Schema.string()).hidden(),
 }).i18n({ 'en-US': enUS._config, 'zh-CN': zhCN._config })
+
+/** A dynamic schema admits anything, and a rule for the agent `[a, b]` would silently fit nobody. */
+export function checkAgentNames({ bindings, permissions, trusted }: Config): void {
+  const agentOf = ({ agent }: { agent?: string }): unknown => agent
+  const lists = { bindings: bindings.map(agentOf), permissions: permissions.map(agentOf), trusted }
+  for (const [list, names] of Object.entries(lists)) {
+    const index = names.findIndex((name) => typeof (name ?? '') !== 'string')
+    if (index < 0) continue
+    const found = JSON.stringify(names[index])
+    throw new Error(`${list}[${index}]: expected one agent's name, in quotes, but got ${found}`)
+  }
+}
 
 /** Throws over a rule that cannot be read: left out, it would leave its tool open. */
 export function operatorRules({ permissions }: Config): OperatorRule[] {

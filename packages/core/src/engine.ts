@@ -178,7 +178,11 @@ export class Engine {
       grants,
       variables,
       bridges: new Bridges(),
-      mcp: new McpServers({ log, now }, grants, variables),
+      mcp: new McpServers(
+        { log, now, onChange: () => ctx.emit('agentdir/changed', 'mcp') },
+        grants,
+        variables,
+      ),
       rules: operatorRules(config),
       confirmations: new Confirmations(config.confirmTimeout * Time.second, () =>
         ctx.emit('agentdir/changed', 'confirmations'),

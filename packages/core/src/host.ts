@@ -1,4 +1,5 @@
 import type { Element, Session } from 'koishi'
+import type { Snapshot } from './agents/snapshot'
 import type { Caller, Channel } from './channel'
 import type { Ending } from './turns'
 
@@ -43,6 +44,25 @@ export type HostLimit =
   | 'no-interrupt'
   | 'other-will'
 
+/** The limits that keep a new binding from applying in full. */
+export const BINDING_OBSTACLES: HostLimit[] = [
+  'no-host',
+  'not-joined',
+  'maybe-not-joined',
+  'former-persona',
+  'former-will',
+  'shared-history',
+]
+
+/** Whether there is a host, and a model for it to call. */
+export interface HostState {
+  isRunning: boolean
+  /** The host's own model as it is written, and whether the host can resolve that. */
+  model?: { name: string; isKnown: boolean }
+  /** The id of the host's entry in Koishi's configuration. Its form is at `/plugins/<id>`. */
+  configId?: string
+}
+
 /** The host, in core's own words. The folder `yesimbot/` translates. */
 export interface Host {
   /** The one way in which core sends to a channel. It reports a failure, and never throws. */
@@ -50,4 +70,7 @@ export interface Host {
   /** Has the model carry out a task, and resolves when that turn is over. */
   perform(channel: Channel, task: Task): Promise<Ending>
   limitsIn(channel: Channel): HostLimit[]
+  /** Those that hold wherever the agent serves. */
+  limitsFor(agent: Snapshot): HostLimit[]
+  state(): HostState
 }

@@ -1,9 +1,10 @@
 import type { Context } from 'koishi'
+import { offerAgentNames } from './bindings/form'
 import { serveAnswers } from './chat/answers'
 import { openFrontDoor } from './chat/front-door'
 import { serveScriptCommands } from './chat/script-commands'
 import { registerCommands } from './commands'
-import type { Config } from './config'
+import { checkAgentNames, type Config } from './config'
 import { Engine } from './engine'
 import { serveEvents } from './events/listen'
 import { defineLocales } from './locales'
@@ -15,6 +16,7 @@ export const name = 'agentdir'
 export const inject = ['database']
 
 export function apply(ctx: Context, config: Config): void {
+  checkAgentNames(config)
   defineLocales(ctx)
   const engine = new Engine(ctx, config, createHost)
   ctx.on('dispose', () => engine.stop())
@@ -33,6 +35,7 @@ export function apply(ctx: Context, config: Config): void {
     engine.scheduler.start()
     serveReminders(ctx, engine)
     serveEvents(ctx, engine)
+    offerAgentNames(ctx, engine)
     ctx.set('agentdir', new Agentdir(ctx, engine))
   }
   ctx.on('ready', () => start().finally(finishStart))

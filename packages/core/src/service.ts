@@ -11,6 +11,7 @@ import { TasksApi } from './api/tasks'
 import { TrialApi } from './api/trial'
 import { createAgent, type StarterLocale } from './authoring/create'
 import { inspectDirectory, type Inspection } from './authoring/inspect'
+import { KnownChannels } from './bindings/known'
 import { MODEL_TOOLS } from './briefing'
 import type { Caller, Channel } from './channel'
 import { channelOf } from './chat/session'
@@ -53,12 +54,13 @@ export class Agentdir {
     private readonly ctx: Context,
     private readonly engine: Engine,
   ) {
-    this.bindings = new BindingsApi(engine)
+    const channels = new KnownChannels(ctx, engine)
+    this.bindings = new BindingsApi(engine, channels)
     this.files = new FilesApi(engine)
     this.grants = new GrantsApi(engine)
     this.ledger = new LedgerApi(engine)
     this.staging = new Staging(engine)
-    this.status = new StatusApi(engine)
+    this.status = new StatusApi(engine, channels)
     this.tasks = new TasksApi(engine)
     this.trial = new TrialApi(engine)
   }

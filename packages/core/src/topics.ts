@@ -2,6 +2,8 @@
 export type Topic =
   | 'agents'
   | 'files'
+  | 'host'
+  | 'channels'
   | 'bindings'
   | 'grants'
   | 'holds'

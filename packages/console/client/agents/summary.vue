@@ -1,3 +1,86 @@
 <template>
-  <div class="ad-stack" />
+  <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+  <el-skeleton v-else-if="!summary" :rows="6" animated />
+  <div v-else class="ad-stack">
+    <Panel>
+      <Heading :agent="summary"><ExportButton :agent="agent" /></Heading>
+      <p v-if="summary.description" class="description">{{ summary.description }}</p>
+      <div class="ad-row ad-muted facts">
+        <template v-if="summary.timezone">
+          <span>{{
+            t('summary.model', { model: summary.model ?? t('summary.hosts-model') })
+          }}</span>
+          <span>{{ t('summary.zone', { zone: summary.timezone }) }}</span>
+        </template>
+        <router-link class="ad-link" :to="linkTo({ view: 'ledger', agent })">
+          {{ t('summary.ledger') }}
+        </router-link>
+      </div>
+    </Panel>
+    <Attention :summary="summary" />
+    <div v-if="summary.promptTokens" class="columns">
+      <div class="ad-stack">
+        <Parts
+          v-for="kind in PARTS"
+          :key="kind"
+          :agent="agent"
+          :kind="kind"
+          :parts="summary[kind]"
+        />
+      </div>
+      <div class="ad-stack">
+        <Served :agent="agent" :is-bound="summary.isBound" />
+        <Schedules :agent="agent" :schedules="summary.schedules" />
+        <Servers :servers="summary.servers" />
+        <Cost :tokens="summary.promptTokens" />
+      </div>
+    </div>
+    <Served v-else :agent="agent" :is-bound="summary.isBound" />
+  </div>
 </template>
+
+<script setup lang="ts">
+import ExportButton from '../access/export-button.vue'
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import { linkTo } from '../shared/place'
+import Attention from './attention.vue'
+import Cost from './cost.vue'
+import Heading from './heading.vue'
+import Parts from './parts.vue'
+import Schedules from './schedules.vue'
+import Served from './served.vue'
+import Servers from './servers.vue'
+import { useText } from './text'
+import { AGENT_TOPICS } from './topics'
+
+const PARTS = ['skills', 'scripts', 'modules'] as const
+
+const props = defineProps<{ agent: string }>()
+
+const t = useText()
+// Some of the host's limits show only once it has run a turn.
+const { data: summary, error } = useLive([...AGENT_TOPICS, 'turns'], () =>
+  call('agentSummary', props.agent),
+)
+</script>
+
+<style scoped>
+.description {
+  margin: 0;
+  line-height: 1.5;
+  overflow-wrap: anywhere;
+}
+
+.facts {
+  gap: 4px 20px;
+}
+
+.columns {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr));
+  align-items: start;
+  gap: 16px;
+}
+</style>

@@ -1,11 +1,81 @@
 <template>
-  <Panel :error="error">{{ data }}</Panel>
+  <div class="ad-stack">
+    <GetStarted />
+    <div class="ad-row">
+      <el-input
+        v-if="agents?.length"
+        v-model="search"
+        class="search"
+        clearable
+        :placeholder="t('home.search')"
+        :aria-label="t('home.search')"
+      />
+      <el-checkbox v-if="troubled.length > 0 || onlyTroubled" v-model="onlyTroubled">
+        {{ t('home.troubled', { count: troubled.length }) }}
+      </el-checkbox>
+      <AddAgent class="actions" />
+    </div>
+    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <el-skeleton v-else-if="!agents" :rows="4" animated />
+    <p v-else-if="found.length === 0" class="ad-empty">
+      {{ t(agents.length > 0 ? 'home.no-match' : 'home.empty') }}
+    </p>
+    <div class="cards">
+      <Card v-for="agent in found" :key="agent.name" :agent="agent" />
+    </div>
+  </div>
 </template>
 
 <script setup lang="ts">
+import type { AgentOverview } from 'koishi-plugin-agentdir'
+import { computed, ref } from 'vue'
+import AddAgent from '../access/add-agent.vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
-import Panel from '../shared/panel.vue'
+import Card from './card.vue'
+import GetStarted from './get-started.vue'
+import { useText } from './text'
+import { AGENT_TOPICS } from './topics'
 
-const { data, error } = useLive(['agents'], () => call('agentNames'))
+const t = useText()
+const search = ref('')
+const onlyTroubled = ref(false)
+const { data: agents, error } = useLive(AGENT_TOPICS, () => call('agentOverviews'))
+
+const troubled = computed(() => agents.value?.filter(needsAttention) ?? [])
+const found = computed(() => {
+  const words = search.value.toLowerCase().split(/\s+/)
+  return (onlyTroubled.value ? troubled.value : (agents.value ?? [])).filter((agent) => {
+    const text = `${agent.name} ${agent.description ?? ''}`.toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
+})
+
+function needsAttention({ health, counts, failingServers }: AgentOverview): boolean {
+  return health !== 'good' || counts.pending > 0 || failingServers > 0
+}
 </script>
+
+<style scoped>
+.search {
+  flex: 0 1 280px;
+  margin-right: 8px;
+}
+
+.actions {
+  margin-left: auto;
+}
+
+.cards {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr));
+  gap: 16px;
+}
+
+@media (max-width: 768px) {
+  .search {
+    flex-basis: 100%;
+    margin-right: 0;
+  }
+}
+</style>

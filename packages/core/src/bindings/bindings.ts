@@ -1,6 +1,6 @@
 import { type Channel, channelKey, parentKey } from '../channel'
 import type { Settings } from '../settings'
-import { type BindingRule, findRule, valuesOf } from './rules'
+import { type BindingRule, findRule, rankRules, valuesOf } from './rules'
 
 export interface Binding {
   /** Absent when the channel was unbound from chat. */
@@ -8,11 +8,17 @@ export interface Binding {
   source: 'chat' | 'parent' | 'configuration'
 }
 
+/** One of the things that would bind a channel. The source `chat` stands for the console too. */
+export interface Claim extends Binding {
+  /** For the source `configuration`: the rule, and its place in the list, from 0. */
+  rule?: BindingRule & { index: number }
+}
+
 /** Which agent serves a channel: what was set from chat, else the configuration's rules. */
 export class Bindings {
   constructor(
     private readonly settings: Settings,
-    private readonly rules: BindingRule[],
+    readonly rules: BindingRule[],
   ) {}
 
   find(channel: Channel): Binding | undefined {
@@ -24,6 +30,22 @@ export class Bindings {
 
     const rule = findRule(this.rules, channel)
     return rule && { agent: rule.agent, source: 'configuration' }
+  }
+
+  /** What `find` gives, followed by all that it beats. */
+  claimsOn(channel: Channel): Claim[] {
+    const stored = (key: string, source: Claim['source']): Claim[] => {
+      const agent = this.settings.get('binding', key)
+      return agent === undefined ? [] : [{ agent: agent || undefined, source }]
+    }
+    return [
+      ...stored(channelKey(channel), 'chat'),
+      ...(channel.parentId ? stored(parentKey(channel), 'parent') : []),
+      ...rankRules(this.rules, channel).map((rule): Claim => {
+        const index = this.rules.indexOf(rule)
+        return { agent: rule.agent, source: 'configuration', rule: { ...rule, index } }
+      }),
+    ]
   }
 
   rulesFor(agent: string): BindingRule[] {
@@ -46,11 +68,16 @@ export class Bindings {
     return this.settings.set('binding', channelKey(channel), agent)
   }
 
+  /** Leaves the channel to the rules again. */
+  reset(channel: Channel): Promise<void> {
+    return this.settings.delete('binding', channelKey(channel))
+  }
+
   /** Takes back what was bound from chat. Where there is none, overrides all else with no agent. */
   async unbind(channel: Channel): Promise<void> {
     const { agent, source } = this.find(channel) ?? {}
     if (!agent) return
-    if (source === 'chat') await this.settings.delete('binding', channelKey(channel))
+    if (source === 'chat') await this.reset(channel)
     else await this.bind(channel, '')
   }
 }

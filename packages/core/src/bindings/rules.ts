@@ -13,23 +13,27 @@ export interface BindingRule {
 /** Each field outweighs all those after it together. */
 const WEIGHTS = { channelId: 32, parentId: 16, guildId: 8, selfId: 4, direct: 2, platform: 1 }
 
-/** The most specific rule that matches; among equals, the first. */
+/** The rules that match, the most specific first; equals stay in their order. */
+export function rankRules(rules: BindingRule[], channel: Channel): BindingRule[] {
+  return rules
+    .filter((rule) => specificity(rule, channel) >= 0)
+    .sort((a, b) => specificity(b, channel) - specificity(a, channel))
+}
+
 export function findRule(rules: BindingRule[], channel: Channel): BindingRule | undefined {
-  let best: { rule: BindingRule; score: number } | undefined
-  for (const rule of rules) {
-    const score = specificity(rule, channel)
-    if (score > (best?.score ?? -1)) best = { rule, score }
-  }
-  return best?.rule
+  return rankRules(rules, channel)[0]
 }
 
 /** Negative when the rule does not match. */
 function specificity(rule: BindingRule, channel: Channel): number {
+  const byId = Math.max(
+    weigh(rule.channelId, [channel.channelId], WEIGHTS.channelId),
+    weigh(rule.channelId, [channel.parentId], WEIGHTS.parentId),
+  )
+  // Most rules end here, which counts when every channel is held against every rule.
+  if (byId < 0) return byId
   return (
-    Math.max(
-      weigh(rule.channelId, [channel.channelId], WEIGHTS.channelId),
-      weigh(rule.channelId, [channel.parentId], WEIGHTS.parentId),
-    ) +
+    byId +
     weigh(rule.guildId, [channel.guildId], WEIGHTS.guildId) +
     weigh(rule.selfId, [channel.selfId], WEIGHTS.selfId) +
     weigh(rule.direct, [channel.direct], WEIGHTS.direct) +

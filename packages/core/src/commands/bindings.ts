@@ -1,7 +1,7 @@
 import type { Context, Element, Session } from 'koishi'
 import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
-import type { HostLimit } from '../host'
+import { BINDING_OBSTACLES } from '../host'
 import {
   bindingLine,
   diagnosticLines,
@@ -14,21 +14,13 @@ import {
   unknownAgentLine,
 } from './reply'
 
-/** The limits that keep a new binding from applying in full. */
-const OBSTACLES: HostLimit[] = [
-  'no-host',
-  'not-joined',
-  'maybe-not-joined',
-  'former-persona',
-  'former-will',
-  'shared-history',
-]
-
 /** `agentdir.bind` and `agentdir.unbind`. An agent spends the operator's money, so they decide. */
 export function registerBindingCommands(ctx: Context, engine: Engine): void {
   function outcome(session: Session): Line[] {
     const channel = channelOf(session)
-    const obstacles = engine.host.limitsIn(channel).filter((limit) => OBSTACLES.includes(limit))
+    const obstacles = engine.host
+      .limitsIn(channel)
+      .filter((limit) => BINDING_OBSTACLES.includes(limit))
     return [bindingLine(session, engine.bindingOf(channel)), ...limitLines(session, obstacles)]
   }
 

@@ -1,5 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
 import { type Argv, type Command, type Element, h, type Session } from 'koishi'
+import { healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Binding } from '../bindings/bindings'
 import type { Caller } from '../channel'
@@ -57,13 +58,9 @@ export function limitLines(session: Session, limits: HostLimit[]): Line[] {
   return limits.map((limit) => [h.text('⚠ '), ...session.i18n(`agentdir.limits.${limit}`)])
 }
 
-export function healthLine(
-  session: Session,
-  { name, snapshot, diagnostics, refused }: AgentEntry,
-): Line {
-  const usable = diagnostics.length > 0 ? 'flawed' : 'good'
-  const health = refused ? (snapshot ? 'stale' : 'broken') : usable
-  return session.i18n(`agentdir.health.${health}`, { name, count: diagnostics.length })
+export function healthLine(session: Session, entry: AgentEntry): Line {
+  const params = { name: entry.name, count: entry.diagnostics.length }
+  return session.i18n(`agentdir.health.${healthOf(entry)}`, params)
 }
 
 /** Errors first, and only as many as suit a chat. */

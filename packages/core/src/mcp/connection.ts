@@ -24,6 +24,8 @@ export interface ConnectionServices extends Pick<Services, 'log' | 'now'> {
   /** The value of `env(name)`. */
   secret(name: string): string | undefined
   loadClient(): Promise<{ Session: typeof Session }>
+  /** The state, the tools or the problem may have changed. */
+  onChange?(): void
 }
 
 /** An agent's link to one server. It opens when needed, and closes when idle. */
@@ -111,6 +113,7 @@ export class Connection {
     this.failures = 0
     this.pausedUntil = 0
     this.problem = undefined
+    this.services.onChange?.()
     await this.closing
     if (this.server.direct) void Promise.resolve(this.preparing).then(() => this.prepare())
   }
@@ -135,6 +138,7 @@ export class Connection {
     } catch (error) {
       if (error !== patience.reason) throw error
       this.problem ??= `it did not answer within ${this.server.toolTimeoutSeconds} s`
+      this.services.onChange?.()
     }
     const { session, catalogue, problem } = this
     if (!session || !catalogue || problem) throw this.unavailable('is unavailable')
@@ -145,8 +149,12 @@ export class Connection {
   private async prepare(): Promise<void> {
     const isDone = this.session && this.isListed && !this.problem
     const mayTry = !this.lifetime.signal.aborted && this.services.now() >= this.pausedUntil
-    if (!isDone && mayTry) {
-      this.preparing ??= this.connectAndList().finally(() => (this.preparing = undefined))
+    if (!isDone && mayTry && !this.preparing) {
+      this.preparing = this.connectAndList().finally(() => {
+        this.preparing = undefined
+        this.services.onChange?.()
+      })
+      this.services.onChange?.()
     }
     await this.preparing
   }
@@ -208,6 +216,7 @@ export class Connection {
     this.closing = session.close().catch((error) => {
       this.services.log.unexpected(`cannot close the MCP server ${this.server.name}`, error)
     })
+    this.services.onChange?.()
   }
 
   private lose(session: Session, error: unknown): void {

@@ -9,7 +9,7 @@ import type { Job } from './slots'
 import type { Visit } from './visits'
 
 /** Koishi's `Status.ONLINE`, which is a const enum. */
-const ONLINE = 1
+export const ONLINE = 1
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
 
@@ -51,7 +51,7 @@ export async function reaches(
   return isMeantFor(engine, { channel, spoken: visit?.spoken ?? false }, schedule)
 }
 
-function isMeantFor(
+export function isMeantFor(
   engine: Engine,
   { channel, spoken }: Omit<Visit, 'since'>,
   schedule: Schedule,

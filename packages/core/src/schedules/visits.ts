@@ -48,11 +48,12 @@ export class Visits {
 
   async of(agent: string): Promise<Visit[]> {
     const rows = await this.ctx.database.get('agentdir_visit', { agent: storageKey(agent) })
-    return rows.map(({ channel, since, spoken }) => ({
-      channel: JSON.parse(channel),
-      since,
-      spoken,
-    }))
+    return rows.map(visitOf)
+  }
+
+  /** Those of every agent. */
+  async all(): Promise<Visit[]> {
+    return (await this.ctx.database.get('agentdir_visit', {})).map(visitOf)
   }
 
   /** The agent was spoken to. */
@@ -87,4 +88,8 @@ export class Visits {
       this.ctx.emit('agentdir/changed', 'schedules')
     })
   }
+}
+
+function visitOf({ channel, since, spoken }: VisitRow): Visit {
+  return { channel: JSON.parse(channel), since, spoken }
 }

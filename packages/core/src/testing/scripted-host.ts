@@ -5,7 +5,7 @@ import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
 import { callFromModel } from '../gate/gate'
 import type { Tool } from '../gate/tool'
-import type { Delivery, Host, Speech, Task } from '../host'
+import type { Delivery, Host, HostState, Speech, Task } from '../host'
 import { directTool } from '../mcp/tool'
 import { tidyInput } from '../tools/model-tool'
 import type { Turn } from '../turn'
@@ -33,6 +33,14 @@ export class ScriptedHost implements Host {
   ) {}
 
   say = (speech: Speech): Promise<Delivery> => say(this.ctx, this.engine, speech)
+
+  state(): HostState {
+    return { isRunning: true }
+  }
+
+  limitsFor(): [] {
+    return []
+  }
 
   limitsIn(): [] {
     return []

@@ -3,10 +3,11 @@ import type { Engine } from '../engine'
 import type { Host } from '../host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followHost } from './inputs'
-import { findLimits } from './limits'
+import { findAgentLimits, findLimits } from './limits'
 import { linkOf, serviceOf } from './link'
 import { perform } from './perform'
 import { say } from './say'
+import { stateOf } from './state'
 import { createWillPlugin } from './will'
 
 /** A plugin that is back within this time was reloaded, and missed no message. */
@@ -21,6 +22,8 @@ export function createHost(ctx: Context, engine: Engine): Host {
     say: (speech) => say(ctx, engine, speech),
     perform: (channel, task) => perform(ctx, engine, channel, task),
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
+    limitsFor: (agent) => findAgentLimits(serviceOf(ctx), agent),
+    state: () => stateOf(ctx),
   }
 }
 
@@ -41,11 +44,13 @@ export function connectToHost(parent: Context, engine: Engine): void {
     )
     ctx.on('agentdir/bindings-updated', () => service.agent.refresh?.())
     followHost(ctx, service, engine)
+    ctx.emit('agentdir/changed', 'host')
     // When it is the host that goes, its runtimes go with it.
     ctx.on('dispose', () => {
       if (engine.stopped) return
       link.missed.clear()
       link.cameLate = false
+      parent.emit('agentdir/changed', 'host')
     })
   })
 }

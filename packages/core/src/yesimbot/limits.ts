@@ -1,4 +1,5 @@
 import type { YesImBot } from '@agentdir/host-api'
+import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey } from '../channel'
 import type { Engine } from '../engine'
 import type { HostLimit } from '../host'
@@ -24,18 +25,31 @@ export function findLimits(
     'not-joined': link.missed.has(key),
     'maybe-not-joined': link.cameLate && !seat && !link.missed.has(key) && !service.agent.refresh,
     'former-persona': holdsOther,
-    'host-persona': !service.features?.noPersona,
+    ...general(service, agent),
     'frozen-prompt': seat?.frozen,
-    'shared-history': !service.features?.sessionKeys,
     'fixed-model': agent.model && seat?.runtime && !seat.runtime.setModel,
-    'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-images': seat && !seat.hasImageInput,
     'no-interrupt': seat?.runtime && !seat.runtime.interrupt,
     'other-will': seat?.hasOurWill === false && !seat.standsInForWill,
   })
 }
 
-function those(found: Partial<Record<HostLimit, unknown>>): HostLimit[] {
+/** The limits that need no channel to show. */
+export function findAgentLimits(service: YesImBot | undefined, agent: Snapshot): HostLimit[] {
+  return service ? those(general(service, agent)) : ['no-host']
+}
+
+type Findings = Partial<Record<HostLimit, unknown>>
+
+function general(service: YesImBot, agent: Snapshot): Findings {
+  return {
+    'host-persona': !service.features?.noPersona,
+    'shared-history': !service.features?.sessionKeys,
+    'unknown-model': agent.model && !findModel(service.model, agent.model),
+  }
+}
+
+function those(found: Findings): HostLimit[] {
   return (Object.keys(found) as HostLimit[]).filter((limit) => found[limit])
 }
 

@@ -1,0 +1,61 @@
+<template>
+  <div class="heading">
+    <span class="initial" aria-hidden="true">{{ [...agent.name][0] }}</span>
+    <div class="title">
+      <h2 :title="agent.name">{{ agent.name }}</h2>
+      <State :tone="TONES[agent.health]">
+        {{ t(`health.${agent.health}`, { count: agent.counts.problems }) }}
+      </State>
+    </div>
+    <slot />
+  </div>
+</template>
+
+<script setup lang="ts">
+import type { AgentOverview } from 'koishi-plugin-agentdir'
+import State from './state.vue'
+import { useText } from './text'
+
+const TONES = { good: 'success', flawed: 'warning', stale: 'danger', broken: 'danger' } as const
+
+defineProps<{ agent: AgentOverview }>()
+
+const t = useText()
+</script>
+
+<style scoped>
+.heading {
+  display: flex;
+  align-items: center;
+  gap: 12px;
+}
+
+.initial {
+  display: grid;
+  flex: none;
+  place-items: center;
+  width: 42px;
+  height: 42px;
+  border-radius: 10px;
+  background: color-mix(in srgb, var(--k-color-active) 14%, transparent);
+  color: var(--k-color-active);
+  font-size: 19px;
+  font-weight: 600;
+  text-transform: uppercase;
+}
+
+.title {
+  flex: 1;
+  min-width: 0;
+}
+
+h2 {
+  margin: 0;
+  overflow: hidden;
+  font-size: 16px;
+  font-weight: 600;
+  line-height: 1.4;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+</style>

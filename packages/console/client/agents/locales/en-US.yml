@@ -1,0 +1,103 @@
+channels: Channels
+health:
+  good: Running
+  flawed: Running, with a problem | Running, with {count} problems
+  stale: Has an error; the last good version runs
+  broken: 'Not running: its files have an error'
+home:
+  search: Search agents
+  troubled: Needs attention ({count})
+  empty: No agents yet. Each folder with an instructions.md in the agents' folder is one.
+  no-match: No agent matches.
+card:
+  no-description: No description.
+  mend: Open it to see what is wrong.
+  pending: '{count} to approve'
+  failing: 1 MCP server down | {count} MCP servers down
+  skills: 1 skill | {count} skills
+  scripts: 1 script | {count} scripts
+  modules: 1 module | {count} modules
+  servers: 1 MCP server | {count} MCP servers
+  unbound: Not bound
+  next-run: Next run
+  prompt: Prompt tokens
+start:
+  title: Get started
+  steps:
+    model: Set a model
+    agent: Create an agent
+    binding: Bind it
+    hello: Say hello
+  advice:
+    no-host: No host is running, so nothing calls a model. Turn on the plugin agentdir-host or YesImBot, and give it a model.
+    model: Agents need a model to think with. In the host's settings, add a provider with its address and API key, then name the model under chatModel.
+    bad-model: The host cannot use the model "{model}". Check chatModel and its provider in the host's settings; it is written as provider:model.
+    agent: An agent is a folder with a persona in it. With the buttons below, create one or install one that someone has shared. If you have one already, mend its files.
+    binding: Choose the groups and chats in which your agent answers.
+    hello: Mention the bot in a channel that you have bound. If no answer comes, the ledger tells why.
+    sandbox: '{agent} is waiting in the sandbox. Add a user there and write something. If no answer comes, the ledger tells why.'
+  go:
+    model: Open the host's settings
+    binding: Pick a channel
+    hello: Open the sandbox
+summary:
+  model: 'Model: {model}'
+  hosts-model: the host's
+  zone: 'Time zone: {zone}'
+  ledger: Its ledger
+problems:
+  title: Problems
+  error: Error
+  warning: Warning
+pending:
+  title: Awaiting approval
+  hint: These stay off until you approve them.
+  review: Review
+  bridge: Call the bridge {name}
+  command: Run the command {name}
+  http: Send requests to {name}
+  mcp: Use the MCP server {name}
+  program: Run any code on this machine, as the MCP server {name}
+limits:
+  title: Limits of the host
+  hint: The host is the plugin that calls the model. Here is what the present one cannot do for this agent.
+  in: In {names}
+  in-more: In {names} and {count} more
+parts:
+  all: Show all {count}
+  command: 'Command: {command}'
+  skills:
+    title: Skills
+    none: None. A skill is a Markdown file in skills/, which the model reads when it needs it.
+  scripts:
+    title: Scripts
+    none: None. A script is code in scripts/ that the model, a command or a schedule can run.
+  modules:
+    title: Modules
+    none: None. A module is a file in builtins/, whose functions the model's code can call.
+served:
+  bind: Bind channels
+  none: It is bound to no channel, so it answers nowhere.
+  unknown: A rule names it, but it serves none of the channels known so far.
+schedules:
+  title: Next scheduled runs
+  none: It has no schedules.
+  manage: Manage
+  never: Never
+  nowhere: no channel to run in yet
+  paused: paused
+  in: in 1 channel | in {count} channels
+  partly: running in {count}, paused in {paused}
+servers:
+  title: MCP servers
+  none: It uses none.
+  unapproved: Awaiting approval
+  idle: Starts when needed
+  starting: Starting
+  connected: Connected
+  unavailable: Unavailable
+cost:
+  title: Prompt cost
+  total: ≈ {tokens} tokens
+  hint: What it adds to every request, apart from history, MCP tools and bridges.
+  instructions: Instructions

@@ -1,0 +1,54 @@
+<template>
+  <Panel :title="t(`parts.${kind}.title`)">
+    <p v-if="parts.length === 0" class="ad-muted">{{ t(`parts.${kind}.none`) }}</p>
+    <ul v-else class="ad-list">
+      <li v-for="{ name, description, file, command } in shown" :key="name">
+        <router-link class="ad-link ad-grow" :to="linkTo({ view: 'files', agent, file })">
+          {{ name }}
+        </router-link>
+        <span v-if="command" class="ad-muted">{{ t('parts.command', { command }) }}</span>
+        <span v-if="description" class="ad-muted description" :title="description">
+          {{ description }}
+        </span>
+      </li>
+    </ul>
+    <el-button v-if="shown.length < parts.length" text @click="isOpen = true">
+      {{ t('parts.all', { count: parts.length }) }}
+    </el-button>
+  </Panel>
+</template>
+
+<script setup lang="ts">
+import type { AgentPart } from 'koishi-plugin-agentdir'
+import { computed, ref } from 'vue'
+import Panel from '../shared/panel.vue'
+import { linkTo } from '../shared/place'
+import { useText } from './text'
+
+const AT_FIRST = 8
+
+const props = defineProps<{
+  agent: string
+  kind: 'skills' | 'scripts' | 'modules'
+  parts: AgentPart[]
+}>()
+
+const t = useText()
+const isOpen = ref(false)
+const shown = computed(() => (isOpen.value ? props.parts : props.parts.slice(0, AT_FIRST)))
+</script>
+
+<style scoped>
+p {
+  margin: 0;
+}
+
+.description {
+  display: -webkit-box;
+  flex-basis: 100%;
+  overflow: hidden;
+  overflow-wrap: anywhere;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 2;
+}
+</style>

@@ -1,0 +1,43 @@
+<template>
+  <div>
+    <div v-if="winner" class="ad-row winner">
+      <router-link v-if="winner.agent" class="ad-link" :to="linkTo({ agent: winner.agent })">
+        {{ winner.agent }}
+      </router-link>
+      <span v-else>{{ t('no-agent') }}</span>
+      <el-tag v-if="isOutOfOrder" size="small" type="danger">{{
+        t(`health.${entry.health}`)
+      }}</el-tag>
+      <span class="ad-muted">{{ reasonOf(winner) }}</span>
+    </div>
+    <span v-else class="ad-muted">{{ t('unclaimed') }}</span>
+    <div v-for="(claim, index) in entry.claims.slice(1)" :key="index" class="ad-muted">
+      {{ t('beats') }} <s>{{ claim.agent ?? t('no-agent') }}</s> · {{ reasonOf(claim) }}
+    </div>
+  </div>
+</template>
+
+<script setup lang="ts">
+import type { ChannelEntry, Claim } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
+import { linkTo } from '../shared/place'
+import { describeRule } from './rule'
+import { useText } from './text'
+
+const props = defineProps<{ entry: ChannelEntry }>()
+
+const t = useText()
+const winner = computed(() => props.entry.claims[0])
+const isOutOfOrder = computed(() => ['missing', 'broken'].includes(props.entry.health ?? ''))
+
+function reasonOf({ source, rule }: Claim): string {
+  if (!rule) return t(`source.${source}`)
+  return t('source.rule', { number: rule.index + 1, scope: describeRule(t, rule) })
+}
+</script>
+
+<style scoped>
+.winner {
+  gap: 0 8px;
+}
+</style>

@@ -1,0 +1,29 @@
+<template>
+  <Panel
+    :title="t('rules.title')"
+    :hint="t(rules?.length === 0 ? 'rules.none' : 'rules.hint')"
+    :error="error"
+  >
+    <ol v-if="rules?.length" class="ad-list">
+      <li v-for="(rule, index) in rules" :key="index">
+        <span class="ad-muted">{{ t('rules.number', { number: index + 1 }) }}</span>
+        <span class="ad-grow">{{ describeRule(t, rule) }}</span>
+        <router-link class="ad-link" :to="linkTo({ agent: rule.agent })">
+          {{ rule.agent }}
+        </router-link>
+      </li>
+    </ol>
+  </Panel>
+</template>
+
+<script setup lang="ts">
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import { linkTo } from '../shared/place'
+import { describeRule } from './rule'
+import { useText } from './text'
+
+const t = useText()
+const { data: rules, error } = useLive(['bindings'], () => call('bindingRules'))
+</script>

@@ -1,0 +1,105 @@
+import { type Bot, type Context, Time, type Universal } from 'koishi'
+import { untilAborted } from '../outside/abort'
+import { ONLINE } from '../schedules/targets'
+import { messageOf } from '../util/errors'
+import type { KnownChannel } from './known'
+
+const FRESH_MS = 5 * Time.minute
+const RETRY_AFTER_MS = Time.minute
+const PATIENCE_MS = Time.minute
+/** Koishi's `Channel.Type.TEXT`, which is a const enum. */
+const TEXT = 0
+
+/** A bot whose list of channels is not complete: it is being asked, or it has a `problem`. */
+export interface UnlistedBot {
+  platform: string
+  selfId: string
+  problem?: string
+}
+
+interface Roster {
+  channels: KnownChannel[]
+  /** Infinite while the bot is being asked. */
+  staleAt: number
+  isComplete: boolean
+  problem?: string
+}
+
+/** The channels that each bot says it is in. Bots are asked in the background: some take minutes. */
+export class Rosters {
+  private readonly rosters = new WeakMap<Bot, Roster>()
+  private readonly lifetime = new AbortController()
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly now: () => number,
+  ) {
+    ctx.on('dispose', () => this.lifetime.abort())
+  }
+
+  channels(): KnownChannel[] {
+    return this.bots().flatMap((bot) => this.rosters.get(bot)?.channels ?? [])
+  }
+
+  /** Asks the bots whose lists are old. The topic `channels` tells when one has answered. */
+  refresh(): UnlistedBot[] {
+    return this.bots().flatMap((bot) => {
+      const roster = this.rosters.get(bot) ?? { channels: [], staleAt: 0, isComplete: false }
+      this.rosters.set(bot, roster)
+      if (bot.status === ONLINE && roster.staleAt <= this.now()) {
+        void this.ask(bot, roster)
+      }
+      const { platform = '', selfId } = bot
+      const wasAsked = roster.staleAt > 0
+      return wasAsked && !roster.isComplete ? { platform, selfId, problem: roster.problem } : []
+    })
+  }
+
+  /** Without the console's sandbox, which would ask a browser tab that may be long closed. */
+  private bots(): Bot[] {
+    const canList = (bot: Bot): boolean => 'getGuildList' in bot && 'getChannelList' in bot
+    return this.ctx.bots.filter((bot) => canList(bot) && !bot.platform?.startsWith('sandbox:'))
+  }
+
+  private async ask(bot: Bot, roster: Roster): Promise<void> {
+    const signal = AbortSignal.any([this.lifetime.signal, AbortSignal.timeout(PATIENCE_MS)])
+    const found: KnownChannel[] = []
+    roster.staleAt = Infinity
+    roster.problem = undefined
+    try {
+      await untilAborted(signal, collect(bot, found, signal))
+    } catch (error) {
+      roster.problem = messageOf(error)
+    }
+    roster.isComplete = roster.problem === undefined
+    roster.staleAt = this.now() + (roster.isComplete ? FRESH_MS : RETRY_AFTER_MS)
+    if (roster.isComplete || found.length > roster.channels.length) roster.channels = [...found]
+    if (!this.lifetime.signal.aborted) this.ctx.emit('agentdir/changed', 'channels')
+  }
+}
+
+/** Adds to `found` as it goes, so that a failure keeps what came before it. */
+async function collect(bot: Bot, found: KnownChannel[], signal: AbortSignal): Promise<void> {
+  const { platform = '', selfId } = bot
+  let guildsAreChannels = false
+  for await (const guild of bot.getGuildIter()) {
+    signal.throwIfAborted()
+    const listed: Listed[] = guildsAreChannels ? [guild] : await textChannelsOf(bot, guild.id)
+    // A QQ group is its own only channel. One such answer saves a request for every other group.
+    guildsAreChannels ||= listed.length === 1 && listed[0]?.id === guild.id && found.length === 0
+    for (const { id, name } of listed) {
+      const channel = { platform, selfId, channelId: id, guildId: guild.id, direct: false }
+      found.push({ channel, name, guildName: guild.name })
+    }
+  }
+}
+
+type Listed = Pick<Universal.Channel, 'id' | 'name'>
+
+async function textChannelsOf(bot: Bot, guildId: string): Promise<Listed[]> {
+  const channels: Listed[] = []
+  for await (const channel of bot.getChannelIter(guildId)) {
+    if (channel.type === TEXT) channels.push(channel)
+  }
+  return channels
+}

@@ -1,0 +1,41 @@
+import { nextRun } from '@agentdir/directory'
+import type { Snapshot } from '../agents/snapshot'
+import type { Engine } from '../engine'
+import { jobKey } from '../schedules/slots'
+import { isMeantFor } from '../schedules/targets'
+
+/** When a schedule is due next, and whether it has anywhere to run. */
+export interface ScheduleOutlook {
+  name: string
+  cron: string
+  /** The agent's, unless the schedule has its own. */
+  timezone: string
+  /** Absent for a date that never comes. */
+  next?: number
+  /** In how many channels it will run. */
+  channels: number
+  /** In how many more it would, were it or the agent not paused there. */
+  paused: number
+}
+
+/** The soonest first. */
+export async function outlookOf(engine: Engine, agent: Snapshot): Promise<ScheduleOutlook[]> {
+  if (agent.schedules.length === 0) return []
+  const { visits, settings, holds, services } = engine
+  const served = (await visits.of(agent.name)).filter(
+    ({ channel }) => engine.bindingOf(channel)?.agent === agent.name,
+  )
+
+  const outlooks = agent.schedules.map((schedule) => {
+    const { name, cron, timezone } = schedule
+    const reached = served.filter((visit) => isMeantFor(engine, visit, schedule))
+    const paused = reached.filter(
+      ({ channel }) =>
+        holds.on(channel)?.kind === 'paused' ||
+        settings.get('schedule-pause', jobKey({ agent: agent.name, name, channel }))?.paused,
+    ).length
+    const next = nextRun(schedule, services.now())
+    return { name, cron, timezone, next, channels: reached.length - paused, paused }
+  })
+  return outlooks.sort((a, b) => (a.next ?? Number.MAX_VALUE) - (b.next ?? Number.MAX_VALUE))
+}
