@@ -84,7 +84,7 @@ const parts = computed(() => PARTS.filter((part) => props.agent.counts[part] > 0
 .chip {
   padding: 2px 8px;
   border-radius: 6px;
-  background: var(--k-hover-bg);
+  background: color-mix(in srgb, var(--k-hover-bg) 60%, transparent);
   font-size: 12px;
 }
 

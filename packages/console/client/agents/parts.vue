@@ -1,7 +1,9 @@
 <template>
-  <Panel :title="t(`parts.${kind}.title`)">
-    <p v-if="parts.length === 0" class="ad-muted">{{ t(`parts.${kind}.none`) }}</p>
-    <ul v-else class="ad-list">
+  <Panel
+    :title="t(`parts.${kind}.title`)"
+    :hint="parts.length === 0 ? t(`parts.${kind}.none`) : undefined"
+  >
+    <ul v-if="parts.length > 0" class="ad-list">
       <li v-for="{ name, description, file, command } in shown" :key="name">
         <router-link class="ad-link ad-grow" :to="linkTo({ view: 'files', agent, file })">
           {{ name }}
@@ -39,10 +41,6 @@ const shown = computed(() => (isOpen.value ? props.parts : props.parts.slice(0, 
 </script>
 
 <style scoped>
-p {
-  margin: 0;
-}
-
 .description {
   display: -webkit-box;
   flex-basis: 100%;

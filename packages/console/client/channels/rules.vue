@@ -8,6 +8,9 @@
       <li v-for="(rule, index) in rules" :key="index">
         <span class="ad-muted">{{ t('rules.number', { number: index + 1 }) }}</span>
         <span class="ad-grow">{{ describeRule(t, rule) }}</span>
+        <el-tag v-if="agents && !agents.includes(rule.agent)" size="small" type="danger">
+          {{ t('health.missing') }}
+        </el-tag>
         <router-link class="ad-link" :to="linkTo({ agent: rule.agent })">
           {{ rule.agent }}
         </router-link>
@@ -23,6 +26,8 @@ import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
 import { describeRule } from './rule'
 import { useText } from './text'
+
+defineProps<{ agents?: string[] }>()
 
 const t = useText()
 const { data: rules, error } = useLive(['bindings'], () => call('bindingRules'))

@@ -43,7 +43,7 @@
         :total="page.total"
       />
     </Panel>
-    <Rules />
+    <Rules :agents="agents" />
   </div>
 </template>
 

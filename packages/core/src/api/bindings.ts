@@ -6,8 +6,8 @@ import type { UnlistedBot } from '../bindings/rosters'
 import type { BindingRule } from '../bindings/rules'
 import { type Channel, channelKey } from '../channel'
 import type { Engine } from '../engine'
-import { type DescribedLimit, describeLimit } from '../overview/limits'
 import { BINDING_OBSTACLES } from '../host'
+import { type DescribedLimit, describeLimit } from '../overview/limits'
 import { isRecord } from '../util/values'
 import type { Hold } from '../will/holds'
 
@@ -58,11 +58,10 @@ export class BindingsApi {
   async list(query: ChannelQuery = {}, locale = 'en-US'): Promise<ChannelPage> {
     const { search = '', agent, offset = 0, limit = PAGE_SIZE } = checkQuery(query)
     const words = search.toLowerCase().split(/\s+/).filter(Boolean)
-    const unlisted = this.known.rosters.refresh()
     const found = (await this.known.all()).filter((known) => this.matches(known, words, agent))
     const page = found.sort(byActivity).slice(offset, offset + limit)
     const channels = page.map((known) => this.describe(known, locale))
-    return { channels, total: found.length, unlisted }
+    return { channels, total: found.length, unlisted: this.known.rosters.unlisted() }
   }
 
   /** The configuration's rules, as written. */

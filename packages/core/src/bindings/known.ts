@@ -31,9 +31,10 @@ export class KnownChannels {
     ctx.on('message', (session) => this.note(session))
   }
 
-  /** It waits for no bot. */
+  /** It waits for no bot, but has those asked whose lists are old. */
   async all(): Promise<KnownChannel[]> {
     const { visits, threads } = this.engine
+    this.rosters.refresh()
     const [visited, stored] = await Promise.all([visits.all(), this.stored()])
     const sources: KnownChannel[] = [
       ...visited.map(({ channel }) => ({ channel })),
@@ -55,7 +56,13 @@ export class KnownChannels {
     const { database } = this.ctx
     const rows = await database.get('channel', {}, ['platform', 'id', 'assignee', 'guildId'])
     return rows.map(({ platform, id, assignee, guildId }) => ({
-      channel: { platform, channelId: id, selfId: assignee ?? '', guildId, direct: false },
+      channel: {
+        platform,
+        channelId: id,
+        selfId: assignee ?? '',
+        guildId: guildId || undefined,
+        direct: false,
+      },
     }))
   }
 

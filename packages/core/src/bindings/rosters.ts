@@ -27,7 +27,8 @@ interface Roster {
 
 /** The channels that each bot says it is in. Bots are asked in the background: some take minutes. */
 export class Rosters {
-  private readonly rosters = new WeakMap<Bot, Roster>()
+  /** By `sid`, since Koishi hands out a new proxy of a bot each time. */
+  private readonly rosters = new Map<string, Roster>()
   private readonly lifetime = new AbortController()
 
   constructor(
@@ -35,23 +36,28 @@ export class Rosters {
     private readonly now: () => number,
   ) {
     ctx.on('dispose', () => this.lifetime.abort())
+    // A bot that has come online can be asked now.
+    ctx.on('login-updated', () => ctx.emit('agentdir/changed', 'channels'))
   }
 
   channels(): KnownChannel[] {
-    return this.bots().flatMap((bot) => this.rosters.get(bot)?.channels ?? [])
+    return this.bots().flatMap((bot) => this.rosters.get(bot.sid)?.channels ?? [])
   }
 
   /** Asks the bots whose lists are old. The topic `channels` tells when one has answered. */
-  refresh(): UnlistedBot[] {
-    return this.bots().flatMap((bot) => {
-      const roster = this.rosters.get(bot) ?? { channels: [], staleAt: 0, isComplete: false }
-      this.rosters.set(bot, roster)
-      if (bot.status === ONLINE && roster.staleAt <= this.now()) {
-        void this.ask(bot, roster)
-      }
-      const { platform = '', selfId } = bot
-      const wasAsked = roster.staleAt > 0
-      return wasAsked && !roster.isComplete ? { platform, selfId, problem: roster.problem } : []
+  refresh(): void {
+    for (const bot of this.bots()) {
+      const roster = this.rosters.get(bot.sid) ?? { channels: [], staleAt: 0, isComplete: false }
+      if (bot.status !== ONLINE || roster.staleAt > this.now()) continue
+      this.rosters.set(bot.sid, roster)
+      void this.ask(bot, roster)
+    }
+  }
+
+  unlisted(): UnlistedBot[] {
+    return this.bots().flatMap(({ sid, platform = '', selfId }) => {
+      const roster = this.rosters.get(sid)
+      return roster && !roster.isComplete ? { platform, selfId, problem: roster.problem } : []
     })
   }
 

@@ -13,8 +13,7 @@ export function stateOf(ctx: Context): HostState {
 
   const provider = providerOf(ctx)
   // YesImBot chats with its `chatModel`; what it calls its default is another, optional setting.
-  const configured: unknown = provider?.config?.chatModel
-  const name = typeof configured === 'string' ? configured : service.model.getDefaultChatModelId()
+  const name = (provider && chatModelOf(provider)) ?? service.model.getDefaultChatModelId()
   return {
     isRunning: true,
     model: name ? { name, isKnown: findModel(service.model, name) !== undefined } : undefined,
@@ -26,6 +25,13 @@ export function stateOf(ctx: Context): HostState {
 function providerOf({ root }: Context): Context | undefined {
   const key = root[Context.isolate].yesimbot
   return key && root[Context.store][key]?.source
+}
+
+/** A host may provide its service from a child plugin, which has no settings of its own. */
+function chatModelOf({ scope, root }: Context): string | undefined {
+  const { chatModel } = isRecord(scope.config) ? scope.config : {}
+  if (typeof chatModel === 'string') return chatModel
+  return scope === root.scope ? undefined : chatModelOf(scope.parent)
 }
 
 /** A host that is configured but provides nothing: it is off, or has failed to start. */
