@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import type { Page } from 'playwright-core'
 import { SANDBOX } from '../../packages/cli/tests/console'
 import { afterTest } from '../support/cleanup'
-import { callTool } from '../support/model'
+import { callTool, textsOf } from '../support/model'
 import { latch, until } from '../support/wait'
 import { useSite } from './support'
 
@@ -35,7 +35,7 @@ describe('the tasks', () => {
     await panel(page, 'Waiting for a yes').getByText('"what": "<b>all</b>"').waitFor()
     await page.getByRole('button', { name: 'Approve' }).click()
     await heard('Gone.')
-    assert.match(JSON.stringify(site.model.requests.at(-1)!.messages.at(-1)), /wiped/)
+    assert.deepEqual(textsOf(site.model.requests.at(-1)!, 'tool'), ['wiped'])
     await panel(page, 'Waiting for a yes').waitFor({ state: 'detached' })
   })
 

@@ -22,13 +22,13 @@ function upload(name, files) {
 async function keyedHost() {
   const keys = []
   const server = createServer((request, response) => {
-    keys.push(request.headers['x-key'])
+    keys.push(request.headers.key)
     response.end('ok')
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   afterTest(() => server.close().closeAllConnections())
   const host = `127.0.0.1:${server.address().port}`
-  const acl = `http "${host}" { headers = { X-Key = env("${NAME}") } }`
+  const acl = `http "${host}" { headers = { Key = env("${NAME}") } }`
   return { keys, url: `http://${host}/`, files: { 'instructions.md': 'Hi.', 'agent.acl': acl } }
 }
 

@@ -1,7 +1,8 @@
 <template>
   <PagedPanel
     :title="t('runs.title')"
-    :empty="t('runs.none')"
+    :hint="list.data?.total ? t('runs.hint') : undefined"
+:empty="t('runs.none')"
     :list="list"
     @page="list.page = $event"
   >

@@ -73,7 +73,9 @@ export function isSwitchedOff(row: Pick<KoishiChannel, 'flag'> | undefined): boo
 }
 
 export function isOnline(ctx: Context, channel: Channel): boolean {
-  return botOf(ctx, channel)?.status === ONLINE
+  const bot = botOf(ctx, channel)
+  // The console's sandbox never sets a status. Its bot is there for as long as its page is open.
+  return bot !== undefined && (bot.status === ONLINE || channel.platform.startsWith('sandbox:'))
 }
 
 /** What keeps an agent from speaking in a channel. */

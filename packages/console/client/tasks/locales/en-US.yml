@@ -57,6 +57,7 @@ repeats:
   monthly: monthly
 runs:
   title: Recent runs
+  hint: Of schedules, events and reminders. Times are in your own zone.
   none: No schedule, event or reminder has run yet.
   manual: started by hand
 outcomes:

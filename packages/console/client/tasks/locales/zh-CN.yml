@@ -57,6 +57,7 @@ repeats:
   monthly: 每月
 runs:
   title: 最近执行
+  hint: 包括定时任务、事件和提醒，时间按你所在的时区显示。
   none: 还没有执行过定时任务、事件或提醒。
   manual: 手动执行
 outcomes:
