@@ -26,6 +26,8 @@ export interface TurnOptions extends Occasion {
   agent: Snapshot
   channel: Channel
   binding?: Binding['source']
+  /** An operator's trial, which must not reach what the agent shares between real channels. */
+  scratch?: boolean
 }
 
 /** One piece of work by one agent in one channel: a turn of the model, or a chat command. */

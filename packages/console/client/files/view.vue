@@ -1,3 +1,94 @@
 <template>
-  <div class="ad-stack" />
+  <div v-if="listing && !error" class="files">
+    <Sidebar :agent="agent" :listing="listing" :current="path" />
+    <div class="ad-stack work">
+      <Pane
+        v-if="path && !isFolder"
+        ref="pane"
+        :key="path"
+        :agent="agent"
+        :path="path"
+        :line="place.line"
+        :problems="listing.diagnostics.filter(({ file }) => file === path)"
+      />
+      <Panel v-else>
+        <p class="ad-empty">{{ t('pick') }}</p>
+      </Panel>
+      <section v-if="listing.diagnostics.length" class="ad-panel found">
+        <strong>{{ t(`serving.${listing.serving}`) }}</strong>
+        <Problems :agent="agent" :problems="listing.diagnostics" @follow="pane?.goToLine()" />
+      </section>
+    </div>
+  </div>
+  <div v-else class="ad-stack">
+    <Panel :error="error">
+      <p v-if="!error" class="ad-empty">{{ t('loading') }}</p>
+    </Panel>
+    <DeletedAgents v-if="error" />
+  </div>
 </template>
+
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import { usePlace } from '../shared/place'
+import DeletedAgents from './deleted-agents.vue'
+import Pane from './pane.vue'
+import Problems from './problems.vue'
+import Sidebar from './sidebar.vue'
+import { useText } from './text'
+
+const INSTRUCTIONS = /^(instructions|system-prompt)\.md(\.txt)?$/i
+
+const props = defineProps<{ agent: string }>()
+
+const t = useText()
+const place = usePlace()
+const pane = ref<InstanceType<typeof Pane>>()
+const { data: listing, error } = useLive(['files'], () => call('listFiles', props.agent))
+
+const entries = computed(() => listing.value?.entries ?? [])
+const path = computed<string | undefined>(
+  // Once shown, the instructions stay open even if they are deleted under a draft.
+  (before) =>
+    place.value.file ?? entries.value.find((it) => INSTRUCTIONS.test(it.path))?.path ?? before,
+)
+const isFolder = computed(() =>
+  entries.value.some((entry) => entry.path === path.value && entry.kind === 'folder'),
+)
+</script>
+
+<style scoped lang="scss">
+.files {
+  display: grid;
+  grid-template: minmax(0, 1fr) / 250px minmax(0, 1fr);
+  gap: 12px;
+  height: 100%;
+}
+
+.work {
+  gap: 12px;
+}
+
+.found {
+  flex: none;
+  gap: 4px;
+  max-height: 28%;
+  padding: 12px 16px 8px;
+  overflow-y: auto;
+}
+
+@media (max-width: 900px) {
+  .files {
+    grid-template: auto / minmax(0, 1fr);
+    height: auto;
+  }
+
+  .found {
+    order: -1;
+    max-height: 180px;
+  }
+}
+</style>

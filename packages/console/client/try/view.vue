@@ -1,3 +1,47 @@
 <template>
-  <div class="ad-stack" />
+  <div class="ad-stack">
+    <el-alert
+      v-if="error || offer?.outdated"
+      :type="error ? 'error' : 'warning'"
+      :title="error ?? t('outdated')"
+      :closable="false"
+      show-icon
+    >
+      <router-link class="ad-link" :to="linkTo({ view: 'files', agent })">
+        {{ t('open-files') }}
+      </router-link>
+    </el-alert>
+    <template v-if="offer">
+      <span class="ad-muted">{{ t('intro') }}</span>
+      <div class="columns">
+        <Scripts :agent="agent" :scripts="offer.scripts" />
+        <Code :agent="agent" :modules="offer.modules" />
+      </div>
+      <Tests :agent="agent" />
+    </template>
+    <p v-else-if="!error" class="ad-empty">{{ t('loading') }}</p>
+  </div>
 </template>
+
+<script setup lang="ts">
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import { linkTo } from '../shared/place'
+import Code from './code.vue'
+import Scripts from './scripts.vue'
+import Tests from './tests.vue'
+import { useText } from './text'
+
+const props = defineProps<{ agent: string }>()
+
+const t = useText()
+const { data: offer, error } = useLive(['agents'], () => call('trialOffer', props.agent))
+</script>
+
+<style scoped>
+.columns {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr));
+  gap: 16px;
+}
+</style>

@@ -48,7 +48,10 @@ export const state: Tool<StateInput> = {
 
 function spaceOf(turn: Turn, scope: StateInput['scope']): Space {
   const agent = turn.agent.name
-  if (scope === 'agent') return { agent, place: storageKey(agent), member: '' }
+  if (scope === 'agent') {
+    const place = turn.options.scratch ? storageKey(agent, 'scratch') : storageKey(agent)
+    return { agent, place, member: '' }
+  }
   if (scope === 'channel') return { agent, place: turn.place, member: '' }
   if (!turn.caller) throw new ToolError('no member started this run; use the scope "channel"')
   return { agent, place: turn.place, member: turn.caller.id }

@@ -1,0 +1,18 @@
+<template>
+  <Panel v-if="items.length || error" :title="t('trash.agents')" :error="error">
+    <TrashList :items="items" />
+  </Panel>
+</template>
+
+<script setup lang="ts">
+import { computed } from 'vue'
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import { useText } from './text'
+import TrashList from './trash-list.vue'
+
+const t = useText()
+const { data, error } = useLive(['files'], () => call('listTrash'))
+const items = computed(() => data.value?.filter(({ path }) => path === undefined) ?? [])
+</script>

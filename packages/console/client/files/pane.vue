@@ -1,0 +1,200 @@
+<template>
+  <section class="ad-panel pane">
+    <header class="ad-row">
+      <span class="ad-grow">
+        <strong class="ad-code">{{ path }}</strong>
+        <span v-if="text !== undefined" class="ad-muted status" role="status">{{ status }}</span>
+      </span>
+      <template v-if="text !== undefined && !hasConflict">
+        <el-button v-if="isChanged" text :disabled="isSaving" @click="discard">
+          {{ t('discard') }}
+        </el-button>
+        <el-button
+          type="primary"
+          title="Ctrl+S"
+          :disabled="!isChanged"
+          :loading="isSaving"
+          @click="save"
+        >
+          {{ t('save') }}
+        </el-button>
+      </template>
+    </header>
+
+    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <el-alert v-if="warning" type="warning" :title="t(warning)" :closable="false" show-icon />
+    <div v-if="isLoaded && hasConflict" class="ad-row conflict" role="alert">
+      <span class="ad-grow">{{ t(`conflict.${conflictKind}`) }}</span>
+      <el-button @click="discard">{{ t(disk ? 'conflict.take-disk' : 'discard') }}</el-button>
+      <el-button v-if="conflictKind !== 'not-text'" type="warning" @click="overwrite">
+        {{ t(disk ? 'conflict.keep-mine' : 'conflict.create') }}
+      </el-button>
+    </div>
+
+    <p v-if="!isLoaded && !error" class="ad-empty">{{ t('loading') }}</p>
+    <div v-else-if="text !== undefined" class="versions">
+      <div>
+        <h3 v-if="theirs !== undefined">{{ t('conflict.mine') }}</h3>
+        <Editor
+          ref="editor"
+          :model-value="text"
+          :path="path"
+          :label="path"
+          :problems="problems"
+          :compared-to="theirs"
+          @update:model-value="edit"
+          @submit="save"
+        />
+      </div>
+      <div v-if="theirs !== undefined">
+        <h3>{{ t('conflict.theirs') }}</h3>
+        <Editor
+          readonly
+          :model-value="theirs"
+          :path="path"
+          :label="t('conflict.theirs')"
+          :compared-to="text"
+        />
+      </div>
+    </div>
+    <p v-else-if="!error" class="ad-empty">{{ t(`closed.${disk?.kind ?? 'missing'}`) }}</p>
+  </section>
+</template>
+
+<script setup lang="ts">
+import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
+import { useRoute } from 'vue-router'
+import { isStorageFull } from './drafts'
+import Editor from './editor/editor.vue'
+import type { Problem } from './editor/marks'
+import { useOpenFile } from './open-file'
+import { useText } from './text'
+
+const props = defineProps<{ agent: string; path: string; line?: string; problems: Problem[] }>()
+
+const t = useText()
+const route = useRoute()
+const editor = ref<InstanceType<typeof Editor>>()
+const file = useOpenFile(props.agent, props.path)
+const { isLoaded, error, disk, diskText, text, isChanged, isSaving, hasConflict } = file
+const { edit, discard, save, overwrite } = file
+
+const theirs = computed(() => (hasConflict.value ? diskText.value : undefined))
+const conflictKind = computed(() => {
+  if (!disk.value) return 'deleted'
+  return disk.value.kind === 'text' ? 'changed' : 'not-text'
+})
+const status = computed(() => {
+  const { crlf, bom } = disk.value?.kind === 'text' ? disk.value : { crlf: false, bom: false }
+  const notes = [t(isChanged.value ? 'unsaved' : 'saved'), crlf && 'CRLF', bom && 'BOM']
+  return notes.filter(Boolean).join(' · ')
+})
+const warning = computed(() => {
+  if (isChanged.value && isStorageFull.value) return 'storage-full'
+  return disk.value?.kind === 'text' && !disk.value.utf8 ? 'not-utf8' : undefined
+})
+
+function goToLine(): void {
+  if (props.line) editor.value?.goTo(Number(props.line))
+}
+watch([editor, () => props.line], goToLine, { flush: 'post' })
+
+/** On the window, so that it also works when the focus has left the editor. */
+function onKeydown(event: KeyboardEvent): void {
+  const isSave = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 's'
+  // The console keeps this page alive behind its others.
+  if (!isSave || route.path !== '/agentdir') return
+  event.preventDefault()
+  void save()
+}
+onMounted(() => window.addEventListener('keydown', onKeydown))
+onUnmounted(() => window.removeEventListener('keydown', onKeydown))
+
+defineExpose({ goToLine })
+</script>
+
+<style scoped lang="scss">
+.pane {
+  flex: 1;
+  gap: 0;
+  min-height: 320px;
+  padding: 0;
+  overflow: hidden;
+}
+
+header {
+  min-height: 32px;
+  padding: 8px 12px 8px 16px;
+  border-bottom: 1px solid var(--k-color-divider);
+
+  .ad-grow {
+    flex-basis: 120px;
+  }
+
+  strong {
+    margin-right: 12px;
+  }
+}
+
+.status {
+  white-space: nowrap;
+}
+
+.el-alert {
+  flex: none;
+  border-radius: 0;
+}
+
+.conflict {
+  padding: 10px 12px 10px 16px;
+  background: color-mix(in srgb, var(--k-color-warning) 14%, transparent);
+}
+
+.versions {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+
+  > div {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
+  > div + div {
+    border-left: 1px solid var(--k-color-divider);
+  }
+
+  .editor {
+    flex: 1;
+  }
+}
+
+h3 {
+  margin: 0;
+  padding: 8px 16px 0;
+  font-size: 13px;
+}
+
+.ad-empty {
+  margin: auto 16px;
+}
+
+@media (max-width: 900px) {
+  .pane {
+    flex: none;
+    height: 70vh;
+  }
+
+  .versions {
+    flex-direction: column;
+
+    > div + div {
+      border-top: 1px solid var(--k-color-divider);
+      border-left: none;
+    }
+  }
+}
+</style>

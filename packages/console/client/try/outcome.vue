@@ -1,0 +1,80 @@
+<template>
+  <el-alert v-if="run.error" type="error" :title="run.error" :closable="false" show-icon />
+  <div v-if="result" class="ad-stack outcome" role="status">
+    <div class="ad-row">
+      <el-tag :type="TAGS[result.outcome]" disable-transitions>
+        {{ t(`outcome.${result.outcome}`) }}
+      </el-tag>
+      <span class="ad-muted">{{ formatDuration(result.ms) }}</span>
+      <router-link
+        v-if="result.place"
+        class="ad-link ad-code"
+        :to="linkTo({ view: 'files', agent, file: result.place.file, line: `${result.place.line}` })"
+      >
+        {{ result.place.file }}:{{ result.place.line }}
+      </router-link>
+      <router-link class="ad-link trace" :to="linkTo({ view: 'ledger', agent, turn: result.turn })">
+        {{ t('result.trace') }}
+      </router-link>
+    </div>
+    <pre class="ad-code">{{ indented(result.output) }}</pre>
+    <span v-if="result.cut" class="ad-muted">{{ t('result.cut') }}</span>
+    <template v-if="result.post && result.post !== result.output">
+      <span class="ad-muted">{{ t('result.post') }}</span>
+      <pre class="ad-code">{{ result.post }}</pre>
+    </template>
+    <div v-if="result.images.length" class="ad-row">
+      <img v-for="(url, index) in result.images" :key="index" :src="url" :alt="t('result.image')" />
+    </div>
+    <template v-if="result.logs.length">
+      <span class="ad-muted">{{ t('result.logs') }}</span>
+      <pre class="ad-code">{{ result.logs.join('\n') }}</pre>
+    </template>
+  </div>
+</template>
+
+<script setup lang="ts">
+import type { TrialResult } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
+import { formatDuration } from '../shared/format'
+import { linkTo } from '../shared/place'
+import type { Run } from './run'
+import { useText } from './text'
+
+const TAGS = { ok: 'success', failed: 'danger', refused: 'warning', stopped: 'info' } as const
+
+const props = defineProps<{ agent: string; run: Run<TrialResult> }>()
+
+const t = useText()
+const result = computed(() => props.run.result)
+
+/** Only JSON as the sandbox writes it: any other text would change, as in its long numbers. */
+function indented(output: string): string {
+  try {
+    const value: unknown = JSON.parse(output)
+    return JSON.stringify(value) === output ? JSON.stringify(value, null, 2) : output
+  } catch {
+    return output
+  }
+}
+</script>
+
+<style scoped>
+.outcome {
+  gap: 8px;
+  padding-top: 12px;
+  border-top: 1px solid var(--k-color-divider);
+}
+
+.trace {
+  margin-left: auto;
+  font-size: 13px;
+}
+
+img {
+  max-width: 100%;
+  max-height: 320px;
+  border: 1px solid var(--k-color-divider);
+  border-radius: 6px;
+}
+</style>

@@ -1,0 +1,51 @@
+import { onScopeDispose, shallowReactive } from 'vue'
+import type { Progress, RunResult } from '../../src/runs'
+import { attempt, call, messageOf } from '../shared/call'
+
+interface RunState<Result> {
+  isRunning: boolean
+  result?: Result
+  error?: string
+  question?: Progress['question']
+}
+
+export interface Run<Result> extends RunState<Result> {
+  /** `begin` starts the work on the server, and gives its id. */
+  start(begin: () => Promise<string>): Promise<void>
+  answer(yes: boolean): Promise<void>
+  stop(): Promise<void>
+}
+
+/** Follows one run at a time to its end, however long that takes. */
+export function useRun<Result extends RunResult>(): Run<Result> {
+  const run: Run<Result> = shallowReactive({ isRunning: false, start, answer, stop })
+  let id: string | undefined
+
+  async function start(begin: () => Promise<string>): Promise<void> {
+    if (run.isRunning) return
+    Object.assign(run, { isRunning: true, result: undefined, error: undefined })
+    try {
+      id = await begin()
+      while (!run.result) Object.assign(run, { question: undefined }, await call('followTrial', id))
+    } catch (error) {
+      run.error = messageOf(error)
+    } finally {
+      id = undefined
+      Object.assign(run, { isRunning: false, question: undefined })
+    }
+  }
+
+  async function answer(yes: boolean): Promise<void> {
+    const { question } = run
+    run.question = undefined
+    if (id && question) await attempt(() => call('answerTrial', id!, question.id, yes))
+  }
+
+  async function stop(): Promise<void> {
+    if (id) await attempt(() => call('stopTrial', id!))
+  }
+
+  // Nobody could answer its questions or see its result.
+  onScopeDispose(stop)
+  return run
+}
