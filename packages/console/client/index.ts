@@ -1,4 +1,5 @@
 import { type Context, icons, useConfig } from '@koishijs/client'
+import { warnOfDrafts } from './files/drafts'
 import Icon from './icon.vue'
 import Page from './page.vue'
 import { returnAfterLogin } from './shared/login'
@@ -17,4 +18,5 @@ export default function apply(ctx: Context): void {
     component: Page,
   })
   returnAfterLogin(ctx)
+  ctx.addEventListener('beforeunload', warnOfDrafts)
 }

@@ -23,6 +23,7 @@
     <div class="cards">
       <Card v-for="agent in found" :key="agent.name" :agent="agent" />
     </div>
+    <DeletedAgents />
   </div>
 </template>
 
@@ -30,6 +31,7 @@
 import type { AgentOverview } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import AddAgent from '../access/add-agent.vue'
+import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Card from './card.vue'

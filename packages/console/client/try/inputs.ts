@@ -13,7 +13,11 @@ export function asField(value: unknown): string {
 }
 
 /** An empty field is left out, so that the gate fills in its default. */
-export function readFields(inputs: readonly ScriptInput[], fields: Fields, t: Translate): Record<string, unknown> {
+export function readFields(
+  inputs: readonly ScriptInput[],
+  fields: Fields,
+  t: Translate,
+): Record<string, unknown> {
   const entries = inputs.flatMap(({ name, type, required }) => {
     const text = Object.hasOwn(fields, name) ? fields[name] : undefined
     if (!text && required) throw new Error(t('script.required', { name }))

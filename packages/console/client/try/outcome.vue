@@ -9,7 +9,9 @@
       <router-link
         v-if="result.place"
         class="ad-link ad-code"
-        :to="linkTo({ view: 'files', agent, file: result.place.file, line: `${result.place.line}` })"
+        :to="
+          linkTo({ view: 'files', agent, file: result.place.file, line: `${result.place.line}` })
+        "
       >
         {{ result.place.file }}:{{ result.place.line }}
       </router-link>

@@ -9,6 +9,7 @@ import { Refusal, type Tool, type ToolOutput } from '../gate/tool'
 import { renderResult } from '../guest/images'
 import { authorFrames, GuestError } from '../guest/run'
 import type { Delivery } from '../host'
+import type { Pending } from '../permissions/confirmations'
 import { Turn } from '../turn'
 import { messageOf } from '../util/errors'
 import { head } from '../util/values'
@@ -92,11 +93,14 @@ export function isPosted({ schedules }: Snapshot, { name, command }: Script): bo
   return command !== undefined || schedules.some((schedule) => schedule.script === name)
 }
 
-/** All that a trial ever says is a request for confirmation. It goes to whoever is trying. */
+const asked = new WeakSet<Pending>()
+
+/** A trial speaks only of confirmations. An open one goes to whoever is trying, once. */
 async function putQuestion(turn: Turn, { caller, confirm }: TrialOptions): Promise<Delivery> {
   const { confirmations, log } = turn.services
   const pending = confirmations.in(turn.channel).find((question) => question.turn === turn)
-  if (!pending) return { delivered: false, error: 'a trial has no chat' }
+  if (!pending || asked.has(pending)) return { delivered: false, error: 'a trial has no chat' }
+  asked.add(pending)
 
   const { tool, input, settle } = pending
   // Not awaited, so that the question still expires, and ends with the turn.

@@ -19,7 +19,7 @@ types:
   object: JSON object
 code:
   title: Code
-  hint: 'Runs as the model''s code would. Modules: {modules}'
+  hint: "Runs as the model's code would. Modules: {modules}"
 confirm:
   question: '"{tool}" needs your confirmation.'
   yes: Approve

@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict'
+import { PNG } from '../support/suite'
+import { useSite } from './support'
+
+const helper = {
+  'instructions.md': 'You help.',
+  'agent.acl': `scripts "repeat" {
+    path = "scripts/repeat.js"
+    allowed_tools = ["state"]
+    inputs = { word = { type = "string" }, times = { type = "integer", default = 2 } }
+  }
+  permissions "repeat" { confirm = true }`,
+  'scripts/repeat.js': 'function run(ctx, { word, times }) { return word.repeat(times) }',
+  'tests/hello.yml': `steps:
+  - say: '@bot hello'
+    model: [{ say: Hi }]
+    expect: { silent: true }`,
+}
+
+describe('trying things, with no model and no binding', () => {
+  const site = useSite({ agents: { helper }, model: false })
+
+  it('runs a script from its form, once it is confirmed', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    const run = page.getByRole('button', { name: 'Run', exact: true }).first()
+    await run.click()
+    await page.getByText('Fill in "word"').waitFor()
+    await page.getByLabel('word').fill('<i>')
+    await page.getByLabel('times').fill('3')
+    await run.click()
+    await page.getByRole('button', { name: 'Approve' }).click()
+    await page.getByText('<i><i><i>', { exact: true }).waitFor()
+  })
+
+  it('shows what code returns and prints, and stops code that goes on', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    const editor = page.getByRole('textbox', { name: 'Code' })
+    await editor.fill(`console.log(6 * 7); return { __image: { base64: '${PNG}' } }`)
+    await editor.press('Control+Enter')
+    await page.getByText('42', { exact: true }).waitFor()
+    const image = page.getByAltText('An image in the result')
+    assert.equal(await image.evaluate((it: HTMLImageElement) => it.naturalWidth), 1)
+
+    await editor.fill('while (true) {}')
+    await editor.press('Control+Enter')
+    await page.getByRole('button', { name: 'Stop' }).click()
+    await page.getByText('Stopped', { exact: true }).waitFor()
+  })
+
+  it('leads from a failing test to its line', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    await page.getByRole('button', { name: 'Run tests' }).click()
+    await page.getByText('0 of 1 passed').waitFor()
+    await page.getByRole('link', { name: 'tests/hello.yml:4' }).click()
+    await page.locator('.cm-activeLine', { hasText: 'silent: true' }).waitFor()
+  })
+})
