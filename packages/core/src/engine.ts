@@ -199,6 +199,7 @@ export class Engine {
         now,
         secrets: () => this.secrets(),
         onError: (error) => log.unexpected('the ledger failed', error),
+        onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
       }),
     }
   }

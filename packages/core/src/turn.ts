@@ -8,6 +8,7 @@ import { ToolBudget } from './gate/tool-budget'
 import type { Request } from './grants/requests'
 import type { Delivery, Task } from './host'
 import type { CallRecord, StopReason, TurnRecord } from './ledger/records'
+import { Transcript } from './ledger/transcript'
 import { Waits } from './permissions/waits'
 import type { Services } from './services'
 
@@ -45,6 +46,7 @@ export class Turn {
   readonly toolBudget: ToolBudget
   readonly waits = new Waits()
   readonly calls: CallRecord[] = []
+  readonly transcript = new Transcript()
   tokens = NO_TOKENS
   stopReason?: StopReason
 
@@ -61,6 +63,7 @@ export class Turn {
     this.session = options.session
     this.startedAt = services.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
+    this.transcript.hear(options)
   }
 
   get signal(): AbortSignal {
@@ -85,7 +88,8 @@ export class Turn {
     return { ...this.caller, authority, isAdmin: people.every((person) => person.isAdmin) }
   }
 
-  join(caller: Caller): void {
+  join(caller: Caller, session?: Session): void {
+    this.transcript.hear({ caller, session })
     const known = [this.caller, ...this.joiners].some((other) => other?.id === caller.id)
     if (!known) this.joiners.push(caller)
   }
@@ -97,6 +101,7 @@ export class Turn {
   }
 
   say(content: Element[]): Promise<Delivery> {
+    this.transcript.post(content)
     return this.services.say({
       channel: this.channel,
       agent: this.agent.name,

@@ -28,19 +28,23 @@ export class Turns {
     turn.end()
     this.onChange()
     const { id, options, joiners, calls, tokens, services } = turn
-    services.ledger.write({
+    const { attachments, ...said } = turn.transcript.close(id)
+    const record: TurnRecord = {
       ...turn.heading(),
+      ...said,
       ...ending,
       id,
       kind: 'turn',
       origin: options.origin,
       decision: options.decision,
+      task: options.task?.name,
       joiners,
       ms: services.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
       calls,
       tokens,
-    })
+    }
+    services.ledger.write(record, attachments)
   }
 
   /** False if no such turn is running. */

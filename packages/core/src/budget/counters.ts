@@ -93,11 +93,14 @@ export class Counters {
     })
   }
 
-  /** An agent's daily totals, oldest first. */
-  async days(agent: string): Promise<SpendRow[]> {
+  /** The totals of one agent or of all, by day, from the day `since` on. */
+  async sums(since: string, agent?: string): Promise<Map<string, number>> {
     await this.flush()
-    const query = { agent, scope: 'agent' } as const
-    return this.ctx.database.get('agentdir_spend', query, { sort: { day: 'asc' } })
+    const rows = await this.ctx.database
+      .select('agentdir_spend', { scope: 'agent', day: { $gte: since }, ...(agent && { agent }) })
+      .groupBy('day', { tokens: (row) => $.sum(row.tokens) })
+      .execute()
+    return new Map(rows.map(({ day, tokens }) => [day, tokens]))
   }
 
   async close(): Promise<void> {

@@ -54,9 +54,13 @@ export class Spend {
     const standings = scopesOf(account).map(async (scope) => ({
       scope,
       used: await this.counters.total(counterOf(account, scope, day).id),
-      cap: Math.min(this.options.caps[scope], account.agent.budget[scope] ?? Infinity),
+      cap: this.capOf(account.agent, scope),
     }))
     return Promise.all(standings)
+  }
+
+  capOf(agent: Account['agent'], scope: Scope): number {
+    return Math.min(this.options.caps[scope], agent.budget[scope] ?? Infinity)
   }
 
   /** The widest cap that has been reached. */
@@ -71,11 +75,17 @@ export class Spend {
     return this.counters.claim({ ...counter, id, scope: 'notice' })
   }
 
-  /** One entry for each day, ending with today in the zone that the agent last spent in. */
-  async history(agent: string, days: number): Promise<{ day: string; tokens: number }[]> {
-    const rows = await this.counters.days(storageKey(agent))
-    const totals = new Map(rows.map((row) => [row.day, row.tokens]))
-    const today = dayIn(rows.at(-1)?.timezone ?? 'UTC', this.options.now())
+  /** Of one agent or of all: an entry for each day, up to the latest today among the time zones. */
+  async history(of: {
+    agent?: string
+    timezones: string[]
+    days: number
+  }): Promise<{ day: string; tokens: number }[]> {
+    const { agent, timezones, days } = of
+    const now = this.options.now()
+    const todays = [...new Set(timezones)].map((timezone) => dayIn(timezone, now))
+    const today = todays.sort().at(-1) ?? dayIn('UTC', now)
+    const totals = await this.counters.sums(daysBefore(today, days - 1), agent && storageKey(agent))
     return Array.from({ length: days }, (_, index) => {
       const day = daysBefore(today, days - 1 - index)
       return { day, tokens: totals.get(day) ?? 0 }

@@ -57,6 +57,7 @@ async function pass(origin: Origin, call: Call): Promise<ToolOutput> {
       delegate: (other, otherInput) => pass(below, plainCall(other, otherInput)),
     })
     endCall(turn, record, 'ok', result.output)
+    if (result.images?.length) record.images = turn.transcript.keep(result.images)
     return result
   } catch (error) {
     failCall(turn, record, error)

@@ -2,8 +2,7 @@ import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
 import { channelKey } from '../channel'
 import { messageOf } from '../util/errors'
 import { KeyedLock } from '../util/keyed-lock'
-import { isRecord } from '../util/values'
-import type { LedgerRecord } from './records'
+import type { Attachment, LedgerRecord } from './records'
 import { createRedactor } from './redact'
 import {
   appendLines,
@@ -14,9 +13,10 @@ import {
   pruneSegments,
   type Segment,
   SEGMENT_SPAN_MS,
+  sizeOf,
   writeSegmentNow,
 } from './segments'
-import { serialize } from './serialize'
+import { parseRecord, serialize } from './serialize'
 
 const FLUSH_MS = 100
 const RETRY_MS = 5000
@@ -39,6 +39,8 @@ export interface LedgerOptions {
   now(): number
   secrets(): string[]
   onError(error: unknown): void
+  /** New records have reached the disk. */
+  onWritten?(): void
 }
 
 export interface LedgerFilter {
@@ -49,12 +51,18 @@ export interface LedgerFilter {
   since?: number
 }
 
+/** The files of one moment, newest first, and how many bytes the newest had then. */
+export interface Extent {
+  segments: Segment[]
+  size: number
+}
+
 // The module's, so that after a reload the new ledger reads and writes behind the closing one.
 const folderLocks = new KeyedLock()
 
 /** What was decided and done, as JSON lines in a folder. */
 export class Ledger {
-  private waiting: LedgerRecord[] = []
+  private waiting: (LedgerRecord | Attachment)[] = []
   private readonly unwritten: string[] = []
   private segment?: Segment & { size: number }
   private readonly segmentBytes: number
@@ -74,8 +82,10 @@ export class Ledger {
   }
 
   /** Only queues the record, which must not change afterwards. */
-  write(record: LedgerRecord): void {
-    if (this.waiting.length < MAX_WAITING_RECORDS) this.waiting.push(record)
+  write(record: LedgerRecord, attachments: Attachment[] = []): void {
+    // Retention counts on no line being larger than a segment, and base64 adds a third.
+    const fitting = attachments.filter(({ bytes }) => bytes.length < this.segmentBytes / 2)
+    if (this.waiting.length < MAX_WAITING_RECORDS) this.waiting.push(record, ...fitting)
     else this.dropped++
     this.flushIn(this.closed ? 0 : FLUSH_MS)
   }
@@ -83,9 +93,18 @@ export class Ledger {
   /** The last written comes first. Files are read only as far as the caller iterates. */
   async *read(filter: LedgerFilter = {}): AsyncIterable<LedgerRecord> {
     for await (const line of this.lines(filter.since ?? -Infinity)) {
-      const record = parse(line)
+      const record = parseRecord(line)
       if (record && matches(record, filter)) yield record
     }
+  }
+
+  /** Writes what is queued, so that each record so far has a place in a file. */
+  async extent(): Promise<Extent> {
+    await this.flush()
+    return this.exclusively(async () => {
+      const segments = await this.readableSegments()
+      return { segments, size: segments[0] ? await sizeOf(segments[0].path) : 0 }
+    })
   }
 
   /** Writes what is queued. A record that comes later still gets one attempt. */
@@ -118,16 +137,23 @@ export class Ledger {
     // All of one moment, so that a flush during the scan neither hides nor repeats a record.
     const { unwritten, current, segments } = await this.exclusively(async () => {
       await this.serializeWaiting()
-      const segments = await listSegments(this.options.folder)
+      const segments = await this.readableSegments()
       return { unwritten: [...this.unwritten], current: { ...this.segment }, segments }
     })
     yield* unwritten.reverse()
-    for (const { path, version, openedAt } of segments) {
-      if (version > FORMAT_VERSION) this.reportNewer(path, version)
-      else if (openedAt + SEGMENT_SPAN_MS > since) {
-        yield* linesBackwards(path, path === current.path ? current.size : undefined)
-      }
+    for (const { path, openedAt } of segments) {
+      if (openedAt + SEGMENT_SPAN_MS <= since) continue
+      const end = path === current.path ? current.size : undefined
+      for await (const { text } of linesBackwards(path, { end })) yield text
     }
+  }
+
+  private async readableSegments(): Promise<Segment[]> {
+    const segments = await listSegments(this.options.folder)
+    for (const { path, version } of segments) {
+      if (version > FORMAT_VERSION) this.reportNewer(path, version)
+    }
+    return segments.filter(({ version }) => version <= FORMAT_VERSION)
   }
 
   private exclusively<T>(task: () => Promise<T>): Promise<T> {
@@ -145,7 +171,9 @@ export class Ledger {
     return this.exclusively(async () => {
       try {
         await this.serializeWaiting()
+        const hasNews = this.unwritten.length > 0
         while (this.unwritten.length > 0) await this.appendSome()
+        if (hasNews && !this.closed) this.options.onWritten?.()
         if (this.dropped > 0) this.report('fell behind')
       } catch (error) {
         this.dropOldestBeyond(this.closed ? 0 : MAX_UNWRITTEN_BYTES)
@@ -237,17 +265,6 @@ function countFitting(lines: string[], bytes: number): number {
   let total = 0
   const firstOver = lines.findIndex((line) => (total += Buffer.byteLength(line) + 1) > bytes)
   return firstOver < 0 ? lines.length : firstOver
-}
-
-/** Nothing for a line that a crash has torn. */
-function parse(line: string): LedgerRecord | undefined {
-  try {
-    const record: LedgerRecord = JSON.parse(line)
-    return isRecord(record) && isRecord(record.channel) ? record : undefined
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined
-    throw error
-  }
 }
 
 function matches(record: LedgerRecord, filter: LedgerFilter): boolean {

@@ -40,7 +40,30 @@ export interface CallRecord {
   /** The start of the output, or why the call failed or was refused. */
   output: string
   approval?: ApprovalRecord
+  /** The images that it returned, as indexes into those of the turn. */
+  images?: number[]
   calls: CallRecord[]
+}
+
+/** A message that started or joined a turn. A mention reads `@id`, and a picture `[img]`. */
+export interface MessageRecord {
+  name: string
+  text: string
+}
+
+/** Something said in the agent's name. */
+export interface ReplyRecord {
+  text: string
+  /** False for a script's result, and for core's own questions and notices. */
+  byModel: boolean
+  /** Indexes into the images of the turn. */
+  images: number[]
+}
+
+export interface ImageRecord {
+  mediaType: string
+  /** In bytes. */
+  size: number
 }
 
 export interface Tokens {
@@ -73,6 +96,11 @@ export interface TurnRecord extends RecordBase {
   decision?: Pick<DecisionRecord, 'id' | 'reason'>
   /** Those whose messages joined it. */
   joiners: Caller[]
+  /** The name of the schedule or event whose prompt the model was given. */
+  task?: string
+  messages?: MessageRecord[]
+  replies?: ReplyRecord[]
+  images?: ImageRecord[]
   ms: number
   outcome: 'done' | 'failed' | 'aborted' | StopReason
   error?: string
@@ -87,6 +115,13 @@ export interface DeliveryRecord extends RecordBase {
   kind: 'delivery'
   turnId: string
   error: string
+}
+
+/** The bytes of one of a turn's images. Each has a line of its own, so that lists can pass over it. */
+export interface Attachment {
+  turnId: string
+  index: number
+  bytes: Uint8Array
 }
 
 export type LedgerRecord = DecisionRecord | TurnRecord | DeliveryRecord

@@ -8,7 +8,7 @@ export const FORMAT_VERSION = 1
 /** A segment takes records for this long at most, so its name tells how old the last one is. */
 export const SEGMENT_SPAN_MS = 24 * 60 * 60 * 1000
 
-const CHUNK_BYTES = 64 * 1024
+const CHUNK_BYTES = 256 * 1024
 const NEWLINE = 0x0a
 /** Sequence, opening time, a random part that keeps writers apart, and the format version. */
 const NAME = /^(\d+)-(\d+)-[0-9a-f]+\.v(\d+)\.jsonl$/
@@ -20,6 +20,8 @@ export interface Segment {
   openedAt: number
   version: number
 }
+
+export type SegmentOrder = Pick<Segment, 'sequence' | 'openedAt'>
 
 /** Newest first. */
 export async function listSegments(folder: string): Promise<Segment[]> {
@@ -33,7 +35,12 @@ function segmentsAmong(folder: string, names: string[]): Segment[] {
     const [sequence = 0, openedAt = 0, version = 0] = match.slice(1).map(Number)
     return { path: join(folder, name), sequence, openedAt, version }
   })
-  return segments.sort((a, b) => b.sequence - a.sequence || b.openedAt - a.openedAt)
+  return segments.sort((a, b) => compareSegments(b, a))
+}
+
+/** Positive when `a` is the newer. */
+export function compareSegments(a: SegmentOrder, b: SegmentOrder): number {
+  return a.sequence - b.sequence || a.openedAt - b.openedAt
 }
 
 /** Names the next segment. Its file appears with the first append. */
@@ -77,28 +84,55 @@ export async function appendLines(path: string, lines: string[]): Promise<number
   }
 }
 
-/** The lines before byte `end`, last first. What follows the last line break is torn, and left out. */
-export async function* linesBackwards(path: string, end = Infinity): AsyncGenerator<string> {
+/** Says no to bytes in which a wanted line cannot be. It sees whole chunks first, then lines. */
+export type Sieve = (bytes: Buffer) => boolean
+
+export interface Line {
+  text: string
+  /** Of its first byte in the file. */
+  offset: number
+}
+
+/**
+ * The lines from byte `start` up to byte `end`, last first. What follows the last line break is
+ * torn, and left out.
+ */
+export async function* linesBackwards(
+  path: string,
+  { start = 0, end = Infinity, sieve }: { start?: number; end?: number; sieve?: Sieve } = {},
+): AsyncGenerator<Line> {
   const file = await unlessMissing(open(path, 'r'))
   if (!file) return
   try {
     let position = Math.min(end, (await file.stat()).size)
+    // The end of a line whose beginning is in a chunk that is still to be read.
     let rest: Buffer = Buffer.alloc(0)
-    let complete = false
-    while (position > 0) {
-      const length = Math.min(CHUNK_BYTES, position)
+    while (position > start) {
+      const length = Math.min(CHUNK_BYTES, position - start)
       position -= length
-      rest = Buffer.concat([await readAt(file, position, length), rest])
-      for (let at = rest.lastIndexOf(NEWLINE); at >= 0; at = rest.lastIndexOf(NEWLINE)) {
-        if (complete) yield rest.toString('utf8', at + 1)
-        complete = true
-        rest = rest.subarray(0, at)
-      }
+      const chunk = Buffer.concat([await readAt(file, position, length), rest])
+      const firstWhole = position === start ? 0 : chunk.indexOf(NEWLINE) + 1 || chunk.length
+      rest = chunk.subarray(0, firstWhole)
+      yield* linesIn(chunk.subarray(firstWhole), position + firstWhole, sieve)
     }
-    if (complete) yield rest.toString()
   } finally {
     await file.close()
   }
+}
+
+function* linesIn(bytes: Buffer, offset: number, sieve: Sieve = () => true): Generator<Line> {
+  if (!sieve(bytes)) return
+  let end = bytes.lastIndexOf(NEWLINE)
+  while (end > 0) {
+    const start = bytes.lastIndexOf(NEWLINE, end - 1) + 1
+    const line = bytes.subarray(start, end)
+    if (sieve(line)) yield { text: line.toString(), offset: offset + start }
+    end = start - 1
+  }
+}
+
+export async function sizeOf(path: string): Promise<number> {
+  return (await unlessMissing(stat(path)))?.size ?? 0
 }
 
 /** Removes what was written before `before`, and the oldest segments beyond `maxBytes`. */
@@ -109,7 +143,7 @@ export async function pruneSegments(
   let total = 0
   for (const { path, version, openedAt } of await listSegments(folder)) {
     if (version > FORMAT_VERSION) continue
-    if (path !== spare) total += (await unlessMissing(stat(path)))?.size ?? 0
+    if (path !== spare) total += await sizeOf(path)
     const tooMuch = path !== spare && total > maxBytes
     if (tooMuch || openedAt + SEGMENT_SPAN_MS <= before) await rm(path, { force: true })
   }

@@ -1,5 +1,5 @@
 import { head, isRecord } from '../util/values'
-import type { CallRecord, LedgerRecord } from './records'
+import type { Attachment, CallRecord, LedgerRecord } from './records'
 import { isSecretKey, type Redact, REDACTED } from './redact'
 
 const MAX_TEXT_CHARS = 4000
@@ -18,8 +18,42 @@ const VERBATIM = new Set(
   'id turnId kind agent channel binding origin outcome reason delivery'.split(' '),
 )
 
+/** How the line of an attachment begins. */
+const ATTACHMENT = '{"kind":"image",'
+
+/** Nothing for an attachment, or for a line that a crash has torn. */
+export function parseRecord(line: string): LedgerRecord | undefined {
+  const record = line.startsWith(ATTACHMENT) ? undefined : parseWhole<LedgerRecord>(line)
+  return isRecord(record) && isRecord(record.channel) ? record : undefined
+}
+
+export function parseAttachment(line: string): { index: number; base64: string } | undefined {
+  return line.startsWith(ATTACHMENT) ? parseWhole(line) : undefined
+}
+
+function parseWhole<Value>(line: string): Value | undefined {
+  try {
+    return JSON.parse(line)
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined
+    throw error
+  }
+}
+
+/** Whether a value that was read back is no longer as it was given. */
+export function isAltered(value: unknown): boolean {
+  const text = JSON.stringify(value) ?? ''
+  return text.includes(REDACTED) || text.includes('[shortened')
+}
+
 /** A record as one line of JSON, redacted and then shortened. */
-export function serialize(record: LedgerRecord, redact: Redact): string {
+export function serialize(record: LedgerRecord | Attachment, redact: Redact): string {
+  if ('bytes' in record) {
+    const { turnId, index, bytes } = record
+    const base64 = Buffer.from(bytes).toString('base64')
+    return JSON.stringify({ kind: 'image', turnId, index, base64 })
+  }
+
   const shorten = (text: string, limit: number): string => shortenText(text, limit, redact)
   const calls = record.kind === 'turn' ? countCalls(record.calls) : 0
   const share = Math.min(MAX_TEXT_CHARS, Math.floor(MAX_CALLS_CHARS / (2 * calls)))

@@ -1,19 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { Bot, type Context, h, MessageEncoder, type Session } from 'koishi'
 import type { Caller, Channel } from '../channel'
+import { wordsOf } from '../ledger/transcript'
 
 export const PLATFORM = 'test'
 export const BOT_ID = 'bot'
 const MENTION = /^@bot(?![\w-])\s*/
-const MEDIA = new Set(['img', 'image', 'audio', 'video', 'file'])
-
-function wordsOf({ type, attrs, children }: h): string {
-  if (type === 'text') return attrs.content
-  if (type === 'at') return `@${attrs.id}`
-  if (MEDIA.has(type)) return `[${type}]`
-  if (type === 'quote') return ''
-  return children.map(wordsOf).join('') + (['br', 'p', 'message'].includes(type) ? '\n' : '')
-}
 
 class Encoder extends MessageEncoder {
   private words: string[] = []

@@ -113,7 +113,7 @@ async function runFile(file: string, setting: StageOptions, repeat: number): Pro
   return { file, name: Object(source.value).name?.toString(), runs }
 }
 
-async function runOnce({ value, lineOf }: Located, setting: StageOptions): Promise<TestRun> {
+export async function runOnce({ value, lineOf }: Located, setting: StageOptions): Promise<TestRun> {
   const transcript: Happening[] = []
   let stage: Stage | undefined
   let where: Path = []

@@ -65,9 +65,14 @@ async function admit(seat: Seat, running: Running, turn: Turn, call: ToolCall): 
   const target = isRecord(args) ? args.channel : undefined
   if (toolName === REPLY_TOOL && (!target || target === turn.channel.channelId)) {
     if (turn.stopReason) throw new Refusal('the turn was stopped')
-    return noteSpeech(seat, running, turn)
+    return noteSpeech(seat, running, turn, replyIn(args))
   }
   running.hostCalls.set(toolCallId, await admitHostCall(turn, toolName, args))
+}
+
+function replyIn(args: unknown): string {
+  const { messages, content } = isRecord(args) ? args : {}
+  return [messages ?? content ?? []].flat().join('\n')
 }
 
 function refuseRepeat(running: Running, turn: Turn, args: unknown): void {

@@ -40,11 +40,12 @@ export function takeAnswer(
   if (isUnwanted) return { ...answer, content: parts.filter(({ type }) => type !== 'text') }
 
   running.said.add(text).add(step)
-  noteSpeech(seat, running, turn)
+  noteSpeech(seat, running, turn, text)
   return answer
 }
 
-export function noteSpeech(seat: Seat, running: Running, turn: Turn): void {
+export function noteSpeech(seat: Seat, running: Running, turn: Turn, text: string): void {
+  turn.transcript.speak(text)
   running.noteDelivery('unconfirmed')
   seat.link.engine?.decider.noteReply(turn)
 }

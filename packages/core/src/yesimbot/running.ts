@@ -17,6 +17,9 @@ export interface Remains {
   heading: Omit<DeliveryRecord, 'id' | 'kind' | 'error'>
 }
 
+/** A member whose message joins a turn. */
+export type Joiner = Pick<Occasion, 'session'> & { caller: Caller }
+
 /** One of the host's turns, while it runs. */
 export class Running {
   /** Images from tools, to be shown with the model's next step. */
@@ -47,8 +50,8 @@ export class Running {
     this.ended = new Promise((resolve) => (this.end = resolve))
   }
 
-  join(caller: Caller, inputId: string): void {
-    this.turn?.join(caller)
+  join({ caller, session }: Joiner, inputId: string): void {
+    this.turn?.join(caller, session)
     this.unseen.add(inputId)
     // A new question may well have the same answer.
     this.said.clear()

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
-import type { Caller, Channel } from '../channel'
+import type { Channel } from '../channel'
 import type { Occasion, Turn } from '../turn'
 import type { Link } from './link'
 import type { ModelSwitch } from './model'
 import { chargeFor } from './output'
-import { type Remains, Running } from './running'
+import { type Joiner, type Remains, Running } from './running'
 import { Told } from './told'
 
 /** What an input would start a turn for. */
@@ -35,7 +35,7 @@ export class Seat {
   previous?: Remains
   readonly told = new Told()
 
-  private readonly queued = new Map<string, Start & { joiners: Caller[] }>()
+  private readonly queued = new Map<string, Start & { joiners: Joiner[] }>()
 
   constructor(
     readonly link: Link,
@@ -63,10 +63,10 @@ export class Seat {
 
   /** Notes that the latest input, a message, is now part of a turn. */
   join(turnId: string, inputId: string): void {
-    const { caller } = this.latest.occasion
+    const { caller, session } = this.latest.occasion
     if (!caller) return
-    if (this.running?.id === turnId) this.running.join(caller, inputId)
-    else this.queued.get(turnId)?.joiners.push(caller)
+    if (this.running?.id === turnId) this.running.join({ caller, session }, inputId)
+    else this.queued.get(turnId)?.joiners.push({ caller, session })
   }
 
   /** The host's turn of this id, opened on first sight. */
@@ -84,7 +84,7 @@ export class Seat {
     const turn = engine?.newTurn(this.channel, occasion)
     if (turn) {
       engine?.turns.begin(turn)
-      for (const joiner of joiners) turn.join(joiner)
+      for (const { caller, session } of joiners) turn.join(caller, session)
       turn.signal.addEventListener('abort', () => this.interruptIfAsked(turn))
     }
     this.model.choose(this.runtime, turn?.agent.model)
