@@ -58,7 +58,7 @@ export class Agentdir {
     this.bindings = new BindingsApi(engine, channels)
     this.files = new FilesApi(engine)
     this.grants = new GrantsApi(engine)
-    this.ledger = new LedgerApi(engine)
+    this.ledger = new LedgerApi(engine, this.files)
     this.staging = new Staging(engine)
     this.status = new StatusApi(engine, channels)
     this.tasks = new TasksApi(engine)

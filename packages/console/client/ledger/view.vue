@@ -1,3 +1,74 @@
 <template>
-  <div class="ad-stack" />
+  <div class="ad-stack">
+    <Usage :key="filter.agent" :agent="filter.agent" />
+    <Panel>
+      <Filters :channels="channels" />
+      <Rows :key="feedKey" :filter="filter" @loaded="noteChannels" />
+    </Panel>
+    <el-drawer
+      :model-value="Boolean(place.turn)"
+      :title="t('turn.title')"
+      size="min(720px, 100%)"
+      class="ad-turn-drawer"
+      append-to-body
+      @close="close"
+    >
+      <Turn v-if="place.turn" :id="place.turn" :key="place.turn" />
+    </el-drawer>
+  </div>
 </template>
+
+<script setup lang="ts">
+import type { LedgerOutcome, LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
+import { computed, reactive } from 'vue'
+import { useRouter } from 'vue-router'
+import { currentLocale } from '../shared/call'
+import { formatChannel } from '../shared/format'
+import Panel from '../shared/panel.vue'
+import { linkTo, usePlace } from '../shared/place'
+import Filters from './filters.vue'
+import Rows from './rows.vue'
+import { useText } from './text'
+import Turn from './turn.vue'
+import Usage from './usage.vue'
+
+const t = useText()
+const place = usePlace()
+const router = useRouter()
+
+const filter = computed((): LedgerQuery => {
+  const { agent, channel, outcome } = place.value
+  return { agent, channel, outcome: outcome as LedgerOutcome | undefined }
+})
+/** Rows come explained in one language, so another one begins the list anew, as a filter does. */
+const feedKey = computed(() => JSON.stringify([filter.value, currentLocale()]))
+
+/** Labels by filter value, of the channels that rows have come from. */
+const channels = reactive(new Map<string, string>())
+
+function noteChannels(rows: LedgerRow[]): void {
+  for (const { channel } of rows) {
+    channels.set(`${channel.platform}:${channel.channelId}`, formatChannel(channel))
+  }
+}
+
+function close(): void {
+  if (place.value.turn) void router.push(linkTo({ ...place.value, turn: undefined }))
+}
+</script>
+
+<style>
+.el-drawer.ad-turn-drawer {
+  background: var(--k-card-bg);
+  color: var(--k-text-dark);
+  font-size: 14px;
+}
+
+.ad-turn-drawer .el-drawer__header {
+  margin: 0;
+  padding: 14px 20px;
+  border-bottom: 1px solid var(--k-color-divider);
+  color: inherit;
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,89 @@
+import type { LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
+import { computed, type ComputedRef, ref, type Ref, shallowRef } from 'vue'
+import { attempt, call } from '../shared/call'
+import { useLive } from '../shared/live'
+
+/** A page that is left open on a busy bot must not grow for ever. */
+const MAX_LIVE_ROWS = 200
+
+/** Rows that came in one answer. */
+interface Batch {
+  rows: LedgerRow[]
+  /** The cursor of whatever is older. */
+  older?: string
+  /** Whether rows are missing between this batch and the one that came before it. */
+  endsInGap?: boolean
+}
+
+export interface Feed {
+  /** Absent until the first answer. */
+  rows: ComputedRef<LedgerRow[] | undefined>
+  /** How many new rows are held back, such as "3" or "50+". Empty if none is. */
+  held: ComputedRef<string>
+  hasOlder: ComputedRef<boolean>
+  loadingOlder: Ref<boolean>
+  error: Ref<string | undefined>
+  showHeld(): void
+  loadOlder(): Promise<void>
+}
+
+/** The rows of one filter. Each refresh asks only for what is new, and holds it back from a reader. */
+export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
+  const shown = shallowRef<Batch[]>()
+  const waiting = shallowRef<Batch[]>([])
+  const loadingOlder = ref(false)
+  let after: string | undefined
+
+  const { error } = useLive(['ledger'], async () => {
+    const since = after
+    const { rows, older, newer } = await call('ledgerPage', { ...filter, after: since })
+    if (since !== after) return
+    after = newer
+    if (since === undefined) shown.value = [{ rows, older }]
+    if (since === undefined || rows.length === 0) return
+
+    const batch = { rows, older: older ?? since, endsInGap: older !== undefined }
+    waiting.value = newest([batch, ...waiting.value])
+    if (!isBeingRead() || rowsOf(shown.value).length === 0) showHeld()
+  })
+
+  function showHeld(): void {
+    shown.value = newest([...waiting.value, ...(shown.value ?? [])])
+    waiting.value = []
+  }
+
+  async function loadOlder(): Promise<void> {
+    const last = shown.value?.at(-1)
+    loadingOlder.value = true
+    await attempt(async () => {
+      const page = await call('ledgerPage', { ...filter, before: last?.older })
+      if (shown.value && shown.value.at(-1) === last) shown.value = [...shown.value, page]
+    })
+    loadingOlder.value = false
+  }
+
+  return {
+    rows: computed(() => shown.value && rowsOf(shown.value)),
+    held: computed(() => {
+      const { length } = rowsOf(waiting.value)
+      return `${length || ''}${waiting.value.at(-1)?.endsInGap ? '+' : ''}`
+    }),
+    hasOlder: computed(() => shown.value?.at(-1)?.older !== undefined),
+    loadingOlder,
+    error,
+    showHeld,
+    loadOlder,
+  }
+}
+
+function rowsOf(batches: Batch[] = []): LedgerRow[] {
+  return batches.flatMap(({ rows }) => rows)
+}
+
+/** The batches up to the first gap, or until there are rows enough. The rest can be loaded again. */
+function newest(batches: Batch[]): Batch[] {
+  let count = 0
+  const last = batches.findIndex((it) => (count += it.rows.length) > MAX_LIVE_ROWS || it.endsInGap)
+  const batch = batches[last]
+  return batch ? [...batches.slice(0, last), { ...batch, endsInGap: true }] : batches
+}

@@ -1,0 +1,57 @@
+<template>
+  <div class="filters">
+    <el-select-v2
+      v-for="(choices, name) in options"
+      :key="name"
+      :model-value="place[name]"
+      :options="choices"
+      :aria-label="t(`filter.${name}`)"
+      :placeholder="t(`filter.any-${name}`)"
+      :filterable="name !== 'outcome'"
+      :allow-create="name !== 'outcome'"
+      :data-filter="name"
+      default-first-option
+      clearable
+      @change="choose(name, $event)"
+    />
+  </div>
+</template>
+
+<script setup lang="ts">
+import type { LedgerOutcome } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
+import { useRouter } from 'vue-router'
+import { call } from '../shared/call'
+import { useLive } from '../shared/live'
+import { linkTo, usePlace } from '../shared/place'
+import { useText } from './text'
+
+const OUTCOMES: LedgerOutcome[] = ['replied', 'quiet', 'silent', 'failed', 'stopped']
+
+const props = defineProps<{ channels: Map<string, string> }>()
+
+const t = useText()
+const place = usePlace()
+const router = useRouter()
+const { data: agents } = useLive(['agents'], () => call('ledgerAgents'))
+
+// Agents and channels can be typed too: the ledger outlives the one, and knows more of the other.
+const options = computed(() => ({
+  agent: (agents.value ?? []).map((name) => ({ value: name, label: name })),
+  channel: [...props.channels].sort().map(([value, label]) => ({ value, label })),
+  outcome: OUTCOMES.map((value) => ({ value, label: t(`outcome.${value}`) })),
+}))
+
+function choose(name: string, value?: string): void {
+  void router.push(linkTo({ ...place.value, [name]: value || undefined }))
+}
+</script>
+
+<style scoped>
+.filters {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(200px, 100%), 1fr));
+  gap: 8px;
+  max-width: 760px;
+}
+</style>

@@ -1,0 +1,73 @@
+filter:
+  agent: Agent
+  channel: Channel
+  outcome: Outcome
+  any-agent: All agents
+  any-channel: All channels (or type an id)
+  any-outcome: All outcomes
+outcome:
+  replied: Replied
+  quiet: Stayed quiet
+  silent: No reply
+  failed: Failed
+  stopped: Stopped
+origin:
+  message: Message
+  event: Event
+  schedule: Schedule
+  reminder: Reminder
+  command: Command
+  service: Plugin or console
+list:
+  label: Turns and decisions
+  empty: Nothing yet. Each message in a bound channel will appear here, answered or not.
+  no-match: Nothing matches these filters.
+  new: Show {count} new
+  older: Load older
+  tokens: '{count} tokens'
+turn:
+  title: What happened
+  retry: Look again
+  calls: Calls
+  image: An image of this turn
+  image-not-kept: An image of {size} KB, too large to keep
+call:
+  input: Input
+  output: Output
+  failed: failed
+  refused: refused
+  unfinished: unfinished
+approval:
+  approved: Approved by {name}
+  declined: Declined by {name}
+  expired: Not confirmed in time
+  stopped: Not confirmed before the turn ended
+  undelivered: A confirmation could not be asked for
+delivery:
+  delivered: Delivered
+  failed: Not delivered
+  silent: Nothing was sent
+  unconfirmed: Handed to the host
+fact:
+  delivery: Reply
+  duration: Took
+  charged: Tokens charged
+  input: Input tokens
+  cached: Of those, cached
+  output: Output tokens
+quiet:
+  setting: To change this, see {setting} in
+test:
+  save: Save as a test
+  hint: Repeats this without a model. It is tried before it is saved.
+  saved: Tried, and saved as
+  inexact: The results differ from run to run, so the test checks only which calls are made and whether they succeed.
+  review: Members' ids and names are replaced, but their words are not. Read it before you share the agent.
+usage:
+  of-bot: Tokens a day
+  of-agent: 'Tokens a day: {agent}'
+  today: Today
+  none: No tokens spent in the last 30 days
+  budget: Budget {count}
+  budgets: All agents' budgets {count}
+  off-scale: '{label} (far above; not to scale)'

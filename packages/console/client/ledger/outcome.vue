@@ -1,0 +1,22 @@
+<template>
+  <el-tag :type="TYPES[outcome]" size="small" disable-transitions>
+    {{ t(`outcome.${outcome}`) }}
+  </el-tag>
+</template>
+
+<script setup lang="ts">
+import type { LedgerOutcome } from 'koishi-plugin-agentdir'
+import { useText } from './text'
+
+const TYPES: Record<LedgerOutcome, string> = {
+  replied: 'success',
+  silent: 'primary',
+  quiet: 'info',
+  failed: 'danger',
+  stopped: 'warning',
+}
+
+defineProps<{ outcome: LedgerOutcome }>()
+
+const t = useText()
+</script>

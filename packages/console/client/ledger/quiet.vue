@@ -1,0 +1,41 @@
+<template>
+  <Bubble :name="decision.caller?.name ?? ''" :text="decision.message.text" />
+  <p v-if="setting" class="ad-muted">
+    {{ t('quiet.setting', { setting }) }}
+    <router-link
+      class="ad-link"
+      :to="linkTo({ view: 'files', agent: decision.agent, file: 'agent.acl' })"
+    >
+      agent.acl
+    </router-link>
+  </p>
+</template>
+
+<script setup lang="ts">
+import type { DecisionRecord } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
+import { linkTo } from '../shared/place'
+import Bubble from './bubble.vue'
+import { useText } from './text'
+
+/** What an author can change about a reason. */
+const SETTINGS: Partial<Record<DecisionRecord['reason'], string>> = {
+  'not-addressed': 'will.names, will.keywords, will.ambient',
+  'not-willing': 'will.ambient',
+  'quiet-hours': 'will.quiet_hours',
+  cooldown: 'will.cooldown',
+  'hourly-cap': 'will.max_per_hour',
+  budget: 'budget',
+}
+
+const props = defineProps<{ decision: DecisionRecord }>()
+
+const t = useText()
+const setting = computed(() => SETTINGS[props.decision.reason])
+</script>
+
+<style scoped>
+p {
+  margin: 0;
+}
+</style>

@@ -1,0 +1,132 @@
+<template>
+  <li>
+    <router-link :to="linkTo({ ...place, turn: row.turnId })" class="ledger-row">
+      <time class="ad-muted">{{ formatTime(row.at) }}</time>
+      <span class="outcome"><Outcome :outcome="row.outcome" /></span>
+      <span class="said">
+        <strong>{{ row.who ?? t(`origin.${row.origin ?? 'message'}`) }}</strong>
+        {{ row.said }}
+      </span>
+      <span class="result" :class="row.outcome">{{ result }}</span>
+      <span class="where ad-muted">{{ row.agent }} · {{ formatChannel(row.channel) }}</span>
+      <span class="cost ad-muted">{{ cost }}</span>
+    </router-link>
+  </li>
+</template>
+
+<script setup lang="ts">
+import type { LedgerRow } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
+import { formatChannel, formatCompact, formatDuration, formatTime } from '../shared/format'
+import { linkTo, usePlace } from '../shared/place'
+import Outcome from './outcome.vue'
+import { useText } from './text'
+
+const props = defineProps<{ row: LedgerRow }>()
+
+const t = useText()
+const place = usePlace()
+
+const result = computed(() => {
+  const { outcome, reply, error, explanation } = props.row
+  if (outcome === 'replied') return reply
+  if (outcome === 'silent') return t('delivery.silent')
+  return outcome === 'failed' ? (error ?? explanation) : explanation
+})
+
+const cost = computed(() => {
+  const { ms, tokens } = props.row
+  if (ms === undefined) return ''
+  const spent = tokens ? ` · ${t('list.tokens', { count: formatCompact(tokens) })}` : ''
+  return formatDuration(ms) + spent
+})
+</script>
+
+<style scoped>
+li + li {
+  border-top: 1px solid var(--k-color-divider);
+}
+
+a {
+  display: grid;
+  grid-template:
+    'outcome said where'
+    'time result cost' / 108px minmax(0, 1fr) minmax(0, 260px);
+  align-items: baseline;
+  gap: 3px 12px;
+  padding: 9px 10px;
+  color: inherit;
+}
+
+a:hover {
+  background: var(--k-hover-bg);
+}
+
+a > * {
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+
+time {
+  grid-area: time;
+}
+
+.outcome {
+  grid-area: outcome;
+}
+
+.said {
+  grid-area: said;
+}
+
+strong {
+  margin-right: 4px;
+  font-weight: 600;
+}
+
+.result {
+  grid-area: result;
+  color: var(--k-text-normal);
+}
+
+.result.quiet,
+.result.silent {
+  color: var(--k-text-light);
+}
+
+.result.failed {
+  color: var(--k-color-danger);
+}
+
+.where {
+  grid-area: where;
+  text-align: right;
+}
+
+.cost {
+  grid-area: cost;
+  text-align: right;
+}
+
+@media (max-width: 900px) {
+  a {
+    grid-template:
+      'said outcome'
+      'result result'
+      'where time' / minmax(0, 1fr) auto;
+  }
+
+  .outcome {
+    text-align: right;
+  }
+
+  .where {
+    text-align: left;
+  }
+
+  .cost {
+    display: none;
+  }
+}
+</style>

@@ -1,0 +1,50 @@
+<template>
+  <div v-if="entry" class="ad-stack">
+    <header>
+      <div class="ad-row">
+        <Outcome :outcome="entry.row.outcome" />
+        <router-link class="ad-link" :to="linkTo({ agent: entry.row.agent })">
+          {{ entry.row.agent }}
+        </router-link>
+        <span class="ad-muted">
+          {{ formatChannel(entry.row.channel) }} · {{ formatTime(entry.row.at) }}
+        </span>
+      </div>
+      <p v-if="entry.row.explanation">{{ entry.row.explanation }}</p>
+    </header>
+    <Trace v-if="entry.record.kind === 'turn'" :turn="entry.record" :images="entry.images" />
+    <Quiet v-else :decision="entry.record" />
+    <SaveTest :id="id" :agent="entry.row.agent" />
+  </div>
+  <div v-else-if="error" class="ad-stack">
+    <el-alert type="error" :title="error" :closable="false" show-icon />
+    <div>
+      <el-button @click="refresh">{{ t('turn.retry') }}</el-button>
+    </div>
+  </div>
+  <el-skeleton v-else :rows="6" animated />
+</template>
+
+<script setup lang="ts">
+import { call } from '../shared/call'
+import { formatChannel, formatTime } from '../shared/format'
+import { useLive } from '../shared/live'
+import { linkTo } from '../shared/place'
+import Outcome from './outcome.vue'
+import Quiet from './quiet.vue'
+import SaveTest from './save-test.vue'
+import { useText } from './text'
+import Trace from './trace.vue'
+
+const props = defineProps<{ id: string }>()
+
+const t = useText()
+// It follows no topic: a recorded turn is over, and finding an old one reads the whole ledger.
+const { data: entry, error, refresh } = useLive([], () => call('ledgerEntry', props.id))
+</script>
+
+<style scoped>
+p {
+  margin: 8px 0 0;
+}
+</style>
