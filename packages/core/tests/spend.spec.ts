@@ -70,7 +70,8 @@ describe('spend', () => {
     spend.charge(alice, 1000)
     clock.now += HOUR
     assert.equal(await spend.exhausted(alice), undefined)
-    assert.deepEqual(await spend.history('helper', 2), [
+    const timezones = [alice.agent.timezone]
+    assert.deepEqual(await spend.history({ agent: 'helper', timezones, days: 2 }), [
       { day: '2026-03-01', tokens: 1000 },
       { day: '2026-03-02', tokens: 0 },
     ])

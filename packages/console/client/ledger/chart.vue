@@ -60,7 +60,9 @@ const emit = defineEmits<{ 'update:modelValue': [index?: number] }>()
 const t = useText()
 
 const peak = computed(() => Math.max(...props.usage.days.map(({ tokens }) => tokens)))
-const isOffScale = computed(() => peak.value > 0 && props.usage.budget > MAX_BUDGET_RATIO * peak.value)
+const isOffScale = computed(
+  () => peak.value > 0 && props.usage.budget > MAX_BUDGET_RATIO * peak.value,
+)
 const ceiling = computed(() =>
   isOffScale.value ? peak.value / OFF_SCALE_SHARE : Math.max(peak.value, props.usage.budget),
 )

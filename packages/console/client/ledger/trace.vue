@@ -1,6 +1,10 @@
 <template>
   <Bubble v-for="(message, index) in turn.messages" :key="index" v-bind="message" />
-  <Bubble v-if="!turn.messages?.length" :name="t(`origin.${turn.origin}`)" :text="turn.task ?? ''" />
+  <Bubble
+    v-if="!turn.messages?.length"
+    :name="t(`origin.${turn.origin}`)"
+    :text="turn.task ?? ''"
+  />
 
   <section v-if="turn.calls.length > 0">
     <h3>{{ t('turn.calls') }}</h3>
@@ -16,7 +20,13 @@
     </ul>
   </section>
 
-  <Bubble v-for="(reply, index) in turn.replies" :key="index" :name="turn.agent" :text="reply.text" ours>
+  <Bubble
+    v-for="(reply, index) in turn.replies"
+    :key="index"
+    :name="turn.agent"
+    :text="reply.text"
+    ours
+  >
     <Pictures :pictures="reply.images.flatMap((it) => pictures[it] ?? [])" />
   </Bubble>
   <pre v-if="turn.error" class="ad-code error">{{ turn.error }}</pre>

@@ -1,7 +1,9 @@
 <template>
   <Panel :title="agent ? t('usage.of-agent', { agent }) : t('usage.of-bot')" :error="error">
     <template v-if="usage && day" #actions>
-      <span class="ad-muted">{{ picked === undefined ? t('usage.today') : formatDay(day.day) }}</span>
+      <span class="ad-muted">{{
+        picked === undefined ? t('usage.today') : formatDay(day.day)
+      }}</span>
       <strong>{{ formatNumber(day.tokens) }}</strong>
     </template>
     <div class="frame">

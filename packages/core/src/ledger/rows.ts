@@ -67,7 +67,8 @@ function explain(ctx: Context, record: LedgerRecord, locale: string): string | u
   if (record.kind === 'delivery' || record.delivery === 'failed') {
     return ledgerText(locale, 'undelivered')
   }
-  if (record.outcome === 'done') return record.decision && because('answered', record.decision.reason)
+  if (record.outcome === 'done')
+    return record.decision && because('answered', record.decision.reason)
   return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${record.outcome}`) })
 }
 

@@ -58,7 +58,9 @@ export class Transcript {
       messages: this.heard.map(({ name, content }) => ({ name, text: textOf(content) })),
       replies,
       images: this.images.map(({ mediaType, size }) => ({ mediaType, size })),
-      attachments: this.images.flatMap(({ bytes }, index) => (bytes ? { turnId, index, bytes } : [])),
+      attachments: this.images.flatMap(({ bytes }, index) =>
+        bytes ? { turnId, index, bytes } : [],
+      ),
     }
   }
 }

@@ -9,13 +9,7 @@ import { formatTime } from '../util/time'
 import { head, isRecord } from '../util/values'
 import { SILENCE } from '../yesimbot/perform'
 import type { Aliases } from './anonymize'
-import {
-  type Conversation,
-  type ExpectedCall,
-  listOf,
-  type ModelStep,
-  type Step,
-} from './format'
+import { type Conversation, type ExpectedCall, listOf, type ModelStep, type Step } from './format'
 import { flatten } from './scene'
 
 const MAX_EXPECTED_CHARS = 200
@@ -67,7 +61,8 @@ function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
   }
 
   const reply = aliases.hide(turn.replies?.findLast(({ byModel }) => byModel)?.text)
-  const first = origin === 'message' ? chatStep(turn, reply, aliases) : soloStep(turn, agent, aliases)
+  const first =
+    origin === 'message' ? chatStep(turn, reply, aliases) : soloStep(turn, agent, aliases)
   const steps = [first]
   for (const call of calls) expectCall(steps, call, drafting)
   if (origin !== 'message') return steps

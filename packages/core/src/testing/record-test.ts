@@ -85,5 +85,7 @@ async function peopleAround(
   const mentioned = [...messages, ...replies]
     .flatMap(({ text }) => [...text.matchAll(MENTION)])
     .map(([, id = '']) => ({ id }))
-  return [caller, ...joiners, ...approvers, ...mentioned, ...others].filter((it) => it !== undefined)
+  return [caller, ...joiners, ...approvers, ...mentioned, ...others].filter(
+    (it) => it !== undefined,
+  )
 }
