@@ -41,7 +41,7 @@ async function start() {
   async function markAndConfirm() {
     const turn = suite.runJob({ mode: 'mark' }, ann)
     await until(() => suite.bot.sent.length > 0, 'the question')
-    await suite.ask('yes', ann)
+    await suite.operate('yes', ann)
     await turn
   }
   return { ...suite, folder, saveLast, markAndConfirm }

@@ -41,7 +41,7 @@ describe('the ledger', () => {
     await drawer.getByText(MARKUP).waitFor()
     const image = drawer.locator('img')
     assert.equal(await image.getAttribute('src'), `data:image/png;base64,${PNG}`)
-    await page.getByText('Budget 50K').waitFor()
+    await page.getByText('budgets 50K').waitFor()
 
     await drawer.getByRole('button', { name: 'Save as a test' }).click()
     await drawer.getByText('Tried, and saved as').waitFor()

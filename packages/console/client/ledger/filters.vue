@@ -1,19 +1,21 @@
 <template>
   <div class="filters">
-    <el-select-v2
+    <el-select
       v-for="(choices, name) in options"
       :key="name"
       :model-value="place[name]"
-      :options="choices"
       :aria-label="t(`filter.${name}`)"
       :placeholder="t(`filter.any-${name}`)"
       :filterable="name !== 'outcome'"
       :allow-create="name !== 'outcome'"
       :data-filter="name"
+      :persistent="false"
       default-first-option
       clearable
       @change="choose(name, $event)"
-    />
+    >
+      <el-option v-for="choice in choices" :key="choice.value" v-bind="choice" />
+    </el-select>
   </div>
 </template>
 

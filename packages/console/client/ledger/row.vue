@@ -90,11 +90,6 @@ strong {
   color: var(--k-text-normal);
 }
 
-.result.quiet,
-.result.silent {
-  color: var(--k-text-light);
-}
-
 .result.failed {
   color: var(--k-color-danger);
 }
