@@ -30,7 +30,10 @@ describe('the tasks', () => {
   it('show a confirmation as it comes, and settle it', async () => {
     const page = await site.open('/agentdir?view=tasks')
     await page.getByText('No agent is at work').waitFor()
-    site.model.script(callTool('runScript', { name: 'wipe', inputs: { what: '<b>all</b>' } }), 'Gone.')
+    site.model.script(
+      callTool('runScript', { name: 'wipe', inputs: { what: '<b>all</b>' } }),
+      'Gone.',
+    )
     await site.socket.post('Wipe it')
     await panel(page, 'Waiting for a yes').getByText('"what": "<b>all</b>"').waitFor()
     await page.getByRole('button', { name: 'Approve' }).click()

@@ -45,7 +45,10 @@ describe('ctx.agentdir.grants', () => {
     const { grants } = app.agentdir
     const approved = () => grants.of('gm').requests.map((request) => request.approved)
     const [command, shown] = grants.of('gm').requests
-    assert.deepEqual([shown.kind, shown.target, shown.lines], ['program', 'npx -y notes', ['A=env(B)']])
+    assert.deepEqual(
+      [shown.kind, shown.target, shown.lines],
+      ['program', 'npx -y notes', ['A=env(B)']],
+    )
 
     await edit('gm', asking('two words\u202e'))
     assert.equal(await grants.approve('gm', shown.id), false)
@@ -110,7 +113,8 @@ describe('ctx.agentdir.grants', () => {
       agents: { gm: { 'agent.acl': program.block('notes', `env = { GIVEN = env("${NAME}") }`) } },
       config: { trusted: ['gm'] },
     })
-    const given = async () => JSON.parse(await evaluate(using('notes', 'm.surroundings()'))).env.GIVEN
+    const given = async () =>
+      JSON.parse(await evaluate(using('notes', 'm.surroundings()'))).env.GIVEN
     assert.equal(await given(), undefined)
     await app.agentdir.grants.setVariable('gm', NAME, TYPED)
     await until(() => program.alive().length === 0)

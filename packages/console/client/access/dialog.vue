@@ -4,6 +4,7 @@
     :title="title"
     width="min(600px, 94vw)"
     align-center
+    class="ad-dialog"
     append-to-body
     :close-on-click-modal="false"
     @close="emit('close')"
@@ -28,8 +29,14 @@ const t = useText()
 <style scoped>
 .body {
   gap: 12px;
+  max-height: calc(100dvh - 170px);
+  overflow-y: auto;
   line-height: 1.5;
   text-align: start;
+}
+
+.body > :deep(*) {
+  flex: none;
 }
 
 .body :deep(p) {

@@ -89,7 +89,8 @@ async function approve({ id }: AccessRequest): Promise<void> {
 }
 
 .decision {
-  justify-content: space-between;
+  justify-content: flex-end;
   min-width: 190px;
+  margin-left: auto;
 }
 </style>

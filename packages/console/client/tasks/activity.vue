@@ -7,7 +7,7 @@
   >
     <ul class="ad-list">
       <li v-for="{ id, turn, tool, input, code, expiresAt } in confirmations" :key="id">
-        <div class="ad-grow lines">
+        <div class="ad-grow lines question">
           <span>
             <AgentLink :agent="turn.agent" /> {{ t('confirmations.wants') }}
             <strong class="ad-code">{{ tool }}</strong>
@@ -96,6 +96,19 @@ function describe({ channel, origin, caller }: RunningTurn): string {
 </script>
 
 <style scoped>
+.question {
+  flex-basis: 100%;
+}
+
+/* No part of what is approved may be scrolled out of sight. */
+.question pre.ad-code {
+  max-height: none;
+}
+
+.waiting .ad-list > li {
+  gap: 10px;
+}
+
 .waiting {
   border-color: var(--k-color-warning);
 }

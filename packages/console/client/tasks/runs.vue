@@ -2,7 +2,7 @@
   <PagedPanel
     :title="t('runs.title')"
     :hint="list.data?.total ? t('runs.hint') : undefined"
-:empty="t('runs.none')"
+    :empty="t('runs.none')"
     :list="list"
     @page="list.page = $event"
   >

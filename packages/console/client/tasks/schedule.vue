@@ -21,9 +21,9 @@
         t('schedules.nowhere')
       }}</span>
       <div v-for="target in targets" :key="target.key" class="ad-row">
-        <span class="channel">{{ formatChannel(target.channel) }}</span>
+        <span>{{ formatChannel(target.channel) }}</span>
         <States :paused="target.paused" :obstacle="target.obstacle" />
-        <div class="ad-row">
+        <div class="ad-row buttons">
           <Action :disabled="target.running || !!target.obstacle" :run="() => runNow(target)">
             {{ t(target.running ? 'outcomes.running' : 'run') }}
           </Action>
@@ -96,8 +96,8 @@ async function runNow(target: ScheduleTarget): Promise<void> {
   gap: 8px;
 }
 
-.channel {
-  margin-right: auto;
+.buttons {
+  margin-left: auto;
 }
 
 summary {
