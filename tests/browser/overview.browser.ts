@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Page } from 'playwright-core'
+import type { Locator, Page } from 'playwright-core'
 import { writeFiles } from '../support/files'
 import { until } from '../support/wait'
 import { useSite } from './support'
@@ -9,9 +9,9 @@ import { useSite } from './support'
 const persona = (name: string) => ({ 'instructions.md': `You are ${name}.` })
 const stepOf = (page: Page, name: string) => page.locator('[aria-current=step]', { hasText: name })
 
-async function pick(page: Page, select: ReturnType<Page['locator']>, option: string) {
+async function pick(page: Page, select: Locator, option: string) {
   await select.click()
-  await page.getByRole('option', { name: option, exact: true }).click()
+  await page.locator('.el-select-dropdown:visible').getByText(option, { exact: true }).click()
 }
 
 describe('getting started', () => {

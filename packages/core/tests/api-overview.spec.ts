@@ -83,7 +83,7 @@ describe('ctx.agentdir.status', () => {
 describe('ctx.agentdir.bindings', () => {
   it('binds a channel, and shows what its binding beats', async () => {
     const rules = [{ agent: 'all' }, { agent: 'gone', channelId: 'g' }]
-    const { app, ask, model, operate } = await startSuite({
+    const { app, ask, fork, model, operate } = await startSuite({
       agents: { all: {}, picked: {}, broken: { 'instructions.md': ' ' } },
       config: { bindings: rules },
     })
@@ -120,6 +120,8 @@ describe('ctx.agentdir.bindings', () => {
     const choices = JSON.stringify(app.schema.get('agentdir.agent'))
     assert.match(choices, /"picked"/)
     assert.equal(new Schema(JSON.parse(choices))('gone'), 'gone')
+    fork.dispose()
+    assert.doesNotMatch(JSON.stringify(app.schema.get('agentdir.agent')), /"picked"/)
     const listed = core.Config({ permissions: [{ agent: ['all'], tool: '*' }] })
     assert.throws(() => core.apply(app, listed), /permissions\[0\]: expected one agent's name/)
   })

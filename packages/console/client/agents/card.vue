@@ -56,9 +56,6 @@ const parts = computed(() => PARTS.filter((part) => props.agent.counts[part] > 0
 .card {
   color: inherit;
   transition: border-color 0.15s;
-  /* The browser lays out only the cards in sight. */
-  content-visibility: auto;
-  contain-intrinsic-height: auto 200px;
 }
 
 .card:hover,

@@ -115,6 +115,7 @@ li[aria-current] {
 }
 
 p {
+  flex-basis: 280px;
   margin: 0;
   line-height: 1.6;
 }

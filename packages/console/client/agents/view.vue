@@ -21,15 +21,23 @@
       {{ t(agents.length > 0 ? 'home.no-match' : 'home.empty') }}
     </p>
     <div class="cards">
-      <Card v-for="agent in found" :key="agent.name" :agent="agent" />
+      <Card v-for="agent in shown" :key="agent.name" :agent="agent" />
     </div>
+    <el-pagination
+      v-model:current-page="pageNumber"
+      layout="prev, pager, next"
+      hide-on-single-page
+      :pager-count="5"
+      :page-size="PAGE_SIZE"
+      :total="found.length"
+    />
     <DeletedAgents />
   </div>
 </template>
 
 <script setup lang="ts">
 import type { AgentOverview } from 'koishi-plugin-agentdir'
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import AddAgent from '../access/add-agent.vue'
 import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
@@ -39,9 +47,14 @@ import GetStarted from './get-started.vue'
 import { useText } from './text'
 import { AGENT_TOPICS } from './topics'
 
+const PAGE_SIZE = 36
+
 const t = useText()
 const search = ref('')
 const onlyTroubled = ref(false)
+const pageNumber = ref(1)
+watch([search, onlyTroubled], () => (pageNumber.value = 1))
+
 const { data: agents, error } = useLive(AGENT_TOPICS, () => call('agentOverviews'))
 
 const troubled = computed(() => agents.value?.filter(needsAttention) ?? [])
@@ -52,6 +65,9 @@ const found = computed(() => {
     return words.every((word) => text.includes(word))
   })
 })
+const shown = computed(() =>
+  found.value.slice((pageNumber.value - 1) * PAGE_SIZE).slice(0, PAGE_SIZE),
+)
 
 function needsAttention({ health, counts, failingServers }: AgentOverview): boolean {
   return health !== 'good' || counts.pending > 0 || failingServers > 0
@@ -72,6 +88,10 @@ function needsAttention({ health, counts, failingServers }: AgentOverview): bool
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr));
   gap: 16px;
+}
+
+.el-pagination {
+  justify-content: center;
 }
 
 @media (max-width: 768px) {

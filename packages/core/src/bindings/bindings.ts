@@ -1,6 +1,6 @@
 import { type Channel, channelKey, parentKey } from '../channel'
 import type { Settings } from '../settings'
-import { type BindingRule, findRule, rankRules, valuesOf } from './rules'
+import { type BindingRule, rankRules, valuesOf } from './rules'
 
 export interface Binding {
   /** Absent when the channel was unbound from chat. */
@@ -16,10 +16,17 @@ export interface Claim extends Binding {
 
 /** Which agent serves a channel: what was set from chat, else the configuration's rules. */
 export class Bindings {
+  /** For each rule, the channels that it names, if any. */
+  private readonly named: (Set<string | undefined> | undefined)[]
+
   constructor(
     private readonly settings: Settings,
     readonly rules: BindingRule[],
-  ) {}
+  ) {
+    this.named = rules
+      .map((rule) => valuesOf(rule.channelId))
+      .map((ids) => (ids.length > 0 ? new Set(ids) : undefined))
+  }
 
   find(channel: Channel): Binding | undefined {
     const own = this.settings.get('binding', channelKey(channel))
@@ -28,7 +35,7 @@ export class Bindings {
     const inherited = this.settings.get('binding', parentKey(channel))
     if (inherited !== undefined) return { agent: inherited || undefined, source: 'parent' }
 
-    const rule = findRule(this.rules, channel)
+    const [rule] = this.rulesIn(channel)
     return rule && { agent: rule.agent, source: 'configuration' }
   }
 
@@ -41,7 +48,7 @@ export class Bindings {
     return [
       ...stored(channelKey(channel), 'chat'),
       ...(channel.parentId ? stored(parentKey(channel), 'parent') : []),
-      ...rankRules(this.rules, channel).map((rule): Claim => {
+      ...this.rulesIn(channel).map((rule): Claim => {
         const index = this.rules.indexOf(rule)
         return { agent: rule.agent, source: 'configuration', rule: { ...rule, index } }
       }),
@@ -55,7 +62,7 @@ export class Bindings {
   /** Whether the channel is bound by its own id, and not by a wildcard. */
   namesItself(channel: Channel): boolean {
     if (this.settings.get('binding', channelKey(channel))) return true
-    return valuesOf(findRule(this.rules, channel)?.channelId).includes(channel.channelId)
+    return valuesOf(this.rulesIn(channel)[0]?.channelId).includes(channel.channelId)
   }
 
   /** The names that any binding uses. */
@@ -79,5 +86,14 @@ export class Bindings {
     if (!agent) return
     if (source === 'chat') await this.reset(channel)
     else await this.bind(channel, '')
+  }
+
+  /** Rules for other channels are dropped unweighed, since the console asks about thousands. */
+  private rulesIn(channel: Channel): BindingRule[] {
+    const candidates = this.rules.filter((_, index) => {
+      const ids = this.named[index]
+      return !ids || ids.has(channel.channelId) || ids.has(channel.parentId)
+    })
+    return rankRules(candidates, channel)
   }
 }

@@ -20,20 +20,13 @@ export function rankRules(rules: BindingRule[], channel: Channel): BindingRule[]
     .sort((a, b) => specificity(b, channel) - specificity(a, channel))
 }
 
-export function findRule(rules: BindingRule[], channel: Channel): BindingRule | undefined {
-  return rankRules(rules, channel)[0]
-}
-
 /** Negative when the rule does not match. */
 function specificity(rule: BindingRule, channel: Channel): number {
-  const byId = Math.max(
-    weigh(rule.channelId, [channel.channelId], WEIGHTS.channelId),
-    weigh(rule.channelId, [channel.parentId], WEIGHTS.parentId),
-  )
-  // Most rules end here, which counts when every channel is held against every rule.
-  if (byId < 0) return byId
   return (
-    byId +
+    Math.max(
+      weigh(rule.channelId, [channel.channelId], WEIGHTS.channelId),
+      weigh(rule.channelId, [channel.parentId], WEIGHTS.parentId),
+    ) +
     weigh(rule.guildId, [channel.guildId], WEIGHTS.guildId) +
     weigh(rule.selfId, [channel.selfId], WEIGHTS.selfId) +
     weigh(rule.direct, [channel.direct], WEIGHTS.direct) +

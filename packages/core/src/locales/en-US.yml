@@ -2,7 +2,7 @@ _config:
   root: The folder that holds the agents, one folder each. Relative to the app, or absolute.
   bindings:
     $description: Which agent serves which channels. The most specific rule wins, and a field left empty matches everything.
-    agent: The name of the agent's folder.
+    agent: The name of the agent's folder. It can be picked while the plugin is running.
     platform: Platforms, such as `onebot`, `qq`, `discord` or `sandbox`.
     channelId: Group numbers or channel ids.
     guildId: Server ids.

@@ -2,7 +2,7 @@ _config:
   root: 存放智能体的文件夹，每个子文件夹是一个智能体。可填相对于应用目录的路径或绝对路径。
   bindings:
     $description: 哪个智能体负责哪些频道。条件最具体的规则生效，留空的字段不作限制。
-    agent: 智能体的文件夹名。
+    agent: 智能体的文件夹名。插件运行后即可从列表中选择。
     platform: 平台，如 `onebot`、`qq`、`discord` 或 `sandbox`。
     channelId: 群号或频道 ID。
     guildId: 服务器 ID。

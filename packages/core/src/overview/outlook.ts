@@ -1,4 +1,4 @@
-import { nextRun } from '@agentdir/directory'
+import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
 import type { Engine } from '../engine'
 import { jobKey } from '../schedules/slots'
@@ -18,6 +18,17 @@ export interface ScheduleOutlook {
   paused: number
 }
 
+/** Reading a cron in a time zone is slow, and a page asks about every agent. */
+const upcoming = new WeakMap<Schedule, { from: number; next?: number }>()
+
+function nextOf(schedule: Schedule, now: number): number | undefined {
+  const known = upcoming.get(schedule)
+  if (known && known.from <= now && now < (known.next ?? Infinity)) return known.next
+  const next = nextRun(schedule, now)
+  upcoming.set(schedule, { from: now, next })
+  return next
+}
+
 /** The soonest first. */
 export async function outlookOf(engine: Engine, agent: Snapshot): Promise<ScheduleOutlook[]> {
   if (agent.schedules.length === 0) return []
@@ -34,7 +45,7 @@ export async function outlookOf(engine: Engine, agent: Snapshot): Promise<Schedu
         holds.on(channel)?.kind === 'paused' ||
         settings.get('schedule-pause', jobKey({ agent: agent.name, name, channel }))?.paused,
     ).length
-    const next = nextRun(schedule, services.now())
+    const next = nextOf(schedule, services.now())
     return { name, cron, timezone, next, channels: reached.length - paused, paused }
   })
   return outlooks.sort((a, b) => (a.next ?? Number.MAX_VALUE) - (b.next ?? Number.MAX_VALUE))
