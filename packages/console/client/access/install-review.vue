@@ -22,17 +22,16 @@
       <el-input v-model.trim="typed" />
     </label>
 
-    <Refusal :text="name ? refusal : undefined" />
+    <Refusal :text="(name && refusal) || error" />
     <template v-if="name && preview && !refusal">
-      <InstallPreview :preview="preview" />
       <el-alert v-if="risks.length > 0" type="warning" :closable="false">
         <p v-for="risk in risks" :key="risk">
           {{ t(`install.risks.${risk}`, { name: preview.name }) }}
         </p>
         <el-checkbox v-model="agreed" :label="t('install.agree')" />
       </el-alert>
+      <InstallPreview :preview="preview" />
     </template>
-    <Refusal :text="error" />
     <template #actions>
       <el-button type="primary" :disabled="!isReady" :loading="busy" @click="run(install)">
         {{ t('install.button') }}
@@ -77,7 +76,10 @@ watch(typed, (value, _, onCleanup) => {
   const timer = setTimeout(() => (name.value = value), TYPING_MS)
   onCleanup(() => clearTimeout(timer))
 })
-watch([pick, name], () => (agreed.value = false))
+watch([pick, name], () => {
+  agreed.value = false
+  error.value = undefined
+})
 
 const { data: tried, error: refusal } = useLive([], async () => {
   const choice = { pick: pick.value, name: name.value }
