@@ -118,7 +118,7 @@ describe('ctx.agentdir.files', () => {
     assert.equal(onDisk('docs/A.md'), 'through the link')
     assert.deepEqual(
       (await files.list('helper')).entries.map(({ path }) => path),
-      ['docs', 'docs/A.md', 'alias.md', 'dangling', 'env', 'instructions.md'],
+      ['alias.md', 'dangling', 'env', 'instructions.md', 'docs', 'docs/A.md'],
     )
   })
 

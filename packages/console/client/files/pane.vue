@@ -10,7 +10,7 @@
           {{ t('discard') }}
         </el-button>
         <el-button
-          type="primary"
+          :type="isChanged ? 'primary' : undefined"
           title="Ctrl+S"
           :disabled="!isChanged"
           :loading="isSaving"

@@ -186,6 +186,10 @@ button {
 }
 
 @media (hover: hover) {
+  button {
+    padding-block: 3px;
+  }
+
   li:not(:hover, :focus-within) .action {
     width: 0;
     padding: 0;

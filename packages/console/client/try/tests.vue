@@ -2,7 +2,7 @@
   <Panel :title="t('tests.title')" :hint="t('tests.hint')" :error="run.error">
     <template #actions>
       <el-tag v-if="report?.tests.length" :type="report.passed ? 'success' : 'danger'">
-        {{ t('tests.tally', { passed, total: report.tests.length }) }}
+        {{ t('tests.tally', { passed: passed.length, total: report.tests.length }) }}
       </el-tag>
       <el-button type="primary" :loading="run.isRunning" @click="start">
         {{ t('tests.run') }}
@@ -14,7 +14,12 @@
         <Problems :agent="agent" :problems="errors" />
       </template>
       <ul v-else-if="report.tests.length" class="ad-list">
-        <TestResult v-for="test in report.tests" :key="test.file" :agent="agent" :test="test" />
+        <TestResult
+          v-for="test in [...failed, ...passed]"
+          :key="test.file"
+          :agent="agent"
+          :test="test"
+        />
       </ul>
       <p v-else class="ad-empty">{{ t('tests.none') }}</p>
     </template>
@@ -39,7 +44,8 @@ const report = computed(() => run.result)
 const errors = computed(
   () => report.value?.diagnostics.filter(({ severity }) => severity === 'error') ?? [],
 )
-const passed = computed(() => report.value?.tests.filter(({ runs }) => !runs[0]?.failure).length)
+const failed = computed(() => report.value?.tests.filter(({ runs }) => runs[0]?.failure) ?? [])
+const passed = computed(() => report.value?.tests.filter(({ runs }) => !runs[0]?.failure) ?? [])
 
 function start(): Promise<void> {
   return run.start(() => call('tryTests', props.agent))

@@ -5,6 +5,8 @@ import { unlessGone } from '../agents/folders'
 import { hasCode } from '../util/errors'
 import { isHidden } from './paths'
 
+const byName = new Intl.Collator('en', { numeric: true })
+
 /** A name in an agent's folder. */
 export interface FileEntry {
   /** Within the folder, with `/`. */
@@ -12,7 +14,7 @@ export interface FileEntry {
   kind: 'file' | 'folder' | 'link'
 }
 
-/** Each folder is followed by what it holds, folders first. Links are not followed. */
+/** Files come before folders, which puts the instructions at the top. Links are not followed. */
 export async function listTree(folder: string): Promise<FileEntry[]> {
   const entries: FileEntry[] = []
 
@@ -24,7 +26,7 @@ export async function listTree(folder: string): Promise<FileEntry[]> {
       throw error
     })
     children.sort(
-      (a, b) => Number(b.isDirectory()) - Number(a.isDirectory()) || byName.compare(a.name, b.name),
+      (a, b) => Number(a.isDirectory()) - Number(b.isDirectory()) || byName.compare(a.name, b.name),
     )
     for (const child of children) {
       if (isHidden(child.name) || entries.length >= LIMITS.entries) continue
@@ -38,8 +40,6 @@ export async function listTree(folder: string): Promise<FileEntry[]> {
   await visit('')
   return entries
 }
-
-const byName = new Intl.Collator('en', { numeric: true })
 
 export async function exists(location: string): Promise<boolean> {
   return (await unlessGone(lstat(location))) !== undefined

@@ -43,7 +43,7 @@ const highlights = HighlightStyle.define([
   { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.typeName], color: ink('warning') },
   { tag: tags.definition(tags.propertyName), color: ink('primary') },
   { tag: [tags.function(tags.variableName), tags.escape], color: ink('danger') },
-  { tag: [tags.comment, tags.meta, tags.quote], color: 'var(--k-text-light)' },
+  { tag: [tags.comment, tags.meta, tags.quote], color: 'var(--k-text-normal)' },
   { tag: tags.strong, fontWeight: '600' },
   { tag: tags.emphasis, fontStyle: 'italic' },
 ])
