@@ -2,6 +2,7 @@
   <el-dialog
     model-value
     append-to-body
+    class="ad-dialog"
     width="min(460px, 92vw)"
     :title="title"
     @opened="input?.focus()"

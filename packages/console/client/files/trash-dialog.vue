@@ -2,6 +2,7 @@
   <el-dialog
     model-value
     append-to-body
+    class="ad-dialog"
     width="min(560px, 92vw)"
     :title="t('trash.title')"
     @close="emit('close')"
