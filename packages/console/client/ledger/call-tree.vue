@@ -13,11 +13,8 @@
         <pre class="ad-code">{{ call.output }}</pre>
       </div>
     </details>
-    <div v-if="call.approval || ownPictures.length > 0" class="body">
-      <span v-if="call.approval" class="approval">
-        {{ t(`approval.${call.approval.outcome}`, { name: call.approval.by?.name }) }}
-      </span>
-      <Pictures :pictures="ownPictures" />
+    <div v-if="call.approval" class="body approval">
+      {{ t(`approval.${call.approval.outcome}`, { name: call.approval.by?.name }) }}
     </div>
     <ul v-if="call.calls.length > 0">
       <CallTree
@@ -29,6 +26,7 @@
         :depth="depth + 1"
       />
     </ul>
+    <div v-if="ownPictures.length > 0" class="body"><Pictures :pictures="ownPictures" /></div>
   </li>
 </template>
 

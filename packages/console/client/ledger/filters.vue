@@ -20,27 +20,45 @@
 </template>
 
 <script setup lang="ts">
-import type { LedgerOutcome } from 'koishi-plugin-agentdir'
+import type { Channel, LedgerOutcome } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import { formatChannel } from '../shared/format'
 import { useLive } from '../shared/live'
 import { linkTo, usePlace } from '../shared/place'
 import { useText } from './text'
 
 const OUTCOMES: LedgerOutcome[] = ['replied', 'quiet', 'silent', 'failed', 'stopped']
+const MAX_CHANNELS = 200
 
-const props = defineProps<{ channels: Map<string, string> }>()
+/** `seen`: the channels that rows have come from, of which Koishi may have forgotten some. */
+const props = defineProps<{ seen: Channel[] }>()
 
 const t = useText()
 const place = usePlace()
 const router = useRouter()
 const { data: agents } = useLive(['agents'], () => call('ledgerAgents'))
+const { data: known } = useLive(['bindings'], () => call('listChannels', { limit: MAX_CHANNELS }))
+
+const channels = computed(() => {
+  const labels = new Map<string, string>()
+  const all: { channel: Channel; name?: string; guildName?: string }[] = [
+    ...(known.value?.channels ?? []),
+    ...props.seen.map((channel) => ({ channel })),
+  ]
+  for (const { channel, guildName, name = guildName } of all) {
+    const value = `${channel.platform}:${channel.channelId}`
+    const label = name ? `${name} (${formatChannel(channel)})` : formatChannel(channel)
+    if (!labels.has(value)) labels.set(value, label)
+  }
+  return [...labels].map(([value, label]) => ({ value, label }))
+})
 
 // Agents and channels can be typed too: the ledger outlives the one, and knows more of the other.
 const options = computed(() => ({
   agent: (agents.value ?? []).map((name) => ({ value: name, label: name })),
-  channel: [...props.channels].sort().map(([value, label]) => ({ value, label })),
+  channel: channels.value,
   outcome: OUTCOMES.map((value) => ({ value, label: t(`outcome.${value}`) })),
 }))
 

@@ -21,7 +21,7 @@
 </template>
 
 <script setup lang="ts">
-import type { LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
+import type { Channel, LedgerQuery } from 'koishi-plugin-agentdir'
 import { ref, watch } from 'vue'
 import { usePlace } from '../shared/place'
 import { useFeed } from './feed'
@@ -32,7 +32,7 @@ import { useText } from './text'
 const TOP_BARS_PX = 100
 
 const props = defineProps<{ filter: LedgerQuery }>()
-const emit = defineEmits<{ loaded: [rows: LedgerRow[]] }>()
+const emit = defineEmits<{ channels: [seen: Channel[]] }>()
 
 const t = useText()
 const place = usePlace()
@@ -41,7 +41,7 @@ const list = ref<HTMLElement>()
 const feed = useFeed({ ...props.filter }, isBeingRead)
 const { rows, held, hasOlder, loadingOlder, error, loadOlder } = feed
 
-watch(rows, (loaded = []) => emit('loaded', loaded))
+watch(rows, (loaded = []) => emit('channels', loaded.map(({ channel }) => channel)))
 
 function isBeingRead(): boolean {
   if (!list.value) return false

@@ -2,8 +2,8 @@
   <div class="ad-stack">
     <Usage :key="filter.agent" :agent="filter.agent" />
     <Panel>
-      <Filters :channels="channels" />
-      <Rows :key="feedKey" :filter="filter" @loaded="noteChannels" />
+      <Filters :seen="seen" />
+      <Rows :key="feedKey" :filter="filter" @channels="seen = $event" />
     </Panel>
     <el-drawer
       :model-value="Boolean(place.turn)"
@@ -19,11 +19,10 @@
 </template>
 
 <script setup lang="ts">
-import type { LedgerOutcome, LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
-import { computed, reactive } from 'vue'
+import type { Channel, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
+import { computed, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { currentLocale } from '../shared/call'
-import { formatChannel } from '../shared/format'
 import Panel from '../shared/panel.vue'
 import { linkTo, usePlace } from '../shared/place'
 import Filters from './filters.vue'
@@ -43,14 +42,7 @@ const filter = computed((): LedgerQuery => {
 /** Rows come explained in one language, so another one begins the list anew, as a filter does. */
 const feedKey = computed(() => JSON.stringify([filter.value, currentLocale()]))
 
-/** Labels by filter value, of the channels that rows have come from. */
-const channels = reactive(new Map<string, string>())
-
-function noteChannels(rows: LedgerRow[]): void {
-  for (const { channel } of rows) {
-    channels.set(`${channel.platform}:${channel.channelId}`, formatChannel(channel))
-  }
-}
+const seen = shallowRef<Channel[]>([])
 
 function close(): void {
   if (place.value.turn) void router.push(linkTo({ ...place.value, turn: undefined }))
