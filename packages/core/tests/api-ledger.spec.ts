@@ -44,7 +44,7 @@ describe('ctx.agentdir.ledger', () => {
 
   it('pages and filters across chunks and files', async () => {
     const baseDir = tempFolder()
-    const quiet = Array.from({ length: 900 }, (_, index) => heard(index, '字'.repeat(index)))
+    const quiet = Array.from({ length: 900 }, (_, index) => heard(index, '字'.repeat(2 * index)))
     const sent = { ...turn(0, { seconds: 1, tokens: 1 }), id: 't', outcome: 'done', calls: [] }
     const late = { ...sent, id: 'd', kind: 'delivery', turnId: 't', error: 'kicked' }
     const svg = { kind: 'image', turnId: 't', index: 0, base64: btoa('<svg onload="x()"/>') }

@@ -41,7 +41,12 @@ const list = ref<HTMLElement>()
 const feed = useFeed({ ...props.filter }, isBeingRead)
 const { rows, held, hasOlder, loadingOlder, error, loadOlder } = feed
 
-watch(rows, (loaded = []) => emit('channels', loaded.map(({ channel }) => channel)))
+watch(rows, (loaded = []) =>
+  emit(
+    'channels',
+    loaded.map(({ channel }) => channel),
+  ),
+)
 
 function isBeingRead(): boolean {
   if (!list.value) return false

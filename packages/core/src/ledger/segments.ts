@@ -8,7 +8,8 @@ export const FORMAT_VERSION = 1
 /** A segment takes records for this long at most, so its name tells how old the last one is. */
 export const SEGMENT_SPAN_MS = 24 * 60 * 60 * 1000
 
-const CHUNK_BYTES = 256 * 1024
+/** A search lets the event loop turn after each chunk, and on a busy machine each turn is slow. */
+const CHUNK_BYTES = 1024 * 1024
 const NEWLINE = 0x0a
 /** Sequence, opening time, a random part that keeps writers apart, and the format version. */
 const NAME = /^(\d+)-(\d+)-[0-9a-f]+\.v(\d+)\.jsonl$/
