@@ -33,6 +33,9 @@ describe('agentdir start', () => {
     assert.ok(bot.output.stdout.includes(`http://127.0.0.1:${bot.port}/sandbox`))
     assert.match(bot.output.stdout, /Model: +none yet/)
 
+    const stranger = await openConsole({ port: bot.port })
+    await assert.rejects(stranger.post('roll 1d1'), /unauthorized/)
+
     const page = await openConsole(bot)
     assert.match(await page.say('roll 1d1+41'), /42/)
     assert.match(await page.say('hello'), /model/)
@@ -119,12 +122,17 @@ describe('agentdir start', () => {
     assert.match(stderr, new RegExp(`^Port ${port} on 127.0.0.1 is in use.*--port\\.\n$`))
   })
 
-  it('warns when the console is open to other machines', async () => {
-    // No console is loaded, so that the test itself exposes nothing.
-    const dir = tempFolder({ 'koishi.yml': 'plugins: { server: {} }' })
-    const bot = await startBot(dir, {}, ['--host', '0.0.0.0'])
-    assert.match((await bot.stop()).stderr, /WARNING.*0\.0\.0\.0.*controls this machine/)
-    assert.ok(!existsSync(join(dir, 'agents')))
+  it('refuses to be open to other machines without a login', async () => {
+    const byFlag = tempFolder({ 'koishi.yml': 'plugins: { server: {}, ~auth: {} }' })
+    const byFile = tempFolder({ 'koishi.yml': 'plugins: { server: { host: "::" } }' })
+    // With no database, auth never starts. With no port, nothing listens meanwhile.
+    const broken = tempFolder({ 'koishi.yml': 'plugins: { server: { host: "::" }, auth: {} }' })
+    for (const args of [[byFlag, '--host', '0.0.0.0'], [byFile], [broken]]) {
+      const { code, stderr } = await agentdir(['start', '--dir', ...args])
+      assert.equal(code, 1)
+      assert.match(stderr, /^Other machines could reach (0\.0\.0\.0|::),.*"auth: {}"/)
+    }
+    assert.ok(!existsSync(join(byFlag, 'agents')))
   })
 
   it('warns when the agents cannot start, here for want of a database', async () => {

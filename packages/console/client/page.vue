@@ -6,7 +6,14 @@
         icon="warning"
         :title="t(`denied.${denial}.title`)"
         :sub-title="t(`denied.${denial}.text`)"
-      />
+      >
+        <template #extra>
+          <el-button v-if="denial === 'unauthorized'" @click="router.push('/login')">
+            {{ t('denied.log-in') }}
+          </el-button>
+          <el-button v-else @click="denial = undefined">{{ t('denied.retry') }}</el-button>
+        </template>
+      </el-result>
       <template v-else>
         <nav>
           <template v-if="agent">
@@ -32,6 +39,7 @@
 </template>
 
 <script setup lang="ts">
+import { router } from '@koishijs/client'
 import { type Component, computed } from 'vue'
 import Access from './access/view.vue'
 import Summary from './agents/summary.vue'

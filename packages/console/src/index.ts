@@ -4,16 +4,22 @@ import type { Context } from 'koishi'
 import type { Config } from './config'
 import { serveApi } from './listeners'
 import { pushChanges } from './live'
+import { guardLogins } from './logins'
 
 export { Config } from './config'
+export { guardLogins }
 
 export const name = 'agentdir-console'
-export const inject = { required: ['agentdir', 'console'], optional: ['auth'] }
+// Logins stay guarded while the agents load again, so `agentdir` is asked for further down.
+export const inject = { required: ['console'], optional: ['agentdir', 'auth'] }
 
 export function apply(ctx: Context, config: Config): void {
-  ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
-  serveApi(ctx, config)
-  pushChanges(ctx, config)
+  guardLogins(ctx)
+  ctx.inject(['agentdir'], (ctx) => {
+    ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
+    serveApi(ctx, config)
+    pushChanges(ctx, config)
+  })
 }
 
 /** The console serves only paths with `node_modules` in them, which a linked package's lacks. */

@@ -7,13 +7,21 @@ import { text } from '../messages'
 import { environmentProblem } from '../model'
 import { leavesAdminToUs, provideAdmin } from './admin'
 import type { BotLoader } from './loader'
-import { isLoopback, urlOf } from './network'
+import { isLoopbackHost, urlOf } from './network'
 
 async function boundAddress(app: Context): Promise<AddressInfo | undefined> {
   const server = app.get('server')
   if (!server?.port) return undefined
   if (!server._http.listening) await once(server._http, 'listening')
   return server._http.address() as AddressInfo
+}
+
+async function loginLine(app: Context, loader: BotLoader): Promise<string> {
+  const auth = loader.writtenConfigOf('auth')
+  const file = loader.filename
+  if (!auth) return text('start.no-login', { file })
+  if (!app.get('auth')) return text('start.login-broken')
+  return leavesAdminToUs(auth) ? provideAdmin(app) : text('start.login-configured', { file })
 }
 
 /** Tells the operator where the started bot is, and what to do next. */
@@ -25,15 +33,14 @@ export async function announce(app: Context, loader: BotLoader): Promise<void> {
 
   const bound = await boundAddress(app)
   if (!bound) return console.log(text('start.running-without-console'))
-  if (!isLoopback(bound)) {
+  if (!isLoopbackHost(bound.address)) {
     console.error(text('start.exposed', { host: bound.address, port: bound.port }))
   }
 
   const url = urlOf(bound)
   const agents = resolve(app.baseDir, loader.configOf('agentdir')?.root ?? 'agents')
   const lines = ['', text('start.running', { url, agents })]
-  const auth = loader.writtenConfigOf('auth')
-  if (auth && app.get('auth') && leavesAdminToUs(auth)) lines.push(await provideAdmin(app))
+  if (app.get('console')) lines.push(await loginLine(app, loader))
   const host = loader.configOf('agentdir-host')
   if (host) {
     const model = host.chatModel

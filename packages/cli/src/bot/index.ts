@@ -2,6 +2,7 @@
 import { type Dict, Logger } from 'koishi'
 import { printError } from '../failure'
 import { exitWhenIdle, STOP_SIGNALS } from '../shutdown'
+import { assertNotOpen, DEFAULT_HOST } from './access'
 import { announce } from './announce'
 import { BotLoader } from './loader'
 import { assertCanListen } from './network'
@@ -30,13 +31,16 @@ function configureLogs({ logger: { levels = {} } = {} }: Dict): void {
 async function run(): Promise<void> {
   await loader.read()
   configureLogs(loader.config)
-  const { host = '127.0.0.1', port, maxPort } = loader.configOf('server') ?? {}
+  assertNotOpen(loader, loader.configOf('auth') !== undefined)
+  const { host = DEFAULT_HOST, port, maxPort } = loader.configOf('server') ?? {}
   if (port && !maxPort) await assertCanListen(host, port)
   if (stopping) return
 
   const app = await loader.start()
   await app.lifecycle.flush()
-  if (!stopping) await announce(app, loader)
+  if (stopping) return
+  assertNotOpen(loader, app.get('auth') !== undefined)
+  await announce(app, loader)
 }
 
 for (const signal of STOP_SIGNALS) process.on(signal, () => stop(0))

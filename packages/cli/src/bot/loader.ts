@@ -2,6 +2,7 @@ import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
 import { Failure, reasonOf } from '../failure'
 import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
+import { guardConsole } from './access'
 import { withoutOwnAdmin } from './admin'
 import { showAliasedPlugins } from './aliases'
 import type { Address } from './protocol'
@@ -63,6 +64,7 @@ export class BotLoader extends Loader {
   async start(): Promise<Context> {
     const app = await this.createApp()
     showAliasedPlugins(app)
+    guardConsole(app, this)
     this.running = true
     await app.start()
     return app

@@ -1,14 +1,14 @@
 import { once } from 'node:events'
-import { type AddressInfo, BlockList, createServer } from 'node:net'
+import { type AddressInfo, BlockList, createServer, isIPv6 } from 'node:net'
 import { Failure, reasonOf } from '../failure'
 
 const loopback = new BlockList()
 loopback.addSubnet('127.0.0.0', 8, 'ipv4')
 loopback.addAddress('::1', 'ipv6')
 
-/** Whether only this machine can reach a socket that is bound here. */
-export function isLoopback({ address, family }: AddressInfo): boolean {
-  return loopback.check(address, family === 'IPv6' ? 'ipv6' : 'ipv4')
+/** Whether only this machine can reach a socket that is bound here. Other names may be anything. */
+export function isLoopbackHost(host: string): boolean {
+  return host === 'localhost' || loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4')
 }
 
 /** The address to type into a browser on this machine. */

@@ -98,11 +98,13 @@ start:
   no-plugins: it has no "plugins" section
   port-in-use: Port {port} on {host} is in use. Stop the program that has it, or choose another with --port.
   cannot-listen: Cannot listen on port {port} of {host} ({reason}). Choose another address with --host, or another port with --port.
-  exposed: 'WARNING: the console listens on {host}. It has no login, so anyone who can reach port {port} controls this machine. Use --host 127.0.0.1 unless only you can reach that port.'
+  exposed: 'WARNING: other machines can reach port {port} on {host}. Whoever has the password controls this machine, and it travels unencrypted. Beyond a network that you trust, put HTTPS in front.'
+  needs-auth: 'Other machines could reach {host}, and without a login they would control this one. Put "auth: {}" under "plugins" in {file} (it needs the console and a database), or use --host 127.0.0.1.'
   running: |-
     agentdir is running at {url}
 
       Chat:    open {url}/sandbox, add a user and type: roll 2d6
+      Manage:  {url}/agentdir
       Agents:  {agents}
       QQ, Discord: switch on an adapter at {url}/plugins/
   running-without-console: agentdir is running without a console, as koishi.yml starts no server.
@@ -111,6 +113,11 @@ start:
   login-changed: |2-
       Login:   {name}, with the password that you chose. For a new one, delete
                {file} and start again.
+  login-configured: '  Login:   as set under auth in {file}'
+  login-broken: '  Login:   the auth plugin did not start, so the console is locked. See the log above.'
+  no-login: |2-
+      Login:   none, so any site open in your browser can control the bot. For a password,
+               put "auth: {}" under "plugins" in {file}
   bad-login-file: Cannot read {file} ({reason}). Delete it to get a new password.
   unknown-format: its format is unknown
   no-model: |2-

@@ -98,11 +98,13 @@ start:
   no-plugins: 其中没有“plugins”部分
   port-in-use: '{host} 的端口 {port} 已被占用。请关闭占用它的程序，或用 --port 换一个端口。'
   cannot-listen: 无法监听 {host} 的端口 {port}（{reason}）。请用 --host 换一个地址，或用 --port 换一个端口。
-  exposed: 警告：控制台正在监听 {host}。它无需登录，任何能访问端口 {port} 的人都能控制这台机器。除非该端口只有你能访问，否则请使用 --host 127.0.0.1。
+  exposed: 警告：其他机器可以访问 {host} 的端口 {port}。拿到密码就能控制这台机器，而密码是明文传输的。如果不是在可信的网络中，请在前面加一层 HTTPS。
+  needs-auth: '其他机器可以访问 {host}，没有登录保护时它们就能控制这台机器。请在 {file} 的“plugins”下加入“auth: {}”（它需要控制台和数据库），或使用 --host 127.0.0.1。'
   running: |-
     agentdir 已启动：{url}
 
       对话：打开 {url}/sandbox ，添加用户后输入 roll 2d6
+      管理：{url}/agentdir
       智能体：{agents}
       QQ、Discord：在 {url}/plugins/ 启用相应的适配器
   running-without-console: agentdir 已启动。koishi.yml 没有启用 server，因此没有控制台。
@@ -111,6 +113,11 @@ start:
   login-changed: |2-
       登录：用户名 {name}，密码是你自己设置的那个。如果忘记了，
             请删除 {file} 后重新启动。
+  login-configured: '  登录：使用 {file} 中 auth 插件设置的账号'
+  login-broken: '  登录：auth 插件未能启动，控制台已锁定。请查看上方日志。'
+  no-login: |2-
+      登录：未启用，浏览器中打开的任何网站都能控制机器人。要启用密码，
+            请在 {file} 的“plugins”下加入“auth: {}”
   bad-login-file: 无法读取 {file}（{reason}）。删除它即可生成新密码。
   unknown-format: 无法识别文件格式
   no-model: |2-

@@ -7,10 +7,20 @@ views:
   files: Files
   access: Access
   try: Try
+failures:
+  offline: The bot cannot be reached. The page reloads when it is back.
+  timeout: The bot did not answer within a minute. It may still be at work, so look before you try again.
+  unloaded: The agentdir plugin is not running. See the log.
+  denied: The bot refused this request.
 denied:
+  log-in: Log in
+  retry: Try again
   no-auth:
     title: This page needs a login
     text: It edits files and runs code, and without the auth plugin anyone who reaches the console could do the same. Turn on the auth plugin, or allowWithoutLogin in the settings of agentdir-console.
+  foreign-origin:
+    title: This address is not known to be the bot's
+    text: Without a login, the page works only at localhost, at an IP address, or at the selfUrl set in the server plugin. That keeps other sites from using it through your browser.
   unauthorized:
     title: Log in as an operator
     text: This page is for users with authority 4 or more.

@@ -7,10 +7,20 @@ views:
   files: 文件
   access: 授权
   try: 试运行
+failures:
+  offline: 连接不上机器人。连接恢复后页面会自动刷新。
+  timeout: 机器人一分钟内没有响应。操作可能仍在进行，请先确认结果再重试。
+  unloaded: agentdir 插件没有在运行，请查看日志。
+  denied: 机器人拒绝了这个请求。
 denied:
+  log-in: 登录
+  retry: 重试
   no-auth:
     title: 此页面需要登录
     text: 此页面可以修改文件和运行代码；没有 auth 插件时，任何能访问控制台的人都能这样做。请启用 auth 插件，或在 agentdir-console 的配置中开启 allowWithoutLogin。
+  foreign-origin:
+    title: 无法确认此地址属于这个机器人
+    text: 免登录时，只能通过 localhost、IP 地址或 server 插件中设置的 selfUrl 使用此页面，以免其他网站借你的浏览器操作机器人。
   unauthorized:
     title: 请以管理员身份登录
     text: 此页面仅供权限等级不低于 4 的用户使用。

@@ -1,8 +1,9 @@
-import { message, send, useConfig } from '@koishijs/client'
-import { ref } from 'vue'
-import type { Denial } from '../../src/access'
+import { message, send, store, useConfig } from '@koishijs/client'
+import { ref, watch } from 'vue'
 import type * as api from '../../src/api'
-import type { Answer, Call, Locale } from '../../src/call'
+import type { Answer, Call, Denial, Locale } from '../../src/call'
+import enUS from '../locales/en-US.yml'
+import zhCN from '../locales/zh-CN.yml'
 
 type Api = typeof api
 type ArgsOf<Name extends keyof Api> = Api[Name] extends (call: Call, ...args: infer Args) => unknown
@@ -18,8 +19,31 @@ const sendRaw = send as (type: string, ...args: unknown[]) => Promise<unknown> |
 /** Why the server last refused us, if it did. */
 export const denial = ref<Denial>()
 
+// The console keeps the page alive, and a refusal was for the user before.
+watch(
+  () => store.user,
+  () => (denial.value = undefined),
+)
+
 export function currentLocale(): Locale {
   return config.value.locale === 'en-US' ? 'en-US' : 'zh-CN'
+}
+
+function failure(key: string): Error {
+  const failures = (currentLocale() === 'en-US' ? enUS : zhCN).failures as Record<string, string>
+  return new Error(failures[key] ?? key)
+}
+
+/** Sends a call, and puts the ways in which Koishi itself fails it into words. */
+async function ask(name: string, args: unknown[]): Promise<Answer<unknown>> {
+  const sent = sendRaw(`agentdir/${name}`, currentLocale(), ...args)
+  if (!sent) throw failure('offline')
+  try {
+    return (await sent) as Answer<unknown>
+  } catch (error) {
+    if (error === 'unauthorized') return { denied: error }
+    throw failure(error === 'not implemented' ? 'unloaded' : messageOf(error))
+  }
 }
 
 /** Calls a function of `src/api`. It rejects with a message in the page's language. */
@@ -27,11 +51,9 @@ export async function call<Name extends keyof Api>(
   name: Name,
   ...args: ArgsOf<Name>
 ): Promise<ResultOf<Name>> {
-  const sent = await sendRaw(`agentdir/${name}`, currentLocale(), ...args)
-  const answer = sent as Answer<ResultOf<Name>> | undefined
-  if (!answer) throw new Error('offline')
+  const answer = await ask(name, args)
   denial.value = 'denied' in answer ? answer.denied : undefined
-  if ('denied' in answer) throw new Error(answer.denied)
+  if ('denied' in answer) throw failure('denied')
   if ('error' in answer) throw new Error(answer.error)
   return answer.value as ResultOf<Name>
 }

@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict'
+import { createHash } from 'node:crypto'
+import Auth from '@koishijs/plugin-auth'
+import Console from '@koishijs/plugin-console'
+import Server from '@koishijs/plugin-server'
+import * as page from 'koishi-plugin-agentdir-console'
+import { afterTest } from '../../../tests/support/cleanup'
+import { startSuite } from '../../../tests/support/suite'
+import { until } from '../../../tests/support/wait'
+import { freePort } from '../../cli/tests/command'
+import { openConsole } from '../../cli/tests/console'
+
+type Socket = Awaited<ReturnType<typeof openConsole>>
+
+const PASSWORD = 'secret'
+
+async function startConsole() {
+  const port = await freePort()
+  const suite = await startSuite({ agents: { helper: {} } })
+  const { app } = suite
+  const server = app.plugin(Server, { port, selfUrl: 'https://bot.example' })
+  // A server that outlives Koishi's own services throws when it is disposed, and stays open.
+  afterTest(() => server.dispose())
+  app.plugin(Console, {})
+  const fork = app.plugin(page, {})
+  const names = () => Object.keys(app.get('console')?.listeners ?? {}).filter((n) => n.startsWith('agentdir/'))
+  await until(() => app.get('server')?._http.listening && names().length > 0, 'the page')
+
+  async function connect(options: { password?: string; headers?: Record<string, string> } = {}) {
+    const socket = await openConsole({ port, ...options })
+    afterTest(socket.close)
+    return socket
+  }
+
+  async function addAuth() {
+    app.plugin(Auth, { admin: { password: PASSWORD } })
+    await until(async () => app.get('auth') && (await app.database.get('user', 0))[0], 'the admin')
+  }
+
+  async function logIn(name: string, authority: number) {
+    const password = createHash('sha256').update(PASSWORD).digest('hex')
+    await app.database.createUser('test', name, { name, authority, password })
+    const socket = await connect()
+    await socket.call('login/password', name, PASSWORD)
+    return socket
+  }
+
+  /** Each listener must refuse, whether Koishi does that for it or it does so itself. */
+  async function assertRefused(socket: Socket, denied: string) {
+    const answers = names().map(async (name) => {
+      const answer = await socket.call(name, 'en-US').catch((error) => ({ denied: error.message }))
+      assert.deepEqual(answer, { denied }, name)
+    })
+    await Promise.all(answers)
+  }
+
+  /** A name that no agent has is an error of the function, so the call was let through. */
+  async function assertServed(socket: Socket) {
+    const answer = (await socket.call(names()[0], 'en-US', 'nobody')) as object
+    assert.ok(!('denied' in answer))
+  }
+
+  async function assertPushedOnlyTo(served: Socket, others: Socket[]) {
+    app.emit('agentdir/changed', 'agents')
+    await until(() => served.pushes.some(({ type }) => type === 'agentdir/changed'), 'the push')
+    for (const other of others) {
+      await other.call('ping')
+      assert.deepEqual(other.pushes, [])
+    }
+  }
+
+  const checks = { assertRefused, assertServed, assertPushedOnlyTo }
+  return { ...suite, ...checks, core: suite.fork, fork, names, connect, addAuth, logIn }
+}
+
+describe('access to the console page', () => {
+  it('is for operators who are logged in, and ends when the plugin does', async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    const operator = await site.logIn('operator', 4)
+    const others = [await site.connect(), await site.logIn('member', 3), await site.logIn('old', 5)]
+    const old = Object.values(site.app.console.clients).find(({ auth }) => auth?.name === 'old')
+    old!.auth!.expiredAt = Date.now() - 1
+
+    await site.assertServed(operator)
+    for (const socket of others) await site.assertRefused(socket, 'unauthorized')
+    await site.assertPushedOnlyTo(operator, others)
+
+    const [name] = site.names()
+    site.fork.dispose()
+    assert.deepEqual(site.names(), [])
+    await assert.rejects(operator.call(name, 'en-US'), /not implemented/)
+  })
+
+  it("is for nobody without auth, or by the operator's choice for the bot's own pages", async () => {
+    const site = await startConsole()
+    const script = await site.connect()
+    await site.assertRefused(script, 'no-auth')
+
+    site.fork.update({ allowWithoutLogin: true })
+    await until(() => site.names().length > 0, 'the page to reload')
+    const from = (origin: string, host: string) => site.connect({ headers: { origin, host } })
+    await site.assertServed(script)
+    await site.assertServed(await from('http://localhost:5140', 'localhost:5140'))
+    await site.assertServed(await from('http://[::1]:5140', '[::1]:5140'))
+    await site.assertServed(await from('https://bot.example', '127.0.0.1:5140'))
+
+    const foreign = [
+      await from('https://other.example', '127.0.0.1:5140'),
+      await from('http://127.0.0.1:8080', '127.0.0.1:5140'),
+      await from('http://rebound.example:5140', 'rebound.example:5140'),
+      await from('null', '127.0.0.1:5140'),
+    ]
+    for (const socket of foreign) await site.assertRefused(socket, 'foreign-origin')
+    await site.assertPushedOnlyTo(script, foreign)
+  })
+
+  it('cannot be had through the auth plugin, even while the agents are not loaded', async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    site.core.dispose()
+    const operator = await site.logIn('operator', 4)
+    const [member, stranger] = [await site.logIn('member', 1), await site.connect()]
+    const { id, token } = operator.data.user!
+
+    const attempts: [Socket, string, ...unknown[]][] = [
+      [stranger, 'login/token', id, { $ne: '' }],
+      [stranger, 'login/password', { $ne: '' }, PASSWORD],
+      [stranger, 'login/platform', 'test', 'member'],
+      [member, 'login/platform', 'test', 'operator'],
+      [member, 'user/update', { authority: 5 }],
+      [member, 'user/update', { name: { $: 'password' } }],
+      [member, 'user/update', { config: { copy: { $: 'password' } } }],
+      [member, 'user/delete-token', { $gt: 0 }],
+    ]
+    for (const [socket, ...call] of attempts) {
+      await assert.rejects(socket.call(...call), /agentdir-console refuses/, JSON.stringify(call))
+    }
+
+    await member.call('user/update', { name: 'Mei', config: { locale: 'zh-CN' } })
+    const saved = await site.app.database.getUser('test', 'member', ['name', 'authority'])
+    assert.deepEqual(saved, { name: 'Mei', authority: 1 })
+
+    const code = (await stranger.call('login/platform', 'test', 'operator')) as { token: string }
+    await site.ask(code.token, { userId: 'operator' })
+    await until(() => stranger.data.user?.name === 'operator', 'the login through chat')
+    await member.call('login/token', id, token)
+    assert.equal(member.data.user?.name, 'operator')
+  })
+})
