@@ -1,5 +1,6 @@
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
+import vue from 'eslint-plugin-vue'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
 
@@ -20,6 +21,31 @@ function layer(files, forbidden, ignores = []) {
   return { files: [files], ignores, rules: { 'no-restricted-imports': ['error', { patterns }] } }
 }
 
+/** The page runs in a browser, so of the server's code it can have only the types. */
+const CLIENT_IMPORTS = [
+  {
+    regex: '^(koishi|koishi-plugin-.*|@koishijs/plugin-.*|node:.*)$|^(\\.\\./)+src(/|$)',
+    allowTypeImports: true,
+    message: 'The page may import only types from the server.',
+  },
+  { group: ['@agentdir/*', '**/core/**'], message: 'The page knows only koishi-plugin-agentdir.' },
+]
+
+/** Chat text, file names and tool output are shown as text, never as HTML. */
+const TEXT_ONLY = {
+  'vue/no-v-html': 'error',
+  'vue/no-restricted-html-elements': ['error', 'k-markdown'],
+  'vue/no-restricted-static-attribute': ['error', 'raw-content', 'dangerouslyUseHTMLString'],
+  'vue/no-restricted-v-bind': ['error', 'raw-content', 'innerHTML'],
+  'no-restricted-syntax': [
+    'error',
+    {
+      selector: 'Identifier[name=/^(dangerouslyUseHTMLString|(inner|outer|insertAdjacent)HTML)$/]',
+      message: 'Show it as text.',
+    },
+  ],
+}
+
 export default defineConfig(
   { ignores: ['**/lib/', '**/dist/', '.yarn/', 'bot/'] },
   js.configs.recommended,
@@ -37,6 +63,18 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/consistent-type-imports': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
+    },
+  },
+  {
+    files: ['packages/console/client/**/*.{ts,vue}'],
+    extends: [vue.configs['flat/essential']],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: tseslint.parser } },
+    rules: {
+      ...TEXT_ONLY,
+      // A component is named by its folder and file, and imported by that name.
+      'vue/multi-word-component-names': 'off',
+      '@typescript-eslint/no-import-type-side-effects': 'error',
+      '@typescript-eslint/no-restricted-imports': ['error', { patterns: CLIENT_IMPORTS }],
     },
   },
   { files: ['**/tests/**'], languageOptions: { globals: globals.mocha } },

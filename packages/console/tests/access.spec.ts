@@ -54,10 +54,9 @@ async function startConsole() {
     await Promise.all(answers)
   }
 
-  /** A name that no agent has is an error of the function, so the call was let through. */
   async function assertServed(socket: Socket) {
-    const answer = (await socket.call(names()[0], 'en-US', 'nobody')) as object
-    assert.ok(!('denied' in answer))
+    const answer = (await socket.call('agentdir/agentOverviews', 'en-US')) as { value?: object[] }
+    assert.equal(answer.value?.length, 1)
   }
 
   async function assertPushedOnlyTo(served: Socket, others: Socket[]) {
