@@ -75,23 +75,24 @@ export class StatusApi {
 
   /** Every agent, by name. */
   async agents(): Promise<AgentOverview[]> {
+    const entries = this.engine.agents.list()
     const channels = await this.channelsByAgent()
-    return Promise.all(
-      this.engine.agents.list().map(async (entry) => {
-        const schedules = entry.snapshot ? await outlookOf(this.engine, entry.snapshot) : []
-        return this.overviewOf(entry, channels.get(entry.name), schedules)
-      }),
-    )
+    const visits = await this.engine.visits.ofEach(entries.map(({ name }) => name))
+    return entries.map((entry, index) => {
+      const { name, snapshot } = entry
+      const schedules = snapshot ? outlookOf(this.engine, snapshot, visits[index] ?? []) : []
+      return this.overviewOf(entry, channels.get(name), schedules)
+    })
   }
 
   /** One agent in full. It rejects if there is none of that name. */
   async agent(name: string, locale = 'en-US'): Promise<AgentSummary> {
-    const { agents, services } = this.engine
+    const { agents, visits, services } = this.engine
     const entry = agents.get(name)
     if (!entry) throw refusal('no-agent', { name })
     const { snapshot: agent } = entry
     const channels = (await this.channelsByAgent()).get(name)
-    const schedules = agent ? await outlookOf(this.engine, agent) : []
+    const schedules = agent ? outlookOf(this.engine, agent, await visits.of(name)) : []
     const pending = agent ? services.grants.pending(agent).map(summaryOf) : []
     return {
       ...this.overviewOf(entry, channels, schedules),

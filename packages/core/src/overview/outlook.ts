@@ -3,6 +3,7 @@ import type { Snapshot } from '../agents/snapshot'
 import type { Engine } from '../engine'
 import { jobKey } from '../schedules/slots'
 import { isMeantFor } from '../schedules/targets'
+import type { Visit } from '../schedules/visits'
 
 /** When a schedule is due next, and whether it has anywhere to run. */
 export interface ScheduleOutlook {
@@ -30,12 +31,9 @@ function nextOf(schedule: Schedule, now: number): number | undefined {
 }
 
 /** The soonest first. */
-export async function outlookOf(engine: Engine, agent: Snapshot): Promise<ScheduleOutlook[]> {
-  if (agent.schedules.length === 0) return []
-  const { visits, settings, holds, services } = engine
-  const served = (await visits.of(agent.name)).filter(
-    ({ channel }) => engine.bindingOf(channel)?.agent === agent.name,
-  )
+export function outlookOf(engine: Engine, agent: Snapshot, visits: Visit[]): ScheduleOutlook[] {
+  const { settings, holds, services } = engine
+  const served = visits.filter(({ channel }) => engine.bindingOf(channel)?.agent === agent.name)
 
   const outlooks = agent.schedules.map((schedule) => {
     const { name, cron, timezone } = schedule

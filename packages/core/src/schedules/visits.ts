@@ -51,6 +51,14 @@ export class Visits {
     return rows.map(visitOf)
   }
 
+  /** What `of` gives for each of many agents, in one query. */
+  async ofEach(agents: string[]): Promise<Visit[][]> {
+    const visits = new Map(agents.map((agent) => [storageKey(agent), [] as Visit[]]))
+    const rows = await this.ctx.database.get('agentdir_visit', {})
+    for (const row of rows) visits.get(row.agent)?.push(visitOf(row))
+    return [...visits.values()]
+  }
+
   /** Those of every agent. */
   async all(): Promise<Visit[]> {
     return (await this.ctx.database.get('agentdir_visit', {})).map(visitOf)
