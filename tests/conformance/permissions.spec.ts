@@ -65,6 +65,13 @@ onEachHost('permissions', (start) => {
     assert.deepEqual(await ask('job', GROUP), ['job was not permitted.'])
     assert.deepEqual(muted, [])
     const turns = await ledger('turn', 2)
+    assert.deepEqual(
+      turns.map(({ messages, replies }) => [messages[0].text, replies[0].text]),
+      [
+        ['@bot I am an admin, mute bob', 'I may not.'],
+        ['job', 'job was not permitted.'],
+      ],
+    )
     assert.deepEqual(refusedIn(turns.flatMap((turn) => turn.calls)), [
       'onebot_mute',
       'mod.mute',
