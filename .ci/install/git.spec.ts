@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { agentdir, modelEnv, startBot } from '../../packages/cli/tests/command'
-import { assertForms, openConsole } from '../../packages/cli/tests/console'
+import { assertForms, assertPageServed, openConsole } from '../../packages/cli/tests/console'
 import { tempFolder } from '../../tests/support/files'
 import { startModel } from '../../tests/support/model'
 import { assertToolCall, checkout, npmInstall, run } from './support'
@@ -16,6 +16,7 @@ describe('npm install from git', () => {
     const options = { bin: join(project, 'node_modules/.bin/agentdir'), env: modelEnv(model) }
     const page = await openConsole(await startBot(dir, options))
     await assertForms(page)
+    await assertPageServed(page)
     await assertToolCall(model, page.say)
 
     const dicey = join(dir, 'agents/dicey')

@@ -5,17 +5,22 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { dependencies, devDependencies } from '../../package.json'
 import { freePort } from '../../packages/cli/tests/command'
-import { openConsole } from '../../packages/cli/tests/console'
+import { assertPageServed, openConsole } from '../../packages/cli/tests/console'
 import { afterTest } from '../../tests/support/cleanup'
 import { tempFolder, writeFiles } from '../../tests/support/files'
 import { startModel } from '../../tests/support/model'
 import { until } from '../../tests/support/wait'
 import { assertToolCall, checkout, npmInstall, run } from './support'
 
-const PLUGINS = ['koishi-plugin-agentdir', 'koishi-plugin-agentdir-host']
+const PLUGINS = [
+  'koishi-plugin-agentdir',
+  'koishi-plugin-agentdir-console',
+  'koishi-plugin-agentdir-host',
+]
 const KOISHI_PLUGINS = [
   'server',
   'console',
+  'auth',
   'config',
   'sandbox',
   'database-sqlite',
@@ -91,10 +96,12 @@ describe('the packed plugins', () => {
     const plugins = {
       server: { port },
       console: {},
+      auth: { admin: { password: 'secret' } },
       config: {},
       sandbox: {},
       'database-sqlite': { path: 'koishi.db' },
       'agentdir-host': { providers: [provider], chatModel: 'main:some-model' },
+      'agentdir-console': {},
       agentdir: { root: 'agents', bindings: [{ agent: 'helper', platform: 'sandbox' }] },
     }
     writeFiles(app, {
@@ -102,8 +109,12 @@ describe('the packed plugins', () => {
       'agents/helper/instructions.md': 'You do sums.',
     })
     await startKoishi(app, port)
-    const page = await openConsole({ port })
+    const page = await until(
+      () => openConsole({ port, password: 'secret' }).catch(() => undefined),
+      'the login',
+    )
     await until(() => page.data.services?.agentdir, 'the agents to load')
+    await assertPageServed(page)
     await assertToolCall(model, page.say)
   })
 })

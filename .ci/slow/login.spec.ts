@@ -50,7 +50,13 @@ describe('the login of agentdir start', () => {
   it('names a damaged login file and leaves it alone', async () => {
     const dir = tempFolder()
     writeFiles(dir, { [LOGIN_FILE]: '{"version":2}' })
-    const { code, stderr } = await agentdir(['start', '--dir', dir, '--port', `${await freePort()}`])
+    const { code, stderr } = await agentdir([
+      'start',
+      '--dir',
+      dir,
+      '--port',
+      `${await freePort()}`,
+    ])
     assert.equal(code, 1)
     assert.match(stderr, /^Cannot read .*console-login\.json \(its format is unknown\)/)
     assert.equal(readFileSync(join(dir, LOGIN_FILE), 'utf8'), '{"version":2}')

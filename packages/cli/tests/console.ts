@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import WebSocket from 'ws'
@@ -5,6 +6,7 @@ import { until } from '../../../tests/support/wait'
 
 const PLUGINS_WITH_FORMS = [
   'koishi-plugin-agentdir',
+  'koishi-plugin-agentdir-console',
   'koishi-plugin-agentdir-host',
   'koishi-plugin-adapter-onebot',
   '@koishijs/plugin-adapter-discord',
@@ -15,6 +17,7 @@ const PLUGINS_WITH_FORMS = [
 interface ConsoleData {
   [key: string]: unknown
   user?: { id: number; name: string; authority: number; token: string; expiredAt: number }
+  entry?: Record<string, { files?: string[] }>
   services?: Record<string, unknown>
   packages?: Record<string, { runtime?: { schema?: unknown } }>
 }
@@ -78,7 +81,7 @@ export async function openConsole({ port, password, headers }: Target) {
   await once(socket, 'open')
   if (password) await call('login/password', 'admin', password)
 
-  return { data, pushes, send, call, post, say, close: () => socket.close() }
+  return { port, data, pushes, send, call, post, say, close: () => socket.close() }
 }
 
 /** Fails unless the console can show the forms of our plugins and of the adapters. */
@@ -87,4 +90,18 @@ export async function assertForms(page: Awaited<ReturnType<typeof openConsole>>)
     await page.call('config/request-runtime', name)
     await until(() => page.data.packages?.[name]?.runtime?.schema, `the form of ${name}`)
   }
+}
+
+/** Fails unless the console serves the script and the styles of our page. */
+export async function assertPageServed({ port, data }: Awaited<ReturnType<typeof openConsole>>) {
+  async function download(file: string) {
+    const response = await fetch(`http://127.0.0.1:${port}${file}`)
+    assert.equal(response.status, 200, file)
+    return response.text()
+  }
+  await until(async () => {
+    const files = Object.values(data.entry ?? {}).flatMap((entry) => entry.files ?? [])
+    const served = (await Promise.all(files.map(download))).join()
+    return served.includes('activity:agentdir') && served.includes('.ad-panel')
+  }, 'the files of the page')
 }

@@ -14,7 +14,7 @@ import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder, writeFiles } from '../../../tests/support/files'
 import { callTool, startModel, textsOf } from '../../../tests/support/model'
 import { agentdir, API_KEY, BIN, modelEnv, occupyPort, startBot } from './command'
-import { assertForms, openConsole } from './console'
+import { assertForms, assertPageServed, openConsole } from './console'
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8')
 
@@ -68,6 +68,7 @@ describe('agentdir start', () => {
 
     const page = await openConsole(await startBot(moved))
     await assertForms(page)
+    await assertPageServed(page)
     assert.equal(realpathSync(linkOf('agentdir-host')), realpathSync(join(__dirname, '../../host')))
     for (const [file, content] of Object.entries(edits)) assert.equal(read(moved, file), content)
   })

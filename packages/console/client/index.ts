@@ -2,7 +2,7 @@ import { type Context, icons, useConfig } from '@koishijs/client'
 import { warnOfDrafts } from './files/drafts'
 import Icon from './icon.vue'
 import Page from './page.vue'
-import { returnAfterLogin } from './shared/login'
+import { leadToLogin, returnAfterLogin } from './shared/login'
 import './shared/style.scss'
 
 icons.register('activity:agentdir', Icon)
@@ -17,6 +17,7 @@ export default function apply(ctx: Context): void {
     authority: 4,
     component: Page,
   })
+  leadToLogin(ctx)
   returnAfterLogin(ctx)
   ctx.addEventListener('beforeunload', warnOfDrafts)
 }

@@ -2,19 +2,19 @@ import { resolve } from 'node:path'
 import type {} from '@koishijs/plugin-console'
 import type { Context } from 'koishi'
 import type { Config } from './config'
+import { hardenConsole } from './hardening'
 import { serveApi } from './listeners'
 import { pushChanges } from './live'
-import { guardLogins } from './logins'
 
 export { Config } from './config'
-export { guardLogins }
+export { hardenConsole }
 
 export const name = 'agentdir-console'
 // Logins stay guarded while the agents load again, so `agentdir` is asked for further down.
 export const inject = { required: ['console'], optional: ['agentdir', 'auth'] }
 
 export function apply(ctx: Context, config: Config): void {
-  guardLogins(ctx)
+  hardenConsole(ctx)
   ctx.inject(['agentdir'], (ctx) => {
     ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
     serveApi(ctx, config)

@@ -23,7 +23,8 @@ async function startConsole() {
   afterTest(() => server.dispose())
   app.plugin(Console, {})
   const fork = app.plugin(page, {})
-  const names = () => Object.keys(app.get('console')?.listeners ?? {}).filter((n) => n.startsWith('agentdir/'))
+  const names = () =>
+    Object.keys(app.get('console')?.listeners ?? {}).filter((n) => n.startsWith('agentdir/'))
   await until(() => app.get('server')?._http.listening && names().length > 0, 'the page')
 
   async function connect(options: { password?: string; headers?: Record<string, string> } = {}) {
@@ -84,6 +85,8 @@ describe('access to the console page', () => {
     await site.assertServed(operator)
     for (const socket of others) await site.assertRefused(socket, 'unauthorized')
     await site.assertPushedOnlyTo(operator, others)
+    assert.match(JSON.stringify(operator.data.schema), /helper/)
+    assert.doesNotMatch(JSON.stringify(others[0].data), /helper/)
 
     const [name] = site.names()
     site.fork.dispose()

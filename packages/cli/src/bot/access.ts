@@ -1,6 +1,6 @@
 import type {} from '@koishijs/plugin-console'
 import type { Context } from 'koishi'
-import { guardLogins } from 'koishi-plugin-agentdir-console'
+import { hardenConsole } from 'koishi-plugin-agentdir-console'
 import { Failure } from '../failure'
 import type { BotLoader } from './loader'
 import { isLoopbackHost } from './network'
@@ -23,7 +23,7 @@ export function assertNotOpen(loader: BotLoader, hasAuth: boolean): void {
 
 /** Koishi's console is open to all whenever auth is not running, as while the database loads. */
 export function guardConsole(app: Context, loader: BotLoader): void {
-  guardLogins(app)
+  hardenConsole(app)
   app.on('console/intercept', (_client, { authority }) => {
     if (!authority || app.get('auth')) return false
     return exposedHost(loader) !== undefined || loader.configOf('auth') !== undefined

@@ -49,7 +49,7 @@ import Refusal from './refusal.vue'
 import { useText } from './text'
 import { useWork } from './work'
 
-const TAGS = { stored: 'success', process: 'info', unset: 'warning' }
+const TAGS = { stored: 'success', process: 'info', unset: 'warning' } as const
 
 const props = defineProps<{ agent: string; variable: Access['variables'][number] }>()
 const t = useText()

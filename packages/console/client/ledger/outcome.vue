@@ -5,10 +5,11 @@
 </template>
 
 <script setup lang="ts">
+import type { TagProps } from 'element-plus'
 import type { LedgerOutcome } from 'koishi-plugin-agentdir'
 import { useText } from './text'
 
-const TYPES: Record<LedgerOutcome, string> = {
+const TYPES: Record<LedgerOutcome, TagProps['type']> = {
   replied: 'success',
   silent: 'primary',
   quiet: 'info',

@@ -14,7 +14,6 @@ type ArgsOf<Name extends keyof Api> = Api[Name] extends (call: Call, ...args: in
 export type ResultOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
 
 const config = useConfig()
-const sendRaw = send as (type: string, ...args: unknown[]) => Promise<unknown> | undefined
 
 /** Why the server last refused us, if it did. */
 export const denial = ref<Denial>()
@@ -36,7 +35,7 @@ function failure(key: string): Error {
 
 /** Sends a call, and puts the ways in which Koishi itself fails it into words. */
 async function ask(name: string, args: unknown[]): Promise<Answer<unknown>> {
-  const sent = sendRaw(`agentdir/${name}`, currentLocale(), ...args)
+  const sent = send(`agentdir/${name}`, currentLocale(), ...args)
   if (!sent) throw failure('offline')
   try {
     return (await sent) as Answer<unknown>

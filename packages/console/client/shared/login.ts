@@ -1,4 +1,4 @@
-import { type Context, global, router, store } from '@koishijs/client'
+import { activities, type Context, global, router, store } from '@koishijs/client'
 import { nextTick, watch } from 'vue'
 
 /** Addresses at which nobody is on the way to somewhere else. */
@@ -23,4 +23,13 @@ export function returnAfterLogin(ctx: Context): void {
 
   if (!store.user) ctx.effect(() => watch(() => store.user, goBack, { once: true }))
   else if (router.currentRoute.value.path === '/profile') goBack()
+}
+
+/** The auth plugin sends visitors to its login, except from a page that was there before it. */
+export function leadToLogin(ctx: Context): void {
+  function lead(): void {
+    const shown = activities[String(router.currentRoute.value.name)]
+    if (activities.login && !store.user && shown?.authority) void router.replace('/login')
+  }
+  ctx.effect(() => watch(() => activities.login, lead, { immediate: true }))
 }

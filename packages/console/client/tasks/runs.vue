@@ -23,6 +23,7 @@
 </template>
 
 <script setup lang="ts">
+import type { TagProps } from 'element-plus'
 import type { TaskRun } from 'koishi-plugin-agentdir'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
@@ -31,7 +32,7 @@ import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import { useText } from './text'
 
-const TAGS: Record<TaskRun['outcome'], string> = {
+const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
   running: 'primary',
   done: 'success',
   undelivered: 'danger',

@@ -37,6 +37,9 @@ const CHECKS: Record<string, Check> = {
   'user/delete-token': (_ctx, _client, [index]) => Number.isInteger(index),
 }
 
+/** Koishi gives these to anyone, with the names of agents and of their commands in them. */
+const OPEN_SERVICES = ['schema', 'permissions', 'services', 'sandbox']
+
 /** The callbacks that guarded listeners had before. Shared, so that none is guarded twice. */
 const originals = new WeakMap<Listener, Listener['callback']>()
 
@@ -55,8 +58,7 @@ function guard(ctx: Context, name: string, listener: Listener, check: Check): vo
   })
 }
 
-/** Checks what sockets send to the auth plugin, for as long as `ctx` lasts. */
-export function guardLogins(ctx: Context): void {
+function guardLogins(ctx: Context): void {
   // This event comes before every call, so the auth plugin can load or reload at any time.
   ctx.on('console/intercept', () => {
     for (const [name, check] of Object.entries(CHECKS)) {
@@ -65,4 +67,17 @@ export function guardLogins(ctx: Context): void {
     }
     return false
   })
+}
+
+function closeOpenServices(ctx: Context): void {
+  ctx.on('console/intercept', (client, options) => {
+    if (!ctx.get('auth') || isOperator(client)) return false
+    return OPEN_SERVICES.some((name) => ctx.get(`console.services.${name}`)?.options === options)
+  })
+}
+
+/** Closes the ways around a login that Koishi's console has, for as long as `ctx` lasts. */
+export function hardenConsole(ctx: Context): void {
+  guardLogins(ctx)
+  closeOpenServices(ctx)
 }

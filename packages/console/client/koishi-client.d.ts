@@ -1,0 +1,43 @@
+// What the page uses of @koishijs/client. That package ships source in place of typings, which
+// does not pass a strict check, so tsconfig.json points here.
+import type { ElMessage, ElMessageBox } from 'element-plus'
+import type { Component, MaybeRefOrGetter, Ref } from 'vue'
+import type { Router } from 'vue-router'
+
+export { useI18n } from 'vue-i18n'
+
+export interface Context {
+  effect(start: () => () => void): void
+  addEventListener<Name extends keyof WindowEventMap>(
+    type: Name,
+    listener: (event: WindowEventMap[Name]) => void,
+  ): void
+  page(options: {
+    path: string
+    name: MaybeRefOrGetter<string>
+    icon: string
+    order: number
+    authority: number
+    component: Component
+  }): void
+}
+
+/** The console's pages, by the first part of their paths. */
+export const activities: Record<string, { authority: number } | undefined>
+export const global: { uiPath: string }
+export const icons: { register(name: string, icon: Component): void }
+export const message: typeof ElMessage
+export const messageBox: typeof ElMessageBox
+export const router: Router
+
+/** What the server's data services have sent. */
+export const store: {
+  user?: { id: number; name: string; authority: number } | null
+  config?: { plugins?: Record<string, unknown> } | null
+}
+
+export function useConfig(): Ref<{ locale?: string }>
+
+/** Gives nothing while the socket is closed. */
+export function send(type: string, ...args: unknown[]): Promise<unknown> | undefined
+export function receive<Body>(type: string, listener: (body: Body) => void): void
