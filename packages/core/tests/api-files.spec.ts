@@ -82,7 +82,7 @@ describe('ctx.agentdir.files', () => {
   })
 
   it('stays inside the folder, and overwrites nothing', async () => {
-    const { files, folder, onDisk, save } = await start({ 'docs/a.md': 'a', '.env': 'KEY=1' })
+    const { app, files, folder, onDisk, save } = await start({ 'docs/a.md': 'a', '.env': 'KEY=1' })
     const outside = tempFolder({ 'secret.txt': 'secret' })
     symlinkSync(outside, join(folder, 'out'))
     symlinkSync(join(outside, 'new.txt'), join(folder, 'dangling'))
@@ -120,6 +120,20 @@ describe('ctx.agentdir.files', () => {
       (await files.list('helper')).entries.map(({ path }) => path),
       ['alias.md', 'dangling', 'env', 'instructions.md', 'docs', 'docs/A.md'],
     )
+
+    const { trial, staging } = app.agentdir
+    const elsewhere = tempFolder({ 'private.yml': 'name: private' })
+    for (const name of ['tests', 'skills']) symlinkSync(elsewhere, join(folder, name))
+    await files.remove('helper', 'dangling')
+    await files.remove('helper', 'alias.md')
+    const [test] = (await trial.tests('helper')).tests
+    assert.equal(test.name, undefined)
+    assert.match(test.runs[0].failure.message, /a link that leaves the agent's folder/)
+
+    const bytes = Buffer.from('---\nname: dice\ndescription: Rolls.\n---\nRoll.')
+    const skill = staging.add({ name: 'dice.md', bytes })
+    await assert.rejects(staging.install(skill, { name: 'helper' }), { code: 'link' })
+    assert.deepEqual(readdirSync(elsewhere), ['private.yml'])
   })
 
   it('restores folders and agents from a trash on another device, until they expire', async () => {

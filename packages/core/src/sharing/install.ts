@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { type Diagnostic, type ImportNote, loadDirectory, safeName } from '@agentdir/directory'
+import { unlessGone } from '../agents/folders'
+import { isInside } from '../editing/paths'
 import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
 import { writeFolder } from './bundle'
@@ -131,6 +133,9 @@ async function draftSkill(item: Item, scratch: string, root: string, to?: string
   }
   const { agent: owner } = await loadDirectory(join(root, to))
   if (!owner) throw new SharingError('broken-agent', { path: join(root, to) })
+  const skills = join(owner.path, 'skills')
+  const target = await unlessGone(realpath(skills))
+  if (target && !isInside(owner.path, target)) throw new SharingError('link', { path: skills })
 
   const folder = join(scratch, 'skills', safeName(item.name) || 'skill')
   await writeFolder(folder, item.files)

@@ -1,10 +1,12 @@
-import { readdir, readFile } from 'node:fs/promises'
+import { readdir, readFile, realpath } from 'node:fs/promises'
 import { join, resolve, sep } from 'node:path'
 import { decodeText, type Diagnostic } from '@agentdir/directory'
 import { YAMLException } from 'js-yaml'
 import type { Context } from 'koishi'
 import { checkDirectory } from '../agents/check'
+import { locateContent } from '../editing/paths'
 import { hasCode, messageOf } from '../util/errors'
+import { LocalizedError } from '../util/localized'
 import { checkScene } from './expect'
 import { Mistake } from './format'
 import { loadLocated, type Located, type Path } from './located'
@@ -96,21 +98,24 @@ async function findTests(path: string): Promise<string[]> {
 async function runFile(file: string, setting: StageOptions, repeat: number): Promise<TestResult> {
   let source: Located
   try {
-    const text = decodeText(await readFile(join(setting.path, file)))
+    const location = await locateContent(await realpath(setting.path), file)
+    const text = decodeText(await readFile(location))
     if (text === undefined) throw new Error(setting.texts('not-text'))
     source = loadLocated(text)
   } catch (error) {
-    const isYaml = error instanceof YAMLException
-    const message = setting.texts('unreadable', {
-      reason: isYaml ? error.reason : messageOf(error),
-    })
-    const line = isYaml ? (error.mark?.line ?? 0) + 1 : 1
+    const message = setting.texts('unreadable', { reason: reasonOf(error, setting.locale) })
+    const line = error instanceof YAMLException ? (error.mark?.line ?? 0) + 1 : 1
     return { file, runs: [{ transcript: [], failure: { line, message } }] }
   }
 
   const runs: TestRun[] = []
   while (runs.length < repeat) runs.push(await runOnce(source, setting))
   return { file, name: Object(source.value).name?.toString(), runs }
+}
+
+function reasonOf(error: unknown, locale: string): string {
+  if (error instanceof YAMLException) return error.reason
+  return error instanceof LocalizedError ? error.localize(locale) : messageOf(error)
 }
 
 export async function runOnce({ value, lineOf }: Located, setting: StageOptions): Promise<TestRun> {
