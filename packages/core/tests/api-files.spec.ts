@@ -158,4 +158,19 @@ describe('ctx.agentdir.files', () => {
     const latest = await files.remove('helper', 'docs')
     assert.deepEqual(await files.trash(), [latest])
   })
+
+  it('keeps a deletion for a day, even if the trash is overfull', async () => {
+    const { files, folder } = await start({ 'a.md': 'a', 'b.md': 'b', 'c.md': 'c', 'big.bin': '' })
+    fs.truncateSync(join(folder, 'big.bin'), 257 * 1024 * 1024)
+    const inTrash = async () => (await files.trash()).map(({ path }) => path).sort()
+
+    for (const path of ['a.md', 'big.bin', 'b.md']) await files.remove('helper', path)
+    assert.deepEqual(await inTrash(), ['a.md', 'b.md', 'big.bin'])
+
+    const later = Date.now() + 25 * 3600_000
+    mock.method(Date, 'now', () => later)
+    afterTest(() => mock.restoreAll())
+    await files.remove('helper', 'c.md')
+    assert.deepEqual(await inTrash(), ['a.md', 'b.md', 'c.md'])
+  })
 })

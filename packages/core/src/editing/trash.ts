@@ -9,6 +9,8 @@ import { copy, exists, move, sizeOf } from './tree'
 
 const FORMAT_VERSION = 1
 const KEEP_MS = 30 * Time.day
+/** However full it is, so that a second deletion does not make the first one final. */
+const KEEP_AT_LEAST_MS = Time.day
 const MAX_ITEMS = 200
 const MAX_BYTES = 256 * 1024 * 1024
 
@@ -71,13 +73,12 @@ export class Trash {
     await this.drop(id)
   }
 
-  /** The `latest` stays whatever its size, so that every deletion can be undone. */
   private async prune(latest: TrashItem): Promise<void> {
     const others = (await this.list()).filter(({ id }) => id !== latest.id)
     let bytes = latest.size
     for (const [index, { id, at, size }] of others.entries()) {
       const fits = index + 1 < MAX_ITEMS && bytes + size <= MAX_BYTES
-      if (fits && latest.at - at < KEEP_MS) bytes += size
+      if (latest.at - at < (fits ? KEEP_MS : KEEP_AT_LEAST_MS)) bytes += size
       else await this.drop(id)
     }
   }
