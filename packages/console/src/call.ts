@@ -1,4 +1,5 @@
 import type { Agentdir, Caller } from 'koishi-plugin-agentdir'
+import type { Runs } from './runs'
 
 export type Locale = 'zh-CN' | 'en-US'
 
@@ -9,6 +10,7 @@ export interface Call {
   locale: Locale
   /** Who is logged in, as permissions and the ledger know them. */
   operator: Caller
+  runs: Runs
 }
 
 /**

@@ -5,6 +5,7 @@ import { AUTHORITY, denialOf } from './access'
 import * as api from './api'
 import type { Answer, Call, Locale } from './call'
 import type { Config } from './config'
+import { Runs } from './runs'
 
 /** Declared as a method, so that functions with narrower parameters fit. */
 type Handler = { handle(call: Call, ...args: unknown[]): unknown }['handle']
@@ -13,13 +14,15 @@ type Handler = { handle(call: Call, ...args: unknown[]): unknown }['handle']
 export function serveApi(ctx: Context, config: Config): void {
   const { listeners } = ctx.console
   const handlers: Record<string, Handler> = api
+  const runs = new Runs()
+  ctx.on('dispose', () => runs.close())
 
   for (const [name, handler] of Object.entries(handlers)) {
     async function callback(this: Client, language: unknown, ...args: unknown[]) {
       const denied = denialOf(ctx, config, this)
       if (denied) return { denied }
       const locale = language === 'zh-CN' ? 'zh-CN' : 'en-US'
-      const call: Call = { agentdir: ctx.agentdir, locale, operator: operatorOf(this) }
+      const call: Call = { agentdir: ctx.agentdir, locale, operator: operatorOf(this), runs }
       return answer(ctx, locale, () => handler(call, ...args))
     }
 

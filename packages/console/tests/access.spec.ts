@@ -5,7 +5,7 @@ import Console from '@koishijs/plugin-console'
 import Server from '@koishijs/plugin-server'
 import * as page from 'koishi-plugin-agentdir-console'
 import { afterTest } from '../../../tests/support/cleanup'
-import { startSuite } from '../../../tests/support/suite'
+import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 import { freePort } from '../../cli/tests/command'
 import { openConsole } from '../../cli/tests/console'
@@ -16,7 +16,9 @@ const PASSWORD = 'secret'
 
 async function startConsole() {
   const port = await freePort()
-  const suite = await startSuite({ agents: { helper: {} } })
+  const helper = scriptAgent('function run() {}')
+  helper['agent.acl'] += '\npermissions "job" { confirm = true }'
+  const suite = await startSuite({ agents: { helper } })
   const { app } = suite
   const server = app.plugin(Server, { port, selfUrl: 'https://bot.example' })
   // A server that outlives Koishi's own services throws when it is disposed, and stays open.
@@ -88,8 +90,17 @@ describe('access to the console page', () => {
     assert.match(JSON.stringify(operator.data.schema), /helper/)
     assert.doesNotMatch(JSON.stringify(others[0].data), /helper/)
 
+    const ask = (name: string, ...args: unknown[]) =>
+      operator.call(`agentdir/${name}`, 'zh-CN', ...args)
+    assert.match(JSON.stringify(await ask('exportAgent', '../agents/helper')), /没有这个智能体/)
+    assert.match(JSON.stringify(await ask('followTrial', 'gone')), /已经结束/)
+    const { tasks } = site.app.agentdir
+    await ask('tryScript', 'helper', 'job', {})
+    await until(() => tasks.confirmations().length > 0, 'the trial to wait')
+
     const [name] = site.names()
     site.fork.dispose()
+    await until(() => tasks.turns().length === 0, 'the trial to stop')
     assert.deepEqual(site.names(), [])
     await assert.rejects(operator.call(name, 'en-US'), /not implemented/)
   })

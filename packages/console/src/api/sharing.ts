@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { InstallPreview, SourceItem, Staging } from 'koishi-plugin-agentdir'
 import type { Call } from '../call'
+import { Refusal } from '../refusal'
 
 /** The page gives up on an answer after 60 s, and git may take longer. */
 const PATIENCE_MS = 20_000
@@ -65,9 +66,7 @@ export function discardStaged({ agentdir }: Call, id: string): void {
 
 export async function exportAgent({ agentdir }: Call, agent: string): Promise<Download> {
   // Core would also take the path of any folder.
-  if (!agentdir.list().some(({ name }) => name === agent)) {
-    throw new Error(`there is no agent "${agent}"`)
-  }
+  if (!agentdir.list().some(({ name }) => name === agent)) throw new Refusal('no-agent')
   const { zip, leftOut, variables } = await agentdir.export(agent)
   return { base64: Buffer.from(zip).toString('base64'), leftOut, variables }
 }

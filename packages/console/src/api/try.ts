@@ -1,6 +1,6 @@
 import type { TrialOffer } from 'koishi-plugin-agentdir'
 import type { Call } from '../call'
-import { type Progress, Run } from '../runs'
+import type { Progress } from '../runs'
 
 export function trialOffer({ agentdir }: Call, agent: string): Promise<TrialOffer> {
   return agentdir.trial.offer(agent)
@@ -9,31 +9,36 @@ export function trialOffer({ agentdir }: Call, agent: string): Promise<TrialOffe
 // Each of the next three gives the id of a run, for `followTrial`.
 
 export function tryScript(
-  { agentdir, operator: caller }: Call,
+  { agentdir, runs, operator: caller }: Call,
   agent: string,
   name: string,
   inputs: unknown,
 ): string {
-  return new Run((controls) => agentdir.trial.script(agent, name, inputs, { ...controls, caller }))
-    .id
+  return runs.start((controls) =>
+    agentdir.trial.script(agent, name, inputs, { ...controls, caller }),
+  )
 }
 
-export function tryCode({ agentdir, operator: caller }: Call, agent: string, code: string): string {
-  return new Run((controls) => agentdir.trial.code(agent, code, { ...controls, caller })).id
+export function tryCode(
+  { agentdir, runs, operator: caller }: Call,
+  agent: string,
+  code: string,
+): string {
+  return runs.start((controls) => agentdir.trial.code(agent, code, { ...controls, caller }))
 }
 
-export function tryTests({ agentdir, locale }: Call, agent: string): string {
-  return new Run(() => agentdir.trial.tests(agent, locale)).id
+export function tryTests({ agentdir, runs, locale }: Call, agent: string): string {
+  return runs.start(() => agentdir.trial.tests(agent, locale))
 }
 
-export function followTrial(_: Call, run: string): Promise<Progress> {
-  return Run.find(run).progress()
+export function followTrial({ runs }: Call, run: string): Promise<Progress> {
+  return runs.find(run).progress()
 }
 
-export function answerTrial(_: Call, run: string, question: string, yes: boolean): void {
-  Run.find(run).answer(question, yes)
+export function answerTrial({ runs }: Call, run: string, question: string, yes: boolean): void {
+  runs.find(run).answer(question, yes)
 }
 
-export function stopTrial(_: Call, run: string): void {
-  Run.find(run).stop()
+export function stopTrial({ runs }: Call, run: string): void {
+  runs.find(run).stop()
 }
