@@ -111,7 +111,7 @@ describe('ctx.agentdir.bindings', () => {
     await bindings.unbind(GROUP)
     assert.deepEqual(await claims(), [[undefined, undefined], ...beaten])
     await bindings.reset(GROUP)
-    await assert.rejects(bindings.bind(GROUP, 'broken'), /files have an error/)
+    await assert.rejects(bindings.bind(GROUP, 'broken'), /does not load/)
     await assert.rejects(bindings.bind(GROUP, 'gone'), /no agent "gone"/)
     await assert.rejects(bindings.bind({ ...GROUP, channelId: 7 }, 'all'), /no channel/)
     await assert.rejects(bindings.list({ offset: -1 }), /offset/)

@@ -38,7 +38,7 @@ const props = defineProps<{ seen: Channel[] }>()
 const t = useText()
 const place = usePlace()
 const router = useRouter()
-const { data: agents } = useLive(['agents'], () => call('ledgerAgents'))
+const { data: agents } = useLive(['agents'], () => call('agentNames'))
 const { data: known } = useLive(['bindings'], () => call('listChannels', { limit: MAX_CHANNELS }))
 
 const channels = computed(() => {

@@ -36,7 +36,7 @@ const t = useText()
 const router = useRouter()
 const place = usePlace()
 const agent = computed(() => place.value.agent)
-const { data: agents } = useLive(['agents'], () => call('agentsForTasks'))
+const { data: agents } = useLive(['agents'], () => call('agentNames'))
 </script>
 
 <style scoped>

@@ -7,10 +7,6 @@ import type {
 } from 'koishi-plugin-agentdir'
 import type { Call } from '../call'
 
-export function ledgerAgents({ agentdir }: Call): string[] {
-  return agentdir.list().map(({ name }) => name)
-}
-
 export function ledgerPage({ agentdir, locale }: Call, query: LedgerQuery): Promise<LedgerPage> {
   return agentdir.ledger.list(query, locale)
 }

@@ -21,10 +21,6 @@ export function currentActivity({ agentdir: { tasks } }: Call): Activity {
   return { turns: tasks.turns(), confirmations: tasks.confirmations(), now: Date.now() }
 }
 
-export function agentsForTasks({ agentdir }: Call): string[] {
-  return agentdir.list().map(({ name }) => name)
-}
-
 export function stopTurn({ agentdir }: Call, id: string): void {
   agentdir.tasks.stop(id)
 }

@@ -5,6 +5,7 @@ import { refusal } from '../bindings/refusal'
 import type { UnlistedBot } from '../bindings/rosters'
 import type { BindingRule } from '../bindings/rules'
 import { type Channel, channelKey } from '../channel'
+import { entryNamed, servingVersion } from '../editing/agents'
 import type { Engine } from '../engine'
 import { BINDING_OBSTACLES } from '../host'
 import { type DescribedLimit, describeLimit } from '../overview/limits'
@@ -73,10 +74,9 @@ export class BindingsApi {
   async bind(channel: Channel, name: string): Promise<void> {
     const { agents, bindings, visits, services } = this.engine
     const place = this.check(channel)
-    const entry = agents.get(name)
-    if (!entry?.snapshot) throw refusal(entry ? 'broken-agent' : 'no-agent', { name })
-    await visits.store(name, { channel: place, since: services.now(), spoken: false })
-    await bindings.bind(place, name)
+    const agent = servingVersion(entryNamed(agents, name))
+    await visits.store(agent.name, { channel: place, since: services.now(), spoken: false })
+    await bindings.bind(place, agent.name)
   }
 
   /** Leaves a channel without an agent, whatever the rules say. */

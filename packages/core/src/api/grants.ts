@@ -1,4 +1,5 @@
 import type { Snapshot } from '../agents/snapshot'
+import { entryNamed, servingVersion } from '../editing/agents'
 import type { Engine } from '../engine'
 import { grantError } from '../grants/errors'
 import { fingerprint } from '../grants/grants'
@@ -100,9 +101,7 @@ export class GrantsApi {
   }
 
   private agentNamed(name: string): Snapshot {
-    const entry = this.engine.agents.get(name)
-    if (!entry?.snapshot) throw grantError(entry ? 'not-loaded' : 'no-agent', { agent: name })
-    return entry.snapshot
+    return servingVersion(entryNamed(this.engine.agents, name))
   }
 
   private untrusted(name: string): string {

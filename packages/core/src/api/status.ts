@@ -1,10 +1,10 @@
-import { type Diagnostic, localize } from '@agentdir/directory'
+import type { Diagnostic } from '@agentdir/directory'
 import { type Health, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import { type PromptTokens, promptTokensOf } from '../authoring/prompt-tokens'
 import type { KnownChannel, KnownChannels } from '../bindings/known'
-import { refusal } from '../bindings/refusal'
+import { entryNamed, inLanguage } from '../editing/agents'
 import type { Engine } from '../engine'
 import { summaryOf } from '../grants/requests'
 import type { HostLimit, HostState } from '../host'
@@ -88,8 +88,7 @@ export class StatusApi {
   /** One agent in full. It rejects if there is none of that name. */
   async agent(name: string, locale = 'en-US'): Promise<AgentSummary> {
     const { agents, visits, services } = this.engine
-    const entry = agents.get(name)
-    if (!entry) throw refusal('no-agent', { name })
+    const entry = entryNamed(agents, name)
     const { snapshot: agent } = entry
     const channels = (await this.channelsByAgent()).get(name)
     const schedules = agent ? outlookOf(this.engine, agent, await visits.of(name)) : []
@@ -99,9 +98,9 @@ export class StatusApi {
       ...partsOf(agent),
       model: agent?.model,
       timezone: agent?.timezone,
-      diagnostics: entry.diagnostics
-        .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
-        .map((diagnostic) => ({ ...diagnostic, message: localize(diagnostic, locale) })),
+      diagnostics: inLanguage(entry.diagnostics, locale).toSorted(
+        (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
+      ),
       pending: pending.map(({ kind, name }) => ({ kind, name })),
       servers: agent ? services.mcp.statusOf(agent) : [],
       schedules,

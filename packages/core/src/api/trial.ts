@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Script, ScriptInput } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
-import { findAgent, inLanguage } from '../editing/agents'
+import { findAgent, inLanguage, servingVersion } from '../editing/agents'
 import { EditError } from '../editing/messages'
 import {
   isPosted,
@@ -82,8 +82,6 @@ export class TrialApi {
   }
 
   private async snapshotOf(agent: string): Promise<Snapshot> {
-    const { snapshot } = await findAgent(this.engine.agents, agent)
-    if (!snapshot) throw new EditError('not-loaded', { agent })
-    return snapshot
+    return servingVersion(await findAgent(this.engine.agents, agent))
   }
 }

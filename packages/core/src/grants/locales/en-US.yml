@@ -1,6 +1,4 @@
 errors:
-  no-agent: There is no agent "{agent}".
-  not-loaded: '"{agent}" does not load, so what it asks for is not known. Mend its files first.'
   bad-id: That is not the id of a request.
   trusted: '"{agent}" is listed under "trusted", which approves all that it asks for. Take it off that list first.'
   not-asked: '"{agent}" does not read a variable "{name}".'

@@ -1,6 +1,4 @@
 errors:
-  no-agent: 没有名为“{agent}”的智能体。
-  not-loaded: “{agent}”无法加载，因此不知道它申请了什么。请先修正它的文件。
   bad-id: 这不是有效的申请编号。
   trusted: “{agent}”在 trusted 名单中，全部申请都会自动获批。请先把它移出名单。
   not-asked: “{agent}”没有用到变量“{name}”。
