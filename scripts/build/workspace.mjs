@@ -9,7 +9,7 @@ export const root = fileURLToPath(new URL('../..', import.meta.url))
 export const OWN_SCOPE = '@agentdir/'
 
 /** Plugins that are written as a third party would write them. */
-export const EXTERNAL = ['maze']
+export const EXTERNAL = ['maze', 'studio']
 
 export const folderOf = (name) =>
   join(root, EXTERNAL.includes(name) ? 'external' : 'packages', name)

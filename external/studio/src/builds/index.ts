@@ -1,0 +1,3 @@
+import type { Context } from 'koishi'
+
+export function serveBuilds(_ctx: Context): void {}

@@ -1,0 +1,3 @@
+import type { Context } from 'koishi'
+
+export function serveSkins(_ctx: Context): void {}
