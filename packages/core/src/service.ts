@@ -18,6 +18,7 @@ import { channelOf } from './chat/session'
 import type { Engine } from './engine'
 import { callFromPlugin } from './gate/gate'
 import { Refusal, type ToolResult } from './gate/tool'
+import { type PluginProgram, type ProgramResult, runProgram } from './guest/plugin-program'
 import type { McpStatus } from './mcp/servers'
 import type { BridgeMethods } from './outside/bridges'
 import { type ChannelReplay, replay, type ReplayOptions } from './replay/replay'
@@ -116,6 +117,11 @@ export class Agentdir {
   /** Offers functions to the agents that ask for them, until the calling plugin is disposed. */
   bridge(name: string, methods: BridgeMethods): () => void {
     return this.ctx.effect(() => this.engine.services.bridges.add(name, methods))
+  }
+
+  /** Runs code in the sandbox, without tools. It resolves whatever the code does. */
+  run(program: PluginProgram): Promise<ProgramResult> {
+    return runProgram(this.engine.services.sandbox, program)
   }
 
   /**
