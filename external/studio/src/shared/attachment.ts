@@ -16,7 +16,9 @@ export interface Wanted {
 function findAttachment({ elements, quote }: Session, kinds: Kind[]): h | undefined {
   // The picture inside a QQ face is no attachment.
   const within = (list: h[]): h[] =>
-    list.flatMap((element) => (element.type === 'face' ? [] : [element, ...within(element.children)]))
+    list.flatMap((element) =>
+      element.type === 'face' ? [] : [element, ...within(element.children)],
+    )
   const quoted = quote?.elements ?? h.parse(quote?.content ?? '')
   return within([...(elements ?? []), ...quoted]).find(({ type }) =>
     kinds.some((kind) => kind === type),
