@@ -77,7 +77,8 @@ export class TrialApi {
   /** Runs the folder's tests as they are on disk. Failures and diagnostics are worded in `locale`. */
   async tests(agent: string, locale = 'en-US'): Promise<TestReport> {
     await findAgent(this.engine.agents, agent)
-    const report = await testDirectory(join(this.engine.root, agent), { locale })
+    const { root, services } = this.engine
+    const report = await testDirectory(join(root, agent), { locale, appDir: services.ctx.baseDir })
     return { ...report, diagnostics: inLanguage(report.diagnostics, locale) }
   }
 

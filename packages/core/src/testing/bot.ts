@@ -11,7 +11,8 @@ class Encoder extends MessageEncoder {
   private words: string[] = []
 
   async visit(element: h): Promise<void> {
-    this.words.push(wordsOf(element))
+    const { type, attrs } = element
+    this.words.push(type === 'file' && attrs.title ? `[file ${attrs.title}]` : wordsOf(element))
   }
 
   async flush(): Promise<void> {

@@ -98,6 +98,7 @@ function judgeSchedules(names: string[], scene: Scene, texts: Texts): Verdict {
 
 function isCall(call: CallRecord, wanted: ExpectedCall): boolean {
   if (call.tool !== wanted.tool || !isSubset(wanted.with ?? {}, call.input ?? {})) return false
+  if ('pictures' in wanted && wanted.pictures !== (call.images?.length ?? 0)) return false
   if ('fails' in wanted) return call.outcome === 'failed' && matches(call.output, wanted.fails)
   if ('returns' in wanted) return call.outcome === 'ok' && matches(call.output, wanted.returns)
   return call.outcome === 'ok' || call.outcome === 'unfinished'

@@ -15,6 +15,8 @@ export interface ExpectedCall {
   with?: object
   returns?: Patterns
   fails?: Patterns
+  /** How many pictures it handed back. */
+  pictures?: number
 }
 
 export interface Expectations {
@@ -51,6 +53,7 @@ export interface Conversation {
   clock?: string
   direct?: boolean
   speakers?: Record<string, { name?: Scalar; role?: 'member' | 'admin' | 'operator' } | null>
+  plugins?: string[]
   bridges?: Record<string, unknown>
   steps: Step[]
 }
@@ -88,9 +91,12 @@ const scalar = { type: ['string', 'number', 'boolean'], minLength: 1 }
 const object = { type: 'object' }
 const patterns = oneOrMore(scalar)
 
-const call = objectSchema({ tool: text, with: object, returns: patterns, fails: patterns }, [
-  'tool',
-])
+const count = { type: 'integer', minimum: 0 }
+
+const call = objectSchema(
+  { tool: text, with: object, returns: patterns, fails: patterns, pictures: count },
+  ['tool'],
+)
 
 const expect = objectSchema({
   replies: patterns,
@@ -124,6 +130,7 @@ export const CONVERSATION_SCHEMA = objectSchema(
     clock: text,
     direct: { type: 'boolean' },
     speakers: { type: 'object', additionalProperties: { ...speaker, nullable: true } },
+    plugins: { type: 'array', items: text, uniqueItems: true },
     bridges: object,
     steps: { type: 'array', items: step },
   },

@@ -27,6 +27,8 @@ export interface TestOptions {
   trust?: boolean
   /** How often each test is run. */
   repeat?: number
+  /** A Koishi app's folder, in which to look for the tests' `plugins` before looking beside core. */
+  appDir?: string
   /** Loads a host into each test's Koishi, whose model then replaces the scripted steps. */
   live?(ctx: Context): void
   /** Called as soon as a test has had all its runs. */
@@ -63,7 +65,7 @@ export interface TestReport {
 
 /** Runs the conversations in an agent's `tests/`, each with throw-away state. */
 export async function testDirectory(dir: string, options: TestOptions = {}): Promise<TestReport> {
-  const { locale = 'en-US', trust, live, repeat = 1, onResult } = options
+  const { locale = 'en-US', trust, live, appDir, repeat = 1, onResult } = options
   if (!Number.isInteger(repeat) || repeat < 1) throw new RangeError('repeat must be 1 or more')
   const path = resolve(dir)
   const { agent, diagnostics } = await checkDirectory(path)
@@ -71,7 +73,7 @@ export async function testDirectory(dir: string, options: TestOptions = {}): Pro
     return { passed: false, diagnostics, tests: [] }
   }
 
-  const setting = { path, agent, locale, trust, live, texts: textsIn(locale) }
+  const setting = { path, agent, locale, trust, live, appDir, texts: textsIn(locale) }
   const tests: TestResult[] = []
   for (const file of await findTests(path)) {
     const result = await runFile(file, setting, repeat)

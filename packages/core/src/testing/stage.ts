@@ -12,10 +12,12 @@ import { registerCommands } from '../commands'
 import { Config } from '../config'
 import { Engine } from '../engine'
 import { defineLocales } from '../locales'
+import { Agentdir } from '../service'
 import { messageOf } from '../util/errors'
 import { connectToHost, createHost } from '../yesimbot/connect'
 import { TestBot } from './bot'
 import { type Conversation, Mistake, type Step } from './format'
+import { loadPlugins } from './plugins'
 import { startOf } from './read'
 import { Recorder } from './recorder'
 import { type Cue, ScriptedHost } from './scripted-host'
@@ -35,6 +37,7 @@ export interface StageOptions {
   locale: string
   texts: Texts
   trust?: boolean
+  appDir?: string
   live?(ctx: Context): void
 }
 
@@ -141,6 +144,8 @@ export class Stage {
     const { host } = engine
     if (host instanceof ScriptedHost) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
+    ctx.set('agentdir', new Agentdir(ctx, engine))
+    await loadPlugins(ctx, this.test.plugins ?? [], this.options)
   }
 
   private addBridges(): void {

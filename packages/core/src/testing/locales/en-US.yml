@@ -8,6 +8,9 @@ testing:
   bad-wait: '"{value}" is not a length of time. Write it like 30m or 24h.'
   bad-pattern: 'Not a regular expression: {reason}'
   bad-bridge: '"{key}" must name a bridge and a method, like My.Bridge.Method.'
+  bad-plugin: '"{name}" is not the name of a plugin. Write it like agentdir-studio.'
+  no-plugin: 'This test needs the plugin {id}, which is not installed.'
+  not-testable: 'A test cannot load {id}: its package.json does not set "agentdir.testable".'
   no-expectation: This test expects nothing, so it could never fail. Give a step an "expect".
   not-offered: 'The model has no tool "{tool}". It has: {known}.'
   no-script: 'There is no script "{name}". There are: {known}.'

@@ -8,6 +8,9 @@ testing:
   bad-wait: “{value}”不是时长。请写成 30m 或 24h 这样。
   bad-pattern: 不是正则表达式：{reason}
   bad-bridge: “{key}”必须写明桥和方法，如 My.Bridge.Method。
+  bad-plugin: “{name}”不是插件名。请写成 agentdir-studio 这样。
+  no-plugin: 这个测试需要插件 {id}，但它没有安装。
+  not-testable: 测试不能加载 {id}：它的 package.json 没有声明“agentdir.testable”。
   no-expectation: 这个测试没有任何预期，永远不会失败。请给某一步加上“expect”。
   not-offered: 模型没有工具“{tool}”。它有：{known}。
   no-script: 没有脚本“{name}”。现有：{known}。
