@@ -8,7 +8,7 @@
       </label>
     </form>
     <p class="ad-muted">{{ t('create.rule') }}</p>
-    <Refusal :text="error" />
+    <Failure :text="error" />
     <template #actions>
       <el-button type="primary" :disabled="!name" :loading="busy" @click="create">
         {{ t('create.submit') }}
@@ -21,11 +21,11 @@
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import Dialog from '../shared/dialog.vue'
+import Failure from '../shared/failure.vue'
 import { linkTo } from '../shared/place'
-import Dialog from './dialog.vue'
-import Refusal from './refusal.vue'
+import { useWork } from '../shared/work'
 import { useText } from './text'
-import { useWork } from './work'
 
 const emit = defineEmits<{ close: [] }>()
 const t = useText()

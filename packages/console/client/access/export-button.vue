@@ -7,7 +7,7 @@
       :close-text="t('close')"
       @close="dismiss"
     >
-      <Refusal :text="error" />
+      <Failure :text="error" />
       <p v-for="remark in remarks" :key="remark">{{ remark }}</p>
     </Dialog>
   </span>
@@ -16,11 +16,11 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { call } from '../shared/call'
-import Dialog from './dialog.vue'
-import Refusal from './refusal.vue'
+import Dialog from '../shared/dialog.vue'
+import Failure from '../shared/failure.vue'
+import { useWork } from '../shared/work'
 import { useText } from './text'
 import { saveZip } from './transfer'
-import { useWork } from './work'
 
 const props = defineProps<{ agent: string }>()
 const t = useText()

@@ -1,6 +1,6 @@
 <template>
   <Dialog v-if="!staged" :title="t('install.title')" @close="emit('close')">
-    <Refusal :text="error" />
+    <Failure :text="error" />
     <InstallSource
       v-if="setting"
       :limits="setting.limits"
@@ -14,11 +14,11 @@
 import type { SourceItem } from 'koishi-plugin-agentdir'
 import { onUnmounted, ref } from 'vue'
 import { attempt, call } from '../shared/call'
+import Dialog from '../shared/dialog.vue'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
-import Dialog from './dialog.vue'
 import InstallReview from './install-review.vue'
 import InstallSource from './install-source.vue'
-import Refusal from './refusal.vue'
 import { useText } from './text'
 
 const emit = defineEmits<{ close: [] }>()

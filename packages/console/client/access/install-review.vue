@@ -22,7 +22,7 @@
       <el-input v-model.trim="typed" />
     </label>
 
-    <Refusal :text="(name && refusal) || error" />
+    <Failure :text="(name && refusal) || error" />
     <template v-if="name && preview && !refusal">
       <el-alert v-if="risks.length > 0" type="warning" :closable="false">
         <p v-for="risk in risks" :key="risk">
@@ -45,13 +45,13 @@ import type { SourceItem } from 'koishi-plugin-agentdir'
 import { computed, ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import Dialog from '../shared/dialog.vue'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'
-import Dialog from './dialog.vue'
+import { useWork } from '../shared/work'
 import InstallPreview from './install-preview.vue'
-import Refusal from './refusal.vue'
 import { useText } from './text'
-import { useWork } from './work'
 
 /** Each preview writes the whole agent to disk, which is too much for every key. */
 const TYPING_MS = 300

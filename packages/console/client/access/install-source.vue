@@ -17,18 +17,18 @@
     {{ t('install.limits', { mebibytes, files: formatNumber(limits.files) }) }}
   </p>
   <p v-if="busy" role="status">{{ t('install.reading') }}</p>
-  <Refusal :text="error" />
+  <Failure :text="error" />
 </template>
 
 <script setup lang="ts">
 import type { SourceItem, Staging } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import { call } from '../shared/call'
+import Failure from '../shared/failure.vue'
 import { formatNumber } from '../shared/format'
-import Refusal from './refusal.vue'
+import { useWork } from '../shared/work'
 import { useText } from './text'
 import { readAsBase64 } from './transfer'
-import { useWork } from './work'
 
 const props = defineProps<{ limits: Staging['limits'] }>()
 const emit = defineEmits<{ staged: [id: string, items: SourceItem[]] }>()

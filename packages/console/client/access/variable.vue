@@ -35,7 +35,7 @@
         {{ t('variables.inherit') }}
       </Action>
     </div>
-    <Refusal :text="error" />
+    <Failure :text="error" />
   </li>
 </template>
 
@@ -45,9 +45,9 @@ import type { Access } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
 import Action from '../shared/action.vue'
 import { call } from '../shared/call'
-import Refusal from './refusal.vue'
+import Failure from '../shared/failure.vue'
+import { useWork } from '../shared/work'
 import { useText } from './text'
-import { useWork } from './work'
 
 const TAGS = { stored: 'success', process: 'info', unset: 'warning' } as const
 

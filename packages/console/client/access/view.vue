@@ -1,6 +1,6 @@
 <template>
   <div class="ad-stack">
-    <Refusal v-if="error" :text="error" />
+    <Failure v-if="error" :text="error" />
     <el-skeleton v-else-if="!access" animated />
     <template v-else>
       <Requests :agent="agent" :access="access" />
@@ -24,9 +24,9 @@
 
 <script setup lang="ts">
 import { call } from '../shared/call'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import Refusal from './refusal.vue'
 import Requests from './requests.vue'
 import { useText } from './text'
 import Variable from './variable.vue'

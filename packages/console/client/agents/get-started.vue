@@ -25,13 +25,12 @@
 </template>
 
 <script setup lang="ts">
-import { store } from '@koishijs/client'
 import type { HostState, Setup, SetupStep, Topic } from 'koishi-plugin-agentdir'
 import { computed, onActivated } from 'vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import { linkTo } from '../shared/place'
+import { hasPage, linkTo } from '../shared/place'
 import { useText } from './text'
 
 const STEPS: SetupStep[] = ['model', 'agent', 'binding', 'hello']
@@ -45,11 +44,11 @@ onActivated(refresh)
 const current = computed(() => STEPS.find((step) => setup.value?.done[step] === false))
 const advice = computed(() => setup.value && adviceOn(setup.value))
 
-/** Only to pages that this console has. */
 const link = computed(() => {
-  const { config, sandbox } = store as { config?: unknown; sandbox?: unknown }
-  if (current.value === 'model' && config) return `/plugins/${setup.value?.host.configId ?? ''}`
-  if (current.value === 'hello' && sandbox) return '/sandbox'
+  if (current.value === 'model' && hasPage('config')) {
+    return `/plugins/${setup.value?.host.configId ?? ''}`
+  }
+  if (current.value === 'hello' && hasPage('sandbox')) return '/sandbox'
   return current.value === 'binding' ? linkTo({ view: 'channels' }) : undefined
 })
 

@@ -1,5 +1,5 @@
 <template>
-  <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+  <Failure v-if="error" :text="error" />
   <el-skeleton v-else-if="!summary" :rows="6" animated />
   <div v-else class="ad-stack">
     <Panel>
@@ -42,6 +42,7 @@
 <script setup lang="ts">
 import ExportButton from '../access/export-button.vue'
 import { call } from '../shared/call'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'

@@ -15,7 +15,7 @@
       </el-checkbox>
       <AddAgent class="actions" />
     </div>
-    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <Failure v-if="error" :text="error" />
     <el-skeleton v-else-if="!agents" :rows="4" animated />
     <p v-else-if="found.length === 0" class="ad-empty">
       {{ t(agents.length > 0 ? 'home.no-match' : 'home.empty') }}
@@ -23,14 +23,7 @@
     <div class="cards">
       <Card v-for="agent in shown" :key="agent.name" :agent="agent" />
     </div>
-    <el-pagination
-      v-model:current-page="pageNumber"
-      layout="prev, pager, next"
-      hide-on-single-page
-      :pager-count="5"
-      :page-size="PAGE_SIZE"
-      :total="found.length"
-    />
+    <Pager v-model="pageNumber" :size="PAGE_SIZE" :total="found.length" />
     <DeletedAgents />
   </div>
 </template>
@@ -41,7 +34,9 @@ import { computed, ref, watch } from 'vue'
 import AddAgent from '../access/add-agent.vue'
 import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
+import Pager from '../shared/pager.vue'
 import Card from './card.vue'
 import GetStarted from './get-started.vue'
 import { useText } from './text'
@@ -88,10 +83,6 @@ function needsAttention({ health, counts, failingServers }: AgentOverview): bool
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr));
   gap: 16px;
-}
-
-.el-pagination {
-  justify-content: center;
 }
 
 @media (max-width: 768px) {

@@ -22,9 +22,12 @@
         show-icon
       />
       <el-skeleton v-if="!page && !error" :rows="4" animated />
-      <p v-else-if="page?.total === 0" class="ad-empty">
-        {{ t(search || place.agent ? 'no-match' : 'empty') }}
-      </p>
+      <div v-else-if="page?.total === 0" class="ad-empty">
+        <p>{{ t(isFiltered ? 'no-match' : 'empty') }}</p>
+        <router-link v-if="!isFiltered && hasPage('sandbox')" class="ad-link" to="/sandbox">
+          {{ t('open-sandbox') }}
+        </router-link>
+      </div>
       <ul v-else-if="page" class="ad-list">
         <Row
           v-for="entry in page.channels"
@@ -33,27 +36,20 @@
           :agents="agents ?? []"
         />
       </ul>
-      <el-pagination
-        v-if="page"
-        v-model:current-page="pageNumber"
-        layout="prev, pager, next"
-        hide-on-single-page
-        :pager-count="5"
-        :page-size="PAGE_SIZE"
-        :total="page.total"
-      />
+      <Pager v-if="page" v-model="pageNumber" :size="PAGE_SIZE" :total="page.total" />
     </Panel>
     <Rules :agents="agents" />
   </div>
 </template>
 
 <script setup lang="ts">
-import { ref, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
+import Pager from '../shared/pager.vue'
 import Panel from '../shared/panel.vue'
-import { linkTo, usePlace } from '../shared/place'
+import { hasPage, linkTo, usePlace } from '../shared/place'
 import Row from './row.vue'
 import Rules from './rules.vue'
 import { useText } from './text'
@@ -64,6 +60,7 @@ const t = useText()
 const place = usePlace()
 const router = useRouter()
 const search = ref('')
+const isFiltered = computed(() => Boolean(search.value || place.value.agent))
 const pageNumber = ref(1)
 watch([search, () => place.value.agent], () => (pageNumber.value = 1), { flush: 'sync' })
 
@@ -81,9 +78,5 @@ const { data: page, error } = useLive(['channels', 'bindings', 'holds', 'agents'
 <style scoped>
 .search {
   width: 240px;
-}
-
-.el-pagination {
-  justify-content: center;
 }
 </style>

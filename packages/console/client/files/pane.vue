@@ -21,7 +21,7 @@
       </template>
     </header>
 
-    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <Failure :text="error" />
     <el-alert v-if="warning" type="warning" :title="t(warning)" :closable="false" show-icon />
     <div v-if="isLoaded && hasConflict" class="ad-row conflict" role="alert">
       <span class="ad-grow">{{ t(`conflict.${conflictKind}`) }}</span>
@@ -64,6 +64,7 @@
 <script setup lang="ts">
 import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import Failure from '../shared/failure.vue'
 import { isStorageFull } from './drafts'
 import Editor from './editor/editor.vue'
 import type { Problem } from './editor/marks'

@@ -1,22 +1,17 @@
 <template>
-  <el-dialog
-    model-value
-    append-to-body
-    class="ad-dialog"
-    width="min(560px, 92vw)"
-    :title="t('trash.title')"
-    @close="emit('close')"
-  >
+  <Dialog :title="t('trash.title')" :close-text="t('close')" @close="emit('close')">
     <span class="ad-muted">{{ t('trash.hint') }}</span>
-    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <Failure v-if="error" :text="error" />
     <TrashList v-else-if="items?.length" :items="items" />
     <p v-else class="ad-empty">{{ t(items ? 'trash.empty' : 'loading') }}</p>
-  </el-dialog>
+  </Dialog>
 </template>
 
 <script setup lang="ts">
 import { computed } from 'vue'
 import { call } from '../shared/call'
+import Dialog from '../shared/dialog.vue'
+import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import { useText } from './text'
 import TrashList from './trash-list.vue'

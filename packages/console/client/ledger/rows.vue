@@ -1,7 +1,7 @@
 <template>
   <div class="feed">
     <span ref="top" />
-    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <Failure :text="error" />
     <div class="held">
       <el-button v-if="held" type="primary" round @click="goToNewest">
         {{ t('list.new', { count: held }) }}
@@ -23,6 +23,7 @@
 <script setup lang="ts">
 import type { Channel, LedgerQuery } from 'koishi-plugin-agentdir'
 import { ref, watch } from 'vue'
+import Failure from '../shared/failure.vue'
 import { usePlace } from '../shared/place'
 import { useFeed } from './feed'
 import Row from './row.vue'

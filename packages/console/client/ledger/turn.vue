@@ -17,7 +17,7 @@
     <SaveTest :id="id" :agent="entry.row.agent" />
   </div>
   <div v-else-if="error" class="ad-stack">
-    <el-alert type="error" :title="error" :closable="false" show-icon />
+    <Failure :text="error" />
     <div>
       <el-button @click="refresh">{{ t('turn.retry') }}</el-button>
     </div>
@@ -27,6 +27,7 @@
 
 <script setup lang="ts">
 import { call } from '../shared/call'
+import Failure from '../shared/failure.vue'
 import { formatChannel, formatTime } from '../shared/format'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'

@@ -7,6 +7,7 @@ views:
   files: Files
   access: Access
   try: Try
+cancel: Cancel
 failures:
   offline: The bot cannot be reached. The page reloads when it is back.
   timeout: The bot did not answer within a minute. It may still be at work, so look before you try again.

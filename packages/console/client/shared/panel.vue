@@ -5,12 +5,14 @@
       <div class="ad-row"><slot name="actions" /></div>
     </header>
     <p v-if="hint" class="ad-muted hint">{{ hint }}</p>
-    <el-alert v-if="error" type="error" :title="error" :closable="false" show-icon />
+    <Failure :text="error" />
     <slot />
   </section>
 </template>
 
 <script setup lang="ts">
+import Failure from './failure.vue'
+
 defineProps<{ title?: string; hint?: string; error?: string }>()
 </script>
 

@@ -1,3 +1,4 @@
+import { store } from '@koishijs/client'
 import { computed, type ComputedRef } from 'vue'
 import { type RouteLocationRaw, useRoute } from 'vue-router'
 
@@ -11,6 +12,11 @@ export interface Place {
 
 export function linkTo(place: Place): RouteLocationRaw {
   return { path: '/agentdir', query: place }
+}
+
+/** Whether this console has another plugin's page, so that we may link to it. */
+export function hasPage(plugin: 'config' | 'sandbox'): boolean {
+  return Boolean((store as Record<string, unknown>)[plugin])
 }
 
 export function usePlace(): ComputedRef<Place> {

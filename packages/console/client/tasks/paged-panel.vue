@@ -5,20 +5,18 @@
     <ul v-else class="ad-list">
       <slot />
     </ul>
-    <el-pagination
-      v-if="list.data && list.data.total > PAGE_SIZE"
-      layout="prev, pager, next"
-      size="small"
-      :pager-count="5"
-      :page-size="PAGE_SIZE"
+    <Pager
+      v-if="list.data"
+      :model-value="list.page"
+      :size="PAGE_SIZE"
       :total="list.data.total"
-      :current-page="list.page"
-      @update:current-page="emit('page', $event)"
+      @update:model-value="emit('page', $event)"
     />
   </Panel>
 </template>
 
 <script setup lang="ts">
+import Pager from '../shared/pager.vue'
 import Panel from '../shared/panel.vue'
 import { PAGE_SIZE, type Paged } from './paged'
 

@@ -1,5 +1,5 @@
 <template>
-  <el-alert v-if="run.error" type="error" :title="run.error" :closable="false" show-icon />
+  <Failure :text="run.error" />
   <div v-if="result" class="ad-stack outcome" role="status">
     <div class="ad-row">
       <el-tag :type="TAGS[result.outcome]" disable-transitions>
@@ -38,6 +38,7 @@
 <script setup lang="ts">
 import type { TrialResult } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import Failure from '../shared/failure.vue'
 import { formatDuration } from '../shared/format'
 import { linkTo } from '../shared/place'
 import type { Run } from './run'

@@ -1,5 +1,4 @@
 name: Name
-cancel: Cancel
 close: Close
 left-out: 'Left out: {names}'
 create:

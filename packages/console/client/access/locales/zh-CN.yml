@@ -1,5 +1,4 @@
 name: 名字
-cancel: 取消
 close: 关闭
 left-out: 已略过：{names}
 create:

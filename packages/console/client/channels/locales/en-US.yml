@@ -2,6 +2,7 @@ title: Channels
 hint: Pick an agent for a channel. Your choice outranks every rule.
 search: Search by name, id or agent
 empty: Koishi knows no channel yet. Connect a bot, or write something in the sandbox, and it appears here.
+open-sandbox: Open the sandbox
 no-match: No channel matches.
 bot:
   asking: Asking {platform} {selfId} for its channels…

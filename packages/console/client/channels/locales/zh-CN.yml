@@ -2,6 +2,7 @@ title: 频道
 hint: 为频道选择智能体。这里的选择优先于所有规则。
 search: 搜索名称、ID 或智能体
 empty: Koishi 还不知道任何频道。连接一个机器人，或在沙盒里发一条消息，频道就会出现在这里。
+open-sandbox: 打开沙盒
 no-match: 没有符合条件的频道。
 bot:
   asking: 正在获取 {platform} {selfId} 的频道列表…

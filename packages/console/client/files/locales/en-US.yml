@@ -15,6 +15,7 @@ path: Path
 path-hint: A path within the agent's folder. Folders on the way are created.
 ok: OK
 cancel: Cancel
+close: Close
 save: Save
 discard: Discard changes
 saved: Saved

@@ -15,6 +15,7 @@ path: 路径
 path-hint: 智能体文件夹内的路径，缺少的文件夹会自动创建。
 ok: 确定
 cancel: 取消
+close: 关闭
 save: 保存
 discard: 放弃修改
 saved: 已保存

@@ -19,7 +19,7 @@
 </template>
 
 <script setup lang="ts">
-import { useText } from './text'
+import { useText } from '../text'
 
 defineProps<{ title: string; closeText?: string }>()
 const emit = defineEmits<{ close: []; opened: [] }>()

@@ -1,5 +1,5 @@
 import { type Ref, ref } from 'vue'
-import { messageOf } from '../shared/call'
+import { messageOf } from './call'
 
 interface Work {
   busy: Ref<boolean>
