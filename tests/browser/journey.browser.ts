@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import type { Page } from 'playwright-core'
 import { callTool, textsOf } from '../support/model'
-import { chatInSandbox, useSite } from './support'
+import { chatInSandbox, postInSandbox, useSite } from './support'
 
 const QUESTION = 'What is <img src=x onerror=alert(1)> for?'
 const OUTPUT = '<img src=x onerror=alert(2)>'
@@ -22,6 +22,7 @@ async function logIn(page: Page, password: string) {
 
 async function openAgentdir(page: Page) {
   await page.locator('.layout-activity a[href^="/agentdir"]').click()
+  await page.mouse.move(600, 0) // The icon's tooltip covers the first tab.
   await link(page, 'Agents').click()
 }
 
@@ -66,7 +67,7 @@ describe('a newcomer', () => {
     await link(page, 'Agents').click()
     await link(page, 'Pick a channel').click()
     await link(page, 'Open the sandbox').click()
-    await chatInSandbox(page, 'help')
+    await postInSandbox(page, 'Anyone there?')
     await openAgentdir(page)
     await link(page, 'Pick a channel').click()
     await page.locator('.picker').click()

@@ -197,8 +197,8 @@ export async function withSite(options: SiteOptions, use: (site: Site) => Promis
   }
 }
 
-/** Says something on the sandbox page, which must be open, and gives the reply. */
-export async function chatInSandbox(page: Page, text: string) {
+/** Says something on the sandbox page, which must be open. Gives the place of the next message. */
+export async function postInSandbox(page: Page, text: string) {
   const input = page.locator('.card-footer input')
   const addUser = page.getByText('添加用户', { exact: true }).first()
   await addUser.waitFor()
@@ -207,5 +207,12 @@ export async function chatInSandbox(page: Page, text: string) {
   const before = await messages.count()
   await input.fill(text)
   await input.press('Enter')
-  return messages.nth(before + 1).innerText()
+  await messages.nth(before).waitFor()
+  return messages.nth(before + 1)
+}
+
+/** Like `postInSandbox`, and gives the reply. */
+export async function chatInSandbox(page: Page, text: string) {
+  const reply = await postInSandbox(page, text)
+  return reply.innerText()
 }

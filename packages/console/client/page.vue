@@ -138,6 +138,10 @@ nav {
     padding: 12px 9px;
   }
 
+  nav strong {
+    margin: 0 6px 2px -3px;
+  }
+
   .view {
     padding: 10px;
   }

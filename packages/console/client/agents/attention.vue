@@ -1,16 +1,6 @@
 <template>
-  <Panel v-if="summary.diagnostics.length > 0" :title="t('problems.title')">
-    <ul class="ad-list">
-      <li v-for="(problem, index) in summary.diagnostics" :key="index">
-        <State :tone="problem.severity === 'error' ? 'danger' : 'warning'">
-          {{ t(`problems.${problem.severity}`) }}
-        </State>
-        <router-link class="ad-link ad-code place" :to="linkToFile(problem)">
-          {{ placeOf(problem) }}
-        </router-link>
-        <span class="ad-grow">{{ problem.message }}</span>
-      </li>
-    </ul>
+  <Panel v-if="summary.diagnostics.length > 0" :title="t('problems')">
+    <Problems :agent="summary.name" :problems="summary.diagnostics" />
   </Panel>
 
   <Panel v-if="summary.pending.length > 0" :title="t('pending.title')" :hint="t('pending.hint')">
@@ -40,29 +30,16 @@
 
 <script setup lang="ts">
 import type { AgentSummary, KnownChannel } from 'koishi-plugin-agentdir'
-import type { RouteLocationRaw } from 'vue-router'
+import Problems from '../files/problems.vue'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
-import State from './state.vue'
 import { useText } from './text'
-
-type Diagnostic = AgentSummary['diagnostics'][number]
 
 const NAMED_CHANNELS = 3
 
-const props = defineProps<{ summary: AgentSummary }>()
+defineProps<{ summary: AgentSummary }>()
 
 const t = useText()
-
-function placeOf({ file, line }: Diagnostic): string {
-  if (file === '.') return `${props.summary.name}/`
-  return line ? `${file}:${line}` : file
-}
-
-function linkToFile({ file, line }: Diagnostic): RouteLocationRaw {
-  const place = file === '.' ? {} : { file, line: line?.toString() }
-  return linkTo({ view: 'files', agent: props.summary.name, ...place })
-}
 
 function whereOf(channels: KnownChannel[]): string {
   const named = channels.slice(0, NAMED_CHANNELS)
@@ -71,9 +48,3 @@ function whereOf(channels: KnownChannel[]): string {
   return t(count > 0 ? 'limits.in-more' : 'limits.in', { names, count })
 }
 </script>
-
-<style scoped>
-.place {
-  overflow-wrap: anywhere;
-}
-</style>

@@ -1,9 +1,7 @@
 <template>
   <div>
     <div v-if="winner" class="ad-row winner">
-      <router-link v-if="winner.agent" class="ad-link" :to="linkTo({ agent: winner.agent })">
-        {{ winner.agent }}
-      </router-link>
+      <AgentLink v-if="winner.agent" :agent="winner.agent" />
       <span v-else>{{ t('no-agent') }}</span>
       <el-tag v-if="isOutOfOrder" size="small" type="danger">{{
         t(`health.${entry.health}`)
@@ -20,7 +18,7 @@
 <script setup lang="ts">
 import type { ChannelEntry, Claim } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { linkTo } from '../shared/place'
+import AgentLink from '../shared/agent-link.vue'
 import { describeRule } from './rule'
 import { useText } from './text'
 

@@ -6,7 +6,7 @@
       <el-tag v-if="entry.hold" size="small" type="warning">{{ holdText(entry.hold) }}</el-tag>
       <slot />
     </div>
-    <div class="ad-muted">{{ formatChannel(entry.channel) }}</div>
+    <div class="ad-muted" :title="entry.channel.platform">{{ formatChannel(entry.channel) }}</div>
   </div>
 </template>
 

@@ -11,19 +11,17 @@
         <el-tag v-if="agents && !agents.includes(rule.agent)" size="small" type="danger">
           {{ t('health.missing') }}
         </el-tag>
-        <router-link class="ad-link" :to="linkTo({ agent: rule.agent })">
-          {{ rule.agent }}
-        </router-link>
+        <AgentLink :agent="rule.agent" />
       </li>
     </ol>
   </Panel>
 </template>
 
 <script setup lang="ts">
+import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import { linkTo } from '../shared/place'
 import { describeRule } from './rule'
 import { useText } from './text'
 

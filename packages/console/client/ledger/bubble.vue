@@ -18,7 +18,7 @@ defineProps<{ name: string; text: string; ours?: boolean }>()
   padding: 8px 12px;
   border-left: 3px solid var(--k-text-light);
   border-radius: 6px;
-  background: var(--k-hover-bg);
+  background: var(--ad-well);
   overflow-wrap: anywhere;
 }
 

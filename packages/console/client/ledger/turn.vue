@@ -3,9 +3,7 @@
     <header>
       <div class="ad-row">
         <Outcome :outcome="entry.row.outcome" />
-        <router-link class="ad-link" :to="linkTo({ agent: entry.row.agent })">
-          {{ entry.row.agent }}
-        </router-link>
+        <AgentLink :agent="entry.row.agent" />
         <span class="ad-muted">
           {{ formatChannel(entry.row.channel) }} · {{ formatTime(entry.row.at) }}
         </span>
@@ -26,11 +24,11 @@
 </template>
 
 <script setup lang="ts">
+import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { formatChannel, formatTime } from '../shared/format'
 import { useLive } from '../shared/live'
-import { linkTo } from '../shared/place'
 import Outcome from './outcome.vue'
 import Quiet from './quiet.vue'
 import SaveTest from './save-test.vue'

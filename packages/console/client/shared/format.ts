@@ -27,5 +27,6 @@ export function formatTime(at: number, timeZone?: string): string {
 }
 
 export function formatChannel({ platform, channelId }: Channel): string {
-  return `${platform} · ${channelId}`
+  // The sandbox ends its platform's name with a random id for the browser.
+  return `${platform.replace(/^sandbox:.*/, 'sandbox')} · ${channelId}`
 }

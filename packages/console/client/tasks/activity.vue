@@ -59,11 +59,11 @@
 import type { RunningTurn } from 'koishi-plugin-agentdir'
 import { computed, onScopeDispose, ref, watch } from 'vue'
 import Action from '../shared/action.vue'
+import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatChannel } from '../shared/format'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import AgentLink from './agent-link.vue'
 import { useText } from './text'
 
 const props = defineProps<{ agent?: string }>()

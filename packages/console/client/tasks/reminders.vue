@@ -50,9 +50,9 @@
 <script setup lang="ts">
 import { message } from '@koishijs/client'
 import Action from '../shared/action.vue'
+import AgentLink from '../shared/agent-link.vue'
 import { attempt, call } from '../shared/call'
 import { formatChannel } from '../shared/format'
-import AgentLink from './agent-link.vue'
 import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import States from './states.vue'

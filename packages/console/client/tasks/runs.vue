@@ -25,9 +25,9 @@
 <script setup lang="ts">
 import type { TagProps } from 'element-plus'
 import type { TaskRun } from 'koishi-plugin-agentdir'
+import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
-import AgentLink from './agent-link.vue'
 import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import { useText } from './text'

@@ -45,10 +45,7 @@ summary:
   hosts-model: the host's
   zone: 'Time zone: {zone}'
   ledger: Its ledger
-problems:
-  title: Problems
-  error: Error
-  warning: Warning
+problems: Problems
 pending:
   title: Awaiting approval
   hint: These stay off until you approve them.

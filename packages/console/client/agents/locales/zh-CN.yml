@@ -45,10 +45,7 @@ summary:
   hosts-model: 跟随宿主
   zone: 时区：{zone}
   ledger: 查看记录
-problems:
-  title: 问题
-  error: 错误
-  warning: 警告
+problems: 问题
 pending:
   title: 等待批准
   hint: 批准之前，以下功能不会启用。

@@ -3,7 +3,7 @@
 </template>
 
 <script setup lang="ts">
-import { linkTo } from '../shared/place'
+import { linkTo } from './place'
 
 defineProps<{ agent: string }>()
 </script>
