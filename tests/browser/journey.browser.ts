@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import type { Page } from 'playwright-core'
 import { callTool, textsOf } from '../support/model'
-import { chatInSandbox, postInSandbox, useSite } from './support'
+import { chatInSandbox, pick, postInSandbox, useSite } from './support'
 
 const QUESTION = 'What is <img src=x onerror=alert(1)> for?'
 const OUTPUT = '<img src=x onerror=alert(2)>'
@@ -70,16 +70,14 @@ describe('a newcomer', () => {
     await postInSandbox(page, 'Anyone there?')
     await openAgentdir(page)
     await link(page, 'Pick a channel').click()
-    await page.locator('.picker').click()
-    await page.getByRole('option', { name: 'helper' }).click()
+    await pick(page, page.locator('.picker'), 'helper')
     await page.getByText('chosen for this channel').waitFor()
 
     // Say hello.
     await link(page, 'Agents').click()
     await link(page, 'Open the sandbox').click()
     site.model.script(callTool('evalJsCode', { code: `return '${OUTPUT}'` }), 'It shows a picture.')
-    const typed = QUESTION.replace('<', '&lt;').replace('>', '&gt;') // The sandbox reads tags.
-    assert.equal(await chatInSandbox(page, typed), 'It shows a picture.')
+    assert.equal(await chatInSandbox(page, QUESTION), 'It shows a picture.')
     assert.match(textsOf(site.model.requests[0]!, 'system').join(), /You explain markup\./)
 
     // Open the trace.

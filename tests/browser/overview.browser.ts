@@ -1,18 +1,13 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Locator, Page } from 'playwright-core'
+import type { Page } from 'playwright-core'
 import { writeFiles } from '../support/files'
 import { until } from '../support/wait'
-import { useSite } from './support'
+import { pick, useSite } from './support'
 
 const persona = (name: string) => ({ 'instructions.md': `You are ${name}.` })
 const stepOf = (page: Page, name: string) => page.locator('[aria-current=step]', { hasText: name })
-
-async function pick(page: Page, select: Locator, option: string) {
-  await select.click()
-  await page.locator('.el-select-dropdown:visible').getByText(option, { exact: true }).click()
-}
 
 describe('getting started', () => {
   const site = useSite({ agents: {}, model: false })

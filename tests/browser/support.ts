@@ -20,7 +20,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { dump, load } from 'js-yaml'
-import { type Browser, chromium, type Page } from 'playwright-core'
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 import { agentdir, modelEnv, occupyPort, startBot } from '../../packages/cli/tests/command'
 import { openConsole } from '../../packages/cli/tests/console'
 import { afterTest, takeCleanup } from '../support/cleanup'
@@ -195,6 +195,12 @@ export async function withSite(options: SiteOptions, use: (site: Site) => Promis
   } finally {
     await takeCleanup()()
   }
+}
+
+/** Chooses from a drop-down list. */
+export async function pick(page: Page, select: Locator, option: string) {
+  await select.click()
+  await page.locator('.el-select-dropdown:visible').getByText(option, { exact: true }).click()
 }
 
 /** Says something on the sandbox page, which must be open. Gives the place of the next message. */
