@@ -210,6 +210,23 @@ describe('a schedule', () => {
     assert.deepEqual(reached, [['group'], ['group', 'private:alice'], ['123', 'new']])
   })
 
+  it('posts once in a direct chat that a rule names by an id that could be a group', async () => {
+    setClock('2026-03-01T09:59:00Z')
+    const bindings = [{ agent: 'gm', channelId: 'dm-7' }]
+    const { app, ask, bot, settled } = await start(agentWith(hourly()), { bindings })
+    const targets = async () => (await app.agentdir.bindings.list()).total
+    await app.agentdir.tasks.schedules()
+    await ask('job', { event: { channel: { id: 'dm-7', type: 1 } } })
+    await until(async () => (await app.database.get('agentdir_visit', { spoken: true })).length)
+
+    bot.sent.length = 0
+    setClock('2026-03-01T10:00:00Z')
+    await settled(1)
+    await sleep(TICK_MS)
+    assert.equal(bot.sent.length, 1)
+    assert.equal(await targets(), 1)
+  })
+
   it('spreads many channels under the limit on concurrency', async () => {
     const gate = latch()
     let [inFlight, most] = [0, 0]

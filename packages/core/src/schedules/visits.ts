@@ -48,7 +48,7 @@ export class Visits {
 
   async of(agent: string): Promise<Visit[]> {
     const rows = await this.ctx.database.get('agentdir_visit', { agent: storageKey(agent) })
-    return rows.map(visitOf)
+    return withoutWrongGuesses(rows.map(visitOf))
   }
 
   /** What `of` gives for each of many agents, in one query. */
@@ -56,12 +56,13 @@ export class Visits {
     const visits = new Map(agents.map((agent) => [storageKey(agent), [] as Visit[]]))
     const rows = await this.ctx.database.get('agentdir_visit', {})
     for (const row of rows) visits.get(row.agent)?.push(visitOf(row))
-    return [...visits.values()]
+    return [...visits.values()].map(withoutWrongGuesses)
   }
 
   /** Those of every agent. */
   async all(): Promise<Visit[]> {
-    return (await this.ctx.database.get('agentdir_visit', {})).map(visitOf)
+    const rows = await this.ctx.database.get('agentdir_visit', {})
+    return withoutWrongGuesses(rows.map(visitOf))
   }
 
   /** The agent was spoken to. */
@@ -100,4 +101,13 @@ export class Visits {
 
 function visitOf({ channel, since, spoken }: VisitRow): Visit {
   return { channel: JSON.parse(channel), since, spoken }
+}
+
+/** A channel that is only named is taken for a group, until a message shows it to be a direct chat. */
+function withoutWrongGuesses(visits: Visit[]): Visit[] {
+  const asGroups = visits
+    .filter(({ channel }) => channel.direct)
+    .map(({ channel }) => channelKey({ ...channel, direct: false }))
+  const wrong = new Set(asGroups)
+  return visits.filter(({ channel, spoken }) => spoken || !wrong.has(channelKey(channel)))
 }
