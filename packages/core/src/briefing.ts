@@ -1,3 +1,4 @@
+import { COLLABORATION_RULES, COLLABORATION_TOOLS } from './collaboration'
 import type { DirectTool } from './mcp/catalogue'
 import type { Connection } from './mcp/connection'
 import { searchKnowledge } from './knowledge'
@@ -18,6 +19,7 @@ export const MODEL_TOOLS: ModelTool[] = [
   searchKnowledge,
   reminder,
   memory,
+  ...COLLABORATION_TOOLS,
 ]
 
 /** All that a turn tells the model ahead of the conversation. */
@@ -48,7 +50,8 @@ function brief(turn: Turn): Briefing {
   const tools = describeTools(turn)
   for (const { name, description } of direct) tools.set(name, description)
   const situation = [describeSituation(turn), ...servers.flatMap(describeOutage)].join('\n')
-  return { instructions: agent.instructions, situation, tools, direct }
+  const rules = agent.collaboration && agent.toolBudget > 0 ? `\n\n${COLLABORATION_RULES}` : ''
+  return { instructions: agent.instructions + rules, situation, tools, direct }
 }
 
 function describeOutage({ server, state }: Connection): string[] {

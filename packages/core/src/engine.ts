@@ -10,6 +10,7 @@ import type { Channel } from './channel'
 import { Arrivals } from './chat/arrivals'
 import { Members } from './chat/members'
 import { Threads } from './chat/threads'
+import { Collaboration } from './collaboration'
 import { type Config, operatorRules } from './config'
 import { Overflow } from './gate/overflow'
 import { Grants } from './grants/grants'
@@ -75,6 +76,7 @@ export class Engine {
     this.host = createHost(ctx, this)
     this.settings = new Settings(ctx, (kind) => {
       if (kind === 'binding') ctx.emit('agentdir/bindings-updated')
+      if (kind === 'binding') this.releaseOutdatedTurns()
       if (kind === 'variable') this.services.variables.noteValues()
       if (kind === 'grant' || kind === 'variable') this.services.mcp.follow(this.snapshots())
       ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
@@ -171,6 +173,7 @@ export class Engine {
       sandbox: standIns.sandbox ?? new Sandbox(),
       state: new StateStore(ctx),
       reminders: new ReminderStore(ctx),
+      collaboration: new Collaboration(ctx, (turn) => this.decider.noteReply(turn)),
       knowledge: new Knowledge({
         onError: (error) => log.unexpected('cannot index a document', error),
       }),
@@ -222,6 +225,7 @@ export class Engine {
   private announce(name: string, entry?: AgentEntry, before?: AgentEntry): void {
     const { log, grants, mcp } = this.services
     mcp.follow(this.snapshots())
+    this.releaseOutdatedTurns()
     reportLoad(log, name, entry, before)
     this.services.knowledge.update(name, entry?.snapshot)
     if (!entry && this.bindings.agents().has(name)) this.warnOfMissing(name)
@@ -232,6 +236,11 @@ export class Engine {
     this.ctx.emit('agentdir/agent-updated', name)
     this.ctx.emit('agentdir/changed', 'agents')
     this.ctx.emit('agentdir/changed', 'files')
+  }
+
+  /** A turn keeps its snapshot, so one that waited on would keep an edit from the next message. */
+  private releaseOutdatedTurns(): void {
+    this.services.collaboration.release((turn) => this.agentFor(turn.channel) !== turn.agent)
   }
 
   private warnOfMissing(agent: string): void {

@@ -1,6 +1,7 @@
 import type { Sandbox } from '@agentdir/sandbox'
 import type { Context } from 'koishi'
 import type { Spend } from './budget/spend'
+import type { Collaboration } from './collaboration'
 import type { Overflow } from './gate/overflow'
 import type { Grants } from './grants/grants'
 import type { Variables } from './grants/variables'
@@ -27,6 +28,7 @@ export interface Services {
   sandbox: Sandbox
   state: StateStore
   reminders: ReminderStore
+  collaboration: Collaboration
   knowledge: Knowledge
   overflow: Overflow
   grants: Grants

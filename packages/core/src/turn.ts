@@ -37,12 +37,15 @@ export class Turn {
   /** Pinned, so that an edit never changes the agent under a running turn. */
   readonly agent: Snapshot
   readonly channel: Channel
-  readonly caller?: Caller
-  readonly session?: Session
+  /** Whose rights and budget it has: at first whoever started it, until it is handed over. */
+  caller?: Caller
+  session?: Session
   readonly startedAt: number
 
   /** Others whose messages joined. The turn has the least rights among them and the caller. */
-  readonly joiners: Caller[] = []
+  joiners: Caller[] = []
+  /** All but the starter who have had a part in it. */
+  readonly everJoined: Caller[] = []
   readonly toolBudget: ToolBudget
   readonly waits = new Waits()
   readonly calls: CallRecord[] = []
@@ -90,8 +93,18 @@ export class Turn {
 
   join(caller: Caller, session?: Session): void {
     this.transcript.hear({ caller, session })
-    const known = [this.caller, ...this.joiners].some((other) => other?.id === caller.id)
-    if (!known) this.joiners.push(caller)
+    const isCaller = (other?: Caller): boolean => other?.id === caller.id
+    if (![this.caller, ...this.joiners].some(isCaller)) this.joiners.push(caller)
+    if (![this.options.caller, ...this.everJoined].some(isCaller)) this.everJoined.push(caller)
+  }
+
+  /** Goes on as if this message had started the turn and only `others` had joined it. */
+  handOver({ caller, session }: { caller: Caller; session?: Session }, others: Caller[]): void {
+    this.caller = caller
+    this.session = session
+    this.joiners = []
+    for (const member of [caller, ...others]) this.join(member)
+    this.toolBudget.renew()
   }
 
   /** A text under `agentdir`, in the language of the chat. */
@@ -119,8 +132,8 @@ export class Turn {
 
   /** What each of the ledger's records says of where and for whom. */
   heading(): Pick<TurnRecord, 'at' | 'agent' | 'channel' | 'binding' | 'caller'> {
-    const { agent, channel, caller, startedAt, options } = this
-    return { at: startedAt, agent: agent.name, channel, binding: options.binding, caller }
+    const { agent, channel, binding, caller } = this.options
+    return { at: this.startedAt, agent: agent.name, channel, binding, caller }
   }
 
   /** Ends the turn early. The model gets no further step. */

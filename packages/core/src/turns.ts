@@ -18,6 +18,7 @@ export class Turns {
 
   begin(turn: Turn): Turn {
     this.running.add(turn)
+    turn.services.collaboration.attend(turn)
     this.onBegin?.(turn)
     this.onChange()
     return turn
@@ -27,7 +28,7 @@ export class Turns {
     if (!this.running.delete(turn)) return
     turn.end()
     this.onChange()
-    const { id, options, joiners, calls, tokens, services } = turn
+    const { id, options, everJoined: joiners, calls, tokens, services } = turn
     const { attachments, ...said } = turn.transcript.close(id)
     const record: TurnRecord = {
       ...turn.heading(),

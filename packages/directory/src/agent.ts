@@ -25,6 +25,8 @@ export interface Agent {
   readonly reminders?: Reminders
   /** Whether the agent keeps notes about members and channels. */
   readonly memory: boolean
+  /** Absent when the agent keeps no requests. */
+  readonly collaboration?: Collaboration
   readonly mcpServers: readonly McpServer[]
   readonly will: Will
   readonly uses: Uses
@@ -123,6 +125,16 @@ export interface AgentEvent extends Pick<Schedule, 'channels' | 'prompt' | 'scri
 export interface Reminders {
   readonly perMember: number
   readonly perChannel: number
+}
+
+export interface Collaboration {
+  /** How many requests may be open in one channel. */
+  readonly perMember: number
+  readonly perChannel: number
+  /** How long a turn waits for people before it ends. */
+  readonly idleMs: number
+  /** After how long one wait gives the model a time-out. Absent: it lasts the idle time. */
+  readonly waitMs?: number
 }
 
 /** Text, or `env("NAME")`, which loading never resolves. */

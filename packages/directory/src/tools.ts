@@ -20,6 +20,10 @@ export const MODEL_TOOLS = [
   'searchKnowledge',
   'reminder',
   'memory',
+  'postUpdate',
+  'readRequests',
+  'completeRequests',
+  'waitForInput',
 ]
 
 export const MCP_PREFIX = 'mcp__'

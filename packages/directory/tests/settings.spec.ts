@@ -208,7 +208,7 @@ describe('agent.acl', () => {
     ['agent { eval_tools = ["http"] }', /asks for no host/],
     [script().replace('"read"', '"command"'), /asks for no command/],
     ['permissions "evalJs_Code" { who = "admin" }', /guard nothing.*mean "evalJsCode"/],
-    ['collaboration {}', /does not act on "collaboration"/],
+    ['collaboration { idle = "5m" }', /"idle"/],
   ] as const
   for (const [acl, message] of warnings) {
     it(`warns of ${acl.trim()}`, async () => {

@@ -8,6 +8,7 @@ import type {
   TurnResult,
   Usage,
 } from './messages'
+import type { MessageInput } from './records'
 
 /** A model object of the host's own AI SDK. Plugins only pass it on. */
 export type LanguageModel = object
@@ -21,6 +22,8 @@ export interface RuntimeEvent {
     | 'message.appended'
     // agentdir-host: the `usage` of a model call that is no step, such as for a summary.
     | 'turn.spend'
+    // agentdir-host: an input or a refresh is held up until this turn is over.
+    | 'turn.awaited'
   turnId?: string
   toolName?: string
   toolCallId?: string
@@ -60,6 +63,8 @@ export interface AgentRuntime {
   rereadsEachTurn?: boolean
   /** agentdir-host and G3: aborts the running turn, with its model call and its tools' signal. */
   interrupt?(reason?: unknown): Awaitable<void>
+  /** agentdir-host: the `asset://` addresses of a message's images, those that it quotes included. */
+  imagesOf?(input: MessageInput): string[]
 }
 
 export interface HookContext {
@@ -105,6 +110,8 @@ export interface AgentTool {
   toModelOutput?(call: { toolCallId: string; input: unknown; output: unknown }): ToolModelOutput
   /** G2 and agentdir-host: a step whose calls are all terminal ends the turn. */
   terminal?: boolean | ((input: unknown) => boolean)
+  /** agentdir-host: it waits for people, so nothing is held back and the bot is not shown typing. */
+  waits?: boolean
 }
 
 export interface ToolCall {

@@ -32,7 +32,12 @@ function createService(host: Host, channels: Channels): YesImBot {
 
   return {
     ...KNOWS_CALLER,
-    features: { noPersona: true, sessionKeys: true, anyImages: true },
+    features: {
+      noPersona: true,
+      sessionKeys: true,
+      anyImages: true,
+      maxSteps: host.config.maxSteps,
+    },
     agent: {
       ...KNOWS_CALLER,
       use(plugin) {

@@ -4,6 +4,7 @@ import { OPERATOR_AUTHORITY } from '../chat/session'
 import type { Engine } from '../engine'
 import { registerAgentCommands } from './agents'
 import { registerBindingCommands } from './bindings'
+import { registerCollaborationCommands } from './collaboration'
 import { registerGrantCommands } from './grants'
 import { registerHoldCommands } from './holds'
 import { registerMemoryCommands } from './memory'
@@ -31,6 +32,7 @@ export function registerCommands(ctx: Context, engine: Engine): void {
   })
   registerAgentCommands(ctx, engine)
   registerBindingCommands(ctx, engine)
+  registerCollaborationCommands(ctx, engine)
   registerGrantCommands(ctx, engine)
   registerHoldCommands(ctx, engine)
   registerMemoryCommands(ctx, engine)

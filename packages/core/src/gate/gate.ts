@@ -80,8 +80,9 @@ export async function callFromModel(
   input: unknown,
 ): Promise<{ text: string; images: Image[] }> {
   const cut = (text: string): string => turn.services.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)
+  const news = (): Promise<string> => turn.services.collaboration.newsFor(turn)
   function admit(): Tool {
-    turn.toolBudget.spendCall()
+    if (!tool.waits) turn.toolBudget.spendCall()
     return tool
   }
   try {
@@ -90,10 +91,11 @@ export async function callFromModel(
       whole,
       images = [],
     } = await pass(topOf(turn), { name: tool.name, input, admit })
-    return { text: whole ? output : cut(output), images }
+    return { text: (whole ? output : cut(output)) + (await news()), images }
   } catch (error) {
     const warning = turn.toolBudget.noteFailure(tool.name, input)
-    return { text: cut(`Error: ${explain(turn, tool.name, error)}${warning}`), images: [] }
+    const text = cut(`Error: ${explain(turn, tool.name, error)}${warning}`)
+    return { text: text + (await news()), images: [] }
   }
 }
 

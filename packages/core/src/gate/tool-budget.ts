@@ -29,6 +29,18 @@ export class ToolBudget {
     this.steps += 1
   }
 
+  /** Takes a step out of the count. Whoever calls this bounds such steps. */
+  excuseStep(): void {
+    this.steps -= 1
+  }
+
+  renew(): void {
+    this.calls = this.steps = 0
+    this.stepsWhenSpent = undefined
+    this.failures.clear()
+    this.isStuck = false
+  }
+
   /** Returns a warning to add to the error when the model is repeating itself. */
   noteFailure(tool: string, input: unknown): string {
     // Past the budget every call fails, and the model has been told what to do.

@@ -6,6 +6,8 @@ export interface Tool<Input = never> {
   name: string
   /** The gate checks every input against this JSON Schema before `run` sees it. */
   schema: SchemaObject
+  /** It only waits for people, and so is no call that `tool_budget` counts. */
+  waits?: boolean
   run(input: Input, context: ToolContext): Promise<ToolOutput>
 }
 

@@ -1,4 +1,6 @@
 import type { Context } from 'koishi'
+import collaborationEnUS from '../collaboration/locales/en-US.yml'
+import collaborationZhCN from '../collaboration/locales/zh-CN.yml'
 import mcpEnUS from '../mcp/locales/en-US.yml'
 import mcpZhCN from '../mcp/locales/zh-CN.yml'
 import memoryEnUS from '../memory/locales/en-US.yml'
@@ -11,8 +13,8 @@ import enUS from './en-US.yml'
 import zhCN from './zh-CN.yml'
 
 const TEXTS = {
-  'en-US': [enUS, mcpEnUS, memoryEnUS, remindersEnUS, schedulesEnUS],
-  'zh-CN': [zhCN, mcpZhCN, memoryZhCN, remindersZhCN, schedulesZhCN],
+  'en-US': [enUS, collaborationEnUS, mcpEnUS, memoryEnUS, remindersEnUS, schedulesEnUS],
+  'zh-CN': [zhCN, collaborationZhCN, mcpZhCN, memoryZhCN, remindersZhCN, schedulesZhCN],
 }
 
 export function defineLocales(ctx: Context): void {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { refusesForBudget } from '../budget/enforce'
+import type { Asked } from '../collaboration/collaboration'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn'
 import type { Holds } from './holds'
@@ -20,8 +21,8 @@ export class Decider {
     private readonly onAddressed: (turn: Turn) => void,
   ) {}
 
-  /** `turn` is the one that the message would start. */
-  async decide(turn: Turn, message: Heard): Promise<DecisionRecord> {
+  /** `turn` is the one that the message would start. `images` keeps those of a request. */
+  async decide(turn: Turn, message: Heard, images?: Asked['images']): Promise<DecisionRecord> {
     const { agent, channel, services, startedAt: now } = turn
     let draw: number | undefined
     const decision = decide(message, this.stateOf(turn), {
@@ -49,6 +50,9 @@ export class Decider {
       draw,
     }
     services.ledger.write(record)
+    if (record.speak) {
+      await services.collaboration.hear(turn, wasAsked ? { text: message.text, images } : undefined)
+    }
     return record
   }
 

@@ -12,6 +12,7 @@ import { channelKey } from '../channel'
 import { markOutput, sessionKeyOf, visibleEntries } from './history'
 import { chargeFor } from './output'
 import { agentReader } from './reader'
+import { withNews } from './requests'
 import type { Seat } from './seat'
 import { prepareG3Step, prepareMessages } from './steps'
 import { hostTools } from './tools'
@@ -30,6 +31,7 @@ export function createAgentPlugin(seat: Seat, agentName: string): AgentPlugin {
     const turn = type === 'turn.spend' && seat.current()
     if (turn) chargeFor(turn, [], { usage })
     if (type === 'turn.queued' && turnId) seat.queue(turnId)
+    if (type === 'turn.awaited') seat.listener?.waiting.release()
     if (type === 'turn.start' && turnId) seat.enter(turnId)
   }
 
@@ -67,14 +69,20 @@ export function createAgentPlugin(seat: Seat, agentName: string): AgentPlugin {
     extendTools: (soFar?: AgentTool[]) =>
       soFar ? undefined : Object.fromEntries(hostTools(seat).map((tool) => [tool.name, tool])),
 
-    onAppend: (entries) => markOutput(seat, entries),
+    onAppend: (entries) => {
+      const marked = markOutput(seat, entries)
+      return seat.listener ? withNews(seat, marked) : marked
+    },
     transformEntries: (entries) => visibleEntries(seat, entries),
     prepareStep: (step: ModelMessage[] | G3Step, context?: TurnContext) =>
       Array.isArray(step)
         ? prepareMessages(seat, context?.turnId ?? '', step)
         : prepareG3Step(seat, step),
-    // G3 would leave a message that joined during the last step unanswered.
-    onStepFinish: () => (seat.running?.unseen.size ? { continue: true } : undefined),
+    onStepFinish() {
+      // G3 would leave a message that joined during the last step unanswered.
+      if (seat.running?.unseen.size) return { continue: true }
+      return seat.closeIfIdle() ? { continue: false } : undefined
+    },
     onTurnFinish: (result) => seat.leave(result),
   } satisfies EitherPlugin
   return plugin as AgentPlugin

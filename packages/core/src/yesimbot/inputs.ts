@@ -4,11 +4,13 @@ import type { Context } from 'koishi'
 import { type Channel, channelKey } from '../channel'
 import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
+import type { Occasion } from '../turn'
 import { isRecord } from '../util/values'
 import { createLimitReporter, findLimits } from './limits'
 import { linkOf, sentKey } from './link'
 import { POST_FIELD } from './perform'
-import { channelOfRecord, occasionOfRecord } from './records'
+import { channelOfRecord, heardOfRecord, occasionOfRecord } from './records'
+import { keepImages } from './requests'
 import { EVENT, type Seat } from './seat'
 import { standInForWill } from './stand-in'
 
@@ -28,20 +30,32 @@ export function followHost(ctx: Context, service: YesImBot, engine: Engine): voi
     return seat
   }
 
-  function hearMessage({ data }: MessageInput): void {
+  function hearMessage(input: MessageInput): void {
+    const { data } = input
     const seat = seatFor(channelOfRecord(data))
     if (!seat) return
     const occasion = occasionOfRecord(data, engine)
     const deciding = seat.standsInForWill
-      ? standInForWill(service, engine, seat, data, occasion).catch((error) =>
+      ? standInForWill(service, engine, seat, input, occasion).catch((error) =>
           engine.services.log.unexpected('cannot decide on a message', error),
         )
       : undefined
     seat.latest = { occasion, deciding }
+    if (seat.hasOtherWill) hearBesideWill(seat, input, occasion)
     // Another Will does not tell us who joins, so everyone who speaks during a turn may have.
     if (!seat.hasOurWill) seat.running?.turn?.join(occasion.caller)
     // If the host asks our Will, it does so next, which corrects this.
     seat.hasOurWill ??= false
+  }
+
+  /** Another Will does not say what it takes as addressed, so this goes by what is plainly so. */
+  function hearBesideWill(seat: Seat, input: MessageInput, occasion: Occasion): void {
+    const turn = engine.newTurn(seat.channel, occasion)
+    const { text, direct, mentionsBot } = heardOfRecord(input.data, occasion.session, link, false)
+    if (!turn || !(direct || mentionsBot) || engine.holds.on(turn.channel)) return
+    engine.services.collaboration
+      .hear(turn, { text, images: () => keepImages(seat, input) })
+      .catch((error) => engine.report('cannot keep a request', error))
   }
 
   function hearFailure(event: EventRecord): void {

@@ -30,7 +30,7 @@ export function findLimits(
     'fixed-model': agent.model && seat?.runtime && !seat.runtime.setModel,
     'no-images': seat && !seat.hasImageInput,
     'no-interrupt': seat?.runtime && !seat.runtime.interrupt,
-    'other-will': seat?.hasOurWill === false && !seat.standsInForWill,
+    'other-will': seat?.hasOtherWill,
   })
 }
 

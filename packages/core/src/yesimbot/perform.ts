@@ -33,6 +33,9 @@ export async function perform(
   // The host's own persona would answer.
   if (link.missed.has(channelKey(channel))) return failure('host limit not-joined')
 
+  // The task would be held up for as long as that turn waits for people.
+  link.seats.get(channelKey(channel))?.listener?.waiting.release()
+
   const id = randomUUID()
   const sessionKey = sessionKeyOf(agent, task.session)
   let running: Running | undefined

@@ -34,6 +34,10 @@ export class Running {
   /** The request that awaits its answer, for estimating its cost where none is reported. */
   request?: ModelMessage[]
   delivery: TurnRecord['delivery'] = 'silent'
+  /** How many steps the model has been asked for. */
+  steps = 0
+  /** Set once the host has been told to end a turn that has waited long enough. */
+  isClosing = false
   /** Settles once it is known whether the message that started the turn is to be answered. */
   deciding?: Promise<void>
   /** Resolves when the turn is over. `delivery` may still change after that. */

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
 import type { Channel } from '../channel'
+import type { Listener } from '../collaboration/listener'
 import type { Occasion, Turn } from '../turn'
 import type { Link } from './link'
 import type { ModelSwitch } from './model'
@@ -49,6 +50,27 @@ export class Seat {
     return this.lostWill && this.frozen && !this.hasOurWill
   }
 
+  get hasOtherWill(): boolean {
+    return this.hasOurWill === false && !this.standsInForWill
+  }
+
+  /** Only while a turn of an agent with `collaboration {}` runs. */
+  get listener(): Listener | undefined {
+    const turn = this.running?.turn
+    return turn?.services.collaboration.listenerOf(turn)
+  }
+
+  get isWaiting(): boolean {
+    return this.listener?.waiting.isAsleep ?? false
+  }
+
+  /** Whether the turn has waited long enough. After a yes, the host must be made to end it. */
+  closeIfIdle(): boolean {
+    const { running, listener } = this
+    if (running && listener?.waiting.isOver) running.isClosing = true
+    return running?.isClosing ?? false
+  }
+
   get hasImageInput(): boolean {
     return Boolean(this.resources.imageInput || this.resources.imageBudget)
   }
@@ -93,9 +115,9 @@ export class Seat {
     return this.running
   }
 
-  /** Resolves once no task is running. A member's message must not become part of one. */
+  /** Resolves once no task or closing turn is running. A member's message must not join one. */
   async afterTasks(): Promise<void> {
-    while (this.running?.turn?.options.task) {
+    while (this.running?.turn?.options.task || this.running?.isClosing) {
       await this.running.ended
       // Until the host has finished too, a message would join the turn that is over.
       await setImmediate()
@@ -109,9 +131,11 @@ export class Seat {
       : this.link.engine?.newTurn(this.channel, EVENT.occasion)
   }
 
-  leave({ status, error }: Pick<TurnResult, 'status' | 'error'>): void {
+  leave(result: Pick<TurnResult, 'status' | 'error'>): void {
     const { running } = this
     if (!running) return
+    // To a host, the way in which we end an idle turn may look like a failure.
+    const { status, error }: typeof result = running.isClosing ? { status: 'done' } : result
     this.running = undefined
     this.previous = running.remains()
     const ending = { outcome: status, error: error?.message, delivery: running.delivery }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import type { MessageRecord, YesImBot } from '@agentdir/host-api'
+import type { MessageInput, YesImBot } from '@agentdir/host-api'
 import type { Engine } from '../engine'
 import type { Occasion } from '../turn'
 import { POST_FIELD } from './perform'
 import { heardOfRecord, targetOf } from './records'
+import { keepImages } from './requests'
 import type { Seat } from './seat'
 
 /**
@@ -15,13 +16,16 @@ export async function standInForWill(
   service: YesImBot,
   engine: Engine,
   seat: Seat,
-  record: MessageRecord,
+  input: MessageInput,
   occasion: Occasion,
 ): Promise<void> {
   const turn = engine.newTurn(seat.channel, occasion)
   if (!turn) return
-  const heard = heardOfRecord(record, occasion.session, seat.link, seat.running !== undefined)
-  const { id, reason, speak } = await engine.decider.decide(turn, heard)
+  const isBusy = seat.running !== undefined && !seat.isWaiting
+  const heard = heardOfRecord(input.data, occasion.session, seat.link, isBusy)
+  const { id, reason, speak } = await engine.decider.decide(turn, heard, () =>
+    keepImages(seat, input),
+  )
   if (speak) occasion.decision = { id, reason }
   if (!speak || heard.direct || heard.mentionsBot) return
 

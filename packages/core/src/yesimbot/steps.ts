@@ -7,6 +7,9 @@ import type { Running } from './running'
 import type { Seat } from './seat'
 
 const STOPPED = 'agentdir stopped this turn'
+const G3_MAX_STEPS = 20
+/** G1 has no limit, but a turn that never ended would never be summarized. */
+const USUAL_MAX_STEPS = 64
 
 /** `prepareStep` as G1, G2 and our host have it, where a throw would be passed over. */
 export async function prepareMessages(
@@ -42,6 +45,11 @@ async function prepare(
 ): Promise<ModelMessage[] | undefined> {
   const running = seat.enter(turnId)
   const { turn } = running
+  if (seat.closeIfIdle()) return undefined
+  await running.deciding
+  const requests = await seat.listener?.beforeStep()
+  running.steps += 1
+  if (!canGoOnListening(seat, running)) seat.listener?.waiting.release()
   const verdict = turn ? await judge(seat, running, turn) : running.toolBudget.nextStep()
   if (verdict !== 'go on' && verdict !== 'answer') return undefined
 
@@ -53,10 +61,16 @@ async function prepare(
   running.request = messages
   return [
     ...(news ? [{ role: roleOfNews, content: news }] : []),
-    ...withNotes(conversation, turn && (await recall(turn))),
+    ...withNotes(withNotes(conversation, requests), turn && (await recall(turn))),
     ...showImages(seat),
     ...(advice ? [{ role: 'user' as const, content: `[From the system: ${advice}]` }] : []),
   ]
+}
+
+/** A request that ended a wait must reach us, and find enough of the host's steps left for it. */
+function canGoOnListening(seat: Seat, { steps }: Running): boolean {
+  const maxSteps = seat.features?.maxSteps ?? (seat.sendsText ? USUAL_MAX_STEPS : G3_MAX_STEPS)
+  return !seat.hasOtherWill && steps <= maxSteps / 2
 }
 
 /** Just before the latest message, so that all that precedes it stays in the provider's cache. */
@@ -75,7 +89,6 @@ async function judge(
   running: Running,
   turn: Turn,
 ): Promise<'go on' | 'answer' | 'stop'> {
-  await running.deciding
   // The host's own Will started this turn, and ours has decided against it.
   if (running.deciding && !running.occasion.decision) turn.stopReason ??= 'declined'
   turn.stopReason ??= seat.link.engine?.holds.on(turn.channel)?.kind

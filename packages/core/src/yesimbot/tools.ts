@@ -22,6 +22,7 @@ export function hostTools(seat: Seat): AgentTool[] {
       description,
       inputSchema: toInputSchema(tool.schema),
       execute: (input, context) => execute(seat, tool.name, tool, tidyInput(input), context),
+      ...(tool.waits && { waits: true, terminal: () => seat.listener?.waiting.isOver ?? false }),
     }
   })
   const direct = (turn ? briefingOf(turn).direct : []).map((offer): AgentTool => ({

@@ -3,6 +3,7 @@ import { type Channel, channelKey } from '../channel'
 import { channelOf } from '../chat/session'
 import type { Link } from './link'
 import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
+import { keepImages } from './requests'
 import { EVENT } from './seat'
 
 /** Ahead of YesImBot's own will-policy, at 1000, but only in channels that have an agent. */
@@ -36,11 +37,18 @@ async function speaks(
   const { engine } = link
   const { occasion } = seat?.latest ?? EVENT
   const turn = seat && engine?.newTurn(seat.channel, occasion)
-  const heard = heardOfRecord(input.data, occasion.session, link, activeTurnId !== null)
+  const heard = heardOfRecord(
+    input.data,
+    occasion.session,
+    link,
+    activeTurnId !== null && !seat?.isWaiting,
+  )
   // The host keeps asking us after the agent has gone. Then this is what it would do itself.
   if (!seat || !engine || !turn) return heard.direct || heard.mentionsBot
 
-  const { id, reason, speak } = await engine.decider.decide(turn, heard)
+  const { id, reason, speak } = await engine.decider.decide(turn, heard, () =>
+    keepImages(seat, input),
+  )
   if (speak) await seat.afterTasks()
   seat.latest = speak ? { occasion: { ...occasion, decision: { id, reason } } } : EVENT
   const joined = seat.running?.id ?? activeTurnId

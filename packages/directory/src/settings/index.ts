@@ -9,6 +9,7 @@ import { nearest } from '../nearest'
 import { INNER_TOOLS, MCP_PREFIX } from '../tools'
 import { readAgentBlock } from './agent'
 import { readBudget } from './budget'
+import { readCollaboration } from './collaboration'
 import { Declarations, readEach } from './declarations'
 import { readEvent } from './events'
 import { readHttpHost } from './http'
@@ -65,6 +66,7 @@ export async function loadSettings(
     ),
     reminders: blocks.optional('reminders', readReminders),
     memory: blocks.optional('memory', () => true) ?? false,
+    collaboration: blocks.optional('collaboration', readCollaboration),
     mcpServers: await readEach(servers, readMcpServer),
     will: blocks.single('will', readWill),
     uses,

@@ -3,11 +3,10 @@ import type { Origin } from './section'
 
 /**
  * Everything in agent.acl that is known but has no effect in this version, and so gets a warning.
- * It goes by the block that holds the name; `''` is the top level.
+ * It goes by the block that holds the name.
  * To bring a setting to life, read it and take it off this list.
  */
 const INACTIVE: Readonly<Record<string, readonly string[]>> = {
-  '': ['collaboration'],
   scripts: ['limits'],
   mcp_servers: ['oauth'],
 }

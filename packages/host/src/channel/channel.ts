@@ -39,7 +39,10 @@ export class Channel {
     private readonly unwanted: Unwanted,
     onUnused: () => void,
   ) {
-    this.inbox = new Inbox(() => this.runtime || onUnused())
+    this.inbox = new Inbox(
+      () => this.runtime || onUnused(),
+      () => this.runtime?.publish({ type: 'turn.awaited', turnId: this.turn?.id }),
+    )
   }
 
   /** Resolves to whether the message led to a turn, once that turn is over. */

@@ -11,7 +11,11 @@ export class Inbox {
   private readonly jobs: Job[] = []
   private working = false
 
-  constructor(private readonly onEmpty: () => void) {}
+  constructor(
+    private readonly onEmpty: () => void,
+    /** All jobs that are left must wait. */
+    private readonly onHeldUp: () => void,
+  ) {}
 
   add<T>(mustWait: () => boolean, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -30,6 +34,7 @@ export class Inbox {
     for (let job = this.take(); job; job = this.take()) await job.run()
     this.working = false
     if (this.jobs.length === 0) this.onEmpty()
+    else this.onHeldUp()
   }
 
   private take(): Job | undefined {

@@ -11,6 +11,7 @@ import type {
   RuntimeState,
 } from '@agentdir/host-api'
 import type { Bot } from 'koishi'
+import { attachmentsOf } from '../chat/attachments'
 import { hiddenTalk } from '../chat/view'
 import { blaming, summarize } from '../errors'
 import { emit, type Host } from '../host'
@@ -223,6 +224,10 @@ export class Runtime {
       getModel: () => this.model,
       setModel: (model) => void (this.model = model),
       interrupt: (reason) => this.running?.interrupt(reason),
+      imagesOf: (input) =>
+        attachmentsOf(input).flatMap(({ element, address }) =>
+          element.type === 'img' ? address : [],
+        ),
     }
   }
 }

@@ -52,6 +52,7 @@ export class Turn {
   private hasUnseenInput = false
   private closing = false
   private abandoned = false
+  private stopTyping?: () => void
 
   constructor(
     private readonly runtime: Runtime,
@@ -95,12 +96,12 @@ export class Turn {
     history.pinned = true
     runtime.publish({ type: 'turn.start', turnId })
 
-    const stopTyping = this.origin.session && startTyping(runtime.host, runtime.scope)
+    this.showTyping(true)
     const ending = await this.converse().then(
       () => ({ status: 'done' as const, error: undefined }),
       (error: unknown) => this.fail(error),
     )
-    stopTyping?.()
+    this.showTyping(false)
     const result = { turnId, ...ending, messages: this.messages, usage: this.usage }
     runtime.publish({
       type: `turn.${result.status}`,
@@ -119,6 +120,14 @@ export class Turn {
     }
     history.pinned = false
     runtime.running = undefined
+  }
+
+  private showTyping(isTyping: boolean): void {
+    const { host, scope } = this.runtime
+    if (isTyping && this.origin.session) this.stopTyping ??= startTyping(host, scope)
+    if (isTyping) return
+    this.stopTyping?.()
+    this.stopTyping = undefined
   }
 
   private async fail(cause: unknown): Promise<Pick<Api.TurnResult, 'status' | 'error'>> {
@@ -164,6 +173,7 @@ export class Turn {
   /** Resolves to whether there are tool results for the model to read. */
   private async step(briefing: Briefing, stepNumber: number): Promise<boolean> {
     const { runtime, id: turnId } = this
+    this.showTyping(true)
     const { content, calls, usage } = await this.ask(briefing, stepNumber)
     this.usage = addUsage(this.usage, usage)
     const { id: messageId, stored } = await this.record({ role: 'assistant', content, usage })
@@ -212,6 +222,10 @@ export class Turn {
   private async answer(call: RequestedCall, tools: Api.AgentTool[]): Promise<boolean> {
     const { runtime, context, messages } = this
     context.signal.throwIfAborted()
+    if (tools.some(({ name, waits }) => waits && name === call.toolName)) {
+      this.showTyping(false)
+      await this.outbox.flush()
+    }
     const running = runCall(call, { runtime, turn: context, tools, messages })
     const { output, images, terminal } = await untilAborted(running, context.signal, TOOL_GRACE_MS)
 
