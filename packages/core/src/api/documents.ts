@@ -1,4 +1,6 @@
-import type { Session } from 'koishi'
+import { type Context, Service, type Session } from 'koishi'
+import { Desk, type Move } from '../documents/desk'
+import { actFor, changing, readFor } from '../documents/people'
 import type {
   AgentDocument,
   DocumentChange,
@@ -7,7 +9,8 @@ import type {
   DocumentKind,
   DocumentStep,
 } from '../documents/types'
-import type { BridgeCall } from '../outside/bridges'
+import type { Engine } from '../engine'
+import { type BridgeCall, turnOf } from '../outside/bridges'
 
 export type * from '../documents/types'
 
@@ -19,20 +22,70 @@ export type DocumentPlace = BridgeCall | Session
  * `DocumentError` and whose `code` tells which, such as `conflict`. Its `message` is fit to pass on:
  * it is for the model after a bridge's call, and in the chat's language after a session.
  */
-export interface DocumentsApi {
+export class DocumentsApi {
+  /** Has Koishi make `this.ctx` the context of whichever plugin calls. */
+  readonly [Service.tracker] = { property: 'ctx' }
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly engine: Engine,
+  ) {}
+
   /** Registers a kind, such as `studio.build`, until the calling plugin is disposed. */
-  kind(name: string, kind: DocumentKind): () => void
+  kind(name: string, kind: DocumentKind): () => void {
+    return this.ctx.effect(() => this.engine.services.documentKinds.add(name, kind))
+  }
+
   /** The documents here, the last changed first. */
-  list(where: DocumentPlace): Promise<DocumentInfo[]>
+  list(where: DocumentPlace): Promise<DocumentInfo[]> {
+    return this.reading(where, (desk) => desk.list())
+  }
+
   /** Nothing if there is no such document. A name has up to 40 letters, digits, `_`, `-` and `.`. */
-  read(where: DocumentPlace, name: string): Promise<AgentDocument | undefined>
+  read(where: DocumentPlace, name: string): Promise<AgentDocument | undefined> {
+    return this.reading(where, (desk) => desk.read(name))
+  }
+
   /** The steps that are kept, oldest first. */
-  timeline(where: DocumentPlace, name: string): Promise<DocumentStep[]>
+  timeline(where: DocumentPlace, name: string): Promise<DocumentStep[]> {
+    return this.reading(where, (desk) => desk.timeline(name))
+  }
+
   /** Creates or replaces the content as one step. The revision that it gives also names the step. */
-  change(where: DocumentPlace, change: DocumentChange): Promise<DocumentInfo>
+  async change(where: DocumentPlace, change: DocumentChange): Promise<DocumentInfo> {
+    const run = (desk: Desk): Promise<DocumentInfo> => desk.change(change)
+    return 'bot' in where
+      ? actFor(this.engine, where, changing('change', change, run))
+      : run(deskOf(where))
+  }
+
   /** Takes the last step back. After the first step's undo, `read` finds nothing. */
-  undo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo>
-  redo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo>
+  undo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'undo', guard)
+  }
+
+  /** Makes an undone step again, unless a change has followed the undo. */
+  redo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'redo', guard)
+  }
+
   /** Takes back for good the step that made this revision, if nothing has followed it. */
-  discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo>
+  discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'discard', step)
+  }
+
+  private async reading<T>(where: DocumentPlace, read: (desk: Desk) => Promise<T>): Promise<T> {
+    return 'bot' in where ? readFor(this.engine, where, read) : read(deskOf(where))
+  }
+
+  private async moving(where: DocumentPlace, move: Move, guard: DocumentGuard): Promise<DocumentInfo> {
+    const run = (desk: Desk): Promise<DocumentInfo> => desk.move(move, guard)
+    return 'bot' in where
+      ? actFor(this.engine, where, changing(move, guard, run))
+      : run(deskOf(where))
+  }
+}
+
+function deskOf(call: BridgeCall): Desk {
+  return new Desk(turnOf(call), call.signal)
 }

@@ -1,0 +1,97 @@
+import type { Session } from 'koishi'
+import { channelOf } from '../chat/session'
+import type { Engine } from '../engine'
+import { callFromPerson } from '../gate/gate'
+import { Refusal, type Tool } from '../gate/tool'
+import { checkPermission } from '../permissions/authorize'
+import type { Turn } from '../turn'
+import { messageOf } from '../util/errors'
+import { Desk } from './desk'
+import { DocumentError } from './errors'
+import { document, readDocument } from './tool'
+import type { DocumentGuard, DocumentInfo } from './types'
+
+const ANY_OBJECT = { type: 'object' }
+
+/** What a chat command does, as permissions and the ledger see it. */
+export interface Deed<T> {
+  tool: string
+  input: object
+  run(desk: Desk): Promise<T>
+  /** The call's output in the ledger. */
+  describe(result: T): string
+  /** Whether its success means that the turn has posted something. */
+  posts?: boolean
+}
+
+/** Whether a bot wrote the message, be it this one, as some platforms echo what it sends. */
+export function isFromBot({ event, userId, selfId, platform, app }: Session): boolean {
+  if (event.user?.isBot || userId === selfId) return true
+  return app.bots.some((bot) => bot.platform === platform && bot.selfId === userId)
+}
+
+/** Reads for a chat command. Refusals are in the chat's language. */
+export function readFor<T>(
+  engine: Engine,
+  session: Session,
+  read: (desk: Desk) => Promise<T>,
+): Promise<T> {
+  return inChat(engine, session, (turn) => {
+    checkPermission(turn, readDocument.name)
+    return read(new Desk(turn))
+  })
+}
+
+/** Acts for a chat command: through the gate, in a turn of its own that the ledger records. */
+export function actFor<T>(engine: Engine, session: Session, deed: Deed<T>): Promise<T> {
+  return inChat(engine, session, async (turn) => {
+    if (isFromBot(session)) throw new DocumentError('refused')
+    let result!: T
+    const tool: Tool = {
+      name: deed.tool,
+      schema: ANY_OBJECT,
+      async run() {
+        result = await deed.run(new Desk(turn))
+        return { output: deed.describe(result) }
+      },
+    }
+    let error: string | undefined
+    try {
+      await callFromPerson(engine.turns.begin(turn), tool, deed.input)
+      return result
+    } catch (thrown) {
+      error = messageOf(thrown)
+      throw thrown
+    } finally {
+      const delivery = deed.posts && !error ? 'delivered' : 'silent'
+      engine.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery })
+    }
+  })
+}
+
+async function inChat<T>(
+  engine: Engine,
+  session: Session,
+  work: (turn: Turn) => Promise<T>,
+): Promise<T> {
+  try {
+    const caller = engine.members.callerOf(session)
+    const turn = engine.newTurn(channelOf(session), { origin: 'command', caller, session })
+    if (!turn) throw new DocumentError('no-agent')
+    if (engine.holds.on(turn.channel)?.kind === 'paused') throw new DocumentError('paused')
+    return await work(turn)
+  } catch (thrown) {
+    const error = thrown instanceof Refusal ? new DocumentError('refused') : thrown
+    throw error instanceof DocumentError ? error.translated(session.text('agentdir.locale')) : error
+  }
+}
+
+/** A change to a document, for `actFor`. */
+export function changing(
+  op: string,
+  { name, revision }: DocumentGuard,
+  run: (desk: Desk) => Promise<DocumentInfo>,
+): Deed<DocumentInfo> {
+  const describe = (info: DocumentInfo): string => `${info.name} is at revision ${info.revision}`
+  return { tool: document.name, input: { op, name, revision }, run, describe }
+}

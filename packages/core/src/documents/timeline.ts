@@ -1,0 +1,116 @@
+import { DocumentError } from './errors'
+import {
+  advance,
+  checkGuard,
+  type Content,
+  contentOf,
+  contentsOf,
+  contentsOfEntry,
+  type Entry,
+  findEntry,
+  requireEntry,
+  retire,
+  type Shelf,
+  storedBytes,
+} from './shelf'
+import type { DocumentChange, DocumentEdit, DocumentGuard } from './types'
+
+const MIB = 1024 * 1024
+const MAX_DOCUMENTS = 20
+const MAX_STEPS = 20
+/** Holds the largest content twice, even if it does not compress, so one undo is always there. */
+const MAX_TIMELINE_BYTES = 3 * MIB
+const MAX_SHELF_BYTES = 8 * MIB
+
+/** Who does something, and when. */
+export type Stamp = Pick<DocumentEdit, 'by' | 'at'>
+
+type NewStep = Required<Omit<DocumentChange, 'content'>> & { content: Content }
+
+// Each of these changes the shelf that it is given, and returns the document's entry.
+
+/** `room` is what the operator's limit leaves for this shelf. */
+export function addStep(shelf: Shelf, change: NewStep, stamp: Stamp, room: number): Entry {
+  const { name, kind, summary, content } = change
+  const known = findEntry(shelf, name)
+  checkGuard(known, change)
+  if (known && contentOf(known) && known.kind !== kind) {
+    throw new DocumentError('other-kind', { name, kind: known.kind })
+  }
+  if (!known) makeRoomForEntry(shelf)
+
+  const edit = { ...stamp, action: 'change', summary } as const
+  const blank = { name, kind, revision: shelf.retired, last: edit, steps: [], position: 0 }
+  const entry = advance(shelf, known ?? blank, edit)
+  const step = { ...stamp, summary, content, revision: entry.revision }
+  entry.kind = kind
+  entry.steps = [...entry.steps.slice(0, entry.position), step]
+  entry.position = entry.steps.length
+  trim(shelf, entry, room)
+  return entry
+}
+
+export function undoStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(shelf, guard)
+  const step = entry.steps[entry.position - 1]
+  if (!step) throw new DocumentError('nothing-to-undo', { name: entry.name })
+  entry.position--
+  return advance(shelf, entry, { ...stamp, action: 'undo', summary: step.summary })
+}
+
+export function redoStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(shelf, guard)
+  const step = entry.steps[entry.position]
+  if (!step) throw new DocumentError('nothing-to-redo', { name: entry.name })
+  entry.position++
+  return advance(shelf, entry, { ...stamp, action: 'redo', summary: step.summary })
+}
+
+export function discardStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(shelf, guard)
+  const step = entry.steps.at(-1)
+  // After an undo or a redo the revision is current, but it is no step's.
+  if (step?.revision !== entry.revision) {
+    throw new DocumentError('not-a-step', { name: entry.name, revision: guard.revision })
+  }
+  entry.steps.pop()
+  entry.position--
+  return advance(shelf, entry, { ...stamp, action: 'discard', summary: step.summary })
+}
+
+export function deleteEntry(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = advance(shelf, guarded(shelf, guard), { ...stamp, action: 'delete', summary: '' })
+  retire(shelf, entry)
+  shelf.offers = shelf.offers.filter(({ name }) => name !== entry.name)
+  return entry
+}
+
+function guarded(shelf: Shelf, guard: DocumentGuard): Entry {
+  const entry = requireEntry(shelf, guard.name)
+  checkGuard(entry, guard)
+  return entry
+}
+
+/** A document whose every step was undone gives way to a new one. */
+function makeRoomForEntry(shelf: Shelf): void {
+  if (shelf.entries.length < MAX_DOCUMENTS) return
+  const undone = shelf.entries.findLast((entry) => !contentOf(entry))
+  if (!undone) throw new DocumentError('full.count', { max: MAX_DOCUMENTS })
+  retire(shelf, undone)
+}
+
+/** Forgets the oldest steps until all limits hold, but never the newest. */
+function trim(shelf: Shelf, entry: Entry, room: number): void {
+  const isOver = (limit: number): boolean => storedBytes(contentsOf(shelf)) > limit
+  const isTooLong = (): boolean =>
+    entry.steps.length > MAX_STEPS ||
+    storedBytes(contentsOfEntry(entry)) > MAX_TIMELINE_BYTES ||
+    isOver(Math.min(MAX_SHELF_BYTES, room))
+
+  while (entry.steps.length > 1 && isTooLong()) {
+    entry.base = entry.steps.shift()?.content
+    entry.position--
+  }
+  if (isOver(MAX_SHELF_BYTES)) throw new DocumentError('full.here', { max: MAX_SHELF_BYTES / MIB })
+  if (isOver(room)) throw new DocumentError('full.everywhere')
+}
