@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict'
-import { fork } from 'node:child_process'
-import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { afterTest } from '../../tests/support/cleanup'
 import { tempFolder, writeFiles } from '../../tests/support/files'
 import { startModel } from '../../tests/support/model'
 import { startMariaDb } from './mariadb'
+import { startProcess } from './shared-process'
 
 const NAMES = ['one', 'two', 'three']
 const SHARED_CHANNELS = Array.from({ length: 20 }, (_, n) => `shared-${n}`)
@@ -29,25 +27,6 @@ const AGENTS = {
     await ctx.tool('journal.note')
     return ctx.state.increment('ticks', 1, { scope: 'agent' })
   }`,
-}
-
-async function startProcess(settings) {
-  const argument = JSON.stringify({ ...settings, baseDir: tempFolder() })
-  const child = fork(join(__dirname, 'shared-bot.ts'), [argument], { execArgv: ['-r', 'tsx/cjs'] })
-  afterTest(() => child.kill('SIGKILL'))
-  await once(child, 'message')
-
-  const waiting = new Map()
-  child.on('message', ({ id, text }) => waiting.get(id)(text))
-  function ask(
-    content,
-    { selfId = settings.name, channelId = settings.name, userId = 'boss' } = {},
-  ) {
-    const id = waiting.size
-    child.send({ id, selfId, message: { content, channelId, userId } })
-    return new Promise((resolve) => waiting.set(id, resolve))
-  }
-  return { child, ask }
 }
 
 async function eventually(probe, seconds) {

@@ -32,7 +32,8 @@ app.inject(['agentdir'], (ctx) => {
   process.send!({ ready: true })
 })
 
-process.on('message', async ({ id, selfId, message }) => {
+process.on('message', async ({ id, selfId, message, call }) => {
+  if (call) return process.send!({ id, text: (await app.agentdir.tool(...call)).output })
   const bot = app.bots.find((candidate) => candidate.selfId === selfId) as TestBot
   await bot.receive(message)
   const reply = bot.sent.findLast(({ channelId }) => channelId === message.channelId)

@@ -4,7 +4,7 @@ import { h } from 'koishi'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
-import { EVENT_AGENT, imagesOf, MARKDOWN, startServer, startWithAdapter, withImage } from './server'
+import { ART_FILE, EVENT_AGENT, imagesOf, makeArt, MARKDOWN, startServer, startWithAdapter, withImage } from './server'
 
 const BOT = { id: '20002', username: 'Bot', bot: true }
 const NO_PINGS = { parse: [], users: [], replied_user: true }
@@ -81,9 +81,24 @@ describe('Discord', () => {
     assert.deepEqual(sent[1], {
       content: '<@10001> here',
       file: PNG,
+      fileName: 'file.png',
       message_reference: { message_id: '101', fail_if_not_exists: false },
       allowed_mentions: { ...NO_PINGS, users: ['10001'] },
     })
+  })
+
+  it('publishes a picture and a file', async () => {
+    const suite = await startDiscord()
+    const offer = await makeArt(suite, { platform: 'discord', selfId: BOT.id, channelId: '555' })
+    await offer()
+    await suite.say('agentdir.publish wall 1')
+    assert.deepEqual(
+      suite.sent.slice(1).map(({ content, file, fileName }) => [content, file, fileName]),
+      [
+        ['Ally published wall, revision 1.', PNG, 'file.png'],
+        ['', ART_FILE.toString('base64'), 'wall.art'],
+      ],
+    )
   })
 
   it('lets no text ping, keeps a script’s text as it is, and splits at the limit', async () => {

@@ -4,8 +4,10 @@ import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
 import {
+  ART_FILE,
   EVENT_AGENT,
   imagesOf,
+  makeArt,
   MARKDOWN,
   PLAIN,
   startServer,
@@ -19,7 +21,7 @@ const text = (text: string) => segment('text', { text })
 const AT_BOT = segment('at', { qq: '20002' })
 
 async function startOneBot() {
-  const state = { sent: [], actions: [], result: undefined }
+  const state = { sent: [], actions: [], files: [], result: undefined, fileResult: undefined }
   let lastId = 100
   function resultOf({ action, params }) {
     state.actions.push(action)
@@ -29,6 +31,10 @@ async function startOneBot() {
     if (action === 'get_msg') {
       const sender = { user_id: 10003, nickname: 'Bob' }
       return { data: { message_id: params.message_id, sender, message: [text('earlier')] } }
+    }
+    if (action.includes('_file')) {
+      state.files.push([action, params])
+      return state.fileResult ?? { data: { file: '/tmp/napcat/1' } }
     }
     if (!action.startsWith('send_')) return { retcode: 1404 }
     state.sent.push(params.message)
@@ -83,6 +89,26 @@ describe('QQ through OneBot', () => {
         segment('image', { file: `base64://${PNG}`, cache: 0 }),
       ],
     ])
+  })
+
+  it('publishes a picture and a file, and says so when the file is refused', async () => {
+    const suite = await startOneBot()
+    const { state, say } = suite
+    const offer = await makeArt(suite, { platform: 'onebot', selfId: '20002', channelId: '555' })
+    await offer()
+    await say([text('agentdir.publish wall 1')])
+    const picture = segment('image', { file: `base64://${PNG}`, cache: 0 })
+    assert.deepEqual(state.sent.slice(1), [[text('小爱 published wall, revision 1.'), picture]])
+    const url = `data:application/octet-stream;base64,${ART_FILE.toString('base64')}`
+    assert.deepEqual(state.files, [
+      ['download_file', { url }],
+      ['upload_group_file', { group_id: 555, file: '/tmp/napcat/1', name: 'wall.art' }],
+    ])
+
+    state.fileResult = { retcode: 1200 }
+    await offer()
+    await say([text('agentdir.publish')])
+    assert.match(state.sent.at(-1)[0].data.text, /did not take wall.art/)
   })
 
   it('answers a join, a leave and a poke', async () => {

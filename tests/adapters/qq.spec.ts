@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import QQ from '@koishijs/plugin-adapter-qq'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
-import { imagesOf, MARKDOWN, PLAIN, startServer, startWithAdapter, withImage } from './server'
+import { imagesOf, makeArt, MARKDOWN, PLAIN, startServer, startWithAdapter, withImage } from './server'
 
 const BOT = { id: '20002', username: 'Bot' }
 const ALLOWED_REPLIES = 5
@@ -42,9 +42,9 @@ async function startQQ() {
     protocol: 'websocket',
     endpoint: server.http,
   })
-  function say(id: string, { minutesAgo = 0, direct = false, attachments = [] } = {}) {
+  function say(id: string, { minutesAgo = 0, direct = false, attachments = [], content = ' roll' } = {}) {
     const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString()
-    const d = { id, content: ' roll', author: { id: 'ALICE' }, timestamp, attachments }
+    const d = { id, content, author: { id: 'ALICE' }, timestamp, attachments }
     const frame = direct
       ? { t: 'C2C_MESSAGE_CREATE', d }
       : { t: 'GROUP_AT_MESSAGE_CREATE', d: { ...d, group_id: 'GROUP' } }
@@ -69,6 +69,19 @@ describe('official QQ', () => {
       sent.map((it) => [it.route, it.msg_id, it.content.trim(), it.media.file_info]),
       [['POST /v2/groups/GROUP/messages', 'm1', PLAIN, 'file-1']],
     )
+  })
+
+  it('publishes the picture alone, and says that no file can be sent', async () => {
+    const suite = await startQQ()
+    const offer = await makeArt(suite, { platform: 'qq', selfId: BOT.id, channelId: 'GROUP' })
+    await suite.say('m1', { content: ' agentdir.document' })
+    await offer()
+    await suite.say('m2', { content: ' agentdir.publish' })
+    assert.deepEqual(
+      suite.uploads.map(({ file_data }) => file_data),
+      [PNG],
+    )
+    assert.match(suite.sent.at(-1).content, /published wall.*cannot send files.*wall.art/)
   })
 
   it('merges a reply to fit the allowance, counting what else was sent', async () => {

@@ -26,8 +26,9 @@ async function bodyOf(request) {
   const type = request.headers['content-type'] ?? ''
   if (!type.startsWith('multipart/')) return bytes.length > 0 ? JSON.parse(String(bytes)) : {}
   const form = await new Response(bytes, { headers: { 'content-type': type } }).formData()
-  const file = Buffer.from(await (form.get('files[0]') as Blob).arrayBuffer()).toString('base64')
-  return { ...JSON.parse(String(form.get('payload_json'))), file }
+  const upload = form.get('files[0]') as File
+  const file = Buffer.from(await upload.arrayBuffer()).toString('base64')
+  return { ...JSON.parse(String(form.get('payload_json'))), file, fileName: upload.name }
 }
 
 /**
@@ -69,6 +70,7 @@ export async function startWithAdapter(platform: string, adapter, config: object
         'inputs = { text = { type = "string" } }',
       ),
     },
+    config: { trusted: ['gm'] },
     load(app) {
       app.plugin(HTTP)
       fork = app.plugin(adapter, config)
@@ -95,6 +97,25 @@ export const EVENT_AGENT = scriptAgent(
 )
 for (const name of ['member-joined', 'member-left', 'poke']) {
   EVENT_AGENT['agent.acl'] += `\nevents "${name}" { script = "job"  gather = "0.05s" }`
+}
+
+export const ART_FILE = Buffer.from([0, 255, 128, 10])
+
+/** Makes the document `wall` of a plugin's kind, and gives the function that offers it. */
+export async function makeArt({ app, edit }, channel: object) {
+  await edit('gm', { 'agent.acl': 'collaboration {}\nuses { bridges = ["art"] }' })
+  const { agentdir } = app
+  agentdir.documents.kind('art', {
+    picture: () => Buffer.from(PNG, 'base64'),
+    file: ({ name, content }) => ({ name: `${name}.art`, bytes: content }),
+  })
+  const guard = { name: 'wall', revision: 0 }
+  agentdir.bridge('art', {
+    make: (call) => agentdir.documents.change(call, { ...guard, kind: 'art', content: ART_FILE }),
+  })
+  const where = { channel: { ...channel, direct: false } }
+  await agentdir.tool(where, 'art.make', {})
+  return () => agentdir.tool(where, 'preparePublish', { ...guard, revision: 1 })
 }
 
 export function imagesOf(request) {

@@ -1,6 +1,7 @@
 import { COLLABORATION_RULES, COLLABORATION_TOOLS } from './collaboration'
 import type { DirectTool } from './mcp/catalogue'
 import type { Connection } from './mcp/connection'
+import { preparePublish } from './documents/publish'
 import { searchKnowledge } from './knowledge'
 import { memory } from './memory/tool'
 import { reminder } from './reminders/tool'
@@ -20,6 +21,7 @@ export const MODEL_TOOLS: ModelTool[] = [
   reminder,
   memory,
   ...COLLABORATION_TOOLS,
+  preparePublish,
 ]
 
 /** All that a turn tells the model ahead of the conversation. */

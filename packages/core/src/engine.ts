@@ -12,6 +12,8 @@ import { Members } from './chat/members'
 import { Threads } from './chat/threads'
 import { Collaboration } from './collaboration'
 import { type Config, operatorRules } from './config'
+import { DocumentKinds } from './documents/kinds'
+import { DocumentStore } from './documents/store'
 import { Overflow } from './gate/overflow'
 import { Grants } from './grants/grants'
 import { variablesOf } from './grants/requests'
@@ -172,6 +174,12 @@ export class Engine {
       dataDir,
       sandbox: standIns.sandbox ?? new Sandbox(),
       state: new StateStore(ctx),
+      documents: new DocumentStore(ctx, {
+        maxBytes: config.documents.maxMegabytes * 1024 * 1024,
+        now,
+        onError: (error) => this.report('cannot remove old revisions', error),
+      }),
+      documentKinds: new DocumentKinds(),
       reminders: new ReminderStore(ctx),
       collaboration: new Collaboration(ctx, (turn) => this.decider.noteReply(turn)),
       knowledge: new Knowledge({

@@ -4,6 +4,7 @@ import { serveAnswers } from './chat/answers'
 import { openFrontDoor } from './chat/front-door'
 import { serveScriptCommands } from './chat/script-commands'
 import { registerCommands } from './commands'
+import { registerDocumentCommands } from './commands/documents'
 import { checkAgentNames, type Config } from './config'
 import { Engine } from './engine'
 import { serveEvents } from './events/listen'
@@ -32,6 +33,7 @@ export function apply(ctx: Context, config: Config): void {
     serveAnswers(ctx, engine)
     serveScriptCommands(ctx, engine, config.rateLimit.commands)
     registerCommands(ctx, engine)
+    registerDocumentCommands(ctx, engine, config.rateLimit.commands)
     engine.scheduler.start()
     serveReminders(ctx, engine)
     serveEvents(ctx, engine)

@@ -3,7 +3,7 @@ import { formatDiagnostic } from '@agentdir/directory'
 import { type Context, Service, type Session } from 'koishi'
 import type { AgentEntry } from './agents/registry'
 import { BindingsApi } from './api/bindings'
-import type { DocumentsApi } from './api/documents'
+import { DocumentsApi } from './api/documents'
 import { FilesApi } from './api/files'
 import { GrantsApi } from './api/grants'
 import { LedgerApi } from './api/ledger'
@@ -44,7 +44,7 @@ export class Agentdir {
   readonly [Service.tracker] = { property: 'ctx' }
 
   readonly bindings: BindingsApi
-  declare readonly documents: DocumentsApi
+  readonly documents: DocumentsApi
   readonly files: FilesApi
   readonly grants: GrantsApi
   readonly ledger: LedgerApi
@@ -59,6 +59,7 @@ export class Agentdir {
   ) {
     const channels = new KnownChannels(ctx, engine)
     this.bindings = new BindingsApi(engine, channels)
+    this.documents = new DocumentsApi(ctx, engine)
     this.files = new FilesApi(engine)
     this.grants = new GrantsApi(engine)
     this.ledger = new LedgerApi(engine, this.files)

@@ -2,6 +2,8 @@ import type { Sandbox } from '@agentdir/sandbox'
 import type { Context } from 'koishi'
 import type { Spend } from './budget/spend'
 import type { Collaboration } from './collaboration'
+import type { DocumentKinds } from './documents/kinds'
+import type { DocumentStore } from './documents/store'
 import type { Overflow } from './gate/overflow'
 import type { Grants } from './grants/grants'
 import type { Variables } from './grants/variables'
@@ -27,6 +29,8 @@ export interface Services {
   dataDir: string
   sandbox: Sandbox
   state: StateStore
+  documents: DocumentStore
+  documentKinds: DocumentKinds
   reminders: ReminderStore
   collaboration: Collaboration
   knowledge: Knowledge

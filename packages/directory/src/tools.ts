@@ -8,6 +8,7 @@ export const INNER_TOOLS = Object.freeze([
   'write',
   'edit',
   'state',
+  'document',
   'http',
   'command',
 ] as const)

@@ -58,6 +58,24 @@ declare module 'agentdir' {
     ): Promise<T>
   }
 
+  export interface DocumentInfo {
+    name: string
+    kind: string
+    revision: number
+  }
+
+  /** Text or JSON that people edit too. Needs "document". A stale `revision` throws. */
+  export const document: {
+    list(): Promise<DocumentInfo[]>
+    /** One that does not exist has the revision 0 and no value. */
+    read<T>(name: string): Promise<{ revision: number; value?: T }>
+    timeline(name: string): Promise<{ revision: number; summary: string; undone: boolean }[]>
+    change(name: string, revision: number, value: unknown, summary?: string): Promise<DocumentInfo>
+    undo(name: string, revision: number): Promise<DocumentInfo>
+    redo(name: string, revision: number): Promise<DocumentInfo>
+    discard(name: string, revision: number): Promise<DocumentInfo>
+  }
+
   /** A file with line numbers. */
   export function read(
     path: string,

@@ -1,6 +1,5 @@
 import type { Script } from '@agentdir/directory'
-import { type Context, type Element, type Session, Time } from 'koishi'
-import { LRUCache } from 'lru-cache'
+import { type Context, type Element, type Session } from 'koishi'
 import type { Engine } from '../engine'
 import { callFromPerson } from '../gate/gate'
 import { Refusal } from '../gate/tool'
@@ -10,24 +9,20 @@ import { scriptTool } from '../tools/script'
 import type { Turn } from '../turn'
 import { messageOf } from '../util/errors'
 import { head } from '../util/values'
+import { commandCounter } from './pace'
 import { toPost } from './post'
 import { channelOf } from './session'
 import { fillInputs, plainText, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
-const MAX_COUNTED_MEMBERS = 10_000
 
 /**
  * Answers the commands that agents' scripts declare. They are not registered with Koishi, whose
  * command names are global: two agents may each have a `roll`, and other channels must see neither.
  */
 export function serveScriptCommands(ctx: Context, engine: Engine, perMinute: number): void {
-  const counts = new LRUCache<string, number>({
-    max: MAX_COUNTED_MEMBERS,
-    ttl: Time.minute,
-    noUpdateTTL: true,
-  })
+  const countCommand = commandCounter()
 
   async function respond(
     session: Session,
@@ -35,8 +30,7 @@ export function serveScriptCommands(ctx: Context, engine: Engine, perMinute: num
     script: Script,
     words: string,
   ): Promise<Element[]> {
-    const count = (counts.get(session.fid) ?? 0) + 1
-    counts.set(session.fid, count)
+    const count = countCommand(session)
     const isBot = session.event.user?.isBot
     const isPaused = engine.holds.on(turn.channel)?.kind === 'paused'
     engine.turns.begin(turn)

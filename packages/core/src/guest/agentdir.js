@@ -81,6 +81,22 @@ export const state = Object.freeze({
   },
 })
 
+async function callDocument(name, input) {
+  return (await orThrow(name, input)).metadata
+}
+
+/** A change names the revision that `read` gave, and throws if that is stale. */
+export const document = Object.freeze({
+  list: async () => (await callDocument('document.read', { op: 'list' })).documents,
+  read: (name) => callDocument('document.read', { name }),
+  timeline: async (name) => (await callDocument('document.read', { op: 'timeline', name })).steps,
+  change: (name, revision, value, summary) =>
+    callDocument('document', { op: 'change', name, revision, value, summary }),
+  undo: (name, revision) => callDocument('document', { op: 'undo', name, revision }),
+  redo: (name, revision) => callDocument('document', { op: 'redo', name, revision }),
+  discard: (name, revision) => callDocument('document', { op: 'discard', name, revision }),
+})
+
 /** Resolves to `{ status, headers, url, body }`. An image has a `mediaType`, and is in base64. */
 export async function http(url, options) {
   const { output, metadata } = await orThrow('http', { ...options, url })

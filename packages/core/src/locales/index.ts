@@ -1,6 +1,8 @@
 import type { Context } from 'koishi'
 import collaborationEnUS from '../collaboration/locales/en-US.yml'
 import collaborationZhCN from '../collaboration/locales/zh-CN.yml'
+import documentsEnUS from '../documents/locales/en-US.yml'
+import documentsZhCN from '../documents/locales/zh-CN.yml'
 import mcpEnUS from '../mcp/locales/en-US.yml'
 import mcpZhCN from '../mcp/locales/zh-CN.yml'
 import memoryEnUS from '../memory/locales/en-US.yml'
@@ -13,8 +15,8 @@ import enUS from './en-US.yml'
 import zhCN from './zh-CN.yml'
 
 const TEXTS = {
-  'en-US': [enUS, collaborationEnUS, mcpEnUS, memoryEnUS, remindersEnUS, schedulesEnUS],
-  'zh-CN': [zhCN, collaborationZhCN, mcpZhCN, memoryZhCN, remindersZhCN, schedulesZhCN],
+  'en-US': [enUS, collaborationEnUS, documentsEnUS, mcpEnUS, memoryEnUS, remindersEnUS, schedulesEnUS],
+  'zh-CN': [zhCN, collaborationZhCN, documentsZhCN, mcpZhCN, memoryZhCN, remindersZhCN, schedulesZhCN],
 }
 
 export function defineLocales(ctx: Context): void {

@@ -36,6 +36,15 @@ interface Bridge {
   removed: boolean
 }
 
+const turns = new WeakMap<BridgeCall, Turn>()
+
+/** The turn behind a call, which a plugin cannot make up. */
+export function turnOf(call: BridgeCall): Turn {
+  const turn = turns.get(call)
+  if (turn) return turn
+  throw new TypeError("pass the very call that the bridge's method was given, not a copy")
+}
+
 /** The functions that other plugins offer to agents. */
 export class Bridges {
   /** By lower-case name, since grants and permissions ignore case. */
@@ -114,6 +123,7 @@ async function invoke(
   // Copies, so that a plugin cannot change whom the rest of the turn acts for.
   const { channel, caller } = structuredClone({ channel: turn.channel, caller: turn.leastCaller })
   const call = { agent: turn.agent.name, channel, caller, signal }
+  turns.set(call, turn)
   try {
     const value = asJson(await untilAborted(signal, Promise.resolve(method(call, ...args))))
     const { text, images } = renderResult(value)

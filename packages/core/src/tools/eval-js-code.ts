@@ -1,5 +1,6 @@
 import { matchesTool } from '@agentdir/directory'
 import { DEFAULT_LIMITS } from '@agentdir/sandbox'
+import { hasDocuments } from '../documents/tool'
 import { objectSchema, ToolError } from '../gate/tool'
 import { evalProgram } from '../guest/programs'
 import { runGuest } from '../guest/run'
@@ -28,6 +29,8 @@ const HELPERS = new Map([
   ['http', 'http(url, { method, json })'],
   ['command', 'command(name, ...args)'],
   ['state', 'state.get(key), state.set(key, value), state.update(key, fn)'],
+  ['document.read', 'document.list(), document.read(name)'],
+  ['document', 'document.change(name, revision, value), document.undo(name, revision)'],
 ])
 
 export const evalJsCode: ModelTool<{ code: string; timeout?: number }> = {
@@ -76,6 +79,7 @@ function evalTools({ agent }: Offering): readonly string[] {
     agent.evalTools ?? [
       ...DEFAULT_EVAL_TOOLS,
       ...(agent.files.some(isDocument) ? ['search'] : []),
+      ...(hasDocuments(agent) ? ['document.read'] : []),
       ...agent.uses.bridges.map((name) => `${name}.*`),
       ...agent.mcpServers.map(({ name }) => gateName(name, '*')),
     ]

@@ -1,3 +1,4 @@
+import { document, readDocument } from '../documents/tool'
 import { edit, write } from '../files/change-tools'
 import { grep } from '../files/grep'
 import { glob, ls } from '../files/list-tools'
@@ -14,7 +15,7 @@ import type { Turn } from '../turn'
 import { scriptTool } from './script'
 
 const FILE_TOOLS = [read, grep, glob, ls, write, edit].map(oneAtATime)
-const FIXED_TOOLS: Tool[] = [...FILE_TOOLS, search, state, http, command]
+const FIXED_TOOLS: Tool[] = [...FILE_TOOLS, search, state, document, readDocument, http, command]
 
 /** The tools that sandboxed code can name. None of them is registered with the host. */
 export function findInnerTool({ agent, services }: Turn, name: string): Tool {

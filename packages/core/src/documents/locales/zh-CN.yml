@@ -19,7 +19,7 @@ _errors:
   not-a-step: “{name}”的版本 {revision} 不是可以丢弃的步骤，请改用撤销。
   full.count: 每个频道最多 {max} 份文档。管理员可以用 agentdir.document.delete 删除。
   full.here: 本频道的文档最多占用 {max} MiB。管理员可以用 agentdir.document.delete 删除。
-  full.everywhere: 机器人的文档空间已满。运营者可以调高 documents.maxMegabytes。
+  full.everywhere: 机器人的文档空间已满。机器人管理者可以调高 documents.maxMegabytes。
   over: 操作已被中止，没有做任何改动。
   no-agent: 本频道没有绑定智能体。
   paused: 智能体在这里已暂停。

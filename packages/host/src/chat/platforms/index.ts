@@ -10,8 +10,11 @@ const onebot: Platform = {
       limit: config.maxLength.onebot,
       format: kind === 'markdown' ? toPlainText : undefined,
     }),
-  // The adapter makes a string of whatever it got for an id.
-  send: async (...args) => (await sendAsIs(...args)).filter((id) => !/^(undefined|null)$/.test(id)),
+  async send(...args) {
+    const ids = await sendAsIs(...args)
+    // The adapter makes a string of whatever it got for an id. A file that it uploaded has none.
+    return ids.filter((id) => !/^(undefined|null)$/.test(id)).map((id) => id || 'upload')
+  },
   // An extension of NapCat's, for direct chats only.
   async showTyping({ bot, scope }) {
     if (scope.type !== 'direct') return

@@ -1,0 +1,220 @@
+import assert from 'node:assert/strict'
+import { randomBytes } from 'node:crypto'
+import { h } from 'koishi'
+import { setClock } from '../../../tests/support/clock'
+import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
+import { until } from '../../../tests/support/wait'
+
+const MIB = 1024 * 1024
+const ALICE = { channelId: 'group', userId: 'alice' }
+const BOB = { channelId: 'group', userId: 'bob' }
+
+const SCRIPT = `async function run(ctx, { call }) {
+  const [method, ...args] = JSON.parse(call)
+  return ctx.document[method](...args)
+}`
+
+/** An agent with a script over `ctx.document`, and a plugin with the kind `art`. */
+async function start({ acl = '', config = {} } = {}) {
+  const files = scriptAgent(SCRIPT, ['document'], 'inputs = { call = { type = "string" } }')
+  files['agent.acl'] += `\ncollaboration {}\nuses { bridges = ["art"]  commands = ["paint"] }\n${acl}`
+  const suite = await startSuite({
+    agents: { maker: files },
+    config: { trusted: ['maker'], rateLimit: { messages: 1000, commands: 1000 }, ...config },
+  })
+  const { app, bot } = suite
+  const pictured: string[] = []
+  const events = []
+  let task
+  app.on('agentdir/document-changed', (change) => void events.push(change))
+  const plugin = app.inject(['agentdir'], (ctx) => {
+    const { documents } = ctx.agentdir
+    documents.kind('art', {
+      picture: ({ content }) => (pictured.push(String(content)), Buffer.from(PNG, 'base64')),
+      file: ({ name, content }) => ({ name: `${name}.art`, bytes: content }),
+    })
+    ctx.agentdir.bridge('art', { run: (call) => task(documents, call) })
+    ctx.command('paint <revision:natural> <text>').action(({ session }, revision, text) =>
+      documents.change(session, art('wall', revision, text)).then(
+        ({ last }) => `by ${last.by.kind}`,
+        (error) => `${error.code}: ${error.message}`,
+      ),
+    )
+  })
+  await until(() => app.$commander.get('paint'))
+
+  /** Runs `work` inside a bridge's method. */
+  async function inBridge(work, channelId = 'group') {
+    let done
+    task = (...args) => (done = work(...args)).then(() => 'ok')
+    const channel = { platform: 'test', selfId: 'bot', channelId, direct: false }
+    await app.agentdir.tool({ channel }, 'art.run', {})
+    return done ?? assert.fail('the bridge was not called')
+  }
+  const chat = async (text: string, from: object = ALICE) => (await suite.ask(text, from)).join('\n')
+  const script = (...call: unknown[]) => suite.runJob({ call: JSON.stringify(call) }, ALICE)
+  const sentFiles = () =>
+    bot.sent
+      .flatMap(({ elements }) => h.select(elements, 'file'))
+      .map(({ attrs }) => `${attrs.title}: ${Buffer.from(attrs.src.split(',')[1], 'base64')}`)
+  return { ...suite, plugin, pictured, events, inBridge, chat, script, sentFiles }
+}
+
+function art(name: string, revision: number, content: string | Buffer) {
+  return { name, kind: 'art', revision, content: Buffer.from(content), summary: `from ${revision}` }
+}
+
+describe('documents', () => {
+  it('lets a script and people change one document, and refuses what is stale', async () => {
+    const { chat, script, evaluate, events, operate } = await start()
+    assert.match(await script('read', 'plan'), /"revision":0/)
+    assert.match(await script('change', 'plan', 0, { rooms: 1 }, 'one room'), /"revision":1/)
+    assert.match(await chat('agentdir.document.set plan 1 rooms', BOB), /not JSON/)
+    assert.match(await chat('agentdir.document.set plan 1 {"rooms": "&lt;2&gt;"}', BOB), /revision 2/)
+    assert.match(
+      await script('change', 'plan', 1, { rooms: 9 }),
+      /Conflict: "bob" changed "plan".*revision 2, not 1.*Read it again/,
+    )
+    assert.match(await script('discard', 'plan', 1), /Conflict/)
+    assert.match(await chat('agentdir.document plan'), /revision 2.*bob\n\{"rooms": "<2>"\}$/)
+
+    assert.match(await chat('agentdir.undo'), /plan is now at revision 3/)
+    assert.match(await chat('agentdir.undo plan 2', BOB), /Conflict: "alice" undid/)
+    assert.match(await chat('agentdir.document.history'), /1\. maker: one room\n2\. bob.*undone/)
+    assert.match(await script('discard', 'plan', 3), /not a step/)
+    const asCode = (code: string) =>
+      evaluate(`const { document } = await import('agentdir'); return document.${code}`, ALICE)
+    assert.match(await asCode("read('plan')"), /"revision":3.*"value":\{"rooms":1\}/)
+    assert.match(await asCode("change('plan', 3, 'mine')"), /may not call "document"/)
+
+    assert.match(await chat('agentdir.redo'), /revision 4/)
+    await script('change', 'plan', 4, { rooms: 3 })
+    assert.match(await script('discard', 'plan', 5), /"revision":6/)
+    assert.match(await chat('agentdir.redo'), /no undone step/)
+    assert.match(await chat('agentdir.document plan'), /<2>/)
+    assert.match(await chat('agentdir.document', { channelId: 'other' }), /no documents/)
+
+    assert.doesNotMatch(await chat('agentdir.document.delete plan'), /deleted/)
+    assert.match(await operate('agentdir.document.delete plan', ALICE), /deleted/)
+    assert.match(await script('change', 'plan', 6, 'late'), /Conflict.*deleted/)
+    assert.match(await chat('agentdir.document.set plan 0 anew'), /revision 8/)
+    assert.match(await chat('agentdir.document.set ../x 0 no'), /name has up to 40/)
+    assert.deepEqual(
+      events.map(({ revision, action, by }) => `${revision} ${action} ${by.kind} ${by.id}`),
+      [
+        '1 change agent maker',
+        '2 change person bob',
+        '3 undo person alice',
+        '4 redo person alice',
+        '5 change agent maker',
+        '6 discard agent maker',
+        '7 delete person operator',
+        '8 change person alice',
+      ],
+    )
+  })
+
+  it('keeps a plugin’s bytes within bounds, and lets one of two racing changes win', async () => {
+    const { app, inBridge } = await start({ config: { documents: { maxMegabytes: 3 } } })
+    const rows = async () => (await app.database.get('agentdir_content', {}, ['id'])).length
+    await inBridge(async (documents, call) => {
+      const racers = ['a', 'b'].map((text) => documents.change(call, art('wall', 0, text)))
+      const outcomes = await Promise.allSettled(racers)
+      assert.deepEqual(outcomes.flatMap((it) => it.reason?.code ?? []), ['conflict'])
+
+      let revision = 1
+      for (; revision <= 22; revision++)
+        await documents.change(call, art('wall', revision, `made ${revision + 1}`))
+      assert.equal(await rows(), 21)
+      for (let step = 0; step < 20; step++)
+        await documents.undo(call, { name: 'wall', revision: revision++ })
+      assert.equal(String((await documents.read(call, 'wall')).content), 'made 3')
+      await assert.rejects(documents.undo(call, { name: 'wall', revision }), /no step left/)
+
+      const noise = randomBytes(MIB)
+      for (const bytes of [randomBytes(MIB), noise, randomBytes(MIB)])
+        await documents.change(call, art('wall', revision++, bytes))
+      await documents.undo(call, { name: 'wall', revision: revision++ })
+      assert.ok(noise.equals((await documents.read(call, 'wall')).content))
+      const tooLarge = art('wall', revision, Buffer.alloc(MIB + 1))
+      await assert.rejects(documents.change(call, tooLarge), { code: 'too-large' })
+      await assert.rejects(documents.list({ ...call }), /not a copy/)
+    })
+    await inBridge(async (documents, call) => {
+      await assert.rejects(documents.change(call, art('big', 0, randomBytes(MIB))), /no room left/)
+      assert.equal(await rows(), 2)
+      for (let n = 0; n < 20; n++) await documents.change(call, art(`n${n}`, 0, 'x'))
+      await assert.rejects(documents.change(call, art('more', 0, 'x')), /may have 20 documents/)
+      await documents.discard(call, { name: 'n3', revision: 1 })
+      assert.equal(await documents.read(call, 'n3'), undefined)
+      await documents.change(call, art('more', 0, 'x'))
+    }, 'other')
+  })
+
+  it('publishes the prepared revision once, and only for a person', async () => {
+    const { app, bot, chat, use, inBridge, pictured, sentFiles, ledger, plugin } = await start()
+    const prepare = (revision: number) => use('preparePublish', { name: 'wall', revision }, ALICE)
+    assert.equal(await chat('paint 0 first'), 'by person')
+    assert.match(await chat('agentdir.publish wall 1'), /Nothing is waiting/)
+    assert.match(await prepare(7), /Conflict/)
+    assert.match(await prepare(1), /Not published yet/)
+    assert.ok(bot.sent.some(({ text }) => text.endsWith('agentdir.publish wall 1')))
+    await inBridge(async (documents, call) => {
+      for (let revision = 1; revision <= 22; revision++)
+        await documents.change(call, art('wall', revision, 'later'))
+    })
+    await prepare(23)
+
+    await chat('agentdir.publish wall 1', { ...ALICE, userId: 'bot' })
+    await chat('agentdir.publish wall 1', { ...ALICE, event: { user: { id: 'b', isBot: true } } })
+    const channel = { platform: 'test', selfId: 'bot', channelId: 'group', direct: false }
+    const callTool = (name: string, input: object) => app.agentdir.tool({ channel }, name, input)
+    await assert.rejects(callTool('document.publish', { name: 'wall', revision: 1 }), /no tool/)
+    await assert.rejects(callTool('command', { name: 'agentdir.publish' }), /cannot run/)
+    assert.match(await chat('agentdir.publish'), /wall 1 \| agentdir.publish wall 23/)
+    assert.deepEqual([pictured, sentFiles()], [[], []])
+
+    bot.failure = new Error('offline')
+    await chat('agentdir.publish wall 1')
+    bot.failure = undefined
+    await Promise.all([chat('agentdir.publish wall 1', BOB), chat('agentdir.publish wall 1', BOB)])
+    assert.deepEqual(sentFiles(), ['wall.art: first'])
+    assert.deepEqual(pictured, ['first', 'first'])
+    const posts = bot.sent.filter(({ text }) => text === 'bob published wall, revision 1.')
+    assert.deepEqual(
+      posts.map(({ elements }) => h.select(elements, 'img').length),
+      [1],
+    )
+    const isPublished = ({ calls: [call] }) => call?.output.startsWith('published wall at revision 1')
+    let record
+    for (let count = 1; !record; count++) record = (await ledger('turn', count)).find(isPublished)
+    assert.deepEqual([record.caller.id, record.calls[0].tool], ['bob', 'document.publish'])
+
+    plugin.dispose()
+    assert.match(await chat('agentdir.publish'), /plugin .* "art" is not running/)
+    setClock(new Date(Date.now() + 61 * 60_000).toISOString())
+    assert.match(await chat('agentdir.publish'), /Nothing is waiting/)
+  })
+
+  it('refuses where it is paused, not permitted, or finished', async () => {
+    const acl = `agent { eval_tools = ["command"] }
+      permissions "document.publish" { who = "admin" }`
+    const { chat, operate, use, evaluate, inBridge, sentFiles } = await start({ acl })
+    const code = "return (await import('agentdir')).command('paint', 0, 'first')"
+    assert.match(await evaluate(code, ALICE), /by agent/)
+    await use('preparePublish', { name: 'wall', revision: 1 }, ALICE)
+    assert.match(await chat('agentdir.publish'), /not permitted/)
+
+    await operate('agentdir.pause', ALICE)
+    for (const command of ['paint 1 x', 'agentdir.undo', 'agentdir.publish'])
+      assert.match(await operate(command, ALICE), /paused here/)
+    await operate('agentdir.resume', ALICE)
+
+    await operate('agentdir.finish', ALICE)
+    const change = (documents, call) => documents.change(call, art('wall', 1, 'late'))
+    await assert.rejects(inBridge(change), /finished|ended/)
+    assert.equal(await chat('paint 1 mine'), 'by person')
+    await operate('agentdir.publish', ALICE)
+    assert.deepEqual(sentFiles(), ['wall.art: first'])
+  })
+})
