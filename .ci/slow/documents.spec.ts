@@ -18,7 +18,8 @@ const AGENTS = {
     const text = Array.from({ length: 100_000 }, () => Math.random().toFixed(8)).join('')
     return String((await ctx.document.change('big', 0, text)).size)
   }`,
-  'scribe/size.js': "const run = async (ctx) => String((await ctx.document.read('big')).value.length)",
+  'scribe/size.js':
+    "const run = async (ctx) => String((await ctx.document.read('big')).value.length)",
 }
 
 describe('documents of two processes on one MariaDB', () => {

@@ -26,7 +26,9 @@ export async function startProcess(settings) {
     return request({ selfId, message: { content, channelId, userId } })
   }
   function callTool(place: object, name: string, input: object) {
-    return request({ call: [{ channel: { ...place, platform: 'test', direct: false } }, name, input] })
+    return request({
+      call: [{ channel: { ...place, platform: 'test', direct: false } }, name, input],
+    })
   }
   return { child, ask, callTool }
 }

@@ -4,7 +4,16 @@ import { h } from 'koishi'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
-import { ART_FILE, EVENT_AGENT, imagesOf, makeArt, MARKDOWN, startServer, startWithAdapter, withImage } from './server'
+import {
+  ART_FILE,
+  EVENT_AGENT,
+  imagesOf,
+  makeArt,
+  MARKDOWN,
+  startServer,
+  startWithAdapter,
+  withImage,
+} from './server'
 
 const BOT = { id: '20002', username: 'Bot', bot: true }
 const NO_PINGS = { parse: [], users: [], replied_user: true }

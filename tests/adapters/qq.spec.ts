@@ -2,7 +2,15 @@ import assert from 'node:assert/strict'
 import QQ from '@koishijs/plugin-adapter-qq'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
-import { imagesOf, makeArt, MARKDOWN, PLAIN, startServer, startWithAdapter, withImage } from './server'
+import {
+  imagesOf,
+  makeArt,
+  MARKDOWN,
+  PLAIN,
+  startServer,
+  startWithAdapter,
+  withImage,
+} from './server'
 
 const BOT = { id: '20002', username: 'Bot' }
 const ALLOWED_REPLIES = 5
@@ -42,7 +50,10 @@ async function startQQ() {
     protocol: 'websocket',
     endpoint: server.http,
   })
-  function say(id: string, { minutesAgo = 0, direct = false, attachments = [], content = ' roll' } = {}) {
+  function say(
+    id: string,
+    { minutesAgo = 0, direct = false, attachments = [], content = ' roll' } = {},
+  ) {
     const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString()
     const d = { id, content, author: { id: 'ALICE' }, timestamp, attachments }
     const frame = direct

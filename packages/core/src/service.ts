@@ -114,7 +114,10 @@ export class Agentdir {
   async test(agent: string): Promise<TestReport> {
     const { agents, root, services } = this.engine
     if (!agents.get(agent)) throw new Error(`there is no agent "${agent}"`)
-    return testDirectory(join(root, agent), { locale: services.log.locale, appDir: this.ctx.baseDir })
+    return testDirectory(join(root, agent), {
+      locale: services.log.locale,
+      appDir: this.ctx.baseDir,
+    })
   }
 
   /** Offers functions to the agents that ask for them, until the calling plugin is disposed. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
 import { h } from 'koishi'
+import { TestBot } from '../../../tests/support/bot'
 import { setClock } from '../../../tests/support/clock'
 import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
@@ -17,7 +18,8 @@ const SCRIPT = `async function run(ctx, { call }) {
 /** An agent with a script over `ctx.document`, and a plugin with the kind `art`. */
 async function start({ acl = '', config = {} } = {}) {
   const files = scriptAgent(SCRIPT, ['document'], 'inputs = { call = { type = "string" } }')
-  files['agent.acl'] += `\ncollaboration {}\nuses { bridges = ["art"]  commands = ["paint"] }\n${acl}`
+  files['agent.acl'] +=
+    `\ncollaboration {}\nuses { bridges = ["art"]  commands = ["paint"] }\n${acl}`
   const suite = await startSuite({
     agents: { maker: files },
     config: { trusted: ['maker'], rateLimit: { messages: 1000, commands: 1000 }, ...config },
@@ -51,7 +53,8 @@ async function start({ acl = '', config = {} } = {}) {
     await app.agentdir.tool({ channel }, 'art.run', {})
     return done ?? assert.fail('the bridge was not called')
   }
-  const chat = async (text: string, from: object = ALICE) => (await suite.ask(text, from)).join('\n')
+  const chat = async (text: string, from: object = ALICE) =>
+    (await suite.ask(text, from)).join('\n')
   const script = (...call: unknown[]) => suite.runJob({ call: JSON.stringify(call) }, ALICE)
   const sentFiles = () =>
     bot.sent
@@ -70,7 +73,10 @@ describe('documents', () => {
     assert.match(await script('read', 'plan'), /"revision":0/)
     assert.match(await script('change', 'plan', 0, { rooms: 1 }, 'one room'), /"revision":1/)
     assert.match(await chat('agentdir.document.set plan 1 rooms', BOB), /not JSON/)
-    assert.match(await chat('agentdir.document.set plan 1 {"rooms": "&lt;2&gt;"}', BOB), /revision 2/)
+    assert.match(
+      await chat('agentdir.document.set plan 1 {"rooms": "&lt;2&gt;"}', BOB),
+      /revision 2/,
+    )
     assert.match(
       await script('change', 'plan', 1, { rooms: 9 }),
       /Conflict: "bob" changed "plan".*revision 2, not 1.*Read it again/,
@@ -120,7 +126,10 @@ describe('documents', () => {
     await inBridge(async (documents, call) => {
       const racers = ['a', 'b'].map((text) => documents.change(call, art('wall', 0, text)))
       const outcomes = await Promise.allSettled(racers)
-      assert.deepEqual(outcomes.flatMap((it) => it.reason?.code ?? []), ['conflict'])
+      assert.deepEqual(
+        outcomes.flatMap((it) => it.reason?.code ?? []),
+        ['conflict'],
+      )
 
       let revision = 1
       for (; revision <= 22; revision++)
@@ -165,7 +174,11 @@ describe('documents', () => {
     })
     await prepare(23)
 
-    await chat('agentdir.publish wall 1', { ...ALICE, userId: 'bot' })
+    const twin = app.plugin(TestBot, { selfId: 'twin' })
+    // Koishi drops a bot's own message before any middleware, so there is nothing to wait for.
+    void chat('agentdir.publish wall 1', { ...ALICE, userId: 'bot' })
+    await chat('agentdir.publish wall 1', { ...ALICE, userId: 'twin' })
+    twin.dispose()
     await chat('agentdir.publish wall 1', { ...ALICE, event: { user: { id: 'b', isBot: true } } })
     const channel = { platform: 'test', selfId: 'bot', channelId: 'group', direct: false }
     const callTool = (name: string, input: object) => app.agentdir.tool({ channel }, name, input)
@@ -185,7 +198,8 @@ describe('documents', () => {
       posts.map(({ elements }) => h.select(elements, 'img').length),
       [1],
     )
-    const isPublished = ({ calls: [call] }) => call?.output.startsWith('published wall at revision 1')
+    const isPublished = ({ calls: [call] }) =>
+      call?.output.startsWith('published wall at revision 1')
     let record
     for (let count = 1; !record; count++) record = (await ledger('turn', count)).find(isPublished)
     assert.deepEqual([record.caller.id, record.calls[0].tool], ['bob', 'document.publish'])

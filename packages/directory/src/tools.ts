@@ -21,6 +21,7 @@ export const MODEL_TOOLS = [
   'searchKnowledge',
   'reminder',
   'memory',
+  'preparePublish',
   'postUpdate',
   'readRequests',
   'completeRequests',

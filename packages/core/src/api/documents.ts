@@ -85,7 +85,11 @@ export class DocumentsApi {
     return 'bot' in where ? readFor(this.engine, where, read) : read(deskOf(where))
   }
 
-  private async moving(where: DocumentPlace, move: Move, guard: DocumentGuard): Promise<DocumentInfo> {
+  private async moving(
+    where: DocumentPlace,
+    move: Move,
+    guard: DocumentGuard,
+  ): Promise<DocumentInfo> {
     const run = (desk: Desk): Promise<DocumentInfo> => desk.move(move, guard)
     return 'bot' in where
       ? actFor(this.engine, where, changing(move, guard, run))

@@ -1,6 +1,5 @@
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import { commandCounter } from '../chat/pace'
-import { plainText } from '../chat/words'
 import type { Desk, Move } from '../documents/desk'
 import { DocumentError } from '../documents/errors'
 import { isTextual } from '../documents/kinds'
@@ -58,12 +57,12 @@ export function registerDocumentCommands(ctx: Context, engine: Engine, perMinute
     .action((argv, name) => look(argv, (session, desk) => history(session, desk, name)))
 
   ctx
-    .command('agentdir.document.set <name:string> <revision:natural> <text:text>', forMembers())
+    .command('agentdir.document.set <name:string> <revision:natural> <text:rawtext>', forMembers())
     .action((argv, name, revision, text) =>
       respond(argv, async (session) => {
         if (!name || revision === undefined || !text) return session.i18n('.usage')
         const guard = { name, revision }
-        const deed = changing('change', guard, (desk) => setText(desk, guard, plainText(text)))
+        const deed = changing('change', guard, (desk) => setText(desk, guard, text))
         return doneLine(session, await actFor(engine, session, deed))
       }),
     )

@@ -24,9 +24,9 @@ export interface Deed<T> {
   posts?: boolean
 }
 
-/** Whether a bot wrote the message, be it this one, as some platforms echo what it sends. */
-export function isFromBot({ event, userId, selfId, platform, app }: Session): boolean {
-  if (event.user?.isBot || userId === selfId) return true
+/** Whether a bot wrote the message, by the platform's word or as one of this app's own. */
+export function isFromBot({ event, userId, platform, app }: Session): boolean {
+  if (event.user?.isBot) return true
   return app.bots.some((bot) => bot.platform === platform && bot.selfId === userId)
 }
 

@@ -34,7 +34,9 @@ export const preparePublish: ModelTool<DocumentGuard> = {
     const wasShown = isNew && (await turn.say(question)).delivered
     const command = `agentdir.publish ${guard.name} ${guard.revision}`
     const state = wasShown ? 'The chat has been told how to confirm' : 'Tell them how to confirm'
-    return { output: `Not published yet. ${state}: a person sends "${command}". Do not wait for it.` }
+    return {
+      output: `Not published yet. ${state}: a person sends "${command}". Do not wait for it.`,
+    }
   },
 }
 

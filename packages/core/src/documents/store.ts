@@ -3,7 +3,14 @@ import { promisify } from 'node:util'
 import { gunzip, gzip } from 'node:zlib'
 import { $, type Context, Time } from 'koishi'
 import { KeyedLock } from '../util/keyed-lock'
-import { type Content, contentsOf, emptyShelf, type Shelf, SHELF_FORMAT, storedBytes } from './shelf'
+import {
+  type Content,
+  contentsOf,
+  emptyShelf,
+  type Shelf,
+  SHELF_FORMAT,
+  storedBytes,
+} from './shelf'
 
 /** More than MySQL's plain `text` holds. */
 const LONG_TEXT = { type: 'text', length: 2 * 1024 * 1024 } as const

@@ -69,7 +69,10 @@ function decode(found: AgentDocument | undefined): object | undefined {
   return info.kind === 'json' ? { ...info, value: JSON.parse(content.toString()) } : info
 }
 
-function encode(value: unknown, kind: string | undefined): Pick<DocumentChange, 'kind' | 'content'> {
+function encode(
+  value: unknown,
+  kind: string | undefined,
+): Pick<DocumentChange, 'kind' | 'content'> {
   // Code that forgot to return a value must not wipe the document.
   if (value === undefined) throw new ToolError('"change" needs a value')
   return typeof value === 'string' && kind !== 'json'

@@ -15,8 +15,24 @@ import enUS from './en-US.yml'
 import zhCN from './zh-CN.yml'
 
 const TEXTS = {
-  'en-US': [enUS, collaborationEnUS, documentsEnUS, mcpEnUS, memoryEnUS, remindersEnUS, schedulesEnUS],
-  'zh-CN': [zhCN, collaborationZhCN, documentsZhCN, mcpZhCN, memoryZhCN, remindersZhCN, schedulesZhCN],
+  'en-US': [
+    enUS,
+    collaborationEnUS,
+    documentsEnUS,
+    mcpEnUS,
+    memoryEnUS,
+    remindersEnUS,
+    schedulesEnUS,
+  ],
+  'zh-CN': [
+    zhCN,
+    collaborationZhCN,
+    documentsZhCN,
+    mcpZhCN,
+    memoryZhCN,
+    remindersZhCN,
+    schedulesZhCN,
+  ],
 }
 
 export function defineLocales(ctx: Context): void {
