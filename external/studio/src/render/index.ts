@@ -1,4 +1,12 @@
+import { PNG } from 'pngjs'
 import type { Box, Grid } from '../builds/grid'
+import { add, aim, type Stand } from './camera'
+import { develop, type Picture, SAMPLES } from './develop'
+import { castSun } from './light'
+import { cornersOf, outline } from './marks'
+import { draw, emptyView } from './raster'
+import { prepare } from './scene'
+import { Shader } from './shader'
 
 /** Where the camera stands. `front` looks north from the south, `side` west from the east. */
 export const ANGLES = [
@@ -23,7 +31,72 @@ export interface RenderOptions {
   marks?: readonly Box[]
 }
 
+/** The corners are off the diagonal, where near and far edges would fall on each other. */
+const STANDS: Record<Angle, Stand> = {
+  southeast: { turn: 38, rise: 29 },
+  northeast: { turn: 142, rise: 29 },
+  northwest: { turn: 218, rise: 29 },
+  southwest: { turn: 322, rise: 29 },
+  front: { turn: 0, rise: 10 },
+  side: { turn: 90, rise: 10 },
+  top: { turn: 0, rise: 90 },
+}
+
+/** The sun turns with the camera and shines over its left shoulder, so every view is well lit. */
+const SUN: Stand = { turn: -62, rise: 46 }
+const SHADOW_DETAIL = 0.6
+/** The share of the picture that the build may span. */
+const FILL = 0.88
+const ASPECT = { min: 3 / 4, max: 16 / 9 }
+/** A few blocks alone are not blown up to fill the picture. */
+const MIN_BLOCKS_ACROSS = 6
+
 /** A PNG of the build. */
-export function renderBuild(_grid: Grid, _options: RenderOptions = {}): Buffer {
-  throw new Error('not implemented')
+export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
+  const { angle = 'southeast', size = PICTURE_SIZE.default } = options
+  const stand = STANDS[angle]
+  const scene = prepare(grid)
+  const marks = (options.marks ?? []).map(({ from, to }) => ({
+    from: add(from, scene.origin, -1),
+    to: add(to, scene.origin, -1),
+  }))
+
+  const marked = marks.flatMap(cornersOf).map((corner) => add(corner, [0.5, 0.5, 0.5]))
+  const camera = aim(stand, scene.hull.concat(marked), (across, down) => frame(size, across, down))
+  const sunStand = { turn: stand.turn + SUN.turn, rise: SUN.rise }
+  const sun = castSun(scene, sunStand, camera.scale * SHADOW_DETAIL)
+
+  const view = emptyView(camera)
+  const shader = new Shader(scene, view, sun)
+  draw(scene, view, false, shader)
+  draw(scene, view, true, shader)
+
+  const picture = develop(view, shader.layers, sun, scene.floor)
+  for (const mark of marks) outline(picture, view, mark)
+  return encode(picture)
+}
+
+/** The picture takes the proportions of the build, within reason. */
+function frame(size: number, across: number, down: number) {
+  const longer = clamp(size, PICTURE_SIZE)
+  const aspect = clamp(across / down, ASPECT)
+  const width = Math.round(longer * Math.min(1, aspect)) * SAMPLES
+  const height = Math.round(longer / Math.max(1, aspect)) * SAMPLES
+  const scale = FILL * Math.min(width / Math.max(across, MIN_BLOCKS_ACROSS), height / down)
+  return { width, height, scale }
+}
+
+function clamp(value: number, { min, max }: { min: number; max: number }): number {
+  return Math.min(max, Math.max(min, value))
+}
+
+function encode({ width, height, data }: Picture): Buffer {
+  const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) })
+  // Trying every filter on every row would take longer than drawing the picture.
+  return PNG.sync.write(png, {
+    colorType: 2,
+    inputColorType: 2,
+    inputHasAlpha: false,
+    filterType: 1,
+  })
 }
