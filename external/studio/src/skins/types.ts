@@ -5,7 +5,7 @@ type Color = string
 type Faces = string | string[]
 
 /** Coordinates are the face's own, from its top left corner as seen from outside the figure. */
-export type Operation =
+type Operation =
   /** The whole face, or a rectangle of it. */
   | {
       op: 'fill'
@@ -23,6 +23,8 @@ export type Operation =
   | { op: 'copy'; from: string; to: Faces; flip?: 'x' | 'y' }
   /** A whole arm or leg, with both layers, to the other one as its mirror image. */
   | { op: 'mirror'; from: 'rightArm' | 'leftArm' | 'rightLeg' | 'leftLeg' }
+  /** Makes the arms four pixels wide, or three. */
+  | { op: 'arms'; to: 'classic' | 'slim' }
 
 /** The document's name, `skin` by default. */
 interface Named {
@@ -38,9 +40,9 @@ interface Revision {
 /** The bridge `studio.skin`, as an agent's code sees it. */
 export interface SkinBridge {
   /** The faces' names and sizes, and how they lie on the figure. */
-  atlas(): Promise<{ parts: Record<string, Record<string, string>>; notes: string[] }>
+  atlas(input?: Named): Promise<{ parts: Record<string, Record<string, string>>; notes: string[] }>
   /** The revision, who made it, and which faces are still as a new skin has them. */
-  state(input?: Named): Promise<Revision & { last?: object; unpainted: string[] }>
+  state(input?: Named): Promise<Revision & { arms: string; last?: object; unpainted: string[] }>
   /** Faces as rows of letters, which `apply` takes back as they are. */
   read(
     input: Named & { faces: Faces },

@@ -28,6 +28,7 @@ commands:
       name: Which skin, if there are several
     messages:
       done: 'Took back "{summary}". {name} is at revision {revision}.'
+      gone: 'Took back "{summary}", which was the first step. studio.skin.redo brings {name} back.'
   studio.skin.redo:
     description: Make the step that was taken back again
     options:

@@ -28,6 +28,7 @@ commands:
       name: 有多个皮肤时，指定其中一个
     messages:
       done: '已撤销“{summary}”，{name} 现在是第 {revision} 版。'
+      gone: '已撤销“{summary}”，这是最初的一步。可以用 studio.skin.redo 找回 {name}。'
   studio.skin.redo:
     description: 重做刚撤销的那一步
     options:

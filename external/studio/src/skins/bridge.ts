@@ -1,0 +1,97 @@
+import type { Context } from 'koishi'
+import type { BridgeCall } from 'koishi-plugin-agentdir'
+import { faceOf, type Arms, PARTS, SIDES } from './atlas'
+import { parsePalette, spellFaces } from './colors'
+import { type OpenSkin, openSkin, saveSkin } from './document'
+import { applyBatch, type Fields, fieldsOf, selectFaces } from './operations'
+import { drawPreview } from './preview'
+import { countChanges, unpaintedFaces } from './skin'
+import type { SkinBridge } from './types'
+
+const NOTES = [
+  'A face is part.layer.side, such as head.base.front; * stands for any, as in *Arm.base.*.',
+  'Layers: base must stay opaque; outer lies over it and may be transparent.',
+  "Left and right are the figure's own. Sizes are width×height.",
+  'x and y count from 0 at the top left of a face, as seen from outside.',
+  "Around a part the sides run right, front, left, back: each one's last column meets the next one's first.",
+  "On top and bottom, the last row meets the front and x runs as on the front.",
+]
+
+type Methods = {
+  [Name in keyof SkinBridge]: (call: BridgeCall, input?: unknown) => ReturnType<SkinBridge[Name]>
+}
+
+function textOf(name: string, value: unknown): string | undefined {
+  if (value === undefined || typeof value === 'string') return value
+  throw new TypeError(`${name} must be a text`)
+}
+
+function revisionOf({ revision }: Fields): number {
+  if (typeof revision === 'number' && Number.isInteger(revision) && revision >= 0) return revision
+  throw new TypeError('give the revision that you read, which state() tells; it is 0 for a new skin')
+}
+
+function sizesOf(arms: Arms): Record<string, Record<string, string>> {
+  const entries = PARTS.map((part) => {
+    const faces = SIDES.map((side) => faceOf(arms, part, 'base', side))
+    const sizes = faces.map(({ side, width, height }) => [side, `${width}×${height}`])
+    return [part, Object.fromEntries(sizes)]
+  })
+  return Object.fromEntries(entries)
+}
+
+export function skinBridge(ctx: Context): Methods {
+  async function open(
+    call: BridgeCall,
+    input: unknown,
+    ...known: string[]
+  ): Promise<OpenSkin & { fields: Fields }> {
+    const fields = fieldsOf(input ?? {}, ['name', ...known])
+    return { ...(await openSkin(ctx, call, textOf('name', fields.name))), fields }
+  }
+
+  function travel(direction: 'undo' | 'redo'): Methods['undo'] {
+    return async (call, input) => {
+      const { name, fields } = await open(call, input, 'revision')
+      const guard = { name, revision: revisionOf(fields) }
+      const { revision } = await ctx.agentdir.documents[direction](call, guard)
+      return { name, revision }
+    }
+  }
+
+  return {
+    async atlas(call, input) {
+      const { skin } = await open(call, input)
+      return { parts: sizesOf(skin.arms), notes: NOTES }
+    },
+
+    async state(call, input) {
+      const { name, revision, last, skin } = await open(call, input)
+      const unpainted = revision === 0 ? ['*.base.*'] : unpaintedFaces(skin).map((face) => face.name)
+      return { name, revision, arms: skin.arms, last, unpainted }
+    },
+
+    async read(call, input) {
+      const { name, revision, skin, fields } = await open(call, input, 'faces')
+      return { name, revision, ...spellFaces(skin, selectFaces(skin, fields.faces)) }
+    },
+
+    async apply(call, input) {
+      const opened = await open(call, input, 'revision', 'summary', 'palette', 'operations')
+      const { name, fields } = opened
+      const revision = revisionOf(fields)
+      const summary = textOf('summary', fields.summary) ?? 'painted'
+      const skin = applyBatch(opened.skin, fields.operations, parsePalette(fields.palette))
+      const saved = await saveSkin(ctx, call, { name, revision, skin }, summary)
+      return { name, revision: saved.revision, changedPixels: countChanges(opened.skin, skin) }
+    },
+
+    async render(call, input) {
+      const { name, revision, skin } = await open(call, input)
+      return { name, revision, __image: { base64: (await drawPreview(skin)).toString('base64') } }
+    },
+
+    undo: travel('undo'),
+    redo: travel('redo'),
+  }
+}

@@ -1,0 +1,50 @@
+import type { Context } from 'koishi'
+import type { DocumentInfo, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
+import type { NamedFile } from '../shared/send'
+import { exportPng } from './png'
+import { drawPreview } from './preview'
+import { problem } from './problem'
+import { blankSkin, fromContent, type Skin, toContent } from './skin'
+
+export const KIND = 'studio.skin'
+export const DEFAULT_NAME = 'skin'
+
+export interface OpenSkin {
+  name: string
+  /** 0 while there is no such document. */
+  revision: number
+  skin: Skin
+  last?: DocumentInfo['last']
+}
+
+export function fileOf(name: string, skin: Skin): NamedFile {
+  const stem = name.replace(/\.png$/i, '')
+  return { name: `${stem}.png`, mediaType: 'image/png', bytes: exportPng(skin) }
+}
+
+export const skinKind: DocumentKind = {
+  picture: ({ content }) => drawPreview(fromContent(content)),
+  file: ({ name, content }) => fileOf(name, fromContent(content)),
+}
+
+export async function openSkin(
+  ctx: Context,
+  where: DocumentPlace,
+  name = DEFAULT_NAME,
+): Promise<OpenSkin> {
+  const document = await ctx.agentdir.documents.read(where, name)
+  if (!document) return { name, revision: 0, skin: blankSkin() }
+  const { kind, revision, content, last } = document
+  if (kind !== KIND) throw problem('kind', { name, kind })
+  return { name, revision, last, skin: fromContent(content) }
+}
+
+export function saveSkin(
+  ctx: Context,
+  where: DocumentPlace,
+  { name, revision, skin }: OpenSkin,
+  summary: string,
+): Promise<DocumentInfo> {
+  const change = { name, revision, summary, kind: KIND, content: toContent(skin) }
+  return ctx.agentdir.documents.change(where, change)
+}
