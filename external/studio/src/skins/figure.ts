@@ -31,16 +31,16 @@ interface Pose {
   spread: number
 }
 
-/** A small step, which parts the limbs and hides little of them. */
+/** Standing at ease, which parts the limbs and hides little of them. */
 function poseOf(part: Part, arms: Arms): Pose {
   const arm = sizeOf('leftArm', arms)[0] / 2
   const poses: Record<Part, Pose> = {
     head: { joint: [0, 24, 0], centre: [0, 4, 0], swing: 0, spread: 0 },
     body: { joint: [0, 24, 0], centre: [0, -6, 0], swing: 0, spread: 0 },
-    rightArm: { joint: [-4, 23, 0], centre: [-arm, -5, 0], swing: 11, spread: -6 },
-    leftArm: { joint: [4, 23, 0], centre: [arm, -5, 0], swing: -11, spread: 6 },
-    rightLeg: { joint: [-2, 12, 0], centre: [0, -6, 0], swing: -9, spread: -1.5 },
-    leftLeg: { joint: [2, 12, 0], centre: [0, -6, 0], swing: 9, spread: 1.5 },
+    rightArm: { joint: [-4, 23, 0], centre: [-arm, -5, 0], swing: 2, spread: -8 },
+    leftArm: { joint: [4, 23, 0], centre: [arm, -5, 0], swing: -2, spread: 8 },
+    rightLeg: { joint: [-1.95, 12.2, 0], centre: [0, -6, 0], swing: 3, spread: -3 },
+    leftLeg: { joint: [1.95, 12.2, 0], centre: [0, -6, 0], swing: -3, spread: 3 },
   }
   return poses[part]
 }

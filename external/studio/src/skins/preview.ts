@@ -1,8 +1,7 @@
-import { buffer } from 'node:stream/consumers'
 import { setImmediate as breathe } from 'node:timers/promises'
 import { PNG } from 'pngjs'
 import { type Quad, quadsOf } from './figure'
-import { alphaOf, type Color, pixelAt, type Skin, TRANSPARENT } from './skin'
+import { alphaOf, type Color, rowsOf, type Skin, TRANSPARENT } from './skin'
 
 const WIDTH = 720
 const HEIGHT = 600
@@ -33,7 +32,7 @@ interface Sprite {
 function brightnessOf({ outward: [x, y, z] }: Quad): number {
   // Gaps in the outer layer show its far side from within.
   if (z < 0) return 0.55
-  return Math.min(1.04, 0.66 + 0.46 * Math.max(0, x * LIGHT[0] + y * LIGHT[1] + z * LIGHT[2]))
+  return Math.min(1.04, 0.7 + 0.38 * Math.max(0, x * LIGHT[0] + y * LIGHT[1] + z * LIGHT[2]))
 }
 
 function blend(pixels: Uint8ClampedArray, at: number, color: Color, brightness: number): void {
@@ -46,6 +45,9 @@ function blend(pixels: Uint8ClampedArray, at: number, color: Color, brightness: 
 
 function drawQuad({ pixels, depths }: Sprite, skin: Skin, quad: Quad): void {
   const { face, corner, across, down } = quad
+  const rows = rowsOf(skin, face)
+  if (rows.flat().every((color) => color === TRANSPARENT)) return
+
   const scale = SCALE * SAMPLES
   const originX = SPRITE_WIDTH / 2 + corner[0] * scale
   const originY = GROUND * SAMPLES - corner[1] * scale
@@ -69,8 +71,8 @@ function drawQuad({ pixels, depths }: Sprite, skin: Skin, quad: Quad): void {
       const index = y * SPRITE_WIDTH + x
       const depth = corner[2] + u * across[2] + v * down[2]
       if (depth < (depths[index] ?? 0)) continue
-      const color = pixelAt(skin, face, Math.floor(u * face.width), Math.floor(v * face.height))
-      if (color === TRANSPARENT) continue
+      const color = rows[Math.floor(v * face.height)]?.[Math.floor(u * face.width)]
+      if (!color) continue
       if (alphaOf(color) === 0xff) depths[index] = depth
       blend(pixels, index * 4, color, brightness)
     }
@@ -138,7 +140,7 @@ function place({ data }: PNG, sprite: Sprite, left: number): void {
 
 /** The figure from its front right and from its back left. Other channels run between the steps. */
 export async function drawPreview(skin: Skin): Promise<Buffer> {
-  const png = new PNG({ width: WIDTH, height: HEIGHT, filterType: 2, deflateStrategy: 0 })
+  const png = new PNG({ width: WIDTH, height: HEIGHT })
   drawBackdrop(png)
   for (const { turn, left } of VIEWS) {
     await breathe()
@@ -146,5 +148,6 @@ export async function drawPreview(skin: Skin): Promise<Buffer> {
     await breathe()
     place(png, sprite, left)
   }
-  return buffer(png.pack())
+  await breathe()
+  return PNG.sync.write(png, { filterType: 2, deflateStrategy: 0, deflateLevel: 4 })
 }
