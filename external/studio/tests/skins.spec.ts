@@ -140,6 +140,7 @@ describe('the skin studio', () => {
     const mistakes = new Map<object, RegExp>([
       [{ op: 'fill', face: 'body.base.top', color: '#00000080' }, /\[1\].*must stay opaque/],
       [{ op: 'fill', face: 'body.base.top', color: 's', w: 2 }, /"w" is unknown/],
+      [{ op: 'fill', face: 'body.base.top', color: 's', x: NaN }, /x must be a whole number/],
       [{ op: 'rows', face: 'body.base.left', rows: ['sssss'] }, /x 4, y 0 is outside.*4 wide/],
       [{ op: 'rows', face: 'body.base.left', rows: ['ss', 's'] }, /one length/],
     ])

@@ -32,9 +32,14 @@ function listOf(name: string, value: unknown, most: number): unknown[] {
   throw new TypeError(`${name} must be a list of 1 to ${most} items`)
 }
 
+/** A `NaN` arrives as `null`, so only an absent number may take a default. */
 function wholeNumber(name: string, value: unknown, least = 0): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= least) return value
   throw problem('number', { name, least, value: shown(value) })
+}
+
+function cornerOf({ x = 0, y = 0 }: Fields): [left: number, top: number] {
+  return [wholeNumber('x', x), wholeNumber('y', y)]
 }
 
 /** The faces that a name, a pattern, or a list of them means. */
@@ -57,11 +62,12 @@ function put(skin: Skin, face: Face, x: number, y: number, color: Color): void {
 
 function fill(skin: Skin, fields: Fields, palette: Palette): void {
   const color = parseColor(fields.color, palette)
-  const left = wholeNumber('x', fields.x ?? 0)
-  const top = wholeNumber('y', fields.y ?? 0)
+  const [left, top] = cornerOf(fields)
   for (const face of selectFaces(skin, fields.face)) {
-    const width = wholeNumber('width', fields.width ?? Math.max(face.width - left, 1), 1)
-    const height = wholeNumber('height', fields.height ?? Math.max(face.height - top, 1), 1)
+    const toEdges = { width: Math.max(face.width - left, 1), height: Math.max(face.height - top, 1) }
+    const size = { ...toEdges, ...fields }
+    const width = wholeNumber('width', size.width, 1)
+    const height = wholeNumber('height', size.height, 1)
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) put(skin, face, left + x, top + y, color)
     }
@@ -82,8 +88,7 @@ function pixels(skin: Skin, fields: Fields, palette: Palette): void {
 }
 
 function rows(skin: Skin, fields: Fields, palette: Palette): void {
-  const left = wholeNumber('x', fields.x ?? 0)
-  const top = wholeNumber('y', fields.y ?? 0)
+  const [left, top] = cornerOf(fields)
   const faces = selectFaces(skin, fields.face)
   const lines = listOf('rows', fields.rows, 12)
 
