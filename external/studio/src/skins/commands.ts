@@ -1,6 +1,6 @@
 import { type Context, h, type Session } from 'koishi'
 import { readAttachment } from '../shared/attachment'
-import { picture, sendFile } from '../shared/send'
+import { picture, sendFile, takesFiles } from '../shared/send'
 import { fileOf, type OpenSkin, openSkin, saveSkin } from './document'
 import { applyOperation } from './operations'
 import { importPng } from './png'
@@ -28,8 +28,11 @@ const view: Action = async (session, opened) => {
 
 const exportFile: Action = async (session, opened) => {
   assertExists(opened)
-  await sendFile(session, fileOf(opened.name, opened.skin))
-  return session.text(`.${opened.skin.arms}`, opened)
+  const file = fileOf(opened.name, opened.skin)
+  const caption = h.parse(session.text(`.${opened.skin.arms}`, opened))
+  if (!takesFiles(session)) return [...caption, picture(file.bytes)]
+  await sendFile(session, file)
+  return caption
 }
 
 function paint(ctx: Context): Action {

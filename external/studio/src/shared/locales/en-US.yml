@@ -8,3 +8,4 @@ studio:
     redirects: The file's link redirects too often.
     failed: The file could not be downloaded. The bot's log has the cause.
     unsent: The platform did not accept {name}. The bot's log has the cause.
+    unsupported: Bots cannot send files on this platform, so {name} was not sent.

@@ -8,3 +8,4 @@ studio:
     redirects: 文件链接的重定向次数太多。
     failed: 文件下载失败，原因见机器人日志。
     unsent: 平台没有接收 {name}，原因见机器人日志。
+    unsupported: 这个平台不支持机器人发文件，{name} 没有发出。
