@@ -118,7 +118,7 @@ describe('a skin', () => {
 
 describe('the skin studio', () => {
   it('paints a batch as one step, which a person can take back', async () => {
-    const { call, say, model, lastSent } = await startStudio()
+    const { call, say, use, model, lastSent } = await startStudio()
     const operations = [
       { op: 'fill', face: 'head.base.*', color: 's' },
       { op: 'rows', face: 'rightArm.outer.right', y: 1, rows: ['s.e_'] },
@@ -165,6 +165,15 @@ describe('the skin studio', () => {
     await apply(JSON.parse(await call('state')).revision, [{ op: 'arms', to: 'slim' }])
     assert.match(await say('studio.skin.export'), /slim model/)
     assert.deepEqual(importPng(bytesOf(lastSent('file'))).notes, ['slim'])
+
+    const { revision } = JSON.parse(await call('state'))
+    const exported = lastSent('file')
+    await use('preparePublish', { name: 'skin', revision })
+    await say('studio.skin.paint *.base.* #000')
+    await say(`agentdir.publish skin ${revision}`)
+    assert.notEqual(lastSent('file'), exported)
+    assert.deepEqual(bytesOf(lastSent('file')), bytesOf(exported))
+    assert.deepEqual(bytesOf(lastSent('img')), await drawPreview(importPng(bytesOf(exported)).skin))
   })
 
   it('imports what a member uploads, and no link into the bot’s machine', async () => {
