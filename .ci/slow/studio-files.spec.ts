@@ -77,7 +77,13 @@ describe('the studio’s files', () => {
     const config = { token: 'token', endpoint: server.http, slash: false }
     const { handled } = await startStudio('discord', Discord, config)
     const say = (content: string, attachments = []) => {
-      const d = { ...blank, guild_id: '9', author: { id: '7', username: 'al' }, content, attachments }
+      const d = {
+        ...blank,
+        guild_id: '9',
+        author: { id: '7', username: 'al' },
+        content,
+        attachments,
+      }
       return handled(() => server.push({ op: 0, t: 'MESSAGE_CREATE', d }))
     }
 

@@ -57,7 +57,8 @@ async function startStudio() {
   })
   await suite.app.lifecycle.flush()
   const say = async (text, from?) => (await suite.ask(text, from)).join('\n')
-  const lastSent = (type) => suite.bot.sent.flatMap(({ elements }) => h.select(elements, type)).at(-1)
+  const lastSent = (type) =>
+    suite.bot.sent.flatMap(({ elements }) => h.select(elements, type)).at(-1)
   const call = (method, input = {}) =>
     suite.evaluate(`return CS.studio.skin.${method}(${JSON.stringify(input)})`)
   return { ...suite, say, lastSent, call }
@@ -71,14 +72,18 @@ describe('a skin', () => {
         const sides = ['top', 'bottom', 'right', 'front', 'left', 'back']
         return corners.split(' ').map((corner, index) => `${box}.${sides[index]} ${corner}`)
       })
-      assert.deepEqual(FACES[arms].map(({ name, x, y }) => `${name} ${x},${y}`), names)
+      assert.deepEqual(
+        FACES[arms].map(({ name, x, y }) => `${name} ${x},${y}`),
+        names,
+      )
     }
   })
 
   it('shows its right arm on the left from the front, and on the right from behind', async () => {
     const skin = blankSkin()
     for (const face of FACES.classic) {
-      if (face.part === 'rightArm' && face.layer === 'outer') paintFace(skin, face, () => 0xff0000ff)
+      if (face.part === 'rightArm' && face.layer === 'outer')
+        paintFace(skin, face, () => 0xff0000ff)
     }
     const { data, width } = PNG.sync.read(await drawPreview(skin))
     const isRed = (x) => at(data, x, 280, width)[1] === 0
@@ -92,7 +97,9 @@ describe('a skin', () => {
     assert.deepEqual(at(legacy.skin.texture, 40, 52), [43, 20, 0, 255])
 
     const isSpare = (x, y) => (y < 32 ? x > 53 && y > 15 : x === 46 || x === 47)
-    assert.deepEqual(importPng(chart({ alpha: (x, y) => (isSpare(x, y) ? 0 : 255) })).notes, ['slim'])
+    assert.deepEqual(importPng(chart({ alpha: (x, y) => (isSpare(x, y) ? 0 : 255) })).notes, [
+      'slim',
+    ])
 
     const flat = importPng(chart({ colorType: 2 }))
     assert.deepEqual([flat.notes, at(flat.skin.texture, 40, 8)], [['flattened'], [0, 0, 0, 0]])
@@ -106,7 +113,10 @@ describe('a skin', () => {
   it('is not decoded from a file that is larger than its header says', () => {
     const large = chart({ width: 256, height: 256 })
     const header = chart().subarray(0, 33)
-    const reasons = new Map([[8, /two headers/], [33, /larger than/]])
+    const reasons = new Map([
+      [8, /two headers/],
+      [33, /larger than/],
+    ])
     for (const [from, reason] of reasons) {
       assert.throws(
         () => importPng(Buffer.concat([header, large.subarray(from)])),
@@ -153,7 +163,13 @@ describe('the skin studio', () => {
     assert.match(await apply(1, operations), /read .*again/i)
     await say('studio.skin.export')
     const { data } = PNG.sync.read(bytesOf(lastSent('file')))
-    assert.deepEqual([at(data, 22, 23), at(data, 9, 8)], [[255, 0, 0, 255], [0, 128, 0, 255]])
+    assert.deepEqual(
+      [at(data, 22, 23), at(data, 9, 8)],
+      [
+        [255, 0, 0, 255],
+        [0, 128, 0, 255],
+      ],
+    )
 
     assert.match(await say('studio.skin.undo'), /Took back "body.base.front #f00 2 3"/)
     await call('render')

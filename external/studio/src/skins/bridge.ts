@@ -14,7 +14,7 @@ const NOTES = [
   "Left and right are the figure's own. Sizes are width×height.",
   'x and y count from 0 at the top left of a face, as seen from outside.',
   "Around a part the sides run right, front, left, back: each one's last column meets the next one's first.",
-  "On top and bottom, the last row meets the front and x runs as on the front.",
+  'On top and bottom, the last row meets the front and x runs as on the front.',
 ]
 
 type Methods = {
@@ -28,7 +28,9 @@ function textOf(name: string, value: unknown): string | undefined {
 
 function revisionOf({ revision }: Fields): number {
   if (typeof revision === 'number' && Number.isInteger(revision) && revision >= 0) return revision
-  throw new TypeError('give the revision that you read, which state() tells; it is 0 for a new skin')
+  throw new TypeError(
+    'give the revision that you read, which state() tells; it is 0 for a new skin',
+  )
 }
 
 function sizesOf(arms: Arms): Record<string, Record<string, string>> {
@@ -67,7 +69,8 @@ export function skinBridge(ctx: Context): Methods {
 
     async state(call, input) {
       const { name, revision, last, skin } = await open(call, input)
-      const unpainted = revision === 0 ? ['*.base.*'] : unpaintedFaces(skin).map((face) => face.name)
+      const unpainted =
+        revision === 0 ? ['*.base.*'] : unpaintedFaces(skin).map((face) => face.name)
       return { name, revision, arms: skin.arms, last, unpainted }
     },
 

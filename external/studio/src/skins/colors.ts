@@ -34,7 +34,8 @@ export function parsePalette(value: unknown = {}): Palette {
     throw new TypeError('palette must be an object such as { "a": "#aa5500" }')
   }
   const entries = Object.entries(value)
-  if (entries.length > MAX_COLORS) throw new TypeError(`a palette has ${MAX_COLORS} colours at most`)
+  if (entries.length > MAX_COLORS)
+    throw new TypeError(`a palette has ${MAX_COLORS} colours at most`)
 
   const palette: Palette = new Map([[CLEAR, TRANSPARENT]])
   for (const [letter, color] of entries) {

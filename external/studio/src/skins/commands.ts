@@ -85,7 +85,10 @@ export function addSkinCommands(ctx: Context): void {
   }
 
   add('studio.skin', view)
-  add('studio.skin.paint <face> <color> [x:natural] [y:natural] [width:posint] [height:posint]', paint(ctx))
+  add(
+    'studio.skin.paint <face> <color> [x:natural] [y:natural] [width:posint] [height:posint]',
+    paint(ctx),
+  )
   add('studio.skin.undo', travel(ctx, 'undo'))
   add('studio.skin.redo', travel(ctx, 'redo'))
   add('studio.skin.import', importFile(ctx))

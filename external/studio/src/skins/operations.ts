@@ -1,7 +1,16 @@
 import { type Face, matchFaces, type Part } from './atlas'
 import { KEEP, type Palette, parseColor } from './colors'
 import { problem, shown } from './problem'
-import { alphaOf, changeArms, type Color, copyOf, mirrorLimb, pixelAt, setPixel, type Skin } from './skin'
+import {
+  alphaOf,
+  changeArms,
+  type Color,
+  copyOf,
+  mirrorLimb,
+  pixelAt,
+  setPixel,
+  type Skin,
+} from './skin'
 
 const MAX_OPERATIONS = 500
 const MAX_FACE_NAMES = 72
@@ -64,7 +73,10 @@ function fill(skin: Skin, fields: Fields, palette: Palette): void {
   const color = parseColor(fields.color, palette)
   const [left, top] = cornerOf(fields)
   for (const face of selectFaces(skin, fields.face)) {
-    const toEdges = { width: Math.max(face.width - left, 1), height: Math.max(face.height - top, 1) }
+    const toEdges = {
+      width: Math.max(face.width - left, 1),
+      height: Math.max(face.height - top, 1),
+    }
     const size = { ...toEdges, ...fields }
     const width = wholeNumber('width', size.width, 1)
     const height = wholeNumber('height', size.height, 1)

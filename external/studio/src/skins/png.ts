@@ -2,7 +2,16 @@ import { inflateSync } from 'node:zlib'
 import { SessionError } from 'koishi'
 import { PNG } from 'pngjs'
 import { type Arms, faceOf, FACES } from './atlas'
-import { alphaOf, makeOpaque, mirrorLimb, paintFace, rowsOf, SIZE, type Skin, TRANSPARENT } from './skin'
+import {
+  alphaOf,
+  makeOpaque,
+  mirrorLimb,
+  paintFace,
+  rowsOf,
+  SIZE,
+  type Skin,
+  TRANSPARENT,
+} from './skin'
 
 /** The signature, and the length and name of the header chunk that must follow it. */
 const START = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')
@@ -27,7 +36,7 @@ export interface Imported {
  */
 function boundedPng(bytes: Buffer): Buffer {
   const compressed: Buffer[] = []
-  for (let start = HEADER_END; start + CHUNK_FRAME_BYTES <= bytes.length; ) {
+  for (let start = HEADER_END; start + CHUNK_FRAME_BYTES <= bytes.length;) {
     const end = start + CHUNK_FRAME_BYTES + bytes.readUInt32BE(start)
     const name = bytes.toString('latin1', start + 4, start + 8)
     if (name === 'IHDR') throw new Error('it has two headers')

@@ -100,7 +100,9 @@ function drawFigure(skin: Skin, turn: number): Sprite {
 function drawBackdrop({ data }: PNG): void {
   for (let y = 0; y < HEIGHT; y++) {
     const share = y / HEIGHT
-    const sky = SKY_TOP.map((top, channel) => top * (1 - share) + (SKY_BOTTOM[channel] ?? 0) * share)
+    const sky = SKY_TOP.map(
+      (top, channel) => top * (1 - share) + (SKY_BOTTOM[channel] ?? 0) * share,
+    )
     for (let x = 0; x < WIDTH; x++) {
       let light = 1
       for (const { left } of VIEWS) {
