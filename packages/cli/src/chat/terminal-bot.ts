@@ -53,7 +53,7 @@ export class TerminalBot extends Bot {
     this.offline()
   }
 
-  /** Hands Koishi a line from the user, and resolves once all is answered or the agent asks for a yes. */
+  /** Hands Koishi a line from the user, and resolves once all is answered or the agent waits for them. */
   receive(line: string): Promise<void> {
     const session = this.session({
       type: 'message',
@@ -68,6 +68,7 @@ export class TerminalBot extends Bot {
     return new Promise((resolve) => {
       const listeners = [
         this.app.on('agentdir/confirmation-opened', finish),
+        this.app.on('agentdir/waiting', finish),
         this.app.on('middleware', ({ id }) => {
           this.unanswered.delete(id)
           if (this.unanswered.size === 0) finish()

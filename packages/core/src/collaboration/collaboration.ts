@@ -1,10 +1,11 @@
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import type { Caller } from '../channel'
+import { type Caller, channelKey, storageKey } from '../channel'
+import type { DocumentChanged } from '../documents/types'
 import type { Turn } from '../turn'
 import { head } from '../util/values'
 import { Listener } from './listener'
-import { AS_DATA, type Change, hasNews } from './news'
+import { AS_DATA, hasNews } from './news'
 import { RequestStore } from './requests'
 
 const MAX_TEXT_CHARS = 4000
@@ -33,6 +34,7 @@ export class Collaboration {
     readonly onUpdate: (turn: Turn) => void,
   ) {
     this.requests = new RequestStore(ctx)
+    ctx.on('agentdir/document-changed', (change) => this.noteChange(change))
   }
 
   /** Follows a turn until it ends, if it is one that members' messages can join. */
@@ -76,10 +78,6 @@ export class Collaboration {
     }
   }
 
-  noteChange(place: string, change: Change): void {
-    for (const listener of this.listenersIn(place)) listener.noteChange(change)
-  }
-
   async withdraw(turn: Turn, ids: number[]): Promise<void> {
     await this.requests.close(turn, ids)
     for (const listener of this.listenersIn(turn.place)) listener.waiting.wake()
@@ -118,6 +116,13 @@ export class Collaboration {
     }
     this.updates.delete(turn.place)
     return added.id
+  }
+
+  private noteChange({ agent, channel, name, revision, action, by }: DocumentChanged): void {
+    if (by.kind !== 'person') return
+    for (const listener of this.listenersIn(storageKey(agent, channelKey(channel)))) {
+      listener.noteChange({ document: name, revision, action, by: by.name })
+    }
   }
 
   private listenersIn(place: string): Listener[] {

@@ -1,3 +1,4 @@
+import type { DocumentAction } from '../documents/types'
 import { head } from '../util/values'
 import type { MemberRequest } from './requests'
 
@@ -11,7 +12,9 @@ export const AS_DATA =
 export interface Change {
   document: string
   revision: number
-  by?: string
+  action: DocumentAction
+  /** The person's name. */
+  by: string
 }
 
 /** What has happened since the model was last told. Fields with nothing to say are absent. */

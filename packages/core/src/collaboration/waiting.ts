@@ -1,7 +1,15 @@
+import type { Channel } from '../channel'
 import type { Turn } from '../turn'
 
 /** Each wait that returns costs a model call. So many are free for one message; then the turn ends. */
 const MAX_WAITS = 10
+
+declare module 'koishi' {
+  interface Events {
+    /** A turn has done what it can, and is waiting for people. */
+    'agentdir/waiting'(channel: Channel): void
+  }
+}
 
 /** When a turn may wait for people, and for how long. */
 export class Waiting {
@@ -89,6 +97,7 @@ export class Waiting {
       }
       const timer = setTimeout(end, ms)
       this.rouse = end
+      this.turn.services.ctx.emit('agentdir/waiting', this.turn.channel)
     })
   }
 }
