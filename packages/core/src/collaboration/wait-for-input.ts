@@ -49,7 +49,10 @@ async function listen(turn: Turn, listener: Listener, cursor = listener.cursor):
       ? unlessEmpty(listener.knownAfter(cursor).map(showExcerpt))
       : undefined
     const news = await listener.takeNews()
-    if (listener.isFinished) return mayWait ? { ...news, ...FINISHED } : IDLE
+    if (listener.isFinished) {
+      waiting.exhaust()
+      return mayWait ? { ...news, ...FINISHED } : IDLE
+    }
     if (listener.hasUnread || stillOpen) {
       return { ...news, stillOpen, note: `Read the latest messages too. ${AS_DATA}` }
     }

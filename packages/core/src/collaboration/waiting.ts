@@ -49,6 +49,11 @@ export class Waiting {
     return ++this.count <= MAX_WAITS
   }
 
+  /** The next wait ends the turn, unless a message has come by then. */
+  exhaust(): void {
+    this.count = MAX_WAITS
+  }
+
   renew(): void {
     this.count = 0
   }

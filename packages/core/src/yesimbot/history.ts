@@ -3,6 +3,7 @@ import type { Turn } from '../turn'
 import { isRecord } from '../util/values'
 import { takeAnswer } from './output'
 import type { Seat } from './seat'
+import { isEchoOfStop } from './stopped'
 
 // YesImBot has one history for a channel, whoever serves it. So what an agent adds is marked with
 // its session key, and hidden from any other agent and session.
@@ -51,12 +52,16 @@ export function visibleEntries(seat: Seat, entries: readonly AgentEntry[]): Agen
   return entries.filter((entry) => {
     const owner = ownerOf(entry)
     const isVisible = owner === undefined ? seesChat || entry.type !== 'message' : owner === session
-    return isVisible && !isEmptied(entry)
+    return isVisible && !isEmptied(entry) && !isEchoOfStop(recordIn(entry))
   })
 }
 
+function recordIn(entry: AgentEntry): unknown {
+  return entry.type === 'message' && entry.data.role === 'custom' ? entry.data.data : undefined
+}
+
 function ownerOf(entry: OwnedEntry): unknown {
-  const record = entry.type === 'message' && entry.data.role === 'custom' ? entry.data.data : {}
+  const record = recordIn(entry)
   return entry[OWNER_FIELD] ?? (isRecord(record) ? record[OWNER_FIELD] : undefined)
 }
 

@@ -13,6 +13,7 @@ import { channelOfRecord, heardOfRecord, occasionOfRecord } from './records'
 import { keepImages } from './requests'
 import { EVENT, type Seat } from './seat'
 import { standInForWill } from './stand-in'
+import { isEchoOfStop } from './stopped'
 
 /** Follows what the host announces on Koishi's event bus: inputs, and what became of replies. */
 export function followHost(ctx: Context, service: YesImBot, engine: Engine): void {
@@ -59,6 +60,7 @@ export function followHost(ctx: Context, service: YesImBot, engine: Engine): voi
   }
 
   function hearFailure(event: EventRecord): void {
+    if (isEchoOfStop(event)) return
     const seat = link.seats.get(channelKey(channelOfRecord(event)))
     const { turnId, error } = isRecord(event.delivery) ? event.delivery : {}
     // G1 leaves the turn's id out.

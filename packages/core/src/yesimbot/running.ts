@@ -1,5 +1,6 @@
 import type { ModelMessage } from '@agentdir/host-api'
 import type { Caller } from '../channel'
+import type { Listener } from '../collaboration/listener'
 import { ToolBudget } from '../gate/tool-budget'
 import type { Image } from '../guest/images'
 import type { CallRecord, DeliveryRecord, TurnRecord } from '../ledger/records'
@@ -31,6 +32,8 @@ export class Running {
   /** Calls to the host's tools that are under way, by their ids. */
   readonly hostCalls = new Map<string, CallRecord>()
   readonly toolBudget: ToolBudget
+  /** Kept here, since the host's turn outlasts ours when the plugin is disposed. */
+  readonly listener?: Listener
   /** The request that awaits its answer, for estimating its cost where none is reported. */
   request?: ModelMessage[]
   delivery: TurnRecord['delivery'] = 'silent'
@@ -51,6 +54,7 @@ export class Running {
     readonly occasion: Occasion,
   ) {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
+    this.listener = turn?.services.collaboration.listenerOf(turn)
     this.ended = new Promise((resolve) => (this.end = resolve))
   }
 

@@ -56,8 +56,7 @@ export class Seat {
 
   /** Only while a turn of an agent with `collaboration {}` runs. */
   get listener(): Listener | undefined {
-    const turn = this.running?.turn
-    return turn?.services.collaboration.listenerOf(turn)
+    return this.running?.listener
   }
 
   get isWaiting(): boolean {

@@ -5,8 +5,8 @@ import type { Turn } from '../turn'
 import { withTask } from './perform'
 import type { Running } from './running'
 import type { Seat } from './seat'
+import { STOPPED } from './stopped'
 
-const STOPPED = 'agentdir stopped this turn'
 const G3_MAX_STEPS = 20
 /** G1 has no limit, but a turn that never ended would never be summarized. */
 const USUAL_MAX_STEPS = 64
