@@ -34,7 +34,7 @@ describe('documents of two processes on one MariaDB', () => {
     const bots = []
     for (const name of ['one', 'two']) {
       const { ask, callTool } = await startProcess({ name, port, baseURL, config })
-      const say = (text: string) => ask(text, { ...GROUP, userId: name })
+      const say = (text: string) => ask(text, { ...GROUP, userId: `member-${name}` })
       // One after another, since Koishi's own creation of tables is not made for a race.
       await say('agentdir.document')
       bots.push({ name, say, callTool })
@@ -47,8 +47,9 @@ describe('documents of two processes on one MariaDB', () => {
         bots.map(({ name, say }) => say(`agentdir.document.set list ${revision} by-${name}`)),
       )
       const won = answers.indexOf(`list is now at revision ${revision + 1}.`)
+      assert.ok(won >= 0, answers.join())
       const [winner, loser] = [bots[won], bots[1 - won]]
-      assert.match(answers[1 - won], new RegExp(`^Conflict: "${winner.name}" changed`))
+      assert.match(answers[1 - won], new RegExp(`^Conflict: "member-${winner.name}" changed`))
       assert.match(await loser.say('agentdir.document list'), new RegExp(`\nby-${winner.name}$`))
       wins[winner.name]++
     }

@@ -1,11 +1,9 @@
-import { type Context, type Element, Service, type Session } from 'koishi'
+import { type Context, Service, type Session } from 'koishi'
 import { Desk, type Move } from '../documents/desk'
 import { actFor, changing, readFor } from '../documents/people'
-import { fileElement } from '../documents/posting'
 import type {
   AgentDocument,
   DocumentChange,
-  DocumentFile,
   DocumentGuard,
   DocumentInfo,
   DocumentKind,
@@ -74,11 +72,6 @@ export class DocumentsApi {
   /** Takes back for good the step that made this revision, if nothing has followed it. */
   discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo> {
     return this.moving(where, 'discard', step)
-  }
-
-  /** The element that uploads a file on a platform. Nothing where its adapter sends no files. */
-  fileElement(platform: string, file: DocumentFile): Element | undefined {
-    return fileElement(platform, file)
   }
 
   private async reading<T>(where: DocumentPlace, read: (desk: Desk) => Promise<T>): Promise<T> {
