@@ -1,3 +1,29 @@
 import type { Context } from 'koishi'
+import { buildBridge } from './bridge'
+import { addChangingCommands } from './commands/changing'
+import { commandAdder } from './commands/command'
+import { addFileCommands } from './commands/files'
+import { addLookingCommands } from './commands/looking'
+import { addMarkingCommands } from './commands/marking'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+import { JobThread } from './thread'
+import { buildKind, KIND, Workshop } from './workshop'
 
-export function serveBuilds(_ctx: Context): void {}
+export function serveBuilds(ctx: Context): void {
+  const thread = new JobThread(ctx.logger('agentdir-studio'))
+  ctx.on('dispose', () => thread.dispose())
+  const workshop = new Workshop(ctx, thread)
+
+  ctx.i18n.define('en-US', enUS)
+  ctx.i18n.define('zh-CN', zhCN)
+  ctx.agentdir.documents.kind(KIND, buildKind(thread))
+  ctx.agentdir.bridge('studio.build', buildBridge(workshop))
+
+  const add = commandAdder(workshop)
+  ctx.command('studio').action(({ session }) => session?.text('.guide'))
+  addLookingCommands(ctx, add)
+  addChangingCommands(ctx, add)
+  addMarkingCommands(add)
+  addFileCommands(add)
+}

@@ -1,0 +1,52 @@
+import { type Angle, ANGLES } from '../render'
+import { between } from './boxes'
+import { BuildError, invalid, shown } from './errors'
+import type { Box, Point } from './grid'
+import { LIMITS } from './limits'
+
+export type Fields = Record<string, unknown>
+
+/** With `known`, a misspelt field is an error instead of a silent default. */
+export function checkFields(value: unknown, what: string, known?: string[]): Fields {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw invalid(`${what} must be an object, not ${shown(value)}`)
+  }
+  const unknown = known && Object.keys(value).find((key) => !known.includes(key))
+  if (unknown) throw invalid(`${what} has no field ${shown(unknown)}. It has: ${known.join(', ')}`)
+  return value as Fields
+}
+
+export function checkText(value: unknown, what: string): string {
+  if (typeof value === 'string') return value
+  throw invalid(`${what} must be a string, not ${shown(value)}`)
+}
+
+export function optionalText(value: unknown, what: string): string | undefined {
+  return value === undefined ? undefined : checkText(value, what)
+}
+
+export function checkNatural(value: unknown, what: string): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 0) return value
+  throw invalid(`${what} must be a whole number, 0 or more, not ${shown(value)}`)
+}
+
+export function checkPoint(value: unknown, what: string): Point {
+  if (!Array.isArray(value) || value.length !== 3 || !value.every(Number.isInteger)) {
+    throw invalid(`${what} must be [x, y, z] in whole numbers, not ${shown(value)}`)
+  }
+  const { coordinate } = LIMITS
+  if (value.every((number) => Math.abs(number) <= coordinate)) return value as Point
+  const message = `${shown(value)} is too far out. Stay within ±${coordinate}.`
+  throw new BuildError('far', message, { coordinate })
+}
+
+export function checkBox({ from, to }: Fields): Box {
+  return between(checkPoint(from, '"from"'), checkPoint(to, '"to"'))
+}
+
+export function checkAngles(value: unknown): Angle[] {
+  const isList = Array.isArray(value) && value.length > 0 && value.length <= LIMITS.angles
+  if (isList && value.every((angle) => ANGLES.includes(angle))) return value as Angle[]
+  const facts = { max: LIMITS.angles, angles: ANGLES.join(', ') }
+  throw new BuildError('angle', `"angles" must list 1 to ${facts.max} of: ${facts.angles}`, facts)
+}

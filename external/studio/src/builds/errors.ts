@@ -1,0 +1,21 @@
+export type Facts = Record<string, string | number>
+
+/** A refusal. The message tells the model what to do next; `code` and `facts` are for the locales. */
+export class BuildError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly facts: Facts = {},
+  ) {
+    super(message)
+  }
+}
+
+/** A wrong argument, which only code can give: a command's arguments are checked by Koishi. */
+export const invalid = (message: string): BuildError => new BuildError('invalid', message)
+
+/** A value from outside, short enough for a message. */
+export function shown(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing'
+  return text.length > 60 ? `${text.slice(0, 60)}…` : text
+}

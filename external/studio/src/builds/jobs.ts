@@ -1,0 +1,113 @@
+import { type Angle, renderBuild } from '../render'
+import { applyOperations } from './apply'
+import { overlap } from './boxes'
+import { decode, encode } from './document'
+import { BuildError } from './errors'
+import type { Box } from './grid'
+import { LIMITS } from './limits'
+import { findMark, type MarkRequest, restrictionOf, viewMark, withMark, withoutMark } from './marks'
+import { type Operation, readBatch, readRecording } from './operations'
+import { overviewOf } from './overview'
+import { checkPath, onlyPart } from './parts'
+import { AIR, type Build, emptyBuild, NO_PART, plotOf, reframed, trimmed } from './plot'
+import { readRegion } from './region'
+import { exportSchem, importSchem, SchemError } from './schem'
+import { checkSupport } from './support'
+import type { OperationInput, Overview } from './types'
+
+const BOXES_A_PAGE = 100
+
+/** A stored build, or nothing for a new one. */
+export type Content = Uint8Array | undefined
+
+export interface Edited {
+  /** Absent if the build is as it was. */
+  content?: Uint8Array
+  overview: Overview
+}
+
+export interface PictureRequest {
+  angles: Angle[]
+  size?: number
+  part?: string
+  box?: Box
+  showMarks: boolean
+}
+
+function edited(before: Content, build: Build): Edited {
+  const content = encode(build)
+  const isSame = content.equals(before ?? encode(emptyBuild()))
+  return { content: isSame ? undefined : content, overview: overviewOf(build) }
+}
+
+function changeAsAgent(content: Content, operations: Operation[]): Edited {
+  const build = decode(content)
+  return edited(content, applyOperations(build, operations, restrictionOf(build)))
+}
+
+function withBlocks(build: Build): Build {
+  if (build.cells.length > 0) return build
+  throw new BuildError('empty', 'there are no blocks there. Read the state to see what is built.')
+}
+
+function cutOut(whole: Build, { part, box }: PictureRequest): Build {
+  const build = part === undefined ? whole : onlyPart(whole, part)
+  if (!box) return build
+  const inside = overlap(plotOf(build), box)
+  return inside ? trimmed(reframed(build, inside)) : emptyBuild()
+}
+
+function readSchem(file: Uint8Array): ReturnType<typeof importSchem> {
+  try {
+    return importSchem(file, LIMITS)
+  } catch (error) {
+    if (!(error instanceof SchemError)) throw error
+    const { side, cells } = LIMITS
+    throw new BuildError(`schem-${error.code}`, error.message, { side, cells })
+  }
+}
+
+/** All that goes over a build's cells. It runs in the worker thread, and takes the content first. */
+export const JOBS = {
+  overview: (content: Content) => overviewOf(decode(content)),
+  region: (content: Content, box: Box) => readRegion(decode(content), box),
+  support: (content: Content) => checkSupport(decode(content)),
+  markPage: (content: Content, id: number, offset: number) =>
+    viewMark(findMark(decode(content), id), BOXES_A_PAGE, offset),
+
+  pictures(content: Content, request: PictureRequest): Uint8Array[] {
+    const build = withBlocks(cutOut(decode(content), request))
+    const marks = request.showMarks ? build.marks.map((mark) => viewMark(mark, 0).bounds) : []
+    return request.angles.map((angle) => renderBuild(build, { angle, size: request.size, marks }))
+  },
+
+  program: (content: Content, recording: string) =>
+    changeAsAgent(content, readRecording(recording)),
+  batch: (content: Content, batch: unknown) => changeAsAgent(content, readBatch(batch)),
+  /** Marks restrict the agent, and never a person. */
+  command: (content: Content, operation: OperationInput) =>
+    edited(content, applyOperations(decode(content), readBatch([operation]))),
+
+  mark(content: Content, request: MarkRequest) {
+    const [build, mark] = withMark(decode(content), request)
+    return { ...edited(content, build), mark: viewMark(mark, 0) }
+  },
+  unmark: (content: Content, id: number | undefined) =>
+    edited(content, withoutMark(decode(content), id)),
+
+  exportSchem: (content: Content): Uint8Array => exportSchem(withBlocks(decode(content))),
+  /** The old marks go with the blocks that they pointed at. */
+  importSchem(content: Content, file: Uint8Array, part: string) {
+    const parts = ['', checkPath(part)]
+    const { grid, ...notes } = readSchem(file)
+    const owners = grid.cells.map((block) => (block === AIR ? NO_PART : 1))
+    const build = trimmed({ ...grid, parts, owners, marks: [] })
+    if (build.cells.length === 0) throw new BuildError('schem-empty', 'the file has no blocks')
+    if (build.palette.length > LIMITS.blockStates + 1) {
+      throw new BuildError('many-blocks', 'too many kinds of blocks', { max: LIMITS.blockStates })
+    }
+    return { ...edited(content, build), ...notes }
+  },
+}
+
+export type Jobs = typeof JOBS

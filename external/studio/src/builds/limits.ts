@@ -1,0 +1,26 @@
+export const LIMITS = {
+  programMs: 8_000,
+  programChars: 160_000,
+  /** In one program. */
+  operations: 200_000,
+  /** In one call of `applyOperations`. */
+  batch: 1_000,
+  /** The cells that one step's operations go over, counting each time. */
+  work: 32_000_000,
+  /** How far from 0 a coordinate can be. */
+  coordinate: 9_999,
+  side: 256,
+  /** Of the box around all blocks. */
+  cells: 256 * 64 * 256,
+  blockStates: 4_096,
+  parts: 500,
+  pathChars: 80,
+  marks: 10,
+  boxesInMark: 4_096,
+  noteChars: 200,
+  regionCells: 8_192,
+  angles: 4,
+  /** What core keeps of one document. */
+  documentBytes: 1024 * 1024,
+  importBytes: 2 * 1024 * 1024,
+} as const

@@ -1,0 +1,102 @@
+import {
+  checkBox,
+  checkFields,
+  checkPoint,
+  checkText,
+  type Fields,
+  optionalText,
+} from './arguments'
+import { BuildError, invalid, shown } from './errors'
+import type { Box } from './grid'
+import { LIMITS } from './limits'
+
+/** An operation whose shape has been checked. Its block and its part have not. */
+export type Operation = { part?: string; place?: string } & (
+  | { op: 'set' | 'fill' | 'shell'; box: Box; block: string }
+  | { op: 'replace'; box?: Box; old: string; block: string }
+  | { op: 'clear'; box?: Box }
+)
+
+/** The order in which voxel.js numbers them. */
+export const KINDS = ['set', 'fill', 'shell', 'replace', 'clear'] as const
+const FIELDS = ['op', 'part', 'at', 'from', 'to', 'old', 'block']
+
+/** Says where in the input a refusal comes from. */
+export function placed(error: unknown, place: string | undefined): unknown {
+  if (!(error instanceof BuildError) || !place) return error
+  return new BuildError(error.code, `${place}: ${error.message}`, error.facts)
+}
+
+function shapeOf(fields: Fields): Operation {
+  const { op } = fields
+  const part = optionalText(fields.part, '"part"')
+  const anyBox = (): Box | undefined =>
+    fields.from === undefined && fields.to === undefined ? undefined : checkBox(fields)
+  const block = (): string => checkText(fields.block, '"block"')
+
+  switch (op) {
+    case 'set': {
+      const at = checkPoint(fields.at, '"at"')
+      return { op, part, box: { from: at, to: at }, block: block() }
+    }
+    case 'fill':
+    case 'shell':
+      return { op, part, box: checkBox(fields), block: block() }
+    case 'replace':
+      return { op, part, box: anyBox(), old: checkText(fields.old, '"old"'), block: block() }
+    case 'clear':
+      // Read as "everything", this slip would wipe the build.
+      if (fields.at && !fields.from) throw invalid('"clear" takes "from" and "to", not "at"')
+      return { op, part, box: anyBox() }
+    default:
+      throw invalid(`"op" must be one of ${KINDS.join(', ')}, not ${shown(op)}`)
+  }
+}
+
+function checkOperation(value: unknown, place: string | undefined): Operation {
+  try {
+    const operation = shapeOf(checkFields(value, 'an operation', FIELDS))
+    operation.place = place
+    return operation
+  } catch (error) {
+    throw placed(error, place)
+  }
+}
+
+export function readBatch(batch: unknown): Operation[] {
+  if (!Array.isArray(batch) || batch.length > LIMITS.batch) {
+    throw invalid(`"operations" must be a list of up to ${LIMITS.batch}. For more, run a program.`)
+  }
+  return batch.map((value, index) => checkOperation(value, `operation ${index + 1}`))
+}
+
+const tampered = (): Error =>
+  invalid('the program broke the record of its operations. Leave built-in objects as they are.')
+
+function parseRecording(json: string): { words: unknown[]; rows: number[][] } {
+  let recording
+  try {
+    recording = JSON.parse(json)
+  } catch {
+    throw tampered()
+  }
+  const { words, rows } = recording ?? {}
+  if (!Array.isArray(words) || !Array.isArray(rows)) throw tampered()
+  const isRow = (row: unknown): boolean => Array.isArray(row) && row.every(Number.isInteger)
+  if (rows.length > LIMITS.operations || !rows.every(isRow)) throw tampered()
+  return { words, rows }
+}
+
+/** Reads what voxel.js has written, which the program could have tampered with. */
+export function readRecording(json: string): Operation[] {
+  const { words, rows } = parseRecording(json)
+  const word = (number = 0): unknown => (number > 0 ? words[number - 1] : undefined)
+  return rows.map((row) => {
+    const [kind = -1, line, part, block, old] = row
+    const from = row.length > 5 ? row.slice(5, 8) : undefined
+    const to = row.length > 8 ? row.slice(8) : undefined
+    const op = KINDS[kind]
+    const fields = { op, part: word(part), block: word(block), old: word(old), at: from, from, to }
+    return checkOperation(fields, line ? `line ${line}` : undefined)
+  })
+}

@@ -1,0 +1,120 @@
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { Worker } from 'node:worker_threads'
+import type { Logger } from 'koishi'
+import { BuildError } from './errors'
+import type { Jobs } from './jobs'
+import type { JobAnswer, JobMessage } from './worker'
+
+const JOB_MS = 30_000
+const IDLE_MS = 60_000
+const HEAP_MIB = 384
+const MAX_WAITING = 32
+const MAX_WAITING_IN_CHANNEL = 4
+
+/** Whose job it is. Channels take turns, so that none can keep the others waiting. */
+export interface Client {
+  channel: string
+  signal?: AbortSignal
+}
+
+interface Waiting {
+  message: JobMessage
+  signal?: AbortSignal
+  resolve(value: unknown): void
+  reject(error: unknown): void
+}
+
+const stopped = (): Error => new BuildError('stopped', 'the studio was unloaded. Do not retry.')
+
+/** One worker thread that does one job at a time. It lives only while there is work. */
+export class JobThread {
+  private worker?: Worker
+  private idleTimer?: NodeJS.Timeout
+  private isWorking = false
+  private readonly disposal = new AbortController()
+  private readonly queues = new Map<string, Waiting[]>()
+
+  constructor(private readonly logger: Logger) {}
+
+  async run<Job extends keyof Jobs>(
+    { channel, signal }: Client,
+    job: Job,
+    ...args: Parameters<Jobs[Job]>
+  ): Promise<ReturnType<Jobs[Job]>> {
+    const queue = this.queues.get(channel) ?? []
+    const waiting = [...this.queues.values()].flat().length
+    if (queue.length >= MAX_WAITING_IN_CHANNEL || waiting >= MAX_WAITING) {
+      throw new BuildError('busy', 'the studio is busy. Make one call at a time, and try again.')
+    }
+    const value = await new Promise((resolve, reject) => {
+      this.queues.set(channel, [...queue, { message: { job, args }, signal, resolve, reject }])
+      if (!this.isWorking) void this.work()
+    })
+    return value as ReturnType<Jobs[Job]>
+  }
+
+  async dispose(): Promise<void> {
+    this.disposal.abort()
+    await this.endWorker()
+  }
+
+  private async work(): Promise<void> {
+    this.isWorking = true
+    clearTimeout(this.idleTimer)
+    // The loop comes to a channel again when that is put back at the map's end.
+    for (const [channel, [first]] of this.queues) {
+      await this.perform(first!).then(first!.resolve, first!.reject)
+      const rest = this.queues.get(channel)!.slice(1)
+      this.queues.delete(channel)
+      if (rest.length > 0) this.queues.set(channel, rest)
+    }
+    this.isWorking = false
+    if (this.worker) this.idleTimer = setTimeout(() => void this.endWorker(), IDLE_MS).unref()
+  }
+
+  private async perform({ message, signal }: Waiting): Promise<unknown> {
+    if (this.disposal.signal.aborted) throw stopped()
+    signal?.throwIfAborted()
+    const answer = await this.ask(message)
+    if ('value' in answer) return answer.value
+    throw new BuildError(answer.refusal.code, answer.refusal.message, answer.refusal.facts)
+  }
+
+  private async ask(message: JobMessage): Promise<JobAnswer> {
+    const worker = (this.worker ??= this.startWorker())
+    const deadline = new AbortController()
+    const giveUp = (): void => deadline.abort()
+    const timer = setTimeout(giveUp, JOB_MS)
+    this.disposal.signal.addEventListener('abort', giveUp)
+    try {
+      worker.postMessage(message)
+      const [answer] = await once(worker, 'message', { signal: deadline.signal })
+      return answer as JobAnswer
+    } catch {
+      await this.endWorker()
+      if (this.disposal.signal.aborted) throw stopped()
+      if (deadline.signal.aborted) this.logger.warn('"%s" took over %d ms', message.job, JOB_MS)
+      throw new BuildError('failed', 'the studio could not finish that. Try something smaller.')
+    } finally {
+      clearTimeout(timer)
+      this.disposal.signal.removeEventListener('abort', giveUp)
+    }
+  }
+
+  private startWorker(): Worker {
+    const worker = new Worker(join(__dirname, 'build-worker.js'), {
+      env: {},
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB },
+    })
+    return worker.on('error', (error) => this.logger.warn('the worker thread failed:', error))
+  }
+
+  private async endWorker(): Promise<void> {
+    const { worker } = this
+    this.worker = undefined
+    clearTimeout(this.idleTimer)
+    await worker?.terminate()
+  }
+}

@@ -1,0 +1,140 @@
+// Runs in the sandbox, where it gives a program the global `voxel`. It only records: each row is
+// [kind, line, part, block, old, ...corners], and names are positions in `words`, from 1.
+
+/** Finding the line costs more than all else, so later calls have one only if they bring news. */
+const CALLS_WITH_LINE = 5000
+
+const currentLine = () => Number(/\bprogram:(\d+)/.exec(new Error().stack)?.[1] ?? 0)
+
+const shown = (value) => (typeof value === 'string' ? JSON.stringify(value) : String(value))
+
+function createRecorder({ kinds, maxOperations }) {
+  const words = new Map()
+  const rows = []
+  const lowest = [Infinity, Infinity, Infinity]
+  const highest = [-Infinity, -Infinity, -Infinity]
+  let isNews = false
+
+  function numberOf(word) {
+    if (word === undefined) return 0
+    const known = words.get(word)
+    if (known) return known
+    isNews = true
+    return words.set(word, words.size + 1).size
+  }
+
+  function record(kind, corners, part, block, old) {
+    if (rows.length >= maxOperations) {
+      throw new RangeError(
+        `a program can have ${maxOperations} operations. Use fill for runs of one block, or split the program.`,
+      )
+    }
+    const row = [kinds.indexOf(kind), 0, numberOf(part), numberOf(block), numberOf(old)]
+    for (let index = 0; index < corners.length; index++) {
+      const value = corners[index]
+      const axis = index % 3
+      if (value < lowest[axis] || value > highest[axis]) {
+        lowest[axis] = Math.min(lowest[axis], value)
+        highest[axis] = Math.max(highest[axis], value)
+        isNews = true
+      }
+      if (!Number.isInteger(value)) {
+        throw new TypeError(
+          `voxel.${kind} got ${shown(value)} for ${'xyz'[axis]}. Give whole numbers, with Math.round if need be.`,
+        )
+      }
+      row.push(value)
+    }
+    if (isNews || rows.length < CALLS_WITH_LINE) row[1] = currentLine()
+    isNews = false
+    rows.push(row)
+  }
+
+  return { record, finish: () => JSON.stringify({ words: [...words.keys()], rows }) }
+}
+
+function nearest(colors, color) {
+  if (!/^#[\da-f]{6}$/i.test(color)) {
+    throw new TypeError(`voxel.nearest got ${shown(color)}. Give a colour like "#aa7744".`)
+  }
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16))
+  let best
+  let least = Infinity
+  for (const { id, rgb } of colors) {
+    // The weights of `nearestBlock`.
+    const distance = 3 * (rgb[0] - red) ** 2 + 4 * (rgb[1] - green) ** 2 + 2 * (rgb[2] - blue) ** 2
+    if (distance < least) [best, least] = [id, distance]
+  }
+  return best
+}
+
+function createVoxel(record, colors) {
+  const found = new Map()
+  let scope
+  let part
+
+  const usage = (call) => new TypeError(`wrong arguments. Write voxel.${call}.`)
+
+  function place(kind, args, count, corners) {
+    const values = args.length > count ? args : args.flat()
+    const block = values.pop()
+    if (values.length !== count || typeof block !== 'string') {
+      throw usage(`${kind}(${corners}, block), with a block such as "stone"`)
+    }
+    record(kind, values, part, block)
+  }
+
+  return {
+    part(name, build) {
+      if (typeof name !== 'string' || (build !== undefined && typeof build !== 'function')) {
+        throw usage('part("house/roof") or voxel.part("house", () => { … })')
+      }
+      const outer = { scope, part }
+      part = scope === undefined ? name : `${scope}/${name}`
+      if (!build) return
+      scope = part
+      try {
+        if (build() instanceof Promise)
+          throw usage('part(name, build) with a build that is not async')
+      } finally {
+        scope = outer.scope
+        part = outer.part
+      }
+    },
+    set: (...args) => place('set', args, 3, 'x, y, z'),
+    fill: (...args) => place('fill', args, 6, 'x1, y1, z1, x2, y2, z2'),
+    shell: (...args) => place('shell', args, 6, 'x1, y1, z1, x2, y2, z2'),
+    replace(...args) {
+      const corners = args.flat()
+      const [old, block] = corners.splice(-2)
+      if (
+        ![0, 6].includes(corners.length) ||
+        typeof old !== 'string' ||
+        typeof block !== 'string'
+      ) {
+        throw usage('replace(x1, y1, z1, x2, y2, z2, old, block) or voxel.replace(old, block)')
+      }
+      record('replace', corners, part, block, old)
+    },
+    clear(...args) {
+      if (args.length === 1 && typeof args[0] === 'string') return record('clear', [], args[0])
+      const corners = args.flat()
+      if (args.length > 0 && corners.length !== 6) {
+        throw usage('clear(), voxel.clear(x1, y1, z1, x2, y2, z2) or voxel.clear(part)')
+      }
+      record('clear', corners)
+    },
+    nearest(color) {
+      if (!found.has(color)) found.set(color, nearest(colors, color))
+      return found.get(color)
+    },
+  }
+}
+
+export default async (program, input) => {
+  const { record, finish } = createRecorder(input)
+  globalThis.voxel = createVoxel(record, input.colors)
+  await program()
+  // As one string, the record passes the bot's thread without being parsed there.
+  return finish()
+}

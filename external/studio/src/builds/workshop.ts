@@ -1,0 +1,83 @@
+import type { Context } from 'koishi'
+import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
+import { BuildError } from './errors'
+import type { Content, Edited, Jobs } from './jobs'
+import type { JobThread } from './thread'
+
+export const KIND = 'studio.build'
+export const DEFAULT_NAME = 'build'
+
+type Rest<Job extends keyof Jobs> = Jobs[Job] extends (c: Content, ...rest: infer Args) => unknown
+  ? Args
+  : never
+
+/** One revision of a build, for whoever opened it. */
+export interface OpenBuild {
+  name: string
+  /** 0 while there is no such build. */
+  revision: number
+  last?: DocumentEdit
+  /** Has the worker thread do a job on this revision. */
+  run<Job extends keyof Jobs>(job: Job, ...args: Rest<Job>): Promise<ReturnType<Jobs[Job]>>
+  /** Stores a job's result as one step, unless it changed nothing. Gives the revision after. */
+  save(edited: Edited, summary: string): Promise<number>
+}
+
+/** Joins the documents, where builds are kept, to the thread that works on them. */
+export class Workshop {
+  constructor(
+    readonly ctx: Context,
+    private readonly thread: JobThread,
+  ) {}
+
+  /** The names of a channel's builds, the last changed first. */
+  async list(where: DocumentPlace): Promise<string[]> {
+    const documents = await this.ctx.agentdir.documents.list(where)
+    return documents.filter(({ kind }) => kind === KIND).map(({ name }) => name)
+  }
+
+  async open(where: DocumentPlace, name: string): Promise<OpenBuild> {
+    const { documents } = this.ctx.agentdir
+    const found = await documents.read(where, name)
+    if (found && found.kind !== KIND) {
+      const message = `"${name}" is a document of the kind "${found.kind}". Choose another name.`
+      throw new BuildError('other-kind', message, { name })
+    }
+
+    const { revision = 0, content, last } = found ?? {}
+    const { platform, channelId } = 'bot' in where ? where : where.channel
+    const signal = 'bot' in where ? undefined : where.signal
+    const client = { channel: `${platform}:${channelId}`, signal }
+    return {
+      name: found?.name ?? name,
+      revision,
+      last,
+      run: (job, ...args) => this.thread.run(client, job, ...([content, ...args] as never)),
+      async save({ content }, summary) {
+        if (!content) return revision
+        const change = { name, revision, kind: KIND, content, summary }
+        return (await documents.change(where, change)).revision
+      },
+    }
+  }
+}
+
+export const schemFile = (name: string, bytes: Uint8Array) => ({
+  name: `${name}.schem`,
+  mediaType: 'application/octet-stream',
+  bytes: Buffer.from(bytes),
+})
+
+/** What core shows and publishes of a build. Marks are working notes, so the picture has none. */
+export function buildKind(thread: JobThread): DocumentKind {
+  const client = { channel: 'publishing' }
+  return {
+    async picture({ content }) {
+      const request = { angles: ['southeast' as const], showMarks: false }
+      const [png] = await thread.run(client, 'pictures', content, request)
+      return png!
+    },
+    file: async ({ name, content }) =>
+      schemFile(name, await thread.run(client, 'exportSchem', content)),
+  }
+}
