@@ -69,9 +69,9 @@ function travel(ctx: Context, direction: 'undo' | 'redo'): Action {
 }
 
 export function addSkinCommands(ctx: Context): void {
-  function add(declaration: string, action: Action): void {
+  function add(declaration: string, action: Action, checkArgCount = true): void {
     ctx
-      .command(declaration, { captureQuote: false })
+      .command(declaration, { captureQuote: false, checkUnknown: true, checkArgCount })
       .option('name', '-n <name:string>')
       .action(async ({ session, options, args = [] }) => {
         if (!session) return
@@ -86,11 +86,12 @@ export function addSkinCommands(ctx: Context): void {
 
   add('studio.skin', view)
   add(
-    'studio.skin.paint <face> <color> [x:natural] [y:natural] [width:posint] [height:posint]',
+    'studio.skin.paint [face] [color] [x:natural] [y:natural] [width:posint] [height:posint]',
     paint(ctx),
   )
   add('studio.skin.undo', travel(ctx, 'undo'))
   add('studio.skin.redo', travel(ctx, 'redo'))
-  add('studio.skin.import', importFile(ctx))
+  // Koishi counts the attachment among the arguments.
+  add('studio.skin.import', importFile(ctx), false)
   add('studio.skin.export', exportFile)
 }
