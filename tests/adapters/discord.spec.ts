@@ -66,6 +66,27 @@ describe('Discord', () => {
     assert.ok(!server.routes.includes('POST /channels/1000/messages'))
   })
 
+  it('stops typing while it waits, and can look at a request’s image again', async () => {
+    const { app, server, say, model, edit } = await startDiscord()
+    await edit('gm', { 'agent.acl': 'collaboration {}' })
+    const typings = () => server.routes.filter((route) => route.endsWith('/typing')).length
+    const readImage = (request) =>
+      callTool('read', { uri: /"images":\["(.*?)"/.exec(textsOf(request).join())[1] })
+    app.once('agentdir/waiting', () => void say('<@20002> look again'))
+    model.script(callTool('waitForInput'), readImage, 'Seen.')
+    const image = {
+      url: `${server.http}/image.png`,
+      content_type: 'image/png',
+      width: 1,
+      height: 1,
+    }
+    await say('<@20002> like this', { attachments: [image] })
+
+    assert.deepEqual(imagesOf(model.requests[2]), [PNG, PNG])
+    assert.equal(server.routes.filter((route) => route === 'GET /image.png').length, 1)
+    await until(() => typings() === 2, 'typing to begin anew after the wait')
+  })
+
   it('holds a conversation with a tool call, Markdown, a quote, a mention and images', async () => {
     const { server, sent, say, model } = await startDiscord()
     model.script(

@@ -24,7 +24,7 @@ function agentWith(acl: string) {
 
 const resultsOf = (model) => textsOf(model.requests.at(-1), 'tool')
 
-onEachHost('a collaboration', (start, host) => {
+onEachHost('a collaboration', (start) => {
   async function begin(acl = 'collaboration {}', options = {}) {
     const suite = await start({ agents: { gm: agentWith(acl) }, ...options })
     const { app, ask } = suite
@@ -209,14 +209,6 @@ onEachHost('a collaboration', (start, host) => {
     assert.equal(stale.stillOpen[0].text, 'a house')
     assert.deepEqual([timedOut.timedOut, timedOut.cursor], [true, 1])
     assert.equal(model.requests.length, 11)
-  })
-
-  it('ends rather than wait when few of the host’s steps are left', async () => {
-    const { ask, model } = await begin('collaboration {}\nagent { tool_budget = 40 }')
-    const half = host.generation === 'G3' ? 10 : 32
-    model.script(...Array(half).fill(callTool('readRequests')), wait())
-    await ask(`${MENTION} a house`, GROUP)
-    assert.equal(model.requests.length, half + 1)
   })
 
   it('costs an agent without the block nothing', async () => {

@@ -172,6 +172,7 @@ describe('agent.acl', () => {
     ['events "member-join" { prompt = "prompts/a.md" }', /no event.*mean "member-joined"/],
     ['events "poke" { prompt = "prompts/a.md" gather = "2h" }', /an hour at most/],
     ['events "poke" {}', /"prompt" is required/],
+    ['collaboration { idle_timeout = "2h" }', /at most 30 minutes/],
     ['reminders { per_member = 0 }', /"per_member"/],
     [server('transport = "stdio"'), /"command" is required/],
     [server('transport = "websocket"'), /must be one of/],

@@ -39,16 +39,15 @@ export const waitForInput: ModelTool<{ cursor?: number }> = {
 }
 
 async function listen(turn: Turn, listener: Listener, cursor = listener.cursor): Promise<object> {
-  const { waiting } = listener
+  const { waiting, cursor: given } = listener
   const mayWait = waiting.admit()
   if (mayWait) turn.toolBudget.excuseStep()
   const deadline = waiting.deadline()
 
   while (!turn.signal.aborted) {
-    const stillOpen = mayWait
-      ? unlessEmpty(listener.knownAfter(cursor).map(showExcerpt))
-      : undefined
     const news = await listener.takeNews()
+    const missed = listener.knownAfter(cursor).filter(({ id }) => mayWait && id <= given)
+    const stillOpen = unlessEmpty(missed.map(showExcerpt))
     if (listener.isFinished) {
       waiting.exhaust()
       return mayWait ? { ...news, ...FINISHED } : IDLE
