@@ -74,6 +74,11 @@ function judge(key: keyof Expectations, expect: Expectations, scene: Scene, text
       return [listOf(expect.confirms).every((tool) => scene.questions.includes(tool)), callLines]
     case 'fires':
       return judgeSchedules(listOf(expect.fires), scene, texts)
+    case 'newRequests': {
+      const { newRequests } = scene
+      const met = newRequests.length > 0 && matches(newRequests.join('\n'), expect.newRequests)
+      return [met, newRequests]
+    }
     case 'returns':
     case 'fails': {
       if (!scene.result) return [false, []]

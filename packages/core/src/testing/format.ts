@@ -26,6 +26,7 @@ export interface Expectations {
   refused?: OneOrMore<string>
   confirms?: OneOrMore<string>
   fires?: OneOrMore<string>
+  newRequests?: Patterns
   returns?: Patterns
   fails?: Patterns
 }
@@ -34,6 +35,8 @@ export interface ModelStep {
   say?: Scalar
   call?: string
   input?: object
+  /** The turn stays open while the next steps are played, until one of them has a `model`. */
+  pause?: true
 }
 
 /** It has exactly one of `STEP_KINDS`. */
@@ -105,11 +108,12 @@ const expect = objectSchema({
   refused: oneOrMore(text),
   confirms: oneOrMore(text),
   fires: oneOrMore(text),
+  newRequests: patterns,
   returns: patterns,
   fails: patterns,
 })
 
-const modelStep = objectSchema({ say: scalar, call: text, input: object })
+const modelStep = objectSchema({ say: scalar, call: text, input: object, pause: { const: true } })
 
 const step = objectSchema({
   say: scalar,

@@ -134,7 +134,10 @@ export async function runOnce({ value, lineOf }: Located, setting: StageOptions)
       where = ['steps', index]
       const scene = await player.play(step)
       transcript.push(...scene.happenings)
-      checkScene(scene, step.expect ?? {}, setting.texts)
+      const expect = { ...step.expect }
+      // A live model cannot be paused, so a request may as well start a turn of its own.
+      if (setting.live) delete expect.newRequests
+      checkScene(scene, expect, setting.texts)
     }
     return { transcript }
   } catch (error) {

@@ -6,6 +6,7 @@ import { Refusal, type Tool } from '../gate/tool'
 import type { Pending } from '../permissions/confirmations'
 import { evalJsCode } from '../tools/eval-js-code'
 import { scriptTool } from '../tools/script'
+import type { Turn } from '../turn'
 import { messageOf } from '../util/errors'
 import { BOT_ID, PLATFORM } from './bot'
 import { Mistake, type Step } from './format'
@@ -18,7 +19,7 @@ const GROUP_ID = 'group'
 
 /** Plays a conversation's steps on a stage, one after another. */
 export class Player {
-  /** How many steps are not over. Between steps, each of them waits for a confirmation. */
+  /** How many steps are not over. Between steps, each of them waits for a person. */
   private working = 0
   private readonly errors: unknown[] = []
   private channel: Channel
@@ -37,9 +38,11 @@ export class Player {
         this.errors.push(new Mistake(['model', step.model?.indexOf(it) ?? 0], message)),
     }
     const earlier = this.questions()
+    const mayResume = this.heldTurns().length > 0
 
     this.working++
     void this.act(step)
+      .then(() => step.model && mayResume && stage.scriptedHost?.resume())
       .catch((error) => this.errors.push(error))
       .finally(() => this.working--)
     do await sleep(POLL_MS)
@@ -54,11 +57,11 @@ export class Player {
     }
   }
 
-  /** A live model uses no scripted steps, and others may be waiting behind a confirmation. */
+  /** A live model uses no scripted steps, and others may be waiting for a person. */
   private firstUnused({ model = [] }: Step): number | undefined {
     const { cue, options } = this.stage
     const left = cue.steps?.length ?? 0
-    if (left === 0 || options.live || this.questions().length > 0) return undefined
+    if (left === 0 || options.live || this.waitCount() > 0) return undefined
     return model.length - left
   }
 
@@ -76,9 +79,21 @@ export class Player {
     return [...new Set(all)].filter(({ messageIds }) => messageIds.length > 0)
   }
 
+  /** Those that stand at a `pause`, or in `waitForInput`. */
+  private heldTurns(): Turn[] {
+    const { engine, scriptedHost } = this.stage
+    return engine.turns
+      .list()
+      .filter((turn) => scriptedHost?.isPaused(turn) || engine.services.collaboration.isWaiting(turn))
+  }
+
+  private waitCount(): number {
+    return this.questions().length + this.heldTurns().length
+  }
+
   private isBusy(): boolean {
     const running = this.stage.recorder.turns.filter(({ signal }) => !signal.aborted)
-    return Math.max(this.working, running.length) > this.questions().length
+    return Math.max(this.working, running.length) > this.waitCount()
   }
 
   private async act(step: Step): Promise<void> {

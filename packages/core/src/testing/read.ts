@@ -65,6 +65,11 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   if (step.wait !== undefined && !parseDuration(String(step.wait))) {
     throw new Mistake([...path, 'wait'], texts('bad-wait', { value: String(step.wait) }))
   }
+  const { model = [] } = step
+  const pause = model.findIndex((it) => it.pause)
+  if (pause >= 0 && (pause < model.length - 1 || Object.keys(model[pause] ?? {}).length > 1)) {
+    throw new Mistake([...path, 'model', pause], texts('bad-pause'))
+  }
   for (const [key, expected] of Object.entries(step.expect ?? {})) {
     const patterns = listOf(expected).flatMap((item) => [item, item.returns, item.fails].flat())
     try {

@@ -4,7 +4,7 @@ import { flatten, type Happening, type Scene } from './scene'
 
 /** Gathers what happens into scenes, in order. */
 export class Recorder {
-  scene: Scene = { happenings: [], questions: [] }
+  scene: Scene = { happenings: [], questions: [], newRequests: [] }
   readonly turns: Turn[] = []
   /** The turns in which the test, and no model, chose the calls. */
   readonly scriptedTurns = new Set<Turn>()
@@ -37,7 +37,7 @@ export class Recorder {
       if (call.outcome === 'unfinished') this.shown.delete(call)
       for (const it of flatten([call])) if (it.outcome !== 'unfinished') this.judged.add(it)
     }
-    this.scene = { happenings: [], questions: [] }
+    this.scene = { happenings: [], questions: [], newRequests: [] }
     return { ...scene, happenings }
   }
 

@@ -16,6 +16,8 @@ export interface Scene {
   happenings: Happening[]
   /** The tools that were waiting for a new confirmation when it ended. */
   questions: string[]
+  /** Those that came with the scripted model's results, as `#2 Bob: a tower`. */
+  newRequests: string[]
   /** Of a script or code that ran alone. */
   result?: { outcome: CallRecord['outcome']; output: string }
   /** Whether the model was asked to answer a message, in a step that scripts none. */

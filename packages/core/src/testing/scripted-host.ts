@@ -1,7 +1,8 @@
 import { type Context, h, type Session } from 'koishi'
 import { briefingOf, MODEL_TOOLS } from '../briefing'
-import type { Channel } from '../channel'
+import { type Channel, channelKey } from '../channel'
 import { channelOf } from '../chat/session'
+import { AS_DATA, type News } from '../collaboration/news'
 import type { Engine } from '../engine'
 import { callFromModel } from '../gate/gate'
 import type { Tool } from '../gate/tool'
@@ -26,6 +27,9 @@ export interface Cue {
 
 /** A host whose model does what the test says. */
 export class ScriptedHost implements Host {
+  /** The turns that stand at a `pause`, with what lets each go on. */
+  private readonly paused = new Map<Turn, () => void>()
+
   constructor(
     private readonly ctx: Context,
     private readonly engine: Engine,
@@ -46,7 +50,17 @@ export class ScriptedHost implements Host {
     return []
   }
 
+  isPaused(turn: Turn): boolean {
+    return this.paused.has(turn)
+  }
+
+  resume(): void {
+    for (const goOn of this.paused.values()) goOn()
+    this.paused.clear()
+  }
+
   async perform(channel: Channel, { origin, caller }: Task): Promise<Ending> {
+    this.engine.services.collaboration.release((it) => isIn(channel, it))
     const turn = this.engine.newTurn(channel, { origin, caller })
     return turn ? this.play(turn) : { outcome: 'aborted', delivery: 'silent' }
   }
@@ -59,6 +73,11 @@ export class ScriptedHost implements Host {
     const turn = engine.newTurn(channelOf(session), { origin: 'message', caller, session })
     if (!turn) return
 
+    const { collaboration } = engine.services
+    const running = engine.turns.list().filter((it) => !collaboration.isWaiting(it))
+    const open = engine.turns
+      .list()
+      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || collaboration.isWaiting(it)))
     const words = h.select(session.elements ?? [], 'text').map(({ attrs }) => attrs.content)
     const { speak, reason } = await engine.decider.decide(turn, {
       id: session.messageId ?? '',
@@ -68,36 +87,48 @@ export class ScriptedHost implements Host {
       direct: session.isDirect,
       mentionsBot: session.stripped.atSelf,
       quotesBot: false,
-      busy: recorder.turns.some(({ signal }) => !signal.aborted),
+      busy: running.length > 0,
     })
     if (!speak) return recorder.note(texts('not-answering', { reason }))
+    open?.join(caller, session)
+    if (open && this.isPaused(open)) return
     if (!cue().steps) {
       recorder.scene.unscripted = true
       recorder.note(texts('unscripted'))
     }
-    await this.play(turn)
+    if (!open) await this.play(turn)
   }
 
   private async play(turn: Turn): Promise<Ending> {
-    const { turns } = this.engine
+    const { turns, services } = this.engine
     const { recorder, cue } = this.test
     const own = cue()
     const ending: Ending = { outcome: 'done', delivery: 'silent' }
     recorder.scriptedTurns.add(turns.begin(turn))
+    const listener = services.collaboration.listenerOf(turn)
 
-    while (!turn.signal.aborted) {
-      // After a confirmation, the step that answered it may script the rest.
+    while (!turn.signal.aborted && !listener?.waiting.isOver) {
+      await listener?.beforeStep()
+      // After a confirmation, a pause or a wait for input, the step that ended it scripts the rest.
       const source = own.steps?.length ? own : cue()
       const step = source.steps?.shift()
       if (!step) break
       const text = String(step.say ?? SILENCE).trim()
       if (text !== SILENCE) Object.assign(ending, await this.speak(turn, text))
-      if (step.call) await this.call(turn, step, source)
+      if (step.pause) await this.pause(turn)
+      else if (step.call) await this.call(turn, step, source)
       // One wait may hold several tasks, which share its steps.
       else if (turn.options.origin !== 'message') break
     }
     turns.finish(turn, ending)
     return ending
+  }
+
+  private pause(turn: Turn): Promise<void> {
+    return new Promise((resolve) => {
+      this.paused.set(turn, resolve)
+      turn.signal.addEventListener('abort', () => resolve())
+    })
   }
 
   private speak(turn: Turn, text: string): ReturnType<Turn['post']> {
@@ -119,6 +150,24 @@ export class ScriptedHost implements Host {
       return cue.reject(step, this.test.texts('not-offered', { tool: name, known }))
     }
     turn.toolBudget.countStepWithCalls()
-    await callFromModel(turn, tool, tidyInput(input))
+    const { text } = await callFromModel(turn, tool, tidyInput(input))
+    this.noteRequests(text)
   }
+
+  /** Reads them as a model would: from the line of JSON that ends a result. */
+  private noteRequests(result: string): void {
+    const { recorder, texts } = this.test
+    const lastLine = result.slice(result.lastIndexOf('\n') + 1)
+    if (!lastLine.startsWith('{"newRequests":[') || !lastLine.includes(AS_DATA)) return
+    const { newRequests = [] }: News = JSON.parse(lastLine)
+    for (const { id, author, text } of newRequests) {
+      const request = `#${id} ${author.name}: ${text}`
+      recorder.scene.newRequests.push(request)
+      recorder.note(texts('new-request', { request }))
+    }
+  }
+}
+
+function isIn(channel: Channel, turn: Turn): boolean {
+  return channelKey(turn.channel) === channelKey(channel)
 }

@@ -58,6 +58,12 @@ export class Stage {
     this.now = startOf(test, options.agent.timezone, options.texts)
   }
 
+  /** Absent in a live test. */
+  get scriptedHost(): ScriptedHost | undefined {
+    const { host } = this.engine
+    return host instanceof ScriptedHost ? host : undefined
+  }
+
   callerOf({ from = DEFAULT_SPEAKER }: Pick<Step, 'from'>): Caller {
     const id = String(from)
     const { name = id, role = 'member' } = this.test.speakers?.[id] ?? {}
@@ -141,8 +147,8 @@ export class Stage {
     serveAnswers(ctx, engine)
     serveScriptCommands(ctx, engine, NO_LIMIT)
     registerCommands(ctx, engine)
-    const { host } = engine
-    if (host instanceof ScriptedHost) ctx.middleware((session) => host.hear(session))
+    const host = this.scriptedHost
+    if (host) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
     ctx.set('agentdir', new Agentdir(ctx, engine))
     await loadPlugins(ctx, this.test.plugins ?? [], this.options)

@@ -12,12 +12,13 @@ const MAX_RUNS = 1000
 export async function passTime(stage: Stage, channel: Channel, ms: number): Promise<void> {
   const { ctx, engine, recorder } = stage
   const { agent, texts } = stage.options
-  const { reminders, confirmations } = engine.services
+  const { reminders, confirmations, collaboration } = engine.services
   const end = stage.now + ms
   recorder.add({ kind: 'wait', until: formatTime(agent.timezone, end) })
   if (ms >= confirmations.timeoutMs) {
     for (const pending of confirmations.in(channel)) pending.settle({ outcome: 'expired' })
   }
+  if (agent.collaboration && ms >= agent.collaboration.idleMs) collaboration.release(() => true)
 
   const schedules = agent.schedules.filter(({ direct }) => direct || !channel.direct)
   for (let runs = 0; !engine.stopped; runs++) {

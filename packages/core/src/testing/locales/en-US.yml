@@ -6,6 +6,7 @@ testing:
   bad-step: 'A step needs exactly one of: {known}.'
   bad-clock: '"{value}" is not a time. Write it like 2026-03-04 10:00.'
   bad-wait: '"{value}" is not a length of time. Write it like 30m or 24h.'
+  bad-pause: '"pause" must stand alone, as the last item of "model". A later step scripts the rest.'
   bad-pattern: 'Not a regular expression: {reason}'
   bad-bridge: '"{key}" must name a bridge and a method, like My.Bridge.Method.'
   bad-plugin: '"{name}" is not the name of a plugin. Write it like agentdir-studio.'
@@ -22,6 +23,7 @@ testing:
   nothing: nothing
   unscripted: the agent would have answered, but the step has no "model"
   not-answering: 'the agent chose not to answer ({reason})'
+  new-request: 'the model was given request {request}'
   ok: done
   failed: failed
   refused: refused

@@ -6,6 +6,7 @@ testing:
   bad-step: 每一步必须恰好有以下一项：{known}。
   bad-clock: “{value}”不是时间。请写成 2026-03-04 10:00 这样。
   bad-wait: “{value}”不是时长。请写成 30m 或 24h 这样。
+  bad-pause: “pause”必须单独作为“model”的最后一项。其余部分请写在后面的步骤里。
   bad-pattern: 不是正则表达式：{reason}
   bad-bridge: “{key}”必须写明桥和方法，如 My.Bridge.Method。
   bad-plugin: “{name}”不是插件名。请写成 agentdir-studio 这样。
@@ -22,6 +23,7 @@ testing:
   nothing: 无
   unscripted: 智能体本会回答，但这一步没有写“model”
   not-answering: 智能体决定不回答（{reason}）
+  new-request: 模型收到了请求 {request}
   ok: 完成
   failed: 失败
   refused: 被拒绝
