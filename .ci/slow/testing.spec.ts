@@ -155,3 +155,74 @@ scripts "get" {
     assert.equal(stderr, '')
   })
 })
+
+describe('a folder test of collaboration', () => {
+  const EVAL = '{ call: evalJsCode, input: { code: return 1 } }'
+  const WAIT = '{ call: waitForInput }'
+  const failuresWith = (conversations: string[][]) =>
+    failuresOf(conversations, { 'agent.acl': 'collaboration {}' })
+
+  it('lets members speak at a pause and during a wait for input', async () => {
+    const failures = await failuresWith([
+      [
+        `say: '@bot a house', model: [${EVAL}, { pause: true }], expect: { calls: evalJsCode }`,
+        "from: bob, say: '@bot a tower', expect: { silent: true }",
+        "from: bob, say: agentdir.requests, expect: { replies: '#2 bob: a tower' }",
+        `from: eve, say: '@bot a moat', model: [${EVAL}, ${EVAL}, { say: Yes }], expect: { newRequests: '/^#2 bob: a tower\\n#3 eve: a moat$/', replies: Yes }`,
+      ],
+      [
+        `say: '@bot a house', model: [${WAIT}], expect: { silent: true }`,
+        `from: bob, say: '@bot a tower', model: [${WAIT}], expect: { newRequests: a tower }`,
+        'wait: 10m, expect: { calls: { tool: waitForInput, returns: idle } }',
+        `say: '@bot more', model: [{ call: readRequests }], expect: { calls: { tool: readRequests, returns: [house, tower, more] } }`,
+      ],
+    ])
+    assert.deepEqual(failures, [undefined, undefined])
+  })
+
+  it('fails over a request, a picture or a step that never came', async () => {
+    const failures = await failuresWith([
+      [`say: '@bot a house', model: [${EVAL}], expect: { newRequests: house }`],
+      [`say: '@bot hi', model: [${EVAL}], expect: { calls: { tool: evalJsCode, pictures: 1 } }`],
+      [
+        `say: '@bot hi', model: [${WAIT}]`,
+        'say: nice weather, model: [{ say: Indeed }], expect: { replies: Indeed }',
+      ],
+    ])
+    assert.deepEqual(
+      failures.map((failure) => failure?.message),
+      ['"newRequests" is not met.', '"calls" is not met.', '"replies" is not met.'],
+    )
+  })
+})
+
+describe("a folder test's plugins", () => {
+  it('are only those that are installed and declare themselves testable', async () => {
+    const planted = (name: string, agentdir?: object) => ({
+      [`node_modules/koishi-plugin-${name}/package.json`]: JSON.stringify({ agentdir }),
+      [`node_modules/koishi-plugin-${name}/index.js`]: `exports.inject = ['agentdir']
+        exports.apply = (ctx) => void ctx.agentdir.bridge('lamp', { On: () => 'lit' })`,
+    })
+    const cases = [
+      ['lamp', /^passed$/],
+      ['heating', /does not set "agentdir.testable"/],
+      ['own', /not installed/],
+      ['../lamp', /not the name of a plugin/],
+    ] as const
+    const tests = cases.map(([name], index) => [
+      `tests/${index}.yml`,
+      `plugins: [${name}]\nsteps: [{ eval: return CS.lamp.On(), expect: { returns: lit } }]`,
+    ])
+    const folder = tempFolder({
+      'instructions.md': 'You switch.',
+      'agent.acl': 'uses { bridges = ["lamp"] }',
+      ...planted('own', { testable: true }),
+      ...Object.fromEntries(tests),
+    })
+    const appDir = tempFolder({ ...planted('lamp', { testable: true }), ...planted('heating') })
+    const report = await testDirectory(folder, { appDir })
+    cases.forEach(([, message], index) => {
+      assert.match(report.tests[index].runs[0].failure?.message ?? 'passed', message)
+    })
+  })
+})

@@ -18,8 +18,9 @@ describe("an agent's tests", () => {
       ['steps:\n  - from: a\n    wait: soon', 3, /not a length of time/],
       ['steps: [{ say: a, expect: { silent: true } }]\nclock: 2026-02-30', 2, /not a time/],
       ['name: a\nname: b', 2, /duplicated/],
+      ['steps:\n  - say: hi\n    model: [{ pause: true }, { say: a }]', 3, /last item/],
     ] as const
-    const files = Object.fromEntries(cases.map(([text], index) => [`tests/${index}.yml`, text]))
+    const files = Object.fromEntries(cases.map(([text], at) => [`tests/${10 + at}.yml`, text]))
     const { passed, tests } = await agentdir.testDirectory(tempFolder({ ...PERSONA, ...files }))
     assert.equal(passed, false)
     cases.forEach(([text, line, message], index) => {

@@ -38,11 +38,11 @@ export class Player {
         this.errors.push(new Mistake(['model', step.model?.indexOf(it) ?? 0], message)),
     }
     const earlier = this.questions()
-    const mayResume = this.heldTurns().length > 0
+    const resumes = step.model && stage.scriptedHost?.hasPaused
 
     this.working++
     void this.act(step)
-      .then(() => step.model && mayResume && stage.scriptedHost?.resume())
+      .then(() => resumes && stage.scriptedHost?.resume())
       .catch((error) => this.errors.push(error))
       .finally(() => this.working--)
     do await sleep(POLL_MS)

@@ -50,6 +50,10 @@ export class ScriptedHost implements Host {
     return []
   }
 
+  get hasPaused(): boolean {
+    return this.paused.size > 0
+  }
+
   isPaused(turn: Turn): boolean {
     return this.paused.has(turn)
   }
