@@ -9,6 +9,7 @@ import { openFrontDoor } from '../chat/front-door'
 import { serveScriptCommands } from '../chat/script-commands'
 import { OPERATOR_AUTHORITY } from '../chat/session'
 import { registerCommands } from '../commands'
+import { registerDocumentCommands } from '../commands/documents'
 import { Config } from '../config'
 import { Engine } from '../engine'
 import { defineLocales } from '../locales'
@@ -147,6 +148,7 @@ export class Stage {
     serveAnswers(ctx, engine)
     serveScriptCommands(ctx, engine, NO_LIMIT)
     registerCommands(ctx, engine)
+    registerDocumentCommands(ctx, engine, NO_LIMIT)
     const host = this.scriptedHost
     if (host) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
