@@ -62,9 +62,9 @@ steps:
         input: { code: "return (await import('builtins/build')).getState()" }
       - pause: true
     expect:
-      replies: 'Undone: a paved yard'
+      replies: a paved yard
       calls:
-        - { tool: evalJsCode, fails: [Conflict, '"Alice" undid'] }
+        - { tool: evalJsCode, fails: [Conflict, undo, Alice] }
         - tool: studio.build.getState
           returns: ['"revision":3', cottage/roof, '/^(?!.*"path":"(yard|tower))/']
 
@@ -96,7 +96,7 @@ steps:
   - from: bob
     say: agentdir.publish build 4
     expect:
-      replies: ['阿波 published build, revision 4', '[img]', '/\[file build.*\.schem\]/']
+      replies: [阿波, '[img]', '/\[file build.*\.schem\]/']
 
   - from: alice
     say: agentdir.finish

@@ -84,7 +84,7 @@ test:
   call-ok: '{output}'
   call-failed: 'failed: {output}'
   call-refused: 'refused: {output}'
-  call-unfinished: waiting for confirmation
+  call-unfinished: waiting for a person
 model:
   incomplete: 'The model in the environment is not used, because this is not set: {missing}.'
   bad-url: The model in the environment is not used, because OPENAI_BASE_URL does not start with http:// or https://.

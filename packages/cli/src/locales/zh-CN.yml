@@ -84,7 +84,7 @@ test:
   call-ok: '{output}'
   call-failed: 失败：{output}
   call-refused: 被拒绝：{output}
-  call-unfinished: 等待确认
+  call-unfinished: 等待成员
 model:
   incomplete: 未使用环境变量中的模型，因为没有设置 {missing}。
   bad-url: 未使用环境变量中的模型，因为 OPENAI_BASE_URL 不是以 http:// 或 https:// 开头的地址。

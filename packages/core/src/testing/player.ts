@@ -84,7 +84,9 @@ export class Player {
     const { engine, scriptedHost } = this.stage
     return engine.turns
       .list()
-      .filter((turn) => scriptedHost?.isPaused(turn) || engine.services.collaboration.isWaiting(turn))
+      .filter(
+        (turn) => scriptedHost?.isPaused(turn) || engine.services.collaboration.isWaiting(turn),
+      )
   }
 
   private waitCount(): number {
