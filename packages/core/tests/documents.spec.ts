@@ -1,75 +1,12 @@
 import assert from 'node:assert/strict'
-import { randomBytes } from 'node:crypto'
 import { h } from 'koishi'
 import { TestBot } from '../../../tests/support/bot'
 import { setClock } from '../../../tests/support/clock'
-import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
-import { until } from '../../../tests/support/wait'
-
-const MIB = 1024 * 1024
-const ALICE = { channelId: 'group', userId: 'alice' }
-const BOB = { channelId: 'group', userId: 'bob' }
-
-const SCRIPT = `async function run(ctx, { call }) {
-  const [method, ...args] = JSON.parse(call)
-  return ctx.document[method](...args)
-}`
-
-/** An agent with a script over `ctx.document`, and a plugin with the kind `art`. */
-async function start({ acl = '', config = {} } = {}) {
-  const files = scriptAgent(SCRIPT, ['document'], 'inputs = { call = { type = "string" } }')
-  files['agent.acl'] +=
-    `\ncollaboration {}\nuses { bridges = ["art"]  commands = ["paint"] }\n${acl}`
-  const suite = await startSuite({
-    agents: { maker: files },
-    config: { trusted: ['maker'], rateLimit: { messages: 1000, commands: 1000 }, ...config },
-  })
-  const { app, bot } = suite
-  const pictured: string[] = []
-  const events = []
-  let task
-  app.on('agentdir/document-changed', (change) => void events.push(change))
-  const plugin = app.inject(['agentdir'], (ctx) => {
-    const { documents } = ctx.agentdir
-    documents.kind('art', {
-      picture: ({ content }) => (pictured.push(String(content)), Buffer.from(PNG, 'base64')),
-      file: ({ name, content }) => ({ name: `${name}.art`, bytes: content }),
-    })
-    ctx.agentdir.bridge('art', { run: (call) => task(documents, call) })
-    ctx.command('paint <revision:natural> <text>').action(({ session }, revision, text) =>
-      documents.change(session, art('wall', revision, text)).then(
-        ({ last }) => `by ${last.by.kind}`,
-        (error) => `${error.code}: ${error.message}`,
-      ),
-    )
-  })
-  await until(() => app.$commander.get('paint'))
-
-  /** Runs `work` inside a bridge's method. */
-  async function inBridge(work, channelId = 'group') {
-    let done
-    task = (...args) => (done = work(...args)).then(() => 'ok')
-    const channel = { platform: 'test', selfId: 'bot', channelId, direct: false }
-    await app.agentdir.tool({ channel }, 'art.run', {})
-    return done ?? assert.fail('the bridge was not called')
-  }
-  const chat = async (text: string, from: object = ALICE) =>
-    (await suite.ask(text, from)).join('\n')
-  const script = (...call: unknown[]) => suite.runJob({ call: JSON.stringify(call) }, ALICE)
-  const sentFiles = () =>
-    bot.sent
-      .flatMap(({ elements }) => h.select(elements, 'file'))
-      .map(({ attrs }) => `${attrs.title}: ${Buffer.from(attrs.src.split(',')[1], 'base64')}`)
-  return { ...suite, plugin, pictured, events, inBridge, chat, script, sentFiles }
-}
-
-function art(name: string, revision: number, content: string | Buffer) {
-  return { name, kind: 'art', revision, content: Buffer.from(content), summary: `from ${revision}` }
-}
+import { ALICE, art, BOB, startMaker } from './fixtures/documents'
 
 describe('documents', () => {
   it('lets a script and people change one document, and refuses what is stale', async () => {
-    const { chat, script, evaluate, events, operate } = await start()
+    const { chat, script, evaluate, events, operate } = await startMaker()
     assert.match(await script('read', 'plan'), /"revision":0/)
     assert.match(await script('change', 'plan', 0, { rooms: 1 }, 'one room'), /"revision":1/)
     assert.match(await chat('agentdir.document.set plan 1 rooms', BOB), /not JSON/)
@@ -120,48 +57,9 @@ describe('documents', () => {
     )
   })
 
-  it('keeps a plugin’s bytes within bounds, and lets one of two racing changes win', async () => {
-    const { app, inBridge } = await start({ config: { documents: { maxMegabytes: 3 } } })
-    const rows = async () => (await app.database.get('agentdir_content', {}, ['id'])).length
-    await inBridge(async (documents, call) => {
-      const racers = ['a', 'b'].map((text) => documents.change(call, art('wall', 0, text)))
-      const outcomes = await Promise.allSettled(racers)
-      assert.deepEqual(
-        outcomes.flatMap((it) => it.reason?.code ?? []),
-        ['conflict'],
-      )
-
-      let revision = 1
-      for (; revision <= 22; revision++)
-        await documents.change(call, art('wall', revision, `made ${revision + 1}`))
-      assert.equal(await rows(), 21)
-      for (let step = 0; step < 20; step++)
-        await documents.undo(call, { name: 'wall', revision: revision++ })
-      assert.equal(String((await documents.read(call, 'wall')).content), 'made 3')
-      await assert.rejects(documents.undo(call, { name: 'wall', revision }), /no step left/)
-
-      const noise = randomBytes(MIB)
-      for (const bytes of [randomBytes(MIB), noise, randomBytes(MIB)])
-        await documents.change(call, art('wall', revision++, bytes))
-      await documents.undo(call, { name: 'wall', revision: revision++ })
-      assert.ok(noise.equals((await documents.read(call, 'wall')).content))
-      const tooLarge = art('wall', revision, Buffer.alloc(MIB + 1))
-      await assert.rejects(documents.change(call, tooLarge), { code: 'too-large' })
-      await assert.rejects(documents.list({ ...call }), /not a copy/)
-    })
-    await inBridge(async (documents, call) => {
-      await assert.rejects(documents.change(call, art('big', 0, randomBytes(MIB))), /no room left/)
-      assert.equal(await rows(), 2)
-      for (let n = 0; n < 20; n++) await documents.change(call, art(`n${n}`, 0, 'x'))
-      await assert.rejects(documents.change(call, art('more', 0, 'x')), /may have 20 documents/)
-      await documents.discard(call, { name: 'n3', revision: 1 })
-      assert.equal(await documents.read(call, 'n3'), undefined)
-      await documents.change(call, art('more', 0, 'x'))
-    }, 'other')
-  })
-
   it('publishes the prepared revision once, and only for a person', async () => {
-    const { app, bot, chat, use, inBridge, pictured, sentFiles, ledger, plugin } = await start()
+    const { app, bot, chat, use, inBridge, pictured, sentFiles, ledger, plugin } =
+      await startMaker()
     const prepare = (revision: number) => use('preparePublish', { name: 'wall', revision }, ALICE)
     assert.equal(await chat('paint 0 first'), 'by person')
     assert.match(await chat('agentdir.publish wall 1'), /Nothing is waiting/)
@@ -213,7 +111,7 @@ describe('documents', () => {
   it('refuses where it is paused, not permitted, or finished', async () => {
     const acl = `agent { eval_tools = ["command"] }
       permissions "document.publish" { who = "admin" }`
-    const { chat, operate, use, evaluate, inBridge, sentFiles } = await start({ acl })
+    const { chat, operate, use, evaluate, inBridge, sentFiles } = await startMaker({ acl })
     const code = "return (await import('agentdir')).command('paint', 0, 'first')"
     assert.match(await evaluate(code, ALICE), /by agent/)
     await use('preparePublish', { name: 'wall', revision: 1 }, ALICE)
