@@ -49,7 +49,8 @@ const SHAPES = {
   air: {},
   cube: {},
   glass: {},
-  leaves: { distance: numbers(1, 7).reverse(), persistent: ON, ...WET },
+  // Unlike the game's default, these leaves do not wither.
+  leaves: { distance: numbers(1, 7), persistent: ON, ...WET },
   water: { level: numbers(0, 15) },
   stairs: { ...FACING, ...HALF, shape: CORNERS, ...WET },
   slab: { type: ['bottom', 'top', 'double'], ...WET },

@@ -2,11 +2,11 @@ import type { Pattern } from '../render/patterns'
 import { AXIS, type Block, block, FACING, numbers, OFF, paint, SIDES, WET } from './block'
 
 const DIRT = 0x8a6244
-const GRASS = 0x74ad45
+const GRASS = 0x659f3a
 const STEM = 0x4f9436
 const OAK = 0xb8935a
 const IRON = 0xdadada
-const FLAME = 0xffc45c
+const FLAME = 0xffb23e
 const SOUL_FLAME = 0x7fe6ee
 
 const SNOWY = { snowy: OFF }
@@ -18,7 +18,7 @@ function cube(id: string, pattern: Pattern, color: number, more?: Partial<Block>
 }
 
 function turf(id: string, color: number): Block {
-  const end = paint('sand', color)
+  const end = paint('lawn', color)
   return block(id, 'cube', paint('turf', DIRT, color), { end, properties: SNOWY })
 }
 
@@ -61,7 +61,7 @@ const GROUND = [
   cube('blue_ice', 'rock', 0x75a8fa),
   block('ice', 'glass', paint('water', 0xa5c6fb)),
   block('snow', 'snow', paint('plain', 0xf6fbfc)),
-  block('water', 'water', paint('water', 0x2f83d6)),
+  block('water', 'water', paint('water', 0x2277cc)),
 ]
 
 const CRAFTED = [
@@ -106,7 +106,7 @@ const CRAFTED = [
 ]
 
 const LIGHTS = [
-  cube('glowstone', 'cobble', 0xf7cd78),
+  cube('glowstone', 'cobble', 0xe9b455),
   cube('sea_lantern', 'chiseled', 0xc9ebe3),
   cube('shroomlight', 'cobble', 0xf9a050),
   cube('ochre_froglight', 'polished', 0xf8ecbc, { properties: AXIS }),

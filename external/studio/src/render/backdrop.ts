@@ -1,76 +1,50 @@
 import type { Rgb } from '../blocks/block'
 import { add, type Camera, project } from './camera'
+import { SAMPLES } from './develop'
 import { mix, sunlight } from './light'
 import { noise } from './patterns'
 import type { View } from './raster'
+import { COARSE, emptyWash, soften, type Wash } from './wash'
 
 const ZENITH: Rgb = [112, 172, 236]
 const HAZE: Rgb = [206, 229, 247]
 const GROUND: Rgb = [244, 241, 232]
 const SHADOW: Rgb = [0.2, 0.17, 0.1]
 const HORIZON = 0.6
-
-/** Soft colours need few points. They are worked out this many pixels apart, and blended. */
-export const COARSE = 4
-
-/** Red, green and blue at every `COARSE`th pixel. */
-export interface Wash {
-  columns: number
-  rows: number
-  colors: Float32Array
-}
-
-export function emptyWash(width: number, height: number): Wash {
-  const columns = Math.ceil(width / COARSE) + 1
-  const rows = Math.ceil(height / COARSE) + 1
-  return { columns, rows, colors: new Float32Array(columns * rows * 3) }
-}
-
-/** One channel of a wash at a pixel. */
-export function washAt({ columns, colors }: Wash, x: number, y: number, channel: number): number {
-  const upper = (Math.floor(y / COARSE) * columns + Math.floor(x / COARSE)) * 3 + channel
-  const lower = upper + columns * 3
-  const across = (x % COARSE) / COARSE
-  return mix(
-    mix(colors[upper]!, colors[upper + 3]!, across),
-    mix(colors[lower]!, colors[lower + 3]!, across),
-    (y % COARSE) / COARSE,
-  )
-}
-
-/** Averages each point with its neighbours, across and then down. */
-export function soften({ columns, colors }: Wash): void {
-  const row = columns * 3
-  for (const step of [3, row]) {
-    const sharp = colors.slice()
-    for (let at = 0; at < colors.length; at++) {
-      const onEdge = step === 3 ? (at + 3) % row < 6 : at < row || at >= colors.length - row
-      if (!onEdge) colors[at] = (sharp[at - step]! + sharp[at]! + sharp[at + step]!) / 3
-    }
-  }
-}
+/** The share of the picture over which a shadow fades, rather than be cut off by the edge. */
+const SHADOW_FADE = 0.16
 
 /** A sky with clouds that fades into a pale floor, on which the build's shadow falls. */
-export function paintBackdrop(wash: Wash, camera: Camera, sun: View, floor: number): void {
+export function paintBackdrop(camera: Camera, sun: View, floor: number): Wash {
+  const wash = emptyWash(camera.width / SAMPLES, camera.height / SAMPLES)
   const { columns, rows, colors } = wash
-  const samplesApart = camera.width / (columns - 1)
+  const apart = COARSE * SAMPLES
+  const seesSky = camera.forward[1] > -0.9
   for (let row = 0; row < rows; row++) {
-    const height = row / rows
+    const y = row / rows
+    const sky = skyAt(seesSky ? y : mix(HORIZON, 1, y))
     for (let column = 0; column < columns; column++) {
-      const cloud = cloudAt(column / columns, height)
-      const shade = 1 - floorLight(camera, sun, floor, column * samplesApart, row * samplesApart)
+      const x = column / columns
+      const cloud = seesSky ? cloudAt((x * columns) / rows, y) : 0
+      const fade = ease(Math.min(x, 1 - x, y, 1 - y, SHADOW_FADE) / SHADOW_FADE)
+      const shade = fade * (1 - floorLight(camera, sun, floor, column * apart, row * apart))
       for (let channel = 0; channel < 3; channel++) {
-        const sky =
-          height < HORIZON
-            ? mix(ZENITH[channel]!, HAZE[channel]!, height / HORIZON)
-            : mix(HAZE[channel]!, GROUND[channel]!, (height - HORIZON) / (1 - HORIZON))
-        const color = mix(sky, 255, cloud) * (1 - shade * SHADOW[channel]!)
+        const color = mix(sky[channel]!, 255, cloud) * (1 - shade * SHADOW[channel]!)
         colors[(row * columns + column) * 3 + channel] = color
       }
     }
   }
   soften(wash)
   soften(wash)
+  return wash
+}
+
+function skyAt(y: number): number[] {
+  return HAZE.map((haze, channel) =>
+    y < HORIZON
+      ? mix(ZENITH[channel]!, haze, y / HORIZON)
+      : mix(haze, GROUND[channel]!, (y - HORIZON) / (1 - HORIZON)),
+  )
 }
 
 /** The sunlight where the line of sight through a sample meets the floor. */
@@ -81,14 +55,14 @@ function floorLight(camera: Camera, sun: View, floor: number, x: number, y: numb
   return sunlight(sun, ...project(sun.camera, onFloor))
 }
 
-/** From 0 to 1, at a place in the picture that is given from 0 to 1. */
+/** From 0 to 1, at a place that is measured in heights of the picture. */
 function cloudAt(x: number, y: number): number {
   if (y > HORIZON) return 0
   let density = 0
-  for (let detail = 1; detail <= 8; detail *= 2) {
-    density += smoothNoise(4.5 * x * detail, 9 * y * detail, detail) / (2 * detail)
+  for (let detail = 1; detail <= 16; detail *= 2) {
+    density += smoothNoise(4 * x * detail, 10 * y * detail, detail) / (2 * detail)
   }
-  return 0.9 * ease(Math.min(1, Math.max(0, (density - 0.5) * 4))) * ease(1 - y / HORIZON)
+  return 0.9 * ease(Math.min(1, Math.max(0, (density - 0.52) * 5))) * ease(1 - y / HORIZON)
 }
 
 function smoothNoise(x: number, y: number, seed: number): number {

@@ -1,5 +1,6 @@
 import { PNG } from 'pngjs'
 import type { Box, Grid } from '../builds/grid'
+import { paintBackdrop } from './backdrop'
 import { add, aim, type Stand } from './camera'
 import { develop, type Picture, SAMPLES } from './develop'
 import { castSun } from './light'
@@ -31,20 +32,22 @@ export interface RenderOptions {
   marks?: readonly Box[]
 }
 
-/** The corners are off the diagonal, where near and far edges would fall on each other. */
-const STANDS: Record<Angle, Stand> = {
-  southeast: { turn: 38, rise: 29 },
-  northeast: { turn: 142, rise: 29 },
-  northwest: { turn: 218, rise: 29 },
-  southwest: { turn: 322, rise: 29 },
-  front: { turn: 0, rise: 10 },
-  side: { turn: 90, rise: 10 },
-  top: { turn: 0, rise: 90 },
+/**
+ * The corners are off the diagonal, where near and far edges would fall on each other. The sun moves
+ * with the camera, so that each view has a lit side and a shaded one.
+ */
+const STANDS: Record<Angle, { camera: Stand; sun: Stand }> = {
+  southeast: { camera: { turn: 38, rise: 29 }, sun: { turn: -32, rise: 48 } },
+  northeast: { camera: { turn: 142, rise: 29 }, sun: { turn: 212, rise: 48 } },
+  northwest: { camera: { turn: 218, rise: 29 }, sun: { turn: 148, rise: 48 } },
+  southwest: { camera: { turn: -38, rise: 29 }, sun: { turn: 32, rise: 48 } },
+  front: { camera: { turn: 0, rise: 10 }, sun: { turn: -38, rise: 38 } },
+  side: { camera: { turn: 90, rise: 10 }, sun: { turn: 52, rise: 38 } },
+  top: { camera: { turn: 0, rise: 90 }, sun: { turn: -50, rise: 66 } },
 }
 
-/** The sun turns with the camera and shines over its left shoulder, so every view is well lit. */
-const SUN: Stand = { turn: -62, rise: 46 }
-const SHADOW_DETAIL = 0.6
+/** The sun's samples to each of the camera's. Fewer make softer shadows. */
+const SHADOW_DETAIL = 0.5
 /** The share of the picture that the build may span. */
 const FILL = 0.88
 const ASPECT = { min: 3 / 4, max: 16 / 9 }
@@ -62,16 +65,17 @@ export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
   }))
 
   const marked = marks.flatMap(cornersOf).map((corner) => add(corner, [0.5, 0.5, 0.5]))
-  const camera = aim(stand, scene.hull.concat(marked), (across, down) => frame(size, across, down))
-  const sunStand = { turn: stand.turn + SUN.turn, rise: SUN.rise }
-  const sun = castSun(scene, sunStand, camera.scale * SHADOW_DETAIL)
+  const camera = aim(stand.camera, scene.hull.concat(marked), (across, down) =>
+    frame(size, across, down),
+  )
+  const sun = castSun(scene, stand.sun, camera.scale * SHADOW_DETAIL)
 
   const view = emptyView(camera)
   const shader = new Shader(scene, view, sun)
   draw(scene, view, false, shader)
   draw(scene, view, true, shader)
 
-  const picture = develop(view, shader.layers, sun, scene.floor)
+  const picture = develop(shader.layers, paintBackdrop(camera, sun, scene.floor))
   for (const mark of marks) outline(picture, view, mark)
   return encode(picture)
 }

@@ -12,12 +12,15 @@ export interface Quad {
   normal: Point
   paint: Paint
   /** Its pattern lies on its side. */
-  turned?: boolean
+  turned: boolean
   /** The texture's pixel at the corner, and how many pixels `u` and `v` span. */
-  pixels: [x: number, y: number, alongU: number, alongV: number]
+  pixelX: number
+  pixelY: number
+  pixelsPerU: number
+  pixelsPerV: number
   /** It lies against the neighbour that its normal points to, which may hide it. */
-  outer?: boolean
-  glows?: boolean
+  outer: boolean
+  glows: boolean
 }
 
 /** How a block state is drawn. */
@@ -58,11 +61,20 @@ export function modelOf(state: string): Model {
 
 /** Two crossed sheets, lit like the ground that they stand on. */
 function cross(paint: Paint): Quad[] {
-  const sheet = { paint, v: UP, normal: UP }
-  return [
-    { ...sheet, corner: [0.15, 0, 0.15], u: [0.7, 0, 0.7], pixels: [0, 16, 16, -16] },
-    { ...sheet, corner: [0.15, 0, 0.85], u: [0.7, 0, -0.7], pixels: [0, 16, 16, -16] },
-  ]
+  return [0.15, 0.85].map((z) => ({
+    corner: [0.15, 0, z],
+    u: [0.7, 0, 1 - 2 * z],
+    v: UP,
+    normal: UP,
+    paint,
+    turned: false,
+    pixelX: 0,
+    pixelY: 16,
+    pixelsPerU: 16,
+    pixelsPerV: -16,
+    outer: false,
+    glows: false,
+  }))
 }
 
 const X = 0
@@ -98,7 +110,10 @@ function faces({ from, to, paint }: Piece, { block, values }: Placed, glows: boo
       normal: along(axis, sign),
       paint: paint ?? (axis === grain ? block.end : undefined) ?? block.side,
       turned: u === grain,
-      pixels: [from[u], 16 - from[v], width, -height],
+      pixelX: from[u],
+      pixelY: 16 - from[v],
+      pixelsPerU: width,
+      pixelsPerV: -height,
       outer: plane === (sign > 0 ? 16 : 0),
       glows: glows && !paint,
     }

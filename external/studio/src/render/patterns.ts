@@ -112,6 +112,7 @@ export const PATTERNS = {
     if (x === 0 || x === 15 || y % 8 === 0 || y % 8 === 7) return { shade: 1 }
     return { shade: y % 8 < 3 * noise(x, y >> 3) ? 0.25 : 0.3 + 0.7 * noise(x, y >> 3, 2) }
   },
+  lawn: (x, y) => ({ shade: vary(0.08, x, y) * vary(0.06, x >> 1, y >> 1, 1) }),
   turf: (x, y) => ({ shade: vary(0.11, x, y), accent: y < 2.5 + 3 * noise(x, 0, 5) }),
   leaves(x, y) {
     if (noise(x, y, 3) < 0.14) return HOLE
@@ -128,7 +129,7 @@ export const PATTERNS = {
     const ripple = noise((x + 3 * y) >> 2, y, 2) > 0.9
     return { shade: ripple ? 1.22 : vary(0.04, x >> 2, y), alpha: ripple ? 0.68 : 0.6 }
   },
-  bars: (x, y) => (x % 4 === 1 || x % 4 === 2 || y === 7 ? { shade: vary(0.12, x, y >> 2) } : HOLE),
+  bars: (x, y) => ((x + 1) % 4 < 2 || y === 7 ? { shade: vary(0.12, x, y >> 2) } : HOLE),
   ladder(x, y) {
     if (y % 4 === 1 && x > 0 && x < 15) return { shade: 1.1 }
     return Math.abs(Math.abs(x - 7.5) - 5) < 1 ? { shade: vary(0.08, x, y) } : HOLE

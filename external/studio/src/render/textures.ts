@@ -25,10 +25,15 @@ function painted({ pattern, color, accent = color }: Paint, turned: boolean): Te
   for (let pixel = 0; pixel < 256; pixel++) {
     const [x, y] = [pixel & 15, pixel >> 4]
     const texel: Texel = turned ? PATTERNS[pattern](y, x) : PATTERNS[pattern](x, y)
-    const rgb = toRgb(texel.accent ? accent : color).map((channel) => channel * texel.shade)
+    const rgb = toRgb(texel.accent ? accent : color).map((channel) => lift(channel * texel.shade))
     texture.set([...rgb, 255 * (texel.alpha ?? 1)], pixel * 4)
   }
   return texture
+}
+
+/** Brightens dark colours, whose patterns would drown in shadow. */
+function lift(channel: number): number {
+  return 255 * (channel / 255) ** 0.85
 }
 
 /** Holes stay where they are, and lend no colour. */
