@@ -56,7 +56,7 @@ export function exportSchem(plot: Grid): Buffer {
       PaletteMax: nbt.int(states.size),
       Palette: nbt.comp(Object.fromEntries([...states].map(([name, at]) => [name, nbt.int(at)]))),
       BlockData: nbt.byteArray(bytes),
-      BlockEntities: nbt.list({ type: 'compound', value: [] }),
+      BlockEntities: { type: 'list', value: { type: 'compound', value: [] } },
     },
     'Schematic',
   )

@@ -37,7 +37,7 @@ export function mix(from: number, to: number, share: number): number {
   return from + (to - from) * share
 }
 
-/** Lamplight from 0 to 1 at a point. It spreads from block to block, around what is solid. */
+/** Lamplight from 0 to 1 at a point. It spreads from block to block, around walls and roofs. */
 export function spreadLamps({ cells, models, strides }: Scene): (point: Point) => number {
   if (!models.some((model) => model.glows)) return () => 0
   const levels = new Uint8Array(cells.length)
@@ -52,7 +52,7 @@ export function spreadLamps({ cells, models, strides }: Scene): (point: Point) =
     const next: number[] = []
     for (const cell of front) {
       for (const step of steps) {
-        if (levels[cell + step] || models[cells[cell + step]!]!.solid) continue
+        if (levels[cell + step] || models[cells[cell + step]!]!.bulk) continue
         levels[cell + step] = level
         next.push(cell + step)
       }
