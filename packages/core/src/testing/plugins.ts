@@ -21,14 +21,17 @@ export async function loadPlugins(
 ): Promise<void> {
   for (const [index, name] of names.entries()) {
     try {
-      ctx.plugin(await findPlugin(name, options), {})
+      ctx.plugin(await findPlugin(name, options))
     } catch (error) {
       throw new Mistake(['plugins', index], messageOf(error))
     }
   }
 }
 
-async function findPlugin(name: string, { appDir, texts }: StageOptions): Promise<Plugin> {
+async function findPlugin(
+  name: string,
+  { appDir, texts }: StageOptions,
+): Promise<Plugin.Object<Context, void>> {
   const [, scope = '', rest] = SHORT_NAME.exec(name) ?? []
   if (!rest) throw new Error(texts('bad-plugin', { name }))
   const id = `${scope}koishi-plugin-${rest}`
