@@ -38,6 +38,7 @@ type Studio = Awaited<ReturnType<typeof startStudio>>
 async function measure({ evaluate }: Studio, code: string, channelId: string) {
   const delay = monitorEventLoopDelay({ resolution: 1 })
   delay.enable()
+  const before = process.cpuUsage()
   const answer = await evaluate(
     `const start = Date.now()
     const { blocks } = CS.studio.build.runProgram({ revision: 0, code: ${JSON.stringify(code)} })
@@ -47,9 +48,11 @@ async function measure({ evaluate }: Studio, code: string, channelId: string) {
     { channelId },
   )
   delay.disable()
+  const { user, system } = process.cpuUsage(before)
+  const cpu = Math.round((user + system) / 1000)
   assert.match(answer, new RegExp(`^{"blocks":${BLOCKS},`))
   const { apply, total } = JSON.parse(answer)
-  return { apply, total, p99: delay.percentile(99) / 1e6, stall: delay.max / 1e6 }
+  return { apply, total, cpu, p99: delay.percentile(99) / 1e6, stall: delay.max / 1e6 }
 }
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!
@@ -66,6 +69,7 @@ async function main() {
       'apply, ms': median(runs.map((run) => run.apply)),
       'with picture, ms': median(runs.map((run) => run.total)),
       'slowest, ms': Math.max(...runs.map((run) => run.total)),
+      'CPU, ms': median(runs.map((run) => run.cpu)),
       'loop delay p99, ms': Math.round(median(runs.map((run) => run.p99))),
       'longest stall, ms': Math.round(Math.max(...runs.map((run) => run.stall))),
     }

@@ -97,6 +97,7 @@ describe('the studio’s builds, with people', () => {
 
   it('turns a flood away in its own channel alone, and ends its thread when unloaded', async () => {
     const { ask, bot, plugin, say } = await startStudio()
+    await say('studio')
     const started = once(process, 'worker')
     const flood = Array.from({ length: 12 }, (_, n) => say('studio.parts', { userId: `u${n}` }))
     await Promise.all([...flood, ask('studio.parts', { channelId: 'other' })])

@@ -11,7 +11,7 @@ describe('builds in the studio', () => {
       [1, 82 + 49, { from: [-1, 0, -1], to: [5, 4, 5] }],
     )
 
-    const many = `for (let n = 0; n < 5100; n++) voxel.set(0, 0, 0, 'stone')`
+    const many = `for (let n = 0; n < 2100; n++) voxel.set(0, 0, 0, 'stone')`
     const mistakes: [string, RegExp][] = [
       [`\nvoxel.set(0, 9, 0, 'stone')`, /line 2: every block must lie in a named part/],
       [`voxel.part('a')\n\nvoxel.set(0, 0.5, 0, 'stone')`, /line 3: .*0\.5 for y.*Math\.round/],

@@ -1,4 +1,4 @@
-import { around, facesOf, overlap, volumeOf } from './boxes'
+import { around, facesOf, holds, overlap, volumeOf } from './boxes'
 import { BuildError } from './errors'
 import type { Box } from './grid'
 import { LIMITS } from './limits'
@@ -11,6 +11,7 @@ import {
   type Build,
   emptyBuild,
   forEachCell,
+  indexOf,
   NO_PART,
   plotOf,
   reframed,
@@ -39,6 +40,7 @@ function plotFor(build: Build, operations: Operation[], spell: Spell): Box {
   forEachOperation(operations, (operation) => {
     if (operation.op === 'clear' || spell(operation.block) === 'air' || !operation.box) return
     if (operation.op === 'replace' && spell(operation.old) !== 'air') return
+    if (plot && holds(plot, operation.box.from) && holds(plot, operation.box.to)) return
     plot = around(plot, operation.box)
     assertFits(plot)
   })
@@ -62,6 +64,7 @@ function numbering(names: string[], max: number, what: string): (name: string) =
 /** A copy of a build while one step changes it. */
 class Site {
   private work = 0
+  private readonly plot: Box
   /** Absent if every cell may change. */
   private readonly allowed?: Uint8Array
   private readonly blockNumber: (state: string) => number
@@ -73,6 +76,7 @@ class Site {
     private readonly spell: Spell,
     allowedBoxes: Box[] | undefined,
   ) {
+    this.plot = plotOf(build)
     this.blockNumber = numbering(build.palette, LIMITS.blockStates, 'blocks')
     this.partNumber = numbering(build.parts, LIMITS.parts, 'parts')
     if (!allowedBoxes) return
@@ -86,6 +90,12 @@ class Site {
 
     const block = this.blockNumber(this.spell(operation.block))
     const owner = block === AIR ? NO_PART : this.ownerFor(operation.part)
+    if (operation.op === 'set') {
+      // Programs set blocks by the hundred thousand, and a sweep for each is slow.
+      const [x, y, z] = operation.box.from
+      if (!holds(this.plot, operation.box.from)) return
+      return this.write(indexOf(this.build, x, y, z), block, owner, x, y, z)
+    }
     for (const box of operation.op === 'shell' ? facesOf(operation.box) : [operation.box]) {
       this.sweep(box, (index, x, y, z) => this.write(index, block, owner, x, y, z))
     }
@@ -127,8 +137,7 @@ class Site {
 
   /** Without a box, it goes over the whole plot. */
   private sweep(box: Box | undefined, visit: Parameters<typeof forEachCell>[2]): void {
-    const plot = plotOf(this.build)
-    const inside = overlap(plot, box ?? plot)
+    const inside = overlap(this.plot, box ?? this.plot)
     if (!inside) return
     this.spend(volumeOf(inside))
     forEachCell(this.build, inside, visit)

@@ -29,6 +29,10 @@ export function around(a: Box | null, b: Box): Box {
   return a ? { from: pairwise(a.from, b.from, Math.min), to: pairwise(a.to, b.to, Math.max) } : b
 }
 
+export function holds({ from, to }: Box, [x, y, z]: Point): boolean {
+  return x >= from[0] && x <= to[0] && y >= from[1] && y <= to[1] && z >= from[2] && z <= to[2]
+}
+
 export function overlap(a: Box, b: Box): Box | null {
   const box = { from: pairwise(a.from, b.from, Math.max), to: pairwise(a.to, b.to, Math.min) }
   return volumeOf(box) > 0 ? box : null

@@ -2,7 +2,9 @@
 // [kind, line, part, block, old, ...corners], and names are positions in `words`, from 1.
 
 /** Finding the line costs more than all else, so later calls have one only if they bring news. */
-const CALLS_WITH_LINE = 5000
+const CALLS_WITH_LINE = 2000
+
+const { isInteger } = Number
 
 const currentLine = () => Number(/\bprogram:(\d+)/.exec(new Error().stack)?.[1] ?? 0)
 
@@ -33,17 +35,17 @@ function createRecorder({ kinds, maxOperations }) {
     for (let index = 0; index < corners.length; index++) {
       const value = corners[index]
       const axis = index % 3
+      if (!isInteger(value)) {
+        throw new TypeError(
+          `voxel.${kind} got ${shown(value)} for ${'xyz'[axis]}. Give whole numbers, with Math.round if need be.`,
+        )
+      }
       if (value < lowest[axis] || value > highest[axis]) {
         lowest[axis] = Math.min(lowest[axis], value)
         highest[axis] = Math.max(highest[axis], value)
         isNews = true
       }
-      if (!Number.isInteger(value)) {
-        throw new TypeError(
-          `voxel.${kind} got ${shown(value)} for ${'xyz'[axis]}. Give whole numbers, with Math.round if need be.`,
-        )
-      }
-      row.push(value)
+      row[5 + index] = value
     }
     if (isNews || rows.length < CALLS_WITH_LINE) row[1] = currentLine()
     isNews = false
@@ -101,7 +103,10 @@ function createVoxel(record, colors) {
         part = outer.part
       }
     },
-    set: (...args) => place('set', args, 3, 'x, y, z'),
+    set(x, y, z, block) {
+      if (typeof block === 'string') record('set', [x, y, z], part, block)
+      else place('set', [...arguments], 3, 'x, y, z')
+    },
     fill: (...args) => place('fill', args, 6, 'x1, y1, z1, x2, y2, z2'),
     shell: (...args) => place('shell', args, 6, 'x1, y1, z1, x2, y2, z2'),
     replace(...args) {
