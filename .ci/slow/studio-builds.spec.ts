@@ -12,12 +12,19 @@ describe('the studio’s builds, with people', () => {
     assert.match(await say('studio.view'), /Nothing is built there yet/)
     await call('runProgram', { revision: 0, code: HOUSE })
 
-    assert.match(await say('studio.mark house/roof make it &lt;b&gt;red'), /revision 2.*“make it <b>red”/s)
+    assert.match(
+      await say('studio.mark house/roof make it &lt;b&gt;red'),
+      /revision 2.*“make it <b>red”/s,
+    )
     const setAt = (revision, at) => [
       'applyOperations',
       { revision, operations: [{ op: 'set', at, block: 'bricks', part: 'patch' }] },
     ]
-    const [state, stale, free] = await calls(['getState', {}], setAt(1, [0, 0, 0]), setAt(2, [0, 0, 0]))
+    const [state, stale, free] = await calls(
+      ['getState', {}],
+      setAt(1, [0, 0, 0]),
+      setAt(2, [0, 0, 0]),
+    )
     assert.deepEqual(state.marks[0].boxes, [{ from: [-1, 4, -1], to: [5, 4, 5] }])
     assert.match(stale.error, /Conflict.*"alice"/)
     assert.deepEqual([state.restricted, free.revision], [false, 3])
@@ -32,7 +39,10 @@ describe('the studio’s builds, with people', () => {
     assert.match(outside.error, /operation 1: \[1,0,0\] lies outside the marks/)
     assert.equal(inside.blocks, 132)
 
-    assert.match(await say('studio.fill -5 -1 -5 -4 -1 -4 stone -p yard'), /revision 6. Blocks: 136/)
+    assert.match(
+      await say('studio.fill -5 -1 -5 -4 -1 -4 stone -p yard'),
+      /revision 6. Blocks: 136/,
+    )
     assert.ok(PNG.sync.read(bytesOf(lastSent('img'))).width > 100)
     assert.match(await say('studio.parts'), /yard: 4, at -5 -1 -5 -4 -1 -4/)
     assert.match(await say('studio.undo', { userId: 'bob' }), /Undone: fill -5/)
@@ -40,6 +50,7 @@ describe('the studio’s builds, with people', () => {
     assert.match(await say('studio.fill 0 0 0 stone'), /x2/)
     assert.match(await say('studio.clear 0 0 0'), /Give two corners/)
     assert.match(await say('studio.replace stone bricks 1 2'), /six whole numbers/)
+    assert.match(await say('studio.mark.box 900 0 0 900 0 0'), /would span 904×/)
     assert.match(await say('studio.unmark 7'), /no mark 7/)
 
     await say('studio.export')
@@ -48,6 +59,7 @@ describe('the studio’s builds, with people', () => {
     assert.match(await say(`studio.import <file src="${src}"/>`, other), /revision 1. Blocks: 132/)
     assert.match(await say('studio.import <file src="base64://AAAA"/>', other), /not a Sponge/)
     assert.match(await say('studio.remove import', other), /revision 2. Blocks: 0/)
+    assert.match(await say('agentdir.document build', other), /Nothing is built there/)
   })
 
   it('publishes the offered revision, also after the build was undone', async () => {
@@ -85,13 +97,25 @@ describe('the studio’s builds, with people', () => {
     assert.match(slip.error, /no field "angle". It has: name, angles/)
   })
 
+  it('answers in Chinese', async () => {
+    const { app, say } = await startStudio()
+    await app.database.createUser('test', 'mei', { authority: 1, locales: ['zh-CN'] })
+    const mei = { userId: 'mei' }
+    assert.match(await say('studio.set 0 0 0 stone', mei), /第 1 版，共 1 个方块/)
+    assert.match(await say('studio.mark 手动放置 -o', mei), /标记 1（mei）：手动放置（智能体只能/)
+    assert.match(await say('studio.remove 屋顶', mei), /没有叫“屋顶”的部件/)
+  })
+
   it('stops a program that is too long, or does not end', async function () {
     this.timeout(90_000)
     const { call, evaluate } = await startStudio()
     const long = `CS.studio.build.runProgram({ revision: 0, code: ' '.repeat(160001) })`
     assert.match(await evaluate(long, GROUP), /160001 characters, and may have 160000/)
     const endless = await call('runProgram', { revision: 0, code: `${HOUSE}\nfor (;;);` })
-    assert.match(endless.error, /more than 8000 ms\. Nothing was applied\. Look for an endless loop/)
+    assert.match(
+      endless.error,
+      /more than 8000 ms\. Nothing was applied\. Look for an endless loop/,
+    )
     assert.equal((await call('getState')).revision, 0)
   })
 

@@ -30,7 +30,11 @@ export async function startStudio(acl = '') {
   const say = async (content: string, from = {}) =>
     (await suite.ask(content, { ...GROUP, ...from })).join('\n')
   const lastSent = (type: string) =>
-    h.select(suite.bot.sent.flatMap((message) => message.elements), type).at(-1).attrs
+    h
+      .select(
+        suite.bot.sent.flatMap((message) => message.elements),
+        type,
+      )
+      .at(-1).attrs
   return { ...suite, plugin, call, calls, say, lastSent }
 }
-

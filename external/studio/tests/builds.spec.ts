@@ -28,8 +28,14 @@ describe('builds in the studio', () => {
     const colors = ['#aa7744', '#2040c0', '#70a030', '#802080']
     const [stale, nearest, tower, early, discarded, views] = await calls(
       ['runProgram', { revision: 0, code: HOUSE }],
-      ['runProgram', { revision: 1, code: `console.log(${JSON.stringify(colors)}.map(voxel.nearest).join())` }],
-      ['runProgram', { revision: 1, code: `voxel.part('tower'); voxel.fill(9,0,0,18,9,9,'stone')` }],
+      [
+        'runProgram',
+        { revision: 1, code: `console.log(${JSON.stringify(colors)}.map(voxel.nearest).join())` },
+      ],
+      [
+        'runProgram',
+        { revision: 1, code: `voxel.part('tower'); voxel.fill(9,0,0,18,9,9,'stone')` },
+      ],
       ['discard', { revision: 1 }],
       ['discard', { revision: 2 }],
       ['render', { angles: ['front', 'top'], size: 128 }],

@@ -58,7 +58,10 @@ const operation = fc.record({
 describe('a plot', () => {
   it('holds what its operations say, through growing and storing, and marks cover a part exactly', () => {
     const property = fc.property(fc.array(operation, { maxLength: 6 }), (operations) => {
-      const build = operations.reduce((was, next) => decode(encode(apply([next], was))), emptyBuild())
+      const build = operations.reduce(
+        (was, next) => decode(encode(apply([next], was))),
+        emptyBuild(),
+      )
       const expected = simulate(operations)
       assert.deepEqual(blocksOf(build), expected)
       assert.deepEqual(encode(apply(operations)), encode(build))
@@ -98,8 +101,13 @@ describe('a plot', () => {
         fill('cellar', [20, -4, 0], [21, 0, 1]),
       ]),
     )
-    assert.deepEqual(floating, [{ path: 'cloud', blocks: 3, box: { from: [0, 9, 0], to: [2, 9, 0] } }])
-    assert.deepEqual(overhanging.map(({ path, blocks }) => [path, blocks]), [['balcony', 8]])
+    assert.deepEqual(floating, [
+      { path: 'cloud', blocks: 3, box: { from: [0, 9, 0], to: [2, 9, 0] } },
+    ])
+    assert.deepEqual(
+      overhanging.map(({ path, blocks }) => [path, blocks]),
+      [['balcony', 8]],
+    )
   })
 
   it('starts afresh far away, unless the agent is restricted', () => {

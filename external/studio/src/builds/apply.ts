@@ -8,6 +8,7 @@ import { checkPath, selectPart } from './parts'
 import {
   AIR,
   assertFits,
+  boundsOf,
   type Build,
   emptyBuild,
   forEachCell,
@@ -36,7 +37,7 @@ function forEachOperation(operations: Operation[], act: (operation: Operation) =
 
 /** The plot with room for every block that the operations place. */
 function plotFor(build: Build, operations: Operation[], spell: Spell): Box {
-  let plot = build.cells.length > 0 ? plotOf(build) : null
+  let plot = boundsOf(build)
   forEachOperation(operations, (operation) => {
     if (operation.op === 'clear' || spell(operation.block) === 'air' || !operation.box) return
     if (operation.op === 'replace' && spell(operation.old) !== 'air') return

@@ -3,7 +3,7 @@ import { BuildError } from './errors'
 import type { Box, Grid, Point } from './grid'
 import { LIMITS } from './limits'
 import { checkPath, onlyPart } from './parts'
-import { AIR, assertFits, type Build, forEachBlock, forEachCell, type Mark } from './plot'
+import { AIR, assertFits, boundsOf, type Build, forEachBlock, forEachCell, type Mark } from './plot'
 import type { MarkView } from './types'
 
 export interface MarkRequest extends Pick<Mark, 'by' | 'note' | 'only'> {
@@ -47,7 +47,8 @@ export function withMark(build: Build, { target, by, note, only }: MarkRequest):
   if (note && note.length > noteChars) {
     throw new BuildError('note', 'the note is too long', { noteChars })
   }
-  if (typeof target !== 'string') assertFits(target)
+  // Nothing could be built in a box further out, and pictures would shrink to show it.
+  if (typeof target !== 'string') assertFits(around(boundsOf(build), target))
   const part = typeof target === 'string' ? checkPath(target) : undefined
   const boxes = typeof target === 'string' ? coverPart(build, target) : [target]
 

@@ -1,7 +1,7 @@
 import { blockId } from '../blocks'
 import { restrictionOf, viewMark } from './marks'
 import { measureParts } from './parts'
-import { type Build, forEachBlock, plotOf } from './plot'
+import { boundsOf, type Build, forEachBlock } from './plot'
 import type { Overview } from './types'
 
 const MATERIALS_SHOWN = 12
@@ -31,7 +31,7 @@ export function overviewOf(build: Build): Overview {
   const blocks = parts.reduce((sum, part) => sum + part.blocks, 0)
   return {
     blocks,
-    bounds: blocks > 0 ? plotOf(build) : null,
+    bounds: boundsOf(build),
     parts,
     materials: materialsOf(build),
     marks: build.marks.map((mark) => viewMark(mark, BOXES_SHOWN)),

@@ -36,6 +36,9 @@ export function emptyBuild(marks: Mark[] = []): Build {
 
 export const plotOf = (grid: Grid): Box => boxAt(grid.origin, grid.size)
 
+/** Null for an empty build, whose plot has no cells. */
+export const boundsOf = (grid: Grid): Box | null => (grid.cells.length > 0 ? plotOf(grid) : null)
+
 export function indexOf({ origin, size }: Grid, x: number, y: number, z: number): number {
   return ((y - origin[1]) * size[2] + z - origin[2]) * size[0] + x - origin[0]
 }

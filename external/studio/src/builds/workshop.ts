@@ -1,4 +1,4 @@
-import type { Context } from 'koishi'
+import { type Context, SessionError } from 'koishi'
 import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
 import { BuildError } from './errors'
 import type { Content, Edited, Jobs } from './jobs'
@@ -68,16 +68,22 @@ export const schemFile = (name: string, bytes: Uint8Array) => ({
   bytes: Buffer.from(bytes),
 })
 
+/** Core's commands ask for pictures and files, and Koishi makes such an error their reply. */
+function toChat(error: unknown): never {
+  if (!(error instanceof BuildError)) throw error
+  throw new SessionError(`studio.builds.errors.${error.code}`, error.facts)
+}
+
 /** What core shows and publishes of a build. Marks are working notes, so the picture has none. */
 export function buildKind(thread: JobThread): DocumentKind {
   const client = { channel: 'publishing' }
   return {
     async picture({ content }) {
       const request = { angles: ['southeast' as const], showMarks: false }
-      const [png] = await thread.run(client, 'pictures', content, request)
+      const [png] = await thread.run(client, 'pictures', content, request).catch(toChat)
       return png!
     },
     file: async ({ name, content }) =>
-      schemFile(name, await thread.run(client, 'exportSchem', content)),
+      schemFile(name, await thread.run(client, 'exportSchem', content).catch(toChat)),
   }
 }
