@@ -6,7 +6,7 @@ const MIB = 1024 * 1024
 
 describe('documents at their limits', () => {
   it('keeps a plugin’s bytes within bounds, and lets one of two racing changes win', async () => {
-    const { app, inBridge } = await startMaker({ config: { documents: { maxMegabytes: 3 } } })
+    const { app, inBridge } = await startMaker({ config: { documents: { maxMegabytes: 4 } } })
     const rows = async () => (await app.database.get('agentdir_content', {}, ['id'])).length
     await inBridge(async (documents, call) => {
       const racers = ['a', 'b'].map((text) => documents.change(call, art('wall', 0, text)))
@@ -42,6 +42,20 @@ describe('documents at their limits', () => {
       await documents.discard(call, { name: 'n3', revision: 1 })
       assert.equal(await documents.read(call, 'n3'), undefined)
       await documents.change(call, art('more', 0, 'x'))
+    }, 'other')
+  })
+
+  it('leaves room for others when one channel takes all that it can', async () => {
+    const { inBridge } = await startMaker({ config: { documents: { maxMegabytes: 2 } } })
+    await inBridge(async (documents, call) => {
+      for (let size = MIB; size >= 1024; size /= 2) {
+        const hoard = art(`n${size}`, 0, randomBytes(size))
+        await documents.change(call, hoard).catch(({ code }) => assert.equal(code, 'full'))
+      }
+    })
+    await inBridge(async (documents, call) => {
+      const { revision } = await documents.change(call, art('wall', 0, randomBytes(100_000)))
+      assert.equal(revision, 1)
     }, 'other')
   })
 })

@@ -16,6 +16,9 @@ import {
 const LONG_TEXT = { type: 'text', length: 2 * 1024 * 1024 } as const
 /** Content that no shelf names by then was left by a crash. Long, since clocks may differ. */
 const ORPHAN_MS = Time.day
+/** This share of the room is kept for small shelves, so that a few channels cannot shut out the rest. */
+const RESERVE = 1 / 4
+const SMALL_SHELF_BYTES = 256 * 1024
 
 interface ShelfRow {
   place: string
@@ -102,7 +105,9 @@ export class DocumentStore {
   async roomFor(place: string): Promise<number> {
     const others = { place: { $ne: place } }
     const used = await this.ctx.database.eval('agentdir_shelf', (row) => $.sum(row.stored), others)
-    return this.options.maxBytes - Number(used)
+    const { maxBytes } = this.options
+    const left = maxBytes - Number(used)
+    return Math.max(left - maxBytes * RESERVE, Math.min(left, SMALL_SHELF_BYTES))
   }
 
   /**
