@@ -39,6 +39,58 @@ onEachHost('a long collaboration', (start, host) => {
   })
 })
 
+onEachHost('a request that comes during another’s work', (start) => {
+  const BOB = { ...GROUP, userId: 'bob' }
+  const job = callTool('runScript', { name: 'job' })
+  const complete = callTool('completeRequests', { ids: [1] })
+
+  /** Alice asks, and `from` asks while the model thinks of `step`. Gives the tools' results. */
+  async function interrupt({ acl = '', from = BOB, before = [], step, after }) {
+    const files = scriptAgent('const run = (ctx) => `${ctx.caller.id} ${ctx.caller.isAdmin}`')
+    files['agent.acl'] += `\ncollaboration {}\n${acl}`
+    const { app, ask, model } = await start({ agents: { gm: files } })
+    async function interrupted() {
+      void ask(`${MENTION} a tower`, from)
+      await until(async () => (await app.database.get('agentdir_request', { id: 2 })).length)
+      return step
+    }
+    model.script(...before, interrupted, ...after, 'Done.')
+    await ask(`${MENTION} a house`, GROUP)
+    return textsOf(model.requests.at(-1), 'tool')
+  }
+
+  it('takes the turn if it comes just as the other is completed, or after', async () => {
+    assert.equal((await interrupt({ step: complete, after: [job] })).at(-1), 'bob false')
+    const late = await interrupt({ before: [complete], step: job, after: [job] })
+    assert.equal(late.at(-1), 'bob false')
+  })
+
+  it('is served when the other has used up their tool calls', async () => {
+    const results = await interrupt({ acl: 'agent { tool_budget = 1 }', step: job, after: [job] })
+    assert.equal(results.at(-1), 'bob false')
+  })
+
+  it('is served when the work for the other goes round in circles', async () => {
+    const step = callTool('runScript', { name: 'none' })
+    const results = await interrupt({ before: [step, step], step, after: [job] })
+    assert.equal(results.at(-1), 'bob false')
+  })
+
+  it('is served when the other has used up their tokens', async () => {
+    const results = await interrupt({
+      acl: 'budget { member = 100000 }',
+      step: { ...job, usage: { prompt_tokens: 100_000, completion_tokens: 1 } },
+      after: [job],
+    })
+    assert.equal(results.at(-1), 'bob false')
+  })
+
+  it('lends no rights to a member who has the model complete their request early', async () => {
+    const results = await interrupt({ from: ADMIN, step: job, after: [complete, job] })
+    assert.equal(results.at(-1), 'boss false')
+  })
+})
+
 describe('a waiting turn', () => {
   it('gives way to another plugin’s event', async () => {
     const agents = { gm: { 'agent.acl': 'collaboration {}' } }

@@ -93,7 +93,7 @@ onEachHost('a collaboration', (start) => {
   })
 
   it('waits for free, and passes the turn with its rights and costs to whoever asks next', async () => {
-    const { app, ask, model, untilWaiting, ledger } = await begin(
+    const { app, ask, model, untilWaiting, ledger, bot } = await begin(
       'collaboration {}\nagent { tool_budget = 2 }\npermissions "job" { who = "admin" }',
     )
     const spenders = async () =>
@@ -107,6 +107,9 @@ onEachHost('a collaboration', (start) => {
     await untilWaiting(6)
     model.script(job, complete(3), wait(3))
     void ask(`${MENTION} a moat`, ADMIN)
+    // Bob's request is completed, but the model may still be following it.
+    await until(() => bot.sent.some(({ text }) => /wants to call job/.test(text)))
+    await ask('yes', ADMIN)
     await untilWaiting(9)
 
     model.script('Goodbye.')
@@ -119,7 +122,7 @@ onEachHost('a collaboration', (start) => {
     ])
     assert.match(refused, /no permission/)
     assert.match(madeForBob, /^Error/)
-    assert.equal(again, 'boss true')
+    assert.equal(again, 'boss false')
     assert.equal(JSON.parse(last).finished, true)
     await until(async () => (await spenders()) === 2, 'both members to be charged')
     const [record] = await ledger('turn')

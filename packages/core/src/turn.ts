@@ -98,12 +98,16 @@ export class Turn {
     if (![this.options.caller, ...this.everJoined].some(isCaller)) this.everJoined.push(caller)
   }
 
-  /** Goes on as if this message had started the turn and only `others` had joined it. */
+  /**
+   * Goes on as if this message had started the turn. All who had a say stay joined, since the model
+   * may still be following what they told it.
+   */
   handOver({ caller, session }: { caller: Caller; session?: Session }, others: Caller[]): void {
+    const earlier = this.caller ? [this.caller, ...this.joiners] : this.joiners
     this.caller = caller
     this.session = session
     this.joiners = []
-    for (const member of [caller, ...others]) this.join(member)
+    for (const member of [caller, ...others, ...earlier]) this.join(member)
     this.toolBudget.renew()
   }
 

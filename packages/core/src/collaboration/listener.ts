@@ -72,6 +72,7 @@ export class Listener {
     const opening = await (this.opening ??= this.open())
     // Not sooner: calls that the model made for one member must not run as the next.
     if (this.successor) this.passTo(this.successor)
+    else if (this.isCallerServed() || this.turn.toolBudget.isSpent) this.passOn()
     this.hasUnreadNews = false
     for (const arrival of this.unread) {
       if ((arrival.requestId ?? 0) <= this.cursor) this.unread.delete(arrival)
@@ -95,7 +96,7 @@ export class Listener {
       }
       for (const id of gone) this.known.delete(id)
       for (const request of fresh) this.learn(request)
-      this.forgetWithdrawn(announced)
+      this.forgetClosed(announced)
       this.changes.clear()
       this.isFinished = isFinished
       this.hasUnreadNews ||= hasNews(news)
@@ -108,12 +109,16 @@ export class Listener {
     return [...this.known.values()].filter(({ id }) => id > cursor)
   }
 
-  /** Once the caller's requests are done, the work goes on at the cost of whoever asked next. */
   noteCompleted(ids: number[]): void {
     for (const id of ids) this.known.delete(id)
-    const open = [...this.known.values()]
-    if (open.some(({ memberId }) => memberId === this.turn.caller?.id)) return
-    this.successor ??= [...this.arrivals].find(({ requestId = 0 }) => this.known.has(requestId))
+    this.forgetClosed([...this.unread].filter(({ requestId = 0 }) => ids.includes(requestId)))
+  }
+
+  /** Between steps, gives the turn to the oldest open request that came during it, if there is one. */
+  passOn(): boolean {
+    const next = [...this.arrivals].find((arrival) => this.isOpen(arrival))
+    if (next) this.passTo(next)
+    return next !== undefined
   }
 
   /** What follows a wait is for whoever ended it with a message. */
@@ -129,6 +134,19 @@ export class Listener {
     return `[From the system: the requests as they stood when this turn began. ${AS_DATA}]\n${list}`
   }
 
+  private isOpen(arrival: Arrival): boolean {
+    const { requestId } = arrival
+    return requestId !== undefined && (this.known.has(requestId) || this.unread.has(arrival))
+  }
+
+  /** What the caller asked during the turn does not count: it waits in line like anyone's. */
+  private isCallerServed(): boolean {
+    const inLine = [...this.arrivals].map(({ requestId }) => requestId)
+    return [...this.known.values()].every(
+      ({ id, memberId }) => memberId !== this.turn.caller?.id || inLine.includes(id),
+    )
+  }
+
   /** Its author now has a say in the turn, and so limits the turn's rights. */
   private learn(request: MemberRequest): void {
     this.known.set(request.id, request)
@@ -136,8 +154,8 @@ export class Listener {
     this.turn.join(this.authorOf(request))
   }
 
-  /** A request may have been withdrawn before the model heard of it. */
-  private forgetWithdrawn(arrivals: Arrival[]): void {
+  /** A request may have been withdrawn or completed before it came as news. */
+  private forgetClosed(arrivals: Arrival[]): void {
     for (const arrival of arrivals) {
       if (arrival.requestId && !this.known.has(arrival.requestId)) this.unread.delete(arrival)
     }

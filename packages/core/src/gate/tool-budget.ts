@@ -19,6 +19,11 @@ export class ToolBudget {
     return `the budget of ${this.limit} tool calls for this turn is spent. Answer now with what you have.`
   }
 
+  /** Whether the model can make no further call. */
+  get isSpent(): boolean {
+    return this.isStuck || Math.max(this.calls, this.steps) >= this.limit
+  }
+
   /** Counts a call by the model, whether or not it then succeeds. */
   spendCall(): void {
     if (++this.calls > this.limit) throw new Refusal(this.advice)

@@ -92,7 +92,10 @@ async function judge(
   // The host's own Will started this turn, and ours has decided against it.
   if (running.deciding && !running.occasion.decision) turn.stopReason ??= 'declined'
   turn.stopReason ??= seat.link.engine?.holds.on(turn.channel)?.kind
-  if (!turn.stopReason && (await refusesForBudget(turn, { notify: true }))) turn.stop('budget')
+  while (!turn.stopReason && (await refusesForBudget(turn, { notify: true }))) {
+    // One member's cap must not leave the next one's request unserved.
+    if (!running.listener?.passOn()) turn.stop('budget')
+  }
   if (turn.stopReason) return 'stop'
 
   const verdict = turn.toolBudget.nextStep()
