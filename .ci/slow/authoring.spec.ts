@@ -28,7 +28,7 @@ describe('agentdir replay', () => {
     const { code, stdout } = await agentdir(['replay', 'bot/agents/aide'], { cwd })
     const page = readFileSync(join(__dirname, '../../docs/replay.md'), 'utf8')
     assert.equal(code, 0)
-    assert.ok(page.includes(`\`\`\`\n${stdout}\`\`\``), stdout)
+    assert.ok(page.includes(`\`\`\`text\n${stdout}\`\`\``), stdout)
     assert.equal(readdirSync(join(cwd, 'bot', LEDGER)).length, 1)
 
     const all = await agentdir(['replay', 'bot/agents/aide', '--all'], { cwd, env: CHINESE })
