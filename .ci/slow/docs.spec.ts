@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict'
+import { type Example, PAGES } from './docs/pages'
+import { PROOFS } from './docs/proofs'
+import { checkAcl, checkKoishiYml } from './docs/settings'
+import { checkShell } from './docs/shell'
+import { checkTypeScript } from './docs/typescript'
+
+/** Blocks that other specs read from the page, by the start of their place and language. */
+const CHECKED_ELSEWHERE = [
+  /^docs\/tutorial\.md#/, // tutorial.spec.ts
+  /^docs\/replay\.md#\S+ text$/, // authoring.spec.ts
+]
+
+function checkFor({ lang, code, place }: Example) {
+  if (lang === 'hcl') return checkAcl
+  if (lang === 'sh') return checkShell
+  if (lang === 'ts') return checkTypeScript
+  if (lang === 'yaml' && /^plugins:/m.test(code)) return checkKoishiYml
+  return PROOFS[place]
+}
+
+const EXAMPLES = PAGES.flatMap((page) => page.examples)
+
+describe('the examples in the manual', () => {
+  const proved: string[] = []
+
+  for (const example of EXAMPLES) {
+    const title = `${example.place} ${example.lang}`
+    if (CHECKED_ELSEWHERE.some((pattern) => pattern.test(title))) continue
+    const check = checkFor(example)
+    if (check && check === PROOFS[example.place]) proved.push(example.place)
+    it(title, async () => {
+      assert.ok(check, 'nothing checks this block: mark its language, or add to docs/proofs.ts')
+      await check(example.code)
+    })
+  }
+
+  it('have one proof each, and leave none unused', () => {
+    assert.deepEqual(proved.sort(), Object.keys(PROOFS).sort())
+  })
+
+  for (const { path, spans } of PAGES) {
+    const blocks = spans.filter((span) => /^\w+( "[^"]+")? \{( .*=.* )?\}$/.test(span))
+    const commands = spans.filter((span) => /^(npm|(npx )?agentdir) [a-z]/.test(span))
+    if (blocks.length + commands.length === 0) continue
+    it(`${path}, inline`, async () => {
+      for (const block of blocks) await checkAcl(block)
+      for (const command of commands) checkShell(command)
+    })
+  }
+})
