@@ -1,9 +1,11 @@
-import { type Context, Service, type Session } from 'koishi'
+import { type Context, type Element, Service, type Session } from 'koishi'
 import { Desk, type Move } from '../documents/desk'
 import { actFor, changing, readFor } from '../documents/people'
+import { fileElement } from '../documents/posting'
 import type {
   AgentDocument,
   DocumentChange,
+  DocumentFile,
   DocumentGuard,
   DocumentInfo,
   DocumentKind,
@@ -74,6 +76,11 @@ export class DocumentsApi {
     return this.moving(where, 'discard', step)
   }
 
+  /** The element that a platform's adapter uploads as a file. Nothing where it sends no files. */
+  fileElement(platform: string, file: DocumentFile): Element | undefined {
+    return fileElement(platform, file)
+  }
+
   private async reading<T>(where: DocumentPlace, read: (desk: Desk) => Promise<T>): Promise<T> {
     return 'bot' in where ? readFor(this.engine, where, read) : read(deskOf(where))
   }
@@ -91,5 +98,5 @@ export class DocumentsApi {
 }
 
 function deskOf(call: BridgeCall): Desk {
-  return new Desk(turnOf(call), call.signal)
+  return new Desk(turnOf(call), call.signal, true)
 }

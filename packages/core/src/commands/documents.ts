@@ -111,7 +111,7 @@ async function show(session: Session, desk: Desk, name: string): Answer {
   const heading = infoLine(session, found)
   if (!isTextual(found.kind)) {
     const kind = desk.turn.services.documentKinds.require(found.kind)
-    return [...heading, ...(await pictureOf(kind, found))]
+    return [...heading, ...(await pictureOf(kind, found, desk.turn.channel))]
   }
   const text = found.content.toString()
   const cut = text.length > MAX_SHOWN_CHARS ? session.i18n('agentdir.post-cut', [text.length]) : []

@@ -39,6 +39,7 @@ export class Desk {
     readonly turn: Turn,
     /** Once this aborts, nothing more is changed. */
     private readonly signal = turn.signal,
+    private readonly isForBridge = false,
   ) {}
 
   shelf(): Promise<Shelf> {
@@ -105,7 +106,9 @@ export class Desk {
     if (by.kind === 'agent') await assertNotFinished(turn)
     const entry = await this.update((shelf) => {
       if (signal.aborted) throw new DocumentError('over')
-      return edit(shelf, { by, at: turn.services.now() })
+      const edited = edit(shelf, { by, at: turn.services.now() })
+      if (by.kind === 'agent' && !this.isForBridge) assertOpenToAgent(turn, edited)
+      return edited
     }, added)
     announce(turn, entry)
     return infoOf(entry)
@@ -119,6 +122,12 @@ export function authorOf({ agent, caller, options, session }: Turn): DocumentAut
     return { kind: 'agent', id: agent.name, name: agent.name }
   }
   return { kind: 'person', id: caller.id, name: head(oneLine(caller.name), MAX_AUTHOR_CHARS) }
+}
+
+function assertOpenToAgent({ services }: Turn, { name, kind }: Entry): void {
+  if (services.documentKinds.require(kind).bridgesOnly) {
+    throw new DocumentError('bridges-only', { name })
+  }
 }
 
 function announce({ agent, channel, services }: Turn, { name, kind, revision, last }: Entry): void {

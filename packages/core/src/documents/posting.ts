@@ -1,4 +1,5 @@
 import { type Element, h } from 'koishi'
+import type { Channel } from '../channel'
 import { toImage } from '../guest/images'
 import type { DocumentFile, DocumentKind, DocumentVersion } from './types'
 
@@ -6,9 +7,13 @@ import type { DocumentFile, DocumentKind, DocumentVersion } from './types'
 const PLATFORMS_WITHOUT_FILES = ['qq', 'qqguild']
 
 /** Nothing for a kind that has no picture. */
-export async function pictureOf(kind: DocumentKind, version: DocumentVersion): Promise<Element[]> {
+export async function pictureOf(
+  kind: DocumentKind,
+  version: DocumentVersion,
+  channel: Channel,
+): Promise<Element[]> {
   if (!kind.picture) return []
-  const { bytes, mediaType } = toImage(await kind.picture(version))
+  const { bytes, mediaType } = toImage(await kind.picture(version, channel))
   return [h.image(Buffer.from(bytes), mediaType)]
 }
 

@@ -99,8 +99,8 @@ async function post(turn: Turn, offer: Offer): Promise<string> {
   const content = await documents.bytes(offer.content)
   if (!content) throw new DocumentError('lost', { name })
   const version = { name, kind: offer.kind, revision, content }
-  const picture = await pictureOf(kind, version)
-  const file = await kind.file(version)
+  const picture = await pictureOf(kind, version, turn.channel)
+  const file = await kind.file(version, turn.channel)
   const attachment = fileElement(turn.channel.platform, file)
   if (turn.signal.aborted) throw new DocumentError('over')
 

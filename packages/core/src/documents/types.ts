@@ -72,8 +72,10 @@ export interface DocumentFile {
 /** How documents of one kind are shown and published. */
 export interface DocumentKind {
   /** A PNG. */
-  picture?(document: DocumentVersion): Awaitable<Uint8Array>
-  file(document: DocumentVersion): Awaitable<DocumentFile>
+  picture?(document: DocumentVersion, channel: Channel): Awaitable<Uint8Array>
+  file(document: DocumentVersion, channel: Channel): Awaitable<DocumentFile>
+  /** The agent can change these only through a bridge, so it cannot get round the bridge's rules. */
+  bridgesOnly?: boolean
 }
 
 /** What the event `agentdir/document-changed` tells. */

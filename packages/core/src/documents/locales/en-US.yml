@@ -13,6 +13,7 @@ _errors:
   bad-json: 'This document holds JSON, and that is not JSON: {reason}'
   too-large: A document may have {max} bytes; this has {size}.
   other-kind: '"{name}" is a document of the kind "{kind}", and cannot be changed this way.'
+  bridges-only: 'The agent can change "{name}" only through its plugin''s bridge. Nothing was changed.'
   unknown-kind: The plugin for documents of the kind "{kind}" is not running.
   nothing-to-undo: '"{name}" has no step left to undo.'
   nothing-to-redo: '"{name}" has no undone step to redo.'

@@ -13,6 +13,7 @@ _errors:
   bad-json: 这份文档保存的是 JSON，而新内容不是有效的 JSON：{reason}
   too-large: 文档最大 {max} 字节，这次有 {size} 字节。
   other-kind: “{name}”是“{kind}”类型的文档，不能这样修改。
+  bridges-only: 智能体只能通过对应插件的桥接修改“{name}”，这次没有改动。
   unknown-kind: 处理“{kind}”类型文档的插件没有运行。
   nothing-to-undo: “{name}”没有可以撤销的步骤了。
   nothing-to-redo: “{name}”没有可以重做的步骤。
