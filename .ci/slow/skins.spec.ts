@@ -68,6 +68,6 @@ describe('the skin studio', () => {
     await say(`agentdir.publish skin ${revision}`)
     assert.notEqual(lastSent('file'), exported)
     assert.deepEqual(bytesOf(lastSent('file')), bytesOf(exported))
-    assert.deepEqual(bytesOf(lastSent('img')), await drawPreview(importPng(bytesOf(exported)).skin))
+    assert.deepEqual(bytesOf(lastSent('img')), drawPreview(importPng(bytesOf(exported)).skin))
   })
 })

@@ -9,10 +9,11 @@ export const HOUSE = `voxel.part('house', () => {
   voxel.part('roof', () => voxel.fill([-1, 4, -1], [5, 4, 5], 'oak_stairs[facing=east]'))
 })`
 
-export async function startStudio(acl = '') {
+export async function startStudio(acl = '', commands: string[] = []) {
   let plugin
+  const uses = `uses { bridges = ["studio.build"]  commands = ${JSON.stringify(commands)} }`
   const suite = await startSuite({
-    agents: { builder: { 'agent.acl': `uses { bridges = ["studio.build"] }\n${acl}` } },
+    agents: { builder: { 'agent.acl': `${uses}\n${acl}` } },
     config: { trusted: ['builder'] },
     load: (app) => void (plugin = app.plugin(studio)),
   })

@@ -59,13 +59,13 @@ describe('a skin', () => {
     }
   })
 
-  it('shows its right arm on the left from the front, and on the right from behind', async () => {
+  it('shows its right arm on the left from the front, and on the right from behind', () => {
     const skin = blankSkin()
     for (const face of FACES.classic) {
       if (face.part === 'rightArm' && face.layer === 'outer')
         paintFace(skin, face, () => 0xff0000ff)
     }
-    const { data, width } = PNG.sync.read(await drawPreview(skin))
+    const { data, width } = PNG.sync.read(drawPreview(skin))
     const isRed = (x) => at(data, x, 280, width)[1] === 0
     assert.deepEqual([100, 300, 420, 620].map(isRed), [true, false, false, true])
   })

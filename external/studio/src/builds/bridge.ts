@@ -14,7 +14,7 @@ import type { Edited } from './jobs'
 import { largest } from './parts'
 import { recordProgram } from './program'
 import type { Applied, BuildBridge, BuildState } from './types'
-import { DEFAULT_NAME, type OpenBuild, type Workshop } from './workshop'
+import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from './workshop'
 
 const PARTS_SHOWN = 60
 const BLOCKS_SHOWN = 40
@@ -133,8 +133,7 @@ export function buildBridge(workshop: Workshop): Methods {
     async render(call, input) {
       const { build, fields } = await open(call, input, 'angles', 'size', 'part', 'box')
       const angles = checkAngles(fields.angles ?? ['southeast'])
-      const pictures = await build.run('pictures', {
-        angles,
+      const pictures = await drawAngles(build, angles, {
         size: fields.size === undefined ? undefined : checkNatural(fields.size, '"size"'),
         part: optionalText(fields.part, '"part"'),
         box: fields.box === undefined ? undefined : checkBox(checkFields(fields.box, '"box"')),

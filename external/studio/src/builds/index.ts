@@ -1,4 +1,5 @@
 import type { Context } from 'koishi'
+import type { JobThread } from '../thread'
 import { buildBridge } from './bridge'
 import { addChangingCommands } from './commands/changing'
 import { commandAdder } from './commands/command'
@@ -7,12 +8,9 @@ import { addLookingCommands } from './commands/looking'
 import { addMarkingCommands } from './commands/marking'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { JobThread } from './thread'
 import { buildKind, KIND, Workshop } from './workshop'
 
-export function serveBuilds(ctx: Context): void {
-  const thread = new JobThread(ctx.logger('agentdir-studio'))
-  ctx.on('dispose', () => thread.dispose())
+export function serveBuilds(ctx: Context, thread: JobThread): void {
   const workshop = new Workshop(ctx, thread)
 
   ctx.i18n.define('en-US', enUS)
@@ -25,5 +23,5 @@ export function serveBuilds(ctx: Context): void {
   addLookingCommands(ctx, add)
   addChangingCommands(ctx, add)
   addMarkingCommands(add)
-  addFileCommands(add)
+  addFileCommands(ctx, add)
 }

@@ -27,7 +27,6 @@ export interface Edited {
 }
 
 export interface PictureRequest {
-  angles: Angle[]
   size?: number
   part?: string
   box?: Box
@@ -68,17 +67,17 @@ function readSchem(file: Uint8Array): ReturnType<typeof importSchem> {
 }
 
 /** All that goes over a build's cells. It runs in the worker thread, and takes the content first. */
-export const JOBS = {
+export const BUILD_JOBS = {
   overview: (content: Content) => overviewOf(decode(content)),
   region: (content: Content, box: Box) => readRegion(decode(content), box),
   support: (content: Content) => checkSupport(decode(content)),
   markPage: (content: Content, id: number, offset: number) =>
     viewMark(findMark(decode(content), id), BOXES_A_PAGE, offset),
 
-  pictures(content: Content, request: PictureRequest): Uint8Array[] {
+  picture(content: Content, angle: Angle, request: PictureRequest): Uint8Array {
     const build = withBlocks(cutOut(decode(content), request))
     const marks = request.showMarks ? build.marks.map((mark) => viewMark(mark, 0).bounds) : []
-    return request.angles.map((angle) => renderBuild(build, { angle, size: request.size, marks }))
+    return renderBuild(build, { angle, size: request.size, marks })
   },
 
   program: (content: Content, recording: string) =>
@@ -109,5 +108,3 @@ export const JOBS = {
     return { ...edited(content, build), ...notes }
   },
 }
-
-export type Jobs = typeof JOBS

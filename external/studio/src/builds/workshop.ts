@@ -1,8 +1,10 @@
 import { type Context, SessionError } from 'koishi'
 import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
+import type { Angle } from '../render'
+import { clientIn, clientOf, type JobThread } from '../thread'
+import type { Jobs } from '../thread/worker'
 import { BuildError } from './errors'
-import type { Content, Edited, Jobs } from './jobs'
-import type { JobThread } from './thread'
+import type { Content, Edited, PictureRequest } from './jobs'
 
 export const KIND = 'studio.build'
 export const DEFAULT_NAME = 'build'
@@ -45,9 +47,7 @@ export class Workshop {
     }
 
     const { revision = 0, content, last } = found ?? {}
-    const { platform, channelId } = 'bot' in where ? where : where.channel
-    const signal = 'bot' in where ? undefined : where.signal
-    const client = { channel: `${platform}:${channelId}`, signal }
+    const client = clientOf(where)
     return {
       name: found?.name ?? name,
       revision,
@@ -62,10 +62,20 @@ export class Workshop {
   }
 }
 
+/** A job for each angle, since a large build takes seconds: other channels get their turn between. */
+export async function drawAngles(
+  build: OpenBuild,
+  angles: Angle[],
+  request: PictureRequest,
+): Promise<Uint8Array[]> {
+  const pictures = []
+  for (const angle of angles) pictures.push(await build.run('picture', angle, request))
+  return pictures
+}
+
 export const schemFile = (name: string, bytes: Uint8Array) => ({
   name: `${name}.schem`,
-  mediaType: 'application/octet-stream',
-  bytes: Buffer.from(bytes),
+  bytes,
 })
 
 /** Core's commands ask for pictures and files, and Koishi makes such an error their reply. */
@@ -76,14 +86,14 @@ function toChat(error: unknown): never {
 
 /** What core shows and publishes of a build. Marks are working notes, so the picture has none. */
 export function buildKind(thread: JobThread): DocumentKind {
-  const client = { channel: 'publishing' }
   return {
-    async picture({ content }) {
-      const request = { angles: ['southeast' as const], showMarks: false }
-      const [png] = await thread.run(client, 'pictures', content, request).catch(toChat)
-      return png!
-    },
-    file: async ({ name, content }) =>
-      schemFile(name, await thread.run(client, 'exportSchem', content).catch(toChat)),
+    // Or the agent could undo a restricting mark, or build past it with a person's command.
+    bridgesOnly: true,
+    picture: ({ content }, channel) =>
+      thread
+        .run(clientIn(channel), 'picture', content, 'southeast', { showMarks: false })
+        .catch(toChat),
+    file: async ({ name, content }, channel) =>
+      schemFile(name, await thread.run(clientIn(channel), 'exportSchem', content).catch(toChat)),
   }
 }

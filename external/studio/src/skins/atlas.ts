@@ -68,11 +68,18 @@ export const FACES: Record<Arms, Face[]> = { classic: allFaces('classic'), slim:
 /** The faces that a name or a pattern with `*` means, whatever its case. */
 export function matchFaces(arms: Arms, pattern: string): Face[] {
   const words = pattern.toLowerCase().split('.')
-  const fits = (name: string, index: number): boolean => {
-    const [start = '', end, extra] = (words[index] ?? '').split('*')
-    if (end === undefined) return name === start
-    return extra === undefined && name.startsWith(start) && name.endsWith(end)
-  }
   if (words.length !== 3) return []
-  return FACES[arms].filter(({ name }) => name.toLowerCase().split('.').every(fits))
+  const [parts, layers, sides] = [PARTS, LAYERS, SIDES].map((names, index) =>
+    names.filter((name) => fits(name.toLowerCase(), words[index]!)),
+  )
+  return FACES[arms].filter(
+    ({ part, layer, side }) =>
+      parts!.includes(part) && layers!.includes(layer) && sides!.includes(side),
+  )
+}
+
+function fits(name: string, word: string): boolean {
+  const [start = '', end, extra] = word.split('*')
+  if (end === undefined) return name === start
+  return extra === undefined && name.startsWith(start) && name.endsWith(end)
 }

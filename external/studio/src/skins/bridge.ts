@@ -1,11 +1,11 @@
 import type { Context } from 'koishi'
 import type { BridgeCall } from 'koishi-plugin-agentdir'
+import { clientOf, type JobThread } from '../thread'
 import { faceOf, type Arms, PARTS, SIDES } from './atlas'
-import { parsePalette, spellFaces } from './colors'
-import { type OpenSkin, openSkin, saveSkin } from './document'
-import { applyBatch, type Fields, fieldsOf, selectFaces } from './operations'
-import { drawPreview } from './preview'
-import { countChanges, unpaintedFaces } from './skin'
+import { spellFaces } from './colors'
+import { type OpenSkin, openSkin, previewOf, saveSkin } from './document'
+import { type Fields, fieldsOf, selectFaces } from './operations'
+import { countChanges, fromContent, toContent, unpaintedFaces } from './skin'
 import type { SkinBridge } from './types'
 
 const NOTES = [
@@ -42,7 +42,7 @@ function sizesOf(arms: Arms): Record<string, Record<string, string>> {
   return Object.fromEntries(entries)
 }
 
-export function skinBridge(ctx: Context): Methods {
+export function skinBridge(ctx: Context, thread: JobThread): Methods {
   async function open(
     call: BridgeCall,
     input: unknown,
@@ -84,14 +84,18 @@ export function skinBridge(ctx: Context): Methods {
       const { name, fields } = opened
       const revision = revisionOf(fields)
       const summary = textOf('summary', fields.summary) ?? 'painted'
-      const skin = applyBatch(opened.skin, fields.operations, parsePalette(fields.palette))
+      const { operations, palette } = fields
+      const before = toContent(opened.skin)
+      const after = await thread.run(clientOf(call), 'skinBatch', before, operations, palette)
+      const skin = fromContent(after)
       const saved = await saveSkin(ctx, call, { name, revision, skin }, summary)
       return { name, revision: saved.revision, changedPixels: countChanges(opened.skin, skin) }
     },
 
     async render(call, input) {
       const { name, revision, skin } = await open(call, input)
-      return { name, revision, __image: { base64: (await drawPreview(skin)).toString('base64') } }
+      const png = await previewOf(thread, call, skin)
+      return { name, revision, __image: { base64: Buffer.from(png).toString('base64') } }
     },
 
     undo: travel('undo'),

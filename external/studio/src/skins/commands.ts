@@ -1,11 +1,11 @@
 import { type Context, h, type Session } from 'koishi'
 import { readAttachment } from '../shared/attachment'
-import { picture, sendFile, takesFiles } from '../shared/send'
-import { fileOf, type OpenSkin, openSkin, saveSkin } from './document'
+import { picture, sendFile } from '../shared/send'
+import { type JobThread, ThreadError } from '../thread'
+import { fileOf, type OpenSkin, openSkin, previewOf, saveSkin } from './document'
 import { applyOperation } from './operations'
 import { importPng } from './png'
-import { drawPreview } from './preview'
-import { problem } from './problem'
+import { problem, SkinProblem } from './problem'
 import { copyOf, countChanges, type Skin } from './skin'
 
 /** Editors add colour profiles and layers to a few kilobytes of pixels. */
@@ -13,29 +13,45 @@ const MAX_FILE_BYTES = 1024 * 1024
 
 type Action = (session: Session, opened: OpenSkin, args: unknown[]) => Promise<h.Fragment | void>
 
-async function withPreview(text: string, skin: Skin): Promise<h[]> {
-  return [...h.parse(text), picture(await drawPreview(skin))]
+/** Answers a change with the skin as it now is. */
+async function showResult(
+  thread: JobThread,
+  session: Session,
+  markup: string,
+  skin: Skin,
+): Promise<h.Fragment> {
+  try {
+    return [...h.parse(markup), picture(await previewOf(thread, session, skin))]
+  } catch (error) {
+    // The change is made: an error in place of the answer would have the member make it again.
+    if (error instanceof ThreadError) return markup
+    throw error
+  }
 }
 
 function assertExists({ name, revision }: OpenSkin): void {
   if (revision === 0) throw problem('none', { name })
 }
 
-const view: Action = async (session, opened) => {
-  assertExists(opened)
-  return withPreview(session.text('.caption', opened), opened.skin)
+function view(thread: JobThread): Action {
+  return async (session, opened) => {
+    assertExists(opened)
+    const png = await previewOf(thread, session, opened.skin)
+    return [...h.parse(session.text('.caption', opened)), picture(png)]
+  }
 }
 
-const exportFile: Action = async (session, opened) => {
-  assertExists(opened)
-  const file = fileOf(opened.name, opened.skin)
-  const caption = h.parse(session.text(`.${opened.skin.arms}`, opened))
-  if (!takesFiles(session)) return [...caption, picture(file.bytes)]
-  await sendFile(session, file)
-  return caption
+function exportFile(ctx: Context): Action {
+  return async (session, opened) => {
+    assertExists(opened)
+    const file = fileOf(opened.name, opened.skin)
+    const caption = h.parse(session.text(`.${opened.skin.arms}`, opened))
+    const wasSent = await sendFile(ctx, session, file)
+    return wasSent ? caption : [...caption, picture(file.bytes)]
+  }
 }
 
-function paint(ctx: Context): Action {
+function paint(ctx: Context, thread: JobThread): Action {
   return async (session, opened, args) => {
     if (![2, 4, 6].includes(args.length)) return session.text('.incomplete')
     const [face, color, x, y, width = 1, height = 1] = args
@@ -45,30 +61,35 @@ function paint(ctx: Context): Action {
     if (countChanges(opened.skin, skin) === 0) return session.text('.unchanged')
 
     const saved = await saveSkin(ctx, session, { ...opened, skin }, args.join(' '))
-    return withPreview(session.text('.done', saved), skin)
+    return showResult(thread, session, session.text('.done', saved), skin)
   }
 }
 
-function importFile(ctx: Context): Action {
+function importFile(ctx: Context, thread: JobThread): Action {
   return async (session, opened) => {
     const bytes = await readAttachment(session, { maxBytes: MAX_FILE_BYTES })
     const { skin, notes, filled } = importPng(bytes)
     const saved = await saveSkin(ctx, session, { ...opened, skin }, session.text('.summary'))
     const lines = notes.map((note) => session.text(`.${note}`, { filled }))
-    return withPreview([session.text('.done', saved), ...lines].join('\n'), skin)
+    return showResult(thread, session, [session.text('.done', saved), ...lines].join('\n'), skin)
   }
 }
 
-function travel(ctx: Context, direction: 'undo' | 'redo'): Action {
+function travel(ctx: Context, thread: JobThread, direction: 'undo' | 'redo'): Action {
   return async (session, { name, revision }) => {
     const { last } = await ctx.agentdir.documents[direction](session, { name, revision })
     const now = await openSkin(ctx, session, name)
     if (now.revision === 0) return session.text('.gone', { name, summary: last.summary })
-    return withPreview(session.text('.done', { ...now, summary: last.summary }), now.skin)
+    return showResult(
+      thread,
+      session,
+      session.text('.done', { ...now, summary: last.summary }),
+      now.skin,
+    )
   }
 }
 
-export function addSkinCommands(ctx: Context): void {
+export function addSkinCommands(ctx: Context, thread: JobThread): void {
   function add(declaration: string, action: Action, checkArgCount = true): void {
     ctx
       .command(declaration, { captureQuote: false, checkUnknown: true, checkArgCount })
@@ -78,20 +99,23 @@ export function addSkinCommands(ctx: Context): void {
         try {
           return await action(session, await openSkin(ctx, session, options?.name), args)
         } catch (error) {
+          if (error instanceof SkinProblem) {
+            return session.text(`studio.skin.problems.${error.key}`, error.params)
+          }
           if (error instanceof Error && error.name === 'DocumentError') return h.text(error.message)
           throw error
         }
       })
   }
 
-  add('studio.skin', view)
+  add('studio.skin', view(thread))
   add(
     'studio.skin.paint [face] [color] [x:natural] [y:natural] [width:posint] [height:posint]',
-    paint(ctx),
+    paint(ctx, thread),
   )
-  add('studio.skin.undo', travel(ctx, 'undo'))
-  add('studio.skin.redo', travel(ctx, 'redo'))
+  add('studio.skin.undo', travel(ctx, thread, 'undo'))
+  add('studio.skin.redo', travel(ctx, thread, 'redo'))
   // Koishi counts the attachment among the arguments.
-  add('studio.skin.import', importFile(ctx), false)
-  add('studio.skin.export', exportFile)
+  add('studio.skin.import', importFile(ctx, thread), false)
+  add('studio.skin.export', exportFile(ctx))
 }

@@ -1,8 +1,12 @@
 import type { Context } from 'koishi'
-import type { DocumentInfo, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
-import type { NamedFile } from '../shared/send'
+import type {
+  DocumentFile,
+  DocumentInfo,
+  DocumentKind,
+  DocumentPlace,
+} from 'koishi-plugin-agentdir'
+import { clientIn, clientOf, type JobThread } from '../thread'
 import { exportPng } from './png'
-import { drawPreview } from './preview'
 import { problem } from './problem'
 import { blankSkin, fromContent, type Skin, toContent } from './skin'
 
@@ -17,14 +21,24 @@ export interface OpenSkin {
   last?: DocumentInfo['last']
 }
 
-export function fileOf(name: string, skin: Skin): NamedFile {
+export function fileOf(name: string, skin: Skin): DocumentFile {
   const stem = name.replace(/\.png$/i, '')
   return { name: `${stem}.png`, mediaType: 'image/png', bytes: exportPng(skin) }
 }
 
-export const skinKind: DocumentKind = {
-  picture: ({ content }) => drawPreview(fromContent(content)),
-  file: ({ name, content }) => fileOf(name, fromContent(content)),
+export function previewOf(
+  thread: JobThread,
+  where: DocumentPlace,
+  skin: Skin,
+): Promise<Uint8Array> {
+  return thread.run(clientOf(where), 'skinPreview', toContent(skin))
+}
+
+export function skinKind(thread: JobThread): DocumentKind {
+  return {
+    picture: ({ content }, channel) => thread.run(clientIn(channel), 'skinPreview', content),
+    file: ({ name, content }) => fileOf(name, fromContent(content)),
+  }
 }
 
 export async function openSkin(

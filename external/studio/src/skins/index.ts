@@ -1,14 +1,15 @@
 import type { Context } from 'koishi'
+import type { JobThread } from '../thread'
 import { skinBridge } from './bridge'
 import { addSkinCommands } from './commands'
 import { KIND, skinKind } from './document'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-export function serveSkins(ctx: Context): void {
+export function serveSkins(ctx: Context, thread: JobThread): void {
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
-  ctx.agentdir.documents.kind(KIND, skinKind)
-  ctx.agentdir.bridge('studio.skin', skinBridge(ctx))
-  addSkinCommands(ctx)
+  ctx.agentdir.documents.kind(KIND, skinKind(thread))
+  ctx.agentdir.bridge('studio.skin', skinBridge(ctx, thread))
+  addSkinCommands(ctx, thread)
 }

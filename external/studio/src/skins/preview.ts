@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises'
 import { PNG } from 'pngjs'
 import { type Quad, quadsOf } from './figure'
 import { alphaOf, type Color, rowsOf, type Skin, TRANSPARENT } from './skin'
@@ -140,16 +139,10 @@ function place({ data }: PNG, sprite: Sprite, left: number): void {
   }
 }
 
-/** The figure from its front right and from its back left. Other channels run between the steps. */
-export async function drawPreview(skin: Skin): Promise<Buffer> {
+/** The figure from its front right and from its back left. */
+export function drawPreview(skin: Skin): Buffer {
   const png = new PNG({ width: WIDTH, height: HEIGHT })
   drawBackdrop(png)
-  for (const { turn, left } of VIEWS) {
-    await breathe()
-    const sprite = drawFigure(skin, turn)
-    await breathe()
-    place(png, sprite, left)
-  }
-  await breathe()
+  for (const { turn, left } of VIEWS) place(png, drawFigure(skin, turn), left)
   return PNG.sync.write(png, { filterType: 2, deflateStrategy: 0, deflateLevel: 4 })
 }

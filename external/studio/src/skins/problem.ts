@@ -1,15 +1,20 @@
-import { SessionError } from 'koishi'
 import enUS from './locales/en-US.yml'
 
 const { problems } = enUS.studio?.skin as { problems: Record<string, string> }
 
-/** A mistake that members and models can both make. Koishi translates it; a model gets `message`. */
-export function problem(key: string, params: Record<string, string | number> = {}): Error {
-  const error = new SessionError(`studio.skin.problems.${key}`, params)
-  const template = problems[key] ?? key
-  error.message = template.replace(/\{(\w+)\}/g, (_field, name: string) => String(params[name]))
-  return error
+/** A mistake that members and models can both make. Commands translate it; a model gets `message`. */
+export class SkinProblem extends Error {
+  constructor(
+    readonly key: string,
+    readonly params: Record<string, string | number>,
+  ) {
+    const template = problems[key] ?? key
+    super(template.replace(/\{(\w+)\}/g, (_field, name: string) => String(params[name])))
+  }
 }
+
+export const problem = (key: string, params: SkinProblem['params'] = {}): Error =>
+  new SkinProblem(key, params)
 
 /** A short form of what somebody gave, for a message. */
 export function shown(value: unknown): string {

@@ -115,7 +115,7 @@ export function toContent({ arms, texture }: Skin): Buffer {
   return Buffer.concat([Buffer.of(FORMAT, Number(arms === 'slim')), texture])
 }
 
-export function fromContent(content: Buffer): Skin {
+export function fromContent(content: Uint8Array): Skin {
   if (content[0] !== FORMAT || content.length !== HEADER_BYTES + TEXTURE_BYTES) {
     throw new Error('this skin is stored in a format that this version of the studio cannot read')
   }

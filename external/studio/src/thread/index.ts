@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import type { Logger } from 'koishi'
-import { BuildError } from './errors'
-import type { Jobs } from './jobs'
-import type { JobAnswer, JobMessage } from './worker'
+import { type Logger, SessionError } from 'koishi'
+import type { DocumentPlace } from 'koishi-plugin-agentdir'
+import { BuildError } from '../builds/errors'
+import type { JobAnswer, JobMessage, Jobs } from './worker'
 
 const JOB_MS = 30_000
 const IDLE_MS = 60_000
@@ -25,7 +25,23 @@ interface Waiting {
   reject(error: unknown): void
 }
 
-const stopped = (): Error => new BuildError('stopped', 'the studio was unloaded. Do not retry.')
+/** The thread could not do a job. Koishi makes it a command's reply; a model gets the message. */
+export class ThreadError extends SessionError {
+  constructor(key: string, message: string) {
+    super(`studio.thread.${key}`)
+    this.message = message
+  }
+}
+
+const stopped = (): Error => new ThreadError('stopped', 'the studio was unloaded. Do not retry.')
+
+export function clientIn(channel: { platform: string; channelId?: string }): Client {
+  return { channel: `${channel.platform}:${channel.channelId}` }
+}
+
+export function clientOf(where: DocumentPlace): Client {
+  return 'bot' in where ? clientIn(where) : { ...clientIn(where.channel), signal: where.signal }
+}
 
 /** One worker thread that does one job at a time. It lives only while there is work. */
 export class JobThread {
@@ -45,7 +61,7 @@ export class JobThread {
     const queue = this.queues.get(channel) ?? []
     const waiting = [...this.queues.values()].flat().length
     if (queue.length >= MAX_WAITING_IN_CHANNEL || waiting >= MAX_WAITING) {
-      throw new BuildError('busy', 'the studio is busy. Make one call at a time, and try again.')
+      throw new ThreadError('busy', 'the studio is busy. Make one call at a time, and try again.')
     }
     const value = await new Promise((resolve, reject) => {
       this.queues.set(channel, [...queue, { message: { job, args }, signal, resolve, reject }])
@@ -91,11 +107,12 @@ export class JobThread {
       worker.postMessage(message)
       const [answer] = await once(worker, 'message', { signal: deadline.signal })
       return answer as JobAnswer
-    } catch {
+    } catch (error) {
       await this.endWorker()
       if (this.disposal.signal.aborted) throw stopped()
-      if (deadline.signal.aborted) this.logger.warn('"%s" took over %d ms', message.job, JOB_MS)
-      throw new BuildError('failed', 'the studio could not finish that. Try something smaller.')
+      const cause = deadline.signal.aborted ? `it took over ${JOB_MS} ms` : String(error)
+      this.logger.warn('the job "%s" failed: %s', message.job, cause)
+      throw new ThreadError('failed', 'the studio could not finish that. Try something smaller.')
     } finally {
       clearTimeout(timer)
       this.disposal.signal.removeEventListener('abort', giveUp)
@@ -103,10 +120,13 @@ export class JobThread {
   }
 
   private startWorker(): Worker {
-    const worker = new Worker(join(__dirname, 'build-worker.js'), {
+    const worker = new Worker(join(__dirname, 'studio-worker.js'), {
       env: {},
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB },
+    })
+    worker.on('exit', () => {
+      if (this.worker === worker) this.worker = undefined
     })
     return worker.on('error', (error) => this.logger.warn('the worker thread failed:', error))
   }

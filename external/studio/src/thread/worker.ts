@@ -1,6 +1,11 @@
 import { parentPort } from 'node:worker_threads'
-import { BuildError, type Facts } from './errors'
-import { JOBS, type Jobs } from './jobs'
+import { BuildError, type Facts } from '../builds/errors'
+import { BUILD_JOBS } from '../builds/jobs'
+import { SKIN_JOBS } from '../skins/jobs'
+
+const JOBS = { ...BUILD_JOBS, ...SKIN_JOBS }
+
+export type Jobs = typeof JOBS
 
 export interface JobMessage {
   job: keyof Jobs

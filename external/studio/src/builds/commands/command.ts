@@ -1,11 +1,12 @@
 import { type Command, h, type Session } from 'koishi'
 import type { Angle } from '../../render'
 import { picture } from '../../shared/send'
+import { ThreadError } from '../../thread'
 import { checkBox } from '../arguments'
 import { BuildError } from '../errors'
 import type { Box } from '../grid'
 import type { Edited } from '../jobs'
-import { DEFAULT_NAME, type OpenBuild, type Workshop } from '../workshop'
+import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from '../workshop'
 
 /** Koishi reads `-3` as a number only where an argument is declared as one. */
 export const CORNERS =
@@ -38,8 +39,8 @@ export async function withPictures(
   build: OpenBuild,
   { angles = ['southeast'], part }: { angles?: Angle[]; part?: string } = {},
 ): Promise<h[]> {
-  const pictures = await build.run('pictures', { angles, part, showMarks: true })
-  return [...h.parse(markup), ...pictures.map((png) => picture(Buffer.from(png)))]
+  const pictures = await drawAngles(build, angles, { part, showMarks: true })
+  return [...h.parse(markup), ...pictures.map((png) => picture(png))]
 }
 
 /** Answers a change with the build as it now is, which can be one without blocks. */
@@ -48,7 +49,7 @@ export async function showResult({ reopen }: Invocation, markup: string): Promis
     return await withPictures(markup, await reopen())
   } catch (error) {
     // The change is made: an error in place of the answer would have the member make it again.
-    if (error instanceof BuildError) return markup
+    if (error instanceof BuildError || error instanceof ThreadError) return markup
     throw error
   }
 }

@@ -1,3 +1,4 @@
+import type { Context } from 'koishi'
 import { readAttachment } from '../../shared/attachment'
 import { sendFile } from '../../shared/send'
 import { LIMITS } from '../limits'
@@ -23,12 +24,15 @@ const importFile: Action = async (invocation) => {
   return saveAndShow(invocation, edited, summary, lines)
 }
 
-const exportFile: Action = async ({ session, build }) => {
-  await sendFile(session, schemFile(build.name, await build.run('exportSchem')))
-  return session.text('.done', build)
+function exportFile(ctx: Context): Action {
+  return async ({ session, build }) => {
+    const file = schemFile(build.name, await build.run('exportSchem'))
+    if (await sendFile(ctx, session, file)) return session.text('.done', build)
+    return session.text('studio.files.unsupported', { name: file.name })
+  }
 }
 
-export function addFileCommands(add: AddCommand): void {
+export function addFileCommands(ctx: Context, add: AddCommand): void {
   add('studio.import', importFile).option('part', '-p <part:string>')
-  add('studio.export', exportFile)
+  add('studio.export', exportFile(ctx))
 }

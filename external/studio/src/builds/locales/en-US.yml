@@ -28,9 +28,6 @@ studio:
       note: A note can have {noteChars} characters.
       scattered: That part is too scattered to mark. Mark a box with studio.mark.box.
       unreadable: The stored build cannot be read. It is damaged, or from a newer version of the studio.
-      busy: The studio is busy. Try again in a moment.
-      stopped: The studio was stopped before it had finished.
-      failed: The studio could not finish that. The bot's log has the cause.
       schem-not-schematic: That is not a Sponge schematic (.schem).
       schem-legacy-schematic: That is an old .schematic file. Load it in WorldEdit and save it as .schem.
       schem-litematic: That is a Litematica file. Paste it into a world, and save it as .schem with WorldEdit.

@@ -28,9 +28,6 @@ studio:
       note: 备注最多 {noteChars} 个字符。
       scattered: 这个部件太零散，没法标记。请用 studio.mark.box 标记一个区域。
       unreadable: 读不了保存的建筑：它已损坏，或者来自更新版本的工作室。
-      busy: 工作室正忙，请稍后再试。
-      stopped: 工作室在完成之前被停止了。
-      failed: 工作室没能完成这项操作，原因见机器人的日志。
       schem-not-schematic: 这不是 Sponge 格式的 .schem 文件。
       schem-legacy-schematic: 这是旧版的 .schematic 文件。请用 WorldEdit 载入后另存为 .schem。
       schem-litematic: 这是投影（Litematica）文件。请先粘贴到世界里，再用 WorldEdit 存为 .schem。

@@ -9,3 +9,7 @@ studio:
     failed: The file could not be downloaded. The bot's log has the cause.
     unsent: The platform did not accept {name}. The bot's log has the cause.
     unsupported: Bots cannot send files on this platform, so {name} was not sent.
+  thread:
+    busy: The studio is busy. Try again in a moment.
+    stopped: The studio was stopped before it had finished.
+    failed: The studio could not finish that. The bot's log has the cause.

@@ -9,3 +9,7 @@ studio:
     failed: 文件下载失败，原因见机器人日志。
     unsent: 平台没有接收 {name}，原因见机器人日志。
     unsupported: 这个平台不支持机器人发文件，{name} 没有发出。
+  thread:
+    busy: 工作室正忙，请稍后再试。
+    stopped: 工作室在完成之前被停止了。
+    failed: 工作室没能完成这项操作，原因见机器人的日志。

@@ -1,0 +1,19 @@
+import { invalid } from '../builds/errors'
+import { parsePalette } from './colors'
+import { applyBatch } from './operations'
+import { drawPreview } from './preview'
+import { fromContent, toContent } from './skin'
+
+/** What would hold up the bot's thread. It runs in the worker thread, on a stored skin. */
+export const SKIN_JOBS = {
+  skinPreview: (content: Uint8Array): Uint8Array => drawPreview(fromContent(content)),
+
+  skinBatch(content: Uint8Array, operations: unknown, palette: unknown): Uint8Array {
+    try {
+      return toContent(applyBatch(fromContent(content), operations, parsePalette(palette)))
+    } catch (error) {
+      // Only a refusal reaches the model in its own words.
+      throw invalid(error instanceof Error ? error.message : String(error))
+    }
+  },
+}
