@@ -3,11 +3,11 @@ import { bundleClient } from './build/client.mjs'
 import { bundleJavaScript } from './build/javascript.mjs'
 import { assertHoisted, EXTERNAL } from './build/workspace.mjs'
 
-const IMPORTABLE = ['host-api', 'directory', 'sandbox', 'host', 'core', 'console']
+const IMPORTABLE = ['host-api', 'directory', 'sandbox', 'host', 'core', 'console', ...EXTERNAL]
 
 async function buildEverything() {
   await assertHoisted(IMPORTABLE)
-  await Promise.all([...IMPORTABLE, 'cli', ...EXTERNAL].map(bundleJavaScript))
+  await Promise.all([...IMPORTABLE, 'cli'].map(bundleJavaScript))
   await bundleClient('console')
   // Loading the compiler takes longer than all the bundling, so the quick form does without.
   const { bundleDeclarations } = await import('./build/declarations.mjs')

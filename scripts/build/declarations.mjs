@@ -1,6 +1,6 @@
 import { mkdtemp, readdir, readFile, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { isAbsolute, join } from 'node:path'
+import { isAbsolute, join, relative } from 'node:path'
 import { rollup } from 'rollup'
 import { dts } from 'rollup-plugin-dts'
 import ts from 'typescript'
@@ -9,12 +9,11 @@ import { assertListed, folderOf, OWN_SCOPE, root } from './workspace.mjs'
 /** One compiler run for the whole workspace. Finding type errors is left to `npm run typecheck`. */
 function emitDeclarations(outDir) {
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile)
-  const packagesOnly = { ...config, exclude: ['external'] }
-  const { fileNames, options } = ts.parseJsonConfigFileContent(packagesOnly, ts.sys, root, {
+  const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, root, {
     declaration: true,
     emitDeclarationOnly: true,
     noCheck: true,
-    rootDir: join(root, 'packages'),
+    rootDir: root,
     outDir,
   })
   const host = ts.createCompilerHost(options)
@@ -34,9 +33,10 @@ async function findAugmentations(folder) {
 }
 
 async function bundleOne(name, emitted) {
-  const entryOf = (folder) => join(emitted, folder, 'src/index.d.ts')
+  const emittedFor = (name) => join(emitted, relative(root, folderOf(name)))
+  const entryOf = (name) => join(emittedFor(name), 'src/index.d.ts')
   const entry = entryOf(name)
-  const augmentations = await findAugmentations(join(emitted, name))
+  const augmentations = await findAugmentations(emittedFor(name))
   const workspace = {
     name: 'workspace',
     resolveId(id) {

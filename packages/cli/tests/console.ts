@@ -8,6 +8,8 @@ const PLUGINS_WITH_FORMS = [
   'koishi-plugin-agentdir',
   'koishi-plugin-agentdir-console',
   'koishi-plugin-agentdir-host',
+  'koishi-plugin-agentdir-maze',
+  'koishi-plugin-agentdir-studio',
   'koishi-plugin-adapter-onebot',
   '@koishijs/plugin-adapter-discord',
   '@koishijs/plugin-adapter-qq',
@@ -84,8 +86,10 @@ export async function openConsole({ port, password, headers }: Target) {
   return { port, data, pushes, send, call, post, say, close: () => socket.close() }
 }
 
+export type Page = Awaited<ReturnType<typeof openConsole>>
+
 /** Fails unless the console can show the forms of our plugins and of the adapters. */
-export async function assertForms(page: Awaited<ReturnType<typeof openConsole>>) {
+export async function assertForms(page: Page) {
   for (const name of PLUGINS_WITH_FORMS) {
     await page.call('config/request-runtime', name)
     await until(() => page.data.packages?.[name]?.runtime?.schema, `the form of ${name}`)
@@ -93,7 +97,7 @@ export async function assertForms(page: Awaited<ReturnType<typeof openConsole>>)
 }
 
 /** Fails unless the console serves the script and the styles of our page. */
-export async function assertPageServed({ port, data }: Awaited<ReturnType<typeof openConsole>>) {
+export async function assertPageServed({ port, data }: Page) {
   async function download(file: string) {
     const response = await fetch(`http://127.0.0.1:${port}${file}`)
     assert.equal(response.status, 200, file)

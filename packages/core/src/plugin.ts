@@ -14,7 +14,7 @@ import { Agentdir } from './service'
 import { connectToHost, createHost } from './yesimbot/connect'
 
 export const name = 'agentdir'
-export const inject = ['database']
+export const inject = { required: ['database'], optional: ['yesimbot'] }
 
 export function apply(ctx: Context, config: Config): void {
   checkAgentNames(config)
