@@ -32,6 +32,14 @@ describe('sharing', () => {
     assert.deepEqual(readdirSync(root), ['helper'])
   })
 
+  it('keeps line ends as committed, where git is set up as on Windows', async () => {
+    const url = commit(join(tempFolder({ 'helper/instructions.md': 'Help.\n' }), 'helper'))
+    const root = tempFolder()
+    const config = join(tempFolder({ config: '[core]\nautocrlf = true\n' }), 'config')
+    await agentdir(['install', url, '--root', root], { env: { GIT_CONFIG_GLOBAL: config } })
+    assert.equal(readFileSync(join(root, 'helper/instructions.md'), 'utf8'), 'Help.\n')
+  })
+
   it('exports every example whole', async () => {
     for (const name of readdirSync(EXAMPLES)) {
       assert.deepEqual((await exportAgent(join(EXAMPLES, name))).leftOut, [])

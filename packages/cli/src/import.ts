@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { mkdir, mkdtemp, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readFile, rename, rm, rmdir } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import {
   importAgent,
   type ImportedAgent,
   ImportError,
   localizeImportNote,
+  textFiles,
+  writeFolder,
 } from '@agentdir/directory'
 import { Failure, reasonOf } from './failure'
 import { locale, text } from './messages'
@@ -28,7 +30,7 @@ export async function importFile(file: string, { out }: { out?: string }): Promi
 
   const dir = out ?? join(isFolder(AGENTS_FOLDER) ? AGENTS_FOLDER : '.', agent.name)
   if (isTaken(dir)) throw new Failure('import.exists', { dir, free: freePath(dir, agent.name) })
-  await writeFolder(resolve(dir), agent.files).catch((error: unknown) => {
+  await writeWhole(resolve(dir), agent.files).catch((error: unknown) => {
     throw new Failure('import.cannot-write', { dir, reason: reasonOf(error) })
   })
 
@@ -59,20 +61,17 @@ function freePath(taken: string, name: string): string {
 }
 
 /** The folder appears whole or not at all. A running bot ignores the draft, for its leading dot. */
-async function writeFolder(folder: string, files: ImportedAgent['files']): Promise<void> {
+async function writeWhole(folder: string, files: ImportedAgent['files']): Promise<void> {
   await mkdir(dirname(folder), { recursive: true })
   const scratch = await mkdtemp(join(dirname(folder), '.import-'))
   // The scratch folder itself is private to this user, and the bot may run as another.
   const draft = join(scratch, 'agent')
   try {
-    for (const [path, content] of Object.entries(files)) {
-      await mkdir(dirname(join(draft, path)), { recursive: true })
-      await writeFile(join(draft, path), content)
-    }
+    await writeFolder(draft, textFiles(files))
     // Windows cannot rename onto an empty folder. Neither call removes one that holds anything.
     if (existsSync(folder)) await rmdir(folder)
     await rename(draft, folder)
   } finally {
-    await rm(scratch, { recursive: true, force: true })
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }

@@ -2,7 +2,15 @@ import { Command, CommanderError } from 'commander'
 import { printError } from './failure'
 import { version } from './installation'
 import { text } from './messages'
-import { localize, notEmpty, parsePort, parseTime, printMistake, UsageError } from './usage'
+import {
+  localize,
+  notEmpty,
+  parsePort,
+  parseRepeat,
+  parseTime,
+  printMistake,
+  UsageError,
+} from './usage'
 
 const DEFAULT_BOT_FOLDER = 'bot'
 const EXIT_USAGE = 2
@@ -10,6 +18,14 @@ const EXIT_USAGE = 2
 const program = localize(new Command('agentdir'))
   .description(text('help.program'))
   .version(version, '-v, --version', text('help.version'))
+
+/** A command whose argument is an agent's folder. */
+function agentCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+}
 
 // Each command is loaded on demand and resolves to its exit code. That keeps Koishi out of
 // `--help`, and out of the process that only watches over the bot.
@@ -39,43 +55,31 @@ program
     process.exitCode = await newAgent(dir)
   })
 
-program
-  .command('check')
-  .description(text('help.check'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('check', text('help.check'))
   .option('--json', text('help.json'))
   .action(async (dir, options) => {
     const { check } = await import('./check')
     process.exitCode = await check(dir, options)
   })
 
-program
-  .command('test')
-  .description(text('test.help'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('test', text('test.help'))
   .option('--show', text('test.help-show'))
   .option('--live', text('test.help-live'))
-  .option('--repeat <times>', text('test.help-repeat'))
+  .option('--repeat <times>', text('test.help-repeat'), parseRepeat)
   .option('--trust', text('help.trust'))
   .action(async (dir, options) => {
     const { test } = await import('./test')
     process.exitCode = await test(dir, options)
   })
 
-program
-  .command('chat')
-  .description(text('help.chat'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('chat', text('help.chat'))
   .option('--trust', text('help.trust'))
   .action(async (dir, options) => {
     const { chat } = await import('./chat')
     process.exitCode = await chat(dir, options)
   })
 
-program
-  .command('schedules')
-  .description(text('help.schedules'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('schedules', text('help.schedules'))
   .option('--from <time>', text('help.from'), parseTime)
   .option('--to <time>', text('help.to'), parseTime)
   .option('--json', text('help.runs-json'))
@@ -84,10 +88,7 @@ program
     process.exitCode = await schedules(dir, options)
   })
 
-program
-  .command('replay')
-  .description(text('help.replay'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('replay', text('help.replay'))
   .option('--bot <dir>', text('help.replay-bot'), notEmpty('--bot'))
   .option('--agent <name>', text('help.replay-agent'), notEmpty('--agent'))
   .option('--channel <id>', text('help.replay-channel'), notEmpty('--channel'))
@@ -124,10 +125,7 @@ program
     process.exitCode = await installSource(source, options)
   })
 
-program
-  .command('export')
-  .description(text('sharing.help-export'))
-  .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
+agentCommand('export', text('sharing.help-export'))
   .option('--out <file>', text('sharing.help-out'), notEmpty('--out'))
   .action(async (dir, options) => {
     const { exportFolder } = await import('./sharing')

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { formatDiagnostic } from '@agentdir/directory'
 import {
   type ChannelReplay,
   checkDirectory,
@@ -12,6 +11,7 @@ import {
 } from 'koishi-plugin-agentdir'
 import { Failure, reasonOf } from './failure'
 import { locale, text } from './messages'
+import { localTime, oneLine, printDiagnostics } from './terminal'
 
 const MAX_LISTED = 20
 const MAX_TEXT_CHARS = 80
@@ -27,7 +27,7 @@ export async function replay(dir: string, options: Options): Promise<number> {
   const { from = -Infinity, to = Infinity, bot, all, json } = options
   if (to < from) throw new Failure('schedules.backwards')
   const { agent, diagnostics } = await checkDirectory(dir)
-  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic, locale))
+  printDiagnostics(diagnostics)
   if (!agent) return 1
 
   const ledger = findLedger(bot ? [bot] : [join(dir, '..', '..'), '.', 'bot'])
@@ -55,7 +55,7 @@ function describe(replayed: ChannelReplay, timeZone: string, all = false): strin
   const changed = messages.filter((message) => message.before.speak !== message.after.speak)
   const listed = all ? messages : changed.slice(-MAX_LISTED)
   return [
-    text('replay.heading', { channel: oneLine(channel), heard }),
+    text('replay.heading', { channel: oneLine(channel, MAX_TEXT_CHARS), heard }),
     text('replay.answered', { before: before.answered, after: after.answered }),
     ...reasons.map((reason) => {
       const counts = `${before.reasons[reason] ?? 0} → ${after.reasons[reason] ?? 0}`
@@ -72,13 +72,7 @@ function describeMessage(message: ReplayedMessage, timeZone: string): string {
   const { at, sender, before, after } = message
   const change = after.speak ? '+' : '-'
   const sign = before.speak === after.speak ? '=' : change
-  const time = new Date(at).toLocaleString('sv', { timeZone })
+  const said = [sender, message.text].map((words) => oneLine(words, MAX_TEXT_CHARS)).join(': ')
   const why = [before, after].map(({ reason }) => describeReason(reason, locale)).join(' → ')
-  return `${sign} ${time} ${oneLine(sender)}: ${oneLine(message.text)}\n    ${why}`
-}
-
-/** Strangers wrote this, and a terminal would obey their control characters. */
-function oneLine(words: string): string {
-  const characters = [...words.replace(/[\s\p{Cc}]+/gu, ' ').trim()]
-  return characters.slice(0, MAX_TEXT_CHARS).join('') + (characters[MAX_TEXT_CHARS] ? '…' : '')
+  return `${sign} ${localTime(at, timeZone)} ${said}\n    ${why}`
 }

@@ -1,6 +1,7 @@
-import { formatDiagnostic, loadDirectory, runsBetween, type Schedule } from '@agentdir/directory'
+import { loadDirectory, runsBetween, type Schedule } from '@agentdir/directory'
 import { Failure } from './failure'
-import { locale, text } from './messages'
+import { text } from './messages'
+import { localTime, printDiagnostics } from './terminal'
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000
 const MAX_RUNS = 100_000
@@ -21,7 +22,7 @@ export async function schedules(dir: string, options: Options): Promise<number> 
   const { from = Date.now(), to = from + WEEK_MS, json } = options
   if (to < from) throw new Failure('schedules.backwards')
   const { agent, diagnostics } = await loadDirectory(dir)
-  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic, locale))
+  printDiagnostics(diagnostics)
   if (!agent) return 1
 
   const runs: Run[] = []
@@ -41,7 +42,5 @@ export async function schedules(dir: string, options: Options): Promise<number> 
 }
 
 function describe({ schedule: { name, timezone }, at }: Run): string {
-  // Swedish happens to write dates as ISO 8601 does.
-  const local = new Date(at).toLocaleString('sv', { timeZone: timezone })
-  return `${local} ${timezone}  ${name}`
+  return `${localTime(at, timezone)} ${timezone}  ${name}`
 }

@@ -11,12 +11,12 @@ import {
   type InstallOptions,
   SharingError,
 } from 'koishi-plugin-agentdir'
+import { entriesOf } from './entries'
 import { Failure, reasonOf } from './failure'
 import { locale, text } from './messages'
 
 /** Where `agentdir start` keeps its agents, and where a Koishi project does. */
 const USUAL_ROOTS = [join('bot', 'agents'), 'agents']
-const CORE_ENTRY = /^(koishi-plugin-)?agentdir(:|$)/
 
 /** `agentdir install`: puts an agent or a skill among a bot's agents. */
 export function installSource(
@@ -69,7 +69,7 @@ async function destinationAt(root: string): Promise<Destination> {
   if (!existsSync(file)) return { root }
   try {
     const koishi = load(await readFile(file, 'utf8')) as { plugins?: object } | undefined
-    const configs = coreConfigs(koishi?.plugins)
+    const configs: Partial<Config>[] = entriesOf(koishi?.plugins, 'agentdir')
     return {
       root,
       bound: configs.flatMap(({ bindings }) => bindings ?? []).map(({ agent }) => String(agent)),
@@ -78,11 +78,4 @@ async function destinationAt(root: string): Promise<Destination> {
   } catch (error) {
     throw new Failure('start.bad-config', { file, reason: reasonOf(error) })
   }
-}
-
-function coreConfigs(plugins?: object): Partial<Config>[] {
-  return Object.entries(plugins ?? {}).flatMap(([key, value]) => {
-    if (key.startsWith('group:')) return coreConfigs(value)
-    return CORE_ENTRY.test(key) && value ? [value] : []
-  })
 }

@@ -9,7 +9,7 @@ import { Failure } from './failure'
 import { locale, text } from './messages'
 import { environmentProblem, withEnvironmentModel } from './model'
 import { exitWhenIdle } from './shutdown'
-import { UsageError } from './usage'
+import { oneLine } from './terminal'
 
 const MAX_SHOWN_CHARS = 200
 
@@ -17,15 +17,14 @@ interface Options {
   show?: boolean
   live?: boolean
   trust?: boolean
-  repeat?: string
+  repeat?: number
 }
 
 type Call = Extract<Happening, { kind: 'call' }>['call']
 
 /** `agentdir test`: plays the conversations in an agent's tests/, and fails if one does. */
 export async function test(dir: string, options: Options): Promise<number> {
-  const { show = false, live, trust, repeat = '1' } = options
-  if (!/^[1-9]\d{0,3}$/.test(repeat)) throw new UsageError('test.bad-repeat', { value: repeat })
+  const { show = false, live, trust, repeat } = options
   logTroubleToStderr()
   // The reader has seen enough, as in `agentdir test DIR --show | head`. The exit code still counts.
   process.stdout.on('error', (error) => {
@@ -34,7 +33,7 @@ export async function test(dir: string, options: Options): Promise<number> {
   const { passed, diagnostics, tests } = await testDirectory(dir, {
     locale,
     trust,
-    repeat: Number(repeat),
+    repeat,
     live: live ? hostLoader() : undefined,
     onResult: (result) => printResult(dir, result, show),
   })
@@ -95,15 +94,9 @@ function printHappening(happening: Happening): void {
 }
 
 function printCall({ tool, input, outcome, output, calls }: Call, depth: number, mark = ''): void {
-  print(`> ${tool}${mark} ${shorten(JSON.stringify(input ?? {}))}`, depth)
+  print(`> ${tool}${mark} ${oneLine(JSON.stringify(input ?? {}), MAX_SHOWN_CHARS)}`, depth)
   for (const call of calls) printCall(call, depth + 1)
-  print(`< ${text(`test.call-${outcome}`, { output: shorten(output) })}`, depth)
-}
-
-function shorten(value: string): string {
-  const characters = [...value.replace(/\s+/g, ' ')]
-  const shown = characters.slice(0, MAX_SHOWN_CHARS).join('')
-  return characters.length > MAX_SHOWN_CHARS ? `${shown}…` : shown
+  print(`< ${text(`test.call-${outcome}`, { output: oneLine(output, MAX_SHOWN_CHARS) })}`, depth)
 }
 
 /** What an agent says is text: it must not move the cursor or retitle the window. */

@@ -59,6 +59,12 @@ export function parsePort(value: string): number {
   throw new UsageError('usage.bad-port', { value })
 }
 
+/** Reads the value of `--repeat`. */
+export function parseRepeat(value: string): number {
+  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value)
+  throw new UsageError('test.bad-repeat', { value })
+}
+
 /** Refuses what an unset shell variable leaves: an empty host would mean every interface. */
 export function notEmpty(name: string): (value: string) => string {
   return (value) => {

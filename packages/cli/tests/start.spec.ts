@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import {
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -65,6 +66,10 @@ describe('agentdir start', () => {
     symlinkSync(gone, linkOf('agentdir'), 'junction')
     symlinkSync(tempFolder(), linkOf('agentdir-host'), 'junction')
     symlinkSync(gone, linkOf('removed'), 'junction')
+    unlinkSync(linkOf('agentdir-console'))
+    unlinkSync(linkOf('adapter-onebot'))
+    mkdirSync(linkOf('agentdir-console'))
+    writeFiles(moved, { 'node_modules/koishi-plugin-adapter-onebot': gone })
 
     const page = await openConsole(await startBot(moved))
     await assertForms(page)

@@ -1,4 +1,5 @@
 import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
+import { entriesOf, pluginOf } from '../entries'
 import { Failure, reasonOf } from '../failure'
 import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
@@ -6,18 +7,6 @@ import { guardConsole } from './access'
 import { withoutOwnAdmin } from './admin'
 import { showAliasedPlugins } from './aliases'
 import type { Address } from './protocol'
-
-const nameOf = (key: string): string => key.replace(/:.*/, '')
-
-/** The configuration of the first switched-on entry of a plugin, at any depth of groups. */
-function findEntry(plugins: Dict, name: string): Dict | undefined {
-  for (const [key, config] of Object.entries(plugins)) {
-    if (nameOf(key) === name) return config ?? {}
-    const nested = nameOf(key) === 'group' ? findEntry(config ?? {}, name) : undefined
-    if (nested) return nested
-  }
-  return undefined
-}
 
 /**
  * Koishi's loader, plus this run's flags and environment. They are added as each plugin is loaded,
@@ -56,7 +45,7 @@ export class BotLoader extends Loader {
 
   /** What koishi.yml says about a plugin, or nothing if it is off. */
   writtenConfigOf(name: string): Dict | undefined {
-    const written = findEntry(this.config.plugins ?? {}, name)
+    const [written] = entriesOf(this.config.plugins, name)
     return written && this.interpolate(written)
   }
 
@@ -78,7 +67,7 @@ export class BotLoader extends Loader {
   }
 
   override async reload(parent: Context, key: string, source: Dict | null): Promise<ForkScope> {
-    return super.reload(parent, key, this.forThisRun(nameOf(key), source ?? {}))
+    return super.reload(parent, key, this.forThisRun(pluginOf(key), source ?? {}))
   }
 
   /** Gives entries their ids, without Koishi's upgrade of old apps, which edits package.json. */

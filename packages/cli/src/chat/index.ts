@@ -4,11 +4,11 @@ import { constants, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setImmediate } from 'node:timers/promises'
-import { formatDiagnostic } from '@agentdir/directory'
 import { checkDirectory } from 'koishi-plugin-agentdir'
-import { locale, text } from '../messages'
+import { text } from '../messages'
 import { environmentProblem } from '../model'
 import { exitWhenIdle, STOP_SIGNALS } from '../shutdown'
+import { printDiagnostics } from '../terminal'
 import { startChatApp } from './app'
 import type { TerminalBot } from './terminal-bot'
 
@@ -59,7 +59,7 @@ async function converse(bot: TerminalBot, name: string): Promise<number> {
 export async function chat(dir: string, { trust = false }: { trust?: boolean }): Promise<number> {
   const { agent, diagnostics } = await checkDirectory(dir)
   if (!agent || diagnostics.some(({ severity }) => severity === 'error')) {
-    for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic, locale))
+    printDiagnostics(diagnostics)
     return 1
   }
   const problem = environmentProblem()
@@ -67,7 +67,7 @@ export async function chat(dir: string, { trust = false }: { trust?: boolean }):
 
   const baseDir = mkdtempSync(join(tmpdir(), 'agentdir-chat-'))
   // Not sooner: the plugins may still be writing after they are disposed.
-  process.on('exit', () => rmSync(baseDir, { recursive: true, force: true }))
+  process.on('exit', () => rmSync(baseDir, { recursive: true, force: true, maxRetries: 3 }))
 
   const app = await startChatApp({ path: resolve(dir), baseDir, trust })
   try {

@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   realpathSync,
+  rmdirSync,
   symlinkSync,
   unlinkSync,
 } from 'node:fs'
@@ -26,7 +27,15 @@ function removeIfDangling(path: string): void {
   if (isLink && !existsSync(path)) unlinkSync(path)
 }
 
+/** What copies a folder without knowing links leaves an empty folder or a file in their place. */
+function removeIfFlattened(path: string): void {
+  const found = lstatSync(path, { throwIfNoEntry: false })
+  if (found?.isFile()) unlinkSync(path)
+  else if (found?.isDirectory() && readdirSync(path).length === 0) rmdirSync(path)
+}
+
 function link(path: string, target: string): void {
+  removeIfFlattened(path)
   if (existsSync(path)) {
     // A real folder is a package that the user installed.
     if (!lstatSync(path).isSymbolicLink() || realpathSync(path) === target) return

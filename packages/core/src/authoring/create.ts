@@ -1,6 +1,6 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
-import { safeName } from '@agentdir/directory'
+import { mkdir, rm } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { safeName, textFiles, writeFolder } from '@agentdir/directory'
 import { hasCode } from '../util/errors'
 import typings from './agentdir.d.ts?text'
 import enUS from './locales/en-US.yml'
@@ -43,10 +43,7 @@ export async function createAgent(
 
 async function fillOrRemove(dir: string, files: Record<string, string>): Promise<void> {
   try {
-    for (const [path, content] of Object.entries(files)) {
-      await mkdir(dirname(join(dir, path)), { recursive: true })
-      await writeFile(join(dir, path), content)
-    }
+    await writeFolder(dir, textFiles(files))
   } catch (error) {
     await rm(dir, { recursive: true, force: true })
     throw error

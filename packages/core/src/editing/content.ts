@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import { createHash, randomUUID } from 'node:crypto'
-import { access, constants, open, readFile, rename, rm, stat } from 'node:fs/promises'
+import { access, constants, open, readFile, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { decodeText } from '@agentdir/directory'
 import { unlessGone } from '../agents/folders'
 import { hasCode } from '../util/errors'
+import { renameWhenFree } from '../util/rename'
 import { EditError } from './messages'
 
 const MAX_MEBIBYTES = 2
@@ -91,7 +92,7 @@ export async function replaceFile(
       await file.close()
     }
     if (!(await isStillWanted())) return false
-    await rename(draft, location)
+    await renameWhenFree(draft, location)
     return true
   } finally {
     await rm(draft, { force: true })

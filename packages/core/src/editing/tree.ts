@@ -3,6 +3,7 @@ import { dirname, join, posix } from 'node:path'
 import { LIMITS } from '@agentdir/directory'
 import { unlessGone } from '../agents/folders'
 import { hasCode } from '../util/errors'
+import { isHeldOpen } from '../util/rename'
 import { isHidden } from './paths'
 
 const byName = new Intl.Collator('en', { numeric: true })
@@ -61,8 +62,7 @@ export async function move(from: string, to: string): Promise<void> {
     await rename(from, to)
   } catch (error) {
     // Windows does not rename a folder while one inside it is watched, as every agent's are.
-    const isHeld = process.platform === 'win32' && hasCode(error, 'EPERM', 'EBUSY')
-    if (!(isHeld || hasCode(error, 'EXDEV')) || (await exists(to))) throw error
+    if (!(isHeldOpen(error) || hasCode(error, 'EXDEV')) || (await exists(to))) throw error
     await copy(from, to)
     await rm(from, { recursive: true, maxRetries: 3 })
   }

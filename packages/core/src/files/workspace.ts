@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
 import { ToolError } from '../gate/tool'
 import type { Turn } from '../turn'
 import { hasCode } from '../util/errors'
 import { KeyedLock } from '../util/keyed-lock'
+import { renameWhenFree } from '../util/rename'
 import { WORKSPACE_FOLDER } from './paths'
 
 export const MAX_WORKSPACE_FILE_BYTES = 1024 * 1024
@@ -107,7 +108,7 @@ async function replaceFile(target: string, content: string): Promise<void> {
   const draft = join(dirname(target), `.${randomUUID()}`)
   try {
     await writeFile(draft, content)
-    await rename(draft, target)
+    await renameWhenFree(draft, target)
   } finally {
     await rm(draft, { force: true })
   }

@@ -1,6 +1,6 @@
-import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises'
-import { dirname, join, posix } from 'node:path'
-import { LIMITS } from '@agentdir/directory'
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { type FolderFile, LIMITS } from '@agentdir/directory'
 import { SharingError } from './messages'
 
 const MIB = 1024 * 1024
@@ -16,16 +16,9 @@ const PRIVATE = /(^|\/)(\.[^/]*|node_modules)$/i
 export const UNPORTABLE =
   /[<>:"|?*\\\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)\d)(\.|\/|$)/iu
 
-export interface BundleFile {
-  /** Relative, with `/`. */
-  path: string
-  bytes: Uint8Array
-  executable?: boolean
-}
-
 /** Files in memory, so that what was checked is what gets written. */
 export interface Bundle {
-  files: BundleFile[]
+  files: FolderFile[]
   leftOut: string[]
 }
 
@@ -72,7 +65,7 @@ export function isExecutable(mode: number): boolean {
 
 export async function readFolder(folder: string, alsoPrivate?: RegExp): Promise<Bundle> {
   const intake = new Intake(alsoPrivate)
-  const files: BundleFile[] = []
+  const files: FolderFile[] = []
 
   async function visit(parent: string): Promise<void> {
     for (const entry of await readdir(join(folder, parent), { withFileTypes: true })) {
@@ -92,11 +85,4 @@ export async function readFolder(folder: string, alsoPrivate?: RegExp): Promise<
 
   await visit('')
   return { files, leftOut: [...intake.leftOut] }
-}
-
-export async function writeFolder(folder: string, files: BundleFile[]): Promise<void> {
-  for (const { path, bytes, executable } of files) {
-    await mkdir(dirname(join(folder, path)), { recursive: true })
-    await writeFile(join(folder, path), bytes, { flag: 'wx', mode: executable ? 0o777 : 0o666 })
-  }
 }

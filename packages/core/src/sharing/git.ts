@@ -19,11 +19,13 @@ export async function fetchRepository(url: string): Promise<Buffer> {
   const clone = await mkdtemp(join(tmpdir(), 'agentdir-git-'))
   try {
     await git(['clone', '--quiet', '--bare', '--depth=1', '--', url, clone])
-    return await git([`--git-dir=${clone}`, 'archive', '--format=zip', 'HEAD'])
+    // Git for Windows would otherwise turn every line end into CRLF.
+    const asCommitted = ['-c', 'core.autocrlf=false', '-c', 'core.eol=lf']
+    return await git([...asCommitted, `--git-dir=${clone}`, 'archive', '--format=zip', 'HEAD'])
   } catch (error) {
     throw explain(error)
   } finally {
-    await rm(clone, { recursive: true, force: true })
+    await rm(clone, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 

@@ -1,12 +1,18 @@
 import { existsSync } from 'node:fs'
-import { mkdir, mkdtemp, readdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
-import { type Diagnostic, type ImportNote, loadDirectory, safeName } from '@agentdir/directory'
+import { mkdir, mkdtemp, readdir, realpath, rm, writeFile } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import {
+  type Diagnostic,
+  type ImportNote,
+  loadDirectory,
+  safeName,
+  writeFolder,
+} from '@agentdir/directory'
 import { unlessGone } from '../agents/folders'
 import { isInside } from '../editing/paths'
+import { move } from '../editing/tree'
 import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
-import { writeFolder } from './bundle'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'
@@ -106,7 +112,7 @@ export async function install(
     if (error instanceof SharingError) throw error
     throw new SharingError('cannot-write', { path: root, reason: messageOf(error) })
   } finally {
-    if (scratch) await rm(scratch, { recursive: true, force: true })
+    if (scratch) await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 
@@ -165,19 +171,17 @@ async function moveIn(
   replaces: string,
   backups: string,
 ): Promise<string | undefined> {
-  await mkdir(dirname(path), { recursive: true })
   let backup: string | undefined
   if (existsSync(replaces)) {
     const time = new Date().toISOString().replace(/[:.]/g, '-')
     backup = join(backups, time, basename(replaces))
-    await mkdir(dirname(backup), { recursive: true })
-    await rename(replaces, backup)
+    await move(replaces, backup)
   }
   try {
-    await rename(folder, path)
+    await move(folder, path)
     return backup
   } catch (error) {
-    if (backup) await rename(backup, replaces)
+    if (backup) await move(backup, replaces)
     throw error
   }
 }

@@ -1,5 +1,4 @@
-import { decodeText } from '@agentdir/directory'
-import type { BundleFile } from './bundle'
+import { decodeText, type FolderFile } from '@agentdir/directory'
 
 /** A shorter value of a variable, such as `true` or a port, would be found everywhere. */
 const MIN_SECRET_LENGTH = 12
@@ -23,7 +22,7 @@ const ANYWHERE = [
 ]
 
 /** Each `file:line` that holds one of `values`, or what looks like a key or a password. */
-export function findSecrets(files: BundleFile[], values: string[]): string[] {
+export function findSecrets(files: FolderFile[], values: string[]): string[] {
   const known = values.filter((value) => value.length >= MIN_SECRET_LENGTH)
   return files.flatMap(({ path, bytes }) => {
     const patterns = SETTINGS_FILE.test(path) ? [...IN_SETTINGS, ...ANYWHERE] : ANYWHERE

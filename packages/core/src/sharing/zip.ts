@@ -2,9 +2,10 @@ import { isUtf8 } from 'node:buffer'
 import { constants } from 'node:fs'
 import { win32 } from 'node:path'
 import { gzipSync } from 'node:zlib'
+import type { FolderFile } from '@agentdir/directory'
 import { type UnzipFileInfo, unzipSync, type Zippable, zipSync } from 'fflate'
 import { messageOf } from '../util/errors'
-import { type Bundle, type BundleFile, Intake, isExecutable } from './bundle'
+import { type Bundle, Intake, isExecutable } from './bundle'
 import { SharingError } from './messages'
 
 /** A zip keeps a Unix mode in the upper half of an entry's attributes. */
@@ -24,7 +25,7 @@ export function isZip(bytes: Buffer): boolean {
 
 export function readZip(zip: Buffer): Bundle {
   const intake = new Intake()
-  const taken = new Map<string, Omit<BundleFile, 'bytes'>>()
+  const taken = new Map<string, Omit<FolderFile, 'bytes'>>()
 
   function filter({ name, attrs, size, originalSize }: UnzipFileInfo): boolean {
     const path = pathOf(name)
@@ -51,7 +52,7 @@ export function readZip(zip: Buffer): Bundle {
 }
 
 /** A zip with one top folder, which carries the agent's name. */
-export function writeZip(folder: string, files: BundleFile[]): Uint8Array {
+export function writeZip(folder: string, files: FolderFile[]): Uint8Array {
   const entries: Zippable = {}
   for (const { path, bytes, executable } of files) {
     const mode = constants.S_IFREG | (executable ? 0o755 : 0o644)
@@ -61,7 +62,7 @@ export function writeZip(folder: string, files: BundleFile[]): Uint8Array {
 }
 
 /** fflate neither checks nor gives checksums, and `zlib.crc32` is missing before Node 20.15. */
-function refuseDamaged(zip: Buffer, files: BundleFile[]): void {
+function refuseDamaged(zip: Buffer, files: FolderFile[]): void {
   const listed = new Set<number>()
   for (let at = zip.indexOf(INDEX_ENTRY); at >= 0; at = zip.indexOf(INDEX_ENTRY, at + 1)) {
     listed.add(zip.readUInt32LE(at + CHECKSUM_OFFSET))

@@ -25,7 +25,10 @@ function save(quota: Quota, path: string, content: Uint8Array | string): Promise
     await mkdir(dirname(path), { recursive: true })
     try {
       await writeFile(draft, content)
-      await rename(draft, path)
+      await rename(draft, path).catch((error: NodeJS.ErrnoException) => {
+        // Windows does not replace a file that is being read. A name here never changes its content.
+        if (error.code !== 'EPERM' || !existsSync(path)) throw error
+      })
     } finally {
       await rm(draft, { force: true })
     }

@@ -1,0 +1,19 @@
+import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
+import { locale } from './messages'
+
+/** On standard error, which leaves standard output to the command's result. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) console.error(formatDiagnostic(diagnostic, locale))
+}
+
+/** Strangers may have written `words`, and a terminal would obey their control characters. */
+export function oneLine(words: string, maxCharacters: number): string {
+  const characters = [...words.replace(/[\s\p{Cc}]+/gu, ' ').trim()]
+  const shown = characters.slice(0, maxCharacters).join('')
+  return characters.length > maxCharacters ? `${shown}…` : shown
+}
+
+/** As `2026-03-01 09:00:00`: Swedish happens to write dates as ISO 8601 does. */
+export function localTime(at: number, timeZone: string): string {
+  return new Date(at).toLocaleString('sv', { timeZone })
+}
