@@ -49,7 +49,9 @@ import * as studio from 'koishi-plugin-agentdir-studio'
 export async function apply(ctx: Context) {
   ctx.plugin(maze, { size: 5 })
   ctx.plugin(studio)
-  page.hardenConsole(ctx)
+  ctx.plugin(agentdir, agentdir.Config())
+  ctx.plugin(page, page.Config())
+  ctx.plugin(host, host.Config())
   const { agent } = await agentdir.checkDirectory('agents/helper')
   const skill: string | undefined = agent?.skills[0]?.name
   // @ts-expect-error
@@ -79,6 +81,7 @@ function yarnApp(tarballs: string[]) {
     }),
     '.yesimbot/source/core/package.json':
       '{ "name": "koishi-plugin-yesimbot", "version": "4.0.0-beta.6" }',
+    '.yesimbot/source/core/index.js': '',
     '.yarnrc.yml': 'nodeLinker: node-modules\nenableTelemetry: false\n',
     'yarn.lock': '',
   })

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type {} from '@koishijs/plugin-console'
-import type { Context } from 'koishi'
+import type { Context, Plugin } from 'koishi'
 import type { Config } from './config'
 import { hardenConsole } from './hardening'
 import { serveApi } from './listeners'
@@ -11,7 +11,11 @@ export { hardenConsole }
 
 export const name = 'agentdir-console'
 // Logins stay guarded while the agents load again, so `agentdir` is asked for further down.
-export const inject = { required: ['console'], optional: ['agentdir', 'auth'] }
+// Koishi and its console read this form, which its typings lack.
+export const inject = {
+  required: ['console'],
+  optional: ['agentdir', 'auth'],
+} as object as Plugin['inject']
 
 export function apply(ctx: Context, config: Config): void {
   hardenConsole(ctx)

@@ -1,4 +1,4 @@
-import type { Context } from 'koishi'
+import type { Context, Plugin } from 'koishi'
 import { offerAgentNames } from './bindings/form'
 import { serveAnswers } from './chat/answers'
 import { openFrontDoor } from './chat/front-door'
@@ -14,7 +14,11 @@ import { Agentdir } from './service'
 import { connectToHost, createHost } from './yesimbot/connect'
 
 export const name = 'agentdir'
-export const inject = { required: ['database'], optional: ['yesimbot'] }
+// Koishi and its console read this form, which its typings lack.
+export const inject = {
+  required: ['database'],
+  optional: ['yesimbot'],
+} as object as Plugin['inject']
 
 export function apply(ctx: Context, config: Config): void {
   checkAgentNames(config)
