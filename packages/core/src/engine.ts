@@ -139,10 +139,14 @@ export class Engine {
     return name === undefined ? undefined : this.agents.get(name)?.snapshot
   }
 
-  /** Nothing when no agent serves the channel. It counts as running once `turns` has begun it. */
-  newTurn(place: Channel, occasion: Occasion): Turn | undefined {
+  /**
+   * Nothing when no agent serves the channel. It counts as running once `turns` has begun it.
+   * `takenBy` names the agent that has the input already, and keeps it in spite of a rebind.
+   */
+  newTurn(place: Channel, occasion: Occasion, takenBy?: string): Turn | undefined {
     const channel = this.threads.withParent(place)
-    const agent = this.agentFor(channel)
+    const bound = this.agentFor(channel)
+    const agent = bound && takenBy ? this.agents.get(takenBy)?.snapshot : bound
     const binding = this.bindings.find(channel)?.source
     return agent && new Turn(this.services, { ...occasion, agent, channel, binding })
   }

@@ -12,10 +12,26 @@ import { Seat } from './seat'
 
 type Join = (channel: Channel, scope: ChannelScope, agent: string) => Awaitable<AgentPlugin>
 
+interface Claim {
+  channel: Channel
+  agent?: string
+}
+
 /** Keeps one ChannelPlugin registered for each agent that can serve, and the guard for them all. */
 export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): void {
   const link = linkOf(ctx)
   const registered = new Map<string, () => void>()
+  const claims = new WeakMap<ChannelScope, Claim>()
+
+  /** Settled once for all plugins that are asked about a scope, or a rebind could seat two agents. */
+  async function claimOn(scope: ChannelScope, bot: Bot): Promise<Claim> {
+    const settled = claims.get(scope)
+    if (settled) return settled
+    const channel = await completeChannel(ctx, engine, scope, bot)
+    const claim = { channel, agent: agentToJoin(service, engine, channel) }
+    claims.set(scope, claim)
+    return claim
+  }
 
   /** A ChannelPlugin that joins the channels whose agent `wants` accepts. */
   function offer(wants: (agent: string) => boolean, join: Join): () => void {
@@ -23,8 +39,7 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
       // A throw here would kill the channel for every plugin.
       async setup(scope, bot) {
         try {
-          const channel = await completeChannel(ctx, engine, scope, bot)
-          const agent = agentToJoin(service, engine, channel)
+          const { channel, agent } = await claimOn(scope, bot)
           return agent !== undefined && wants(agent) ? await join(channel, scope, agent) : null
         } catch (error) {
           engine.report(`cannot join ${scope.channelId}`, error)
@@ -37,7 +52,8 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
   const takeSeat: Join = async (channel, scope, agent) => {
     const resources = await service.resource.get(scope)
     const model = new ModelSwitch(service.model, scope)
-    const seat = new Seat(link, channel, resources, model, service.features)
+    const owner = service.agent.refresh && agent
+    const seat = new Seat(link, channel, resources, model, service.features, owner)
     seat.lostWill =
       !link.willed.delete(channelKey(channel)) && engine.arrivals.in(channel).length === 0
     return createAgentPlugin(seat, agent)
@@ -58,6 +74,11 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
     }
   }
 
+  function mayHaveChanged(scope: ChannelScope): boolean {
+    const seat = link.seats.get(channelKey(channelOfScope(scope)))
+    return !seat || seat.agent !== engine.agentFor(seat.channel)?.name
+  }
+
   update()
   ctx.effect(() =>
     offer(
@@ -66,6 +87,7 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
     ),
   )
   ctx.on('agentdir/agent-updated', update)
+  ctx.on('agentdir/bindings-updated', () => service.agent.refresh?.(mayHaveChanged))
   ctx.on('dispose', () => registered.forEach((dispose) => dispose()))
 }
 

@@ -42,7 +42,6 @@ export function connectToHost(parent: Context, engine: Engine): void {
         createWillPlugin(link, (channel) => agentToJoin(service, engine, channel) !== undefined),
       ),
     )
-    ctx.on('agentdir/bindings-updated', () => service.agent.refresh?.())
     followHost(ctx, service, engine)
     ctx.emit('agentdir/changed', 'host')
     // When it is the host that goes, its runtimes go with it.

@@ -51,7 +51,7 @@ export function followHost(ctx: Context, service: YesImBot, engine: Engine): voi
 
   /** Another Will does not say what it takes as addressed, so this goes by what is plainly so. */
   function hearBesideWill(seat: Seat, input: MessageInput, occasion: Occasion): void {
-    const turn = engine.newTurn(seat.channel, occasion)
+    const turn = seat.newTurn(occasion)
     const { text, direct, mentionsBot } = heardOfRecord(input.data, occasion.session, link, false)
     if (!turn || !(direct || mentionsBot) || engine.holds.on(turn.channel)) return
     engine.services.collaboration

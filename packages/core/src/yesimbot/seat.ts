@@ -44,6 +44,8 @@ export class Seat {
     readonly resources: ChannelResources,
     readonly model: ModelSwitch,
     readonly features: YesImBot['features'] = {},
+    /** Whose history the runtime has open. Absent where a rebind does not rebuild the runtime. */
+    readonly agent?: string,
   ) {}
 
   get standsInForWill(): boolean {
@@ -74,6 +76,10 @@ export class Seat {
     return Boolean(this.resources.imageInput || this.resources.imageBudget)
   }
 
+  newTurn(occasion: Occasion): Turn | undefined {
+    return this.link.engine?.newTurn(this.channel, occasion, this.agent)
+  }
+
   /** Hosts announce an input and queue its turn in one task, so the latest input started this. */
   queue(turnId: string): void {
     if (this.running?.id === turnId || this.queued.has(turnId)) return
@@ -102,7 +108,7 @@ export class Seat {
     this.queued.delete(turnId)
 
     const { engine } = this.link
-    const turn = engine?.newTurn(this.channel, occasion)
+    const turn = this.newTurn(occasion)
     if (turn) {
       engine?.turns.begin(turn)
       for (const { caller, session } of joiners) turn.join(caller, session)
@@ -125,9 +131,7 @@ export class Seat {
 
   /** The running turn; between turns, one for this use alone. */
   current(): Turn | undefined {
-    return this.running
-      ? this.running.turn
-      : this.link.engine?.newTurn(this.channel, EVENT.occasion)
+    return this.running ? this.running.turn : this.newTurn(EVENT.occasion)
   }
 
   leave(result: Pick<TurnResult, 'status' | 'error'>): void {

@@ -19,7 +19,7 @@ export async function standInForWill(
   input: MessageInput,
   occasion: Occasion,
 ): Promise<void> {
-  const turn = engine.newTurn(seat.channel, occasion)
+  const turn = seat.newTurn(occasion)
   if (!turn) return
   const isBusy = seat.running !== undefined && !seat.isWaiting
   const heard = heardOfRecord(input.data, occasion.session, seat.link, isBusy)

@@ -45,6 +45,8 @@ async function prepare(
 ): Promise<ModelMessage[] | undefined> {
   const running = seat.enter(turnId)
   const { turn } = running
+  // The agent or the plugin left after the message was taken: no persona, gate or budget is left.
+  if (!turn && seat.agent) return undefined
   if (seat.closeIfIdle()) return undefined
   await running.deciding
   const requests = await seat.listener?.beforeStep()

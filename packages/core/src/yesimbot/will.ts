@@ -36,7 +36,7 @@ async function speaks(
 
   const { engine } = link
   const { occasion } = seat?.latest ?? EVENT
-  const turn = seat && engine?.newTurn(seat.channel, occasion)
+  const turn = seat?.newTurn(occasion)
   const heard = heardOfRecord(
     input.data,
     occasion.session,
