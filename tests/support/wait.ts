@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** Polls until `probe` gives something truthy, and returns that. */
-export async function until<T>(probe: () => T | Promise<T>, what = String(probe)) {
-  const deadline = performance.now() + 10_000
+export async function until<T>(probe: () => T | Promise<T>, what = String(probe), ms = 10_000) {
+  const deadline = performance.now() + ms
   for (;;) {
     const value = await probe()
     if (value) return value

@@ -1,0 +1,144 @@
+import type { Findings } from './findings'
+import { AGENTS, CHANNELS, channelId, isCommand, marksIn, type Planned } from './plan'
+
+/** A message, and all that has become of it. */
+export interface Account extends Planned {
+  answers: number
+  apologies: number
+  /** Whether Koishi is done with it. */
+  closed: boolean
+  /** Those bound to its channel while it was open, one bit each. */
+  rightfulAgents: number
+  /** The agent that it was first seen with, or -1. */
+  agent: number
+  /** Its place in the order in which the host took messages in, or 0. */
+  admitted: number
+  /** How many requests have put it to the model. */
+  asked: number
+  /** The reload that came while it was open, and how far it had got by then. */
+  reload?: string
+}
+
+/** Follows each message to its one outcome, and each text to the agent and channel it is from. */
+export class Accounts {
+  readonly all: Account[]
+  readonly open = new Set<Account>()
+  readonly bound = Array.from({ length: CHANNELS }, (_, channel) => channel % AGENTS)
+  /** Channels whose latest model request failed, which is the ground for an apology. */
+  readonly failing = new Set<number>()
+  private readonly rebinding = new Map<number, number>()
+  private admissions = 0
+
+  /** All is allocated here, so that the accounts do not show as growth of the heap. */
+  constructor(
+    plan: Planned[],
+    private readonly findings: Findings,
+  ) {
+    this.all = plan.map((planned) => ({
+      ...planned,
+      answers: 0,
+      apologies: 0,
+      closed: false,
+      rightfulAgents: 0,
+      agent: -1,
+      admitted: 0,
+      asked: 0,
+      reload: undefined,
+    }))
+  }
+
+  async during(account: Account, handle: () => Promise<unknown>) {
+    const bound = this.bound[account.channel]
+    account.rightfulAgents = (1 << bound) | (1 << (this.rebinding.get(account.channel) ?? bound))
+    this.open.add(account)
+    await handle()
+    this.open.delete(account)
+    account.closed = true
+  }
+
+  /** Until `bind` is done, either agent may take a message. */
+  async rebind(channel: number, agent: number, bind: () => Promise<void>) {
+    this.rebinding.set(channel, agent)
+    for (const account of this.openIn(channel)) account.rightfulAgents |= 1 << agent
+    await bind()
+    this.rebinding.delete(channel)
+    this.bound[channel] = agent
+  }
+
+  noteAdmitted(id: number) {
+    this.all[id].admitted = ++this.admissions
+  }
+
+  /** Only what is open at this very moment may be cut off. What comes a moment later may not. */
+  noteReload(plugin: string) {
+    for (const account of this.open) {
+      const stage = account.asked > 0 ? 'in its turn' : 'before the model was asked'
+      account.reload ??= `${plugin}, ${isCommand(account.kind) ? 'in its command' : stage}`
+    }
+  }
+
+  /** Checks that a request or reply is all of one agent and one channel, which it returns. */
+  checkMarks(what: string, text: string): number {
+    const ids = [...marksIn(text, 'q'), ...marksIn(text, 'r')]
+    const accounts = ids.map((id) => this.all[id])
+    const agents = new Set(marksIn(text, 'a'))
+    const channels = new Set([...marksIn(text, 'c'), ...accounts.map(({ channel }) => channel)])
+    if (channels.size > 1) this.findings.violate(`${what} mixes channels`, [...channels])
+    if (agents.size > 1) this.findings.violate(`${what} mixes agents`, [[...agents], [...channels]])
+
+    const [agent] = agents
+    for (const account of agents.size === 1 ? accounts : []) {
+      if (account.agent < 0 && account.rightfulAgents & (1 << agent)) account.agent = agent
+      if (account.agent === agent) continue
+      this.findings.violate(`${what} has another agent's message`, { seenWith: agent, ...account })
+    }
+    return [...channels][0]
+  }
+
+  /** `cause` is the message that the bot sent this in answer to. */
+  noteSent(to: string, text: string, cause: Account | undefined, timedOut: boolean) {
+    const answered = marksIn(text, 'r')
+    const channel = answered.length > 0 ? this.checkMarks('a reply', text) : cause?.channel
+    if (channel === undefined || channelId(channel) !== to) {
+      return this.findings.violate('a reply went to the wrong channel', { to, text })
+    }
+    for (const id of answered) this.all[id].answers++
+    if (answered.length > 1) this.findings.count('replies that answered several messages')
+    if (answered.length === 0 && cause) this.noteApology(text, cause, timedOut)
+  }
+
+  /** Gives its outcome to each message that Koishi is done with. */
+  settle() {
+    for (const account of this.all.filter(({ closed }) => closed)) {
+      const { kind, answers, apologies, reload } = account
+      const due = kind === 'chatter' ? 0 : 1
+      if (answers + apologies > due) this.findings.violate('a doubled reply', account)
+      else if (due === 0) this.findings.count('messages: not addressed, and left alone')
+      else if (answers === 1) this.findings.count('messages: answered once')
+      else if (apologies === 1) this.findings.count('messages: told of a failure once')
+      else if (reload) this.findings.count(`messages: cut off by a reload of ${reload}`)
+      else this.findings.violate('a lost reply', account)
+    }
+  }
+
+  /** A turn apologizes once, to the last message that joined it, for all that it left unanswered. */
+  private noteApology(text: string, cause: Account, timedOut: boolean) {
+    const hasGround = isCommand(cause.kind)
+      ? cause.kind === 'runaway-command'
+      : this.failing.delete(cause.channel)
+    // On a starved machine, a model that means to answer can take too long.
+    if (!hasGround && timedOut) this.findings.count('faults: model, unplanned time-out')
+    else if (!hasGround) this.findings.violate('a notice without a failure', { text, ...cause })
+
+    cause.apologies++
+    for (const account of this.openIn(cause.channel)) {
+      const { kind, admitted, answers, apologies } = account
+      const joinedEarlier = admitted > 0 && admitted < cause.admitted
+      if (joinedEarlier && kind !== 'chatter' && answers + apologies === 0) account.apologies++
+    }
+  }
+
+  private openIn(channel: number) {
+    return [...this.open].filter((account) => account.channel === channel)
+  }
+}
