@@ -18,6 +18,7 @@ import { Overflow } from './gate/overflow'
 import { Grants } from './grants/grants'
 import { variablesOf } from './grants/requests'
 import { Variables } from './grants/variables'
+import { SHARED_MODULES } from './guest/programs'
 import type { Host } from './host'
 import { Knowledge } from './knowledge'
 import { Ledger } from './ledger/ledger'
@@ -176,7 +177,7 @@ export class Engine {
       say: this.host.say,
       log,
       dataDir,
-      sandbox: standIns.sandbox ?? new Sandbox(),
+      sandbox: standIns.sandbox ?? new Sandbox({ modules: SHARED_MODULES }),
       state: new StateStore(ctx),
       documents: new DocumentStore(ctx, {
         maxBytes: config.documents.maxMegabytes * 1024 * 1024,

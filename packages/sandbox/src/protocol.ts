@@ -1,9 +1,15 @@
 import type { MessagePort } from 'node:worker_threads'
 import type { Limits, RunError, Source } from './types'
 
-/** What a worker thread starts with. */
-export interface WorkerData {
+/** What every engine is made from. */
+export interface EngineSetup {
   wasm: object
+  /** The modules that all runs share, by file. */
+  modules: ReadonlyMap<string, Source>
+}
+
+/** What a worker thread starts with. */
+export interface WorkerData extends EngineSetup {
   port: MessagePort
   /** Counts the messages sent to the worker, which has no event loop to hear them during a run. */
   doorbell: Int32Array

@@ -3,7 +3,14 @@ import { exceeded, resolveLimits, tooLarge } from './limits'
 import { Log } from './log'
 import { Meter } from './meter'
 import type { Nesting } from './nesting'
-import { type Answer, type FromWorker, messageOf, type Outcome, type Question } from './protocol'
+import {
+  type Answer,
+  type EngineSetup,
+  type FromWorker,
+  messageOf,
+  type Outcome,
+  type Question,
+} from './protocol'
 import type { Scheduler, Ticket } from './scheduler'
 import type { Thread, ThreadListener, Threads } from './threads'
 import type { Limits, RunError, RunRequest, RunResult, Source } from './types'
@@ -45,14 +52,14 @@ export class Run implements ThreadListener {
     this.result = new Promise((resolve) => (this.resolve = resolve))
   }
 
-  enqueue(wasm: object): void {
+  enqueue(setup: EngineSetup): void {
     if (this.ended) return
     const { signal } = this.request
     if (signal?.aborted) return this.abort()
     const refusal = this.pool.scheduler.refusal(this.ticket)
     if (refusal) return this.fail({ kind: 'aborted', message: refusal })
     signal?.addEventListener('abort', this.abort)
-    this.pool.scheduler.request(this.ticket, () => this.start(wasm))
+    this.pool.scheduler.request(this.ticket, () => this.start(setup))
   }
 
   /** Ends the run from outside, which costs its thread. */
@@ -85,12 +92,12 @@ export class Run implements ThreadListener {
     this.fail({ kind: 'aborted', message: 'the run was cancelled' })
   }
 
-  private start(wasm: object): void {
+  private start(setup: EngineSetup): void {
     const { scripts = [], main, timezone = 'UTC' } = this.request
     const { input, limits, meter } = this
     try {
       this.log = Log.withCapacity(limits.consoleBytes)
-      this.thread = this.pool.threads.take(wasm)
+      this.thread = this.pool.threads.take(setup)
       this.thread.listener = this
       const sources = { scripts: scripts.map(bare), main: bare(main) }
       const shared = { meter: meter.buffer, log: this.log.buffer }

@@ -5,7 +5,7 @@ import { messageOf } from './protocol'
 import { type Pool, Run } from './run'
 import { Scheduler } from './scheduler'
 import { Threads } from './threads'
-import type { RunError, RunRequest, RunResult } from './types'
+import type { RunError, RunRequest, RunResult, Source } from './types'
 import { Wasm } from './wasm'
 
 const MAX_DEFAULT_WORKERS = 4
@@ -17,6 +17,12 @@ export interface SandboxOptions {
   workers?: number
   /** How long a thread with nothing to do stays. Default: a minute. */
   idleMs?: number
+  /**
+   * Modules that any run can import, by their `file`, without paying to parse them. Each run finds
+   * them newly loaded. They are plain JavaScript, import only each other and `sandbox:host`, and
+   * while loading neither await, call out, nor use the time or random numbers.
+   */
+  modules?: Source[]
 }
 
 /** Once for the process, so that a reloaded plugin keeps the code that V8 has optimised. */
@@ -30,6 +36,7 @@ async function compileEngine(): Promise<object> {
 export class Sandbox {
   private readonly pool: Pool
   private readonly runs = new Set<Run>()
+  private readonly modules: ReadonlyMap<string, Source>
   private disposed = false
 
   constructor(options: SandboxOptions = {}) {
@@ -37,6 +44,7 @@ export class Sandbox {
     if (!Number.isInteger(workers) || workers < 1) {
       throw new RangeError(`"workers" must be a whole number, 1 or more, not ${workers}`)
     }
+    this.modules = new Map(options.modules?.map((source) => [source.file, source]))
     this.pool = {
       scheduler: new Scheduler(workers),
       threads: new Threads(options.idleMs ?? DEFAULT_IDLE_MS),
@@ -53,7 +61,7 @@ export class Sandbox {
     const run = new Run(this.pool, request)
     this.runs.add(run)
     try {
-      run.enqueue(await (compiled ??= compileEngine()))
+      run.enqueue({ wasm: await (compiled ??= compileEngine()), modules: this.modules })
     } catch (error) {
       compiled = undefined
       run.fail({ kind: 'crash', message: `the sandbox failed: ${messageOf(error)}` })

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads'
-import type { FromWorker, ToWorker, WorkerData } from './protocol'
+import type { EngineSetup, FromWorker, ToWorker, WorkerData } from './protocol'
 
 /**
  * The stack must outlast the engine's own stack limit, which the parser overshoots by far. The
@@ -27,9 +27,9 @@ export class Thread {
   private readonly port: MessagePort
   private readonly doorbell = new Int32Array(new SharedArrayBuffer(4))
 
-  constructor(wasm: object) {
+  constructor(setup: EngineSetup) {
     const { port1, port2 } = new MessageChannel()
-    const workerData: WorkerData = { wasm, port: port2, doorbell: this.doorbell }
+    const workerData: WorkerData = { ...setup, port: port2, doorbell: this.doorbell }
     this.worker = new Worker(join(__dirname, 'sandbox-worker.js'), {
       workerData,
       transferList: [port2],
@@ -71,8 +71,8 @@ export class Threads {
   constructor(private readonly idleMs: number) {}
 
   /** Prefers the thread that was used last, so that the others get to stop. */
-  take(wasm: object): Thread {
-    const thread = [...this.idle.keys()].at(-1) ?? this.start(wasm)
+  take(setup: EngineSetup): Thread {
+    const thread = [...this.idle.keys()].at(-1) ?? this.start(setup)
     this.removeIdle(thread)
     return thread
   }
@@ -94,8 +94,8 @@ export class Threads {
     await Promise.all([...this.alive].map((thread) => thread.exited))
   }
 
-  private start(wasm: object): Thread {
-    const thread = new Thread(wasm)
+  private start(setup: EngineSetup): Thread {
+    const thread = new Thread(setup)
     this.alive.add(thread)
     void thread.exited.then(() => this.alive.delete(thread))
     return thread

@@ -2,8 +2,7 @@ import { posix } from 'node:path'
 import type { Builtin } from '@agentdir/directory'
 import type { RunRequest, Source } from '@agentdir/sandbox'
 import { MODULE_PREFIX } from '../mcp/names'
-import agentdirModule from './agentdir.js?text'
-import { ownSource, type Program } from './programs'
+import { type Program, TOOLS_MODULE } from './programs'
 
 /** `builtins/dice`, and PuerTs's `<anything>/builtins/dice.mjs`. */
 const BUILTIN_SPECIFIER = /(?:^|\/)builtins\/(.+?)(?:\.(?:mjs|js|ts))?$/
@@ -17,7 +16,7 @@ export function moduleLoader(
   return (specifier, importer): Source | Promise<Source> => {
     const own = program.modules?.get(specifier)
     if (own) return own
-    if (specifier === 'agentdir') return ownSource('tools', agentdirModule)
+    if (specifier === 'agentdir') return TOOLS_MODULE
 
     const relative = specifier.startsWith('.')
     const path = relative ? posix.join(posix.dirname(importer), specifier) : specifier

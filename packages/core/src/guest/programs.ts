@@ -1,5 +1,6 @@
 import type { Agent, Script } from '@agentdir/directory'
 import type { Source } from '@agentdir/sandbox'
+import agentdirModule from './agentdir.js?text'
 import csConnect from './cs-connect.js?text'
 import csGlobal from './cs-global.js?text'
 import { toFunctionBody } from './eval-body'
@@ -23,6 +24,13 @@ export interface Program {
 export function ownSource(name: string, code: string): Source {
   return { file: OWN_FILE_PREFIX + name, code }
 }
+
+/** What code imports as `agentdir`. */
+export const TOOLS_MODULE = ownSource('tools', agentdirModule)
+const SCRIPT_MAIN = ownSource('script-main', scriptMain)
+
+/** A sandbox that runs scripts needs these. Parsing them would take longer than most scripts do. */
+export const SHARED_MODULES = [TOOLS_MODULE, SCRIPT_MAIN]
 
 /** Adds the global `CS`. The module `connect` says what its calls do. */
 export function withCS(program: Program, connect: string): Program {
@@ -55,7 +63,7 @@ export function scriptProgram(
   agent: Pick<Agent, 'uses'>,
 ): Program {
   const { file, source } = script
-  const main = ownSource('script-main', scriptMain)
+  const main = ownSource('start', `export { default } from '${SCRIPT_MAIN.file}'`)
   if (!script.isModule) {
     return forAgent(agent, { scripts: [{ file, code: source }], main, input: { file, inputs } })
   }

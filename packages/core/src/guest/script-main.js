@@ -1,6 +1,6 @@
 // Starts a script, inside the sandbox.
 /* global run -- a script without imports or exports declares it in the global scope */
-import * as helpers from 'agentdir'
+import * as helpers from 'agentdir:tools'
 
 async function findRun(module) {
   if (!module) return typeof run === 'function' ? run : undefined

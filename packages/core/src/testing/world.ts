@@ -1,7 +1,7 @@
 import { Sandbox } from '@agentdir/sandbox'
 import SQLiteDriver from '@koishijs/plugin-database-sqlite'
 import { type Context, Logger, type Plugin } from 'koishi'
-import { ownSource } from '../guest/programs'
+import { ownSource, SHARED_MODULES } from '../guest/programs'
 import { Log } from '../log'
 import { messageOf } from '../util/errors'
 
@@ -22,7 +22,7 @@ function shiftDate(start: number): string {
 /** A sandbox whose code sees the test's clock. */
 export class ClockedSandbox extends Sandbox {
   constructor(private readonly now: () => number) {
-    super()
+    super({ modules: SHARED_MODULES })
   }
 
   override run(request: Parameters<Sandbox['run']>[0]): ReturnType<Sandbox['run']> {

@@ -1,4 +1,4 @@
-// The guest's side of the bridge. It is parsed for every run, so all else is loaded on first use.
+// The guest's side of the bridge. It is parsed for every engine, so the globals load on first use.
 const { bridge, load, Error, Object, Reflect, String } = globalThis
 const { parse, stringify } = JSON
 delete globalThis.bridge

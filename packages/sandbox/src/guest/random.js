@@ -14,8 +14,7 @@ export const crypto = {
   randomUUID: () => native('randomUUID'),
 }
 
-// QuickJS seeds its own generator from the clock, so runs that start together would roll alike.
-let [a, b, c, counter] = crypto.getRandomValues(new Int32Array(4))
+let a, b, c, counter
 
 /** The sfc32 generator. */
 function next() {
@@ -28,5 +27,8 @@ function next() {
 }
 
 export function random() {
+  // Not while loading, or every run would find the same seed in the snapshot. QuickJS's own
+  // generator has that flaw.
+  if (counter === undefined) [a, b, c, counter] = native('seed')
   return ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53
 }

@@ -8,16 +8,21 @@ import {
   type QuickJSContext,
   type QuickJSHandle,
 } from 'quickjs-emscripten-core'
+import type { EngineSetup } from '../protocol'
 import type { Source } from '../types'
 import { Wasm, type WasmImports } from '../wasm'
 import { CappedMemory } from './memory'
 import { type Failure, HOST_MODULE, Modules } from './modules'
+import { Snapshot } from './snapshot'
 import { utcOffsetSeconds } from './timezone'
 
 /** About 3,000 frames. */
 const STACK_BYTES = 512 * 1024
 /** Limits are checked between batches too: jobs that run no bytecode are never interrupted. */
 const JOBS_PER_BATCH = 100
+
+/** Most runs use one of these, and what is loaded before the snapshot costs a run nothing. */
+const PRELOADED = [HOST_MODULE, './console.js', './random.js']
 
 /** Where this build of the engine imports C's `localtime`, and where `tm_gmtoff` is in its result. */
 const LOCALTIME = { module: 'a', name: 'm', offsetField: 36 }
@@ -35,18 +40,27 @@ export interface GuestText {
 /** Serves the one function through which a guest reaches out. Text crosses as JSON. */
 export type Bridge = (operation: string, text: GuestText) => string
 
-/** One QuickJS instance for one run. It is dropped, never disposed: that aborts on valid code. */
+/**
+ * One QuickJS instance, which serves one run at a time and is then reset or dropped. It is never
+ * disposed: that aborts on valid code.
+ */
 export class Engine {
   readonly memory = new CappedMemory()
-  readonly modules = new Modules((file, code) => this.evaluateModule(file, code))
+  modules: Modules
   timezone = 'UTC'
   private bridge?: Bridge
+  private shouldStop?: () => boolean
+  private snapshot?: Snapshot
   private vm!: QuickJSContext
   private emscripten!: QuickJSEmscriptenModule
   private kernel!: QuickJSHandle
 
-  static async create(wasm: object): Promise<Engine> {
-    const engine = new Engine()
+  private constructor(private readonly shared: EngineSetup['modules']) {
+    this.modules = this.createModules()
+  }
+
+  static async create({ wasm, modules }: EngineSetup): Promise<Engine> {
+    const engine = new Engine(modules)
     const emscriptenModule = {
       wasmMemory: engine.memory,
       instantiateWasm: (imports: WasmImports, done: (instance: object) => void) => {
@@ -64,13 +78,19 @@ export class Engine {
 
   connect(bridge: Bridge, shouldStop: () => boolean): void {
     this.bridge = bridge
-    this.vm.runtime.setInterruptHandler(() => false)
-    // An ordinary interrupt only rejects the async function that it hits, and the caller goes on.
-    // Throwing from below the bindings unwinds the whole engine, which is of no more use anyway.
-    this.emscripten.callbacks.shouldInterrupt = () => {
-      if (shouldStop()) throw new Error('the run has ended')
-      return 0
-    }
+    this.shouldStop = shouldStop
+  }
+
+  /** Rules out a reset. An engine that was unwound has a stack pointer that no snapshot holds. */
+  spoil(): void {
+    this.snapshot = undefined
+  }
+
+  /** Makes the engine what it was before its first run. Returns false if a new one is needed. */
+  reset(): boolean {
+    this.bridge = this.shouldStop = undefined
+    this.modules = this.createModules()
+    return !this.memory.exhausted && (this.snapshot?.restore() ?? false)
   }
 
   runScript({ file, code }: Source): void {
@@ -100,12 +120,28 @@ export class Engine {
       (file) => this.readModule(file),
       (importer, specifier) => this.modules.resolve(specifier, importer),
     )
+    vm.runtime.setInterruptHandler(() => false)
+    // An ordinary interrupt only rejects the async function that it hits, and the caller goes on.
+    // Throwing from below the bindings unwinds the whole engine, which is of no more use anyway.
+    this.emscripten.callbacks.shouldInterrupt = () => {
+      if (!this.shouldStop?.()) return 0
+      this.spoil()
+      throw new Error('the run has ended')
+    }
     const bridge = vm.newFunction('bridge', (operation, text) => this.cross(operation, text))
     const load = vm.newFunction('load', (file) => this.importNow(vm.getString(file)))
     vm.setProp(vm.global, 'bridge', bridge)
     vm.setProp(vm.global, 'load', load)
     this.kernel = vm.unwrapResult(this.importNow('./kernel.js'))
-    vm.unwrapResult(this.importNow(HOST_MODULE))
+    for (const specifier of [...PRELOADED, ...this.shared.keys()]) {
+      vm.unwrapResult(this.importNow(specifier))
+    }
+    // The bindings must keep no handle that is made after this, since a reset takes it away.
+    this.snapshot = new Snapshot(this.memory)
+  }
+
+  private createModules(): Modules {
+    return new Modules(this.shared, (file, code) => this.evaluateModule(file, code))
   }
 
   private evaluateModule(file: string, code: string): Failure | undefined {

@@ -52,6 +52,7 @@ class Execution {
       while (!this.outcome) this.step()
       return this.outcome
     } catch (error) {
+      this.engine.spoil()
       return this.end({ error: explain(error) })
     }
   }

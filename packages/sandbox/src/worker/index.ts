@@ -5,13 +5,14 @@ import { execute } from './execution'
 
 const data = workerData as WorkerData
 
-/** Made while the thread is idle, so that a run does not wait for it. */
-let nextEngine = Engine.create(data.wasm)
+/** Made or reset while the thread is idle, so that a run does not wait for it. */
+let nextEngine = Engine.create(data)
 
 async function run(job: Job): Promise<void> {
-  const outcome = execute(await nextEngine, job, data)
+  const engine = await nextEngine
+  const outcome = execute(engine, job, data)
   data.port.postMessage({ type: 'done', outcome } satisfies FromWorker)
-  nextEngine = Engine.create(data.wasm)
+  if (!engine.reset()) nextEngine = Engine.create(data)
 }
 
 // A run reads the port by itself, so any other message here is a late answer to an ended run.

@@ -66,10 +66,18 @@ export class Modules {
   private resolved: Source | Failure = new Error('no module was resolved')
   private probeParsed = false
 
-  constructor(private readonly evaluate: Evaluate) {}
+  constructor(
+    private readonly shared: ReadonlyMap<string, Source>,
+    private readonly evaluate: Evaluate,
+  ) {}
 
   resolve(specifier: string, importer: string): string {
     if (specifier === HOST_MODULE || specifier === PROBE_MODULE) return specifier
+    const shared = this.shared.get(specifier)
+    if (shared) {
+      this.resolved = shared
+      return shared.file
+    }
     if (importer.startsWith(OWN_PREFIX) && specifier !== MAIN_MODULE) {
       return specifier.replace(/^\.\/(\w+)\.js$/, `${OWN_PREFIX}$1`)
     }

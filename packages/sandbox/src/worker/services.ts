@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto'
+import { randomBytes, randomInt, randomUUID } from 'node:crypto'
 import { formatBytes, KIB, MIB } from '../limits'
 import type { Log } from '../log'
 import type { Answer, Job } from '../protocol'
@@ -67,6 +67,7 @@ export function createServices(job: Job, log: Log, timers: Timers): Services {
       setTimer: small((id: number, delayMs: number) => timers.set(id, delayMs)),
       clearTimer: small((id: number) => timers.clear(id)),
       random: small(random),
+      seed: small(() => Array.from({ length: 4 }, () => randomInt(2 ** 32) | 0)),
       randomUUID: small(() => randomUUID()),
       intl: small(createIntl(job.timezone)),
       parseUrl: medium(parseUrl),
