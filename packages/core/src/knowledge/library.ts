@@ -26,7 +26,7 @@ export class Library {
   /** Whether the documents have all been indexed once. */
   complete = false
   private readonly documents = new Map<string, Document>()
-  private ranking?: Ranking
+  private ranking?: Ranking<Passage>
   /** The newest version that indexing has not begun on. Those that it replaced are skipped. */
   private waiting?: Agent
   private closed = false
@@ -52,7 +52,7 @@ export class Library {
     const agent = this.waiting
     this.waiting = undefined
     if (!agent) return
-    this.ranking ??= await createRanking()
+    this.ranking ??= await createRanking(searchableText)
     const visible = new Set(agent.files.map(({ path }) => path))
     for (const file of this.documents.keys()) if (!visible.has(file)) await this.forget(file)
 
@@ -119,6 +119,12 @@ export class Library {
   private report(agent: Agent, files: string, reason: string): void {
     this.onError(new Error(`cannot index ${agent.name}/${files}: ${reason}`))
   }
+}
+
+/** The nearest heading comes twice, since it says most about the text. */
+function searchableText({ file, headings, text }: Passage): string {
+  const name = file.slice(file.indexOf('/') + 1, file.lastIndexOf('.'))
+  return [name, ...headings, ...headings.slice(-1), text].join('\n')
 }
 
 /** A document that is too large is never read, so it takes no room from the others. */

@@ -1,12 +1,11 @@
 import { head } from '../util/values'
-import type { Passage } from './passages'
 import { termsOf, weightOf } from './terms'
 
-/** Passages, ranked by BM25. */
-export interface Ranking {
-  add(passage: Passage): void
-  remove(passage: Passage): void
-  best(query: string, limit: number): Passage[]
+/** Items, ranked by BM25. */
+export interface Ranking<T> {
+  add(item: T): void
+  remove(item: T): void
+  best(query: string, limit: number): T[]
 }
 
 const MAX_QUERY_CHARS = 1000
@@ -14,14 +13,14 @@ const MAX_QUERY_TERMS = 64
 /** A query's time grows with the matches that it scores, so this bounds it. */
 const MAX_MATCHES = 4000
 
-/** Loads the libraries, which a bot without documents never needs. */
-export async function createRanking(): Promise<Ranking> {
+/** Loads the libraries, which a bot with nothing to search never needs. */
+export async function createRanking<T>(textOf: (item: T) => string): Promise<Ranking<T>> {
   const [{ default: MiniSearch }, { stem }] = await Promise.all([
     import('minisearch'),
     import('porter2'),
   ])
 
-  class Index extends MiniSearch<Passage> {
+  class Index extends MiniSearch<T> {
     matchesOf(term: string): number {
       return this._index.get(term)?.get(0)?.size ?? 0
     }
@@ -29,15 +28,15 @@ export async function createRanking(): Promise<Ranking> {
 
   const index = new Index({
     fields: ['text'],
-    // A passage is its own id.
-    extractField: (passage, field) => (field === 'id' ? passage : searchableText(passage)),
+    // An item is its own id.
+    extractField: (item, field) => (field === 'id' ? item : textOf(item)),
     tokenize: (text) => termsOf(text, stem),
     processTerm: (term) => term,
   })
 
   return {
-    add: (passage) => index.add(passage),
-    remove: (passage) => index.remove(passage),
+    add: (item) => index.add(item),
+    remove: (item) => index.remove(item),
     best(query, limit) {
       const asked = termsOf(head(query, MAX_QUERY_CHARS), stem)
       const terms = rarest(asked, (term) => index.matchesOf(term))
@@ -48,15 +47,9 @@ export async function createRanking(): Promise<Ranking> {
         .map(({ id, score, queryTerms }) => ({ id, score: score / queryTerms.length }))
         .sort((a, b) => b.score - a.score)
         .slice(0, limit)
-        .map(({ id }): Passage => id)
+        .map(({ id }): T => id)
     },
   }
-}
-
-/** The nearest heading comes twice, since it says most about the text. */
-function searchableText({ file, headings, text }: Passage): string {
-  const name = file.slice(file.indexOf('/') + 1, file.lastIndexOf('.'))
-  return [name, ...headings, ...headings.slice(-1), text].join('\n')
 }
 
 /** The terms to search by. The common ones cost most and tell least, so they are dropped first. */

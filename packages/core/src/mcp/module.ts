@@ -2,6 +2,7 @@ import { matchesTool } from '@agentdir/directory'
 import type { Source } from '@agentdir/sandbox'
 import { Refusal, type ToolContext } from '../gate/tool'
 import { ownSource } from '../guest/programs'
+import { isShortEnough, MAX_FOUND, searchCatalogue } from '../tools/catalogue'
 import { bullet, type Offering } from '../tools/model-tool'
 import type { RemoteTool } from './catalogue'
 import { gateName, mayReach, MODULE_PREFIX } from './names'
@@ -12,12 +13,18 @@ const MAX_SUMMARY_TOOLS = 8
 /** A module that exports `then` cannot be awaited. */
 const RESERVED = ['description', 'default', 'then']
 
+const USAGE =
+  'Each function is async, takes one object, and throws if the tool fails. ' +
+  'A result with pictures is { text, images }: return it to see them.'
+
 const PRELUDE = `import { tool } from 'agentdir'
 const bind = (name) => async (input) => {
   const { exitCode, output, metadata } = await tool(name, input)
   if (exitCode !== 0) throw new Error(output)
   return metadata.value
 }`
+
+type NamedTool = [functionName: string, tool: RemoteTool]
 
 /** One line for each server that code may import, from what is known without connecting. */
 export function summarizeModules(
@@ -36,23 +43,27 @@ export function summarizeModules(
     })
 }
 
-/** The module `mcp/<server>`: a `description`, and a function for each tool that the code may call. */
+/**
+ * The module `mcp/<server>`: a `description`, and a function for each tool that the code may call.
+ * As `mcp/<server>?<keywords>`, it describes only the functions that match best.
+ */
 export async function loadServerModule(
   { turn, signal }: ToolContext,
-  server: string,
+  address: string,
   allowed: readonly string[],
 ): Promise<Source> {
+  const [server = '', ...keywords] = address.split('?')
+  const query = keywords.join(' ').trim()
   const connection = connectionFor(turn, server)
   if (!mayReach(allowed, server)) {
     throw new Refusal(`this code may not use "${server}"; it may call: ${allowed.join(', ')}`)
   }
   const { tools } = await turn.waits.during(connection.tools(signal))
   const functions = [...functionsOf(server, tools, allowed)]
-  const description = [
-    'Each function is async, takes one object, and throws if the tool fails. ' +
-      'A result with pictures is { text, images }: return it to see them.',
-    ...functions.map(([name, tool]) => `${name}${signatureOf(tool)}\n${tool.description}`.trim()),
-  ].join('\n\n')
+  const contents = query
+    ? await describeFound(functions, tools, query)
+    : describeAll(server, functions)
+  const description = `${USAGE}\n\n${contents}`
 
   const code = [
     PRELUDE,
@@ -62,7 +73,36 @@ export async function loadServerModule(
       `export { f${index} as ${name} }`,
     ]),
   ]
-  return ownSource(MODULE_PREFIX + server, code.join('\n'))
+  return ownSource(MODULE_PREFIX + address, code.join('\n'))
+}
+
+function describeAll(server: string, functions: NamedTool[]): string {
+  const listing = functions.map(describeFunction).join('\n\n')
+  if (isShortEnough(listing)) return listing
+  const search = `(await import('${MODULE_PREFIX}${server}?<keywords or names>')).description`
+  const names = functions.map(([name]) => name).join(', ')
+  return `For the signatures that you need, return ${search}\nThe functions: ${names}`
+}
+
+/** Functions that the query names, or else those that match its words. */
+async function describeFound(
+  functions: NamedTool[],
+  tools: RemoteTool[],
+  query: string,
+): Promise<string> {
+  const words = query.split(/[\s,]+/)
+  const named = functions.filter(([name]) => words.includes(name))
+  if (named.length === words.length) return named.map(describeFunction).join('\n\n')
+
+  const byTool = new Map(functions.map((entry) => [entry[1], entry]))
+  const ranked = (await searchCatalogue(tools, query)).map((tool) => byTool.get(tool))
+  const found = [...new Set([...named, ...ranked])].filter((entry) => entry !== undefined)
+  const listing = found.slice(0, MAX_FOUND).map(describeFunction).join('\n\n')
+  return listing || 'No function matches. Try other words, in English too.'
+}
+
+function describeFunction([name, tool]: NamedTool): string {
+  return `${name}${signatureOf(tool)}\n${tool.description}`.trim()
 }
 
 /** By the name of the function: `get-sum` is `get_sum`. */

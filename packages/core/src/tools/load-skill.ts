@@ -3,33 +3,70 @@ import type { Skill } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
 import { addressOf } from '../files/paths'
 import { objectSchema } from '../gate/tool'
+import { head } from '../util/values'
+import { isShortEnough, MAX_FOUND, searchCatalogue } from './catalogue'
 import { bullet, type ModelTool } from './model-tool'
 import { unknownName } from './unknown-name'
 
 const MAX_LISTED_FILES = 50
+/** Of each description in a search's result. */
+const MAX_FOUND_CHARS = 400
+
+const INTRO = "Loads a skill's instructions. When a task fits a skill, load it first and follow it."
+
+interface Offer {
+  description?: string
+  /** Whether a name that no skill has is taken for keywords. */
+  searchable: boolean
+}
+
+/** Every turn asks, and there can be thousands of skills. */
+const offers = new WeakMap<readonly Skill[], Offer>()
 
 export const loadSkill: ModelTool<{ name: string }> = {
   name: 'loadSkill',
   schema: objectSchema({ name: { type: 'string' } }, ['name']),
 
-  describe({ agent }) {
-    const skills = listedSkills(agent)
-    if (skills.length === 0) return undefined
-    return [
-      "Loads a skill's instructions. When a task fits a skill, load it first and follow it.",
-      ...skills.map((skill) => bullet(skill.name, skill.description)),
-    ].join('\n')
-  },
+  describe: ({ agent }) => offerOf(agent).description,
 
   async run({ name }, { turn: { agent } }) {
     const skills = listedSkills(agent)
     const skill = skills.find((candidate) => candidate.name === name)
-    if (!skill) {
-      const names = skills.map((candidate) => candidate.name)
-      throw unknownName('skill', name, names)
-    }
-    return { output: render(agent, skill), whole: true }
+    if (skill) return { output: render(agent, skill), whole: true }
+    if (offerOf(agent).searchable) return { output: await search(agent, name) }
+    const names = skills.map((candidate) => candidate.name)
+    throw unknownName('skill', name, names)
   },
+}
+
+function offerOf({ skills }: Snapshot): Offer {
+  const offer = offers.get(skills) ?? makeOffer(skills.filter((skill) => skill.listed))
+  offers.set(skills, offer)
+  return offer
+}
+
+/** Names with descriptions while they fit, then names alone, then only a count. */
+function makeOffer(skills: Skill[]): Offer {
+  if (skills.length === 0) return { searchable: false }
+  const listing = skills.map((skill) => bullet(skill.name, skill.description)).join('\n')
+  if (isShortEnough(listing)) return { description: `${INTRO}\n${listing}`, searchable: false }
+
+  const howTo =
+    `There are ${skills.length} skills. To search them, give keywords and their synonyms as ` +
+    'the name. Search before any task that one might cover.'
+  const names = skills.map((skill) => skill.name).join(', ')
+  const lines = isShortEnough(names) ? [INTRO, howTo, names] : [INTRO, howTo]
+  return { description: lines.join('\n'), searchable: true }
+}
+
+async function search(agent: Snapshot, query: string): Promise<string> {
+  const found = await searchCatalogue(agent.skills, query)
+  const lines = found
+    .filter((skill) => skill.listed)
+    .slice(0, MAX_FOUND)
+    .map((skill) => bullet(skill.name, head(skill.description, MAX_FOUND_CHARS)))
+  if (lines.length > 0) return ['Load one of these by its name, if it fits:', ...lines].join('\n')
+  return 'No skill matches. Try other words, in Chinese and in English, or go on without one.'
 }
 
 function listedSkills(agent: Snapshot): Skill[] {
