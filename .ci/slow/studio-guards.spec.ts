@@ -45,6 +45,14 @@ describe('the studio, under strain', () => {
     assert.match(textsIn(OTHER).join(), /^build \(studio\.build\), revision 1/)
   })
 
+  it('tells a member who floods its commands once, and still serves the others', async () => {
+    const { say } = await startStudio()
+    for (let count = 0; count < 30; count++) assert.doesNotMatch(await say('studio.skin'), /^$/)
+    assert.match(await say('studio.set 0 0 0 stone'), /too (fast|many)|slow/i)
+    assert.equal(await say('studio.skin'), '')
+    assert.match(await say('studio.set 0 0 0 stone', { userId: 'bob' }), /revision 1/)
+  })
+
   it('serves another channel between the angles of a view', async () => {
     const { ask, bot, say } = await startStudio()
     await say('studio.fill 0 0 0 9 9 9 stone')

@@ -2,6 +2,7 @@ import type { Context, Plugin } from 'koishi'
 import { offerAgentNames } from './bindings/form'
 import { serveAnswers } from './chat/answers'
 import { openFrontDoor } from './chat/front-door'
+import { commandLimiter } from './chat/pace'
 import { serveScriptCommands } from './chat/script-commands'
 import { registerCommands } from './commands'
 import { registerDocumentCommands } from './commands/documents'
@@ -42,7 +43,7 @@ export function apply(ctx: Context, config: Config): void {
     serveReminders(ctx, engine)
     serveEvents(ctx, engine)
     offerAgentNames(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine))
+    ctx.set('agentdir', new Agentdir(ctx, engine, commandLimiter(config.rateLimit.commands)))
   }
   ctx.on('ready', () => start().finally(finishStart))
 }

@@ -15,6 +15,7 @@ import { inspectDirectory, type Inspection } from './authoring/inspect'
 import { KnownChannels } from './bindings/known'
 import { MODEL_TOOLS } from './briefing'
 import type { Caller, Channel } from './channel'
+import type { CommandLimiter } from './chat/pace'
 import { channelOf } from './chat/session'
 import type { Engine } from './engine'
 import { callFromPlugin } from './gate/gate'
@@ -56,6 +57,8 @@ export class Agentdir {
   constructor(
     private readonly ctx: Context,
     private readonly engine: Engine,
+    /** Applies the operator's `rateLimit.commands` to a plugin's own commands. */
+    readonly limitCommand: CommandLimiter,
   ) {
     const channels = new KnownChannels(ctx, engine)
     this.bindings = new BindingsApi(engine, channels)

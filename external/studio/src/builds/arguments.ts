@@ -1,6 +1,7 @@
 import { type Angle, ANGLES } from '../render'
+import { shown } from '../shared/shown'
 import { between } from './boxes'
-import { BuildError, invalid, shown } from './errors'
+import { BuildError, invalid } from './errors'
 import type { Box, Point } from './grid'
 import { LIMITS } from './limits'
 

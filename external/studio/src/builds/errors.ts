@@ -13,9 +13,3 @@ export class BuildError extends Error {
 
 /** A wrong argument, which only code can give: a command's arguments are checked by Koishi. */
 export const invalid = (message: string): BuildError => new BuildError('invalid', message)
-
-/** A value from outside, short enough for a message. */
-export function shown(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'nothing'
-  return text.length > 60 ? `${text.slice(0, 60)}…` : text
-}

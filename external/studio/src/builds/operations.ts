@@ -6,7 +6,8 @@ import {
   type Fields,
   optionalText,
 } from './arguments'
-import { BuildError, invalid, shown } from './errors'
+import { shown } from '../shared/shown'
+import { BuildError, invalid } from './errors'
 import type { Box } from './grid'
 import { LIMITS } from './limits'
 

@@ -1,5 +1,6 @@
+import { shown } from '../shared/shown'
 import { Tally } from './boxes'
-import { BuildError, shown } from './errors'
+import { BuildError } from './errors'
 import { LIMITS } from './limits'
 import { AIR, type Build, forEachBlock, trimmed } from './plot'
 import type { PartView } from './types'

@@ -1,5 +1,6 @@
+import { shown } from '../shared/shown'
 import type { Face } from './atlas'
-import { problem, shown } from './problem'
+import { problem } from './problem'
 import { alphaOf, type Color, rowsOf, type Skin, TRANSPARENT } from './skin'
 
 /** In rows of letters, these leave a pixel as it is, and clear it. */

@@ -96,6 +96,8 @@ export function addSkinCommands(ctx: Context, thread: JobThread): void {
       .option('name', '-n <name:string>')
       .action(async ({ session, options, args = [] }) => {
         if (!session) return
+        const refusal = ctx.agentdir.limitCommand(session)
+        if (refusal) return refusal
         try {
           return await action(session, await openSkin(ctx, session, options?.name), args)
         } catch (error) {

@@ -1,6 +1,7 @@
+import { shown } from '../shared/shown'
 import { type Face, matchFaces, type Part } from './atlas'
 import { KEEP, type Palette, parseColor } from './colors'
-import { problem, shown } from './problem'
+import { problem } from './problem'
 import {
   alphaOf,
   changeArms,

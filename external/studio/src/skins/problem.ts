@@ -15,8 +15,3 @@ export class SkinProblem extends Error {
 
 export const problem = (key: string, params: SkinProblem['params'] = {}): Error =>
   new SkinProblem(key, params)
-
-/** A short form of what somebody gave, for a message. */
-export function shown(value: unknown): string {
-  return (JSON.stringify(value) ?? 'nothing').slice(0, 40)
-}

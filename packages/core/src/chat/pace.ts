@@ -1,4 +1,4 @@
-import { type Session, Time } from 'koishi'
+import { type Element, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 
 const MAX_COUNTED_MEMBERS = 10_000
@@ -14,5 +14,18 @@ export function commandCounter(): (session: Session) => number {
     const count = (counts.get(fid) ?? 0) + 1
     counts.set(fid, count)
     return count
+  }
+}
+
+/** Counts a command. If its member is too fast, gives what to answer in place of running it. */
+export type CommandLimiter = (session: Session) => Element[] | undefined
+
+export function commandLimiter(perMinute: number): CommandLimiter {
+  const countCommand = commandCounter()
+  return (session) => {
+    const count = countCommand(session)
+    if (count <= perMinute) return undefined
+    // One notice, or the notices would be the flood.
+    return count === perMinute + 1 ? session.i18n('agentdir.command.too-fast') : []
   }
 }

@@ -1,5 +1,5 @@
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
-import { commandCounter } from '../chat/pace'
+import { commandLimiter } from '../chat/pace'
 import type { Desk, Move } from '../documents/desk'
 import { DocumentError } from '../documents/errors'
 import { isTextual } from '../documents/kinds'
@@ -18,15 +18,13 @@ type Answer = Promise<Element[]>
 
 /** `agentdir.document` with its subcommands, `.undo`, `.redo` and `.publish`. */
 export function registerDocumentCommands(ctx: Context, engine: Engine, perMinute: number): void {
-  const countCommand = commandCounter()
+  const limit = commandLimiter(perMinute)
 
   async function respond(argv: Argv, answer: (session: Session) => Answer): Answer {
     const session = sessionOf(argv)
     if (isFromBot(session)) return []
-    const count = countCommand(session)
-    // One notice, or the notices would be the flood.
-    if (count > perMinute + 1) return []
-    if (count > perMinute) return session.i18n('agentdir.command.too-fast')
+    const refusal = limit(session)
+    if (refusal) return refusal
     try {
       return await answer(session)
     } catch (error) {

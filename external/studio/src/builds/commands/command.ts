@@ -94,6 +94,8 @@ export function commandAdder(workshop: Workshop): AddCommand {
       .option('name', '-n <name:string>')
       .action(({ session, options = {}, args = [] }) => {
         if (!session) return
+        const refusal = workshop.ctx.agentdir.limitCommand(session)
+        if (refusal) return refusal
         if (args.length < required) return session.text('.incomplete')
         return invoke(session, options, args, action)
       })
