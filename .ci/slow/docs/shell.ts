@@ -4,7 +4,7 @@ import { BIN } from '../../../packages/cli/tests/command'
 import { manifestOf, WORKSPACES } from './pages'
 
 /** Programs and commands whose arguments are not ours to check. */
-const FOREIGN = /^(cd|echo|git|docker|npm (install|init))( |$)/
+const FOREIGN = /^(cd|echo|git|docker|yesimbot-cli|node \.yarn\S+|npm (install|init))( |$)/
 
 function help(...args: string[]) {
   const env = { ...process.env, LC_ALL: 'en_US.UTF-8' }
