@@ -1,5 +1,6 @@
 import { enUS } from './locales/en-US'
 import { zhCN } from './locales/zh-CN'
+import { fill, isChinese, withoutControls } from './template'
 
 export type Severity = 'error' | 'warning'
 export type Code = keyof typeof enUS
@@ -93,14 +94,9 @@ export function formatDiagnostic(diagnostic: Diagnostic, locale = 'en-US'): stri
   const { file, line, severity } = diagnostic
   const place = line === undefined ? file : `${file}:${line}`
   const label = catalogueFor(locale)[`severity.${severity}`]
-  // Names come from the folder, and must not break the line or drive the terminal.
-  return `${place}: ${label}: ${localize(diagnostic, locale)}`.replace(/\p{Cc}/gu, ' ')
+  return withoutControls(`${place}: ${label}: ${localize(diagnostic, locale)}`)
 }
 
 function catalogueFor(locale: string): Record<Code, string> {
-  return locale.toLowerCase().startsWith('zh') ? zhCN : enUS
-}
-
-function fill(template: string, params: NonNullable<Problem['params']>): string {
-  return template.replace(/\{(\w+)\}/g, (whole, name: string) => String(params[name] ?? whole))
+  return isChinese(locale) ? zhCN : enUS
 }

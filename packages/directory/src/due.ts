@@ -1,8 +1,6 @@
 import { Cron } from 'croner'
 import type { Agent, DueSchedule, Schedule } from './agent'
-
-const SECOND = 1000
-const MINUTE = 60 * SECOND
+import { MINUTE, SECOND } from './duration'
 
 /** A cron in a zone. Schedules have one, and so can anything else that recurs. */
 export type Recurrence = Pick<Schedule, 'cron' | 'timezone'>

@@ -1,3 +1,4 @@
+import { fill, isChinese, withoutControls } from '../template'
 import { enUS } from './locales/en-US'
 import { zhCN } from './locales/zh-CN'
 
@@ -19,10 +20,8 @@ export class ImportError extends Error {
 
 /** One line, in Chinese for any `zh` locale and in English for all others. */
 export function localizeImportNote({ code, params = {} }: ImportNote, locale: string): string {
-  const { notes } = locale.toLowerCase().startsWith('zh') ? zhCN : enUS
-  const filled = notes[code].replace(/\{(\w+)\}/g, (whole, key) => String(params[key] ?? whole))
-  // The values come from the file, and must not break the line or drive the terminal.
-  return filled.replace(/\p{Cc}/gu, ' ')
+  const { notes } = isChinese(locale) ? zhCN : enUS
+  return withoutControls(fill(notes[code], params))
 }
 
 /** A note that names `items`, or no note if there are none. */

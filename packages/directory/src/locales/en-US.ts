@@ -163,7 +163,7 @@ export const enUS = {
     '"{value}" is not a value for "who". Write everyone, admin, nobody, schedule, authority:3 or one user id; an id that looks like these needs user: before it.',
 
   'collaboration.bad-wait': '"{key}" must be more than 0 and at most 30 minutes, such as "5m".',
-  'will.bad-duration': '"{key}" must be a length of time, such as "30s", "5m" or "1h30m".',
+  'setting.not-duration': '"{key}" must be a length of time, such as "30s", "5m" or "1h30m".',
   'will.bad-quiet-hours':
     '"quiet_hours" must be two different times of day, such as "23:00-07:00".',
   'will.bad-ambient': '"ambient" must be a number from 0 to 1, such as 0.3.',

@@ -137,7 +137,7 @@ export const zhCN: typeof enUS = {
     '“{value}”不是“who”可用的值。请写 everyone、admin、nobody、schedule、authority:3 或一个用户 ID；与这些词相近的 ID 要在前面加 user:。',
 
   'collaboration.bad-wait': '“{key}”必须大于 0 且不超过 30 分钟，例如 "5m"。',
-  'will.bad-duration': '“{key}”必须是时长，例如 "30秒"、"5分钟" 或 "1h30m"。',
+  'setting.not-duration': '“{key}”必须是时长，例如 "30秒"、"5分钟" 或 "1h30m"。',
   'will.bad-quiet-hours': '“quiet_hours”必须是两个不同的时刻，例如 "23:00-07:00"。',
   'will.bad-ambient': '“ambient”必须是 0 到 1 之间的数字，例如 0.3。',
   'will.joined-names': '“{name}”会被当作一个名字。多个名字请写成 ["甲", "乙"]。',

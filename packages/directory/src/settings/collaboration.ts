@@ -1,10 +1,9 @@
 import type { Collaboration } from '../agent'
+import { MINUTE } from '../duration'
 import type { Section } from './section'
-import { readDuration } from './will'
 
-const SECOND = 1000
-const DEFAULT_IDLE_MS = 5 * 60 * SECOND
-const LONGEST_WAIT_MS = 30 * 60 * SECOND
+const DEFAULT_IDLE_MS = 5 * MINUTE
+const LONGEST_WAIT_MS = 30 * MINUTE
 const DEFAULT_PER_MEMBER = 5
 const DEFAULT_PER_CHANNEL = 20
 /** Each turn begins with a list of the open requests. */
@@ -21,7 +20,7 @@ export function readCollaboration(section: Section): Collaboration {
 }
 
 function readWait(section: Section, key: string): number | undefined {
-  const ms = readDuration(section, key)
+  const ms = section.duration(key)
   if (ms === undefined || (ms > 0 && ms <= LONGEST_WAIT_MS)) return ms
   return section.refuse(key, { code: 'collaboration.bad-wait', params: { key } })
 }

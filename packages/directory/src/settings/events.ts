@@ -1,14 +1,14 @@
 import type { AgentEvent } from '../agent'
+import { HOUR } from '../duration'
 import { nearest } from '../nearest'
 import type { Declaration } from './declarations'
 import { readChannels, readTask, type TaskSurroundings } from './task'
-import { readDuration } from './will'
 
 const NAMES = ['member-joined', 'member-left', 'poke'] as const
 const DEFAULT_GATHER_MS = 5000
 /** Whoever pokes is waiting for the answer. */
 const POKE_GATHER_MS = 1000
-const MAX_GATHER_MS = 60 * 60 * 1000
+const MAX_GATHER_MS = HOUR
 
 /** `events "name" { … }` */
 export async function readEvent(
@@ -25,7 +25,7 @@ export async function readEvent(
     })
   }
   const usual = name === 'poke' ? POKE_GATHER_MS : DEFAULT_GATHER_MS
-  const gatherMs = readDuration(section, 'gather') ?? usual
+  const gatherMs = section.duration('gather') ?? usual
   if (gatherMs > MAX_GATHER_MS) section.refuse('gather', { code: 'event.gathers-too-long' })
   const channels = readChannels(section)
   const task = await readTask(declaration, surroundings)

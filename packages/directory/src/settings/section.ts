@@ -1,5 +1,6 @@
 import type { AclAttribute, AclBody, AclValue } from '../acl/syntax'
 import type { Code, Place, Problem, Report } from '../diagnostics'
+import { parseDuration } from '../duration'
 import { nearest } from '../nearest'
 import { reportUnread } from './unread'
 
@@ -95,6 +96,14 @@ export class Section {
     if (value === undefined || typeof value === 'boolean') return value
     if (typeof value === 'string' && /^(true|false)$/i.test(value)) return /^t/i.test(value)
     return this.mistyped(key, 'setting.not-boolean')
+  }
+
+  /** In milliseconds. */
+  duration(key: string): number | undefined {
+    const value = this.value(key)
+    if (value === undefined) return undefined
+    const ms = typeof value === 'object' ? undefined : parseDuration(String(value))
+    return ms ?? this.refuse(key, { code: 'setting.not-duration', params: { key } })
   }
 
   choice<T extends string>(key: string, choices: readonly T[]): T | undefined {

@@ -1,5 +1,4 @@
 import type { Will } from '../agent'
-import { parseDuration } from '../duration'
 import type { Section } from './section'
 
 const DEFAULT_MAX_PER_HOUR = 20
@@ -12,8 +11,8 @@ export function readWill(section: Section): Will {
   return {
     names: readWords(section, 'names'),
     keywords: readWords(section, 'keywords'),
-    followUpMs: readDuration(section, 'follow_up') ?? 0,
-    cooldownMs: readDuration(section, 'cooldown') ?? 0,
+    followUpMs: section.duration('follow_up') ?? 0,
+    cooldownMs: section.duration('cooldown') ?? 0,
     maxPerHour: section.integer('max_per_hour', 0, HIGHEST_MAX_PER_HOUR) ?? DEFAULT_MAX_PER_HOUR,
     quietHours: readQuietHours(section),
     ambient: readAmbient(section) ?? 0,
@@ -26,13 +25,6 @@ function readWords(section: Section, key: string): string[] {
     section.warn(key, { code: 'will.joined-names', params: { name } })
   }
   return words
-}
-
-export function readDuration(section: Section, key: string): number | undefined {
-  const value = section.value(key)
-  if (value === undefined) return undefined
-  const ms = typeof value === 'object' ? undefined : parseDuration(String(value))
-  return ms ?? section.refuse(key, { code: 'will.bad-duration', params: { key } })
 }
 
 function readQuietHours(section: Section): Will['quietHours'] {
