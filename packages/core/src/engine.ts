@@ -1,37 +1,19 @@
-import { join, resolve } from 'node:path'
-import { Sandbox } from '@agentdir/sandbox'
+import { resolve } from 'node:path'
 import { type Context, Time } from 'koishi'
 import { type AgentEntry, Registry } from './agents/registry'
 import { reportLoad } from './agents/report'
 import type { Snapshot } from './agents/snapshot'
 import { type Binding, Bindings } from './bindings/bindings'
-import { Spend } from './budget/spend'
 import type { Channel } from './channel'
 import { Arrivals } from './chat/arrivals'
 import { Members } from './chat/members'
 import { Threads } from './chat/threads'
-import { Collaboration } from './collaboration'
-import { type Config, operatorRules } from './config'
-import { DocumentKinds } from './documents/kinds'
-import { DocumentStore } from './documents/store'
-import { Overflow } from './gate/overflow'
-import { Grants } from './grants/grants'
-import { variablesOf } from './grants/requests'
-import { Variables } from './grants/variables'
-import { SHARED_MODULES } from './guest/programs'
+import type { Config } from './config'
 import type { Host } from './host'
-import { Knowledge } from './knowledge'
-import { Ledger } from './ledger/ledger'
-import { Log } from './log'
-import { McpServers } from './mcp/servers'
-import { Bridges } from './outside/bridges'
-import { Confirmations } from './permissions/confirmations'
-import { ReminderStore } from './reminders/store'
 import { Scheduler } from './schedules/scheduler'
 import { Visits } from './schedules/visits'
-import type { Services } from './services'
-import { Settings, TOPIC_OF_SETTING } from './settings'
-import { StateStore } from './state/store'
+import { createServices, type Services, type StandIns } from './services'
+import { type SettingKind, Settings, TOPIC_OF_SETTING } from './settings'
 import { type Occasion, Turn } from './turn'
 import { Turns } from './turns'
 import { Decider } from './will/decide'
@@ -47,9 +29,6 @@ declare module 'koishi' {
     'agentdir/bindings-updated'(): void
   }
 }
-
-/** What a test puts in the place of the real thing. */
-type StandIns = Partial<Pick<Services, 'now' | 'random' | 'sandbox' | 'log'>>
 
 /** Core as its outer parts see it: which agent serves where, and turns to work in. */
 export class Engine {
@@ -77,14 +56,8 @@ export class Engine {
   ) {
     this.root = resolve(ctx.baseDir, config.root)
     this.host = createHost(ctx, this)
-    this.settings = new Settings(ctx, (kind) => {
-      if (kind === 'binding') ctx.emit('agentdir/bindings-updated')
-      if (kind === 'binding') this.releaseOutdatedTurns()
-      if (kind === 'variable') this.services.variables.noteValues()
-      if (kind === 'grant' || kind === 'variable') this.services.mcp.follow(this.snapshots())
-      ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
-    })
-    this.services = this.createServices(config, standIns)
+    this.settings = new Settings(ctx, (kind) => this.followSetting(kind))
+    this.services = createServices(ctx, config, this, standIns)
 
     const { log, now, sandbox } = this.services
     this.threads = new Threads(log)
@@ -100,7 +73,7 @@ export class Engine {
       ...config,
       root: this.root,
       sandbox,
-      onChange: (name, entry, before) => this.announce(name, entry, before),
+      onChange: (name, entry, before) => this.followAgent(name, entry, before),
       onError: (error) => log.unexpected(`cannot follow ${this.root}`, error),
     })
   }
@@ -164,80 +137,20 @@ export class Engine {
     if (!this.stopped) this.services.log.unexpected(what, error)
   }
 
-  private createServices(config: Config, standIns: StandIns): Services {
-    const { ctx } = this
-    const { log = new Log(ctx), now = (): number => Date.now() } = standIns
-    const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
-    const variables = new Variables(this.settings)
-    const grants = new Grants(this.settings, config.trusted)
-    return {
-      ctx,
-      now,
-      random: standIns.random ?? (() => Math.random()),
-      say: this.host.say,
-      log,
-      dataDir,
-      sandbox: standIns.sandbox ?? new Sandbox({ modules: SHARED_MODULES }),
-      state: new StateStore(ctx),
-      documents: new DocumentStore(ctx, {
-        maxBytes: config.documents.maxMegabytes * 1024 * 1024,
-        now,
-        onError: (error) => this.report('cannot remove old revisions', error),
-      }),
-      documentKinds: new DocumentKinds(),
-      reminders: new ReminderStore(ctx),
-      collaboration: new Collaboration(ctx, (turn) => this.decider.noteReply(turn)),
-      knowledge: new Knowledge({
-        onError: (error) => log.unexpected('cannot index a document', error),
-      }),
-      overflow: new Overflow(),
-      grants,
-      variables,
-      bridges: new Bridges(),
-      mcp: new McpServers(
-        { log, now, onChange: () => ctx.emit('agentdir/changed', 'mcp') },
-        grants,
-        variables,
-      ),
-      rules: operatorRules(config),
-      confirmations: new Confirmations(config.confirmTimeout * Time.second, () =>
-        ctx.emit('agentdir/changed', 'confirmations'),
-      ),
-      spend: new Spend(ctx, {
-        caps: config.budget,
-        now,
-        onError: (error) => log.unexpected('cannot store the spend', error),
-      }),
-      ledger: new Ledger({
-        folder: join(dataDir, 'ledger'),
-        keepDays: config.ledger.keepDays,
-        maxBytes: config.ledger.maxMegabytes * 1024 * 1024,
-        now,
-        secrets: () => this.secrets(),
-        onError: (error) => log.unexpected('the ledger failed', error),
-        onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
-      }),
+  private followSetting(kind: SettingKind): void {
+    const { variables, mcp } = this.services
+    if (kind === 'binding') {
+      this.ctx.emit('agentdir/bindings-updated')
+      this.releaseOutdatedTurns()
     }
+    if (kind === 'variable') variables.noteValues()
+    if (kind === 'grant' || kind === 'variable') mcp.follow(this.agents.snapshots())
+    this.ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
   }
 
-  private snapshots(): Snapshot[] {
-    return this.agents.list().flatMap(({ snapshot }) => snapshot ?? [])
-  }
-
-  private secrets(): string[] {
-    const { grants, variables } = this.services
-    const inUse = this.snapshots().flatMap((agent) =>
-      grants
-        .granted(agent)
-        .flatMap(variablesOf)
-        .flatMap((name) => variables.read(agent, name) ?? []),
-    )
-    return [...inUse, ...variables.storedValues()]
-  }
-
-  private announce(name: string, entry?: AgentEntry, before?: AgentEntry): void {
+  private followAgent(name: string, entry?: AgentEntry, before?: AgentEntry): void {
     const { log, grants, mcp } = this.services
-    mcp.follow(this.snapshots())
+    mcp.follow(this.agents.snapshots())
     this.releaseOutdatedTurns()
     reportLoad(log, name, entry, before)
     this.services.knowledge.update(name, entry?.snapshot)

@@ -1,22 +1,27 @@
-import type { Sandbox } from '@agentdir/sandbox'
-import type { Context } from 'koishi'
-import type { Spend } from './budget/spend'
-import type { Collaboration } from './collaboration'
-import type { DocumentKinds } from './documents/kinds'
-import type { DocumentStore } from './documents/store'
-import type { Overflow } from './gate/overflow'
-import type { Grants } from './grants/grants'
-import type { Variables } from './grants/variables'
+import { join, resolve } from 'node:path'
+import { Sandbox } from '@agentdir/sandbox'
+import { type Context, Time } from 'koishi'
+import { Spend } from './budget/spend'
+import { Collaboration } from './collaboration'
+import { type Config, operatorRules } from './config'
+import { DocumentKinds } from './documents/kinds'
+import { DocumentStore } from './documents/store'
+import type { Engine } from './engine'
+import { Overflow } from './gate/overflow'
+import { Grants } from './grants/grants'
+import { variablesOf } from './grants/requests'
+import { Variables } from './grants/variables'
+import { SHARED_MODULES } from './guest/programs'
 import type { Host } from './host'
-import type { Knowledge } from './knowledge'
-import type { Ledger } from './ledger/ledger'
-import type { Log } from './log'
-import type { McpServers } from './mcp/servers'
-import type { Bridges } from './outside/bridges'
-import type { Confirmations } from './permissions/confirmations'
+import { Knowledge } from './knowledge'
+import { Ledger } from './ledger/ledger'
+import { Log } from './log'
+import { McpServers } from './mcp/servers'
+import { Bridges } from './outside/bridges'
+import { Confirmations } from './permissions/confirmations'
 import type { OperatorRule } from './permissions/rules'
-import type { ReminderStore } from './reminders/store'
-import type { StateStore } from './state/store'
+import { ReminderStore } from './reminders/store'
+import { StateStore } from './state/store'
 
 /** What a turn works with. Everything that touches the world is handed in. */
 export interface Services {
@@ -44,4 +49,79 @@ export interface Services {
   confirmations: Confirmations
   spend: Spend
   ledger: Ledger
+}
+
+/** What a test puts in the place of the real thing. */
+export type StandIns = Partial<Pick<Services, 'now' | 'random' | 'sandbox' | 'log'>>
+
+/** Of the engine, only `host` and `settings` need to exist yet. */
+export function createServices(
+  ctx: Context,
+  config: Config,
+  engine: Engine,
+  standIns: StandIns,
+): Services {
+  const { log = new Log(ctx), now = (): number => Date.now() } = standIns
+  const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
+  const variables = new Variables(engine.settings)
+  const grants = new Grants(engine.settings, config.trusted)
+  return {
+    ctx,
+    now,
+    random: standIns.random ?? (() => Math.random()),
+    say: engine.host.say,
+    log,
+    dataDir,
+    sandbox: standIns.sandbox ?? new Sandbox({ modules: SHARED_MODULES }),
+    state: new StateStore(ctx),
+    documents: new DocumentStore(ctx, {
+      maxBytes: config.documents.maxMegabytes * 1024 * 1024,
+      now,
+      onError: (error) => engine.report('cannot remove old revisions', error),
+    }),
+    documentKinds: new DocumentKinds(),
+    reminders: new ReminderStore(ctx),
+    collaboration: new Collaboration(ctx, (turn) => engine.decider.noteReply(turn)),
+    knowledge: new Knowledge({
+      onError: (error) => log.unexpected('cannot index a document', error),
+    }),
+    overflow: new Overflow(),
+    grants,
+    variables,
+    bridges: new Bridges(),
+    mcp: new McpServers(
+      { log, now, onChange: () => ctx.emit('agentdir/changed', 'mcp') },
+      grants,
+      variables,
+    ),
+    rules: operatorRules(config),
+    confirmations: new Confirmations(config.confirmTimeout * Time.second, () =>
+      ctx.emit('agentdir/changed', 'confirmations'),
+    ),
+    spend: new Spend(ctx, {
+      caps: config.budget,
+      now,
+      onError: (error) => log.unexpected('cannot store the spend', error),
+    }),
+    ledger: new Ledger({
+      folder: join(dataDir, 'ledger'),
+      keepDays: config.ledger.keepDays,
+      maxBytes: config.ledger.maxMegabytes * 1024 * 1024,
+      now,
+      secrets: () => secretsOf(engine),
+      onError: (error) => log.unexpected('the ledger failed', error),
+      onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
+    }),
+  }
+}
+
+/** The values of `env()` that the ledger must not hold. */
+function secretsOf({ agents, services: { grants, variables } }: Engine): string[] {
+  const inUse = agents.snapshots().flatMap((agent) =>
+    grants
+      .granted(agent)
+      .flatMap(variablesOf)
+      .flatMap((name) => variables.read(agent, name) ?? []),
+  )
+  return [...inUse, ...variables.storedValues()]
 }

@@ -51,6 +51,11 @@ export class Registry {
     return [...this.entries.values()].sort((a, b) => a.name.localeCompare(b.name))
   }
 
+  /** The version that serves, of each agent that has one. */
+  snapshots(): Snapshot[] {
+    return this.list().flatMap(({ snapshot }) => snapshot ?? [])
+  }
+
   async open(): Promise<void> {
     await mkdir(this.options.root, { recursive: true })
     await this.scan()

@@ -67,9 +67,7 @@ export class LedgerApi {
   async usage(agent?: string): Promise<TokenUsage> {
     if (agent !== undefined && typeof agent !== 'string') throw badValue('agent', agent)
     const { agents, services } = this.engine
-    const snapshots = agents
-      .list()
-      .flatMap(({ name, snapshot }) => (snapshot && (!agent || name === agent) ? snapshot : []))
+    const snapshots = agents.snapshots().filter(({ name }) => !agent || name === agent)
     const timezones = snapshots.map(({ timezone }) => timezone)
     return {
       days: await services.spend.history({ agent, timezones, days: USAGE_DAYS }),

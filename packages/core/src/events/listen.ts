@@ -49,7 +49,7 @@ export function serveEvents(ctx: Context, engine: Engine): void {
   }
 
   async function hear(session: Session, notice: Notice): Promise<void> {
-    if (!engine.agents.list().some(({ snapshot }) => snapshot?.events.length)) return
+    if (!engine.agents.snapshots().some(({ events }) => events.length > 0)) return
     const isOurBot = ctx.bots.some(
       ({ platform, selfId }) => platform === session.platform && selfId === notice.member.id,
     )

@@ -26,7 +26,7 @@ export function followSetup(engine: Engine): () => Promise<Setup> {
     const host = engine.host.state()
     const done = {
       model: host.model?.isKnown ?? false,
-      agent: agents.list().some(({ snapshot }) => snapshot),
+      agent: agents.snapshots().length > 0,
       binding: [...bindings.agents()].some((name) => agents.get(name)?.snapshot),
       hello,
     }

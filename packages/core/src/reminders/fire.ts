@@ -25,7 +25,7 @@ export function serveReminders(ctx: Context, engine: Engine): void {
   const report = (error: unknown): void => engine.report('cannot keep the reminders', error)
 
   async function look(): Promise<void> {
-    if (!engine.agents.list().some(({ snapshot }) => snapshot?.reminders)) return
+    if (!engine.agents.snapshots().some((agent) => agent.reminders)) return
     for (const reminder of await reminders.dueBy(now())) {
       if (underWay.has(reminder.id)) continue
       underWay.add(reminder.id)

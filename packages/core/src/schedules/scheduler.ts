@@ -38,7 +38,7 @@ export class Scheduler {
 
   start(): void {
     const { ctx, engine, slots } = this
-    const hasJobs = (): boolean => engine.agents.list().some(({ snapshot }) => takesSlots(snapshot))
+    const hasJobs = (): boolean => engine.agents.snapshots().some(takesSlots)
     const sweep = (): void => void (hasJobs() && slots.sweep().catch((error) => this.report(error)))
     sweep()
     ctx.setInterval(sweep, SWEEP_MS)
@@ -113,9 +113,9 @@ export class Scheduler {
     if (now < this.lastTick) this.lookAt = new WeakMap()
     this.lastTick = now
 
-    for (const { snapshot: agent } of this.engine.agents.list()) {
-      for (const schedule of agent?.schedules ?? []) {
-        if (!agent || now < (this.lookAt.get(schedule) ?? 0)) continue
+    for (const agent of this.engine.agents.snapshots()) {
+      for (const schedule of agent.schedules) {
+        if (now < (this.lookAt.get(schedule) ?? 0)) continue
         this.lookAt.set(schedule, nextRun(schedule, now) ?? Infinity)
         this.look(agent, schedule, now).catch((error) => this.retryAfter(error, schedule))
       }
@@ -214,8 +214,8 @@ export class Scheduler {
   }
 }
 
-function takesSlots(agent: Snapshot | undefined): boolean {
-  return Boolean(agent?.schedules.length || agent?.events.length || agent?.reminders)
+function takesSlots({ schedules, events, reminders }: Snapshot): boolean {
+  return Boolean(schedules.length || events.length || reminders)
 }
 
 /** All that decides when and where a schedule is due. */

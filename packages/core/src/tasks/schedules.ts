@@ -42,9 +42,8 @@ export async function listSchedules(
   { filter, offset, limit }: Paging,
 ): Promise<TaskPage<ScheduleState>> {
   const all = engine.agents
-    .list()
+    .snapshots()
     .filter(({ name }) => !filter.agent || name === filter.agent)
-    .flatMap(({ snapshot }) => snapshot ?? [])
     .flatMap((agent) => agent.schedules.map((schedule) => ({ agent, schedule })))
   const wanted = all.slice(offset, offset + limit)
   const items = wanted.map(({ agent, schedule }) => stateOf(engine, agent, schedule))
