@@ -13,6 +13,9 @@ export interface Channel {
   parentId?: string
 }
 
+/** How much of a member's name is shown to the model, outside their own messages. */
+export const MAX_NAME_CHARS = 64
+
 /** Who is asking. It always comes from the platform and the database, never from message text. */
 export interface Caller {
   id: string
@@ -31,6 +34,11 @@ export function channelKey({ platform, channelId, selfId, direct }: Channel): st
 /** The key of the channel that a thread is in; for any other channel, its own. */
 export function parentKey(channel: Channel): string {
   return channelKey({ ...channel, channelId: channel.parentId ?? channel.channelId })
+}
+
+/** Whether `name` is the channel's id, alone or as `platform:id`. */
+export function isNamed({ platform, channelId }: Channel, name: string): boolean {
+  return name === channelId || name === `${platform}:${channelId}`
 }
 
 /** Names an agent's data in one channel, safely for any file system or database collation. */

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { formatDiagnostic } from '@agentdir/directory'
-import { type Context, Service, type Session } from 'koishi'
+import { type Context, Service } from 'koishi'
 import type { AgentEntry } from './agents/registry'
 import { BindingsApi } from './api/bindings'
 import { DocumentsApi } from './api/documents'
@@ -9,17 +9,14 @@ import { GrantsApi } from './api/grants'
 import { LedgerApi } from './api/ledger'
 import { StatusApi } from './api/status'
 import { TasksApi } from './api/tasks'
+import { callTool, type Where } from './api/tools'
 import { TrialApi } from './api/trial'
 import { createAgent, type StarterLocale } from './authoring/create'
 import { inspectDirectory, type Inspection } from './authoring/inspect'
 import { KnownChannels } from './bindings/known'
-import { MODEL_TOOLS } from './briefing'
-import type { Caller, Channel } from './channel'
 import type { CommandLimiter } from './chat/pace'
-import { channelOf } from './chat/session'
 import type { Engine } from './engine'
-import { callFromPlugin } from './gate/gate'
-import { Refusal, type ToolResult } from './gate/tool'
+import type { ToolResult } from './gate/tool'
 import { type PluginProgram, type ProgramResult, runProgram } from './guest/plugin-program'
 import type { McpStatus } from './mcp/servers'
 import type { BridgeMethods } from './outside/bridges'
@@ -28,16 +25,12 @@ import { testDirectory, type TestReport } from './testing'
 import { exportAgent, type Exported } from './sharing/export'
 import type { Installed, InstallOptions } from './sharing/install'
 import { installAndLoad, Staging } from './sharing/staging'
-import { messageOf } from './util/errors'
 
 declare module 'koishi' {
   interface Context {
     agentdir: Agentdir
   }
 }
-
-/** In which channel, and for whom, a plugin calls a tool. A session gives both. */
-export type Where = Session | { channel: Channel; caller?: Caller }
 
 /** The service `ctx.agentdir`, which appears once the agents are loaded. */
 export class Agentdir {
@@ -144,33 +137,5 @@ export class Agentdir {
   /** The same for a call that you have authorised yourself. The calls that it makes are governed. */
   tool(where: Where, name: string, input?: unknown): Promise<ToolResult> {
     return callTool(this.engine, where, { name, input, approved: true })
-  }
-}
-
-async function callTool(
-  engine: Engine,
-  where: Where,
-  call: Parameters<typeof callFromPlugin>[1],
-): Promise<ToolResult> {
-  const { channel, ...who } =
-    'bot' in where
-      ? { channel: channelOf(where), caller: engine.members.callerOf(where), session: where }
-      : where
-  const turn = engine.newTurn(channel, { ...who, origin: 'service' })
-  if (!turn) throw new Refusal(`no agent serves the channel "${channel.channelId}"`)
-  if (engine.holds.on(turn.channel)?.kind === 'paused')
-    throw new Refusal('the agent is paused here')
-
-  let error: string | undefined
-  try {
-    const modelTool = MODEL_TOOLS.find(({ name }) => name === call.name)
-    const result = await callFromPlugin(engine.turns.begin(turn), call, modelTool)
-    if (result.exitCode !== 0) error = result.output
-    return result
-  } catch (refusal) {
-    error = messageOf(refusal)
-    throw refusal
-  } finally {
-    engine.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
   }
 }

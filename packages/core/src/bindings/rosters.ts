@@ -1,6 +1,6 @@
 import { type Bot, type Context, Time, type Universal } from 'koishi'
+import { ONLINE } from '../bots'
 import { untilAborted } from '../outside/abort'
-import { ONLINE } from '../schedules/targets'
 import { messageOf } from '../util/errors'
 import type { KnownChannel } from './known'
 

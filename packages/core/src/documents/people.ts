@@ -1,4 +1,5 @@
 import type { Session } from 'koishi'
+import { isFromBot } from '../bots'
 import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
 import { callFromPerson } from '../gate/gate'
@@ -22,12 +23,6 @@ export interface Deed<T> {
   describe(result: T): string
   /** Whether its success means that the turn has posted something. */
   posts?: boolean
-}
-
-/** Whether a bot wrote the message, by the platform's word or as one of this app's own. */
-export function isFromBot({ event, userId, platform, app }: Session): boolean {
-  if (event.user?.isBot) return true
-  return app.bots.some((bot) => bot.platform === platform && bot.selfId === userId)
 }
 
 /** Reads for a chat command. Refusals are in the chat's language. */

@@ -1,4 +1,5 @@
 import { type Context, type Session, Time } from 'koishi'
+import { botOf } from '../bots'
 import { channelKey, storageKey } from '../channel'
 import type { Engine } from '../engine'
 import { type Member, type Notice, noticeOf } from './notices'
@@ -50,10 +51,7 @@ export function serveEvents(ctx: Context, engine: Engine): void {
 
   async function hear(session: Session, notice: Notice): Promise<void> {
     if (!engine.agents.snapshots().some(({ events }) => events.length > 0)) return
-    const isOurBot = ctx.bots.some(
-      ({ platform, selfId }) => platform === session.platform && selfId === notice.member.id,
-    )
-    if (isOurBot) return
+    if (botOf(ctx, { platform: session.platform, selfId: notice.member.id })) return
     for (const place of await placesOf(ctx, engine, session, notice)) gather(place, notice.member)
   }
 

@@ -1,8 +1,8 @@
 import type { AgentEvent } from '@agentdir/directory'
 import type { Context, Session } from 'koishi'
-import type { Channel } from '../channel'
+import { botOf, isOnline, isSwitchedOff } from '../bots'
+import { type Channel, isNamed } from '../channel'
 import type { Engine } from '../engine'
-import { botOf, isNamed, isOnline, isSwitchedOff } from '../schedules/targets'
 import type { Notice } from './notices'
 
 export interface Place {

@@ -1,10 +1,10 @@
 import type { AgentEvent } from '@agentdir/directory'
 import type { Context } from 'koishi'
-import type { Channel } from '../channel'
+import { botOf } from '../bots'
+import { type Channel, MAX_NAME_CHARS } from '../channel'
 import { plainMember } from '../chat/members'
 import type { Engine } from '../engine'
 import { runScript } from '../schedules/run'
-import { botOf } from '../schedules/targets'
 import type { Ending } from '../turns'
 import { messageOf } from '../util/errors'
 import { head } from '../util/values'
@@ -13,7 +13,6 @@ import type { Place } from './places'
 
 /** As many as one post may mention. */
 const MAX_MEMBERS = 20
-const MAX_NAME_CHARS = 64
 
 const WHAT_HAPPENED: Record<AgentEvent['name'], string> = {
   'member-joined': 'Who joined',

@@ -1,3 +1,4 @@
+import { isNamed } from '../channel'
 import type { Ledger } from './ledger'
 import { type LedgerOutcome, OUTCOME_NEEDLES, outcomeOf } from './outcomes'
 import type { DecisionRecord, LedgerRecord, TurnRecord } from './records'
@@ -84,13 +85,12 @@ function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
 }
 
 function matches(record: LedgerRecord, { agent, channel, outcome }: LedgerQuery): boolean {
-  const { platform, channelId } = record.channel
   const actual = outcomeOf(record)
   return (
     actual !== undefined &&
     (!outcome || actual === outcome) &&
     (!agent || record.agent === agent) &&
-    (!channel || channel === channelId || channel === `${platform}:${channelId}`)
+    (!channel || isNamed(record.channel, channel))
   )
 }
 

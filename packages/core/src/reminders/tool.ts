@@ -1,3 +1,4 @@
+import { MAX_NAME_CHARS } from '../channel'
 import { MEMBER_INPUT, speakerNamed } from '../chat/speakers'
 import { objectSchema, ToolError } from '../gate/tool'
 import type { ModelTool } from '../tools/model-tool'
@@ -9,7 +10,6 @@ import { type Repeat, REPEATS, resolveWhen, WHEN_FORMS } from './when'
 
 const MAX_TEXT_CHARS = 300
 const MAX_WHEN_CHARS = 60
-const MAX_NAME_CHARS = 64
 const SHORTEST_MONTH_DAYS = 28
 
 interface ReminderInput {

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../agents/snapshot'
 import { promptTokensOf } from '../authoring/prompt-tokens'
-import { channelKey } from '../channel'
+import { channelKey, isNamed } from '../channel'
 import type { Ledger } from '../ledger/ledger'
 import type { DecisionRecord, TurnRecord } from '../ledger/records'
 import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
@@ -61,8 +61,7 @@ export async function replay(
     if (record.kind === 'delivery' || record.at >= to) continue
     if (record.kind === 'turn' && record.tokens.charged === 0) continue
     const key = channelKey(record.channel)
-    const { platform, channelId } = record.channel
-    if (channel && ![key, channelId, `${platform}:${channelId}`].includes(channel)) continue
+    if (channel && channel !== key && !isNamed(record.channel, channel)) continue
     const records = channels.get(key) ?? []
     channels.set(key, records)
     // Calls are the bulk of a ledger, and play no part here.

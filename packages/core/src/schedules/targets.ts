@@ -1,15 +1,14 @@
 import type { Schedule } from '@agentdir/directory'
-import { type Bot, Channel as KoishiChannel, type Context } from 'koishi'
+import type { Bot, Context } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import { type BindingRule, valuesOf } from '../bindings/rules'
-import { type Channel, channelKey } from '../channel'
+import { botOf, isSwitchedOff } from '../bots'
+import { type Channel, channelKey, isNamed } from '../channel'
 import type { Engine } from '../engine'
 import { GRACE_MS } from './plan'
 import type { Job } from './slots'
 import type { Visit } from './visits'
 
-/** Koishi's `Status.ONLINE`, which is a const enum. */
-export const ONLINE = 1
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
 
@@ -60,33 +59,6 @@ export function isMeantFor(
   if (engine.bindings.namesItself(channel)) return true
   // Someone who once said hello in private has not subscribed to anything.
   return spoken && (!channel.direct || schedule.direct)
-}
-
-export function botOf(ctx: Context, { platform, selfId }: Channel): Bot | undefined {
-  return ctx.bots.find((bot) => bot.platform === platform && bot.selfId === selfId)
-}
-
-/** Whether Koishi has been told to ignore a channel, or to say nothing in it. */
-export function isSwitchedOff(row: Pick<KoishiChannel, 'flag'> | undefined): boolean {
-  const { ignore, silent } = KoishiChannel.Flag
-  return Boolean(row && row.flag & (ignore | silent))
-}
-
-export function isOnline(ctx: Context, channel: Channel): boolean {
-  const bot = botOf(ctx, channel)
-  // The console's sandbox never sets a status. Its bot is there for as long as its page is open.
-  return bot !== undefined && (bot.status === ONLINE || channel.platform.startsWith('sandbox:'))
-}
-
-/** What keeps an agent from speaking in a channel. */
-export type Obstacle = 'offline' | 'paused' | 'muted'
-
-export function obstacleIn({ services, holds }: Engine, channel: Channel): Obstacle | undefined {
-  return isOnline(services.ctx, channel) ? holds.on(channel)?.kind : 'offline'
-}
-
-export function isNamed({ platform, channelId }: Channel, name: string): boolean {
-  return name === channelId || name === `${platform}:${channelId}`
 }
 
 function rulesOfNames({ name: agent }: Snapshot, { channels = [] }: Schedule): BindingRule[] {

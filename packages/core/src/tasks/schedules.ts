@@ -1,9 +1,10 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
+import { type Obstacle, obstacleIn } from '../bots'
 import { type Channel, channelKey } from '../channel'
 import type { Engine } from '../engine'
 import type { Job } from '../schedules/slots'
-import { type Obstacle, obstacleIn, targetsOf } from '../schedules/targets'
+import { targetsOf } from '../schedules/targets'
 import { taskError } from './errors'
 import type { Paging, TaskPage } from './paging'
 
