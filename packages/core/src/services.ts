@@ -22,6 +22,7 @@ import { Confirmations } from './permissions/confirmations'
 import type { OperatorRule } from './permissions/rules'
 import { ReminderStore } from './reminders/store'
 import { StateStore } from './state/store'
+import { MIB } from './util/files'
 
 /** What a turn works with. Everything that touches the world is handed in. */
 export interface Services {
@@ -75,7 +76,7 @@ export function createServices(
     sandbox: standIns.sandbox ?? new Sandbox({ modules: SHARED_MODULES }),
     state: new StateStore(ctx),
     documents: new DocumentStore(ctx, {
-      maxBytes: config.documents.maxMegabytes * 1024 * 1024,
+      maxBytes: config.documents.maxMegabytes * MIB,
       now,
       onError: (error) => engine.report('cannot remove old revisions', error),
     }),
@@ -106,7 +107,7 @@ export function createServices(
     ledger: new Ledger({
       folder: join(dataDir, 'ledger'),
       keepDays: config.ledger.keepDays,
-      maxBytes: config.ledger.maxMegabytes * 1024 * 1024,
+      maxBytes: config.ledger.maxMegabytes * MIB,
       now,
       secrets: () => secretsOf(engine),
       onError: (error) => log.unexpected('the ledger failed', error),

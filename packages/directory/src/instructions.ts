@@ -7,11 +7,16 @@ import { nearest } from './nearest'
 
 const USUAL_NAME = 'instructions.md'
 /** Unity needs the `.txt`, and Notepad adds it unasked. */
-const NAMES = [USUAL_NAME, 'instructions.md.txt', 'system-prompt.md', 'system-prompt.md.txt']
+export const INSTRUCTIONS_NAMES = [
+  USUAL_NAME,
+  'instructions.md.txt',
+  'system-prompt.md',
+  'system-prompt.md.txt',
+]
 
 /** The agent's persona and rules. Without them the agent is refused, and this is empty. */
 export async function loadInstructions(folder: Folder, report: Report): Promise<string> {
-  const file = findFirst(folder, NAMES, report)
+  const file = findFirst(folder, INSTRUCTIONS_NAMES, report)
   if (file === undefined) {
     report.refuse({ file: USUAL_NAME }, explainAbsence(folder))
     return ''
@@ -25,11 +30,13 @@ export async function loadInstructions(folder: Folder, report: Report): Promise<
 }
 
 function explainAbsence(folder: Folder): Problem {
-  const misnamed = topLevelNames(folder).find((name) => nearest(name, NAMES))
+  const misnamed = topLevelNames(folder).find((name) => nearest(name, INSTRUCTIONS_NAMES))
   if (misnamed) return { code: 'instructions.misnamed', params: { found: misnamed } }
 
   // Unpacking an archive often leaves the agent one folder further down.
-  const nested = folder.paths.find((path) => NAMES.includes(path.slice(path.indexOf('/') + 1)))
+  const nested = folder.paths.find((path) =>
+    INSTRUCTIONS_NAMES.includes(path.slice(path.indexOf('/') + 1)),
+  )
   if (nested) return { code: 'instructions.nested', params: { found: nested } }
   return { code: 'instructions.missing' }
 }

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hasCode } from '../util/errors'
+import { unlessGone } from '../util/files'
 
 export interface AgentFolder {
   name: string
@@ -26,13 +26,4 @@ async function inspect(root: string, name: string): Promise<AgentFolder | undefi
   const info = await stat(path)
   const identity = [path, info.ino, info.birthtimeMs].join('\n')
   return info.isDirectory() ? { name, path, identity } : undefined
-}
-
-export async function unlessGone<T>(reading: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reading
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ELOOP')) return undefined
-    throw error
-  }
 }

@@ -4,10 +4,11 @@ import type { Diagnostic } from '@agentdir/directory'
 import { findAgent, inLanguage } from '../editing/agents'
 import { contentOf, encode, type FileContent, readContent, replaceFile } from '../editing/content'
 import { EditError, explaining } from '../editing/messages'
-import { isInside, locate, locateContent, locateFree, locateNew } from '../editing/paths'
+import { locate, locateContent, locateFree, locateNew } from '../editing/paths'
 import { Trash, type TrashItem } from '../editing/trash'
-import { exists, type FileEntry, listTree, move } from '../editing/tree'
+import { type FileEntry, listTree, move } from '../editing/tree'
 import type { Engine } from '../engine'
+import { exists, isInside } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
 
 export type { FileContent, FileEntry, TrashItem }

@@ -1,6 +1,6 @@
 import { type Bot, type Context, Time, type Universal } from 'koishi'
 import { ONLINE } from '../bots'
-import { untilAborted } from '../outside/abort'
+import { untilAborted } from '../util/abort'
 import { messageOf } from '../util/errors'
 import type { KnownChannel } from './known'
 

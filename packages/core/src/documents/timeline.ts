@@ -1,3 +1,4 @@
+import { MIB } from '../util/files'
 import { DocumentError } from './errors'
 import {
   advance,
@@ -15,7 +16,6 @@ import {
 } from './shelf'
 import type { DocumentChange, DocumentEdit, DocumentGuard } from './types'
 
-const MIB = 1024 * 1024
 const MAX_DOCUMENTS = 20
 const MAX_STEPS = 20
 /** Holds the largest content twice, even if it does not compress, so one undo is always there. */

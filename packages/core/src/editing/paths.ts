@@ -1,8 +1,8 @@
 import { readdir, realpath } from 'node:fs/promises'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { LIMITS } from '@agentdir/directory'
-import { CLUTTER, unlessGone } from '../agents/folders'
-import { UNPORTABLE } from '../sharing/bundle'
+import { CLUTTER } from '../agents/folders'
+import { foldName, isInside, unlessGone, UNPORTABLE } from '../util/files'
 import { EditError } from './messages'
 
 // Throughout, `folder` is an agent's folder with links resolved, and `path` is within it, with `/`.
@@ -40,15 +40,12 @@ export async function locateFree(folder: string, path: string, moving?: string):
       if (index === names.length - 1) throw new EditError('exists', { path })
       continue
     }
-    const other = siblings.find((it) => fold(it) === fold(name) && join(parent, it) !== moving)
+    const other = siblings.find(
+      (it) => foldName(it) === foldName(name) && join(parent, it) !== moving,
+    )
     if (other) throw new EditError('other-case', { path: name, other })
   }
   return location
-}
-
-export function isInside(folder: string, location: string): boolean {
-  const way = relative(folder, location)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }
 
 function namesIn(path: unknown): string[] {
@@ -73,8 +70,4 @@ async function follow(folder: string, location: string, path: string): Promise<s
 /** Such as .env, which holds secrets, and .git, whose hooks would run. */
 export function isHidden(name: string): boolean {
   return CLUTTER.test(name.toLowerCase())
-}
-
-function fold(name: string): string {
-  return name.normalize().toLowerCase()
 }

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Time } from 'koishi'
-import { unlessGone } from '../agents/folders'
 import { hasCode } from '../util/errors'
+import { exists, unlessGone } from '../util/files'
 import { EditError } from './messages'
-import { copy, exists, move, sizeOf } from './tree'
+import { copy, move, sizeOf } from './tree'
 
 const FORMAT_VERSION = 1
 const KEEP_MS = 30 * Time.day

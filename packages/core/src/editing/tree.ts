@@ -1,8 +1,8 @@
 import { cp, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import { LIMITS } from '@agentdir/directory'
-import { unlessGone } from '../agents/folders'
 import { hasCode } from '../util/errors'
+import { exists } from '../util/files'
 import { isHeldOpen } from '../util/rename'
 import { isHidden } from './paths'
 
@@ -40,10 +40,6 @@ export async function listTree(folder: string): Promise<FileEntry[]> {
 
   await visit('')
   return entries
-}
-
-export async function exists(location: string): Promise<boolean> {
-  return (await unlessGone(lstat(location))) !== undefined
 }
 
 /** The bytes of a file, or of all that a folder holds. */

@@ -1,6 +1,6 @@
-import { readFile, realpath, stat } from 'node:fs/promises'
-import { join, relative, sep } from 'node:path'
-import { type Agent, type AgentFile, decodeText } from '@agentdir/directory'
+import { readFile, stat } from 'node:fs/promises'
+import { type AgentFile, decodeText } from '@agentdir/directory'
+import { locateVisible } from '../agents/visible'
 import { OVERFLOW_FOLDER } from '../gate/overflow'
 import { ToolError } from '../gate/tool'
 import type { Turn } from '../turn'
@@ -13,8 +13,6 @@ import { Workspace } from './workspace'
 
 /** YesImBot reads no larger resource. */
 export const MAX_READ_BYTES = 5 * 1024 * 1024
-
-const indexes = new WeakMap<Agent['files'], Set<string>>()
 
 /** The files at or under a path, sorted. */
 export async function listFiles(turn: Turn, folder: string): Promise<AgentFile[]> {
@@ -31,7 +29,8 @@ export async function readBytes(turn: Turn, path: string): Promise<Uint8Array> {
   try {
     const location = path.startsWith(WORKSPACE_FOLDER)
       ? new Workspace(turn).locate(path)
-      : await locateOwn(turn.agent, path)
+      : await locateVisible(turn.agent, path)
+    if (!location) throw notFound(path)
     const info = await stat(location)
     if (!info.isFile()) throw notFound(path)
     if (info.size > MAX_READ_BYTES) {
@@ -52,24 +51,6 @@ export async function readText(turn: Turn, path: string): Promise<string | undef
 export function textOf(path: string, bytes: Uint8Array): string | undefined {
   const ours = path.startsWith(WORKSPACE_FOLDER) || path.startsWith(OVERFLOW_FOLDER)
   return ours ? Buffer.from(bytes).toString() : decodeText(bytes)
-}
-
-async function locateOwn(agent: Agent, path: string): Promise<string> {
-  const visible = indexOf(agent)
-  if (!visible.has(path)) throw notFound(path)
-  // The file may have become a link to something hidden since the snapshot was taken.
-  const location = await realpath(join(agent.path, path))
-  if (!visible.has(relative(agent.path, location).replaceAll(sep, '/'))) throw notFound(path)
-  return location
-}
-
-function indexOf({ files }: Agent): Set<string> {
-  let index = indexes.get(files)
-  if (!index) {
-    index = new Set(files.map((file) => file.path))
-    indexes.set(files, index)
-  }
-  return index
 }
 
 function notFound(path: string): ToolError {

@@ -5,6 +5,7 @@ import type { AgentFile } from '@agentdir/directory'
 import { ToolError } from '../gate/tool'
 import type { Turn } from '../turn'
 import { hasCode } from '../util/errors'
+import { UNPORTABLE } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
 import { renameWhenFree } from '../util/rename'
 import { WORKSPACE_FOLDER } from './paths'
@@ -13,9 +14,6 @@ export const MAX_WORKSPACE_FILE_BYTES = 1024 * 1024
 const MAX_TOTAL_BYTES = 20 * 1024 * 1024
 const MAX_FILES = 500
 const MAX_PATH_BYTES = 200
-
-/** Refused on every system, so that a bot's data can move to Windows. Dot files are ours. */
-const UNSAFE_NAME = /[<>:"|?*\p{Cc}]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu
 
 const locks = new KeyedLock()
 
@@ -33,7 +31,8 @@ export class Workspace {
       throw new ToolError(`"${path}" is read-only; only files under ${WORKSPACE_FOLDER} can change`)
     }
     const names = path.slice(WORKSPACE_FOLDER.length).split('/')
-    const unsafe = names.find((name) => UNSAFE_NAME.test(name))
+    // On every system, so that a bot's data can move to Windows. Dot files are ours.
+    const unsafe = names.find((name) => UNPORTABLE.test(name) || name.startsWith('.'))
     if (unsafe !== undefined) throw new ToolError(`"${unsafe}" cannot be a file name; pick another`)
     if (Buffer.byteLength(path) > MAX_PATH_BYTES) {
       throw new ToolError(`a path may have ${MAX_PATH_BYTES} bytes at most`)

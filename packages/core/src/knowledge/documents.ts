@@ -1,6 +1,6 @@
-import { realpath, stat } from 'node:fs/promises'
-import { join, relative, sep } from 'node:path'
+import { stat } from 'node:fs/promises'
 import type { Agent, AgentFile } from '@agentdir/directory'
+import { locateVisible } from '../agents/visible'
 import { hasCode } from '../util/errors'
 
 /** A document as it is on the disk now. */
@@ -17,15 +17,11 @@ export function isDocument({ path }: AgentFile): boolean {
   return DOCUMENT.test(path)
 }
 
-/** Nothing for a file that has gone, or has become a link to one that is not `visible`. */
-export async function findSource(
-  agent: Agent,
-  file: string,
-  visible: ReadonlySet<string>,
-): Promise<Source | undefined> {
+/** Nothing for a file that has gone, or has become a link to one that is hidden. */
+export async function findSource(agent: Agent, file: string): Promise<Source | undefined> {
   try {
-    const location = await realpath(join(agent.path, file))
-    if (!visible.has(relative(agent.path, location).replaceAll(sep, '/'))) return undefined
+    const location = await locateVisible(agent, file)
+    if (!location) return undefined
     const info = await stat(location)
     if (!info.isFile()) return undefined
     return { location, size: info.size, stamp: `${info.size} ${info.mtimeMs} ${location}` }

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { type Agent, decodeText } from '@agentdir/directory'
+import { visiblePaths } from '../agents/visible'
 import { messageOf } from '../util/errors'
+import { MIB } from '../util/files'
 import { findSource, isDocument, type Source } from './documents'
 import { type Passage, passagesOf } from './passages'
 import { createRanking, type Ranking } from './ranking'
@@ -11,7 +13,6 @@ interface Document {
   passages: Passage[]
 }
 
-const MIB = 1024 * 1024
 /** A file is decoded in one go, which holds the event loop. */
 const MAX_DOCUMENT_MIB = 2
 /** The index is held in memory, at many times the size of its documents. */
@@ -53,7 +54,7 @@ export class Library {
     this.waiting = undefined
     if (!agent) return
     this.ranking ??= await createRanking(searchableText)
-    const visible = new Set(agent.files.map(({ path }) => path))
+    const visible = visiblePaths(agent)
     for (const file of this.documents.keys()) if (!visible.has(file)) await this.forget(file)
 
     let room = MAX_TOTAL_MIB * MIB
@@ -61,7 +62,7 @@ export class Library {
     for (const { path: file } of agent.files.filter(isDocument)) {
       if (this.closed) return
       try {
-        const source = await findSource(agent, file, visible)
+        const source = await findSource(agent, file)
         if (source && roomFor(source) <= room) {
           room -= roomFor(source)
           await this.refresh(file, source)

@@ -12,7 +12,7 @@ import {
   type Tool as ListedTool,
   type Transport,
 } from '@modelcontextprotocol/client'
-import { untilAborted } from '../outside/abort'
+import { untilAborted } from '../util/abort'
 import { messageOf } from '../util/errors'
 import { ProgramTransport } from './program'
 import type { Target } from './target'

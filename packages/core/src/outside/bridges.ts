@@ -5,8 +5,8 @@ import { Refusal, type Tool, type ToolContext, ToolError, type ToolOutput } from
 import type { Request } from '../grants/requests'
 import { renderResult } from '../guest/images'
 import type { Turn } from '../turn'
+import { untilAborted } from '../util/abort'
 import { messageOf } from '../util/errors'
-import { untilAborted } from './abort'
 import { requireGrant } from './granted'
 
 const BRIDGE_NAME = /^(?!mcp__)[a-z_][\w-]*(\.[a-z_][\w-]*)*$/i

@@ -1,9 +1,9 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { type FolderFile, LIMITS } from '@agentdir/directory'
+import { foldName, MIB, UNPORTABLE } from '../util/files'
 import { SharingError } from './messages'
 
-const MIB = 1024 * 1024
 export const MAX_BYTES = 64 * MIB
 
 const OWNER_MAY_RUN = 0o100
@@ -12,9 +12,6 @@ const OWNER_MAY_RUN = 0o100
 const LITTER = /(^|\/)(__MACOSX|\.DS_Store|\._[^/]*|thumbs\.db|desktop\.ini)$/i
 /** Such as .env and .git. A .git folder also holds hooks, which git would run. */
 const PRIVATE = /(^|\/)(\.[^/]*|node_modules)$/i
-/** Windows cannot hold these, or takes them for a drive, a device or another file. */
-export const UNPORTABLE =
-  /[<>:"|?*\\\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)\d)(\.|\/|$)/iu
 
 /** Files in memory, so that what was checked is what gets written. */
 export interface Bundle {
@@ -47,7 +44,7 @@ export class Intake {
   /** Throws unless there is room for this file, and every system can hold it. */
   admit(path: string, size: number): void {
     if (UNPORTABLE.test(path)) throw new SharingError('bad-path', { path })
-    const key = path.normalize().toLowerCase()
+    const key = foldName(path)
     if (this.seen.has(key)) throw new SharingError('twice', { path })
     this.seen.add(key)
     this.bytes += size

@@ -8,11 +8,10 @@ import {
   safeName,
   writeFolder,
 } from '@agentdir/directory'
-import { unlessGone } from '../agents/folders'
-import { isInside } from '../editing/paths'
 import { move } from '../editing/tree'
 import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
+import { isInside, unlessGone } from '../util/files'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'

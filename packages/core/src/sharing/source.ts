@@ -1,14 +1,20 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, parse, posix, resolve } from 'node:path'
-import { importAgent, ImportError, type ImportNote, localizeImportNote } from '@agentdir/directory'
+import {
+  importAgent,
+  ImportError,
+  type ImportNote,
+  INSTRUCTIONS_NAMES,
+  localizeImportNote,
+  SETTINGS_NAMES,
+  SKILL_MANIFEST,
+} from '@agentdir/directory'
 import { messageOf } from '../util/errors'
 import { type Bundle, MAX_BYTES, readFolder, tooLarge } from './bundle'
 import { fetchRepository, isGitUrl } from './git'
 import { SharingError, text } from './messages'
 import { isZip, readZip } from './zip'
 
-const INSTRUCTIONS = /^(instructions|system-prompt)\.md(\.txt)?$/i
-const MANIFEST = /^skill\.md(\.txt)?$/i
 const MARKDOWN = /\.(md|md\.txt|markdown)$/i
 
 /** A file that is not on this machine's disk. */
@@ -92,7 +98,7 @@ function unpack({ name: path, bytes }: Upload): Source {
   if (bytes.length > MAX_BYTES) throw tooLarge()
   if (isZip(bytes)) return { name: parse(path).name, ...readZip(bytes) }
   if (MARKDOWN.test(path)) {
-    const name = basename(MANIFEST.test(basename(path)) ? dirname(path) : path)
+    const name = basename(SKILL_MANIFEST.test(basename(path)) ? dirname(path) : path)
     return { name: name.replace(MARKDOWN, ''), files: [{ path: 'SKILL.md', bytes }], leftOut: [] }
   }
   const { name, files, dropped } = importAgent(bytes, path)
@@ -106,13 +112,15 @@ function unpack({ name: path, bytes }: Upload): Source {
 export function findItems(source: Source): SourceItem[] {
   const kinds = new Map<string, Item['kind']>()
   // A skill may have a file named like an agent's instructions, so only agent.acl outranks SKILL.md.
-  const foldersWith = (name: RegExp): string[] =>
+  const foldersWith = (fits: (name: string) => boolean): string[] =>
     source.files
-      .filter(({ path }) => name.test(posix.basename(path)))
+      .filter(({ path }) => fits(posix.basename(path).toLowerCase()))
       .map(({ path }) => posix.dirname(path))
-  const withSettings = foldersWith(/^agent\.acl/i)
-  for (const folder of foldersWith(INSTRUCTIONS)) kinds.set(folder, 'agent')
-  for (const folder of foldersWith(MANIFEST)) {
+  const withSettings = foldersWith((name) => SETTINGS_NAMES.includes(name))
+  const agents = foldersWith((name) => INSTRUCTIONS_NAMES.includes(name))
+  const skills = foldersWith((name) => SKILL_MANIFEST.test(name))
+  for (const folder of agents) kinds.set(folder, 'agent')
+  for (const folder of skills) {
     if (!kinds.has(folder) || !withSettings.includes(folder)) kinds.set(folder, 'skill')
   }
   if (kinds.size === 0) throw new SharingError('nothing')

@@ -29,7 +29,7 @@ type Settings = Omit<
 
 const USUAL_NAME = 'agent.acl'
 /** Notepad adds the `.txt` unasked. */
-const NAMES = [USUAL_NAME, 'agent.acl.txt']
+export const SETTINGS_NAMES = [USUAL_NAME, 'agent.acl.txt']
 
 /** Reads agent.acl and the older forms. `tools` names all that the agent's scripts can call. */
 export async function loadSettings(
@@ -87,10 +87,10 @@ function usableInnerTools({ commands }: Uses, hosts: readonly HttpHost[]): strin
 }
 
 function findSettings(folder: Folder, report: Report): string | undefined {
-  const found = findFirst(folder, NAMES, report)
+  const found = findFirst(folder, SETTINGS_NAMES, report)
   if (found !== undefined) return found
   for (const file of topLevelNames(folder)) {
-    if (/\.acl(\.txt)?$/i.test(file) || (/\.[ac]/i.test(file) && nearest(file, NAMES))) {
+    if (/\.acl(\.txt)?$/i.test(file) || (/\.[ac]/i.test(file) && nearest(file, SETTINGS_NAMES))) {
       report.warn({ file }, { code: 'file.misnamed', suggestion: USUAL_NAME })
     }
   }

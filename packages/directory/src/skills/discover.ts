@@ -4,12 +4,14 @@ import { filesUnder } from '../folder/find'
 import type { Folder } from '../folder/scan'
 
 export const SKILL_EXTENSION = /\.(md\.txt|md|markdown|txt)$/i
-const MANIFEST = /^skill\.md(\.txt)?$/i
+export const SKILL_MANIFEST = /^skill\.md(\.txt)?$/i
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e)(\.|$)/i
 
 /** The skill's own folder, if `file` is the SKILL.md of one. */
 export function skillFolderOf(file: string): string | undefined {
-  return isNested(file) && MANIFEST.test(posix.basename(file)) ? posix.dirname(file) : undefined
+  return isNested(file) && SKILL_MANIFEST.test(posix.basename(file))
+    ? posix.dirname(file)
+    : undefined
 }
 
 /** Whether the file is in a folder inside skills/. */
