@@ -1,7 +1,6 @@
 import { type Health, healthOf } from '../agents/health'
 import type { Claim } from '../bindings/bindings'
 import type { KnownChannel, KnownChannels } from '../bindings/known'
-import { refusal } from '../bindings/refusal'
 import type { UnlistedBot } from '../bindings/rosters'
 import type { BindingRule } from '../bindings/rules'
 import { type Channel, channelKey } from '../channel'
@@ -11,6 +10,7 @@ import { BINDING_OBSTACLES } from '../host'
 import { type DescribedLimit, describeLimit } from '../overview/limits'
 import { isRecord } from '../util/values'
 import type { Hold } from '../will/holds'
+import { refusal } from './refusal'
 
 export type { Claim, Hold, KnownChannel, UnlistedBot }
 

@@ -1,11 +1,11 @@
 import type { Snapshot } from '../agents/snapshot'
 import { entryNamed, servingVersion } from '../editing/agents'
 import type { Engine } from '../engine'
-import { grantError } from '../grants/errors'
 import { fingerprint } from '../grants/grants'
 import { requestsOf, variablesOf } from '../grants/requests'
 import { type ShownRequest, showRequest } from '../grants/shown'
 import type { VariableState } from '../grants/variables'
+import { refusal } from './refusal'
 
 export type { ShownRequest, VariableState }
 
@@ -79,12 +79,12 @@ export class GrantsApi {
   async setVariable(name: string, variable: string, value: string): Promise<void> {
     const agent = this.agentNamed(name)
     if (!requestsOf(agent).flatMap(variablesOf).includes(variable)) {
-      throw grantError('not-asked', { agent: name, name: variable })
+      throw refusal('not-asked', { agent: name, name: variable })
     }
     // A key that is copied from a web page often brings a space or a line break along.
     const trimmed = typeof value === 'string' ? value.trim() : ''
     if (!trimmed || trimmed.length > MAX_VALUE_CHARS || /\p{Cc}/u.test(trimmed)) {
-      throw grantError('bad-value', { max: MAX_VALUE_CHARS })
+      throw refusal('bad-value', { max: MAX_VALUE_CHARS })
     }
     await this.engine.services.variables.set(agent, variable, trimmed)
   }
@@ -92,7 +92,7 @@ export class GrantsApi {
   /** Lets the agent have the value that was stored for an earlier install under its name. */
   async inheritVariable(name: string, variable: string): Promise<void> {
     const found = await this.engine.services.variables.inherit(this.agentNamed(name), variable)
-    if (!found) throw grantError('no-earlier', { name: variable })
+    if (!found) throw refusal('no-earlier', { name: variable })
   }
 
   /** Removes a stored value, so that the process's environment applies again. */
@@ -106,12 +106,12 @@ export class GrantsApi {
 
   private untrusted(name: string): string {
     this.agentNamed(name)
-    if (this.engine.services.grants.isTrusted(name)) throw grantError('trusted', { agent: name })
+    if (this.engine.services.grants.isTrusted(name)) throw refusal('trusted', { agent: name })
     return name
   }
 }
 
 function checkedId(id: string): string {
-  if (typeof id !== 'string' || !REQUEST_ID.test(id)) throw grantError('bad-id')
+  if (typeof id !== 'string' || !REQUEST_ID.test(id)) throw refusal('bad-id')
   return id
 }

@@ -5,10 +5,10 @@ import type { TurnRecord } from '../ledger/records'
 import { fireNow, obstacleTo, REMINDER_JOB } from '../reminders/fire'
 import type { Reminder } from '../reminders/store'
 import type { RunRow } from '../schedules/slots'
-import { taskError } from '../tasks/errors'
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../tasks/paging'
 import { findJob, listSchedules, type ScheduleRef, type ScheduleState } from '../tasks/schedules'
 import type { Turn } from '../turn'
+import { refusal } from './refusal'
 
 export type { ScheduleTarget } from '../tasks/schedules'
 export type { Obstacle, ScheduleRef, ScheduleState, TaskPage, TaskQuery }
@@ -60,7 +60,7 @@ export class TasksApi {
 
   /** Ends a turn as `agentdir.stop` would. It throws if the turn is over. */
   stop(id: string): void {
-    if (!this.engine.turns.stop(id)) throw taskError('no-turn')
+    if (!this.engine.turns.stop(id)) throw refusal('no-turn')
   }
 
   /** Oldest first. */
@@ -75,7 +75,7 @@ export class TasksApi {
   async settle(id: string, approved: boolean, by: Caller): Promise<void> {
     requireType('boolean', { approved })
     const found = await this.engine.services.confirmations.settleFromOutside(id, approved, by)
-    if (!found) throw taskError('no-confirmation')
+    if (!found) throw refusal('no-confirmation')
   }
 
   /** By agent, each with its next time and its channels. */
@@ -88,7 +88,7 @@ export class TasksApi {
     const { engine } = this
     const { agent, schedule, job } = await findJob(engine, ref)
     const obstacle = engine.scheduler.isBusy(job) ? 'busy' : obstacleIn(engine, job.channel)
-    if (obstacle) throw taskError(obstacle)
+    if (obstacle) throw refusal(obstacle)
     engine.scheduler
       .runNow(agent, schedule, job.channel)
       .catch((error) => engine.report('cannot run a schedule', error))
@@ -124,7 +124,7 @@ export class TasksApi {
     const { engine } = this
     const reminder = await this.reminderWith(id)
     const obstacle = obstacleTo(engine, reminder)
-    if (obstacle) throw taskError(obstacle)
+    if (obstacle) throw refusal(obstacle)
     fireNow(engine, reminder).catch((error) => engine.report('cannot send a reminder', error))
   }
 
@@ -142,7 +142,7 @@ export class TasksApi {
   private async reminderWith(id: number): Promise<Reminder> {
     requireType('number', { id })
     const reminder = await this.engine.services.reminders.get(id)
-    if (!reminder) throw taskError('no-reminder')
+    if (!reminder) throw refusal('no-reminder')
     return reminder
   }
 }

@@ -1,8 +1,8 @@
 import { type Context, Schema } from 'koishi'
 import { AGENT_CHOICE } from '../config'
 import type { Engine } from '../engine'
-import enUS from './locales/en-US.yml'
-import zhCN from './locales/zh-CN.yml'
+import enUS from '../locales/en-US.yml'
+import zhCN from '../locales/zh-CN.yml'
 
 /** Keeps the list of agents in the plugin's configuration form up to date. */
 export function offerAgentNames(ctx: Context, { agents }: Engine): void {
@@ -25,6 +25,6 @@ function choiceOf(names: string[]): Schema {
   return Schema.union([
     Schema.const(undefined).description('—'),
     ...names.map((name) => Schema.const(name).required()),
-    Schema.string().i18n({ 'en-US': enUS.form?.other, 'zh-CN': zhCN.form?.other }),
+    Schema.string().i18n({ 'en-US': enUS._agentChoice?.other, 'zh-CN': zhCN._agentChoice?.other }),
   ])
 }

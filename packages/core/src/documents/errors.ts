@@ -3,7 +3,7 @@ import { type Params, textFrom } from '../util/localized'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-const text = textFrom(enUS._errors, zhCN._errors)
+const text = textFrom(enUS, zhCN, '_errors')
 
 /** A refusal that names its cause and the next step. Nothing was changed. */
 export class DocumentError extends ToolError {

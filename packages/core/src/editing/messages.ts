@@ -2,7 +2,7 @@ import { LocalizedError, type Params, textFrom } from '../util/localized'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-const text = textFrom(enUS.editing, zhCN.editing)
+const text = textFrom(enUS, zhCN, 'editing')
 
 /** Why a file was not read or changed, or code not tried. */
 export class EditError extends LocalizedError {

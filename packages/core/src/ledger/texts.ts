@@ -2,7 +2,7 @@ import { LocalizedError, type Params, textFrom } from '../util/localized'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-export const ledgerText = textFrom(enUS.ledger, zhCN.ledger)
+export const ledgerText = textFrom(enUS, zhCN, 'ledger')
 
 export function refusal(code: string, params?: Params): LocalizedError {
   return new LocalizedError(ledgerText, code, params)

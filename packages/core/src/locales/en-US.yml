@@ -46,6 +46,8 @@ _config:
   scheduleConcurrency: How many scheduled runs may be under way at once.
   poll: Look for edits on a timer. Turn this on if saved changes are not noticed, as happens with folders mounted into Docker.
 
+_agentChoice:
+  other: Another name
 _oneOrMore:
   $inner:
     - One

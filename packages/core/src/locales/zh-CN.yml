@@ -46,6 +46,8 @@ _config:
   scheduleConcurrency: 最多同时执行多少个定时任务。
   poll: 定时检查文件改动。如果保存后没有生效（常见于挂载到 Docker 的目录），请开启此项。
 
+_agentChoice:
+  other: 其他名称
 _oneOrMore:
   $inner:
     - 一个

@@ -4,7 +4,6 @@ import type { Host, HostLimit } from '../host'
 import enUS from '../locales/en-US.yml'
 import zhCN from '../locales/zh-CN.yml'
 import { textFrom } from '../util/localized'
-import { isRecord } from '../util/values'
 
 /** Something that the present host cannot do, in plain words. */
 export interface DescribedLimit {
@@ -18,10 +17,7 @@ export interface AgentLimit extends DescribedLimit {
   channels: KnownChannel[]
 }
 
-const limitsIn = ({ agentdir }: typeof enUS) =>
-  isRecord(agentdir?.limits) ? agentdir.limits : undefined
-
-const text = textFrom(limitsIn(enUS), limitsIn(zhCN))
+const text = textFrom(enUS, zhCN, 'agentdir.limits')
 
 export function describeLimit(limit: HostLimit, locale: string): DescribedLimit {
   return { limit, text: text(locale, limit) }

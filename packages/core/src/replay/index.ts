@@ -2,12 +2,14 @@ import type { Snapshot } from '../agents/snapshot'
 import { Ledger } from '../ledger/ledger'
 import enUS from '../locales/en-US.yml'
 import zhCN from '../locales/zh-CN.yml'
-import { isRecord } from '../util/values'
+import { textFrom } from '../util/localized'
 import { type ChannelReplay, replay, type ReplayOptions } from './replay'
 import type { Verdict } from './simulate'
 
 export type { ChannelReplay, ReplayedMessage, ReplayOptions, Tally } from './replay'
 export type { Verdict } from './simulate'
+
+const reasonText = textFrom(enUS, zhCN, 'agentdir.reasons')
 
 /** Replays from a ledger's folder, and changes nothing there. Its bot may be running. */
 export async function replayLedger(
@@ -32,6 +34,5 @@ export async function replayLedger(
 
 /** A reason in the words of `agentdir.why`, for use without a Koishi app. */
 export function describeReason(reason: Verdict['reason'], locale: 'en-US' | 'zh-CN'): string {
-  const reasons = (locale === 'zh-CN' ? zhCN : enUS).agentdir?.reasons
-  return String((isRecord(reasons) && reasons[reason]) || reason)
+  return reasonText(locale, reason)
 }

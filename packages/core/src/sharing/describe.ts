@@ -1,7 +1,7 @@
 import { formatDiagnostic, localizeImportNote } from '@agentdir/directory'
 import { type Request, summaryOf } from '../grants/requests'
 import type { Installed } from './install'
-import { text } from './messages'
+import { requestText, text } from './messages'
 
 /** What an install did, what the agent asks for, and what applies to it now, line by line. */
 export function describeInstall(installed: Installed, locale: string): string[] {
@@ -28,6 +28,6 @@ export function describeInstall(installed: Installed, locale: string): string[] 
 /** What a request would allow, in plain words. */
 export function requestLine(request: Request, locale: string): string {
   const summary = summaryOf(request)
-  const variables = summary.variables && text(locale, 'request.variables', summary)
-  return text(locale, `request.${summary.kind}`, summary) + variables
+  const variables = summary.variables && requestText(locale, 'variables', summary)
+  return requestText(locale, summary.kind, summary) + variables
 }

@@ -1,4 +1,4 @@
-import { taskError } from './errors'
+import { refusal } from '../api/refusal'
 
 const DEFAULT_LIMIT = 20
 const MAX_LIMIT = 200
@@ -30,7 +30,7 @@ export function pagingOf(query?: TaskQuery): Paging {
   const { agent, offset = 0, limit = DEFAULT_LIMIT } = query ?? {}
   const isWhole = Number.isSafeInteger(offset) && Number.isSafeInteger(limit)
   if (!isWhole || offset < 0 || limit < 1 || limit > MAX_LIMIT) {
-    throw taskError('bad-page', { max: MAX_LIMIT })
+    throw refusal('bad-page', { max: MAX_LIMIT })
   }
   if (agent) requireType('string', { agent })
   return { filter: agent ? { agent } : {}, offset, limit }
@@ -39,6 +39,6 @@ export function pagingOf(query?: TaskQuery): Paging {
 /** To the database an object is a query, and to an `if` the text "false" is true. */
 export function requireType(type: 'string' | 'number' | 'boolean', values: object): void {
   for (const [name, value] of Object.entries(values)) {
-    if (typeof value !== type) throw taskError('bad-argument', { name, type })
+    if (typeof value !== type) throw refusal('bad-argument', { name, type })
   }
 }

@@ -1,11 +1,11 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
+import { refusal } from '../api/refusal'
 import { type Obstacle, obstacleIn } from '../bots'
 import { type Channel, channelKey } from '../channel'
 import type { Engine } from '../engine'
 import type { Job } from '../schedules/slots'
 import { targetsOf } from '../schedules/targets'
-import { taskError } from './errors'
 import type { Paging, TaskPage } from './paging'
 
 /** Names one schedule in one channel. */
@@ -59,7 +59,7 @@ export async function findJob(
   const schedule = agent?.schedules.find((candidate) => candidate.name === name)
   const jobs = agent && schedule ? await jobsOf(engine, agent, schedule) : []
   const job = jobs.find(({ channel }) => channelKey(channel) === target)
-  if (!agent || !schedule || !job) throw taskError('no-schedule', { agent: agentName, name })
+  if (!agent || !schedule || !job) throw refusal('no-schedule', { agent: agentName, name })
   return { agent, schedule, job }
 }
 

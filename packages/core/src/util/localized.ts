@@ -3,15 +3,18 @@ export type Params = Record<string, string | number>
 /** Gives one of a feature's messages: in Chinese for any `zh` locale, in English for all others. */
 export type Text = (locale: string, key: string, params?: Params) => string
 
-type Messages = Record<string, unknown> | undefined
+type Messages = Record<string, unknown>
 
 /**
- * Looks messages up in a section of a feature's `locales/*.yml`. Koishi's i18n cannot give them,
- * since the command line has no app.
+ * Looks messages up in a `section` of `locales/*.yml`, such as `agentdir.limits`. Koishi's i18n
+ * cannot give them, since the command line has no app.
  */
-export function textFrom(enUS: Messages, zhCN: Messages): Text {
+export function textFrom(enUS: Messages, zhCN: Messages, section: string): Text {
+  const [english, chinese] = [enUS, zhCN].map((file) =>
+    section.split('.').reduce((messages, name): Messages => Object(messages[name]), file),
+  )
   return (locale, key, params = {}) => {
-    const template = (locale.toLowerCase().startsWith('zh') ? zhCN : enUS)?.[key]
+    const template = (locale.toLowerCase().startsWith('zh') ? chinese : english)?.[key]
     if (typeof template !== 'string') throw new Error(`no message "${key}" in ${locale}`)
     const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => String(params[name]))
     // Names come from strangers, and must not break the line or drive the terminal.

@@ -1,9 +1,0 @@
-import { LocalizedError, type Params, textFrom } from '../util/localized'
-import enUS from './locales/en-US.yml'
-import zhCN from './locales/zh-CN.yml'
-
-const text = textFrom(enUS.errors, zhCN.errors)
-
-export function grantError(code: string, params?: Params): LocalizedError {
-  return new LocalizedError(text, code, params)
-}
