@@ -5,7 +5,6 @@ import { openFrontDoor } from './chat/front-door'
 import { commandLimiter } from './chat/pace'
 import { serveScriptCommands } from './chat/script-commands'
 import { registerCommands } from './commands'
-import { registerDocumentCommands } from './commands/documents'
 import { checkAgentNames, type Config } from './config'
 import { Engine } from './engine'
 import { serveEvents } from './events/listen'
@@ -37,8 +36,7 @@ export function apply(ctx: Context, config: Config): void {
     connectToHost(ctx, engine)
     serveAnswers(ctx, engine)
     serveScriptCommands(ctx, engine, config.rateLimit.commands)
-    registerCommands(ctx, engine)
-    registerDocumentCommands(ctx, engine, config.rateLimit.commands)
+    registerCommands(ctx, engine, config.rateLimit.commands)
     engine.scheduler.start()
     serveReminders(ctx, engine)
     serveEvents(ctx, engine)

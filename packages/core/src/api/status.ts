@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@agentdir/directory'
-import { type Health, healthOf } from '../agents/health'
+import { errorsFirst, type Health, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import { type PromptTokens, promptTokensOf } from '../authoring/prompt-tokens'
@@ -98,9 +98,7 @@ export class StatusApi {
       ...partsOf(agent),
       model: agent?.model,
       timezone: agent?.timezone,
-      diagnostics: inLanguage(entry.diagnostics, locale).toSorted(
-        (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
-      ),
+      diagnostics: errorsFirst(inLanguage(entry.diagnostics, locale)),
       pending: pending.map(({ kind, name }) => ({ kind, name })),
       servers: agent ? services.mcp.statusOf(agent) : [],
       schedules,

@@ -5,6 +5,7 @@ import type { Engine } from '../engine'
 import { registerAgentCommands } from './agents'
 import { registerBindingCommands } from './bindings'
 import { registerCollaborationCommands } from './collaboration'
+import { registerDocumentCommands } from './documents'
 import { registerGrantCommands } from './grants'
 import { registerHoldCommands } from './holds'
 import { registerMemoryCommands } from './memory'
@@ -15,7 +16,7 @@ import { registerStatus } from './status'
 import { registerUsage } from './usage'
 import { registerWhy } from './why'
 
-export function registerCommands(ctx: Context, engine: Engine): void {
+export function registerCommands(ctx: Context, engine: Engine, perMinute: number): void {
   // The console asks about permissions with less than a session.
   const callerOf = (session: Partial<Session>): Caller | undefined =>
     session.event && engine.members.callerOf(session as Session)
@@ -33,6 +34,7 @@ export function registerCommands(ctx: Context, engine: Engine): void {
   registerAgentCommands(ctx, engine)
   registerBindingCommands(ctx, engine)
   registerCollaborationCommands(ctx, engine)
+  registerDocumentCommands(ctx, engine, perMinute)
   registerGrantCommands(ctx, engine)
   registerHoldCommands(ctx, engine)
   registerMemoryCommands(ctx, engine)

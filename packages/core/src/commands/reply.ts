@@ -1,6 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
 import { type Argv, type Command, type Element, h, type Session } from 'koishi'
-import { healthOf } from '../agents/health'
+import { errorsFirst, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Binding } from '../bindings/bindings'
 import type { Caller } from '../channel'
@@ -66,8 +66,7 @@ export function healthLine(session: Session, entry: AgentEntry): Line {
 /** Errors first, and only as many as suit a chat. */
 export function diagnosticLines(session: Session, diagnostics: Diagnostic[]): Line[] {
   const locale = session.text('agentdir.locale')
-  const lines = diagnostics
-    .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+  const lines = errorsFirst(diagnostics)
     .slice(0, MAX_DIAGNOSTICS)
     .map((diagnostic) => [h.text(formatDiagnostic(diagnostic, locale))])
   const count = diagnostics.length - lines.length

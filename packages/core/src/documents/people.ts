@@ -3,7 +3,7 @@ import { isFromBot } from '../bots'
 import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
 import { callFromPerson } from '../gate/gate'
-import { Refusal, type Tool } from '../gate/tool'
+import { ANY_OBJECT, Refusal, type Tool } from '../gate/tool'
 import { checkPermission } from '../permissions/authorize'
 import type { Turn } from '../turn'
 import { messageOf } from '../util/errors'
@@ -11,8 +11,6 @@ import { Desk } from './desk'
 import { DocumentError } from './errors'
 import { document, readDocument } from './tool'
 import type { DocumentGuard, DocumentInfo } from './types'
-
-const ANY_OBJECT = { type: 'object' }
 
 /** What a chat command does, as permissions and the ledger see it. */
 export interface Deed<T> {

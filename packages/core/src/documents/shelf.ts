@@ -11,7 +11,7 @@ export interface Content {
   stored: number
 }
 
-export interface Step extends Omit<DocumentStep, 'undone'> {
+interface Step extends Omit<DocumentStep, 'undone'> {
   content: Content
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { promisify } from 'node:util'
 import { gunzip, gzip } from 'node:zlib'
 import { $, type Context, Time } from 'koishi'
+import { createUnlessTaken } from '../util/database'
 import { KeyedLock } from '../util/keyed-lock'
 import {
   type Content,
@@ -162,14 +163,10 @@ export class DocumentStore {
     if (version > 0) {
       return (await database.set('agentdir_shelf', { place, version }, update)).matched === 1
     }
-    try {
-      await database.create('agentdir_shelf', { place, agent, ...update })
-      return true
-    } catch (error) {
-      // Drivers word a duplicate key differently, so look whether that is what happened.
-      if ((await this.load(place)).version > 0) return false
-      throw error
-    }
+    return createUnlessTaken(
+      database.create('agentdir_shelf', { place, agent, ...update }),
+      async () => (await this.load(place)).version > 0,
+    )
   }
 
   /** Removes `contents` and orphans, but for `kept`. A failure here does not undo the change. */

@@ -57,6 +57,9 @@ export class Refusal extends Error {
   override name = 'Refusal'
 }
 
+/** One object for all its users, since the gate compiles each schema that it meets. */
+export const ANY_OBJECT: SchemaObject = { type: 'object' }
+
 /** The schema of an object with exactly these properties. */
 export function objectSchema(
   properties: Record<string, SchemaObject>,

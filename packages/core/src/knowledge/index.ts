@@ -1,3 +1,2 @@
 export { Knowledge } from './knowledge'
-export type { Passage } from './passages'
 export { search, searchKnowledge } from './tools'

@@ -1,7 +1,13 @@
 import { matchesTool } from '@agentdir/directory'
-import type { SchemaObject } from 'ajv'
 import type { Caller, Channel } from '../channel'
-import { Refusal, type Tool, type ToolContext, ToolError, type ToolOutput } from '../gate/tool'
+import {
+  ANY_OBJECT,
+  Refusal,
+  type Tool,
+  type ToolContext,
+  ToolError,
+  type ToolOutput,
+} from '../gate/tool'
 import type { Request } from '../grants/requests'
 import { renderResult } from '../guest/images'
 import type { Turn } from '../turn'
@@ -11,7 +17,6 @@ import { requireGrant } from './granted'
 
 const BRIDGE_NAME = /^(?!mcp__)[a-z_][\w-]*(\.[a-z_][\w-]*)*$/i
 const METHOD_NAME = /^[a-z_]\w*$/i
-const INPUT_SCHEMA: SchemaObject = { type: 'object' }
 
 /** Who calls a bridge's method, and where. None of it comes from the calling code. */
 export interface BridgeCall {
@@ -76,7 +81,7 @@ export class Bridges {
     if (!bridge || !method) return undefined
     return {
       name: `${bridge.name}.${methodName}`,
-      schema: INPUT_SCHEMA,
+      schema: ANY_OBJECT,
       run: (input, context) => invoke(bridge, method, argumentsOf(input), context),
     }
   }

@@ -1,3 +1,5 @@
+import { escapeRegExp } from 'koishi'
+
 /** Hiding anything shorter would garble ordinary text, and protect nothing. */
 const MIN_SECRET_CHARS = 4
 
@@ -16,7 +18,7 @@ export class Secrets {
   redact(text: string): string {
     if (this.spellings.size === 0) return text
     const longestFirst = [...this.spellings].sort((a, b) => b.length - a.length)
-    const escaped = longestFirst.map((spelling) => spelling.replace(/[^\w\s]/g, '\\$&'))
+    const escaped = longestFirst.map(escapeRegExp)
     return text.replace(new RegExp(escaped.join('|'), 'gi'), '[redacted]')
   }
 

@@ -1,7 +1,6 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Snapshot } from '../agents/snapshot'
 import type { Engine } from '../engine'
-import { jobKey } from '../schedules/slots'
 import { isMeantFor } from '../schedules/targets'
 import type { Visit } from '../schedules/visits'
 
@@ -32,7 +31,7 @@ function nextOf(schedule: Schedule, now: number): number | undefined {
 
 /** The soonest first. */
 export function outlookOf(engine: Engine, agent: Snapshot, visits: Visit[]): ScheduleOutlook[] {
-  const { settings, holds, services } = engine
+  const { scheduler, holds, services } = engine
   const served = visits.filter(({ channel }) => engine.bindingOf(channel)?.agent === agent.name)
 
   const outlooks = agent.schedules.map((schedule) => {
@@ -41,7 +40,7 @@ export function outlookOf(engine: Engine, agent: Snapshot, visits: Visit[]): Sch
     const paused = reached.filter(
       ({ channel }) =>
         holds.on(channel)?.kind === 'paused' ||
-        settings.get('schedule-pause', jobKey({ agent: agent.name, name, channel }))?.paused,
+        scheduler.isPaused({ agent: agent.name, name, channel }),
     ).length
     const next = nextOf(schedule, services.now())
     return { name, cron, timezone, next, channels: reached.length - paused, paused }

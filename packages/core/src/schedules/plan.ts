@@ -1,7 +1,8 @@
 import { type Recurrence, runsBetween, type Schedule } from '@agentdir/directory'
+import { Time } from 'koishi'
 
 /** How late a slot may still run, such as while a bot reconnects. */
-export const GRACE_MS = 5 * 60 * 1000
+export const GRACE_MS = 5 * Time.minute
 /** After a long absence, only this many of the latest missed slots are recorded. */
 const MAX_MISSED = 100
 
@@ -30,7 +31,7 @@ export function plan(
 
 /** Looks back in growing steps, since a week of a frequent cron would take minutes to walk. */
 function latestSlots(recurrence: Recurrence, after: number, now: number): number[] {
-  for (let span = 60_000; ; span *= 4) {
+  for (let span = Time.minute; ; span *= 4) {
     const from = Math.max(after + 1, now - span)
     const slots = [...runsBetween(recurrence, from, now + 1)]
     if (from === after + 1 || slots.length > MAX_MISSED) return slots.slice(-MAX_MISSED - 1)

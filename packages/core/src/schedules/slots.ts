@@ -1,6 +1,7 @@
 import { $, type Context, Time } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../channel'
 import type { Paging, TaskPage } from '../tasks/paging'
+import { createUnlessTaken } from '../util/database'
 import { head } from '../util/values'
 import { createOwner, isGone } from './owner'
 
@@ -9,7 +10,7 @@ const LEASE_MS = 45 * Time.second
 const KEEP_MS = 14 * Time.day
 const MAX_DETAIL_CHARS = 200
 
-export type RunOutcome = 'done' | 'undelivered' | 'failed' | 'interrupted' | 'missed'
+type RunOutcome = 'done' | 'undelivered' | 'failed' | 'interrupted' | 'missed'
 
 export interface RunEnd {
   outcome: RunOutcome
@@ -99,21 +100,12 @@ export class Slots {
     const state = end ? fieldsOf(end) : ({ outcome: 'running', detail: '' } as const)
     const names = { job: key, agent: job.agent, name: job.name, channel: channelKey(job.channel) }
     if (!manual) await this.prune(key, slot)
-    try {
-      await database.create('agentdir_run', {
-        id,
-        ...names,
-        slot,
-        manual,
-        ...state,
-        owner: this.owner.name,
-        aliveAt: this.now(),
-      })
-    } catch (error) {
-      // Drivers word a duplicate key differently, so look whether that is what happened.
-      if ((await database.get('agentdir_run', { id }, ['id'])).length > 0) return undefined
-      throw error
-    }
+    const lease = { owner: this.owner.name, aliveAt: this.now() }
+    const isOurs = await createUnlessTaken(
+      database.create('agentdir_run', { id, ...names, slot, manual, ...state, ...lease }),
+      async () => (await database.get('agentdir_run', { id }, ['id'])).length > 0,
+    )
+    if (!isOurs) return undefined
     this.announce()
     return id
   }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { $, type Context } from 'koishi'
 import { storageKey } from '../channel'
 import { ToolError } from '../gate/tool'
+import { createUnlessTaken } from '../util/database'
 import { KeyedLock } from '../util/keyed-lock'
 
 /** Well inside the 64 KiB of a MySQL `text`. */
@@ -121,14 +122,10 @@ export class StateStore {
       const filter = { id, revision: from.revision }
       return (await database.set('agentdir_state', filter, update)).matched === 1
     }
-    try {
-      await database.create('agentdir_state', { id, ...space, key, ...update })
-      return true
-    } catch (error) {
-      // Drivers word a duplicate key differently, so look whether that is what happened.
-      if ((await this.get(space, key)).revision !== null) return false
-      throw error
-    }
+    return createUnlessTaken(
+      database.create('agentdir_state', { id, ...space, key, ...update }),
+      async () => (await this.get(space, key)).revision !== null,
+    )
   }
 
   private async checkRoom({ place }: Space, id: string, size: number): Promise<void> {

@@ -9,7 +9,6 @@ import { openFrontDoor } from '../chat/front-door'
 import { serveScriptCommands } from '../chat/script-commands'
 import { OPERATOR_AUTHORITY } from '../chat/session'
 import { registerCommands } from '../commands'
-import { registerDocumentCommands } from '../commands/documents'
 import { Config } from '../config'
 import { Engine } from '../engine'
 import { defineLocales } from '../locales'
@@ -147,8 +146,7 @@ export class Stage {
     openFrontDoor(ctx, engine, Promise.resolve())
     serveAnswers(ctx, engine)
     serveScriptCommands(ctx, engine, NO_LIMIT)
-    registerCommands(ctx, engine)
-    registerDocumentCommands(ctx, engine, NO_LIMIT)
+    registerCommands(ctx, engine, NO_LIMIT)
     const host = this.scriptedHost
     if (host) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
