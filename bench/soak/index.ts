@@ -21,6 +21,7 @@ const STOP_SECONDS = 15
 const EXPECTED_LOG = [
   /a turn in \S+ failed/,
   /the MCP server home is unavailable/,
+  /its last good version keeps running/,
   /agent\d+\/(agent\.acl|instructions\.md|builtins|skills|scripts\/runaway)/,
 ]
 

@@ -50,24 +50,24 @@ export function measure() {
 
 export type Sample = ReturnType<typeof measure>
 
-/** How far a figure may rise above an early sample: by what pools and caches are allowed to hold. */
-const HEADROOM: Partial<Sample> = {
-  heapMiB: 20,
-  externalMiB: 32,
-  timers: 150,
-  sockets: 150,
-  watchers: 0,
-  pipes: 3 * AGENTS,
-  threads: 4,
+/** How far a figure may rise above an early sample, as bounded caches fill. */
+const HEADROOM: Partial<Sample> = { heapMiB: 20, externalMiB: 32, watchers: 0 }
+
+/** What the pools hold when they are full. Each of the host's 200 idle channels has a timer. */
+const CEILINGS: Partial<Sample> = {
+  timers: 200 + 100,
+  sockets: 100,
+  threads: 24,
+  children: AGENTS,
+  pipes: 3 * AGENTS + 3,
 }
 
 export function checkFlat(early: Sample, later: Sample[], findings: Findings) {
-  for (const [name, headroom] of Object.entries(HEADROOM) as [keyof Sample, number][]) {
+  for (const name of Object.keys(early) as (keyof Sample)[]) {
+    const limit = CEILINGS[name] ?? early[name] + (HEADROOM[name] ?? Infinity)
     const peak = Math.max(...later.map((sample) => sample[name]))
-    if (peak > early[name] + headroom) findings.violate(`${name} grew`, `${early[name]} to ${peak}`)
+    if (peak > limit) findings.violate(`${name} grew`, `from ${early[name]} to ${peak}`)
   }
-  const most = Math.max(...later.map((sample) => sample.children))
-  if (most > AGENTS) findings.violate('more MCP servers than agents', most)
 }
 
 /** What there is more of than before the start. */
