@@ -1,0 +1,58 @@
+// Measures agentdir beside a bare Koishi, as docs/benchmarks.md describes. It runs the built
+// plugins, so build first.   npm run bench -- [measure…] [--profile FOLDER]
+import { spawnSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
+import { cpus, loadavg } from 'node:os'
+import { join, resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { COLD, type Row, TIMED, warmUp } from './reply/measures'
+import { withStages } from './reply/processes'
+
+const NAMES = [...Object.keys(TIMED), ...Object.keys(COLD), 'scale']
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { profile: { type: 'string' } },
+})
+const chosen = positionals.length > 0 ? positionals : NAMES
+
+async function run(measures: typeof TIMED, prepare?: typeof warmUp): Promise<Row[]> {
+  const due = Object.entries(measures).filter(([name]) => chosen.includes(name))
+  if (due.length === 0) return []
+  const { profile } = values
+  if (profile) mkdirSync(profile, { recursive: true })
+
+  return withStages(async (stages) => {
+    await prepare?.(stages)
+    const rows: Row[] = []
+    for (const [name, measure] of due) {
+      console.error(`measuring ${name}…`)
+      if (profile) await stages.agentdir('startProfile')
+      rows.push(...(await measure(stages)))
+      if (profile) await stages.agentdir('saveProfile', resolve(profile, `${name}.cpuprofile`))
+    }
+    return rows
+  })
+}
+
+function print(rows: Row[]): void {
+  console.table(Object.fromEntries(rows.map(({ measure, ...cells }) => [measure, cells])))
+  const machine = `${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]!.toFixed(1)}`
+  console.log(`Node ${process.versions.node}, ${machine}`)
+}
+
+async function main(): Promise<void> {
+  const unknown = chosen.find((name) => !NAMES.includes(name))
+  if (unknown) throw new Error(`unknown measure "${unknown}": choose from ${NAMES.join(', ')}`)
+
+  const rows = [...(await run(TIMED, warmUp)), ...(await run(COLD))]
+  if (rows.length > 0) print(rows)
+  if (!chosen.includes('scale')) return
+  const scale = ['--expose-gc', '--require', 'tsx/cjs', join(__dirname, 'scale', 'index.ts')]
+  process.exitCode = spawnSync(process.execPath, scale, { stdio: 'inherit' }).status ?? 1
+}
+
+main().catch((error: Error) => {
+  console.error(error.message)
+  process.exitCode = 1
+})
