@@ -15,6 +15,11 @@ type Measure = (stages: Pair<Stage>) => Promise<Row[]>
 
 const IN_FLIGHT = 25
 const HEAP_ALLOWANCE_MIB = 25
+/** New channels, with one message each. To answer in all 10,000 would take minutes. */
+const HEAP_STEPS = [
+  { answered: 1000, overheard: 0 },
+  { answered: 1000, overheard: 8000 },
+]
 
 const range = (length: number) => Array.from({ length }, (_, index) => index)
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
@@ -144,10 +149,13 @@ const history: Measure = async ({ agentdir: stage }) => {
 
 const heap: Measure = async (stages) => {
   const rows: Row[] = []
-  let channels = 0
-  for (const total of [1000, 10_000]) {
-    const lines = await newGroups(stages, 'repeat', total - channels)
-    channels = total
+  let total = 0
+  for (const { answered, overheard } of HEAP_STEPS) {
+    const lines = [
+      ...(await newGroups(stages, 'chatter', overheard)),
+      ...(await newGroups(stages, 'repeat', answered)),
+    ]
+    total += lines.length
     // Nothing is timed here, so both may work at once.
     const [floor = 0, agentdir = 0] = await Promise.all(
       [stages.floor, stages.agentdir].map(async (stage) => {

@@ -27,7 +27,7 @@ export interface Timing {
 }
 
 /** Longer than anything is written behind. */
-const SETTLE_MS = 1200
+const SETTLE_MS = 2500
 
 const app = new App({ delay: { message: 0, character: 0, broadcast: 0 } })
 const inspector = new Session()
@@ -66,14 +66,13 @@ const actions = {
   /** Makes Koishi's own rows for new channels and members, each of which would cost it a commit. */
   async enrol(channelIds: string[], userIds: string[]): Promise<void> {
     const platform = PLATFORM
+    const channels = channelIds.map((id) => ({ platform, id, guildId: id, assignee: SELF_ID }))
+    const users = userIds.map(() => ({ id: ++lastUserId, authority: 1 }))
+    const bindings = users.map(({ id }, at) => ({ platform, pid: userIds[at]!, aid: id, bid: id }))
     await app.database.withTransaction(async (database) => {
-      for (const id of channelIds) {
-        await database.create('channel', { platform, id, guildId: id, assignee: SELF_ID })
-      }
-      for (const pid of userIds) {
-        const { id } = await database.create('user', { id: ++lastUserId, authority: 1 })
-        await database.create('binding', { platform, pid, aid: id, bid: id })
-      }
+      await database.upsert('channel', channels)
+      await database.upsert('user', users)
+      await database.upsert('binding', bindings)
     })
   },
 
@@ -98,7 +97,10 @@ const actions = {
   async lengthenHistory(channelId: string, count: number): Promise<void> {
     const root = join(app.baseDir, 'data', 'agentdir-host')
     const paths = readdirSync(root, { recursive: true, encoding: 'utf8' })
-    const today = join(root, paths.find((it) => it.includes(channelId) && it.endsWith('.jsonl'))!)
+    const today = join(
+      root,
+      paths.find((it) => it.includes(channelId) && it.endsWith('.jsonl'))!,
+    )
     const lines = readFileSync(today, 'utf8').trim().split('\n')
     const copies = Array.from({ length: count }, (_, index) => {
       const { format, entry } = JSON.parse(lines[index % lines.length]!)

@@ -96,8 +96,11 @@ onEachHost('a collaboration', (start) => {
     const { app, ask, model, untilWaiting, ledger, bot } = await begin(
       'collaboration {}\nagent { tool_budget = 2 }\npermissions "job" { who = "admin" }',
     )
-    const spenders = async () =>
-      (await app.database.get('agentdir_spend', { scope: 'member' })).length
+    async function spenders() {
+      // Asking for the usage has the charges written now.
+      await app.agentdir.ledger.usage()
+      return (await app.database.get('agentdir_spend', { scope: 'member' })).length
+    }
     model.script(job, complete(1), wait(1))
     const turn = ask(`${MENTION} a house`, ADMIN)
     await untilWaiting(3)

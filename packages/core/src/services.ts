@@ -100,6 +100,7 @@ export function createServices(
       ctx.emit('agentdir/changed', 'confirmations'),
     ),
     spend: new Spend(ctx, {
+      folder: join(dataDir, 'spend'),
       caps: config.budget,
       now,
       onError: (error) => log.unexpected('cannot store the spend', error),

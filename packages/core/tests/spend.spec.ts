@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { appendFileSync, cpSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { startApp } from '../../../tests/support/app'
 import { afterTest } from '../../../tests/support/cleanup'
 import { until } from '../../../tests/support/wait'
@@ -16,13 +18,19 @@ async function start(baseDir?: string) {
   const clock = { now: Date.parse('2026-03-01T15:00Z') }
   const errors: unknown[] = []
   const caps = { agent: 9000, channel: 5000, member: 2000 }
-  const options = { caps, now: () => clock.now, onError: (error: unknown) => errors.push(error) }
+  const folder = join(running.baseDir, 'spend')
+  const options = {
+    folder,
+    caps,
+    now: () => clock.now,
+    onError: (error: unknown) => errors.push(error),
+  }
   function open(ctx = running.app) {
     const spend = new Spend(ctx, options)
     afterTest(() => spend.close())
     return spend
   }
-  return { ...running, clock, errors, open }
+  return { ...running, clock, errors, folder, open }
 }
 
 const used = async (spend: Spend) => (await spend.standing(alice)).map(({ used }) => used)
@@ -85,20 +93,33 @@ describe('spend', () => {
     )
   })
 
-  it('keeps the spend and its one notice over a restart, without being closed', async () => {
+  it('keeps the spend and its one notice, though the database went first', async () => {
     const first = await start()
     const before = first.open()
     const standing = { scope: 'member', used: 1200, cap: 1000 } as const
     const claims = [before, first.open()].map((spend) => spend.claimNotice(alice, standing))
     assert.deepEqual(await Promise.all(claims), [true, false])
     before.charge(alice, 1200)
-    await new Promise(setImmediate)
     await first.stop()
+    await before.close()
 
     const after = (await start(first.baseDir)).open()
     assert.deepEqual(await after.exhausted(alice), standing)
     assert.equal(await after.claimNotice(alice, standing), false)
     assert.equal(await after.claimNotice(elsewhere, standing), true)
+  })
+
+  it('counts once what a killed process had charged, even behind a torn line', async () => {
+    const [killed, next] = [await start(), await start()]
+    killed.open().charge(alice, 9)
+    cpSync(killed.folder, next.folder, { recursive: true })
+    appendFileSync(join(next.folder, readdirSync(next.folder)[0]!), '\n{"format":1,"ro')
+
+    const spend = next.open()
+    assert.deepEqual(await used(spend), [9, 9, 9])
+    await spend.close()
+    assert.deepEqual(readdirSync(next.folder), [])
+    assert.deepEqual([await used(next.open()), next.errors.length], [[9, 9, 9], 1])
   })
 
   it('writes the last charge when its plugin is disposed', async () => {
@@ -130,7 +151,7 @@ describe('spend', () => {
     await used(spend)
     await app.database.drop('agentdir_spend')
     spend.charge(alice, 7)
-    await until(() => errors.length, 'the report')
+    await assert.rejects(spend.history({ timezones: [], days: 1 }))
     assert.deepEqual(await used(spend), [7, 7, 7])
     const reopened = open()
     await spend.close()

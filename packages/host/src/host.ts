@@ -13,6 +13,8 @@ export interface Registered<Plugin> {
 /** What all channels share. */
 export interface Host {
   ctx: Context
+  /** Koishi's live list, since a context makes a stack trace each time that it is asked for it. */
+  bots: Context['bots']
   config: Config
   logger: Logger
   models: Models

@@ -73,6 +73,7 @@ export function provideService(ctx: Context, config: Config): void {
   const root = resolve(ctx.baseDir, 'data', 'agentdir-host')
   const host: Host = {
     ctx,
+    bots: ctx.bots,
     config,
     logger,
     models: new Models(ctx, config, logger),

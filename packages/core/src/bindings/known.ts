@@ -66,15 +66,14 @@ export class KnownChannels {
     }))
   }
 
-  private note(session: Session): void {
-    if (!session.channelId) return
-    const { event, isDirect } = session
-    const channel = channelOf(session)
+  private note({ event }: Session): void {
+    if (!event.channel?.id) return
+    const channel = channelOf({ event })
     const key = channelKey(channel)
     const isNew = !this.seen.has(key)
     this.seen.set(key, {
       channel,
-      name: isDirect ? event.user?.name : event.channel?.name,
+      name: channel.direct ? event.user?.name : event.channel.name,
       guildName: event.guild?.name,
       seenAt: this.engine.services.now(),
     })

@@ -1,12 +1,15 @@
 import { $, type Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { KeyedLock } from '../util/keyed-lock'
-import { dayIn, daysBefore } from './days'
+import { dayIn, daysBefore } from '../util/time'
+import { Backlog } from './backlog'
 
 /** How old the figures of other processes may be. */
 const FRESH_MS = 3000
-const RETRY_MS = 2000
-const MAX_REMEMBERED = 10_000
+/** A commit holds SQLite's process for several milliseconds, so charges are gathered this long. */
+const WRITE_AFTER_MS = 2000
+const ROWS_PER_COMMIT = 100
+const MAX_REMEMBERED = 2000
 const KEEP_DAYS = 90
 
 /** Names one row: a day's total, or the mark that a notice was given. */
@@ -29,9 +32,18 @@ declare module 'koishi' {
   }
 }
 
+export interface CountersOptions {
+  /** Where charges are kept until the database has them. */
+  folder: string
+  now(): number
+  onError(error: unknown): void
+}
+
+type Action = 'read' | 'write' | 'keep'
+
 // The SQLite driver adds by reading and then writing. The locks are the module's, because after a
 // reload the old instance is still writing.
-const rowLocks = new KeyedLock()
+const locks = new KeyedLock()
 
 /** Totals in the database, which count at once and are written behind. */
 export class Counters {
@@ -39,16 +51,16 @@ export class Counters {
     max: MAX_REMEMBERED,
   })
   private readonly claimed = new LRUCache<string, true>({ max: MAX_REMEMBERED })
-  private readonly unwritten = new Map<string, SpendRow>()
-  private writing?: Promise<void>
-  private retry?: NodeJS.Timeout
-  private readonly failing = new Set<'read' | 'write'>()
+  private readonly backlog: Backlog
+  private readonly recovered: Promise<void>
+  private timer?: NodeJS.Timeout
+  private readonly failing = new Set<Action>()
   private prunedOn?: string
   private closed = false
 
   constructor(
     private readonly ctx: Context,
-    private readonly options: { now(): number; onError(error: unknown): void },
+    private readonly options: CountersOptions,
   ) {
     ctx.model.extend(
       'agentdir_spend',
@@ -62,25 +74,27 @@ export class Counters {
       },
       { primary: 'id', indexes: ['agent', 'day'] },
     )
+    this.backlog = new Backlog(options.folder, (error) => this.reportOnce('keep', error))
+    this.recovered = this.exclusively(async () => this.backlog.adoptOrphans())
+    this.flushSoon()
   }
 
-  add(counter: Counter, tokens: number): void {
-    const row = this.unwritten.get(counter.id) ?? { ...counter, tokens: 0 }
-    row.tokens += tokens
-    this.unwritten.set(row.id, row)
-    if (!this.retry) void this.flush()
+  add(counters: Counter[], tokens: number): void {
+    this.backlog.add(counters.map((counter) => ({ ...counter, tokens })))
+    this.flushSoon()
   }
 
-  /** While the database fails, this is the last known figure plus what was added since. */
-  async total(id: string): Promise<number> {
-    if (!this.isFresh(id)) await rowLocks.run(id, () => this.refresh(id))
-    return (this.stored.get(id)?.tokens ?? 0) + (this.unwritten.get(id)?.tokens ?? 0)
+  /** While the database fails, these are the last known figures plus what was added since. */
+  async totals(ids: string[]): Promise<number[]> {
+    await this.recovered
+    if (!ids.every((id) => this.isFresh(id))) await this.exclusively(() => this.refresh(ids))
+    return ids.map((id) => (this.stored.get(id)?.tokens ?? 0) + this.backlog.tokensOf(id))
   }
 
   /** True for the one caller, in any process, that creates the row. */
   claim(counter: Counter): Promise<boolean> {
     const { id } = counter
-    return rowLocks.run(id, async () => {
+    return this.exclusively(async () => {
       if (this.claimed.has(id)) return false
       this.claimed.set(id, true)
       try {
@@ -103,10 +117,18 @@ export class Counters {
     return new Map(rows.map(({ day, tokens }) => [day, tokens]))
   }
 
-  async close(): Promise<void> {
+  /** What the database no longer takes stays in the backlog's file, for the next start. */
+  close(): Promise<void> {
     this.closed = true
-    this.failing.clear()
-    await this.flush()
+    clearTimeout(this.timer)
+    return this.exclusively(async () => {
+      while (await this.writeBatch());
+      this.backlog.release()
+    })
+  }
+
+  private exclusively<T>(task: () => Promise<T>): Promise<T> {
+    return locks.run(this.options.folder, task)
   }
 
   private isFresh(id: string): boolean {
@@ -114,17 +136,19 @@ export class Counters {
     return known !== undefined && Math.abs(this.options.now() - known.readAt) < FRESH_MS
   }
 
-  private async refresh(id: string): Promise<void> {
-    if (this.isFresh(id)) return
-    let tokens = this.stored.get(id)?.tokens ?? 0
+  private async refresh(ids: string[]): Promise<void> {
+    const stale = ids.filter((id) => !this.isFresh(id))
+    if (stale.length === 0) return
+    let totals = new Map(stale.map((id) => [id, this.stored.get(id)?.tokens]))
     try {
-      const [row] = await this.ctx.database.get('agentdir_spend', { id }, ['tokens'])
-      tokens = row?.tokens ?? 0
+      const rows = await this.ctx.database.get('agentdir_spend', { id: stale }, ['id', 'tokens'])
+      totals = new Map(rows.map(({ id, tokens }) => [id, tokens]))
       this.failing.delete('read')
     } catch (error) {
       this.reportOnce('read', error)
     }
-    this.stored.set(id, { tokens, readAt: this.options.now() })
+    const readAt = this.options.now()
+    for (const id of stale) this.stored.set(id, { tokens: totals.get(id) ?? 0, readAt })
   }
 
   private async create(counter: Counter): Promise<boolean> {
@@ -143,42 +167,45 @@ export class Counters {
     }
   }
 
-  private flush(): Promise<void> {
-    clearTimeout(this.retry)
-    this.retry = undefined
-    return (this.writing ??= this.writeAll())
+  private flushSoon(): void {
+    if (!this.closed) this.timer ??= setTimeout(() => void this.flush(), WRITE_AFTER_MS).unref()
   }
 
-  private async writeAll(): Promise<void> {
-    // Koishi drops its database without waiting for plugins, so a write cannot be put off for long.
-    await new Promise(setImmediate)
-    try {
-      // A map's iterator also visits what is added meanwhile.
-      for (const row of this.unwritten.values()) {
-        await rowLocks.run(row.id, () => this.write(row))
-      }
-      this.failing.delete('write')
-    } catch (error) {
-      this.reportOnce('write', error)
-      if (!this.closed) this.retry = setTimeout(() => void this.flush(), RETRY_MS).unref()
-    } finally {
-      this.writing = undefined
+  /** Writes what is there now, and lets messages pass between the commits. */
+  private async flush(): Promise<void> {
+    clearTimeout(this.timer)
+    this.timer = undefined
+    await this.recovered
+    for (let left = this.backlog.size; left > 0; left -= ROWS_PER_COMMIT) {
+      await new Promise(setImmediate)
+      if (this.closed || !(await this.exclusively(() => this.writeBatch()))) break
     }
+    if (this.backlog.size > 0) this.flushSoon()
   }
 
-  /** One row at a time, so that a retry never repeats the half of a batch that went through. */
-  private async write(pending: SpendRow): Promise<void> {
-    await this.pruneDaily()
-    const { id, tokens } = pending
-    await this.ctx.database.upsert('agentdir_spend', (row) => [
-      { ...pending, tokens: $.add(row.tokens, tokens) },
-    ])
-    const known = this.stored.peek(id)
-    if (known) known.tokens += tokens
-    pending.tokens -= tokens
-    // What was added meanwhile goes to the back of the line.
-    this.unwritten.delete(id)
-    if (pending.tokens > 0) this.unwritten.set(id, pending)
+  /** Resolves to whether it wrote any. A transaction, so that a retry never repeats half of it. */
+  private async writeBatch(): Promise<boolean> {
+    const batch = this.backlog.oldest(ROWS_PER_COMMIT)
+    if (batch.length === 0) return false
+    try {
+      await this.pruneDaily()
+      await this.ctx.database.withTransaction(async (database) => {
+        await database.upsert('agentdir_spend', (row) =>
+          batch.map((charge) => ({ ...charge, tokens: $.add(row.tokens, charge.tokens) })),
+        )
+      })
+    } catch (error) {
+      // Koishi drops its database without waiting for plugins, so this is usual at a stop.
+      if (!this.closed) this.reportOnce('write', error)
+      return false
+    }
+    this.failing.delete('write')
+    for (const { id, tokens } of batch) {
+      const known = this.stored.peek(id)
+      if (known) known.tokens += tokens
+    }
+    this.backlog.remove(batch)
+    return true
   }
 
   private async pruneDaily(): Promise<void> {
@@ -189,9 +216,10 @@ export class Counters {
     await this.ctx.database.remove('agentdir_spend', { day })
   }
 
-  private reportOnce(action: 'read' | 'write', cause: unknown): void {
+  private reportOnce(action: Action, cause: unknown): void {
     if (this.failing.has(action)) return
     this.failing.add(action)
-    this.options.onError(new Error(`cannot ${action} the token spend in the database`, { cause }))
+    const place = action === 'keep' ? this.options.folder : 'the database'
+    this.options.onError(new Error(`cannot ${action} the token spend in ${place}`, { cause }))
   }
 }

@@ -1,8 +1,8 @@
 import type { Agent } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../channel'
-import { type Counter, Counters } from './counters'
-import { dayIn, daysBefore } from './days'
+import { dayIn, daysBefore } from '../util/time'
+import { type Counter, Counters, type CountersOptions } from './counters'
 
 export type Scope = 'agent' | 'channel' | 'member'
 
@@ -21,11 +21,9 @@ export interface Standing {
   cap: number
 }
 
-export interface SpendOptions {
+export interface SpendOptions extends CountersOptions {
   /** The operator's caps, which a folder can only lower. */
   caps: Record<Scope, number>
-  now(): number
-  onError(error: unknown): void
 }
 
 /** Tokens spent each day by agents, their channels and their members. */
@@ -39,24 +37,24 @@ export class Spend {
     this.counters = new Counters(ctx, options)
   }
 
-  /** Counts at once, and is written behind. */
+  /** Counts at once, and is on disk when this returns. */
   charge(account: Account, tokens: number): void {
     if (!Number.isFinite(tokens) || tokens <= 0) return
     const day = this.today(account)
-    for (const scope of scopesOf(account)) {
-      this.counters.add(counterOf(account, scope, day), Math.ceil(tokens))
-    }
+    const counters = scopesOf(account).map((scope) => counterOf(account, scope, day))
+    this.counters.add(counters, Math.ceil(tokens))
   }
 
   /** The widest scope comes first. */
-  standing(account: Account): Promise<Standing[]> {
+  async standing(account: Account): Promise<Standing[]> {
     const day = this.today(account)
-    const standings = scopesOf(account).map(async (scope) => ({
+    const scopes = scopesOf(account)
+    const totals = await this.counters.totals(scopes.map((it) => counterOf(account, it, day).id))
+    return scopes.map((scope, index) => ({
       scope,
-      used: await this.counters.total(counterOf(account, scope, day).id),
+      used: totals[index] ?? 0,
       cap: this.capOf(account.agent, scope),
     }))
-    return Promise.all(standings)
   }
 
   capOf(agent: Account['agent'], scope: Scope): number {

@@ -1,6 +1,6 @@
-import type { Context, Session } from 'koishi'
+import type { Context, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { channelKey, storageKey } from '../channel'
+import { type Channel, channelKey, storageKey } from '../channel'
 import type { Engine } from '../engine'
 import { channelOf } from './session'
 
@@ -11,16 +11,11 @@ const REMEMBERED_MESSAGES = 10_000
 export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unknown>): void {
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
 
-  function isRepeat(session: Session): boolean {
-    const { messageId, selfId, userId = '', content = '' } = session
-    if (!messageId) return false
-    const key = storageKey(
-      channelKey(channelOf(session)),
-      selfId,
-      userId,
-      String(messageId),
-      content,
-    )
+  function isRepeat(channel: Channel, { message, user }: Universal.Event): boolean {
+    if (!message?.id) return false
+    const content = message.elements?.join('') ?? ''
+    const sender = [channelKey(channel), channel.selfId, user?.id ?? '']
+    const key = storageKey(...sender, String(message.id), content)
     if (seen.has(key)) return true
     seen.set(key, true)
     return false
@@ -29,10 +24,11 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
   ctx.middleware(async (session, next) => {
     // YesImBot sets a channel up once. A message that beat us there would keep us out for good.
     await started
-    const channel = channelOf(session)
-    await engine.threads.lookUp(session.bot, channel)
+    const { event, bot } = session
+    const channel = channelOf({ event })
+    await engine.threads.lookUp(bot, channel)
     if (engine.agentFor(channel)) {
-      if (isRepeat(session)) return undefined
+      if (isRepeat(channel, event)) return undefined
       await engine.members.lookUp(session)
     }
     return engine.arrivals.during(session, next)

@@ -1,9 +1,9 @@
-import { type Context, type Session, Time, User } from 'koishi'
+import { type Context, type Session, Time, type Universal, User } from 'koishi'
 import type { Caller } from '../channel'
 import type { Log } from '../log'
 import { messageOf } from '../util/errors'
 import { Lookups } from '../util/lookups'
-import { OPERATOR_AUTHORITY } from './session'
+import { channelOf, OPERATOR_AUTHORITY } from './session'
 
 /** The ids of OneBot's group roles, and of the owner and administrators of a QQ guild. */
 const ADMIN_ROLES = ['owner', 'admin']
@@ -33,9 +33,11 @@ export class Members {
   }
 
   /** A Discord message names its sender's roles, but not what they permit. */
-  async lookUp({ platform, guildId, bot }: Session): Promise<void> {
+  async lookUp(session: Session): Promise<void> {
+    if (session.event.platform !== 'discord') return
+    const { guildId, bot } = session
     const api: Partial<DiscordApi> | undefined = bot.internal ?? undefined
-    if (platform !== 'discord' || !guildId || !api?.getGuild) return
+    if (!guildId || !api?.getGuild) return
     const discord = api as DiscordApi
     await this.discordAdmins.fetch(guildId, async () => {
       const { owner_id, roles } = await discord.getGuild(guildId)
@@ -46,16 +48,20 @@ export class Members {
 
   /** Only right once Koishi has attached the user, which it has by the time a host sees a message. */
   callerOf(session: Session): Caller {
-    const { platform, user, author, userId = '' } = session as Session<'authority'>
+    const { event, user } = session as Session<'authority'>
+    const { platform } = event
+    const userId = event.user?.id ?? ''
+    const author = { ...event.user, ...event.member }
     const names = [platform, platform.split(':')[0]].map((name) => `${name}:${userId}`)
     const isListed = names.some((name) => this.operators.includes(name))
     const authority = Math.max(user?.authority ?? 0, isListed ? OPERATOR_AUTHORITY : 0)
-    const isAdmin = authority >= OPERATOR_AUTHORITY || this.isGroupAdmin(session)
+    const isAdmin = authority >= OPERATOR_AUTHORITY || this.isGroupAdmin(event)
     return { id: userId, name: author.nick || author.name || userId, isAdmin, authority }
   }
 
-  private isGroupAdmin({ platform, guildId = '', userId = '', isDirect, event }: Session): boolean {
-    if (isDirect) return false
+  private isGroupAdmin(event: Universal.Event): boolean {
+    const { platform, guildId = '', direct } = channelOf({ event })
+    if (direct) return false
     // Older adapters list roles by id, newer ones as objects.
     const roles: (string | { id: string })[] = event.member?.roles ?? []
     const ids = roles.map((role) => (typeof role === 'string' ? role : role.id))
@@ -63,7 +69,7 @@ export class Members {
     const onDiscord = platform === 'discord' ? (this.discordAdmins.get(guildId) ?? []) : []
     return (
       ids.some((id) => adminIds.includes(id)) ||
-      [userId, ...ids].some((id) => onDiscord.includes(id))
+      [event.user?.id ?? '', ...ids].some((id) => onDiscord.includes(id))
     )
   }
 }

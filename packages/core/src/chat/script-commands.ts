@@ -49,9 +49,9 @@ export function serveScriptCommands(ctx: Context, engine: Engine, perMinute: num
     if (!session.argv || session.response) return
     const channel = channelOf(session)
     const agent = engine.agentFor(channel)
-    const { content, prefix } = session.stripped
     if (!agent?.scripts.some(({ command }) => command)) return
 
+    const { content, prefix } = session.stripped
     const [, name = '', words = ''] =
       /^(\S+)\s*(.*)$/s.exec(plainText(content.slice(prefix?.length))) ?? []
     const script = agent.scripts.find(

@@ -32,8 +32,10 @@ const NAMES = new Map<string | undefined, Notice['name']>([
 
 /** What an adapter's session amounts to, if it is an event that agents can answer. */
 export function noticeOf(session: Session): Notice | undefined {
-  const { type, event, guildId, channelId, userId } = session
-  const name = isPokeOfBot(session) ? 'poke' : NAMES.get(type === 'internal' ? event._type : type)
+  const { event } = session
+  const { type } = event
+  const isPoke = type === 'notice' && isPokeOfBot(session)
+  const name = isPoke ? 'poke' : NAMES.get(type === 'internal' ? event._type : type)
   if (!name) return undefined
 
   if (type === 'internal') {
@@ -41,6 +43,7 @@ export function noticeOf(session: Session): Notice | undefined {
     const member = { id: user.id, name: nick || user.global_name || user.username }
     return user.bot ? undefined : { name, member, guildId: guild_id }
   }
+  const { guildId, channelId, userId } = session
   if (!userId || event.user?.isBot) return undefined
   return {
     name,
@@ -52,7 +55,5 @@ export function noticeOf(session: Session): Notice | undefined {
 
 /** OneBot also reports the pokes that members give each other. */
 function isPokeOfBot(session: Session & { targetId?: string }): boolean {
-  return (
-    session.type === 'notice' && session.subtype === 'poke' && session.targetId === session.selfId
-  )
+  return session.subtype === 'poke' && session.targetId === session.selfId
 }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey, storageKey } from '../channel'
 import { KeyedLock } from '../util/keyed-lock'
 
-const MAX_REMEMBERED = 10_000
+const MAX_REMEMBERED = 2000
 
 interface VisitRow {
   id: string

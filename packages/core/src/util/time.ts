@@ -1,22 +1,42 @@
-const formats = new Map<string, Intl.DateTimeFormat>()
+import { Time } from 'koishi'
 
-function partsOf(timeZone: string, time: number): Record<string, string> {
-  // Making a format costs far more than using one.
-  const format =
-    formats.get(timeZone) ??
-    new Intl.DateTimeFormat('en-US', {
-      timeZone,
-      weekday: 'long',
-      year: 'numeric',
-      month: '2-digit',
-      day: '2-digit',
-      hour: '2-digit',
-      minute: '2-digit',
-      hourCycle: 'h23',
-      timeZoneName: 'longOffset',
-    })
-  formats.set(timeZone, format)
-  return Object.fromEntries(format.formatToParts(time).map(({ type, value }) => [type, value]))
+type Parts = Record<string, string>
+
+/** Each zone's format, which is slow to make and to use, and what it gave last. */
+const zones = new Map<string, { format: Intl.DateTimeFormat; minute: number; parts: Parts }>()
+
+function formatFor(timeZone: string): Intl.DateTimeFormat {
+  return new Intl.DateTimeFormat('en-US', {
+    timeZone,
+    weekday: 'long',
+    year: 'numeric',
+    month: '2-digit',
+    day: '2-digit',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZoneName: 'longOffset',
+  })
+}
+
+function partsOf(timeZone: string, time: number): Parts {
+  const minute = Math.floor(time / Time.minute)
+  const latest = zones.get(timeZone)
+  if (latest?.minute === minute) return latest.parts
+  const format = latest?.format ?? formatFor(timeZone)
+  const parts = Object.fromEntries(format.formatToParts(time).map((it) => [it.type, it.value]))
+  zones.set(timeZone, { format, minute, parts })
+  return parts
+}
+
+/** The date in a zone, as `YYYY-MM-DD`. */
+export function dayIn(timeZone: string, time: number): string {
+  const { year, month, day } = partsOf(timeZone, time)
+  return `${year}-${month}-${day}`
+}
+
+export function daysBefore(day: string, count: number): string {
+  return new Date(Date.parse(day) - count * Time.day).toISOString().slice(0, 10)
 }
 
 /** For the model. */

@@ -91,7 +91,9 @@ export function followHost(ctx: Context, service: YesImBot, engine: Engine): voi
     link.seats.get(channelKey(channelOfRecord(notice)))?.running?.noteDelivery('delivered')
   })
   // G1 announces no delivery, but adapters do.
-  ctx.on('send', ({ platform, selfId, channelId = '', messageId }) => {
+  ctx.on('send', ({ event }) => {
+    const { platform, selfId, channelId } = channelOf({ event })
+    const messageId = event.message?.id
     if (!messageId) return
     link.sent.set(sentKey(platform, channelId, messageId), true)
     const keys = [false, true].map((direct) => channelKey({ platform, selfId, channelId, direct }))

@@ -12,6 +12,8 @@ import type { Seat, Start } from './seat'
 export interface Link {
   /** Absent while the plugin is disposed. */
   engine?: Engine
+  /** Koishi's live list, which is slow to get from a context. */
+  readonly bots: Context['bots']
   readonly seats: Map<string, Seat>
   /** Channels that the host runs without us, and cannot set up anew. */
   readonly missed: Set<string>
@@ -33,6 +35,7 @@ const links = new WeakMap<Context, Link>()
 
 export function linkOf(ctx: Context): Link {
   const link = links.get(ctx.root) ?? {
+    bots: ctx.root.bots,
     seats: new Map(),
     missed: new Set(),
     posted: new Map(),

@@ -52,7 +52,7 @@ export function occasionOfRecord(
   const { id, name = id } = record.user
   const session = engine.arrivals
     .in(channelOfRecord(record))
-    .find(({ messageId, userId }) => messageId === record.messageId && userId === id)
+    .find(({ event }) => event.message?.id === record.messageId && event.user?.id === id)
   const caller = session
     ? engine.members.callerOf(session)
     : { id, name, isAdmin: false, authority: 0 }
@@ -68,14 +68,13 @@ export function heardOfRecord(
   const { platform, selfId, channel, user, messageId } = record
   const elements = record.elements.filter(({ type }) => type !== 'quote')
   const texts = h.select(elements, 'text').map(({ attrs }) => attrs.content)
-  const quote = session?.quote
-  const isOurBot = session?.app.bots.some(
-    (bot) => bot.platform === platform && bot.selfId === user.id,
-  )
+  const event = session?.event
+  const quote = event?.message?.quote
+  const isOurBot = link.bots.some((bot) => bot.platform === platform && bot.selfId === user.id)
   return {
     id: messageId,
     senderId: user.id,
-    senderIsBot: Boolean(session?.event.user?.isBot || isOurBot),
+    senderIsBot: Boolean(event?.user?.isBot || isOurBot),
     text: texts.join(' '),
     direct: channelOfRecord(record).direct,
     mentionsBot: h.select(elements, 'at').some(({ attrs }) => attrs.id === selfId),

@@ -144,7 +144,7 @@ export class Channel {
     const { selfId, guildId, userId } = this.runtime.scope
     const knewAll = (scope.guildId ?? guildId) === guildId && (scope.userId ?? userId) === userId
     const { botSn } = this.runtime
-    return knewAll && scope.selfId === selfId && this.host.ctx.bots.some(({ sn }) => sn === botSn)
+    return knewAll && scope.selfId === selfId && this.host.bots.some(({ sn }) => sn === botSn)
   }
 
   /** Whether there is a turn that an input could not join, and so has to outwait. */

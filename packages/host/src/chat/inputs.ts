@@ -6,7 +6,7 @@ import type {
   Input,
   MessageRecord,
 } from '@agentdir/host-api'
-import { h, type Session } from 'koishi'
+import { h, type Session, Universal } from 'koishi'
 import { type Address, ChannelType } from '../scope'
 import { MIB } from './config'
 import { rememberForReplies } from './platforms/qq'
@@ -50,13 +50,15 @@ function withoutInlineData(elements: h[], resources: ChannelResources): Promise<
   )
 }
 
-export function addressOfSession(session: Session): Address {
+/** Reads the event alone, since each property of a session is fetched through slow proxies. */
+export function addressOfSession({ event }: Pick<Session, 'event'>): Address {
   const { DIRECT, TEXT } = ChannelType
-  const { channel, guild, user } = session.event
+  const { platform, selfId, channel, guild, user } = event
+  const type = channel?.type === Universal.Channel.Type.DIRECT ? DIRECT : TEXT
   return {
-    platform: session.platform,
-    selfId: session.selfId,
-    channel: { id: channel?.id ?? '', type: session.isDirect ? DIRECT : TEXT, name: channel?.name },
+    platform,
+    selfId,
+    channel: { id: channel?.id ?? '', type, name: channel?.name },
     guild,
     user,
   }
@@ -66,19 +68,20 @@ export async function receivedInput(
   session: Session,
   resources: ChannelResources,
 ): Promise<Received> {
-  const { platform, selfId, channel } = addressOfSession(session)
-  const { quote, event } = session
-  rememberForReplies(session)
+  const { event } = session
+  const { platform, selfId, channel } = addressOfSession({ event })
+  const { id: messageId = '', elements = [], quote } = event.message ?? {}
+  if (platform === 'qq') rememberForReplies(session)
   const data: ReceivedRecord = {
     platform,
     selfId,
     channel,
     user: {
-      id: session.userId ?? '',
+      id: event.user?.id ?? '',
       name: event.member?.nick || event.user?.nick || event.user?.name,
     },
-    messageId: session.messageId ?? '',
-    elements: await withoutInlineData(session.elements ?? [], resources),
+    messageId,
+    elements: await withoutInlineData(elements, resources),
   }
   if (quote) {
     const quoted = quote.elements ?? h.parse(quote.content ?? '')

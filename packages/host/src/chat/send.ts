@@ -34,7 +34,7 @@ export interface Outgoing {
 
 /** Looked up for each use, since a bot can be removed and made anew at any time. */
 export function currentBot(host: Host, { platform, selfId }: Scope): Bot {
-  const bot = host.ctx.bots.find((bot) => bot.platform === platform && bot.selfId === selfId)
+  const bot = host.bots.find((bot) => bot.platform === platform && bot.selfId === selfId)
   if (!bot) throw new Error(`there is no bot "${selfId}" on the platform "${platform}"`)
   return bot
 }

@@ -1,22 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { AgentTool, ToolCall, Usage } from '@agentdir/host-api'
-import {
-  asSchema,
-  type FlexibleSchema,
-  InvalidResponseDataError,
-  jsonSchema,
-  type ModelMessage,
-  type Schema,
-  streamText,
-  type ToolSet,
-} from 'ai'
+import type { AgentTool } from '@agentdir/host-api'
+import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider'
+import { asSchema, type FlexibleSchema, type Schema } from '@ai-sdk/provider-utils'
+import type { ModelMessage } from 'ai'
 import { untilAborted, withDeadline } from '../abort'
-import { toError } from '../errors'
 import type { Host } from '../host'
+import { AnswerBuilder, type ModelAnswer } from './answer'
 import type { Profile } from './catalog'
-import { diagnose, EmptyAnswerError } from './failure'
+import { diagnose } from './failure'
+import { promptFor } from './prompt'
 import type { ChatModel } from './providers'
-import { type AssistantPart, restoreThoughts, separateThoughts } from './reasoning'
+import { restoreThoughts } from './reasoning'
 
 const FIRST_RETRY_MS = 300
 /** Nobody in a chat waits longer, so a provider that asks for more has failed. */
@@ -30,18 +24,6 @@ export interface ModelRequest {
   onDelta?(): void
 }
 
-export interface RequestedCall extends ToolCall {
-  /** Set if the tool does not exist or its input is not JSON. */
-  problem?: string
-}
-
-export interface ModelAnswer {
-  /** As it is stored, reasoning included. */
-  content: AssistantPart[]
-  calls: RequestedCall[]
-  usage: Usage
-}
-
 /** A tool's schema, whether it came from `jsonSchema()`, by hand or from Zod. */
 export function schemaOf({ inputSchema }: AgentTool): Pick<Schema, 'jsonSchema' | 'validate'> {
   return 'jsonSchema' in inputSchema
@@ -49,77 +31,42 @@ export function schemaOf({ inputSchema }: AgentTool): Pick<Schema, 'jsonSchema' 
     : asSchema(inputSchema as FlexibleSchema)
 }
 
+async function declare(tool: AgentTool, strict?: boolean): Promise<LanguageModelV3FunctionTool> {
+  const { name, description } = tool
+  const inputSchema = await schemaOf(tool).jsonSchema
+  return { type: 'function', name, description, inputSchema, strict }
+}
+
 /**
- * The SDK is given no `execute`: it would run calls side by side, and skip them without a word when
- * a relay ends the answer with a finish reason that it does not know.
+ * Calls the provider itself. The SDK's `streamText` would validate the whole history anew and pass
+ * each part through a chain of streams, all for a tool loop that we do not use.
  */
-function declare(tools: AgentTool[], strict?: boolean): ToolSet {
-  return Object.fromEntries(
-    tools.map((tool) => [
-      tool.name,
-      { description: tool.description, inputSchema: jsonSchema(schemaOf(tool).jsonSchema), strict },
-    ]),
-  )
-}
-
-/** Some relays end a whole answer so. A connection that breaks is reported otherwise. */
-function isMissingFinishReason(error: unknown): boolean {
-  return InvalidResponseDataError.isInstance(error) && error.message.includes('finish reason')
-}
-
 async function stream(
   { model, system, messages, tools, onDelta }: ModelRequest,
   { protocol, temperature, maxOutputTokens }: Profile,
   abortSignal: AbortSignal,
 ): Promise<ModelAnswer> {
-  const result = streamText({
-    model,
-    system,
-    messages: messages.map(restoreThoughts),
+  const version: string = model.specificationVersion
+  if (version !== 'v3') throw new Error(`it implements "${version}": make it with AI SDK 6`)
+  const restored = messages.map(restoreThoughts)
+  const prompt = await promptFor({ model, system, messages: restored }, abortSignal)
+  const declared = await Promise.all(tools.map((tool) => declare(tool, protocol?.strictTools)))
+  const response = await model.doStream({
+    prompt,
     abortSignal,
     temperature,
     maxOutputTokens,
     providerOptions: protocol?.providerOptions,
-    tools: declare(tools, protocol?.strictTools),
-    allowSystemInMessages: true,
-    maxRetries: 0,
-    // Errors are taken from the stream below. By default the SDK would also print them.
-    onError: () => undefined,
+    ...(declared.length > 0 && { tools: declared, toolChoice: { type: 'auto' } }),
   })
-  for await (const part of result.fullStream) {
-    if (part.type === 'error' && !isMissingFinishReason(part.error)) throw part.error
-    if (part.type === 'text-delta') onDelta?.()
+
+  const answer = new AnswerBuilder(tools.map(({ name }) => name))
+  for await (const part of response.stream) {
+    await answer.add(part)
+    if (part.type === 'text-delta' && part.delta) onDelta?.()
   }
   abortSignal.throwIfAborted()
-
-  const [step] = await result.steps
-  if (!step) throw new Error('the answer was empty')
-  const { inputTokens, outputTokens, totalTokens, inputTokenDetails } = step.usage
-  const { cacheReadTokens } = inputTokenDetails
-  const usage = { inputTokens, outputTokens, totalTokens, inputTokenDetails: { cacheReadTokens } }
-  const written = step.response.messages.find((message) => message.role === 'assistant')?.content
-  const content = separateThoughts(Array.isArray(written) ? written : [])
-  const calls = step.toolCalls.map((call) => ({
-    toolCallId: call.toolCallId,
-    toolName: call.toolName,
-    args: call.input,
-    problem: call.invalid ? toError(call.error).message : undefined,
-  }))
-
-  // An empty answer is how a model stays silent, unless the provider is what emptied it.
-  const wasCutOff = ['content-filter', 'length', 'error'].includes(step.finishReason)
-  if (wasCutOff && calls.length === 0 && !textIn(content)) {
-    throw new EmptyAnswerError(step.finishReason, usage)
-  }
-  return { content, calls, usage }
-}
-
-/** What an answer says, without its reasoning. */
-export function textIn(content: AssistantPart[]): string {
-  return content
-    .map((part) => (part.type === 'text' ? part.text : ''))
-    .join('')
-    .trim()
+  return answer.finish()
 }
 
 /** Calls one model when its provider has room, and again after a failure that may pass. */

@@ -1,5 +1,5 @@
 import type { Usage } from '@agentdir/host-api'
-import { APICallError } from 'ai'
+import { APICallError } from '@ai-sdk/provider'
 import { toError } from '../errors'
 
 const MAX_CAUSE_LENGTH = 500

@@ -4,10 +4,11 @@ import type * as DeepSeek from '@ai-sdk/deepseek'
 import type * as Google from '@ai-sdk/google'
 import type * as OpenAI from '@ai-sdk/openai'
 import type * as Compatible from '@ai-sdk/openai-compatible'
-import type { LanguageModel, ModelMessage } from 'ai'
+import type { LanguageModelV3 } from '@ai-sdk/provider'
+import type { ModelMessage } from 'ai'
 import type { ProviderConfig } from '../config'
 
-export type ChatModel = Exclude<LanguageModel, string>
+export type ChatModel = LanguageModelV3
 
 interface Connection {
   name: string

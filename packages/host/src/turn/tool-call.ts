@@ -7,7 +7,8 @@ import type {
 } from '@agentdir/host-api'
 import type { Runtime } from '../channel/runtime'
 import { summarize, toError } from '../errors'
-import { type RequestedCall, schemaOf } from '../models/call'
+import type { RequestedCall } from '../models/answer'
+import { schemaOf } from '../models/call'
 import { errorOutput, plainOutput, shapedOutput, type ToolOutput } from './tool-output'
 
 export interface CallOutcome extends ToolOutput {

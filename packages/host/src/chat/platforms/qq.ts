@@ -19,8 +19,7 @@ const latestMessages = new WeakMap<object, Map<string, Session>>()
 
 /** Keeps a channel's latest message, so that what answers no message can go as a reply to it. */
 export function rememberForReplies(session: Session): void {
-  const { bot, platform, channelId = '' } = session
-  if (platform !== 'qq') return
+  const { bot, channelId = '' } = session
   const latest = latestMessages.get(bot.config) ?? new Map<string, Session>()
   latestMessages.set(bot.config, latest)
   latest.delete(channelId)
