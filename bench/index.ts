@@ -48,7 +48,7 @@ async function main(): Promise<void> {
   const rows = [...(await run(TIMED, warmUp)), ...(await run(COLD))]
   if (rows.length > 0) print(rows)
   if (!chosen.includes('scale')) return
-  const scale = ['--expose-gc', '--require', 'tsx/cjs', join(__dirname, 'scale', 'index.ts')]
+  const scale = ['--require', 'tsx/cjs', join(__dirname, 'scale', 'index.ts')]
   process.exitCode = spawnSync(process.execPath, scale, { stdio: 'inherit' }).status ?? 1
 }
 

@@ -1,7 +1,8 @@
-import { Bot, type Context, type h, MessageEncoder, Universal } from 'koishi'
+import { Bot, type Context, type h, MessageEncoder } from 'koishi'
 
 export const PLATFORM = 'bench'
 export const SELF_ID = 'bot'
+const TEXT_CHANNEL = 0
 
 export interface Message {
   channelId: string
@@ -60,7 +61,7 @@ export class TimingBot extends Bot<Context> {
     const session = this.session({
       type: 'message',
       user: { id: userId, name: userId },
-      channel: { id: channelId, type: Universal.Channel.Type.TEXT },
+      channel: { id: channelId, type: TEXT_CHANNEL },
       guild: { id: channelId },
       message: { id: String(++this.lastId) },
     })

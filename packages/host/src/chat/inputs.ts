@@ -6,7 +6,7 @@ import type {
   Input,
   MessageRecord,
 } from '@agentdir/host-api'
-import { h, type Session, Universal } from 'koishi'
+import { h, type Session } from 'koishi'
 import { type Address, ChannelType } from '../scope'
 import { MIB } from './config'
 import { rememberForReplies } from './platforms/qq'
@@ -54,7 +54,7 @@ function withoutInlineData(elements: h[], resources: ChannelResources): Promise<
 export function addressOfSession({ event }: Pick<Session, 'event'>): Address {
   const { DIRECT, TEXT } = ChannelType
   const { platform, selfId, channel, guild, user } = event
-  const type = channel?.type === Universal.Channel.Type.DIRECT ? DIRECT : TEXT
+  const type = channel?.type === DIRECT ? DIRECT : TEXT
   return {
     platform,
     selfId,

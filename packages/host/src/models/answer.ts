@@ -112,7 +112,7 @@ export class AnswerBuilder {
   private addFragment(fragment: Fragment): void {
     const type = fragment.type.startsWith('text') ? 'text' : 'reasoning'
     const key = `${type} ${fragment.id}`
-    const block = this.open.get(key) ?? { type, text: '' }
+    const block: TextPart | ReasoningPart = this.open.get(key) ?? { type, text: '' }
     if (!this.open.has(key)) this.content.push(block)
     this.open.set(key, block)
 
