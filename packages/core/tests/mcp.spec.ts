@@ -122,6 +122,8 @@ describe('MCP servers', () => {
     const block = fixtureProgram().block('notes', 'direct = "echo"  tool_timeout_secs = 2')
     const { use, runJob, notes, states } = await start(block)
     await until(() => states()[0] === 'connected')
+    // On a busy machine, starting the sandbox's thread could use up the code's one second.
+    await notes('1')
     const code = using('notes', 'm.wait({ ms: 1100 })')
     assert.equal(await use('evalJsCode', { code, timeout: 1 }), 'waited')
     const late = await runJob({ tool: 'mcp__notes__wait', input: { ms: 50_000 } })
