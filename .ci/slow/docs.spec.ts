@@ -41,7 +41,7 @@ describe('the examples in the manual', () => {
 
   for (const { path, spans } of PAGES) {
     const blocks = spans.filter((span) => /^\w+( "[^"]+")? \{( .*=.* )?\}$/.test(span))
-    const commands = spans.filter((span) => /^(npm|(npx )?agentdir) [a-z]/.test(span))
+    const commands = spans.filter((span) => /^(npm|docker exec|(npx )?agentdir) [a-z]/.test(span))
     if (blocks.length + commands.length === 0) continue
     it(`${path}, inline`, async () => {
       for (const block of blocks) await checkAcl(block)

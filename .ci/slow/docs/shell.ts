@@ -4,7 +4,11 @@ import { BIN } from '../../../packages/cli/tests/command'
 import { manifestOf, WORKSPACES } from './pages'
 
 /** Programs and commands whose arguments are not ours to check. */
-const FOREIGN = /^(cd|echo|git|docker|yesimbot-cli|node \.yarn\S+|npm (install|init))( |$)/
+const FOREIGN = /^(cd|echo|git|docker|yesimbot-cli|npm install|node \.yarn\S+)( |$)/
+
+const PACKAGES = ['', ...WORKSPACES].map(manifestOf)
+const PACKAGE_NAMES = PACKAGES.map(({ name }) => name)
+const TARBALLS = PACKAGES.map(({ name, version }) => `${name}-${version}.tgz`)
 
 function help(...args: string[]) {
   const env = { ...process.env, LC_ALL: 'en_US.UTF-8' }
@@ -30,9 +34,9 @@ function checkAgentdir(name: string, rest: string) {
 
 function checkNpm(verb: string, rest: string) {
   if (verb === 'pack') {
-    const workspace = /--workspace[ =](\S+)/.exec(rest)?.[1]
-    const names = WORKSPACES.map((folder) => manifestOf(folder).name)
-    assert.ok(!workspace || names.includes(workspace), `there is no workspace ${workspace}`)
+    for (const [, workspace] of rest.matchAll(/--workspace[ =](\S+)/g)) {
+      assert.ok(PACKAGE_NAMES.includes(workspace), `there is no workspace ${workspace}`)
+    }
     return
   }
   const script = verb === 'run' ? rest.split(' ')[0] : verb
@@ -40,13 +44,16 @@ function checkNpm(verb: string, rest: string) {
   if (script === 'start') checkAgentdir('start', rest)
 }
 
-/** Checks that shell lines name real scripts, commands and flags. It runs none of them. */
+/** Checks that shell lines name real scripts, commands, flags and packages. It runs none of them. */
 export function checkShell(lines: string) {
+  for (const tarball of lines.match(/[\w.-]+\.tgz/g) ?? []) {
+    assert.ok(TARBALLS.includes(tarball), `npm pack writes no ${tarball}`)
+  }
   const commands = lines
     .replace(/\\\n/g, ' ')
     .replace(/(^|\s)#.*/g, '')
     .split(/\n|&&| \| /)
-    .map((command) => command.trim().replace(/^(\w+=\S+ )*(npx )?/, ''))
+    .map((command) => command.trim().replace(/^(\w+=\S+ )*(npx |docker exec \S+ )?/, ''))
   for (const command of commands.filter((command) => command && !FOREIGN.test(command))) {
     const [program, verb, ...rest] = command.split(/\s+/)
     if (program === 'agentdir') checkAgentdir(verb, rest.join(' '))
