@@ -122,6 +122,8 @@ describe('documents', () => {
       assert.match(await operate(command, ALICE), /paused here/)
     await operate('agentdir.resume', ALICE)
 
+    const byBot = { ...BOB, event: { user: { id: 'b', isBot: true } } }
+    assert.equal(await chat('agentdir.finish', byBot), '')
     await operate('agentdir.finish', ALICE)
     const change = (documents, call) => documents.change(call, art('wall', 1, 'late'))
     await assert.rejects(inBridge(change), /finished|ended/)

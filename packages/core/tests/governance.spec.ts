@@ -140,8 +140,13 @@ describe('a confirmation', () => {
     const first = ask('job', GROUP)
     await until(() => bot.sent.length === 1)
     assert.deepEqual(await ask('job', GROUP), ['job was not permitted.'])
+    await ask('yes', {
+      ...ADMIN,
+      event: { user: { id: 'b', isBot: true }, member: { roles: [{ id: 'admin' }] } },
+    })
     await ask('no', GROUP)
     await first
+    assert.ok(!bot.sent.some(({ text }) => text === 'ran'))
     const second = ask('job', GROUP)
     const question = await until(() => bot.sent[3])
 

@@ -1,4 +1,5 @@
 import type { Context, Element, Session } from 'koishi'
+import { isFromBot } from '../bots'
 import type { Caller } from '../channel'
 import type { Engine } from '../engine'
 import { maySettle, type Pending } from '../permissions/confirmations'
@@ -11,7 +12,7 @@ const ANSWER = /^\/?(?:(yes|确认|同意)|no|取消|拒绝)\s*(\d{4})?[.!。]?$
 export function serveAnswers(ctx: Context, engine: Engine): void {
   ctx.on('attach', (session) => {
     const open = engine.services.confirmations.in(channelOf(session))
-    if (open.length === 0) return
+    if (open.length === 0 || isFromBot(session)) return
     const match = ANSWER.exec(plainText(session.stripped.content).normalize('NFKC'))
     // A "yes" that mentions someone else is said to them.
     if (!match || (session.stripped.hasAt && !session.stripped.appel)) return

@@ -1,4 +1,5 @@
 import type { Argv, Context, Element } from 'koishi'
+import { isFromBot } from '../bots'
 import type { MemberRequest } from '../collaboration/requests'
 import type { Engine } from '../engine'
 import { head, oneLine } from '../util/values'
@@ -52,6 +53,7 @@ export function registerCollaborationCommands(ctx: Context, engine: Engine): voi
 
   ctx.command('agentdir.finish', forMembers()).action((argv) =>
     withRequests(argv, async ({ session, turn, open, theirs }) => {
+      if (isFromBot(session)) return []
       const count = open.length - theirs.length
       // A passer-by must not break off what others have asked for.
       if (count > 0 && theirs.length === 0) return session.i18n('.not-yours')
