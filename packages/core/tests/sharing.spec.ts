@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { unzipSync, zipSync } from 'fflate'
-import { describeInstall, exportAgent, install } from 'koishi-plugin-agentdir'
+import { createAgent, describeInstall, exportAgent, install } from 'koishi-plugin-agentdir'
 import { tempFolder } from '../../../tests/support/files'
 import { startSuite } from '../../../tests/support/suite'
 
@@ -63,6 +63,14 @@ describe('install', () => {
       assert.deepEqual(readdirSync(root), ['helper'])
       assert.deepEqual(contentOf(join(root, 'helper')), AGENT)
     }
+  })
+
+  it('puts no agent beside one whose name differs only in case', async () => {
+    const root = tempFolder(under('helper', AGENT))
+    const options = { name: 'Helper', update: true }
+    await assert.rejects(install(zipOf(AGENT), { root }, options), { code: 'other-case' })
+    await assert.rejects(createAgent(root, 'HELPER'), /helper already exists/)
+    assert.deepEqual(readdirSync(root), ['helper'])
   })
 
   it('lists several items, and installs the one that is picked', async () => {

@@ -8,7 +8,7 @@ import { locate, locateContent, locateFree, locateNew } from '../editing/paths'
 import { Trash, type TrashItem } from '../editing/trash'
 import { type FileEntry, listTree, move } from '../editing/tree'
 import type { Engine } from '../engine'
-import { exists, isInside } from '../util/files'
+import { exists, isInside, namesakeOf } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
 
 export type { FileContent, FileEntry, TrashItem }
@@ -149,6 +149,8 @@ export class FilesApi {
     }
     return this.inOrder(agent, async () => {
       if (await exists(join(root, agent))) throw new EditError('exists', { path: agent })
+      const other = await namesakeOf(join(root, agent))
+      if (other) throw new EditError('other-case', { path: agent, other })
       await this.bin.takeOut(item, join(root, agent))
       await agents.scan()
       // The trash has changed even if the agent's arrival was noticed sooner.

@@ -11,7 +11,7 @@ import {
 import { move } from '../editing/tree'
 import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
-import { isInside, unlessGone } from '../util/files'
+import { isInside, namesakeOf, unlessGone } from '../util/files'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'
@@ -92,6 +92,10 @@ export async function install(
     scratch = await mkdtemp(join(root, '.install-'))
     const prepare = item.kind === 'agent' ? draftAgent : draftSkill
     const { folder, replaces, ...draft } = await prepare(item, scratch, root, options.name)
+
+    const other = await namesakeOf(draft.path)
+    if (other && other !== basename(replaces))
+      throw new SharingError('other-case', { name: basename(draft.path), other })
 
     const { update, dryRun = false } = options
     const bound = destination.bound?.includes(draft.agent) ?? false

@@ -1,5 +1,5 @@
-import { lstat } from 'node:fs/promises'
-import { isAbsolute, relative, sep } from 'node:path'
+import { lstat, readdir } from 'node:fs/promises'
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path'
 import { hasCode } from './errors'
 
 export const MIB = 1024 * 1024
@@ -30,4 +30,13 @@ export function isInside(folder: string, location: string): boolean {
 /** Windows and macOS take two names for one if they fold to the same. */
 export function foldName(name: string): string {
   return name.normalize().toLowerCase()
+}
+
+/** What stands beside `location` under the same name in another case. */
+export async function namesakeOf(location: string): Promise<string | undefined> {
+  const name = basename(location)
+  const siblings = (await unlessGone(readdir(dirname(location)))) ?? []
+  return siblings.includes(name)
+    ? undefined
+    : siblings.find((it) => foldName(it) === foldName(name))
 }

@@ -21,6 +21,7 @@ sharing:
   which-agent: 'This is a skill. Say with --name which agent gets it. {root} has: {agents}'
   broken-agent: '{path} does not load as an agent. See why with agentdir check.'
   exists: '{path} already exists, and is left as it is. --update replaces it and keeps a backup.'
+  other-case: '"{name}" differs from "{other}" only in case, and Windows and macOS would take them for one. Choose another name.'
   name-bound: A binding names "{name}", so it would start to answer at once. Choose another --name, or accept that with --update.
   name-trusted: '"{name}" is listed under "trusted", which approves all that it asks for. Choose another --name, or accept that with --update.'
   secrets: 'Nothing was exported, because these lines seem to hold a key or password: {places}. Remove each, or write env("NAME") in agent.acl and set that variable.'

@@ -21,6 +21,7 @@ sharing:
   which-agent: 这是一个技能，请用 --name 指定装给哪个智能体。{root} 中有：{agents}
   broken-agent: '{path} 无法作为智能体加载，可用 agentdir check 查看原因。'
   exists: '{path} 已存在，未作改动。加上 --update 可替换它并保留备份。'
+  other-case: “{name}”与“{other}”只有大小写不同，Windows 和 macOS 会把它们当成同一个。请换一个名字。
   name-bound: 已有绑定指向“{name}”，安装后它会立即开始回复。请用 --name 换个名称，或加上 --update 表示接受。
   name-trusted: “{name}”在 trusted 名单中，它的全部申请都会获批。请用 --name 换个名称，或加上 --update 表示接受。
   secrets: 以下各行疑似含有密钥或密码，因此没有导出：{places}。请删除，或在 agent.acl 中改写为 env("NAME") 并设置该环境变量。
