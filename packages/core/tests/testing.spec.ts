@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict'
 import * as agentdir from 'koishi-plugin-agentdir'
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { startApp } from '../../../tests/support/app'
 import { tempFolder } from '../../../tests/support/files'
 
@@ -27,6 +29,20 @@ describe("an agent's tests", () => {
       assert.equal(tests[index].runs[0].failure?.line, line, text)
       assert.match(tests[index].runs[0].failure.message, message)
     })
+  })
+
+  it('are not looked for through a link that leaves the folder', async () => {
+    const outside = tempFolder({ 'private.yml': '' })
+    const [whole, part] = [tempFolder(PERSONA), tempFolder({ ...PERSONA, 'tests/a/own.yml': '' })]
+    symlinkSync(outside, join(whole, 'tests'), 'junction')
+    symlinkSync(outside, join(part, 'tests/more'), 'junction')
+    const reports = [await agentdir.testDirectory(whole), await agentdir.testDirectory(part)]
+    assert.doesNotMatch(JSON.stringify(reports), /private\.yml/)
+    assert.match(reports[0].tests[0].runs[0].failure.message, /is a link that leaves/)
+    assert.deepEqual(
+      reports[1].tests.map(({ file }) => file),
+      ['tests/a/own.yml'],
+    )
   })
 
   it('do not pass over a crash, a waiting call, unused steps or part of a number', async () => {

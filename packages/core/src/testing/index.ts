@@ -1,13 +1,14 @@
-import { readdir, readFile, realpath } from 'node:fs/promises'
-import { join, resolve, sep } from 'node:path'
+import { readFile, realpath } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import { decodeText, type Diagnostic } from '@agentdir/directory'
 import { YAMLException } from 'js-yaml'
 import type { Context } from 'koishi'
 import { checkDirectory } from '../agents/check'
 import { locateContent } from '../editing/paths'
-import { hasCode, messageOf } from '../util/errors'
+import { messageOf } from '../util/errors'
 import { LocalizedError } from '../util/localized'
 import { checkScene } from './expect'
+import { findTests } from './find'
 import { Mistake } from './format'
 import { loadLocated, type Located, type Path } from './located'
 import { Player } from './player'
@@ -17,8 +18,6 @@ import { Stage, type StageOptions } from './stage'
 import { textsIn } from './texts'
 
 export type { Happening } from './scene'
-
-const TEST_FILE = /^[^.].*\.ya?ml$/i
 
 export interface TestOptions {
   /** The language of failures. The default is `en-US`. */
@@ -82,19 +81,6 @@ export async function testDirectory(dir: string, options: TestOptions = {}): Pro
   }
   const hasFailure = tests.some(({ runs }) => runs.some(({ failure }) => failure))
   return { passed: tests.length > 0 && !hasFailure, diagnostics, tests }
-}
-
-async function findTests(path: string): Promise<string[]> {
-  try {
-    const names = await readdir(join(path, 'tests'), { recursive: true })
-    return names
-      .filter((name) => TEST_FILE.test(name))
-      .map((name) => `tests/${name.replaceAll(sep, '/')}`)
-      .sort()
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
-    throw error
-  }
 }
 
 async function runFile(file: string, setting: StageOptions, repeat: number): Promise<TestResult> {
