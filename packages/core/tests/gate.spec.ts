@@ -152,7 +152,7 @@ describe('the gate', () => {
 
   it('cuts long output, states its size, and serves all the rest', async () => {
     const whole = '😀a'.repeat(14_000)
-    const { evaluate, app } = await start({})
+    const { evaluate, use, app } = await start({ 'long.txt': whole })
     const scope = { type: 'direct', platform: 'test', channelId: 'private:alice', selfId: 'bot' }
     const footer = /\n\[Cut at character \d+ of 42000\. For the rest, read (\S+)\]$/
 
@@ -165,5 +165,12 @@ describe('the gate', () => {
       page = Buffer.from((await resources.openStrict(footer.exec(page)[1])).bytes).toString()
     }
     assert.ok(seen + page === whole)
+
+    const uri = 'agent://worker/long.txt'
+    const first = await use('read', { uri })
+    assert.ok(
+      first === `${whole.slice(0, 15_999)}\n[42000 characters in all. Read on with offset 15999.]`,
+    )
+    assert.ok((await use('read', { uri, offset: 30_000 })) === whole.slice(30_000))
   })
 })

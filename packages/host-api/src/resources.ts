@@ -5,6 +5,8 @@ export interface Resource {
   /** A bare `type/subtype`, without a charset. */
   mediaType?: string
   filename?: string
+  /** With `features.pagedRead`: how many characters `read` gives at a time, if fewer than usual. */
+  pageLength?: number
 }
 
 export interface ResourceReader {

@@ -46,6 +46,8 @@ export interface YesImBot {
     sessionKeys?: boolean
     /** With image input on, `prepareStep` may add images, whichever model is in use. */
     anyImages?: boolean
+    /** `read` gives a long text in pages, by its `offset`. */
+    pagedRead?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
   }

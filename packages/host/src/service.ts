@@ -36,6 +36,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       noPersona: true,
       sessionKeys: true,
       anyImages: true,
+      pagedRead: true,
       maxSteps: host.config.maxSteps,
     },
     agent: {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import type { Resource, ResourceReader } from '@agentdir/host-api'
 import { addressOf, normalizePath } from '../files/paths'
-import { readBytes, textOf } from '../files/tree'
+import { MAX_READ_BYTES, readBytes, textOf } from '../files/tree'
 import { MODEL_OUTPUT_CHARS, OVERFLOW_FOLDER } from '../gate/overflow'
 import { ToolError } from '../gate/tool'
 import { imageTypeOf } from '../guest/images'
@@ -32,7 +32,14 @@ async function open(seat: Seat, uri: URL): Promise<Resource> {
     return { bytes, filename, mediaType: imageType ?? 'application/octet-stream' }
   }
 
-  const isPage = path.startsWith(OVERFLOW_FOLDER)
-  const shown = isPage ? text : turn.services.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)
-  return { bytes: Buffer.from(shown), filename, mediaType: 'text/plain' }
+  const whole = { bytes: Buffer.from(text), filename, mediaType: 'text/plain' }
+  if (path.startsWith(OVERFLOW_FOLDER)) return whole
+  // Such a host counts offsets in what it is given, so a cut would make them wrong.
+  if (seat.features?.pagedRead && whole.bytes.length <= MAX_READ_BYTES) {
+    return { ...whole, pageLength: MODEL_OUTPUT_CHARS }
+  }
+  return {
+    ...whole,
+    bytes: Buffer.from(turn.services.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)),
+  }
 }

@@ -13,12 +13,15 @@ interface ReadResult {
   image?: string
 }
 
-function page(text: string, offset: number): string {
+function page(text: string, offset: number, length = MAX_CHARACTERS): string {
   if (offset > text.length) throw new Error(`the offset is past the end, at ${text.length}`)
-  const end = offset + MAX_CHARACTERS
-  if (end >= text.length) return text.slice(offset)
+  const longest = text.slice(offset, offset + Math.min(length, MAX_CHARACTERS))
+  if (offset + longest.length === text.length) return longest
+  // Providers refuse half of a surrogate pair.
+  const shown = longest.replace(/[\uD800-\uDBFF]$/, '')
+  const end = offset + shown.length
   const rest = `[${text.length} characters in all. Read on with offset ${end}.]`
-  return `${text.slice(offset, end)}\n${rest}`
+  return `${shown}\n${rest}`
 }
 
 async function read(
@@ -40,7 +43,7 @@ async function read(
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw new Error(`${uri} is neither UTF-8 text nor an image (${bytes.length} bytes)`)
   }
-  return { uri, filename, mediaType, text: page(bytes.toString(), start) }
+  return { uri, filename, mediaType, text: page(bytes.toString(), start, resource.pageLength) }
 }
 
 function toModelOutput({ text = '', image, mediaType = '' }: ReadResult): ToolModelOutput {
