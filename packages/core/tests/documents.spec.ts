@@ -57,6 +57,24 @@ describe('documents', () => {
     )
   })
 
+  it('lets the operator clear those of another chat, and of a deleted agent', async () => {
+    const { app, chat, operate } = await startMaker()
+    await chat('agentdir.document.set plan 0 here')
+    await chat('agentdir.document.set diary 0 mine', { userId: 'bob' })
+    assert.doesNotMatch(await chat('agentdir.document.usage'), /KiB/)
+    assert.doesNotMatch(await chat('agentdir.document.clear maker all'), /deleted/)
+    assert.match(await operate('agentdir.document.clear maker'), /Give an agent and a chat/)
+
+    const [, listed] = /^(maker \S+bob\S+): 1 KiB$/m.exec(await operate('agentdir.document.usage'))
+    assert.equal(await operate(`agentdir.document.clear ${listed}`), 'Documents deleted: 1')
+    assert.match(await chat('agentdir.document plan'), /here$/)
+
+    await app.agentdir.files.removeAgent('maker')
+    assert.equal(await operate('agentdir.document.clear maker all'), 'Documents deleted: 1')
+    assert.match(await operate('agentdir.document.usage'), /No documents/)
+    assert.deepEqual(await app.database.get('agentdir_content', {}), [])
+  })
+
   it('publishes the prepared revision once, and only for a person', async () => {
     const { app, bot, chat, use, inBridge, pictured, sentFiles, ledger, plugin } =
       await startMaker()

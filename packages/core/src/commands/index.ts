@@ -5,6 +5,7 @@ import type { Engine } from '../engine'
 import { registerAgentCommands } from './agents'
 import { registerBindingCommands } from './bindings'
 import { registerCollaborationCommands } from './collaboration'
+import { registerDocumentRoomCommands } from './document-room'
 import { registerDocumentCommands } from './documents'
 import { registerGrantCommands } from './grants'
 import { registerHoldCommands } from './holds'
@@ -35,6 +36,7 @@ export function registerCommands(ctx: Context, engine: Engine, perMinute: number
   registerBindingCommands(ctx, engine)
   registerCollaborationCommands(ctx, engine)
   registerDocumentCommands(ctx, engine, perMinute)
+  registerDocumentRoomCommands(ctx, engine)
   registerGrantCommands(ctx, engine)
   registerHoldCommands(ctx, engine)
   registerMemoryCommands(ctx, engine)

@@ -1,3 +1,4 @@
+import { channelKey } from '../channel'
 import { assertNotFinished } from '../collaboration/finished'
 import { isQuiet } from '../outside/quiet-session'
 import type { Turn } from '../turn'
@@ -93,8 +94,9 @@ export class Desk {
 
   /** Changes the shelf without making a revision. */
   update<T>(edit: (shelf: Shelf) => T, added?: Packed): Promise<T> {
-    const { services, agent, place } = this.turn
-    return services.documents.update({ agent: agent.name, place }, edit, added)
+    const { services, agent, channel, place } = this.turn
+    const owner = { agent: agent.name, channel: channelKey(channel), place }
+    return services.documents.update(owner, edit, added)
   }
 
   private async commit(

@@ -106,3 +106,11 @@ export function retire(shelf: Shelf, entry: Entry): void {
   shelf.retired = Math.max(shelf.retired, entry.revision)
   shelf.entries = shelf.entries.filter((other) => other !== entry)
 }
+
+/** Deletes every document and offer, and gives the number of documents. */
+export function clearShelf(shelf: Shelf): number {
+  const { entries } = shelf
+  for (const entry of entries) retire(shelf, entry)
+  shelf.offers = []
+  return entries.length
+}

@@ -24,6 +24,8 @@ const SMALL_SHELF_BYTES = 256 * 1024
 interface ShelfRow {
   place: string
   agent: string
+  /** Its `channelKey`. */
+  channel: string
   /** What a write compares. It counts from 1. */
   version: number
   stored: number
@@ -46,10 +48,10 @@ declare module 'koishi' {
   }
 }
 
-export interface Owner {
-  agent: string
-  place: string
-}
+export type Owner = Pick<ShelfRow, 'agent' | 'channel' | 'place'>
+
+/** The room that an agent's documents take in one channel, in bytes. */
+export type Holding = Owner & Pick<ShelfRow, 'stored'>
 
 /** Bytes that are ready to be stored. */
 export interface Packed {
@@ -79,6 +81,7 @@ export class DocumentStore {
       {
         place: 'char(32)',
         agent: 'string',
+        channel: 'string',
         version: 'unsigned',
         stored: 'unsigned',
         shelf: { ...LONG_TEXT },
@@ -100,6 +103,12 @@ export class DocumentStore {
   async bytes({ id }: Content): Promise<Buffer | undefined> {
     const [row] = await this.ctx.database.get('agentdir_content', { id })
     return row && promisify(gunzip)(Buffer.from(row.data, 'base64'))
+  }
+
+  /** Of every shelf that has documents, the largest first. */
+  async holdings(): Promise<Holding[]> {
+    const rows = await this.ctx.database.get('agentdir_shelf', {}, { sort: { stored: 'desc' } })
+    return rows.filter(({ shelf }) => JSON.parse(shelf).entries?.length > 0)
   }
 
   /** What the operator's limit leaves for one place. */
@@ -155,11 +164,15 @@ export class DocumentStore {
     return content
   }
 
-  private async swap({ agent, place }: Owner, version: number, shelf: Shelf): Promise<boolean> {
+  private async swap(
+    { agent, channel, place }: Owner,
+    version: number,
+    shelf: Shelf,
+  ): Promise<boolean> {
     const { database } = this.ctx
     const json = JSON.stringify(shelf)
     const stored = storedBytes(contentsOf(shelf)) + Buffer.byteLength(json)
-    const update = { version: version + 1, stored, shelf: json }
+    const update = { channel, version: version + 1, stored, shelf: json }
     if (version > 0) {
       return (await database.set('agentdir_shelf', { place, version }, update)).matched === 1
     }

@@ -20,7 +20,7 @@ _errors:
   not-a-step: Revision {revision} of "{name}" is not a step that can be discarded. Undo instead.
   full.count: A channel may have {max} documents. An admin can delete one with agentdir.document.delete.
   full.here: This channel's documents may take {max} MiB. An admin can delete one with agentdir.document.delete.
-  full.everywhere: The bot has no room left for documents. Its operator can raise documents.maxMegabytes.
+  full.everywhere: The bot has no room left for documents. Its operator can free some with agentdir.document.clear, or raise documents.maxMegabytes.
   over: The work was stopped, so nothing was changed.
   no-agent: No agent serves this channel.
   paused: The agent is paused here.
@@ -55,6 +55,17 @@ commands:
       usage: Give the name, the revision that you saw (0 for a new document) and the text.
   agentdir.document.delete:
     description: Delete a document and its steps for good
+  agentdir.document.usage:
+    description: Show which agents and chats take the most room for documents
+    messages:
+      none: No documents are stored.
+      line: '{agent} {channel}: {size} KiB'
+      more: 'Smaller ones: {count}'
+  agentdir.document.clear:
+    description: Delete an agent's documents in one chat, or in all, for good
+    messages:
+      which: Give an agent and a chat as agentdir.document.usage lists them. For every chat of that agent, write "all".
+      done: 'Documents deleted: {count}'
   agentdir.undo:
     description: Undo a document's last step
   agentdir.redo:

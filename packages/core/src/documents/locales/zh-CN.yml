@@ -20,7 +20,7 @@ _errors:
   not-a-step: “{name}”的版本 {revision} 不是可以丢弃的步骤，请改用撤销。
   full.count: 每个频道最多 {max} 份文档。管理员可以用 agentdir.document.delete 删除。
   full.here: 本频道的文档最多占用 {max} MiB。管理员可以用 agentdir.document.delete 删除。
-  full.everywhere: 机器人的文档空间已满。机器人管理者可以调高 documents.maxMegabytes。
+  full.everywhere: 机器人的文档空间已满。机器人管理者可以用 agentdir.document.clear 清理，或调高 documents.maxMegabytes。
   over: 操作已被中止，没有做任何改动。
   no-agent: 本频道没有绑定智能体。
   paused: 智能体在这里已暂停。
@@ -55,6 +55,17 @@ commands:
       usage: 请依次给出文档名、你看到的版本号（新建填 0）和文字。
   agentdir.document.delete:
     description: 永久删除文档及其所有步骤
+  agentdir.document.usage:
+    description: 查看哪些智能体和会话的文档最占空间
+    messages:
+      none: 还没有保存任何文档。
+      line: '{agent} {channel}：{size} KiB'
+      more: 另有 {count} 项占用较小。
+  agentdir.document.clear:
+    description: 永久删除智能体在某个会话或所有会话里的文档
+    messages:
+      which: 请按 agentdir.document.usage 列出的写法给出智能体和会话；要清理它的所有会话，会话处填 all。
+      done: 已删除 {count} 份文档。
   agentdir.undo:
     description: 撤销文档的最后一步
   agentdir.redo:
