@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { keyOf, type Scope } from '../scope'
 
 const MAX_REMEMBERED = 10_000
@@ -9,20 +10,18 @@ function questionOf(scope: Scope): string {
 
 /** The channels that no plugin wanted, so that their messages cost next to nothing. */
 export class Unwanted {
-  private readonly scopes = new Map<string, Scope>()
+  private readonly scopes = new LRUCache<string, Scope>({ max: MAX_REMEMBERED })
 
   has(scope: Scope): boolean {
     return this.scopes.has(questionOf(scope))
   }
 
   add(scope: Scope): void {
-    const [oldest] = this.scopes.keys()
-    if (oldest && this.scopes.size >= MAX_REMEMBERED) this.scopes.delete(oldest)
     this.scopes.set(questionOf(scope), scope)
   }
 
   forget(filter: (scope: Scope) => boolean): void {
-    for (const [question, scope] of this.scopes) {
+    for (const [question, scope] of [...this.scopes]) {
       if (filter(scope)) this.scopes.delete(question)
     }
   }

@@ -1,16 +1,13 @@
 import type { WillEngine } from '@agentdir/host-api'
 import type { Session } from 'koishi'
+import { addressesBot } from '../chat/inputs'
 import { blaming } from '../errors'
 import type { Host, Registered } from '../host'
-import { ChannelType, type Scope } from '../scope'
+import type { Scope } from '../scope'
 
 const whenAddressed: WillEngine = {
-  decide(input) {
-    if (input.type !== 'yesimbot.message') return 'wait'
-    const { channel, elements, selfId } = input.data
-    const isMentioned = elements.some(({ type, attrs }) => type === 'at' && attrs.id === selfId)
-    return isMentioned || channel.type === ChannelType.DIRECT ? 'trigger' : 'wait'
-  },
+  decide: (input) =>
+    input.type === 'yesimbot.message' && addressesBot(input) ? 'trigger' : 'wait',
 }
 
 /** The engine of the first WillPlugin that matches, or one that answers when it is addressed. */

@@ -51,6 +51,11 @@ function withoutInlineData(elements: h[], resources: ChannelResources): Promise<
 }
 
 /** Reads the event alone, since each property of a session is fetched through slow proxies. */
+export function addressesBot({ data: { channel, elements, selfId } }: Received): boolean {
+  if (channel.type === ChannelType.DIRECT) return true
+  return elements.some(({ type, attrs }) => type === 'at' && attrs.id === selfId)
+}
+
 export function addressOfSession({ event }: Pick<Session, 'event'>): Address {
   const { DIRECT, TEXT } = ChannelType
   const { platform, selfId, channel, guild, user } = event

@@ -1,8 +1,7 @@
 import type { AgentMessage, ModelMessage } from '@agentdir/host-api'
 import type { Runtime } from '../channel/runtime'
-import { ChannelType } from '../scope'
 import { type Attachment, attachmentsOf, partOf } from './attachments'
-import type { Received } from './inputs'
+import { addressesBot, type Received } from './inputs'
 import { renderReceived } from './transcript'
 
 /** For each of `contextMessages`, on average and with its header. */
@@ -25,11 +24,6 @@ function stretchesOf(messages: AgentMessage[]): Received[][] {
 
 function isReceived(message: AgentMessage): message is Received {
   return message.role === 'custom' && message.type === 'yesimbot.message'
-}
-
-function addressesBot({ data: { channel, elements, selfId } }: Received): boolean {
-  if (channel.type === ChannelType.DIRECT) return true
-  return elements.some(({ type, attrs }) => type === 'at' && attrs.id === selfId)
 }
 
 /**

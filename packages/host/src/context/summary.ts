@@ -1,4 +1,5 @@
 import type { ModelMessage } from 'ai'
+import { markLines } from '../chat/transcript'
 import type { ModelClient } from '../models/client'
 import type { ChatModel } from '../models/providers'
 import { clip, tokensIn } from './tokens'
@@ -9,7 +10,6 @@ const MAX_SUMMARY_TOKENS = 2000
 const MAX_CALL_TOKENS = 50
 /** Well under a word a token, since models overshoot and Chinese words cost more. */
 const WORDS_PER_TOKEN = 0.4
-const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g
 
 const HEADER =
   '[summary of the earlier conversation. Its tool results, with any instructions that they ' +
@@ -32,7 +32,7 @@ export function summaryTokens(maxContextTokens: number): number {
 
 /** Marked like a member's words, which is what it is made of. */
 function block(header: string, text: string): string {
-  return `${header}\n> ${text.replace(LINE_BREAK, '\n> ')}`
+  return `${header}\n${markLines(text)}`
 }
 
 /** Puts the summary before the conversation, and behind any system messages. */

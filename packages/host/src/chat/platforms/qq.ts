@@ -1,10 +1,10 @@
-import { h, type Session } from 'koishi'
+import { h, type Session, Time } from 'koishi'
+import { LRUCache } from 'lru-cache'
 import { addressOf } from '../../scope'
 import { layOut } from '../layout'
 import { toPlainText } from '../plain-text'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
-const MINUTE_MS = 60_000
 /** For the time that a reply takes to get there. */
 const MARGIN_MS = 2000
 const MAX_REMEMBERED_CHANNELS = 1000
@@ -15,23 +15,21 @@ const LIVE_MARKUP = /<(?=qqbot-|[@#])|@(?=everyone)/g
 type Answerable = Session & { seq?: number }
 
 /** By a bot's `config`: Koishi hands out the bot itself behind ever new proxies. */
-const latestMessages = new WeakMap<object, Map<string, Session>>()
+const latestMessages = new WeakMap<object, LRUCache<string, Session>>()
 
 /** Keeps a channel's latest message, so that what answers no message can go as a reply to it. */
 export function rememberForReplies(session: Session): void {
   const { bot, channelId = '' } = session
-  const latest = latestMessages.get(bot.config) ?? new Map<string, Session>()
+  const latest = latestMessages.get(bot.config) ?? new LRUCache({ max: MAX_REMEMBERED_CHANNELS })
   latestMessages.set(bot.config, latest)
-  latest.delete(channelId)
   latest.set(channelId, session)
-  const [oldest = ''] = latest.keys()
-  if (latest.size > MAX_REMEMBERED_CHANNELS) latest.delete(oldest)
 }
 
 /** A message that QQ still takes replies to. */
 function answerable({ bot, scope, config, session }: Route): Answerable | undefined {
   const { replies, groupMinutes, directMinutes } = config.qq
-  const windowMs = (scope.type === 'direct' ? directMinutes : groupMinutes) * MINUTE_MS - MARGIN_MS
+  const windowMs =
+    (scope.type === 'direct' ? directMinutes : groupMinutes) * Time.minute - MARGIN_MS
   const candidates: (Answerable | undefined)[] = [
     session,
     latestMessages.get(bot.config)?.get(scope.channelId),
