@@ -1,3 +1,5 @@
+import { fill, isChinese, withoutControls } from '@agentdir/directory'
+
 export type Params = Record<string, string | number>
 
 /** Gives one of a feature's messages: in Chinese for any `zh` locale, in English for all others. */
@@ -14,11 +16,9 @@ export function textFrom(enUS: Messages, zhCN: Messages, section: string): Text 
     section.split('.').reduce((messages, name): Messages => Object(messages[name]), file),
   )
   return (locale, key, params = {}) => {
-    const template = (locale.toLowerCase().startsWith('zh') ? chinese : english)?.[key]
+    const template = (isChinese(locale) ? chinese : english)?.[key]
     if (typeof template !== 'string') throw new Error(`no message "${key}" in ${locale}`)
-    const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => String(params[name]))
-    // Names come from strangers, and must not break the line or drive the terminal.
-    return filled.replace(/\p{Cc}/gu, ' ')
+    return withoutControls(fill(template, params))
   }
 }
 
