@@ -51,13 +51,15 @@ export function measure() {
 export type Sample = ReturnType<typeof measure>
 
 /** How far a figure may rise above an early sample, as bounded caches fill. */
-const HEADROOM: Partial<Sample> = { heapMiB: 20, externalMiB: 32, watchers: 0 }
+const HEADROOM: Partial<Sample> = { heapMiB: 20, externalMiB: 32 }
 
 /** What the pools hold when they are full. Each of the host's 200 idle channels has a timer. */
 const CEILINGS: Partial<Sample> = {
   timers: 200 + 100,
   sockets: 100,
   threads: 24,
+  // An agent has six files and four folders.
+  watchers: 10 * AGENTS + 1,
   children: AGENTS,
   pipes: 3 * AGENTS + 3,
 }
