@@ -57,7 +57,8 @@ const HEADROOM: Partial<Sample> = { heapMiB: 20, externalMiB: 32 }
 const CEILINGS: Partial<Sample> = {
   timers: 200 + 100,
   sockets: 100,
-  threads: 24,
+  // The sandbox's, and the one of tsx.
+  threads: 32 + 1,
   // An agent has six files and four folders.
   watchers: 10 * AGENTS + 1,
   children: AGENTS,
