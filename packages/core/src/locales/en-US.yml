@@ -42,7 +42,7 @@ _config:
     maxMegabytes: Its size at most, in MiB.
   documents:
     $description: What agents and people work on together, kept in the database.
-    maxMegabytes: The size of all documents and their undo steps at most, in MiB. SQLite slows down as it grows.
+    maxMegabytes: The size of all documents and their undo steps at most, in MiB.
   scheduleConcurrency: How many scheduled runs may be under way at once.
   poll: Look for edits on a timer. Turn this on if saved changes are not noticed, as happens with folders mounted into Docker.
 

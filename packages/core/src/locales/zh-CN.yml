@@ -42,7 +42,7 @@ _config:
     maxMegabytes: 最大占用空间（MiB）。
   documents:
     $description: 智能体与成员共同编辑的文档，保存在数据库中。
-    maxMegabytes: 所有文档及其撤销记录的最大占用空间（MiB）。SQLite 数据库越大越慢。
+    maxMegabytes: 所有文档及其撤销记录的最大占用空间（MiB）。
   scheduleConcurrency: 最多同时执行多少个定时任务。
   poll: 定时检查文件改动。如果保存后没有生效（常见于挂载到 Docker 的目录），请开启此项。
 

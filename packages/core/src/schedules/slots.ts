@@ -121,7 +121,7 @@ export class Slots {
   async reopenFuture(job: Job): Promise<void> {
     const { database } = this.ctx
     const query = { job: jobKey(job), outcome: 'missed', slot: { $gt: this.now() } } as const
-    // Looked for first, since every write costs SQLite a save of its whole file.
+    // Looked for first, since every write holds SQLite's process for milliseconds.
     const found = await database.get('agentdir_run', query, ['id'])
     if (found.length > 0) await database.remove('agentdir_run', query)
   }
