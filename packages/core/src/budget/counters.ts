@@ -1,5 +1,6 @@
 import { $, type Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import { createUnlessTaken } from '../util/database'
 import { KeyedLock } from '../util/keyed-lock'
 import { dayIn, daysBefore } from '../util/time'
 import { Backlog } from './backlog'
@@ -44,6 +45,25 @@ type Action = 'read' | 'write' | 'keep'
 // The SQLite driver adds by reading and then writing. The locks are the module's, because after a
 // reload the old instance is still writing.
 const locks = new KeyedLock()
+
+/**
+ * All or none, so that a retry never repeats half of a batch. Only SQLite needs a transaction for
+ * that. MySQL's driver must not get one: it never ends one for which it finds no connection.
+ */
+async function addAll(database: Context['database'], batch: SpendRow[]): Promise<void> {
+  const upsert = async (target: typeof database): Promise<void> => {
+    await target.upsert('agentdir_spend', (row) =>
+      batch.map((charge) => ({ ...charge, tokens: $.add(row.tokens, charge.tokens) })),
+    )
+  }
+  const { driver } = database.select('agentdir_spend')
+  if (!/sqlite/i.test(driver.constructor.name)) return upsert(database)
+
+  let writing: Promise<void> | undefined
+  await database.withTransaction((transaction) => (writing = upsert(transaction)))
+  // A transaction whose driver has just gone reports success.
+  await writing
+}
 
 /** Totals in the database, which count at once and are written behind. */
 export class Counters {
@@ -157,14 +177,7 @@ export class Counters {
       (await database.get('agentdir_spend', { id: counter.id }, ['id'])).length > 0
 
     if (await exists()) return false
-    try {
-      await database.create('agentdir_spend', { ...counter, tokens: 0 })
-      return true
-    } catch (error) {
-      // Drivers word a duplicate key differently, so look whether that is what happened.
-      if (await exists()) return false
-      throw error
-    }
+    return createUnlessTaken(database.create('agentdir_spend', { ...counter, tokens: 0 }), exists)
   }
 
   private flushSoon(): void {
@@ -183,17 +196,13 @@ export class Counters {
     if (this.backlog.size > 0) this.flushSoon()
   }
 
-  /** Resolves to whether it wrote any. A transaction, so that a retry never repeats half of it. */
+  /** Resolves to whether it wrote any. */
   private async writeBatch(): Promise<boolean> {
     const batch = this.backlog.oldest(ROWS_PER_COMMIT)
     if (batch.length === 0) return false
     try {
       await this.pruneDaily()
-      await this.ctx.database.withTransaction(async (database) => {
-        await database.upsert('agentdir_spend', (row) =>
-          batch.map((charge) => ({ ...charge, tokens: $.add(row.tokens, charge.tokens) })),
-        )
-      })
+      await addAll(this.ctx.database, batch)
     } catch (error) {
       // Koishi drops its database without waiting for plugins, so this is usual at a stop.
       if (!this.closed) this.reportOnce('write', error)
