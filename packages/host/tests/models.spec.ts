@@ -85,6 +85,19 @@ describe('host: models', () => {
     assert.deepEqual(said, ['<think>plan</think>\n', 'Hello'])
   })
 
+  it('says once that a model does not get a setting', async () => {
+    const model = await startModel()
+    const providers = [{ id: 'main', type: 'openai', baseURL: model.baseURL, apiKey: 'none' }]
+    const config = { providers, chatModel: 'main:o3', temperature: 0.25 }
+    const { say, replies, logs } = await startHost({}, { config })
+    model.script('One', 'Two')
+    await say('one')
+    await say('two')
+
+    assert.deepEqual(replies(), ['One', 'Two'])
+    assert.equal(logs.filter((line) => line.includes('model "o3", temperature: ')).length, 1)
+  })
+
   it('finds inline thoughts in all their forms, but not in code', () => {
     for (const [text, spoken] of [
       ['<think>a `b</think>c', 'c'],

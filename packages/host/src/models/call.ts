@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentTool } from '@agentdir/host-api'
-import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider'
+import type { LanguageModelV3FunctionTool, SharedV3Warning } from '@ai-sdk/provider'
 import { asSchema, type FlexibleSchema, type Schema } from '@ai-sdk/provider-utils'
 import type { ModelMessage } from 'ai'
 import { untilAborted, withDeadline } from '../abort'
@@ -45,6 +45,7 @@ async function stream(
   { model, system, messages, tools, onDelta }: ModelRequest,
   { protocol, temperature, maxOutputTokens }: Profile,
   abortSignal: AbortSignal,
+  onWarning: (warning: SharedV3Warning) => void,
 ): Promise<ModelAnswer> {
   const version: string = model.specificationVersion
   if (version !== 'v3') throw new Error(`it implements "${version}": make it with AI SDK 6`)
@@ -63,6 +64,7 @@ async function stream(
   const answer = new AnswerBuilder(tools.map(({ name }) => name))
   for await (const part of response.stream) {
     await answer.add(part)
+    if (part.type === 'stream-start') part.warnings.forEach(onWarning)
     if (part.type === 'text-delta' && part.delta) onDelta?.()
   }
   abortSignal.throwIfAborted()
@@ -80,8 +82,15 @@ export async function callModel(
   const late = (): Error =>
     new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
   const deadline = { signal, ms: modelTimeout * 1000, late }
+  const warnOnce = (warning: SharedV3Warning): void => {
+    // The other warnings name no setting, and may quote the chat.
+    if (warning.type === 'other' || profile.warnedOf.has(warning.feature)) return
+    profile.warnedOf.add(warning.feature)
+    const { feature, details = 'not supported' } = warning
+    logger.warn('model "%s", %s: %s', request.model.modelId, feature, details)
+  }
   const attempt = (): Promise<ModelAnswer> =>
-    withDeadline(deadline, (limited) => stream(request, profile, limited))
+    withDeadline(deadline, (limited) => stream(request, profile, limited, warnOnce))
 
   for (let retries = 0; ; retries++) {
     try {

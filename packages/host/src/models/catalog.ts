@@ -32,6 +32,8 @@ export interface Profile {
   maxContextTokens: number
   /** By their digests. */
   refusedImages: LRUCache<string, true>
+  /** The settings that its provider has said it drops or changes. */
+  warnedOf: Set<string>
 }
 
 /** Whether any model would get to see an image, or a description of it. */
@@ -114,6 +116,7 @@ export class Models {
       maxOutputTokens: own?.maxOutputTokens ?? config.maxOutputTokens,
       maxContextTokens: config.maxContextTokens,
       refusedImages: new LRUCache({ max: MAX_REMEMBERED_IMAGES }),
+      warnedOf: new Set(),
     }
   }
 
