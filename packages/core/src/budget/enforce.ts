@@ -4,7 +4,7 @@ import type { Account } from './spend'
 import { addTokens } from './tokens'
 
 /** A turn is charged to whoever started it, or to whom it was handed over. */
-export function accountOf({ agent, channel, caller }: Turn): Account {
+function accountOf({ agent, channel, caller }: Turn): Account {
   return { agent, channel, memberId: caller?.id }
 }
 

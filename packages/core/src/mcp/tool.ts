@@ -1,5 +1,4 @@
-import type { SchemaObject } from 'ajv'
-import { Refusal, type Tool, ToolError } from '../gate/tool'
+import { ANY_OBJECT, Refusal, type Tool, ToolError } from '../gate/tool'
 import { requireGrant } from '../outside/granted'
 import type { Turn } from '../turn'
 import { type DirectTool, isDirect } from './catalogue'
@@ -7,9 +6,6 @@ import type { Connection } from './connection'
 import { gateName } from './names'
 import { toOutput } from './result'
 import { signatureOf } from './signature'
-
-/** The server checks the rest. Its patterns could stall the bot's thread if they ran here. */
-const ANY_OBJECT: SchemaObject = { type: 'object' }
 
 type Input = Record<string, unknown>
 
@@ -26,6 +22,7 @@ export function connectionFor(turn: Turn, server: string): Connection {
 export function mcpTool(server: string, tool: string): Tool<Input> {
   return {
     name: gateName(server, tool),
+    // The server checks the rest. Its patterns could stall the bot's thread if they ran here.
     schema: ANY_OBJECT,
     async run(input, { turn, signal }) {
       const connection = connectionFor(turn, server)

@@ -1,4 +1,5 @@
 import type { Will } from '@agentdir/directory'
+import { localTime } from '../util/time'
 
 const MINUTES_PER_HOUR = 60
 
@@ -6,8 +7,7 @@ const MINUTES_PER_HOUR = 60
 export function isQuiet(hours: Will['quietHours'], timeZone: string, now: number): boolean {
   if (!hours) return false
   const { from, to } = hours
-  const time = new Date(now).toLocaleTimeString('en-GB', { timeZone, hourCycle: 'h23' })
-  const [hour, minute] = time.split(':')
-  const minutes = Number(hour) * MINUTES_PER_HOUR + Number(minute)
+  const { hour, minute } = localTime(timeZone, now)
+  const minutes = hour * MINUTES_PER_HOUR + minute
   return from <= to ? minutes >= from && minutes < to : minutes >= from || minutes < to
 }

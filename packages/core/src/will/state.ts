@@ -1,7 +1,7 @@
 const MINUTE_MS = 60_000
 const HOUR_MS = 60 * MINUTE_MS
 /** Beyond this, the member who was served longest ago is forgotten. */
-export const MAX_MEMBERS = 50
+const MAX_MEMBERS = 50
 const WILLINGNESS_HALF_LIFE_MS = 5 * MINUTE_MS
 /** Willingness rises by one with each message, up to this. */
 export const FULL_WILLINGNESS = 10

@@ -60,7 +60,7 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
   }
 
   function update(): void {
-    const serving = engine.agents.list().flatMap(({ name, snapshot }) => (snapshot ? name : []))
+    const serving = engine.agents.snapshots().map(({ name }) => name)
     const names = new Set([...serving, ...(service.agent.refresh ? [] : engine.bindings.agents())])
     for (const [name, dispose] of registered) {
       if (!names.has(name) && registered.delete(name)) dispose()
