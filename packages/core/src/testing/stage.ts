@@ -6,6 +6,7 @@ import type { Snapshot } from '../agents/snapshot'
 import type { Caller } from '../channel'
 import { serveAnswers } from '../chat/answers'
 import { openFrontDoor } from '../chat/front-door'
+import { commandLimiter } from '../chat/pace'
 import { serveScriptCommands } from '../chat/script-commands'
 import { OPERATOR_AUTHORITY } from '../chat/session'
 import { registerCommands } from '../commands'
@@ -150,7 +151,7 @@ export class Stage {
     const host = this.scriptedHost
     if (host) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine))
+    ctx.set('agentdir', new Agentdir(ctx, engine, commandLimiter(NO_LIMIT)))
     await loadPlugins(ctx, this.test.plugins ?? [], this.options)
   }
 
