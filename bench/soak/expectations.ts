@@ -5,6 +5,8 @@ import { AGENTS, marksIn } from './plan'
 
 /** How long after a kill a server may be unavailable, which covers its pause between tries. */
 const OUTAGE_MS = 30_000
+/** What the model is told of a kill before its call, and of one during it. */
+const OUTAGE = /is unavailable|failed during/
 
 /** An answer is not enough: this checks that prompts were current and that tools did their work. */
 export class Expectations {
@@ -32,7 +34,7 @@ export class Expectations {
     const wasKilled = kind === 'mcp' && performance.now() - this.killedAt[agent] < OUTAGE_MS
     if (toolUseFor(account)?.expected.test(result))
       this.findings.count(`tools: ${kind}, as expected`)
-    else if (wasKilled && /unavailable/.test(result)) this.findings.count('tools: mcp, met a kill')
+    else if (wasKilled && OUTAGE.test(result)) this.findings.count('tools: mcp, met a kill')
     else if (reload) this.findings.count('tools: met a reload')
     else this.findings.violate('a tool gave the wrong result', { result, ...account })
   }
