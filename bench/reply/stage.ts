@@ -52,6 +52,8 @@ async function say({ kind, channelId, userId, padding = '' }: Line): Promise<num
 
 const actions = {
   async start(subject: SubjectName, baseDir: string, modelUrl: string): Promise<void> {
+    // tsx turns source maps on, and ours would then lie on the heap, as they do in no real bot.
+    process.setSourceMapsEnabled(false)
     Logger.levels.base = Logger.ERROR
     app.baseDir = baseDir
     app.plugin(SQLiteDriver, { path: 'koishi.db' })
