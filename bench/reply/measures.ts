@@ -26,6 +26,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!
 const p50 = (timings: Timing[]) => median(timings.flatMap(({ each }) => each))
 const ms = (value: number) => `${value.toFixed(2)} ms`
+const grouped = (value: number) => value.toLocaleString('en-US')
 const times = (ratio: number) => `${ratio.toFixed(2)}×`
 
 /** One subject after the other, so that they never compete for the processor. */
@@ -126,16 +127,18 @@ const history: Measure = async ({ agentdir: stage }) => {
   await stage('enrol', ['just-full', 'very-long'], members)
 
   /** 150 turns in each channel, which fill the default context. */
-  async function fillBoth(): Promise<{ full: number; long: number }> {
+  async function fillBoth(): Promise<{ full: number; long: number; opening: number[] }> {
     const lines = range(3).flatMap(() => full.flatMap((line, index) => [line, long[index]!]))
     const { each } = await stage('talk', lines)
     const everyOther = (first: number) => each.filter((_, index) => index % 2 === first)
-    return { full: median(everyOther(0)), long: median(everyOther(1)) }
+    return { full: median(everyOther(0)), long: median(everyOther(1)), opening: each.slice(0, 2) }
   }
   await fillBoth()
   await stage('lengthenHistory', 'very-long', 100_000)
   const after = await fillBoth()
   const ratio = after.long / after.full
+  // Only these two turns read the disk, which no median shows.
+  const [firstFull = 0, firstLong = 0] = after.opening
   return [
     {
       measure: 'turn after 100,000 messages',
@@ -144,18 +147,26 @@ const history: Measure = async ({ agentdir: stage }) => {
       target: '≤ 1.2× a full context',
       met: ratio <= 1.2,
     },
+    {
+      measure: '  the turn that opens the channel',
+      agentdir: ms(firstLong),
+      comparison: `${times(firstLong / firstFull)} ${ms(firstFull)}`,
+      target: 'none',
+    },
   ]
 }
 
 const heap: Measure = async (stages) => {
   const rows: Row[] = []
   let total = 0
+  let replies = 0
   for (const { answered, overheard } of HEAP_STEPS) {
     const lines = [
       ...(await newGroups(stages, 'chatter', overheard)),
       ...(await newGroups(stages, 'repeat', answered)),
     ]
     total += lines.length
+    replies += answered
     // Nothing is timed here, so both may work at once.
     const [floor = 0, agentdir = 0] = await Promise.all(
       [stages.floor, stages.agentdir].map(async (stage) => {
@@ -164,7 +175,7 @@ const heap: Measure = async (stages) => {
       }),
     )
     rows.push({
-      measure: `heap, ${total.toLocaleString('en-US')} channels`,
+      measure: `heap, ${grouped(total)} channels, ${grouped(replies)} answered`,
       floor: `${floor.toFixed(1)} MiB`,
       agentdir: `${agentdir.toFixed(1)} MiB`,
       comparison: `+${(agentdir - floor).toFixed(1)} MiB`,
