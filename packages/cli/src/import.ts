@@ -6,6 +6,7 @@ import {
   type ImportedAgent,
   ImportError,
   localizeImportNote,
+  namesakeOf,
   textFiles,
   writeFolder,
 } from '@agentdir/directory'
@@ -29,7 +30,11 @@ export async function importFile(file: string, { out }: { out?: string }): Promi
   }
 
   const dir = out ?? join(isFolder(AGENTS_FOLDER) ? AGENTS_FOLDER : '.', agent.name)
-  if (isTaken(dir)) throw new Failure('import.exists', { dir, free: freePath(dir, agent.name) })
+  const other = namesakeOf(dir)
+  if (other || isTaken(dir)) {
+    const taken = other ? join(dirname(dir), other) : dir
+    throw new Failure('import.exists', { dir: taken, free: freePath(taken, agent.name) })
+  }
   await writeWhole(resolve(dir), agent.files).catch((error: unknown) => {
     throw new Failure('import.cannot-write', { dir, reason: reasonOf(error) })
   })
@@ -56,7 +61,7 @@ function freePath(taken: string, name: string): string {
   const isParent = isFolder(taken) && !existsSync(join(taken, 'instructions.md'))
   const wanted = isParent ? join(taken, name) : join(dirname(taken), basename(taken))
   let path = wanted
-  for (let number = 2; existsSync(path); number++) path = `${wanted}-${number}`
+  for (let number = 2; existsSync(path) || namesakeOf(path); number++) path = `${wanted}-${number}`
   return path
 }
 

@@ -19,6 +19,8 @@ describe('agentdir import', () => {
     const second = await agentdir(['import', 'card.json'], { cwd })
     assert.equal(second.code, 1)
     assert.match(second.stderr, /already exists.*--out "agents.Mira-2"/)
+    const third = await agentdir(['import', 'card.json', '--out', 'agents/MIRA'], { cwd })
+    assert.match(third.stderr, /Mira already exists/)
     assert.equal(readFileSync(instructions, 'utf8'), 'Edited.')
     assert.deepEqual(readdirSync(join(cwd, 'agents')).sort(), ['Mira', 'other'])
   })

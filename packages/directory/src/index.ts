@@ -6,6 +6,7 @@ export { diagnose, type Diagnostic, formatDiagnostic, localize, type Severity } 
 export { parseDuration } from './duration'
 export { nextRun, type Recurrence, runsBetween, sessionKeyOf, startOfSlot, withDue } from './due'
 export { type FolderFile, textFiles, writeFolder } from './folder/write'
+export { foldName, namesakeOf } from './folder/case'
 export * from './import'
 export { safeName } from './import/names'
 export { INSTRUCTIONS_NAMES } from './instructions'

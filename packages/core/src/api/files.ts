@@ -1,6 +1,6 @@
 import { lstat, mkdir, realpath, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Diagnostic } from '@agentdir/directory'
+import { type Diagnostic, namesakeOf } from '@agentdir/directory'
 import { findAgent, inLanguage } from '../editing/agents'
 import { contentOf, encode, type FileContent, readContent, replaceFile } from '../editing/content'
 import { EditError, explaining } from '../editing/messages'
@@ -8,7 +8,7 @@ import { locate, locateContent, locateFree, locateNew } from '../editing/paths'
 import { Trash, type TrashItem } from '../editing/trash'
 import { type FileEntry, listTree, move } from '../editing/tree'
 import type { Engine } from '../engine'
-import { exists, isInside, namesakeOf } from '../util/files'
+import { exists, isInside } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
 
 export type { FileContent, FileEntry, TrashItem }
@@ -149,7 +149,7 @@ export class FilesApi {
     }
     return this.inOrder(agent, async () => {
       if (await exists(join(root, agent))) throw new EditError('exists', { path: agent })
-      const other = await namesakeOf(join(root, agent))
+      const other = namesakeOf(join(root, agent))
       if (other) throw new EditError('other-case', { path: agent, other })
       await this.bin.takeOut(item, join(root, agent))
       await agents.scan()

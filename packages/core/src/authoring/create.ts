@@ -1,8 +1,7 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { safeName, textFiles, writeFolder } from '@agentdir/directory'
+import { namesakeOf, safeName, textFiles, writeFolder } from '@agentdir/directory'
 import { hasCode } from '../util/errors'
-import { namesakeOf } from '../util/files'
 import { textFrom } from '../util/localized'
 import typings from './agentdir.d.ts?text'
 import enUS from './locales/en-US.yml'
@@ -31,7 +30,7 @@ export async function createAgent(
   // A safe name also needs no escaping in the files.
   if (!name || safeName(name) !== name)
     throw new Error(errorText(locale, 'bad-name', { agent: name }))
-  const other = await namesakeOf(dir)
+  const other = namesakeOf(dir)
   if (other) throw new Error(errorText(locale, 'exists', { dir: resolve(parent, other) }))
 
   const files = {

@@ -1,8 +1,8 @@
 import { readdir, realpath } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
-import { LIMITS } from '@agentdir/directory'
+import { foldName, LIMITS } from '@agentdir/directory'
 import { CLUTTER } from '../agents/folders'
-import { foldName, isInside, unlessGone, UNPORTABLE } from '../util/files'
+import { isInside, unlessGone, UNPORTABLE } from '../util/files'
 import { EditError } from './messages'
 
 // Throughout, `folder` is an agent's folder with links resolved, and `path` is within it, with `/`.

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { type FolderFile, LIMITS } from '@agentdir/directory'
-import { foldName, MIB, UNPORTABLE } from '../util/files'
+import { type FolderFile, foldName, LIMITS } from '@agentdir/directory'
+import { MIB, UNPORTABLE } from '../util/files'
 import { SharingError } from './messages'
 
 export const MAX_BYTES = 64 * MIB

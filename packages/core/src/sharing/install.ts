@@ -5,13 +5,14 @@ import {
   type Diagnostic,
   type ImportNote,
   loadDirectory,
+  namesakeOf,
   safeName,
   writeFolder,
 } from '@agentdir/directory'
 import { move } from '../editing/tree'
 import { type Request, requestsOf } from '../grants/requests'
 import { messageOf } from '../util/errors'
-import { isInside, namesakeOf, unlessGone } from '../util/files'
+import { isInside, unlessGone } from '../util/files'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'
@@ -93,7 +94,7 @@ export async function install(
     const prepare = item.kind === 'agent' ? draftAgent : draftSkill
     const { folder, replaces, ...draft } = await prepare(item, scratch, root, options.name)
 
-    const other = await namesakeOf(draft.path)
+    const other = namesakeOf(draft.path)
     if (other && other !== basename(replaces))
       throw new SharingError('other-case', { name: basename(draft.path), other })
 

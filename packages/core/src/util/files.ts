@@ -1,5 +1,5 @@
-import { lstat, readdir } from 'node:fs/promises'
-import { basename, dirname, isAbsolute, relative, sep } from 'node:path'
+import { lstat } from 'node:fs/promises'
+import { isAbsolute, relative, sep } from 'node:path'
 import { hasCode } from './errors'
 
 export const MIB = 1024 * 1024
@@ -25,18 +25,4 @@ export async function exists(location: string): Promise<boolean> {
 export function isInside(folder: string, location: string): boolean {
   const way = relative(folder, location)
   return way.split(sep)[0] !== '..' && !isAbsolute(way)
-}
-
-/** Windows and macOS take two names for one if they fold to the same. */
-export function foldName(name: string): string {
-  return name.normalize().toLowerCase()
-}
-
-/** What stands beside `location` under the same name in another case. */
-export async function namesakeOf(location: string): Promise<string | undefined> {
-  const name = basename(location)
-  const siblings = (await unlessGone(readdir(dirname(location)))) ?? []
-  return siblings.includes(name)
-    ? undefined
-    : siblings.find((it) => foldName(it) === foldName(name))
 }
