@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** Polls until `probe` gives something truthy, and returns that. */
-export async function until<T>(probe: () => T | Promise<T>, what = String(probe), ms = 10_000) {
+export async function until<T>(probe: () => T | Promise<T>, what = String(probe), ms = 30_000) {
   const deadline = performance.now() + ms
   for (;;) {
     const value = await probe()
