@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module'
 import { type Options, parse, type Program } from 'acorn'
-import { transform } from 'sucrase'
+import type * as Sucrase from 'sucrase'
 import { ProblemError } from './diagnostics'
 
 /** Throws a ProblemError unless `source` is a whole ES module. It is parsed, never run. */
@@ -40,13 +41,17 @@ function parses(...attempt: Parameters<typeof parseCode>): boolean {
   }
 }
 
+/** Sucrase costs a megabyte, so it is loaded with the first TypeScript. */
+function withoutTypes(source: string): string {
+  const { transform } = createRequire(__filename)('sucrase') as typeof Sucrase
+  return transform(source, { transforms: ['typescript'], disableESTransforms: true }).code
+}
+
 function parseCode(source: string, isTypeScript: boolean, options: Partial<Options>): Program {
   if (!source.trim()) throw new ProblemError({ code: 'file.empty' })
   try {
     // Sucrase keeps line numbers, but lets too many mistakes through to be the only check.
-    const code = isTypeScript
-      ? transform(source, { transforms: ['typescript'], disableESTransforms: true }).code
-      : source
+    const code = isTypeScript ? withoutTypes(source) : source
     return parse(code, { ...options, ecmaVersion: 'latest' })
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number } }
