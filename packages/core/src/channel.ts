@@ -43,5 +43,6 @@ export function isNamed({ platform, channelId }: Channel, name: string): boolean
 
 /** Names an agent's data in one channel, safely for any file system or database collation. */
 export function storageKey(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
+  // A slice of the whole digest's text would keep all of it in memory, for every cached key.
+  return createHash('sha256').update(JSON.stringify(parts)).digest().toString('hex', 0, 16)
 }

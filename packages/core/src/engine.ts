@@ -41,7 +41,7 @@ export class Engine {
   readonly threads: Threads
   readonly members: Members
   readonly arrivals = new Arrivals()
-  readonly turns = new Turns(() => this.ctx.emit('agentdir/changed', 'turns'))
+  readonly turns: Turns
   stopped = false
   readonly settings: Settings
   readonly visits: Visits
@@ -54,6 +54,9 @@ export class Engine {
     createHost: (ctx: Context, engine: Engine) => Host,
     standIns: StandIns = {},
   ) {
+    // Fetched once, since a context makes a stack trace each time that it is asked for `emit`.
+    const emit = ctx.emit.bind(ctx)
+    this.turns = new Turns(() => emit('agentdir/changed', 'turns'))
     this.root = resolve(ctx.baseDir, config.root)
     this.host = createHost(ctx, this)
     this.settings = new Settings(ctx, (kind) => this.followSetting(kind))

@@ -15,6 +15,8 @@ export interface Host {
   ctx: Context
   /** Koishi's live list, since a context makes a stack trace each time that it is asked for it. */
   bots: Context['bots']
+  /** Kept for the same reason. */
+  parallel: Context['parallel']
   config: Config
   logger: Logger
   models: Models
@@ -29,8 +31,8 @@ export function emit<Name extends keyof HostEvents>(
   name: Name,
   payload: Parameters<HostEvents[Name]>[0],
 ): void {
-  const bus = host.ctx as unknown as { parallel(name: string, payload: unknown): Promise<void> }
-  bus.parallel(name, payload).catch((error: unknown) => {
+  const parallel = host.parallel as (name: string, payload: unknown) => Promise<void>
+  parallel(name, payload).catch((error: unknown) => {
     host.logger.warn('a listener of %s failed:', name, error)
   })
 }

@@ -75,6 +75,7 @@ export function provideService(ctx: Context, config: Config): void {
   const host: Host = {
     ctx,
     bots: ctx.bots,
+    parallel: ctx.parallel.bind(ctx),
     config,
     logger,
     models: new Models(ctx, config, logger),

@@ -1,6 +1,5 @@
 import type { Session } from 'koishi'
 import { type Channel, channelKey } from '../channel'
-import { channelOf } from './session'
 
 /**
  * The messages now on their way through Koishi's middleware. Hosts' records lack roles, quotes and
@@ -10,8 +9,8 @@ export class Arrivals {
   private readonly sessions = new Map<string, Set<Session>>()
 
   /** Keeps a session for as long as `handle` runs. */
-  async during<T>(session: Session, handle: () => Promise<T>): Promise<T> {
-    const key = channelKey(channelOf(session))
+  async during<T>(channel: Channel, session: Session, handle: () => Promise<T>): Promise<T> {
+    const key = channelKey(channel)
     const sessions = this.sessions.get(key) ?? new Set()
     this.sessions.set(key, sessions.add(session))
     try {

@@ -31,6 +31,6 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
       if (isRepeat(channel, event)) return undefined
       await engine.members.lookUp(session)
     }
-    return engine.arrivals.during(session, next)
+    return engine.arrivals.during(channel, session, next)
   }, true)
 }

@@ -19,8 +19,9 @@ export class Transcript {
   private room = MAX_TURN_IMAGE_BYTES
 
   hear({ caller, session }: Pick<Occasion, 'caller' | 'session'>): void {
-    if (!caller || !session?.elements || this.heard.length >= MAX_ENTRIES) return
-    this.heard.push({ name: caller.name, content: session.elements })
+    const content = session?.event.message?.elements
+    if (!caller || !content || this.heard.length >= MAX_ENTRIES) return
+    this.heard.push({ name: caller.name, content })
   }
 
   /** The model's words, as it wrote them. */
