@@ -15,11 +15,8 @@ type Measure = (stages: Pair<Stage>) => Promise<Row[]>
 
 const IN_FLIGHT = 25
 const HEAP_ALLOWANCE_MIB = 25
-/** New channels, with one message each. To answer in all 10,000 would take minutes. */
-const HEAP_STEPS = [
-  { answered: 1000, overheard: 0 },
-  { answered: 1000, overheard: 8000 },
-]
+/** The heap is read once so many channels have each had a reply. */
+const HEAP_CHANNELS = [1000, 10_000]
 
 const range = (length: number) => Array.from({ length }, (_, index) => index)
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
@@ -158,15 +155,10 @@ const history: Measure = async ({ agentdir: stage }) => {
 
 const heap: Measure = async (stages) => {
   const rows: Row[] = []
-  let total = 0
-  let replies = 0
-  for (const { answered, overheard } of HEAP_STEPS) {
-    const lines = [
-      ...(await newGroups(stages, 'chatter', overheard)),
-      ...(await newGroups(stages, 'repeat', answered)),
-    ]
-    total += lines.length
-    replies += answered
+  let answered = 0
+  for (const total of HEAP_CHANNELS) {
+    const lines = await newGroups(stages, 'repeat', total - answered)
+    answered = total
     // Nothing is timed here, so both may work at once.
     const [floor = 0, agentdir = 0] = await Promise.all(
       [stages.floor, stages.agentdir].map(async (stage) => {
@@ -175,7 +167,7 @@ const heap: Measure = async (stages) => {
       }),
     )
     rows.push({
-      measure: `heap, ${grouped(total)} channels, ${grouped(replies)} answered`,
+      measure: `heap, ${grouped(total)} channels`,
       floor: `${floor.toFixed(1)} MiB`,
       agentdir: `${agentdir.toFixed(1)} MiB`,
       comparison: `+${(agentdir - floor).toFixed(1)} MiB`,
