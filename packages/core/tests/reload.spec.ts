@@ -16,7 +16,9 @@ const version = (n) => ({
 })
 
 async function start(options = {}) {
-  const suite = await startSuite({ agents: { gm: version(1), other: {} }, ...options })
+  // Tests ask again and again until an edit shows, which a slow machine takes many tries for.
+  const config = { rateLimit: { messages: 1000, commands: 10_000 } }
+  const suite = await startSuite({ agents: { gm: version(1), other: {} }, config, ...options })
   const snapshotOf = (name) =>
     suite.app.agentdir.list().find((entry) => entry.name === name)?.snapshot
   return { ...suite, snapshotOf, job: async () => (await suite.ask('job'))[0] }
@@ -73,10 +75,10 @@ describe('reloading', () => {
       writeFiles(join(baseDir, 'next/gm'), { ...version(2), 'instructions.md': 'Next.' })
       renameSync(join(root, folder), join(baseDir, 'old'))
       renameSync(join(baseDir, 'next', folder), join(root, folder))
-      await until(async () => (await job()).endsWith('.2'))
+      await until(async () => (await job())?.endsWith('.2'))
 
       writeFiles(join(root, 'gm'), { 'builtins/lib.mjs': version(3)['builtins/lib.mjs'] })
-      await until(async () => (await job()).endsWith('.3'))
+      await until(async () => (await job())?.endsWith('.3'))
     })
   }
 

@@ -11,11 +11,18 @@ import {
   unlinkSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { afterTest } from '../../../tests/support/cleanup'
-import { tempFolder, writeFiles } from '../../../tests/support/files'
-import { callTool, startModel, textsOf } from '../../../tests/support/model'
-import { agentdir, API_KEY, BIN, modelEnv, occupyPort, startBot } from './command'
-import { assertForms, assertPageServed, openConsole } from './console'
+import { afterTest } from '../../tests/support/cleanup'
+import { tempFolder, writeFiles } from '../../tests/support/files'
+import { callTool, startModel, textsOf } from '../../tests/support/model'
+import {
+  agentdir,
+  API_KEY,
+  BIN,
+  modelEnv,
+  occupyPort,
+  startBot,
+} from '../../packages/cli/tests/command'
+import { assertForms, assertPageServed, openConsole } from '../../packages/cli/tests/console'
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8')
 
@@ -74,7 +81,10 @@ describe('agentdir start', () => {
     const page = await openConsole(await startBot(moved))
     await assertForms(page)
     await assertPageServed(page)
-    assert.equal(realpathSync(linkOf('agentdir-host')), realpathSync(join(__dirname, '../../host')))
+    assert.equal(
+      realpathSync(linkOf('agentdir-host')),
+      realpathSync(join(__dirname, '../../packages/host')),
+    )
     for (const [file, content] of Object.entries(edits)) assert.equal(read(moved, file), content)
   })
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { tempFolder, writeFiles } from '../../../tests/support/files'
-import { callTool, startModel, textsOf } from '../../../tests/support/model'
-import { latch, until } from '../../../tests/support/wait'
-import { agentdir, COUNTER, launch, modelEnv } from './command'
+import { tempFolder, writeFiles } from '../../tests/support/files'
+import { callTool, startModel, textsOf } from '../../tests/support/model'
+import { latch, until } from '../../tests/support/wait'
+import { agentdir, COUNTER, launch, modelEnv } from '../../packages/cli/tests/command'
 
 function counter() {
   const root = tempFolder({ 'neighbour/instructions.md': '' })
