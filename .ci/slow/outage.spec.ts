@@ -66,6 +66,9 @@ describe('a MariaDB that is out of reach for a while', () => {
     spend.charge(ACCOUNT, 1)
     assert.deepEqual(await used(), [1, 1])
     await until(async () => (await app.database.get('agentdir_spend', {})).length, 'the write')
+    // A fresh reading waits for that write's answer. Cut before it, the charge would count twice.
+    now += 5000
+    assert.deepEqual(await used(), [1, 1])
 
     line.cut()
     spend.charge(ACCOUNT, 7)
