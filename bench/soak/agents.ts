@@ -59,7 +59,7 @@ export interface ToolUse {
 }
 
 const OWN_MARK = /\{a\d+\}/
-const TOO_LONG = /did not finish|ran for more/
+const TOO_LONG = /did not finish|(ran|computed) for more/
 
 function evaluate(code: string, expected: RegExp, timeout?: number): ToolUse {
   return { name: 'evalJsCode', input: { code, timeout }, expected }

@@ -117,7 +117,8 @@ async function main() {
   void model.stop()
   const after = await checkStop(before)
   checkLog(bot)
-  checkFlat(samples[1], samples.slice(2), findings)
+  // A reload empties the caches, so growth counts from the first round without one.
+  checkFlat(samples[ROUNDS_WITH_RELOADS], samples, findings)
   const rounds = Object.fromEntries(samples.map((sample, at) => [`round ${at + 1}`, sample]))
   console.table({ before, ...rounds, stopped: after })
 }

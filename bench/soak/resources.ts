@@ -51,7 +51,7 @@ export function measure() {
 export type Sample = ReturnType<typeof measure>
 
 /** How far a figure may rise above an early sample, as bounded caches fill. */
-const HEADROOM: Partial<Sample> = { heapMiB: 20, externalMiB: 32 }
+const HEADROOM: Partial<Sample> = { heapMiB: 12, externalMiB: 32 }
 
 /** What the pools hold when they are full. Each of the host's 200 idle channels has a timer. */
 const CEILINGS: Partial<Sample> = {
@@ -65,10 +65,10 @@ const CEILINGS: Partial<Sample> = {
   pipes: 3 * AGENTS + 3,
 }
 
-export function checkFlat(early: Sample, later: Sample[], findings: Findings) {
+export function checkFlat(early: Sample, all: Sample[], findings: Findings) {
   for (const name of Object.keys(early) as (keyof Sample)[]) {
     const limit = CEILINGS[name] ?? early[name] + (HEADROOM[name] ?? Infinity)
-    const peak = Math.max(...later.map((sample) => sample[name]))
+    const peak = Math.max(...all.map((sample) => sample[name]))
     if (peak > limit) findings.violate(`${name} grew`, `from ${early[name]} to ${peak}`)
   }
 }
