@@ -49,6 +49,9 @@ export interface PageOptions {
   loggedIn?: boolean
 }
 
+/** Koishi's sandbox page asks twice at once for a new user to be created, and one may fail. */
+const SANDBOX_RACE = /UNIQUE constraint failed: binding\./
+
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome']
 
 function findChromium() {
@@ -123,7 +126,8 @@ async function newPage(browser: Browser, url: string, stored: Settings, options:
   )
   afterTest(async () => {
     await context.close()
-    assert.deepEqual(faults, [], `the page had faults:\n${faults.join('\n')}`)
+    const ours = faults.filter((fault) => !SANDBOX_RACE.test(fault))
+    assert.deepEqual(ours, [], `the page had faults:\n${ours.join('\n')}`)
   })
   return context.newPage()
 }
