@@ -1,3 +1,4 @@
+import { fill, isChinese } from '@agentdir/directory'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
@@ -5,7 +6,6 @@ import zhCN from './locales/zh-CN.yml'
 export type Texts = (key: string, params?: Record<string, string | number>) => string
 
 export function textsIn(locale: string): Texts {
-  const { testing } = locale.startsWith('zh') ? zhCN : enUS
-  return (key, params = {}) =>
-    String(testing?.[key]).replace(/\{(\w+)\}/g, (_, name: string) => String(params[name]))
+  const { testing } = isChinese(locale) ? zhCN : enUS
+  return (key, params = {}) => fill(String(testing?.[key]), params)
 }
