@@ -45,8 +45,12 @@ export type Outcome = { json: string } | { error: RunError }
 export type ToWorker =
   { type: 'run'; job: Job } | { type: 'answer'; id: number; json: string } | { type: 'resumed' }
 
+/** `hasGrown` says that the run took more memory than an engine starts with. */
 export type FromWorker =
-  Question | { type: 'pause' } | { type: 'resume' } | { type: 'done'; outcome: Outcome }
+  | Question
+  | { type: 'pause' }
+  | { type: 'resume' }
+  | { type: 'done'; outcome: Outcome; hasGrown: boolean }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)

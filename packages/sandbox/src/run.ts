@@ -64,8 +64,7 @@ export class Run implements ThreadListener {
 
   /** Ends the run from outside, which costs its thread. */
   fail(error: RunError): void {
-    this.thread?.stop()
-    this.thread = undefined
+    this.stopThread()
     this.end({ error })
   }
 
@@ -77,6 +76,8 @@ export class Run implements ThreadListener {
       case 'resume':
         return scheduler.request(this.ticket, () => this.thread?.send({ type: 'resumed' }))
       case 'done':
+        // An engine's memory never shrinks, and a thread keeps a dead one until it next collects.
+        if (message.hasGrown) this.stopThread()
         return this.end(message.outcome)
       default:
         void this.answer(message)
@@ -154,6 +155,11 @@ export class Run implements ThreadListener {
     const fits = this.meter.addInTransit(size) <= this.limits.memoryBytes
     if (!fits) this.fail(exceeded('memory', this.limits))
     return fits
+  }
+
+  private stopThread(): void {
+    this.thread?.stop()
+    this.thread = undefined
   }
 
   private end(outcome: Outcome): void {

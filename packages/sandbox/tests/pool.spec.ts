@@ -93,6 +93,16 @@ describe('sandbox pool', () => {
     assert.equal(valueOf(await sandbox.run(request('return 1'))), 1)
   })
 
+  it('gives back the memory of a run that took much, by ending its thread', async () => {
+    let exits = 0
+    process.once('worker', (worker) => worker.once('exit', () => exits++))
+    const sandbox = createSandbox()
+    const hungry = request('return new Uint8Array(32 * 2 ** 20).length')
+    assert.equal(valueOf(await sandbox.run(hungry)), 32 * 2 ** 20)
+    await until(() => exits === 1)
+    assert.equal(valueOf(await sandbox.run(request('return 1'))), 1)
+  })
+
   it('reports a thread that dies, and goes on', async () => {
     const called = latch()
     process.once('worker', (worker) => called.opened.then(() => worker.terminate()))

@@ -11,8 +11,9 @@ let nextEngine = Engine.create(data)
 async function run(job: Job): Promise<void> {
   const engine = await nextEngine
   const outcome = execute(engine, job, data)
-  data.port.postMessage({ type: 'done', outcome } satisfies FromWorker)
-  if (!engine.reset()) nextEngine = Engine.create(data)
+  const { hasGrown } = engine.memory
+  data.port.postMessage({ type: 'done', outcome, hasGrown } satisfies FromWorker)
+  if (!hasGrown && !engine.reset()) nextEngine = Engine.create(data)
 }
 
 // A run reads the port by itself, so any other message here is a late answer to an ended run.

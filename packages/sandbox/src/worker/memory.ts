@@ -17,6 +17,10 @@ export class CappedMemory extends Wasm.Memory {
     super({ initial: MIN_MEMORY_BYTES / PAGE_BYTES, maximum: MAX_PAGES })
   }
 
+  get hasGrown(): boolean {
+    return this.buffer.byteLength > MIN_MEMORY_BYTES
+  }
+
   override grow(pages: number): number {
     this.exhausted = this.buffer.byteLength + pages * PAGE_BYTES > this.limitBytes
     if (this.exhausted) throw new RangeError('out of memory')
