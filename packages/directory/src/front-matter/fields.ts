@@ -1,4 +1,3 @@
-import matter from 'gray-matter'
 import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml'
 import type { Repair } from './fences'
 
@@ -63,20 +62,13 @@ export function readFields(
 /** Undefined unless the lines are a valid YAML mapping. */
 function parseYaml(lines: readonly string[]): Map<string, unknown> | undefined {
   try {
-    // We write the fence, so no file picks the engine. Passing options also bypasses the cache.
-    const { data } = matter(`---\n${lines.join('\n')}\n---`, {
-      engines: { yaml: (text) => load(text, { schema: FAILSAFE_SCHEMA }) as object, javascript },
-    })
+    const data = load(lines.join('\n'), { schema: FAILSAFE_SCHEMA })
     const isMapping = typeof data === 'object' && data !== null && !Array.isArray(data)
     return isMapping ? new Map(Object.entries(data)) : undefined
   } catch (error) {
     if (error instanceof YAMLException || error instanceof RangeError) return undefined
     throw error
   }
-}
-
-function javascript(): never {
-  throw new Error('front matter is never executed')
 }
 
 function splitEntries(lines: readonly string[], firstLine: number): Entry[] {
