@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
-import { BLOCK_IDS, BlockError, checkBlock, nearestBlock, searchBlocks } from '../src/blocks'
+import { BlockError, checkBlock, nearestBlock, searchBlocks } from '../src/blocks'
+import { BLOCK_IDS } from './grids'
 
 describe('the block catalogue', () => {
   it('gives a block state one spelling', () => {

@@ -1,4 +1,7 @@
+import { CATALOGUE } from '../src/blocks/catalogue'
 import type { Grid, Point } from '../src/builds/grid'
+
+export const BLOCK_IDS = [...CATALOGUE.keys()]
 
 /** A grid whose block at each place is what `blockAt` returns, or else air. */
 export function gridOf(size: Point, blockAt: (...at: Point) => string | undefined | false): Grid {

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict'
 import { PNG } from 'pngjs'
-import { BLOCK_IDS } from '../src/blocks'
 import type { Grid } from '../src/builds/grid'
 import { type RenderOptions, renderBuild } from '../src/render'
-import { gridOf } from './grids'
+import { BLOCK_IDS, gridOf } from './grids'
 
 function look(grid: Grid, options: RenderOptions = {}) {
   const { width, height, data } = PNG.sync.read(renderBuild(grid, { size: 128, ...options }))

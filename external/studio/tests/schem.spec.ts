@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import { gunzipSync, gzipSync } from 'node:zlib'
 // Another implementation of NBT than the plugin's, so that a mistake cannot cancel itself out.
 import { decode, encode, Int, Short, type TagObject } from 'nbt-ts'
-import { BLOCK_IDS, blockId } from '../src/blocks'
+import { blockId } from '../src/blocks'
 import type { Grid } from '../src/builds/grid'
 import { exportSchem, importSchem } from '../src/builds/schem'
-import { gridOf, statesOf } from './grids'
+import { BLOCK_IDS, gridOf, statesOf } from './grids'
 
 const LIMITS = { side: 256, cells: 100_000 }
 

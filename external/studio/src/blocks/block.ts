@@ -27,7 +27,7 @@ export interface Block {
 /** Clockwise, seen from above. */
 export const SIDES = ['north', 'east', 'south', 'west'] as const
 export const OFF = ['false', 'true']
-export const ON = ['true', 'false']
+const ON = ['true', 'false']
 export const AXIS = { axis: ['y', 'x', 'z'] }
 export const FACING = { facing: SIDES }
 export const WET = { waterlogged: OFF }

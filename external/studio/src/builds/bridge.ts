@@ -1,5 +1,6 @@
 import type { BridgeCall } from 'koishi-plugin-agentdir'
 import { nearestBlock, searchBlocks } from '../blocks'
+import { DEFAULT_ANGLE } from '../render'
 import {
   checkAngles,
   checkBox,
@@ -132,7 +133,7 @@ export function buildBridge(workshop: Workshop): Methods {
 
     async render(call, input) {
       const { build, fields } = await open(call, input, 'angles', 'size', 'part', 'box')
-      const angles = checkAngles(fields.angles ?? ['southeast'])
+      const angles = checkAngles(fields.angles ?? [DEFAULT_ANGLE])
       const pictures = await drawAngles(build, angles, {
         size: fields.size === undefined ? undefined : checkNatural(fields.size, '"size"'),
         part: optionalText(fields.part, '"part"'),

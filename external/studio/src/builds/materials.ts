@@ -3,7 +3,8 @@ import { BuildError } from './errors'
 
 /** Spells blocks for one step. What a build already has is allowed, as an import can bring any. */
 export function blockSpeller(palette: readonly string[]): (text: string) => string {
-  const known = new Map(palette.flatMap((state) => [state, blockId(state)]).map((it) => [it, it]))
+  const present = [...palette, ...palette.map(blockId)]
+  const known = new Map(present.map((block) => [block, block]))
   return (text) => {
     try {
       if (!known.has(text)) known.set(text, checkBlock(text))

@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib'
 import { parseUncompressed, simplify } from 'prismarine-nbt'
 
-export type SchemProblem =
+type SchemProblem =
   | 'not-schematic'
   | 'legacy-schematic'
   | 'litematic'

@@ -14,6 +14,15 @@ function nextStep({ kind }: ProgramError): string {
   return tooMuch ? `Look for an endless loop. ${DO_LESS}` : 'Correct it and run it again.'
 }
 
+function firstLines(logs: string[]): string[] {
+  let chars = 0
+  for (const [index, line] of logs.entries()) {
+    chars += line.length + 1
+    if (chars > LOG_CHARS) return [...logs.slice(0, index), `(${logs.length - index} more lines)`]
+  }
+  return logs
+}
+
 /** Runs a build program in the sandbox, and gives the record of its operations. */
 export async function recordProgram(
   ctx: Context,
@@ -35,9 +44,5 @@ export async function recordProgram(
     throw invalid(`${cause}. Nothing was applied. ${nextStep(result.error)}`)
   }
 
-  let chars = 0
-  const logs = result.logs.filter((line) => (chars += line.length + 1) <= LOG_CHARS)
-  if (logs.length < result.logs.length)
-    logs.push(`(${result.logs.length - logs.length} more lines)`)
-  return { recording: String(result.value), logs }
+  return { recording: String(result.value), logs: firstLines(result.logs) }
 }

@@ -6,8 +6,6 @@ import { blockId, formatState, parseState, readState, withDefaults } from '../bl
 import type { Grid, Point } from './grid'
 import { readNbt, SchemError } from './nbt'
 
-export { SchemError, type SchemProblem } from './nbt'
-
 const MAX_STATES = 8192
 /** An index into such a palette takes up to two bytes, and version 3 has a biome for each cell. */
 const BYTES_PER_CELL = 3

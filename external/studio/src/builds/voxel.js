@@ -96,8 +96,9 @@ function createVoxel(record, colors) {
       if (!build) return
       scope = part
       try {
-        if (build() instanceof Promise)
+        if (build() instanceof Promise) {
           throw usage('part(name, build) with a build that is not async')
+        }
       } finally {
         scope = outer.scope
         part = outer.part
@@ -112,11 +113,8 @@ function createVoxel(record, colors) {
     replace(...args) {
       const corners = args.flat()
       const [old, block] = corners.splice(-2)
-      if (
-        ![0, 6].includes(corners.length) ||
-        typeof old !== 'string' ||
-        typeof block !== 'string'
-      ) {
+      const hasBlocks = typeof old === 'string' && typeof block === 'string'
+      if (!hasBlocks || ![0, 6].includes(corners.length)) {
         throw usage('replace(x1, y1, z1, x2, y2, z2, old, block) or voxel.replace(old, block)')
       }
       record('replace', corners, part, block, old)

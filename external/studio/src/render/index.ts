@@ -20,11 +20,11 @@ export const ANGLES = [
   'top',
 ] as const
 export type Angle = (typeof ANGLES)[number]
+export const DEFAULT_ANGLE: Angle = 'southeast'
 
-export const PICTURE_SIZE = { min: 128, default: 960, max: 1600 }
+const PICTURE_SIZE = { min: 128, default: 960, max: 1600 }
 
 export interface RenderOptions {
-  /** Default: `southeast`. */
   angle?: Angle
   /** The picture's longer side in pixels, kept within `PICTURE_SIZE`. */
   size?: number
@@ -56,7 +56,7 @@ const MIN_BLOCKS_ACROSS = 6
 
 /** A PNG of the build. */
 export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
-  const { angle = 'southeast', size = PICTURE_SIZE.default } = options
+  const { angle = DEFAULT_ANGLE, size = PICTURE_SIZE.default } = options
   const stand = STANDS[angle]
   const scene = prepare(grid)
   const marks = (options.marks ?? []).map(({ from, to }) => ({

@@ -44,9 +44,9 @@ function stamp({ width, height, data }: Picture, x: number, y: number, radius: n
       const share = Math.min(1, radius - Math.hypot(column + 0.5 - x, row + 0.5 - y))
       if (share <= 0) continue
       const at = (row * width + column) * 3
-      COLOR.forEach(
-        (value, channel) => (data[at + channel] = mix(data[at + channel]!, value, share)),
-      )
+      for (const [channel, value] of COLOR.entries()) {
+        data[at + channel] = mix(data[at + channel]!, value, share)
+      }
     }
   }
 }

@@ -71,8 +71,9 @@ function pane(values: Values): Piece[] {
 
 function gate({ open }: Values): Piece[] {
   const posts = [box([0, 2], [5, 16], [7, 9]), box([14, 16], [5, 16], [7, 9])]
-  if (open === 'true')
+  if (open === 'true') {
     return [...posts, box([0, 2], [6, 15], [1, 7]), box([14, 16], [6, 15], [1, 7])]
+  }
   const rails = [box([2, 14], [6, 9], [7, 9]), box([2, 14], [12, 15], [7, 9])]
   return [...posts, ...rails, box([6, 10], [9, 12], [7, 9])]
 }

@@ -1,5 +1,5 @@
 export const PARTS = ['head', 'body', 'rightArm', 'leftArm', 'rightLeg', 'leftLeg'] as const
-export const LAYERS = ['base', 'outer'] as const
+const LAYERS = ['base', 'outer'] as const
 export const SIDES = ['top', 'bottom', 'right', 'front', 'left', 'back'] as const
 
 export type Part = (typeof PARTS)[number]
