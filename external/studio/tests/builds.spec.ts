@@ -51,4 +51,20 @@ describe('builds in the studio', () => {
     assert.deepEqual(views.views, [{ angle: 'front' }, { angle: 'top' }])
     assert.equal(JSON.stringify(model.requests.at(-1)).match(/base64,iVBOR/g).length, 2)
   })
+
+  it('refuses a command with a stray word, and holds every command to the rate limit', async () => {
+    const { call, say } = await startStudio()
+    await call('runProgram', { revision: 0, code: HOUSE })
+    for (const slip of ['studio.undo barn', 'studio.set 0 0 0 stone bricks']) {
+      assert.match(await say(slip), /arguments, type help/)
+    }
+    assert.match(await say('studio.replace oak_planks stone 0 0 0 4 3 4 4'), /six whole numbers/)
+    assert.equal((await call('getState')).revision, 1)
+
+    for (const command of ['studio', 'studio.blocks oak']) {
+      const from = { userId: command }
+      for (let count = 0; count < 31; count++) await say(command, from)
+      assert.equal(await say(command, from), '')
+    }
+  })
 })

@@ -1,9 +1,10 @@
+import { placed } from '../shared/refusal'
 import { around, facesOf, holds, overlap, volumeOf } from './boxes'
-import { BuildError } from './errors'
+import { BuildError, invalid } from './errors'
 import type { Box } from './grid'
 import { LIMITS } from './limits'
 import { blockSpeller, inheriting, matches } from './materials'
-import { type Operation, placed } from './operations'
+import type { Operation } from './operations'
 import { checkPath, selectPart } from './parts'
 import {
   AIR,
@@ -130,7 +131,7 @@ class Site {
     if (part === undefined) {
       const advice =
         'Name it first: voxel.part("house/walls") in a program, "part" in an operation.'
-      throw new BuildError('invalid', `every block must lie in a named part. ${advice}`)
+      throw invalid(`every block must lie in a named part. ${advice}`)
     }
     if (!this.owners.has(part)) this.owners.set(part, this.partNumber(checkPath(part)))
     return this.owners.get(part)!
@@ -148,7 +149,7 @@ class Site {
     this.work += cells
     if (this.work <= LIMITS.work) return
     const message = `one step can go over ${LIMITS.work} cells. Use smaller boxes, or several steps.`
-    throw new BuildError('invalid', message)
+    throw invalid(message)
   }
 
   private write(index: number, block: number, owner: number, x: number, y: number, z: number) {

@@ -1,15 +1,11 @@
-export type Facts = Record<string, string | number>
+import { type Facts, Refusal } from '../shared/refusal'
 
-/** A refusal. The message tells the model what to do next; `code` and `facts` are for the locales. */
-export class BuildError extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-    readonly facts: Facts = {},
-  ) {
-    super(message)
+/** `code` names its text among the locales' `errors`. */
+export class BuildError extends Refusal {
+  constructor(code: string, message: string, facts?: Facts) {
+    super(message, `studio.builds.errors.${code}`, facts)
   }
 }
 
-/** A wrong argument, which only code can give: a command's arguments are checked by Koishi. */
+/** A wrong argument. Koishi checks those of commands, so a member can only get a box wrong. */
 export const invalid = (message: string): BuildError => new BuildError('invalid', message)

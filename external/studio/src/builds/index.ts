@@ -19,7 +19,6 @@ export function serveBuilds(ctx: Context, thread: JobThread): void {
   ctx.agentdir.bridge('studio.build', buildBridge(workshop))
 
   const add = commandAdder(workshop)
-  ctx.command('studio').action(({ session }) => session?.text('.guide'))
   addLookingCommands(ctx, add)
   addChangingCommands(ctx, add)
   addMarkingCommands(add)

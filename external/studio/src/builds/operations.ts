@@ -1,3 +1,5 @@
+import { placed } from '../shared/refusal'
+import { shown } from '../shared/shown'
 import {
   checkBox,
   checkFields,
@@ -6,8 +8,7 @@ import {
   type Fields,
   optionalText,
 } from './arguments'
-import { shown } from '../shared/shown'
-import { BuildError, invalid } from './errors'
+import { invalid } from './errors'
 import type { Box } from './grid'
 import { LIMITS } from './limits'
 
@@ -21,12 +22,6 @@ export type Operation = { part?: string; place?: string } & (
 /** The order in which voxel.js numbers them. */
 export const KINDS = ['set', 'fill', 'shell', 'replace', 'clear'] as const
 const FIELDS = ['op', 'part', 'at', 'from', 'to', 'old', 'block']
-
-/** Says where in the input a refusal comes from. */
-export function placed(error: unknown, place: string | undefined): unknown {
-  if (!(error instanceof BuildError) || !place) return error
-  return new BuildError(error.code, `${place}: ${error.message}`, error.facts)
-}
 
 function shapeOf(fields: Fields): Operation {
   const { op } = fields

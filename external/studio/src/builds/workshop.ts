@@ -1,6 +1,7 @@
-import { type Context, SessionError } from 'koishi'
+import type { Context } from 'koishi'
 import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
-import type { Angle } from '../render'
+import { type Angle, DEFAULT_ANGLE } from '../render'
+import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
 import type { Jobs } from '../thread/worker'
 import { BuildError } from './errors'
@@ -78,12 +79,6 @@ export const schemFile = (name: string, bytes: Uint8Array) => ({
   bytes,
 })
 
-/** Core's commands ask for pictures and files, and Koishi makes such an error their reply. */
-function toChat(error: unknown): never {
-  if (!(error instanceof BuildError)) throw error
-  throw new SessionError(`studio.builds.errors.${error.code}`, error.facts)
-}
-
 /** What core shows and publishes of a build. Marks are working notes, so the picture has none. */
 export function buildKind(thread: JobThread): DocumentKind {
   return {
@@ -91,7 +86,7 @@ export function buildKind(thread: JobThread): DocumentKind {
     bridgesOnly: true,
     picture: ({ content }, channel) =>
       thread
-        .run(clientIn(channel), 'picture', content, 'southeast', { showMarks: false })
+        .run(clientIn(channel), 'picture', content, DEFAULT_ANGLE, { showMarks: false })
         .catch(toChat),
     file: async ({ name, content }, channel) =>
       schemFile(name, await thread.run(clientIn(channel), 'exportSchem', content).catch(toChat)),

@@ -1,10 +1,5 @@
-import { type Context, h, type Session, SessionError } from 'koishi'
+import { type Context, type Session, SessionError } from 'koishi'
 import type { DocumentFile } from 'koishi-plugin-agentdir'
-
-/** A PNG for a command to return, alone or beside its text. */
-export function picture(png: Uint8Array): h {
-  return h.image(Buffer.from(png), 'image/png')
-}
 
 /**
  * False on a platform that takes no files. Rejects with a `SessionError` if the platform refuses

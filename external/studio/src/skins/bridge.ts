@@ -1,10 +1,10 @@
 import type { Context } from 'koishi'
 import type { BridgeCall } from 'koishi-plugin-agentdir'
 import { clientOf, type JobThread } from '../thread'
+import { type Fields, fieldsOf, revisionOf, selectFaces, textOf } from './arguments'
 import { faceOf, type Arms, PARTS, SIDES } from './atlas'
 import { spellFaces } from './colors'
 import { type OpenSkin, openSkin, previewOf, saveSkin } from './document'
-import { type Fields, fieldsOf, selectFaces } from './operations'
 import { countChanges, fromContent, toContent, unpaintedFaces } from './skin'
 import type { SkinBridge } from './types'
 
@@ -19,18 +19,6 @@ const NOTES = [
 
 type Methods = {
   [Name in keyof SkinBridge]: (call: BridgeCall, input?: unknown) => ReturnType<SkinBridge[Name]>
-}
-
-function textOf(name: string, value: unknown): string | undefined {
-  if (value === undefined || typeof value === 'string') return value
-  throw new TypeError(`${name} must be a text`)
-}
-
-function revisionOf({ revision }: Fields): number {
-  if (typeof revision === 'number' && Number.isInteger(revision) && revision >= 0) return revision
-  throw new TypeError(
-    'give the revision that you read, which state() tells; it is 0 for a new skin',
-  )
 }
 
 function sizesOf(arms: Arms): Record<string, Record<string, string>> {

@@ -1,3 +1,4 @@
+import { Refusal } from '../shared/refusal'
 import { shown } from '../shared/shown'
 import type { Face } from './atlas'
 import { problem } from './problem'
@@ -32,16 +33,17 @@ function formatColor(color: Color): string {
 
 export function parsePalette(value: unknown = {}): Palette {
   if (typeof value !== 'object' || !value || Array.isArray(value)) {
-    throw new TypeError('palette must be an object such as { "a": "#aa5500" }')
+    throw new Refusal('palette must be an object such as { "a": "#aa5500" }')
   }
   const entries = Object.entries(value)
-  if (entries.length > MAX_COLORS)
-    throw new TypeError(`a palette has ${MAX_COLORS} colours at most`)
+  if (entries.length > MAX_COLORS) {
+    throw new Refusal(`a palette has ${MAX_COLORS} colours at most`)
+  }
 
   const palette: Palette = new Map([[CLEAR, TRANSPARENT]])
   for (const [letter, color] of entries) {
     if (letter.length !== 1 || letter === KEEP || letter === CLEAR) {
-      throw new TypeError(`a palette key is one character other than . and _, not ${shown(letter)}`)
+      throw new Refusal(`a palette key is one character other than . and _, not ${shown(letter)}`)
     }
     palette.set(letter, parseColor(color))
   }
@@ -63,7 +65,7 @@ export function spellFaces(skin: Skin, faces: Face[]): Spelt {
     if (known) return known
     const { size } = letters
     if (size === MAX_COLORS) {
-      throw new RangeError(`these faces have over ${MAX_COLORS} colours; read fewer at a time`)
+      throw new Refusal(`these faces have over ${MAX_COLORS} colours; read fewer at a time`)
     }
     const letter =
       LETTERS[size] ?? String.fromCharCode(FIRST_ACCENTED_LETTER + size - LETTERS.length)

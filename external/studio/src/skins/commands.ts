@@ -1,11 +1,18 @@
-import { type Context, h, type Session } from 'koishi'
+import type { Context, h, Session } from 'koishi'
 import { readAttachment } from '../shared/attachment'
-import { picture, sendFile } from '../shared/send'
-import { type JobThread, ThreadError } from '../thread'
+import {
+  addCommand,
+  type CommandTraits,
+  type Request,
+  showChange,
+  withPictures,
+} from '../shared/command'
+import { sendFile } from '../shared/send'
+import type { JobThread } from '../thread'
 import { fileOf, type OpenSkin, openSkin, previewOf, saveSkin } from './document'
 import { applyOperation } from './operations'
 import { importPng } from './png'
-import { problem, SkinProblem } from './problem'
+import { problem } from './problem'
 import { copyOf, countChanges, type Skin } from './skin'
 
 /** Editors add colour profiles and layers to a few kilobytes of pixels. */
@@ -14,19 +21,13 @@ const MAX_FILE_BYTES = 1024 * 1024
 type Action = (session: Session, opened: OpenSkin, args: unknown[]) => Promise<h.Fragment | void>
 
 /** Answers a change with the skin as it now is. */
-async function showResult(
+function showResult(
   thread: JobThread,
   session: Session,
   markup: string,
   skin: Skin,
 ): Promise<h.Fragment> {
-  try {
-    return [...h.parse(markup), picture(await previewOf(thread, session, skin))]
-  } catch (error) {
-    // The change is made: an error in place of the answer would have the member make it again.
-    if (error instanceof ThreadError) return markup
-    throw error
-  }
+  return showChange(markup, async () => [await previewOf(thread, session, skin)])
 }
 
 function assertExists({ name, revision }: OpenSkin): void {
@@ -37,7 +38,7 @@ function view(thread: JobThread): Action {
   return async (session, opened) => {
     assertExists(opened)
     const png = await previewOf(thread, session, opened.skin)
-    return [...h.parse(session.text('.caption', opened)), picture(png)]
+    return withPictures(session.text('.caption', opened), [png])
   }
 }
 
@@ -45,9 +46,9 @@ function exportFile(ctx: Context): Action {
   return async (session, opened) => {
     assertExists(opened)
     const file = fileOf(opened.name, opened.skin)
-    const caption = h.parse(session.text(`.${opened.skin.arms}`, opened))
+    const caption = session.text(`.${opened.skin.arms}`, opened)
     const wasSent = await sendFile(ctx, session, file)
-    return wasSent ? caption : [...caption, picture(file.bytes)]
+    return wasSent ? caption : withPictures(caption, [file.bytes])
   }
 }
 
@@ -80,34 +81,16 @@ function travel(ctx: Context, thread: JobThread, direction: 'undo' | 'redo'): Ac
     const { last } = await ctx.agentdir.documents[direction](session, { name, revision })
     const now = await openSkin(ctx, session, name)
     if (now.revision === 0) return session.text('.gone', { name, summary: last.summary })
-    return showResult(
-      thread,
-      session,
-      session.text('.done', { ...now, summary: last.summary }),
-      now.skin,
-    )
+    const markup = session.text('.done', { ...now, summary: last.summary })
+    return showResult(thread, session, markup, now.skin)
   }
 }
 
 export function addSkinCommands(ctx: Context, thread: JobThread): void {
-  function add(declaration: string, action: Action, checkArgCount = true): void {
-    ctx
-      .command(declaration, { captureQuote: false, checkUnknown: true, checkArgCount })
-      .option('name', '-n <name:string>')
-      .action(async ({ session, options, args = [] }) => {
-        if (!session) return
-        const refusal = ctx.agentdir.limitCommand(session)
-        if (refusal) return refusal
-        try {
-          return await action(session, await openSkin(ctx, session, options?.name), args)
-        } catch (error) {
-          if (error instanceof SkinProblem) {
-            return session.text(`studio.skin.problems.${error.key}`, error.params)
-          }
-          if (error instanceof Error && error.name === 'DocumentError') return h.text(error.message)
-          throw error
-        }
-      })
+  function add(declaration: string, action: Action, traits?: CommandTraits): void {
+    const run = async ({ session, options, args }: Request) =>
+      action(session, await openSkin(ctx, session, options.name), args)
+    addCommand(ctx, declaration, run, traits)
   }
 
   add('studio.skin', view(thread))
@@ -117,7 +100,6 @@ export function addSkinCommands(ctx: Context, thread: JobThread): void {
   )
   add('studio.skin.undo', travel(ctx, thread, 'undo'))
   add('studio.skin.redo', travel(ctx, thread, 'redo'))
-  // Koishi counts the attachment among the arguments.
-  add('studio.skin.import', importFile(ctx, thread), false)
+  add('studio.skin.import', importFile(ctx, thread), { takesFile: true })
   add('studio.skin.export', exportFile(ctx))
 }

@@ -5,13 +5,14 @@ import type {
   DocumentKind,
   DocumentPlace,
 } from 'koishi-plugin-agentdir'
+import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
 import { exportPng } from './png'
 import { problem } from './problem'
 import { blankSkin, fromContent, type Skin, toContent } from './skin'
 
 export const KIND = 'studio.skin'
-export const DEFAULT_NAME = 'skin'
+const DEFAULT_NAME = 'skin'
 
 export interface OpenSkin {
   name: string
@@ -36,7 +37,8 @@ export function previewOf(
 
 export function skinKind(thread: JobThread): DocumentKind {
   return {
-    picture: ({ content }, channel) => thread.run(clientIn(channel), 'skinPreview', content),
+    picture: ({ content }, channel) =>
+      thread.run(clientIn(channel), 'skinPreview', content).catch(toChat),
     file: ({ name, content }) => fileOf(name, fromContent(content)),
   }
 }

@@ -1,4 +1,3 @@
-import { invalid } from '../builds/errors'
 import { parsePalette } from './colors'
 import { applyBatch } from './operations'
 import { drawPreview } from './preview'
@@ -8,12 +7,6 @@ import { fromContent, toContent } from './skin'
 export const SKIN_JOBS = {
   skinPreview: (content: Uint8Array): Uint8Array => drawPreview(fromContent(content)),
 
-  skinBatch(content: Uint8Array, operations: unknown, palette: unknown): Uint8Array {
-    try {
-      return toContent(applyBatch(fromContent(content), operations, parsePalette(palette)))
-    } catch (error) {
-      // Only a refusal reaches the model in its own words.
-      throw invalid(error instanceof Error ? error.message : String(error))
-    }
-  },
+  skinBatch: (content: Uint8Array, operations: unknown, palette: unknown): Uint8Array =>
+    toContent(applyBatch(fromContent(content), operations, parsePalette(palette))),
 }

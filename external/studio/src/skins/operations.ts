@@ -1,5 +1,7 @@
+import { placed, Refusal } from '../shared/refusal'
 import { shown } from '../shared/shown'
-import { type Face, matchFaces, type Part } from './atlas'
+import { type Fields, fieldsOf, listOf, selectFaces, wholeNumber } from './arguments'
+import type { Face, Part } from './atlas'
 import { KEEP, type Palette, parseColor } from './colors'
 import { problem } from './problem'
 import {
@@ -14,9 +16,9 @@ import {
 } from './skin'
 
 const MAX_OPERATIONS = 500
-const MAX_FACE_NAMES = 72
-/** The largest face has as many pixels. */
+/** The largest face has as many pixels, and as many rows. */
 const MAX_POINTS = 96
+const MAX_ROWS = 12
 const OTHER_LIMB = new Map<unknown, [from: Part, to: Part]>([
   ['rightArm', ['rightArm', 'leftArm']],
   ['leftArm', ['leftArm', 'rightArm']],
@@ -24,43 +26,8 @@ const OTHER_LIMB = new Map<unknown, [from: Part, to: Part]>([
   ['leftLeg', ['leftLeg', 'rightLeg']],
 ])
 
-export type Fields = Record<string, unknown>
-
-/** A misspelt field would otherwise paint something else than was meant. */
-export function fieldsOf(value: unknown, known: string[]): Fields {
-  const expected = `an object with ${known.join(', ')}`
-  if (typeof value !== 'object' || !value || Array.isArray(value)) {
-    throw new TypeError(`expected ${expected}, not ${shown(value)}`)
-  }
-  const unknown = Object.keys(value).find((key) => !known.includes(key))
-  if (unknown !== undefined) throw new TypeError(`${shown(unknown)} is unknown; give ${expected}`)
-  return value as Fields
-}
-
-function listOf(name: string, value: unknown, most: number): unknown[] {
-  if (Array.isArray(value) && value.length > 0 && value.length <= most) return value
-  throw new TypeError(`${name} must be a list of 1 to ${most} items`)
-}
-
-/** A `NaN` arrives as `null`, so only an absent number may take a default. */
-function wholeNumber(name: string, value: unknown, least = 0): number {
-  if (typeof value === 'number' && Number.isInteger(value) && value >= least) return value
-  throw problem('number', { name, least, value: shown(value) })
-}
-
 function cornerOf({ x = 0, y = 0 }: Fields): [left: number, top: number] {
   return [wholeNumber('x', x), wholeNumber('y', y)]
-}
-
-/** The faces that a name, a pattern, or a list of them means. */
-export function selectFaces({ arms }: Skin, value: unknown): Face[] {
-  const patterns = Array.isArray(value) ? listOf('the faces', value, MAX_FACE_NAMES) : [value]
-  const faces = patterns.flatMap((pattern) => {
-    const found = typeof pattern === 'string' ? matchFaces(arms, pattern) : []
-    if (found.length === 0) throw problem('face', { face: shown(pattern) })
-    return found
-  })
-  return [...new Set(faces)]
 }
 
 function put(skin: Skin, face: Face, x: number, y: number, color: Color): void {
@@ -92,7 +59,7 @@ function pixels(skin: Skin, fields: Fields, palette: Palette): void {
   const faces = selectFaces(skin, fields.face)
   for (const point of listOf('points', fields.points, MAX_POINTS)) {
     if (!Array.isArray(point) || point.length !== 2) {
-      throw new TypeError(`a point is [x, y], not ${shown(point)}`)
+      throw new Refusal(`a point is [x, y], not ${shown(point)}`)
     }
     const x = wholeNumber('x', point[0])
     const y = wholeNumber('y', point[1])
@@ -103,17 +70,17 @@ function pixels(skin: Skin, fields: Fields, palette: Palette): void {
 function rows(skin: Skin, fields: Fields, palette: Palette): void {
   const [left, top] = cornerOf(fields)
   const faces = selectFaces(skin, fields.face)
-  const lines = listOf('rows', fields.rows, 12)
+  const lines = listOf('rows', fields.rows, MAX_ROWS)
 
   for (const [y, line] of lines.entries()) {
     // Models miscount, and a short row would shift a drawing without a word.
     if (typeof line !== 'string' || line.length !== String(lines[0]).length) {
-      throw new TypeError(`rows are texts of one length, and ${shown(line)} is not; pad with "."`)
+      throw new Refusal(`rows are texts of one length, and ${shown(line)} is not; pad with "."`)
     }
     for (const [x, letter] of [...line].entries()) {
       if (letter === KEEP) continue
       const color = palette.get(letter)
-      if (color === undefined) throw new TypeError(`the palette has no ${shown(letter)}`)
+      if (color === undefined) throw new Refusal(`the palette has no ${shown(letter)}`)
       for (const face of faces) put(skin, face, left + x, top + y, color)
     }
   }
@@ -121,15 +88,15 @@ function rows(skin: Skin, fields: Fields, palette: Palette): void {
 
 function copy(skin: Skin, { from, to, flip }: Fields): void {
   const [source, another] = selectFaces(skin, from)
-  if (!source || another) throw new TypeError('from must name one face')
-  if (flip !== undefined && flip !== 'x' && flip !== 'y') throw new TypeError('flip is "x" or "y"')
+  if (!source || another) throw new Refusal('from must name one face')
+  if (flip !== undefined && flip !== 'x' && flip !== 'y') throw new Refusal('flip is "x" or "y"')
 
   const { width, height } = source
   const before = copyOf(skin)
   for (const face of selectFaces(skin, to)) {
     if (face.width !== width || face.height !== height) {
       const sizes = `${width}×${height}, but ${face.name} is ${face.width}×${face.height}`
-      throw new TypeError(`${source.name} is ${sizes}`)
+      throw new Refusal(`${source.name} is ${sizes}`)
     }
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {
@@ -143,12 +110,12 @@ function copy(skin: Skin, { from, to, flip }: Fields): void {
 
 function mirror(skin: Skin, { from }: Fields): void {
   const limbs = OTHER_LIMB.get(from)
-  if (!limbs) throw new TypeError(`from is one of ${[...OTHER_LIMB.keys()].join(', ')}`)
+  if (!limbs) throw new Refusal(`from is one of ${[...OTHER_LIMB.keys()].join(', ')}`)
   mirrorLimb(skin, ...limbs)
 }
 
 function arms(skin: Skin, { to }: Fields): void {
-  if (to !== 'classic' && to !== 'slim') throw new TypeError('to is "classic" or "slim"')
+  if (to !== 'classic' && to !== 'slim') throw new Refusal('to is "classic" or "slim"')
   changeArms(skin, to)
 }
 
@@ -168,7 +135,7 @@ const OPERATORS = new Map<unknown, Operator>([
 
 export function applyOperation(skin: Skin, operation: unknown, palette: Palette = new Map()): void {
   const operator = OPERATORS.get((operation as Fields | null)?.op)
-  if (!operator) throw new TypeError(`op is one of ${[...OPERATORS.keys()].join(', ')}`)
+  if (!operator) throw new Refusal(`op is one of ${[...OPERATORS.keys()].join(', ')}`)
   operator.run(skin, fieldsOf(operation, ['op', ...operator.fields]), palette)
 }
 
@@ -178,9 +145,8 @@ export function applyBatch(before: Skin, operations: unknown, palette: Palette):
   for (const [index, operation] of listOf('operations', operations, MAX_OPERATIONS).entries()) {
     try {
       applyOperation(skin, operation, palette)
-    } catch (cause) {
-      const reason = cause instanceof Error ? cause.message : String(cause)
-      throw new Error(`nothing was painted, because of operations[${index}]: ${reason}`, { cause })
+    } catch (error) {
+      throw placed(error, `nothing was painted, because of operations[${index}]`)
     }
   }
   return skin

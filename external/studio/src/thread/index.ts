@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
-import { type Logger, SessionError } from 'koishi'
+import type { Logger } from 'koishi'
 import type { DocumentPlace } from 'koishi-plugin-agentdir'
-import { BuildError } from '../builds/errors'
+import { Refusal } from '../shared/refusal'
 import type { JobAnswer, JobMessage, Jobs } from './worker'
 
 const JOB_MS = 30_000
@@ -25,15 +25,12 @@ interface Waiting {
   reject(error: unknown): void
 }
 
-/** The thread could not do a job. Koishi makes it a command's reply; a model gets the message. */
-export class ThreadError extends SessionError {
-  constructor(key: string, message: string) {
-    super(`studio.thread.${key}`)
-    this.message = message
-  }
-}
-
-const stopped = (): Error => new ThreadError('stopped', 'the studio was unloaded. Do not retry.')
+const busy = (): Refusal =>
+  new Refusal('the studio is busy. Make one call at a time, and try again.', 'studio.thread.busy')
+const stopped = (): Refusal =>
+  new Refusal('the studio was unloaded. Do not retry.', 'studio.thread.stopped')
+const failed = (): Refusal =>
+  new Refusal('the studio could not finish that. Try something smaller.', 'studio.thread.failed')
 
 export function clientIn(channel: { platform: string; channelId?: string }): Client {
   return { channel: `${channel.platform}:${channel.channelId}` }
@@ -60,9 +57,7 @@ export class JobThread {
   ): Promise<ReturnType<Jobs[Job]>> {
     const queue = this.queues.get(channel) ?? []
     const waiting = [...this.queues.values()].flat().length
-    if (queue.length >= MAX_WAITING_IN_CHANNEL || waiting >= MAX_WAITING) {
-      throw new ThreadError('busy', 'the studio is busy. Make one call at a time, and try again.')
-    }
+    if (queue.length >= MAX_WAITING_IN_CHANNEL || waiting >= MAX_WAITING) throw busy()
     const value = await new Promise((resolve, reject) => {
       this.queues.set(channel, [...queue, { message: { job, args }, signal, resolve, reject }])
       if (!this.isWorking) void this.work()
@@ -94,7 +89,8 @@ export class JobThread {
     signal?.throwIfAborted()
     const answer = await this.ask(message)
     if ('value' in answer) return answer.value
-    throw new BuildError(answer.refusal.code, answer.refusal.message, answer.refusal.facts)
+    const { refusal } = answer
+    throw new Refusal(refusal.message, refusal.key, refusal.facts)
   }
 
   private async ask(message: JobMessage): Promise<JobAnswer> {
@@ -112,7 +108,7 @@ export class JobThread {
       if (this.disposal.signal.aborted) throw stopped()
       const cause = deadline.signal.aborted ? `it took over ${JOB_MS} ms` : String(error)
       this.logger.warn('the job "%s" failed: %s', message.job, cause)
-      throw new ThreadError('failed', 'the studio could not finish that. Try something smaller.')
+      throw failed()
     } finally {
       clearTimeout(timer)
       this.disposal.signal.removeEventListener('abort', giveUp)

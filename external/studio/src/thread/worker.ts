@@ -1,6 +1,6 @@
 import { parentPort } from 'node:worker_threads'
-import { BuildError, type Facts } from '../builds/errors'
 import { BUILD_JOBS } from '../builds/jobs'
+import { Refusal } from '../shared/refusal'
 import { SKIN_JOBS } from '../skins/jobs'
 
 const JOBS = { ...BUILD_JOBS, ...SKIN_JOBS }
@@ -12,16 +12,16 @@ export interface JobMessage {
   args: unknown[]
 }
 
-export type JobAnswer =
-  { value: unknown } | { refusal: { code: string; message: string; facts: Facts } }
+/** An error loses its class and its fields on the way between threads. */
+export type JobAnswer = { value: unknown } | { refusal: Pick<Refusal, 'message' | 'key' | 'facts'> }
 
 /** Any other error is a fault: it ends the thread, and reaches the log with its stack. */
 function answer({ job, args }: JobMessage): JobAnswer {
   try {
     return { value: Reflect.apply(JOBS[job], undefined, args) }
   } catch (error) {
-    if (!(error instanceof BuildError)) throw error
-    return { refusal: { code: error.code, message: error.message, facts: error.facts } }
+    if (!(error instanceof Refusal)) throw error
+    return { refusal: { message: error.message, key: error.key, facts: error.facts } }
   }
 }
 

@@ -28,7 +28,7 @@ const set: Reader = (args, part) => {
 
 const cover =
   (op: 'fill' | 'shell'): Reader =>
-  (args, part) => ({ op, ...boxOf(args), block: String(args[6]), part })
+  (args, part) => ({ op, ...boxOf(args.slice(0, 6)), block: String(args[6]), part })
 
 const replace: Reader = ([old, block, ...corners], part) => {
   const box = corners.length > 0 ? boxOf(corners) : {}

@@ -1,9 +1,7 @@
-import { type Command, h, type Session } from 'koishi'
-import type { Angle } from '../../render'
-import { picture } from '../../shared/send'
-import { ThreadError } from '../../thread'
+import { type Command, h } from 'koishi'
+import { DEFAULT_ANGLE } from '../../render'
+import { addCommand, type CommandTraits, type Request, showChange } from '../../shared/command'
 import { checkBox } from '../arguments'
-import { BuildError } from '../errors'
 import type { Box } from '../grid'
 import type { Edited } from '../jobs'
 import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from '../workshop'
@@ -12,12 +10,10 @@ import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from '../work
 export const CORNERS =
   '<x1:integer> <y1:integer> <z1:integer> <x2:integer> <y2:integer> <z2:integer>'
 
-export interface Invocation {
-  session: Session
+export interface Invocation extends Request {
   /** The one that `-n` names, or else the last changed. */
   build: OpenBuild
-  args: unknown[]
-  options: { part?: string; only?: boolean }
+  options: Request['options'] & { part?: string; only?: boolean }
   /** One of the texts that the commands share. */
   text(key: string, facts?: object): string
   /** The build as it is after a change. */
@@ -25,33 +21,20 @@ export interface Invocation {
 }
 
 export type Action = (invocation: Invocation) => Promise<h.Fragment | void>
-export type AddCommand = (declaration: string, action: Action) => Command
+export type AddCommand = (declaration: string, action: Action, traits?: CommandTraits) => Command
 
 /** Koishi has made numbers of the six corners, but has not checked their range. */
-export const boxOf = (args: unknown[]): Box =>
-  checkBox({ from: args.slice(0, 3), to: args.slice(3, 6) })
+export const boxOf = (corners: unknown[]): Box =>
+  checkBox({ from: corners.slice(0, 3), to: corners.slice(3) })
 
 /** Markup that Koishi's locales have made, as the plain text that a timeline keeps. */
 export const plain = (markup: string): string => h.unescape(markup)
 
-export async function withPictures(
-  markup: string,
-  build: OpenBuild,
-  { angles = ['southeast'], part }: { angles?: Angle[]; part?: string } = {},
-): Promise<h[]> {
-  const pictures = await drawAngles(build, angles, { part, showMarks: true })
-  return [...h.parse(markup), ...pictures.map((png) => picture(png))]
-}
-
 /** Answers a change with the build as it now is, which can be one without blocks. */
-export async function showResult({ reopen }: Invocation, markup: string): Promise<h.Fragment> {
-  try {
-    return await withPictures(markup, await reopen())
-  } catch (error) {
-    // The change is made: an error in place of the answer would have the member make it again.
-    if (error instanceof BuildError || error instanceof ThreadError) return markup
-    throw error
-  }
+export function showResult({ reopen }: Invocation, markup: string): Promise<h.Fragment> {
+  return showChange(markup, async () =>
+    drawAngles(await reopen(), [DEFAULT_ANGLE], { showMarks: true }),
+  )
 }
 
 /** Stores a change, and answers with the new revision, further lines and a picture. */
@@ -69,35 +52,16 @@ export async function saveAndShow(
 }
 
 export function commandAdder(workshop: Workshop): AddCommand {
-  async function invoke(
-    session: Session,
-    { name, ...options }: Invocation['options'] & { name?: string },
-    args: unknown[],
-    action: Action,
-  ): Promise<h.Fragment | void> {
+  async function invocationOf(request: Request): Promise<Invocation> {
+    const { session, options } = request
+    const name = options.name ?? (await workshop.list(session))[0] ?? DEFAULT_NAME
+    const reopen = (): Promise<OpenBuild> => workshop.open(session, name)
     const text = (key: string, facts = {}): string => session.text(`studio.builds.${key}`, facts)
-    try {
-      const chosen = name ?? (await workshop.list(session))[0] ?? DEFAULT_NAME
-      const reopen = (): Promise<OpenBuild> => workshop.open(session, chosen)
-      return await action({ session, build: await reopen(), args, options, text, reopen })
-    } catch (error) {
-      if (error instanceof BuildError) return text(`errors.${error.code}`, error.facts)
-      if (error instanceof Error && error.name === 'DocumentError') return h.text(error.message)
-      throw error
-    }
+    return { ...request, build: await reopen(), text, reopen }
   }
 
-  return (declaration, action) => {
-    const required = declaration.split('<').length - 1
-    return workshop.ctx
-      .command(declaration, { captureQuote: false, checkUnknown: true })
-      .option('name', '-n <name:string>')
-      .action(({ session, options = {}, args = [] }) => {
-        if (!session) return
-        const refusal = workshop.ctx.agentdir.limitCommand(session)
-        if (refusal) return refusal
-        if (args.length < required) return session.text('.incomplete')
-        return invoke(session, options, args, action)
-      })
+  return (declaration, action, traits) => {
+    const run = async (request: Request) => action(await invocationOf(request))
+    return addCommand(workshop.ctx, declaration, run, traits)
   }
 }

@@ -33,6 +33,6 @@ function exportFile(ctx: Context): Action {
 }
 
 export function addFileCommands(ctx: Context, add: AddCommand): void {
-  add('studio.import', importFile).option('part', '-p <part:string>')
+  add('studio.import', importFile, { takesFile: true }).option('part', '-p <part:string>')
   add('studio.export', exportFile(ctx))
 }

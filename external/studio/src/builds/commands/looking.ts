@@ -1,17 +1,21 @@
-import type { Context } from 'koishi'
+import type { Context, Session } from 'koishi'
 import { searchBlocks } from '../../blocks'
+import { DEFAULT_ANGLE } from '../../render'
+import { withPictures } from '../../shared/command'
 import { checkAngles } from '../arguments'
 import { formatBox, sizeOf } from '../boxes'
 import { largest } from '../parts'
-import { type Action, type AddCommand, withPictures } from './command'
+import { drawAngles } from '../workshop'
+import type { Action, AddCommand } from './command'
 
 const PARTS_SHOWN = 25
 const BLOCKS_SHOWN = 30
 
 const view: Action = async ({ build, args, options, text }) => {
-  const angles = args.length > 0 ? checkAngles(args) : undefined
+  const angles = args.length > 0 ? checkAngles(args) : [DEFAULT_ANGLE]
   const { blocks } = await build.run('overview')
-  return withPictures(text('caption', { ...build, blocks }), build, { angles, part: options.part })
+  const pictures = await drawAngles(build, angles, { part: options.part, showMarks: true })
+  return withPictures(text('caption', { ...build, blocks }), pictures)
 }
 
 const listParts: Action = async ({ session, build, text }) => {
@@ -28,15 +32,21 @@ const listParts: Action = async ({ session, build, text }) => {
   ].join('\n')
 }
 
+function listBlocks(session: Session, words: string): string {
+  const ids = searchBlocks(words).map(({ id }) => id)
+  if (ids.length === 0) return session.text('.none')
+  const more = ids.length - BLOCKS_SHOWN
+  const rest = more > 0 ? [session.text('studio.builds.more', { more })] : []
+  return [ids.slice(0, BLOCKS_SHOWN).join(', '), ...rest].join('\n')
+}
+
 export function addLookingCommands(ctx: Context, add: AddCommand): void {
+  ctx.command('studio').action(({ session }) => {
+    if (session) return ctx.agentdir.limitCommand(session) ?? session.text('.guide')
+  })
   add('studio.view [...angles:string]', view).option('part', '-p <part:string>')
   add('studio.parts', listParts)
-
   ctx.command('studio.blocks <words:text>').action(({ session }, words = '') => {
-    const ids = searchBlocks(words).map(({ id }) => id)
-    if (ids.length === 0) return session?.text('.none')
-    const more = ids.length - BLOCKS_SHOWN
-    const rest = more > 0 ? [session?.text('studio.builds.more', { more })] : []
-    return [ids.slice(0, BLOCKS_SHOWN).join(', '), ...rest].join('\n')
+    if (session) return ctx.agentdir.limitCommand(session) ?? listBlocks(session, words)
   })
 }

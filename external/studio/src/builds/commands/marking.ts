@@ -35,7 +35,7 @@ const markPart: Action = (invocation) =>
   addMark(invocation, String(invocation.args[0]), invocation.args.slice(1))
 
 const markBox: Action = (invocation) =>
-  addMark(invocation, boxOf(invocation.args), invocation.args.slice(6))
+  addMark(invocation, boxOf(invocation.args.slice(0, 6)), invocation.args.slice(6))
 
 const listMarks: Action = async (invocation) => {
   const { marks } = await invocation.build.run('overview')
