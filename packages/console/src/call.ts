@@ -1,4 +1,5 @@
 import type { Agentdir, Caller } from 'koishi-plugin-agentdir'
+import type * as api from './api'
 import type { Runs } from './runs'
 
 export type Locale = 'zh-CN' | 'en-US'
@@ -12,6 +13,16 @@ export interface Call {
   operator: Caller
   runs: Runs
 }
+
+export type Api = typeof api
+
+/** What the page passes to a function: all but the `Call`. */
+export type ArgsOf<Name extends keyof Api> = Api[Name] extends (
+  call: Call,
+  ...args: infer Args
+) => unknown
+  ? Args
+  : never
 
 /**
  * Why a socket is not served. `no-auth`: nobody can log in, since the auth plugin is off.

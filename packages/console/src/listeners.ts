@@ -3,7 +3,8 @@ import type { Context } from 'koishi'
 import type { Caller } from 'koishi-plugin-agentdir'
 import { AUTHORITY, denialOf } from './access'
 import * as api from './api'
-import type { Answer, Call, Locale } from './call'
+import { checkArguments } from './arguments'
+import type { Answer, Api, Call, Locale } from './call'
 import type { Config } from './config'
 import { Runs } from './runs'
 
@@ -13,17 +14,18 @@ type Handler = { handle(call: Call, ...args: unknown[]): unknown }['handle']
 /** Serves each function of `api` as the listener `agentdir/<name>`, behind the one check. */
 export function serveApi(ctx: Context, config: Config): void {
   const { listeners } = ctx.console
-  const handlers: Record<string, Handler> = api
   const runs = new Runs()
   ctx.on('dispose', () => runs.close())
 
-  for (const [name, handler] of Object.entries(handlers)) {
+  for (const name of Object.keys(api) as (keyof Api)[]) {
+    const handler: Handler = api[name]
+
     async function callback(this: Client, language: unknown, ...args: unknown[]) {
       const denied = denialOf(ctx, config, this)
       if (denied) return { denied }
       const locale = language === 'zh-CN' ? 'zh-CN' : 'en-US'
       const call: Call = { agentdir: ctx.agentdir, locale, operator: operatorOf(this), runs }
-      return answer(ctx, locale, () => handler(call, ...args))
+      return answer(ctx, locale, () => handler(call, ...checkArguments(name, args)))
     }
 
     // `addListener` has no way back, and would leave us answering after we are unloaded.

@@ -1,3 +1,4 @@
+import { interpolate } from 'koishi'
 import type { Locale } from './call'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -6,11 +7,14 @@ const MESSAGES = { 'en-US': enUS.errors, 'zh-CN': zhCN.errors }
 
 /** Like core's refusals, it reaches the page in the page's language. */
 export class Refusal extends Error {
-  constructor(private readonly code: 'no-agent' | 'no-run') {
+  constructor(
+    private readonly code: 'bad-argument' | 'no-agent' | 'no-run',
+    private readonly params: Record<string, string | number> = {},
+  ) {
     super(code)
   }
 
   localize(locale: Locale): string {
-    return String(MESSAGES[locale]?.[this.code])
+    return interpolate(String(MESSAGES[locale]?.[this.code]), this.params)
   }
 }

@@ -75,6 +75,46 @@ async function startConsole() {
   return { ...suite, ...checks, core: suite.fork, fork, names, connect, addAuth, logIn }
 }
 
+describe('a call from the console page', () => {
+  it('is refused with the cause when an argument is missing or of the wrong type', async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    const operator = await site.logIn('operator', 4)
+    async function errorOf(name: string, locale: string, ...args: unknown[]) {
+      const answer = (await operator.call(name, locale, ...args)) as { error?: string }
+      return answer.error ?? ''
+    }
+
+    const fields = ['agent', 'search', 'offset', 'limit', 'channel', 'outcome', 'before', 'after']
+    const nulls = Object.fromEntries(fields.map((field) => [field, null]))
+    const calls = site.names().flatMap((name) =>
+      [null, 7, ['x'], nulls].flatMap((bad) => [
+        [name, 'en-US', bad, bad, bad, bad] as const,
+        // No agent can have this name, so that no call changes anything.
+        [name, 'en-US', 'no body', bad, bad, bad] as const,
+        [name, 'en-US', 'no body', 'a.md', 'text', bad] as const,
+      ]),
+    )
+    const errors = await Promise.all(
+      calls.map(
+        async ([name, locale, ...args]) => `${name}: ${await errorOf(name, locale, ...args)}`,
+      ),
+    )
+    const raw = /Cannot (read|destructure)|is not (a function|iterable)|must be of type/
+    assert.deepEqual(
+      errors.filter((error) => raw.test(error)),
+      [],
+    )
+
+    assert.equal(
+      await errorOf('agentdir/stageUpload', 'en-US', 'a.zip', 7),
+      'Argument 2 of "stageUpload" is not valid: expected string but got 7',
+    )
+    assert.match(await errorOf('agentdir/unbindChannel', 'zh-CN', {}), /第 1 个参数无效.*platform/)
+    assert.equal(await errorOf('agentdir/tokenUsage', 'en-US', null), '')
+  })
+})
+
 describe('access to the console page', () => {
   it('is for operators who are logged in, and ends when the plugin does', async () => {
     const site = await startConsole()

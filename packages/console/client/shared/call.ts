@@ -1,17 +1,10 @@
 import { message, send, store, useConfig } from '@koishijs/client'
 import { ref, watch } from 'vue'
-import type * as api from '../../src/api'
-import type { Answer, Call, Denial, Locale } from '../../src/call'
+import type { Answer, Api, ArgsOf, Denial, Locale } from '../../src/call'
 import enUS from '../locales/en-US.yml'
 import zhCN from '../locales/zh-CN.yml'
 
-type Api = typeof api
-type ArgsOf<Name extends keyof Api> = Api[Name] extends (call: Call, ...args: infer Args) => unknown
-  ? Args
-  : never
-
-/** What a function of the server gives. */
-export type ResultOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
+type ResultOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
 
 const config = useConfig()
 

@@ -5,7 +5,7 @@ export function listChannels(
   { agentdir, locale }: Call,
   query: ChannelQuery,
 ): Promise<ChannelPage> {
-  return agentdir.bindings.list(query ?? {}, locale)
+  return agentdir.bindings.list(query, locale)
 }
 
 export function bindingRules({ agentdir }: Call): BindingRule[] {

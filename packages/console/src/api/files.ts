@@ -26,7 +26,7 @@ export function saveFile(
   text: string,
   options: SaveOptions,
 ): Promise<SaveResult> {
-  return agentdir.files.save(agent, path, text, { ...options })
+  return agentdir.files.save(agent, path, text, options)
 }
 
 export function createFile(

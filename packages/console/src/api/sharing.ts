@@ -35,7 +35,7 @@ export function stageUpload({ agentdir }: Call, name: string, base64: string): s
 }
 
 export function stageRepository({ agentdir }: Call, url: string): string {
-  return agentdir.staging.add(String(url))
+  return agentdir.staging.add(url)
 }
 
 /** Null while the source is still being fetched: ask again. */
@@ -57,7 +57,7 @@ export async function installStaged(
   { pick, name }: InstallChoice,
   update: boolean,
 ): Promise<void> {
-  await agentdir.staging.install(id, { pick, name, update: update === true })
+  await agentdir.staging.install(id, { pick, name, update })
 }
 
 export function discardStaged({ agentdir }: Call, id: string): void {
