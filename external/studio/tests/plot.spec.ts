@@ -46,14 +46,11 @@ function simulate(operations) {
 const coordinate = fc.integer({ min: -3, max: 3 })
 const point = fc.tuple(coordinate, coordinate, coordinate)
 const block = fc.constantFrom('air', 'stone', 'bricks')
-const operation = fc.record({
-  op: fc.constantFrom('fill', 'shell', 'replace'),
-  part: fc.constantFrom('a', '屋顶'),
-  from: point,
-  to: point,
-  old: block,
-  block,
-})
+const placing = { part: fc.constantFrom('a', '屋顶'), from: point, to: point, block }
+const operation = fc.oneof(
+  fc.record({ op: fc.constantFrom('fill', 'shell'), ...placing }),
+  fc.record({ op: fc.constant('replace'), old: block, ...placing }),
+)
 
 describe('a plot', () => {
   it('holds what its operations say, through growing and storing, and marks cover a part exactly', () => {
@@ -120,9 +117,22 @@ describe('a plot', () => {
     assert.throws(() => apply([{ op: 'clear' }], marked), /\[1,0,0\] lies outside the marks/)
   })
 
-  it('refuses slips, endless work and a format that it does not know', () => {
-    assert.throws(() => apply([{ op: 'clear', box: {} }]), /operation 1: .*no field "box"/)
-    assert.throws(() => apply([{ op: 'clear', at: [0, 0, 0] }]), /takes "from" and "to"/)
+  it('refuses a field that an operation would pass over, and so change more than was meant', () => {
+    const at = [0, 0, 0]
+    const slips = [
+      ['box', { op: 'clear', box: {} }],
+      ['at', { op: 'clear', at }],
+      ['block', { op: 'clear', block: 'stone' }],
+      ['at', { op: 'replace', at, old: 'stone', block: 'bricks' }],
+      ['old', { ...fill('a', at, at), old: 'air' }],
+    ] as const
+    for (const [field, slip] of slips) {
+      const refusal = new RegExp(`operation 1: "${slip.op}" has no field "${field}"`)
+      assert.throws(() => apply([slip]), refusal)
+    }
+  })
+
+  it('refuses a bad path, endless work and a format that it does not know', () => {
     assert.throws(() => apply([fill('a//b', [0, 0, 0], [0, 0, 0])]), /cannot name a part/)
     const again = Array(40).fill(fill('a', [0, 0, 0], [99, 99, 99]))
     assert.throws(() => apply(again), /operation 33: one step can go over 32000000 cells/)

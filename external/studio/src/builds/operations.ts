@@ -21,7 +21,20 @@ export type Operation = { part?: string; place?: string } & (
 
 /** The order in which voxel.js numbers them. */
 export const KINDS = ['set', 'fill', 'shell', 'replace', 'clear'] as const
-const FIELDS = ['op', 'part', 'at', 'from', 'to', 'old', 'block']
+
+/** Any other is refused: passed over, the `block` of a `clear` would wipe the whole build. */
+const FIELDS = new Map<unknown, string[]>([
+  ['set', ['op', 'part', 'at', 'block']],
+  ['fill', ['op', 'part', 'from', 'to', 'block']],
+  ['shell', ['op', 'part', 'from', 'to', 'block']],
+  ['replace', ['op', 'part', 'from', 'to', 'old', 'block']],
+  ['clear', ['op', 'part', 'from', 'to']],
+])
+
+function fieldsOf(value: unknown): Fields {
+  const { op } = checkFields(value, 'an operation')
+  return checkFields(value, shown(op), FIELDS.get(op))
+}
 
 function shapeOf(fields: Fields): Operation {
   const { op } = fields
@@ -41,17 +54,15 @@ function shapeOf(fields: Fields): Operation {
     case 'replace':
       return { op, part, box: anyBox(), old: checkText(fields.old, '"old"'), block: block() }
     case 'clear':
-      // Read as "everything", this slip would wipe the build.
-      if (fields.at && !fields.from) throw invalid('"clear" takes "from" and "to", not "at"')
       return { op, part, box: anyBox() }
     default:
       throw invalid(`"op" must be one of ${KINDS.join(', ')}, not ${shown(op)}`)
   }
 }
 
-function checkOperation(value: unknown, place: string | undefined): Operation {
+function checkOperation(read: () => Fields, place: string | undefined): Operation {
   try {
-    const operation = shapeOf(checkFields(value, 'an operation', FIELDS))
+    const operation = shapeOf(read())
     operation.place = place
     return operation
   } catch (error) {
@@ -63,7 +74,9 @@ export function readBatch(batch: unknown): Operation[] {
   if (!Array.isArray(batch) || batch.length > LIMITS.batch) {
     throw invalid(`"operations" must be a list of up to ${LIMITS.batch}. For more, run a program.`)
   }
-  return batch.map((value, index) => checkOperation(value, `operation ${index + 1}`))
+  return batch.map((value, index) =>
+    checkOperation(() => fieldsOf(value), `operation ${index + 1}`),
+  )
 }
 
 const tampered = (): Error =>
@@ -93,6 +106,6 @@ export function readRecording(json: string): Operation[] {
     const to = row.length > 8 ? row.slice(8) : undefined
     const op = KINDS[kind]
     const fields = { op, part: word(part), block: word(block), old: word(old), at: from, from, to }
-    return checkOperation(fields, line ? `line ${line}` : undefined)
+    return checkOperation(() => fields, line ? `line ${line}` : undefined)
   })
 }
