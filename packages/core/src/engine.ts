@@ -4,9 +4,11 @@ import { type AgentEntry, Registry } from './agents/registry'
 import { reportLoad } from './agents/report'
 import type { Snapshot } from './agents/snapshot'
 import { type Binding, Bindings } from './bindings/bindings'
+import { KnownChannels } from './bindings/known'
 import type { Channel } from './channel'
 import { Arrivals } from './chat/arrivals'
 import { Members } from './chat/members'
+import { CommandPace } from './chat/pace'
 import { Threads } from './chat/threads'
 import type { Config } from './config'
 import type { Host } from './host'
@@ -36,7 +38,9 @@ export class Engine {
   readonly services: Services
   readonly agents: Registry
   readonly bindings: Bindings
+  readonly known: KnownChannels
   readonly holds: Holds
+  readonly pace: CommandPace
   readonly decider: Decider
   readonly threads: Threads
   readonly members: Members
@@ -66,7 +70,9 @@ export class Engine {
     this.threads = new Threads(log)
     this.members = new Members(log, config.operators)
     this.bindings = new Bindings(this.settings, config.bindings)
+    this.known = new KnownChannels(ctx, this)
     this.holds = new Holds(this.settings, now)
+    this.pace = new CommandPace(config.rateLimit.commands)
     this.decider = new Decider(this.holds, config.rateLimit.messages, (turn) =>
       this.noteVisit(turn),
     )

@@ -1,9 +1,6 @@
 import type { Context, Plugin } from 'koishi'
 import { offerAgentNames } from './bindings/form'
-import { serveAnswers } from './chat/answers'
 import { openFrontDoor } from './chat/front-door'
-import { commandLimiter } from './chat/pace'
-import { serveScriptCommands } from './chat/script-commands'
 import { registerCommands } from './commands'
 import { checkAgentNames, type Config } from './config'
 import { Engine } from './engine'
@@ -34,14 +31,12 @@ export function apply(ctx: Context, config: Config): void {
     // The console may have reloaded the plugin meanwhile, and `ctx` then belongs to the new one.
     if (engine.stopped) return
     connectToHost(ctx, engine)
-    serveAnswers(ctx, engine)
-    serveScriptCommands(ctx, engine, config.rateLimit.commands)
-    registerCommands(ctx, engine, config.rateLimit.commands)
+    registerCommands(ctx, engine)
     engine.scheduler.start()
     serveReminders(ctx, engine)
     serveEvents(ctx, engine)
     offerAgentNames(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine, commandLimiter(config.rateLimit.commands)))
+    ctx.set('agentdir', new Agentdir(ctx, engine))
   }
   ctx.on('ready', () => start().finally(finishStart))
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { formatDiagnostic } from '@agentdir/directory'
-import { type Context, Service } from 'koishi'
+import { type Context, type Element, Service, type Session } from 'koishi'
 import type { AgentEntry } from './agents/registry'
 import { BindingsApi } from './api/bindings'
 import { DocumentsApi } from './api/documents'
@@ -13,8 +13,6 @@ import { callTool, type Where } from './api/tools'
 import { TrialApi } from './api/trial'
 import { createAgent, type StarterLocale } from './authoring/create'
 import { inspectDirectory, type Inspection } from './authoring/inspect'
-import { KnownChannels } from './bindings/known'
-import type { CommandLimiter } from './chat/pace'
 import type { Engine } from './engine'
 import type { ToolResult } from './gate/tool'
 import { type PluginProgram, type ProgramResult, runProgram } from './guest/plugin-program'
@@ -50,19 +48,21 @@ export class Agentdir {
   constructor(
     private readonly ctx: Context,
     private readonly engine: Engine,
-    /** Applies the operator's `rateLimit.commands` to a plugin's own commands. */
-    readonly limitCommand: CommandLimiter,
   ) {
-    const channels = new KnownChannels(ctx, engine)
-    this.bindings = new BindingsApi(engine, channels)
+    this.bindings = new BindingsApi(engine)
     this.documents = new DocumentsApi(ctx, engine)
     this.files = new FilesApi(engine)
     this.grants = new GrantsApi(engine)
     this.ledger = new LedgerApi(engine, this.files)
     this.staging = new Staging(engine)
-    this.status = new StatusApi(engine, channels)
+    this.status = new StatusApi(engine)
     this.tasks = new TasksApi(engine)
     this.trial = new TrialApi(engine)
+  }
+
+  /** Applies `rateLimit.commands` to a plugin's own command: gives what to answer, if too fast. */
+  limitCommand(session: Session): Element[] | undefined {
+    return this.engine.pace.limit(session)
   }
 
   /** Every folder under the root, with what is wrong in it. */

@@ -1,6 +1,6 @@
 import { type Health, healthOf } from '../agents/health'
 import type { Claim } from '../bindings/bindings'
-import type { KnownChannel, KnownChannels } from '../bindings/known'
+import type { KnownChannel } from '../bindings/known'
 import type { UnlistedBot } from '../bindings/rosters'
 import type { BindingRule } from '../bindings/rules'
 import { type Channel, channelKey } from '../channel'
@@ -50,19 +50,18 @@ export interface ChannelPage {
 
 /** `ctx.agentdir.bindings`: the channels that Koishi knows, and which agent serves each. */
 export class BindingsApi {
-  constructor(
-    private readonly engine: Engine,
-    private readonly known: KnownChannels,
-  ) {}
+  constructor(private readonly engine: Engine) {}
 
   /** Recently active channels first. It waits for no bot: the topic `channels` tells of more. */
   async list(query: ChannelQuery = {}, locale = 'en-US'): Promise<ChannelPage> {
     const { search = '', agent, offset = 0, limit = PAGE_SIZE } = checkQuery(query)
     const words = search.toLowerCase().split(/\s+/).filter(Boolean)
-    const found = (await this.known.all()).filter((known) => this.matches(known, words, agent))
+    const found = (await this.engine.known.all()).filter((known) =>
+      this.matches(known, words, agent),
+    )
     const page = found.sort(byActivity).slice(offset, offset + limit)
     const channels = page.map((known) => this.describe(known, locale))
-    return { channels, total: found.length, unlisted: this.known.rosters.unlisted() }
+    return { channels, total: found.length, unlisted: this.engine.known.rosters.unlisted() }
   }
 
   /** The configuration's rules, as written. */

@@ -3,7 +3,7 @@ import { errorsFirst, type Health, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import { type PromptTokens, promptTokensOf } from '../authoring/prompt-tokens'
-import type { KnownChannel, KnownChannels } from '../bindings/known'
+import type { KnownChannel } from '../bindings/known'
 import { entryNamed, inLanguage } from '../editing/agents'
 import type { Engine } from '../engine'
 import { summaryOf } from '../grants/requests'
@@ -66,10 +66,7 @@ export class StatusApi {
   readonly setup: () => Promise<Setup>
   private readonly costs = new WeakMap<Snapshot, PromptTokens>()
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly known: KnownChannels,
-  ) {
+  constructor(private readonly engine: Engine) {
     this.setup = followSetup(engine)
   }
 
@@ -108,7 +105,7 @@ export class StatusApi {
 
   /** It has an entry for every agent that a binding names, even if no channel is known for it. */
   private async channelsByAgent(): Promise<Map<string, KnownChannel[]>> {
-    const all = await this.known.all()
+    const all = await this.engine.known.all()
     const { bindings } = this.engine
     const served = new Map([...bindings.agents()].map((name) => [name, [] as KnownChannel[]]))
     for (const known of all) served.get(bindings.find(known.channel)?.agent ?? '')?.push(known)

@@ -1,7 +1,6 @@
-import type { Context, Session } from 'koishi'
+import type { Context, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey } from '../channel'
-import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
 import { Rosters } from './rosters'
 
@@ -28,7 +27,20 @@ export class KnownChannels {
     private readonly engine: Engine,
   ) {
     this.rosters = new Rosters(ctx, engine.services.now)
-    ctx.on('message', (session) => this.note(session))
+  }
+
+  /** Notes that a message has come. */
+  note(channel: Channel, event: Universal.Event): void {
+    if (!channel.channelId) return
+    const key = channelKey(channel)
+    const isNew = !this.seen.has(key)
+    this.seen.set(key, {
+      channel,
+      name: channel.direct ? event.user?.name : event.channel?.name,
+      guildName: event.guild?.name,
+      seenAt: this.engine.services.now(),
+    })
+    if (isNew) this.ctx.emit('agentdir/changed', 'channels')
   }
 
   /** It waits for no bot, but has those asked whose lists are old. */
@@ -64,20 +76,6 @@ export class KnownChannels {
         direct: false,
       },
     }))
-  }
-
-  private note({ event }: Session): void {
-    if (!event.channel?.id) return
-    const channel = channelOf({ event })
-    const key = channelKey(channel)
-    const isNew = !this.seen.has(key)
-    this.seen.set(key, {
-      channel,
-      name: channel.direct ? event.user?.name : event.channel.name,
-      guildName: event.guild?.name,
-      seenAt: this.engine.services.now(),
-    })
-    if (isNew) this.ctx.emit('agentdir/changed', 'channels')
   }
 }
 

@@ -1,34 +1,29 @@
-import type { Context, Element, Session } from 'koishi'
+import type { Element, Session } from 'koishi'
 import { isFromBot } from '../bots'
-import type { Caller } from '../channel'
+import type { Caller, Channel } from '../channel'
 import type { Engine } from '../engine'
 import { maySettle, type Pending } from '../permissions/confirmations'
-import { channelOf } from './session'
 import { plainText } from './words'
 
 const ANSWER = /^\/?(?:(yes|确认|同意)|no|取消|拒绝)\s*(\d{4})?[.!。]?$/i
 
-/** Takes answers to confirmations out of the chat. They never reach the model, nor come from it. */
-export function serveAnswers(ctx: Context, engine: Engine): void {
-  ctx.on('attach', (session) => {
-    const open = engine.services.confirmations.in(channelOf(session))
-    if (open.length === 0 || isFromBot(session)) return
-    const match = ANSWER.exec(plainText(session.stripped.content).normalize('NFKC'))
-    // A "yes" that mentions someone else is said to them.
-    if (!match || (session.stripped.hasAt && !session.stripped.appel)) return
+/** If a message answers a confirmation, settles that and gives the reply, which may be empty. */
+export function takeAnswer(
+  engine: Engine,
+  session: Session,
+  channel: Channel,
+): Element[] | undefined {
+  const open = engine.services.confirmations.in(channel)
+  if (open.length === 0 || isFromBot(session)) return undefined
+  const match = ANSWER.exec(plainText(session.stripped.content).normalize('NFKC'))
+  // A "yes" that mentions someone else is said to them.
+  if (!match || (session.stripped.hasAt && !session.stripped.appel)) return undefined
 
-    const [, yes, code] = match
-    const caller = engine.members.callerOf(session)
-    const reply = code
-      ? answerByCode(
-          session,
-          caller,
-          open.find((pending) => pending.code === code),
-          Boolean(yes),
-        )
-      : answerBare(session, caller, open, Boolean(yes))
-    if (reply) session.response = async () => reply
-  })
+  const [, yes, code] = match
+  const caller = engine.members.callerOf(session)
+  if (!code) return answerBare(session, caller, open, Boolean(yes))
+  const pending = open.find((it) => it.code === code)
+  return answerByCode(session, caller, pending, Boolean(yes))
 }
 
 function answerByCode(

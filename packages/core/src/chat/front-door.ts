@@ -2,12 +2,17 @@ import type { Context, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey, storageKey } from '../channel'
 import type { Engine } from '../engine'
+import { takeAnswer } from './answers'
+import { takeCommand } from './script-commands'
 import { channelOf } from './session'
 
 /** Platforms deliver a message again after a reconnect, so this need only cover a few minutes. */
 const REMEMBERED_MESSAGES = 10_000
 
-/** The first middleware: it gathers what core must know of a message before any host sees it. */
+/**
+ * What core does with a message before any host sees it: it gathers what it must know, and takes
+ * out what is not for the model. Koishi's cost is by the listener, so there are only these two.
+ */
 export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unknown>): void {
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
 
@@ -26,6 +31,7 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
     await started
     const { event, bot } = session
     const channel = channelOf({ event })
+    engine.known.note(channel, event)
     await engine.threads.lookUp(bot, channel)
     if (engine.agentFor(channel)) {
       if (isRepeat(channel, event)) return undefined
@@ -33,4 +39,12 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
     }
     return engine.arrivals.during(channel, session, next)
   }, true)
+
+  // A response takes the place of all later middleware, so the model is not called.
+  ctx.on('attach', (session) => {
+    const channel = channelOf(session)
+    const reply = takeAnswer(engine, session, channel)
+    const response = reply ? async () => reply : takeCommand(engine, session, channel)
+    if (response) session.response = response
+  })
 }

@@ -1,5 +1,7 @@
 import type { Script } from '@agentdir/directory'
-import { type Context, type Element, type Session } from 'koishi'
+import type { Element, Session } from 'koishi'
+import type { Snapshot } from '../agents/snapshot'
+import type { Channel } from '../channel'
 import type { Engine } from '../engine'
 import { callFromPerson } from '../gate/gate'
 import { Refusal } from '../gate/tool'
@@ -9,68 +11,75 @@ import { scriptTool } from '../tools/script'
 import type { Turn } from '../turn'
 import { messageOf } from '../util/errors'
 import { head } from '../util/values'
-import { commandCounter } from './pace'
 import { toPost } from './post'
-import { channelOf } from './session'
 import { fillInputs, plainText, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
 
-/**
- * Answers the commands that agents' scripts declare. They are not registered with Koishi, whose
- * command names are global: two agents may each have a `roll`, and other channels must see neither.
- */
-export function serveScriptCommands(ctx: Context, engine: Engine, perMinute: number): void {
-  const countCommand = commandCounter()
-
-  async function respond(
-    session: Session,
-    turn: Turn,
-    script: Script,
-    words: string,
-  ): Promise<Element[]> {
-    const count = countCommand(session)
-    const isBot = session.event.user?.isBot
-    const isPaused = engine.holds.on(turn.channel)?.kind === 'paused'
-    engine.turns.begin(turn)
-    if (isPaused || count > (isBot ? BOT_COMMANDS_A_MINUTE : perMinute)) {
-      engine.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
-      // One notice, or the notices would be the flood.
-      return !isPaused && !isBot && count === perMinute + 1 ? turn.i18n('command.too-fast') : []
-    }
-    engine.noteVisit(turn)
-    await run(engine, turn, script, words)
-    return []
-  }
-
-  ctx.on('attach', (session) => {
-    // Koishi sets `argv` on what is addressed like a command.
-    if (!session.argv || session.response) return
-    const channel = channelOf(session)
-    const agent = engine.agentFor(channel)
-    if (!agent?.scripts.some(({ command }) => command)) return
-
-    const { content, prefix } = session.stripped
-    const [, name = '', words = ''] =
-      /^(\S+)\s*(.*)$/s.exec(plainText(content.slice(prefix?.length))) ?? []
-    const script = agent.scripts.find(
-      ({ command }) => command?.toLowerCase() === name.toLowerCase(),
-    )
-    if (!script) return
-    // A folder from a stranger must not be able to take over the operator's commands.
-    if (session.argv.command) {
-      return engine.services.log.warn('command-taken', { agent: agent.name, name })
-    }
-
-    const caller = engine.members.callerOf(session)
-    const turn = engine.newTurn(channel, { origin: 'command', caller, session })
-    // A response takes the place of all middleware, so the model is not called.
-    if (turn) session.response = () => respond(session, turn, script, words)
-  })
+/** A message that names a script's command. */
+interface Order {
+  script: Script
+  /** What follows the command's name. */
+  words: string
 }
 
-async function run({ turns }: Engine, turn: Turn, script: Script, words: string): Promise<void> {
+/** The command of the agent's that a message names, whatever its prefix lets Koishi make of it. */
+export function orderIn({ stripped }: Session, { scripts }: Snapshot): Order | undefined {
+  if (!scripts.some(({ command }) => command)) return undefined
+  const text = plainText(stripped.content.slice(stripped.prefix?.length))
+  const [, name = '', words = ''] = /^(\S+)\s*(.*)$/s.exec(text) ?? []
+  const script = scripts.find(({ command }) => command?.toLowerCase() === name.toLowerCase())
+  return script && { script, words }
+}
+
+/**
+ * Gives the work that a script's command asks for. These commands are not registered with Koishi,
+ * whose names are global: two agents may each have a `roll`, and other channels must see neither.
+ */
+export function takeCommand(
+  engine: Engine,
+  session: Session,
+  channel: Channel,
+): (() => Promise<Element[]>) | undefined {
+  // Koishi sets `argv` on what is addressed like a command.
+  const { argv } = session
+  const agent = argv && engine.agentFor(channel)
+  const order = agent && orderIn(session, agent)
+  if (!order || session.response) return undefined
+  // A folder from a stranger must not be able to take over the operator's commands.
+  if (argv.command) {
+    engine.services.log.warn('command-taken', { agent: agent.name, name: order.script.command })
+    return undefined
+  }
+
+  const caller = engine.members.callerOf(session)
+  const turn = engine.newTurn(channel, { origin: 'command', caller, session })
+  return turn && (() => respond(engine, session, turn, order))
+}
+
+async function respond(
+  engine: Engine,
+  session: Session,
+  turn: Turn,
+  order: Order,
+): Promise<Element[]> {
+  const { perMinute } = engine.pace
+  const count = engine.pace.count(session)
+  const isBot = session.event.user?.isBot
+  const isPaused = engine.holds.on(turn.channel)?.kind === 'paused'
+  engine.turns.begin(turn)
+  if (isPaused || count > (isBot ? BOT_COMMANDS_A_MINUTE : perMinute)) {
+    engine.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
+    // One notice, or the notices would be the flood.
+    return !isPaused && !isBot && count === perMinute + 1 ? turn.i18n('command.too-fast') : []
+  }
+  engine.noteVisit(turn)
+  await run(engine, turn, order)
+  return []
+}
+
+async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Promise<void> {
   let content: Element[]
   let error: string | undefined
   try {

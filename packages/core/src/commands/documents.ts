@@ -1,6 +1,5 @@
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import { isFromBot } from '../bots'
-import { commandLimiter } from '../chat/pace'
 import type { Desk, Move } from '../documents/desk'
 import { DocumentError } from '../documents/errors'
 import { isTextual } from '../documents/kinds'
@@ -18,13 +17,11 @@ const MAX_SHOWN_CHARS = 1500
 type Answer = Promise<Element[]>
 
 /** `agentdir.document` with its subcommands, `.undo`, `.redo` and `.publish`. */
-export function registerDocumentCommands(ctx: Context, engine: Engine, perMinute: number): void {
-  const limit = commandLimiter(perMinute)
-
+export function registerDocumentCommands(ctx: Context, engine: Engine): void {
   async function respond(argv: Argv, answer: (session: Session) => Answer): Answer {
     const session = sessionOf(argv)
     if (isFromBot(session)) return []
-    const refusal = limit(session)
+    const refusal = engine.pace.limit(session)
     if (refusal) return refusal
     try {
       return await answer(session)

@@ -17,7 +17,7 @@ import { registerStatus } from './status'
 import { registerUsage } from './usage'
 import { registerWhy } from './why'
 
-export function registerCommands(ctx: Context, engine: Engine, perMinute: number): void {
+export function registerCommands(ctx: Context, engine: Engine): void {
   // The console asks about permissions with less than a session.
   const callerOf = (session: Partial<Session>): Caller | undefined =>
     session.event && engine.members.callerOf(session as Session)
@@ -35,7 +35,7 @@ export function registerCommands(ctx: Context, engine: Engine, perMinute: number
   registerAgentCommands(ctx, engine)
   registerBindingCommands(ctx, engine)
   registerCollaborationCommands(ctx, engine)
-  registerDocumentCommands(ctx, engine, perMinute)
+  registerDocumentCommands(ctx, engine)
   registerDocumentRoomCommands(ctx, engine)
   registerGrantCommands(ctx, engine)
   registerHoldCommands(ctx, engine)

@@ -4,10 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { App, type Context, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Caller } from '../channel'
-import { serveAnswers } from '../chat/answers'
 import { openFrontDoor } from '../chat/front-door'
-import { commandLimiter } from '../chat/pace'
-import { serveScriptCommands } from '../chat/script-commands'
 import { OPERATOR_AUTHORITY } from '../chat/session'
 import { registerCommands } from '../commands'
 import { Config } from '../config'
@@ -145,13 +142,11 @@ export class Stage {
     this.addBridges()
 
     openFrontDoor(ctx, engine, Promise.resolve())
-    serveAnswers(ctx, engine)
-    serveScriptCommands(ctx, engine, NO_LIMIT)
-    registerCommands(ctx, engine, NO_LIMIT)
+    registerCommands(ctx, engine)
     const host = this.scriptedHost
     if (host) ctx.middleware((session) => host.hear(session))
     else connectToHost(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine, commandLimiter(NO_LIMIT)))
+    ctx.set('agentdir', new Agentdir(ctx, engine))
     await loadPlugins(ctx, this.test.plugins ?? [], this.options)
   }
 
