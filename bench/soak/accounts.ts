@@ -1,6 +1,8 @@
 import type { Findings } from './findings'
 import { AGENTS, CHANNELS, channelId, isCommand, marksIn, type Planned } from './plan'
 
+const CUT_OFF = /restarted|重启/
+
 /** A message, and all that has become of it. */
 export interface Account extends Planned {
   answers: number
@@ -110,25 +112,25 @@ export class Accounts {
   /** Gives its outcome to each message that Koishi is done with. */
   settle() {
     for (const account of this.all.filter(({ closed }) => closed)) {
-      const { kind, answers, apologies, reload } = account
+      const { kind, answers, apologies } = account
       const due = kind === 'chatter' ? 0 : 1
       if (answers + apologies > due) this.findings.violate('a doubled reply', account)
       else if (due === 0) this.findings.count('messages: not addressed, and left alone')
       else if (answers === 1) this.findings.count('messages: answered once')
       else if (apologies === 1) this.findings.count('messages: told of a failure once')
-      else if (reload) this.findings.count(`messages: cut off by a reload of ${reload}`)
       else this.findings.violate('a lost reply', account)
     }
   }
 
   /** A turn apologizes once, to the last message that joined it, for all that it left unanswered. */
   private noteApology(text: string, cause: Account, timedOut: boolean) {
-    const hasGround = isCommand(cause.kind)
-      ? cause.kind === 'runaway-command'
-      : this.failing.delete(cause.channel)
-    // On a starved machine, a model that means to answer can take too long.
-    if (!hasGround && timedOut) this.findings.count('faults: model, unplanned time-out')
-    else if (!hasGround) this.findings.violate('a notice without a failure', { text, ...cause })
+    if (cause.reload && CUT_OFF.test(text)) {
+      this.findings.count(`notices: cut off by a reload of ${cause.reload}`)
+    } else if (!this.hasFailed(cause)) {
+      // On a starved machine, a model that means to answer can take too long.
+      if (timedOut) this.findings.count('faults: model, unplanned time-out')
+      else this.findings.violate('a notice without a failure', { text, ...cause })
+    }
 
     cause.apologies++
     for (const account of this.openIn(cause.channel)) {
@@ -136,6 +138,10 @@ export class Accounts {
       const joinedEarlier = admitted > 0 && admitted < cause.admitted
       if (joinedEarlier && kind !== 'chatter' && answers + apologies === 0) account.apologies++
     }
+  }
+
+  private hasFailed({ kind, channel }: Account) {
+    return isCommand(kind) ? kind === 'runaway-command' : this.failing.delete(channel)
   }
 
   private openIn(channel: number) {

@@ -6,7 +6,7 @@ import type { Snapshot } from './agents/snapshot'
 import { type Binding, Bindings } from './bindings/bindings'
 import { KnownChannels } from './bindings/known'
 import type { Channel } from './channel'
-import { Arrivals } from './chat/arrivals'
+import { type Arrivals, arrivalsOf } from './chat/arrivals'
 import { Members } from './chat/members'
 import { CommandPace } from './chat/pace'
 import { Threads } from './chat/threads'
@@ -44,7 +44,7 @@ export class Engine {
   readonly decider: Decider
   readonly threads: Threads
   readonly members: Members
-  readonly arrivals = new Arrivals()
+  readonly arrivals: Arrivals
   readonly turns: Turns
   stopped = false
   readonly settings: Settings
@@ -67,6 +67,7 @@ export class Engine {
     this.services = createServices(ctx, config, this, standIns)
 
     const { log, now, sandbox } = this.services
+    this.arrivals = arrivalsOf(ctx)
     this.threads = new Threads(log)
     this.members = new Members(log, config.operators)
     this.bindings = new Bindings(this.settings, config.bindings)
@@ -101,6 +102,7 @@ export class Engine {
   async stop(): Promise<void> {
     const { sandbox, spend, ledger, mcp } = this.services
     this.stopped = true
+    this.arrivals.noteReload()
     this.turns.abortAll()
     this.services.knowledge.close()
     await Promise.all([

@@ -1,5 +1,11 @@
-import type { Session } from 'koishi'
+import type { Context, Session, Universal } from 'koishi'
 import { type Channel, channelKey } from '../channel'
+
+interface Progress {
+  reloadsBefore: number
+  /** Whether a turn has it, or the reply policy has turned it down. */
+  isTaken: boolean
+}
 
 /**
  * The messages now on their way through Koishi's middleware. Hosts' records lack roles, quotes and
@@ -7,6 +13,9 @@ import { type Channel, channelKey } from '../channel'
  */
 export class Arrivals {
   private readonly sessions = new Map<string, Set<Session>>()
+  /** By event, since each listener gets a proxy of its own of a session. */
+  private readonly progress = new WeakMap<Universal.Event, Progress>()
+  private reloads = 0
 
   /** Keeps a session for as long as `handle` runs. */
   async during<T>(channel: Channel, session: Session, handle: () => Promise<T>): Promise<T> {
@@ -25,4 +34,37 @@ export class Arrivals {
   in(channel: Channel): Session[] {
     return [...(this.sessions.get(channelKey(channel)) ?? [])]
   }
+
+  noteCome({ event }: Session): void {
+    this.progress.set(event, { reloadsBefore: this.reloads, isTaken: false })
+  }
+
+  noteTaken(session: Session | undefined): void {
+    const progress = session && this.progress.get(session.event)
+    if (progress) progress.isTaken = true
+  }
+
+  /** Core or the host is going, with whatever it was doing. */
+  noteReload(): void {
+    this.reloads += 1
+  }
+
+  /** Whether there has been a reload since a message came. */
+  metReload({ event }: Session): boolean {
+    return (this.progress.get(event)?.reloadsBefore ?? this.reloads) < this.reloads
+  }
+
+  /** Whether a reload came before anything had taken a message. */
+  wasDropped(session: Session): boolean {
+    return this.metReload(session) && !this.progress.get(session.event)?.isTaken
+  }
+}
+
+const arrivalsByApp = new WeakMap<Context, Arrivals>()
+
+/** One for each app, since a message may come in under one load of the plugin and end under the next. */
+export function arrivalsOf({ root }: Context): Arrivals {
+  const arrivals = arrivalsByApp.get(root) ?? new Arrivals()
+  arrivalsByApp.set(root, arrivals)
+  return arrivals
 }

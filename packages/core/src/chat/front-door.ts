@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey, storageKey } from '../channel'
 import type { Engine } from '../engine'
 import { takeAnswer } from './answers'
+import { awaitsAnswer, cutOff } from './cut-off'
 import { takeCommand } from './script-commands'
 import { channelOf } from './session'
 
@@ -14,6 +15,7 @@ const REMEMBERED_MESSAGES = 10_000
  * out what is not for the model. Koishi's cost is by the listener, so there are only these two.
  */
 export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unknown>): void {
+  const { arrivals } = engine
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
 
   function isRepeat(channel: Channel, { message, user }: Universal.Event): boolean {
@@ -27,17 +29,21 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
   }
 
   ctx.middleware(async (session, next) => {
+    arrivals.noteCome(session)
     // YesImBot sets a channel up once. A message that beat us there would keep us out for good.
     await started
     const { event, bot } = session
     const channel = channelOf({ event })
     engine.known.note(channel, event)
     await engine.threads.lookUp(bot, channel)
-    if (engine.agentFor(channel)) {
+    const agent = engine.agentFor(channel)
+    if (agent) {
       if (isRepeat(channel, event)) return undefined
       await engine.members.lookUp(session)
     }
-    return engine.arrivals.during(channel, session, next)
+    const reply = await arrivals.during(channel, session, next)
+    if (reply || !agent || !arrivals.wasDropped(session)) return reply
+    return awaitsAnswer(session, agent) && !engine.holds.on(channel) ? cutOff(session) : undefined
   }, true)
 
   // A response takes the place of all later middleware, so the model is not called.

@@ -1,6 +1,5 @@
 import type { Script } from '@agentdir/directory'
 import type { Element, Session } from 'koishi'
-import type { Snapshot } from '../agents/snapshot'
 import type { Channel } from '../channel'
 import type { Engine } from '../engine'
 import { callFromPerson } from '../gate/gate'
@@ -11,27 +10,13 @@ import { scriptTool } from '../tools/script'
 import type { Turn } from '../turn'
 import { messageOf } from '../util/errors'
 import { head } from '../util/values'
+import { cutOff } from './cut-off'
+import { type Order, orderIn } from './orders'
 import { toPost } from './post'
-import { fillInputs, plainText, usageOf } from './words'
+import { fillInputs, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
-
-/** A message that names a script's command. */
-interface Order {
-  script: Script
-  /** What follows the command's name. */
-  words: string
-}
-
-/** The command of the agent's that a message names, whatever its prefix lets Koishi make of it. */
-export function orderIn({ stripped }: Session, { scripts }: Snapshot): Order | undefined {
-  if (!scripts.some(({ command }) => command)) return undefined
-  const text = plainText(stripped.content.slice(stripped.prefix?.length))
-  const [, name = '', words = ''] = /^(\S+)\s*(.*)$/s.exec(text) ?? []
-  const script = scripts.find(({ command }) => command?.toLowerCase() === name.toLowerCase())
-  return script && { script, words }
-}
 
 /**
  * Gives the work that a script's command asks for. These commands are not registered with Koishi,
@@ -75,11 +60,12 @@ async function respond(
     return !isPaused && !isBot && count === perMinute + 1 ? turn.i18n('command.too-fast') : []
   }
   engine.noteVisit(turn)
-  await run(engine, turn, order)
-  return []
+  const isDone = await run(engine, turn, order)
+  return !isDone && engine.stopped && !turn.stopReason ? cutOff(session) : []
 }
 
-async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Promise<void> {
+/** Resolves to whether the script came to its end, or its member was told why not. */
+async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Promise<boolean> {
   let content: Element[]
   let error: string | undefined
   try {
@@ -95,6 +81,7 @@ async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Pro
     turn,
     error === undefined ? { ...posted, outcome: 'done' } : { ...posted, outcome: 'failed', error },
   )
+  return error === undefined || content.length > 0
 }
 
 function explain(turn: Turn, script: Script, error: unknown): Element[] {

@@ -6,7 +6,14 @@ import type { Asked } from '../collaboration/collaboration'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn'
 import type { Holds } from './holds'
-import { decide, type Heard, INITIAL_STATE, noteReply, type WillState } from './policy'
+import {
+  decide,
+  type Heard,
+  INITIAL_STATE,
+  isUnaddressed,
+  noteReply,
+  type WillState,
+} from './policy'
 
 const MAX_CHANNELS = 10_000
 
@@ -36,7 +43,7 @@ export class Decider {
     this.states.set(turn.place, decision.state)
 
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
-    const wasAsked = decision.reason !== 'keyword' && decision.reason !== 'ambient'
+    const wasAsked = !isUnaddressed(decision.reason)
     const isOverBudget = decision.speak && (await refusesForBudget(turn, { notify: wasAsked }))
     if (decision.speak && wasAsked) this.onAddressed(turn)
     if (decision.reason === 'loop') await this.explainLoop(turn, message)

@@ -61,6 +61,11 @@ type HeldBack =
 /** Why the agent speaks, or why it does not. */
 export type Reason = Addressed | Unaddressed | HeldBack
 
+/** Whether the agent spoke up by itself, so that nobody is waiting for its words. */
+export function isUnaddressed(reason: string | undefined): reason is Unaddressed {
+  return reason === 'keyword' || reason === 'ambient'
+}
+
 /** `state` is the one to decide the channel's next message with. */
 export interface Decision {
   readonly speak: boolean

@@ -47,6 +47,8 @@ export function connectToHost(parent: Context, engine: Engine): void {
     // When it is the host that goes, its runtimes go with it.
     ctx.on('dispose', () => {
       if (engine.stopped) return
+      engine.arrivals.noteReload()
+      for (const seat of link.seats.values()) seat.hostHasGone = true
       link.missed.clear()
       link.cameLate = false
       parent.emit('agentdir/changed', 'host')

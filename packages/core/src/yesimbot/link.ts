@@ -1,6 +1,7 @@
 import type { YesImBot } from '@agentdir/host-api'
 import type { Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import { type Arrivals, arrivalsOf } from '../chat/arrivals'
 import type { Engine } from '../engine'
 import type { Seat, Start } from './seat'
 
@@ -14,6 +15,7 @@ export interface Link {
   engine?: Engine
   /** Koishi's live list, which is slow to get from a context. */
   readonly bots: Context['bots']
+  readonly arrivals: Arrivals
   readonly seats: Map<string, Seat>
   /** Channels that the host runs without us, and cannot set up anew. */
   readonly missed: Set<string>
@@ -36,6 +38,7 @@ const links = new WeakMap<Context, Link>()
 export function linkOf(ctx: Context): Link {
   const link = links.get(ctx.root) ?? {
     bots: ctx.root.bots,
+    arrivals: arrivalsOf(ctx),
     seats: new Map(),
     missed: new Set(),
     posted: new Map(),

@@ -1,4 +1,5 @@
 import type { ModelMessage } from '@agentdir/host-api'
+import type { Session } from 'koishi'
 import type { Caller } from '../channel'
 import type { Listener } from '../collaboration/listener'
 import { ToolBudget } from '../gate/tool-budget'
@@ -6,6 +7,7 @@ import type { Image } from '../guest/images'
 import type { CallRecord, DeliveryRecord, TurnRecord } from '../ledger/records'
 import type { Occasion, Turn } from '../turn'
 import type { Ending } from '../turns'
+import { isUnaddressed } from '../will/policy'
 
 /** A host may go on offering our tools after the agent has gone, and G1 has no limit of its own. */
 const BUDGET_WITHOUT_AGENT = 25
@@ -37,6 +39,8 @@ export class Running {
   /** The request that awaits its answer, for estimating its cost where none is reported. */
   request?: ModelMessage[]
   delivery: TurnRecord['delivery'] = 'silent'
+  /** The latest message that asked for an answer. */
+  lastAsked?: Session
   /** How many steps the model has been asked for. */
   steps = 0
   /** Set once the host has been told to end a turn that has waited long enough. */
@@ -55,11 +59,13 @@ export class Running {
   ) {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
     this.listener = turn?.services.collaboration.listenerOf(turn)
+    if (!isUnaddressed(occasion.decision?.reason)) this.lastAsked = occasion.session
     this.ended = new Promise((resolve) => (this.end = resolve))
   }
 
   join({ caller, session }: Joiner, inputId: string): void {
     this.turn?.join(caller, session)
+    this.lastAsked = session ?? this.lastAsked
     this.unseen.add(inputId)
     // A new question may well have the same answer.
     this.said.clear()

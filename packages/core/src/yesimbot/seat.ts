@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
 import type { Channel } from '../channel'
+import { cutOff } from '../chat/cut-off'
 import type { Listener } from '../collaboration/listener'
 import type { Occasion, Turn } from '../turn'
 import type { Link } from './link'
@@ -30,6 +31,8 @@ export class Seat {
   hasOurWill?: boolean
   /** Whether the host set the channel up without a message, and did not choose our Will for it. */
   lostWill = false
+  /** Set when the host is disposed, which then takes no more input, whatever our Will says. */
+  hostHasGone = false
   latest = EVENT
   running?: Running
   /** The turn before, since some hosts report a failed send only after it. */
@@ -84,6 +87,7 @@ export class Seat {
   queue(turnId: string): void {
     if (this.running?.id === turnId || this.queued.has(turnId)) return
     this.queued.set(turnId, { ...this.latest, joiners: [] })
+    this.link.arrivals.noteTaken(this.latest.occasion.session)
     // An idle channel should not hold on to a session.
     this.latest = EVENT
   }
@@ -91,7 +95,8 @@ export class Seat {
   /** Notes that the latest input, a message, is now part of a turn. */
   join(turnId: string, inputId: string): void {
     const { caller, session } = this.latest.occasion
-    if (!caller) return
+    if (!caller || this.hostHasGone) return
+    this.link.arrivals.noteTaken(session)
     if (this.running?.id === turnId) this.running.join({ caller, session }, inputId)
     else this.queued.get(turnId)?.joiners.push({ caller, session })
   }
@@ -116,6 +121,7 @@ export class Seat {
     }
     this.model.choose(this.runtime, turn?.agent.model)
     this.running = Object.assign(new Running(turnId, turn, occasion), { deciding })
+    this.running.lastAsked = joiners.at(-1)?.session ?? this.running.lastAsked
     onStart?.(this.running)
     return this.running
   }
@@ -147,6 +153,14 @@ export class Seat {
     if (turn && request && status === 'aborted') chargeFor(turn, request)
     if (turn) this.link.engine?.turns.finish(turn, ending)
     running.end({ ...ending, outcome: turn?.stopReason ?? status })
+    if (status === 'aborted') this.tellIfCutOff(running)
+  }
+
+  /** An agent that collaborates keeps its requests through a reload, so nobody need ask again. */
+  private tellIfCutOff({ turn, listener, lastAsked }: Running): void {
+    if (!lastAsked || listener || turn?.stopReason) return
+    // Koishi logs a failure to send, and does not reject.
+    if (this.link.arrivals.metReload(lastAsked)) void lastAsked.send(cutOff(lastAsked))
   }
 
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */

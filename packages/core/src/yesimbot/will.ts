@@ -50,6 +50,8 @@ async function speaks(
     keepImages(seat, input),
   )
   if (speak) await seat.afterTasks()
+  // Unless it was a command that found no core to run it, its member now expects nothing.
+  else if (reason !== 'not-addressed') link.arrivals.noteTaken(occasion.session)
   seat.latest = speak ? { occasion: { ...occasion, decision: { id, reason } } } : EVENT
   const joined = seat.running?.id ?? activeTurnId
   if (speak && joined) seat.join(joined, input.id)

@@ -155,8 +155,11 @@ export class Turn {
       // No step could follow the last, so an input that comes during it gets a turn of its own.
       this.closing = stepNumber === maxSteps - 1
       const wantsMore = await this.step(briefing, stepNumber)
+      const isAnswered = !wantsMore && !this.hasUnseenInput
+      // A stop of the host that came while the answer was on its way has cut nothing off.
+      if (isAnswered && this.abandoned) return
       signal.throwIfAborted()
-      if (!wantsMore && !this.hasUnseenInput) {
+      if (isAnswered) {
         this.closing = true
         return this.outbox.flush()
       }
@@ -180,7 +183,8 @@ export class Turn {
     runtime.publish({ type: 'turn.step', turnId, usage })
 
     const { silent, session } = this.origin
-    if (!silent && !this.abandoned) {
+    if (this.abandoned) throw this.context.signal.reason
+    if (!silent) {
       // As on YesImBot, what is sent is the answer as `onAppend` left it.
       const reply = { turnId, messageId, text: textOf(stored), session }
       await this.outbox.send(reply, { isInterim: calls.length > 0 })
