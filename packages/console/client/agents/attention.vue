@@ -30,9 +30,9 @@
 
 <script setup lang="ts">
 import type { AgentSummary, KnownChannel } from 'koishi-plugin-agentdir'
-import Problems from '../files/problems.vue'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
+import Problems from '../shared/problems.vue'
 import { useText } from './text'
 
 const NAMED_CHANNELS = 3

@@ -40,12 +40,12 @@
 </template>
 
 <script setup lang="ts">
-import ExportButton from '../access/export-button.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
+import ExportButton from '../sharing/export-button.vue'
 import Attention from './attention.vue'
 import Cost from './cost.vue'
 import Heading from './heading.vue'

@@ -31,12 +31,12 @@
 <script setup lang="ts">
 import type { AgentOverview } from 'koishi-plugin-agentdir'
 import { computed, ref, watch } from 'vue'
-import AddAgent from '../access/add-agent.vue'
 import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Pager from '../shared/pager.vue'
+import AddAgent from '../sharing/add-agent.vue'
 import Card from './card.vue'
 import GetStarted from './get-started.vue'
 import { useText } from './text'

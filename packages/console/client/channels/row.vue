@@ -28,7 +28,8 @@
 <script setup lang="ts">
 import type { ChannelEntry } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { attempt, call } from '../shared/call'
+import { call } from '../shared/call'
+import { attempt } from '../shared/work'
 import Claims from './claims.vue'
 import Name from './name.vue'
 import { useText } from './text'

@@ -1,7 +1,8 @@
 import type { FileContent, SaveResult } from 'koishi-plugin-agentdir'
 import { computed, type ComputedRef, type Ref, ref, shallowRef, watch } from 'vue'
-import { attempt, call } from '../shared/call'
+import { call } from '../shared/call'
 import { useLive } from '../shared/live'
+import { attempt } from '../shared/work'
 import { draftOf, dropDraft, keepDraft } from './drafts'
 
 export interface OpenFile {

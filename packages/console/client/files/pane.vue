@@ -64,10 +64,10 @@
 <script setup lang="ts">
 import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
 import { useRoute } from 'vue-router'
+import Editor from '../editor/editor.vue'
+import type { Problem } from '../editor/marks'
 import Failure from '../shared/failure.vue'
 import { isStorageFull } from './drafts'
-import Editor from './editor/editor.vue'
-import type { Problem } from './editor/marks'
 import { useOpenFile } from './open-file'
 import { useText } from './text'
 

@@ -1,5 +1,5 @@
 <template>
-  <Dialog :title="t('trash.title')" :close-text="t('close')" @close="emit('close')">
+  <Dialog :title="t('trash.title')" informs @close="emit('close')">
     <span class="ad-muted">{{ t('trash.hint') }}</span>
     <Failure v-if="error" :text="error" />
     <TrashList v-else-if="items?.length" :items="items" />

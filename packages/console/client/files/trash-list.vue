@@ -15,8 +15,9 @@
 
 <script setup lang="ts">
 import type { TrashItem } from 'koishi-plugin-agentdir'
-import { attempt, call } from '../shared/call'
+import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
+import { attempt } from '../shared/work'
 import { useText } from './text'
 
 defineProps<{ items: TrashItem[] }>()

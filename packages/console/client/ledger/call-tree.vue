@@ -34,8 +34,7 @@
 import type { CallRecord, TurnRecord } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import { formatDuration } from '../shared/format'
-import type { Picture } from './pictures'
-import Pictures from './pictures.vue'
+import Pictures, { type Picture } from './pictures.vue'
 import { useText } from './text'
 
 const props = defineProps<{

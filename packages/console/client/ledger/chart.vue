@@ -41,8 +41,7 @@
 <script setup lang="ts">
 import type { TokenUsage } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatCompact, formatNumber } from '../shared/format'
-import { formatDay } from './days'
+import { formatCompact, formatDay, formatNumber } from '../shared/format'
 import { useText } from './text'
 
 const TOP = 18

@@ -1,7 +1,8 @@
 import type { LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
 import { computed, type ComputedRef, ref, type Ref, shallowRef } from 'vue'
-import { attempt, call } from '../shared/call'
+import { call } from '../shared/call'
 import { useLive } from '../shared/live'
+import { attempt } from '../shared/work'
 
 /** A page that is left open on a busy bot must not grow for ever. */
 const MAX_LIVE_ROWS = 200

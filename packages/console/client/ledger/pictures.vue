@@ -19,8 +19,13 @@
 
 <script setup lang="ts">
 import { formatNumber } from '../shared/format'
-import type { Picture } from './pictures'
 import { useText } from './text'
+
+/** One of a turn's images. It has no `url` if the ledger had no room for it. */
+export interface Picture {
+  url: string | null
+  size: number
+}
 
 defineProps<{ pictures: Picture[] }>()
 

@@ -20,7 +20,8 @@
 <script setup lang="ts">
 import type { RecordedTest } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
-import { call, messageOf } from '../shared/call'
+import { call } from '../shared/call'
+import { messageOf } from '../shared/errors'
 import { linkTo } from '../shared/place'
 import { useText } from './text'
 

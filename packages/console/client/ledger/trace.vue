@@ -45,8 +45,7 @@ import { computed } from 'vue'
 import { formatDuration, formatNumber } from '../shared/format'
 import Bubble from './bubble.vue'
 import CallTree from './call-tree.vue'
-import type { Picture } from './pictures'
-import Pictures from './pictures.vue'
+import Pictures, { type Picture } from './pictures.vue'
 import { useText } from './text'
 
 const props = defineProps<{ turn: TurnRecord; images: (string | null)[] }>()

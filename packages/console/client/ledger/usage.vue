@@ -15,11 +15,10 @@
 <script setup lang="ts">
 import { computed, onScopeDispose, ref } from 'vue'
 import { call } from '../shared/call'
-import { formatNumber } from '../shared/format'
+import { formatDay, formatNumber } from '../shared/format'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import Chart from './chart.vue'
-import { formatDay } from './days'
 import { useText } from './text'
 
 /** The sums take the database some work, and a day's bar hardly moves with one turn. */

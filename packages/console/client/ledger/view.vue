@@ -22,7 +22,7 @@
 import type { Channel, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
 import { computed, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
-import { currentLocale } from '../shared/call'
+import { currentLocale } from '../shared/locale'
 import Panel from '../shared/panel.vue'
 import { linkTo, usePlace } from '../shared/place'
 import Filters from './filters.vue'

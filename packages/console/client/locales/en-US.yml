@@ -7,12 +7,6 @@ views:
   files: Files
   access: Access
   try: Try
-cancel: Cancel
-failures:
-  offline: The bot cannot be reached. The page reloads when it is back.
-  timeout: The bot did not answer within a minute. It may still be at work, so look before you try again.
-  unloaded: The agentdir plugin is not running. See the log.
-  denied: The bot refused this request.
 denied:
   log-in: Log in
   retry: Try again

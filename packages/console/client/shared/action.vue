@@ -5,7 +5,7 @@
 <script setup lang="ts">
 // A button that does its work once at a time, and shows a failure.
 import { ref } from 'vue'
-import { attempt } from './call'
+import { attempt } from './work'
 
 const props = defineProps<{ run: () => Promise<unknown> }>()
 const busy = ref(false)

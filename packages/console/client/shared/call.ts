@@ -1,12 +1,12 @@
-import { message, send, store, useConfig } from '@koishijs/client'
+import { send, store } from '@koishijs/client'
 import { ref, watch } from 'vue'
-import type { Answer, Api, ArgsOf, Denial, Locale } from '../../src/call'
-import enUS from '../locales/en-US.yml'
-import zhCN from '../locales/zh-CN.yml'
+import type { Answer, Api, ArgsOf, Denial } from '../../src/call'
+import { messageOf } from './errors'
+import { currentLocale } from './locale'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
 
 type ResultOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
-
-const config = useConfig()
 
 /** Why the server last refused us, if it did. */
 export const denial = ref<Denial>()
@@ -16,10 +16,6 @@ watch(
   () => store.user,
   () => (denial.value = undefined),
 )
-
-export function currentLocale(): Locale {
-  return config.value.locale === 'en-US' ? 'en-US' : 'zh-CN'
-}
 
 function failure(key: string): Error {
   const failures = (currentLocale() === 'en-US' ? enUS : zhCN).failures as Record<string, string>
@@ -48,19 +44,4 @@ export async function call<Name extends keyof Api>(
   if ('denied' in answer) throw failure('denied')
   if ('error' in answer) throw new Error(answer.error)
   return answer.value as ResultOf<Name>
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
-
-/** For a button: runs its work and shows a failure. Gives whether it went well. */
-export async function attempt(work: () => Promise<unknown>): Promise<boolean> {
-  try {
-    await work()
-    return true
-  } catch (error) {
-    message.error({ message: messageOf(error), duration: 8000, showClose: true })
-    return false
-  }
 }

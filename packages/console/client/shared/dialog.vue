@@ -12,16 +12,20 @@
   >
     <div class="ad-stack body"><slot /></div>
     <template #footer>
-      <el-button @click="emit('close')">{{ closeText ?? t('cancel') }}</el-button>
+      <el-button @click="emit('close')">{{ t(informs ? 'close' : 'cancel') }}</el-button>
       <slot name="actions" />
     </template>
   </el-dialog>
 </template>
 
 <script setup lang="ts">
-import { useText } from '../text'
+import { useText } from './text'
 
-defineProps<{ title: string; closeText?: string }>()
+defineProps<{
+  title: string
+  /** It asks nothing, so there is nothing to cancel. */
+  informs?: boolean
+}>()
 const emit = defineEmits<{ close: []; opened: [] }>()
 const t = useText()
 </script>

@@ -1,5 +1,5 @@
 import type { Channel } from 'koishi-plugin-agentdir'
-import { currentLocale } from './call'
+import { currentLocale } from './locale'
 
 export function formatNumber(value: number): string {
   return value.toLocaleString(currentLocale())
@@ -24,6 +24,20 @@ export function formatTime(at: number, timeZone?: string): string {
     hourCycle: 'h23',
     timeZone,
   })
+}
+
+/** A `YYYY-MM-DD` as "Mar 4". It is a date and no moment, so the browser's zone must not shift it. */
+export function formatDay(day: string): string {
+  const options = { month: 'short', day: 'numeric', timeZone: 'UTC' } as const
+  return new Date(day).toLocaleDateString(currentLocale(), options)
+}
+
+/** With its zone, and with its year unless that is this one. */
+export function formatInZone(at: number, timeZone: string): string {
+  const yearOf = (time: number): string =>
+    new Date(time).toLocaleString('en-US', { year: 'numeric', timeZone })
+  const zone = yearOf(at) === yearOf(Date.now()) ? timeZone : `${yearOf(at)}, ${timeZone}`
+  return `${formatTime(at, timeZone)} (${zone})`
 }
 
 export function formatChannel({ platform, channelId }: Channel): string {

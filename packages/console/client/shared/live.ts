@@ -1,7 +1,7 @@
 import { receive } from '@koishijs/client'
 import type { Topic } from 'koishi-plugin-agentdir'
 import { onScopeDispose, type Ref, ref, shallowRef, watchEffect } from 'vue'
-import { messageOf } from './call'
+import { messageOf } from './errors'
 
 const watchers = new Set<(changed: Topic[]) => void>()
 

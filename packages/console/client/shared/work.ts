@@ -1,5 +1,6 @@
+import { message } from '@koishijs/client'
 import { type Ref, ref } from 'vue'
-import { messageOf } from './call'
+import { messageOf } from './errors'
 
 interface Work {
   busy: Ref<boolean>
@@ -26,4 +27,15 @@ export function useWork(): Work {
     }
   }
   return { busy, error, run }
+}
+
+/** For a button: runs its work and shows a failure. Gives whether it went well. */
+export async function attempt(work: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await work()
+    return true
+  } catch (error) {
+    message.error({ message: messageOf(error), duration: 8000, showClose: true })
+    return false
+  }
 }

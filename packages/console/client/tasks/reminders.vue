@@ -51,13 +51,13 @@
 import { message } from '@koishijs/client'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
-import { attempt, call } from '../shared/call'
-import { formatChannel } from '../shared/format'
+import { call } from '../shared/call'
+import { formatChannel, formatInZone } from '../shared/format'
+import { attempt } from '../shared/work'
 import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import States from './states.vue'
 import { useText } from './text'
-import { formatInZone } from './time'
 
 const props = defineProps<{ agent?: string }>()
 const t = useText()

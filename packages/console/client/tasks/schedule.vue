@@ -51,10 +51,9 @@ import { computed, ref } from 'vue'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
-import { formatChannel } from '../shared/format'
+import { formatChannel, formatInZone } from '../shared/format'
 import States from './states.vue'
 import { useText } from './text'
-import { formatInZone } from './time'
 
 const FIRST_TARGETS = 4
 

@@ -10,7 +10,7 @@
 
 <script setup lang="ts">
 import type { TrialResult } from 'koishi-plugin-agentdir'
-import Editor from '../files/editor/editor.vue'
+import Editor from '../editor/editor.vue'
 import { call } from '../shared/call'
 import Panel from '../shared/panel.vue'
 import Outcome from './outcome.vue'

@@ -1,6 +1,8 @@
 import { onScopeDispose, shallowReactive } from 'vue'
 import type { Progress, RunResult } from '../../src/runs'
-import { attempt, call, messageOf } from '../shared/call'
+import { call } from '../shared/call'
+import { messageOf } from '../shared/errors'
+import { attempt } from '../shared/work'
 
 interface RunState<Result> {
   isRunning: boolean

@@ -29,9 +29,9 @@
 <script setup lang="ts">
 import type { TestReport } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import Problems from '../files/problems.vue'
 import { call } from '../shared/call'
 import Panel from '../shared/panel.vue'
+import Problems from '../shared/problems.vue'
 import { useRun } from './run'
 import TestResult from './test-result.vue'
 import { useText } from './text'

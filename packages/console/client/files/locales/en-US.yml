@@ -15,7 +15,6 @@ path: Path
 path-hint: A path within the agent's folder. Folders on the way are created.
 ok: OK
 cancel: Cancel
-close: Close
 save: Save
 discard: Discard changes
 saved: Saved
@@ -35,10 +34,6 @@ conflict:
   keep-mine: Save mine
   take-disk: Use the one on disk
   create: Create it again
-problems: Problems
-severity:
-  error: Error
-  warning: Warning
 serving:
   latest: The agent loads, with these problems
   earlier: These files do not load. The last good version is still serving.

@@ -15,7 +15,6 @@ path: 路径
 path-hint: 智能体文件夹内的路径，缺少的文件夹会自动创建。
 ok: 确定
 cancel: 取消
-close: 关闭
 save: 保存
 discard: 放弃修改
 saved: 已保存
@@ -35,10 +34,6 @@ conflict:
   keep-mine: 保存我的版本
   take-disk: 使用磁盘版本
   create: 重新创建
-problems: 问题
-severity:
-  error: 错误
-  warning: 警告
 serving:
   latest: 智能体已加载，但有以下问题
   earlier: 当前文件无法加载，仍在使用上一个正常的版本。

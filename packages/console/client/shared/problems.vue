@@ -18,8 +18,8 @@
 </template>
 
 <script setup lang="ts">
-import { linkTo } from '../shared/place'
-import type { Problem } from './editor/marks'
+import type { Problem } from '../editor/marks'
+import { linkTo } from './place'
 import { useText } from './text'
 
 defineProps<{ agent: string; problems: Problem[] }>()

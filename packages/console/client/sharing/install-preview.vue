@@ -14,7 +14,7 @@
   <p v-for="(note, index) in preview.notes" :key="index" class="ad-muted">{{ note }}</p>
 
   <p v-if="preview.kind === 'skill'">{{ t('install.skill-live', { agent: preview.agent }) }}</p>
-  <p v-else-if="preview.requests.length === 0">{{ t('requests.none') }}</p>
+  <p v-else-if="preview.requests.length === 0">{{ t('install.asks-nothing') }}</p>
   <div v-else>
     <p>{{ t(preview.trusted ? 'install.asks-trusted' : 'install.asks') }}</p>
     <ul class="ad-list">
@@ -27,7 +27,7 @@
 
 <script setup lang="ts">
 import type { InstallPreview } from 'koishi-plugin-agentdir'
-import RequestText from './request-text.vue'
+import RequestText from '../access/request-text.vue'
 import { useText } from './text'
 
 defineProps<{ preview: InstallPreview }>()

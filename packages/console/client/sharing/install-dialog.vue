@@ -13,10 +13,11 @@
 <script setup lang="ts">
 import type { SourceItem } from 'koishi-plugin-agentdir'
 import { onUnmounted, ref } from 'vue'
-import { attempt, call } from '../shared/call'
+import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
+import { attempt } from '../shared/work'
 import InstallReview from './install-review.vue'
 import InstallSource from './install-source.vue'
 import { useText } from './text'

@@ -4,7 +4,7 @@
     <Dialog
       v-if="error || remarks.length > 0"
       :title="t(error ? 'export.refused' : 'export.done', { agent })"
-      :close-text="t('close')"
+      informs
       @close="dismiss"
     >
       <Failure :text="error" />
