@@ -1,6 +1,6 @@
 // What the page uses of @koishijs/client. That package ships source in place of typings, which
 // does not pass a strict check, so tsconfig.json points here.
-import type { ElMessage, ElMessageBox } from 'element-plus'
+import type { ElMessage } from 'element-plus'
 import type { Component, MaybeRefOrGetter, Ref } from 'vue'
 import type { Router } from 'vue-router'
 
@@ -27,13 +27,13 @@ export const activities: Record<string, { authority: number } | undefined>
 export const global: { uiPath: string }
 export const icons: { register(name: string, icon: Component): void }
 export const message: typeof ElMessage
-export const messageBox: typeof ElMessageBox
 export const router: Router
 
 /** What the server's data services have sent. */
 export const store: {
-  user?: { id: number; name: string; authority: number } | null
-  config?: { plugins?: Record<string, unknown> } | null
+  user?: object | null
+  config?: object | null
+  sandbox?: object | null
 }
 
 export function useConfig(): Ref<{ locale?: string }>

@@ -4,12 +4,12 @@
     <span :class="request.kind === 'program' ? 'danger' : 'ad-muted'">
       {{ t(`kinds.${request.kind}.text`) }}
     </span>
-    <pre v-if="request.target" class="ad-code">{{ request.target }}</pre>
+    <pre v-if="request.target" class="ad-code ad-unabridged">{{ request.target }}</pre>
     <template v-if="request.lines.length > 0">
       <span class="ad-muted">
         {{ t(request.kind === 'program' ? 'requests.environment' : 'requests.headers') }}
       </span>
-      <pre class="ad-code">{{ request.lines.join('\n') }}</pre>
+      <pre class="ad-code ad-unabridged">{{ request.lines.join('\n') }}</pre>
     </template>
   </div>
 </template>
@@ -27,11 +27,6 @@ const t = useText()
   display: grid;
   gap: 6px;
   overflow-wrap: anywhere;
-}
-
-/* No part of what is approved may be scrolled out of sight. */
-.request pre.ad-code {
-  max-height: none;
 }
 
 .danger {

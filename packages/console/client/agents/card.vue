@@ -1,7 +1,7 @@
 <template>
   <router-link class="ad-panel card" :to="linkTo({ agent: agent.name })">
     <Heading :agent="agent" />
-    <p class="description" :class="{ 'ad-muted': !agent.description }">
+    <p class="ad-two-lines description" :class="{ 'ad-muted': !agent.description }">
       {{ agent.description || t(agent.health === 'broken' ? 'card.mend' : 'card.no-description') }}
     </p>
     <div class="ad-row chips">
@@ -64,13 +64,8 @@ const parts = computed(() => PARTS.filter((part) => props.agent.counts[part] > 0
 }
 
 .description {
-  display: -webkit-box;
   margin: 0;
-  overflow: hidden;
   line-height: 1.5;
-  overflow-wrap: anywhere;
-  -webkit-box-orient: vertical;
-  -webkit-line-clamp: 2;
 }
 
 .chips {

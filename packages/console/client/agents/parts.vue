@@ -9,7 +9,7 @@
           {{ name }}
         </router-link>
         <span v-if="command" class="ad-muted">{{ t('parts.command', { command }) }}</span>
-        <span v-if="description" class="ad-muted description" :title="description">
+        <span v-if="description" class="ad-muted ad-two-lines description" :title="description">
           {{ description }}
         </span>
       </li>
@@ -42,11 +42,6 @@ const shown = computed(() => (isOpen.value ? props.parts : props.parts.slice(0, 
 
 <style scoped>
 .description {
-  display: -webkit-box;
   flex-basis: 100%;
-  overflow: hidden;
-  overflow-wrap: anywhere;
-  -webkit-box-orient: vertical;
-  -webkit-line-clamp: 2;
 }
 </style>

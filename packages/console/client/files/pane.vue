@@ -67,6 +67,7 @@ import { useRoute } from 'vue-router'
 import Editor from '../editor/editor.vue'
 import type { Problem } from '../editor/marks'
 import Failure from '../shared/failure.vue'
+import { PAGE_PATH } from '../shared/place'
 import { isStorageFull } from './drafts'
 import { useOpenFile } from './open-file'
 import { useText } from './text'
@@ -104,7 +105,7 @@ watch([editor, () => props.line], goToLine, { flush: 'post' })
 function onKeydown(event: KeyboardEvent): void {
   const isSave = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 's'
   // The console keeps this page alive behind its others.
-  if (!isSave || route.path !== '/agentdir') return
+  if (!isSave || route.path !== PAGE_PATH) return
   event.preventDefault()
   void save()
 }

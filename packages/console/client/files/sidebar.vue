@@ -31,7 +31,15 @@
         </template>
       </el-popconfirm>
     </footer>
-    <NameDialog v-if="naming" v-bind="naming" @close="naming = undefined" />
+    <NameDialog
+      v-if="naming"
+      v-bind="naming"
+      :label="t('path')"
+      example="skills/dice.md"
+      :hint="t('path-hint')"
+      :submit-text="t('ok')"
+      @close="naming = undefined"
+    />
     <TrashDialog v-if="showsTrash" :agent="agent" @close="closeTrash" />
   </aside>
 </template>
@@ -42,13 +50,19 @@ import type { FileListing, TrashItem } from 'koishi-plugin-agentdir'
 import { computed, ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
 import { attempt } from '../shared/work'
 import { renamed, renameDrafts } from './drafts'
-import NameDialog, { type Naming } from './name-dialog.vue'
 import { useText } from './text'
 import TrashDialog from './trash-dialog.vue'
 import Tree from './tree.vue'
+
+interface Naming {
+  title: string
+  initial: string
+  apply(path: string): Promise<unknown>
+}
 
 const props = defineProps<{ agent: string; listing: FileListing; current?: string }>()
 

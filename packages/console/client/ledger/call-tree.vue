@@ -13,7 +13,7 @@
         <pre class="ad-code">{{ call.output }}</pre>
       </div>
     </details>
-    <div v-if="call.approval" class="body approval">
+    <div v-if="call.approval" class="ad-muted body">
       {{ t(`approval.${call.approval.outcome}`, { name: call.approval.by?.name }) }}
     </div>
     <ul v-if="call.calls.length > 0">
@@ -119,7 +119,6 @@ summary {
   gap: 8px;
   padding: 6px 4px;
   border-radius: 4px;
-  cursor: pointer;
 }
 
 summary:hover {
@@ -177,10 +176,5 @@ details[open] .tool::before {
   flex-direction: column;
   gap: 4px;
   padding: 0 4px 8px calc(var(--indent) + 16px);
-}
-
-.approval {
-  color: var(--k-text-normal);
-  font-size: 13px;
 }
 </style>

@@ -1,8 +1,7 @@
 import type { LedgerQuery, LedgerRow } from 'koishi-plugin-agentdir'
-import { computed, type ComputedRef, ref, type Ref, shallowRef } from 'vue'
+import { computed, type ComputedRef, type Ref, shallowRef } from 'vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
-import { attempt } from '../shared/work'
 
 /** A page that is left open on a busy bot must not grow for ever. */
 const MAX_LIVE_ROWS = 200
@@ -22,7 +21,6 @@ export interface Feed {
   /** How many new rows are held back, such as "3" or "50+". Empty if none is. */
   held: ComputedRef<string>
   hasOlder: ComputedRef<boolean>
-  loadingOlder: Ref<boolean>
   error: Ref<string | undefined>
   showHeld(): void
   loadOlder(): Promise<void>
@@ -32,7 +30,6 @@ export interface Feed {
 export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
   const shown = shallowRef<Batch[]>()
   const waiting = shallowRef<Batch[]>([])
-  const loadingOlder = ref(false)
   let after: string | undefined
 
   const { error } = useLive(['ledger'], async () => {
@@ -55,12 +52,8 @@ export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
 
   async function loadOlder(): Promise<void> {
     const last = shown.value?.at(-1)
-    loadingOlder.value = true
-    await attempt(async () => {
-      const page = await call('ledgerPage', { ...filter, before: last?.older })
-      if (shown.value && shown.value.at(-1) === last) shown.value = [...shown.value, page]
-    })
-    loadingOlder.value = false
+    const page = await call('ledgerPage', { ...filter, before: last?.older })
+    if (shown.value && shown.value.at(-1) === last) shown.value = [...shown.value, page]
   }
 
   return {
@@ -70,7 +63,6 @@ export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
       return `${length || ''}${waiting.value.at(-1)?.endsInGap ? '+' : ''}`
     }),
     hasOlder: computed(() => shown.value?.at(-1)?.older !== undefined),
-    loadingOlder,
     error,
     showHeld,
     loadOlder,

@@ -2,19 +2,14 @@
   <Bubble :name="decision.caller?.name ?? ''" :text="decision.message.text" />
   <p v-if="setting" class="ad-muted">
     {{ t('quiet.setting', { setting }) }}
-    <router-link
-      class="ad-link"
-      :to="linkTo({ view: 'files', agent: decision.agent, file: 'agent.acl' })"
-    >
-      agent.acl
-    </router-link>
+    <FileLink :agent="decision.agent" file="agent.acl" />
   </p>
 </template>
 
 <script setup lang="ts">
 import type { DecisionRecord } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { linkTo } from '../shared/place'
+import FileLink from '../shared/file-link.vue'
 import Bubble from './bubble.vue'
 import { useText } from './text'
 

@@ -14,15 +14,16 @@
     <ol v-else ref="list" :aria-label="t('list.label')">
       <Row v-for="row in rows" :key="row.id" :row="row" />
     </ol>
-    <el-button v-if="hasOlder" class="older" :loading="loadingOlder" @click="loadOlder">
-      {{ t('list.older') }}
-    </el-button>
+    <Action v-if="hasOlder" class="older" size="default" :run="loadOlder">{{
+      t('list.older')
+    }}</Action>
   </div>
 </template>
 
 <script setup lang="ts">
 import type { Channel, LedgerQuery } from 'koishi-plugin-agentdir'
 import { ref, watch } from 'vue'
+import Action from '../shared/action.vue'
 import Failure from '../shared/failure.vue'
 import { usePlace } from '../shared/place'
 import { useFeed } from './feed'
@@ -40,14 +41,12 @@ const place = usePlace()
 const top = ref<HTMLElement>()
 const list = ref<HTMLElement>()
 const feed = useFeed({ ...props.filter }, isBeingRead)
-const { rows, held, hasOlder, loadingOlder, error, loadOlder } = feed
+const { rows, held, hasOlder, error, loadOlder } = feed
 
-watch(rows, (loaded = []) =>
-  emit(
-    'channels',
-    loaded.map(({ channel }) => channel),
-  ),
-)
+watch(rows, (loaded = []) => {
+  const seen = loaded.map(({ channel }) => channel)
+  emit('channels', seen)
+})
 
 function isBeingRead(): boolean {
   if (!list.value) return false

@@ -12,7 +12,7 @@
 <script setup lang="ts">
 defineProps<{ size: number; total: number }>()
 
-/** From 1. */
+/** From 1. Element lowers it when the list shrinks under the page that is shown. */
 const page = defineModel<number>({ required: true })
 </script>
 

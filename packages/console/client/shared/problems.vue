@@ -4,14 +4,14 @@
       <el-tag size="small" :type="severity === 'error' ? 'danger' : 'warning'" disable-transitions>
         {{ t(`severity.${severity}`) }}
       </el-tag>
-      <router-link
+      <FileLink
         v-if="file !== '.'"
-        class="ad-link ad-code"
-        :to="linkTo({ view: 'files', agent, file, line: line?.toString() })"
+        class="ad-code"
+        :agent="agent"
+        :file="file"
+        :line="line"
         @click="emit('follow')"
-      >
-        {{ line ? `${file}:${line}` : file }}
-      </router-link>
+      />
       <span class="ad-grow">{{ message }}</span>
     </li>
   </ul>
@@ -19,7 +19,7 @@
 
 <script setup lang="ts">
 import type { Problem } from '../editor/marks'
-import { linkTo } from './place'
+import FileLink from './file-link.vue'
 import { useText } from './text'
 
 defineProps<{ agent: string; problems: Problem[] }>()
@@ -32,9 +32,5 @@ const t = useText()
 .problems > li {
   align-items: baseline;
   padding: 6px 0;
-}
-
-a {
-  overflow-wrap: anywhere;
 }
 </style>

@@ -2,17 +2,37 @@
   <div class="ad-row">
     <el-button type="primary" @click="open = 'create'">{{ t('create.title') }}</el-button>
     <el-button @click="open = 'install'">{{ t('install.button') }}</el-button>
-    <CreateDialog v-if="open === 'create'" @close="open = undefined" />
+    <NameDialog
+      v-if="open === 'create'"
+      :title="t('create.title')"
+      :label="t('name')"
+      example="my-helper"
+      :hint="t('create.rule')"
+      :submit-text="t('create.submit')"
+      :apply="create"
+      @close="open = undefined"
+    >
+      <p>{{ t('create.text') }}</p>
+    </NameDialog>
     <InstallDialog v-if="open === 'install'" @close="open = undefined" />
   </div>
 </template>
 
 <script setup lang="ts">
 import { ref } from 'vue'
-import CreateDialog from './create-dialog.vue'
+import { useRouter } from 'vue-router'
+import { call } from '../shared/call'
+import NameDialog from '../shared/name-dialog.vue'
+import { linkTo } from '../shared/place'
 import InstallDialog from './install-dialog.vue'
 import { useText } from './text'
 
 const t = useText()
+const router = useRouter()
 const open = ref<'create' | 'install'>()
+
+async function create(agent: string): Promise<void> {
+  await call('createAgent', agent)
+  await router.push(linkTo({ agent }))
+}
 </script>

@@ -38,8 +38,4 @@ const t = useText()
 .name {
   margin: 0 6px 0 8px;
 }
-
-summary {
-  cursor: pointer;
-}
 </style>

@@ -16,7 +16,7 @@
             #{{ code }} · {{ describe(turn) }} ·
             {{ t('confirmations.left', { n: seconds(expiresAt - now) }) }}
           </span>
-          <pre class="ad-code">{{ JSON.stringify(input, null, 2) }}</pre>
+          <pre class="ad-code ad-unabridged">{{ JSON.stringify(input, null, 2) }}</pre>
         </div>
         <div class="ad-row">
           <Action type="primary" :run="() => call('settleConfirmation', id, true)">
@@ -98,11 +98,6 @@ function describe({ channel, origin, caller }: RunningTurn): string {
 <style scoped>
 .question {
   flex-basis: 100%;
-}
-
-/* No part of what is approved may be scrolled out of sight. */
-.question pre.ad-code {
-  max-height: none;
 }
 
 .waiting .ad-list > li {

@@ -1,12 +1,13 @@
 <template>
   <PagedPanel
+    v-slot="{ items }"
     :title="t('reminders.title')"
-    :hint="list.data?.total ? t('reminders.hint') : undefined"
+    :hint="t('reminders.hint')"
     :empty="t('reminders.none')"
-    :list="list"
-    @page="list.page = $event"
+    :topics="['reminders', 'agents', 'bindings', 'holds']"
+    :load="(paging) => call('listReminders', { ...paging, agent })"
   >
-    <li v-for="reminder in list.data?.items" :key="reminder.id">
+    <li v-for="reminder in items" :key="reminder.id">
       <div class="ad-grow lines">
         <strong>{{ reminder.text }}</strong>
         <div class="ad-row">
@@ -54,16 +55,12 @@ import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatChannel, formatInZone } from '../shared/format'
 import { attempt } from '../shared/work'
-import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import States from './states.vue'
 import { useText } from './text'
 
-const props = defineProps<{ agent?: string }>()
+defineProps<{ agent?: string }>()
 const t = useText()
-const list = usePaged(['reminders', 'agents', 'bindings', 'holds'], props.agent, (query) =>
-  call('listReminders', query),
-)
 
 async function runNow(id: number): Promise<void> {
   await call('runReminder', id)

@@ -1,12 +1,13 @@
 <template>
   <PagedPanel
+    v-slot="{ items }"
     :title="t('runs.title')"
-    :hint="list.data?.total ? t('runs.hint') : undefined"
+    :hint="t('runs.hint')"
     :empty="t('runs.none')"
-    :list="list"
-    @page="list.page = $event"
+    :topics="['schedules']"
+    :load="(paging) => call('listRuns', { ...paging, agent })"
   >
-    <li v-for="run in list.data?.items" :key="run.id">
+    <li v-for="run in items" :key="run.id">
       <div class="ad-grow lines">
         <span><AgentLink :agent="run.agent" /> / {{ run.name ?? t('origins.reminder') }}</span>
         <span class="ad-muted">
@@ -28,7 +29,6 @@ import type { TaskRun } from 'koishi-plugin-agentdir'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
-import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import { useText } from './text'
 
@@ -41,9 +41,8 @@ const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
   missed: 'info',
 }
 
-const props = defineProps<{ agent?: string }>()
+defineProps<{ agent?: string }>()
 const t = useText()
-const list = usePaged(['schedules'], props.agent, (query) => call('listRuns', query))
 
 /** That of a missed run is the hold that it was missed for. */
 function detailOf({ outcome, detail }: TaskRun): string {

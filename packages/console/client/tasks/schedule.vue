@@ -98,8 +98,4 @@ async function runNow(target: ScheduleTarget): Promise<void> {
 .buttons {
   margin-left: auto;
 }
-
-summary {
-  cursor: pointer;
-}
 </style>

@@ -1,12 +1,13 @@
 <template>
   <PagedPanel
+    v-slot="{ items }"
     :title="t('schedules.title')"
     :empty="t('schedules.none')"
-    :list="list"
-    @page="list.page = $event"
+    :topics="['schedules', 'agents', 'bindings', 'holds']"
+    :load="(paging) => call('listSchedules', { ...paging, agent })"
   >
     <Schedule
-      v-for="schedule in list.data?.items"
+      v-for="schedule in items"
       :key="`${schedule.agent}/${schedule.name}`"
       :schedule="schedule"
     />
@@ -15,14 +16,10 @@
 
 <script setup lang="ts">
 import { call } from '../shared/call'
-import { usePaged } from './paged'
 import PagedPanel from './paged-panel.vue'
 import Schedule from './schedule.vue'
 import { useText } from './text'
 
-const props = defineProps<{ agent?: string }>()
+defineProps<{ agent?: string }>()
 const t = useText()
-const list = usePaged(['schedules', 'agents', 'bindings', 'holds'], props.agent, (query) =>
-  call('listSchedules', query),
-)
 </script>

@@ -6,15 +6,13 @@
         {{ t(`outcome.${result.outcome}`) }}
       </el-tag>
       <span class="ad-muted">{{ formatDuration(result.ms) }}</span>
-      <router-link
+      <FileLink
         v-if="result.place"
-        class="ad-link ad-code"
-        :to="
-          linkTo({ view: 'files', agent, file: result.place.file, line: `${result.place.line}` })
-        "
-      >
-        {{ result.place.file }}:{{ result.place.line }}
-      </router-link>
+        class="ad-code"
+        :agent="agent"
+        :file="result.place.file"
+        :line="result.place.line"
+      />
       <router-link class="ad-link trace" :to="linkTo({ view: 'ledger', agent, turn: result.turn })">
         {{ t('result.trace') }}
       </router-link>
@@ -39,6 +37,7 @@
 import type { TrialResult } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import Failure from '../shared/failure.vue'
+import FileLink from '../shared/file-link.vue'
 import { formatDuration } from '../shared/format'
 import { linkTo } from '../shared/place'
 import type { Run } from './run'

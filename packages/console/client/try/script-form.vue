@@ -8,12 +8,7 @@
   >
     <div class="ad-row">
       <span class="ad-grow">{{ script.description }}</span>
-      <router-link
-        class="ad-link ad-code"
-        :to="linkTo({ view: 'files', agent, file: script.file })"
-      >
-        {{ script.file }}
-      </router-link>
+      <FileLink class="ad-code" :agent="agent" :file="script.file" />
     </div>
     <Field v-for="input in inputs" :key="input.name" v-model="fields[input.name]" :input="input" />
     <RunControls :run="run" />
@@ -25,7 +20,7 @@
 import type { ScriptInput, TrialResult, TrialScript } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { call } from '../shared/call'
-import { linkTo } from '../shared/place'
+import FileLink from '../shared/file-link.vue'
 import Field from './field.vue'
 import { type Fields, readFields } from './inputs'
 import Outcome from './outcome.vue'

@@ -4,12 +4,7 @@
       {{ t(failure ? 'tests.failed' : 'tests.passed') }}
     </el-tag>
     <span class="ad-grow">{{ test.name ?? test.file }}</span>
-    <router-link
-      class="ad-link ad-code"
-      :to="linkTo({ view: 'files', agent, file: test.file, line: failure?.line.toString() })"
-    >
-      {{ failure ? `${test.file}:${failure.line}` : test.file }}
-    </router-link>
+    <FileLink class="ad-code" :agent="agent" :file="test.file" :line="failure?.line" />
     <div v-if="failure" class="ad-stack detail">
       <span class="reason">{{ failure.message }}</span>
       <template v-for="side in ['expected', 'actual'] as const" :key="side">
@@ -29,7 +24,7 @@
 <script setup lang="ts">
 import type { Happening, TestResult } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { linkTo } from '../shared/place'
+import FileLink from '../shared/file-link.vue'
 import { useText } from './text'
 
 type Call = Extract<Happening, { kind: 'call' }>['call']
@@ -70,16 +65,8 @@ function describeCall({ tool, input, output, calls }: Call, indent: string): str
   min-width: 0;
 }
 
-.reason,
-a {
-  overflow-wrap: anywhere;
-}
-
 .reason {
   color: var(--k-color-danger);
-}
-
-summary {
-  cursor: pointer;
+  overflow-wrap: anywhere;
 }
 </style>
