@@ -62,7 +62,8 @@
 </template>
 
 <script setup lang="ts">
-import { computed, onMounted, onUnmounted, ref, watch } from 'vue'
+import { useEventListener } from '@vueuse/core'
+import { computed, ref, watch } from 'vue'
 import { useRoute } from 'vue-router'
 import Editor from '../editor/editor.vue'
 import type { Problem } from '../editor/marks'
@@ -109,8 +110,7 @@ function onKeydown(event: KeyboardEvent): void {
   event.preventDefault()
   void save()
 }
-onMounted(() => window.addEventListener('keydown', onKeydown))
-onUnmounted(() => window.removeEventListener('keydown', onKeydown))
+useEventListener('keydown', onKeydown)
 
 defineExpose({ goToLine })
 </script>

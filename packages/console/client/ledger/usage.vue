@@ -13,10 +13,11 @@
 </template>
 
 <script setup lang="ts">
-import { computed, onScopeDispose, ref } from 'vue'
+import { useTimeoutFn } from '@vueuse/core'
+import { computed, ref } from 'vue'
 import { call } from '../shared/call'
 import { formatDay, formatNumber } from '../shared/format'
-import { useLive } from '../shared/live'
+import { onChange, useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import Chart from './chart.vue'
 import { useText } from './text'
@@ -31,14 +32,10 @@ const { data: usage, error, refresh } = useLive(['agents'], () => call('tokenUsa
 const picked = ref<number>()
 const day = computed(() => usage.value?.days.at(picked.value ?? -1))
 
-let timer: number | undefined
-useLive(['ledger'], async () => {
-  timer ??= window.setTimeout(() => {
-    timer = undefined
-    refresh()
-  }, REFRESH_MS)
+const { isPending, start } = useTimeoutFn(refresh, REFRESH_MS, { immediate: false })
+onChange(['ledger'], () => {
+  if (!isPending.value) start()
 })
-onScopeDispose(() => clearTimeout(timer))
 </script>
 
 <style scoped>

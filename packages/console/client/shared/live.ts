@@ -9,6 +9,15 @@ receive<Topic[]>('agentdir/changed', (changed) => {
   for (const watcher of watchers) watcher(changed)
 })
 
+/** Calls `listener` whenever one of the topics has changed, for as long as the component lasts. */
+export function onChange(topics: Topic[], listener: () => void): void {
+  function watcher(changed: Topic[]): void {
+    if (changed.some((topic) => topics.includes(topic))) listener()
+  }
+  watchers.add(watcher)
+  onScopeDispose(() => watchers.delete(watcher))
+}
+
 export interface Live<Value> {
   /** Absent until the first answer. */
   data: Ref<Value | undefined>
@@ -44,10 +53,6 @@ export function useLive<Value>(topics: Topic[], load: () => Promise<Value>): Liv
     if (changedMeanwhile) refresh()
   })
 
-  function onChange(changed: Topic[]): void {
-    if (changed.some((topic) => topics.includes(topic))) refresh()
-  }
-  watchers.add(onChange)
-  onScopeDispose(() => watchers.delete(onChange))
+  onChange(topics, refresh)
   return { data, error, refresh }
 }

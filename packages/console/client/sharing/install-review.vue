@@ -41,6 +41,7 @@
 </template>
 
 <script setup lang="ts">
+import { watchDebounced } from '@vueuse/core'
 import type { SourceItem } from 'koishi-plugin-agentdir'
 import { computed, ref, watch } from 'vue'
 import { useRouter } from 'vue-router'
@@ -72,10 +73,7 @@ const agreed = ref(false)
 watch(item, (it) => (name.value = typed.value = it.kind === 'agent' ? it.name : ''), {
   immediate: true,
 })
-watch(typed, (value, _, onCleanup) => {
-  const timer = setTimeout(() => (name.value = value), TYPING_MS)
-  onCleanup(() => clearTimeout(timer))
-})
+watchDebounced(typed, (value) => (name.value = value), { debounce: TYPING_MS })
 watch([pick, name], () => {
   agreed.value = false
   error.value = undefined

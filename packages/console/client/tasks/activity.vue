@@ -56,8 +56,9 @@
 </template>
 
 <script setup lang="ts">
+import { useIntervalFn } from '@vueuse/core'
 import type { RunningTurn } from 'koishi-plugin-agentdir'
-import { computed, onScopeDispose, ref, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
@@ -79,8 +80,7 @@ const confirmations = computed(
 /** By the bot's clock. */
 const now = ref(0)
 let botAheadMs = 0
-const timer = setInterval(() => (now.value = Date.now() + botAheadMs), 1000)
-onScopeDispose(() => clearInterval(timer))
+useIntervalFn(() => (now.value = Date.now() + botAheadMs), 1000)
 watch(data, (activity) => {
   now.value = activity?.now ?? Date.now()
   botAheadMs = now.value - Date.now()
