@@ -18,11 +18,11 @@
 </template>
 
 <script setup lang="ts">
-import type { Problem } from '../editor/marks'
+import type { FileListing } from 'koishi-plugin-agentdir'
 import FileLink from './file-link.vue'
 import { useText } from './text'
 
-defineProps<{ agent: string; problems: Problem[] }>()
+defineProps<{ agent: string; problems: FileListing['diagnostics'] }>()
 const emit = defineEmits<{ follow: [] }>()
 
 const t = useText()
