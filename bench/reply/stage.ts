@@ -91,6 +91,8 @@ const actions = {
   async heap(): Promise<number> {
     await sleep(SETTLE_MS)
     gc!()
+    // What `fetch` has registered for finalization is let go of in a later task.
+    await sleep(100)
     gc!()
     return process.memoryUsage().heapUsed / 2 ** 20
   },

@@ -4,7 +4,7 @@ import { type Channel, channelKey } from '../channel'
 import type { Engine } from '../engine'
 import { Rosters } from './rosters'
 
-const MAX_SEEN = 5000
+const MAX_SEEN = 4000
 
 /** A channel that Koishi knows of. */
 export interface KnownChannel {

@@ -6,6 +6,7 @@ import type { Asked } from '../collaboration/collaboration'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn'
 import type { Holds } from './holds'
+import { pack, unpack } from './packed'
 import {
   decide,
   type Heard,
@@ -19,7 +20,7 @@ const MAX_CHANNELS = 10_000
 
 /** Applies the reply policy to live channels: it keeps their state, and records each decision. */
 export class Decider {
-  private readonly states = new LRUCache<string, WillState>({ max: MAX_CHANNELS })
+  private readonly states = new LRUCache<string, string>({ max: MAX_CHANNELS })
   private readonly toldOfLoop = new LRUCache<string, true>({ max: 100, ttl: 10 * Time.minute })
 
   constructor(
@@ -32,7 +33,8 @@ export class Decider {
   async decide(turn: Turn, message: Heard, images?: Asked['images']): Promise<DecisionRecord> {
     const { agent, channel, services, startedAt: now } = turn
     let draw: number | undefined
-    const decision = decide(message, this.stateOf(turn), {
+    const before = this.stateOf(turn)
+    const decision = decide(message, before, {
       will: agent.will,
       timezone: agent.timezone,
       now,
@@ -40,7 +42,7 @@ export class Decider {
       perMemberPerMinute: this.perMemberPerMinute,
       hold: this.holds.on(channel)?.kind,
     })
-    this.states.set(turn.place, decision.state)
+    if (decision.state !== before) this.keep(turn, decision.state)
 
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
     const wasAsked = !isUnaddressed(decision.reason)
@@ -64,7 +66,7 @@ export class Decider {
   }
 
   noteReply(turn: Turn): void {
-    this.states.set(turn.place, noteReply(this.stateOf(turn), turn.services.now()))
+    this.keep(turn, noteReply(this.stateOf(turn), turn.services.now()))
   }
 
   /** A keen player can reach the limit too, and must not think that the bot has died. */
@@ -76,6 +78,11 @@ export class Decider {
   }
 
   private stateOf(turn: Turn): WillState {
-    return this.states.get(turn.place) ?? INITIAL_STATE
+    const packed = this.states.get(turn.place)
+    return packed ? unpack(packed) : INITIAL_STATE
+  }
+
+  private keep(turn: Turn, state: WillState): void {
+    this.states.set(turn.place, pack(state))
   }
 }

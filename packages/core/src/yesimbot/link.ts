@@ -31,7 +31,7 @@ export interface Link {
   readonly sent: LRUCache<string, true>
 }
 
-const REMEMBERED_SENDS = 5000
+const REMEMBERED_SENDS = 4000
 
 const links = new WeakMap<Context, Link>()
 
@@ -55,5 +55,6 @@ export function serviceOf(ctx: Context): YesImBot | undefined {
 }
 
 export function sentKey(platform: string, channelId: string, messageId: string): string {
-  return `${platform}:${channelId}:${messageId}`
+  // Joined, since V8 keeps a template's result as a tree of its parts, at three times the size.
+  return [platform, channelId, messageId].join(':')
 }

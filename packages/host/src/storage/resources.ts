@@ -105,8 +105,8 @@ export class Resources {
     const resources: ChannelResources = {
       path,
       imageInput: this.imageInput,
-      assets: assetStore(join(path, 'assets'), this.quota),
-      artifacts: artifactStore(join(path, 'artifacts'), this.quota),
+      assets: assetStore(path, this.quota),
+      artifacts: artifactStore(path, this.quota),
       openStrict: (uri, signal) => open(resources, uri, signal),
       // By contract, this is the form for callers that do not care why it failed.
       open: (uri, signal) => open(resources, uri, signal).catch(() => undefined),

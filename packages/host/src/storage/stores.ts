@@ -49,18 +49,19 @@ function invalid(uri: string): ResourceError {
 }
 
 /** Files named after their content, so that the same image is kept once. */
-export function assetStore(folder: string, quota: Quota): ChannelResources['assets'] {
+export function assetStore(channelFolder: string, quota: Quota): ChannelResources['assets'] {
+  const pathOf = (name = ''): string => join(channelFolder, 'assets', name)
   return {
     async put(bytes) {
       const id = createHash('sha256').update(bytes).digest('hex').slice(0, ASSET_ID_LENGTH)
-      await save(quota, join(folder, id), bytes)
+      await save(quota, pathOf(id), bytes)
       return id
     },
     async get(id) {
       if (!ASSET_ID.test(id)) throw invalid(`asset://${id}`)
-      return load(join(folder, id), `asset://${id}`)
+      return load(pathOf(id), `asset://${id}`)
     },
-    clear: () => rm(folder, { recursive: true, force: true }),
+    clear: () => rm(pathOf(), { recursive: true, force: true }),
   }
 }
 
@@ -83,7 +84,8 @@ export function downloadStore(channelFolder: string, quota: Quota): Downloads {
 }
 
 /** What tools produce, each file with its media type and name in a JSON file beside it. */
-export function artifactStore(folder: string, quota: Quota): ChannelResources['artifacts'] {
+export function artifactStore(channelFolder: string, quota: Quota): ChannelResources['artifacts'] {
+  const pathOf = (name = ''): string => join(channelFolder, 'artifacts', name)
   return {
     forTool(tool) {
       if (!TOOL_NAME.test(tool)) {
@@ -93,8 +95,8 @@ export function artifactStore(folder: string, quota: Quota): ChannelResources['a
         async put(bytes, { mediaType, filename } = {}) {
           const id = randomUUID()
           const about = { format: ARTIFACT_FORMAT, tool, mediaType, filename }
-          await save(quota, join(folder, id), bytes)
-          await save(quota, join(folder, `${id}.json`), JSON.stringify(about))
+          await save(quota, pathOf(id), bytes)
+          await save(quota, pathOf(`${id}.json`), JSON.stringify(about))
           return `artifact://${tool}/${id}`
         },
       }
@@ -102,10 +104,10 @@ export function artifactStore(folder: string, quota: Quota): ChannelResources['a
     async open(uri) {
       const id = ARTIFACT_URI.exec(uri)?.[1]
       if (!id) throw invalid(uri)
-      const about = await load(join(folder, `${id}.json`), uri)
+      const about = await load(pathOf(`${id}.json`), uri)
       const { mediaType, filename } = JSON.parse(about.toString()) as Omit<Resource, 'bytes'>
-      return { bytes: await load(join(folder, id), uri), mediaType, filename }
+      return { bytes: await load(pathOf(id), uri), mediaType, filename }
     },
-    clear: () => rm(folder, { recursive: true, force: true }),
+    clear: () => rm(pathOf(), { recursive: true, force: true }),
   }
 }
