@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer'
-import { createHash, randomUUID } from 'node:crypto'
-import { access, constants, open, readFile, rm, stat } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { createHash } from 'node:crypto'
+import { access, constants, open, readFile, stat } from 'node:fs/promises'
 import { decodeText } from '@agentdir/directory'
 import { hasCode } from '../util/errors'
 import { unlessGone } from '../util/files'
-import { renameWhenFree } from '../util/rename'
+import { renameWhenFree, withDraftOf } from '../util/rename'
 import { EditError } from './messages'
 
 const MAX_MEBIBYTES = 2
@@ -79,8 +78,7 @@ export async function replaceFile(
   // A rename would pass over a file that its owner has made read-only.
   await access(location, constants.W_OK)
   const { mode, uid, gid } = await stat(location)
-  const draft = join(dirname(location), `.${randomUUID()}`)
-  try {
+  return withDraftOf(location, async (draft) => {
     const file = await open(draft, 'wx', mode)
     try {
       await file.writeFile(bytes)
@@ -94,9 +92,7 @@ export async function replaceFile(
     if (!(await isStillWanted())) return false
     await renameWhenFree(draft, location)
     return true
-  } finally {
-    await rm(draft, { force: true })
-  }
+  })
 }
 
 /** Shared folders and FAT have neither owners nor modes. */

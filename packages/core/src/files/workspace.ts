@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
@@ -7,7 +6,7 @@ import type { Turn } from '../turn'
 import { hasCode } from '../util/errors'
 import { UNPORTABLE } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
-import { renameWhenFree } from '../util/rename'
+import { renameWhenFree, withDraftOf } from '../util/rename'
 import { WORKSPACE_FOLDER } from './paths'
 
 export const MAX_WORKSPACE_FILE_BYTES = 1024 * 1024
@@ -104,11 +103,8 @@ function checkRoom(files: AgentFile[], path: string, size: number): void {
 /** By rename, so that neither a reader nor a crash ever meets half a file. */
 async function replaceFile(target: string, content: string): Promise<void> {
   await mkdir(dirname(target), { recursive: true })
-  const draft = join(dirname(target), `.${randomUUID()}`)
-  try {
+  await withDraftOf(target, async (draft) => {
     await writeFile(draft, content)
     await renameWhenFree(draft, target)
-  } finally {
-    await rm(draft, { force: true })
-  }
+  })
 }

@@ -1,4 +1,6 @@
-import { rename } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { rename, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { hasCode } from './errors'
 
@@ -20,4 +22,17 @@ export async function renameWhenFree(from: string, to: string): Promise<void> {
     }
   }
   await rename(from, to)
+}
+
+/** Lends a free path beside `target`, for a file that is to take its place, and leaves nothing there. */
+export async function withDraftOf<T>(
+  target: string,
+  use: (draft: string) => Promise<T>,
+): Promise<T> {
+  const draft = join(dirname(target), `.${randomUUID()}`)
+  try {
+    return await use(draft)
+  } finally {
+    await rm(draft, { force: true })
+  }
 }

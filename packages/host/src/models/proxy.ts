@@ -1,25 +1,16 @@
-import { BlockList, isIP } from 'node:net'
+import ipaddr from 'ipaddr.js'
 import type { Context, HTTP } from 'koishi'
 import type { ProviderConfig } from '../config'
 
 /** A name without a dot is `localhost`, or a neighbour in Docker or on the LAN. */
 const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan)$/
-
-const LOCAL_ADDRESSES = new BlockList()
-LOCAL_ADDRESSES.addAddress('0.0.0.0')
-LOCAL_ADDRESSES.addSubnet('127.0.0.0', 8)
-LOCAL_ADDRESSES.addSubnet('10.0.0.0', 8)
-LOCAL_ADDRESSES.addSubnet('172.16.0.0', 12)
-LOCAL_ADDRESSES.addSubnet('192.168.0.0', 16)
-LOCAL_ADDRESSES.addAddress('::1', 'ipv6')
-LOCAL_ADDRESSES.addSubnet('fc00::', 7, 'ipv6')
+const LOCAL_RANGES = ['unspecified', 'loopback', 'private', 'uniqueLocal']
 
 /** Whether an address is on this machine or its network, which a proxy could not reach. */
 export function isLocal(url: string): boolean {
   const host = new URL(url).hostname.replace(/^\[|\]$/g, '')
-  const version = isIP(host)
-  if (!version) return LOCAL_NAME.test(host)
-  return LOCAL_ADDRESSES.check(host, version === 6 ? 'ipv6' : 'ipv4')
+  if (!ipaddr.isValid(host)) return LOCAL_NAME.test(host)
+  return LOCAL_RANGES.includes(ipaddr.process(host).range())
 }
 
 /** A `fetch` that goes through Koishi's `http` service, and so its proxy, whenever there is one. */
