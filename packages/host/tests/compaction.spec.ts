@@ -100,6 +100,22 @@ describe('host: a bounded history', () => {
     assert.ok(summary.length < 1000)
   })
 
+  it('holds nothing in memory that the summary stands for', async () => {
+    let storage
+    const { service, say } = await start(
+      { init: (runtime) => void ({ storage } = runtime) },
+      { maxContextTokens: 1500 },
+    )
+    for (let turn = 0; turn < 14; turn++) await say(`m${turn} ${'x'.repeat(400)}`)
+    for (const place of ['in memory', 'read again']) {
+      await say(place)
+      const kept = JSON.stringify(storage.read())
+      assert.match(kept, /m13 x/, place)
+      assert.doesNotMatch(kept, /m0 x/, place)
+      service.agent.refresh()
+    }
+  })
+
   it('lets hidden talk neither push out the conversation nor into a summary', async () => {
     let storage
     const { app, service, model, say } = await start(

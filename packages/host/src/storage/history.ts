@@ -80,6 +80,7 @@ export class History {
       this.checkpoint = readCheckpoint(join(this.folder, CHECKPOINT_FILE), logger)
     }
     for (const { line, bytes } of this.readTail(days)) this.hold(line, bytes)
+    this.dropSummarized()
     if (this.bytes > this.maxBytes) this.dropHidden()
   }
 
@@ -121,6 +122,7 @@ export class History {
     const checkpoint = { ...this.checkpoint, ...changes }
     writeCheckpoint(join(this.folder, CHECKPOINT_FILE), checkpoint)
     this.checkpoint = checkpoint
+    this.dropSummarized()
   }
 
   clear(): void {
@@ -212,6 +214,12 @@ export class History {
       .toReversed()
       .filter(({ entry }) => !this.isHidden(entry, sieve))
       .reverse()
+  }
+
+  /** All but the last of what the summary stands for, since that one marks its place. */
+  private dropSummarized(): void {
+    const dropped = this.held.splice(0, this.indexOf(this.checkpoint.summarized))
+    this.bytes -= bytesOf(dropped)
   }
 
   private dropHidden(): void {
