@@ -31,13 +31,20 @@ export class Accounts {
   private readonly rebinding = new Map<number, number>()
   private admissions = 0
 
-  /** All is allocated here, so that the accounts do not show as growth of the heap. */
+  /**
+   * All is allocated here, so that the accounts do not show as growth of the heap. After a spread,
+   * each would have a hidden class of its own, and grow when it is first changed.
+   */
   constructor(
     plan: Planned[],
     private readonly findings: Findings,
   ) {
-    this.all = plan.map((planned) => ({
-      ...planned,
+    this.all = plan.map(({ id, channel, member, kind, deliveredTwice }) => ({
+      id,
+      channel,
+      member,
+      kind,
+      deliveredTwice,
       answers: 0,
       apologies: 0,
       closed: false,
