@@ -12,6 +12,9 @@ import { Transcript } from './ledger/transcript'
 import { Waits } from './permissions/waits'
 import type { Services } from './services'
 
+/** Made once, since `abort` would make one with a stack trace at the end of every turn. */
+const ENDED = new DOMException('This operation was aborted', 'AbortError')
+
 /** Who or what a turn is for. */
 export interface Occasion {
   origin: TurnRecord['origin']
@@ -148,6 +151,6 @@ export class Turn {
 
   /** Ends whatever the turn still has running or waiting. */
   end(): void {
-    this.controller.abort()
+    this.controller.abort(ENDED)
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { refusesForBudget } from '../budget/enforce'
+import { channelKey } from '../channel'
 import type { Asked } from '../collaboration/collaboration'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn'
@@ -17,6 +18,11 @@ import {
 } from './policy'
 
 const MAX_CHANNELS = 10_000
+
+/** `turn.place` would do, but is a hash, and most messages need it for nothing else. */
+function keyOf({ agent, channel }: Turn): string {
+  return [agent.name, channelKey(channel)].join('/')
+}
 
 /** Applies the reply policy to live channels: it keeps their state, and records each decision. */
 export class Decider {
@@ -78,11 +84,11 @@ export class Decider {
   }
 
   private stateOf(turn: Turn): WillState {
-    const packed = this.states.get(turn.place)
+    const packed = this.states.get(keyOf(turn))
     return packed ? unpack(packed) : INITIAL_STATE
   }
 
   private keep(turn: Turn, state: WillState): void {
-    this.states.set(turn.place, pack(state))
+    this.states.set(keyOf(turn), pack(state))
   }
 }

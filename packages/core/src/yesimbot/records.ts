@@ -70,7 +70,9 @@ export function heardOfRecord(
   const texts = h.select(elements, 'text').map(({ attrs }) => attrs.content)
   const event = session?.event
   const quote = event?.message?.quote
-  const isOurBot = link.bots.some((bot) => bot.platform === platform && bot.selfId === user.id)
+  // Koishi drops a bot's own messages, and each look at a bot goes through slow proxies.
+  const otherBots = link.bots.length > 1 ? link.bots : []
+  const isOurBot = otherBots.some((bot) => bot.platform === platform && bot.selfId === user.id)
   return {
     id: messageId,
     senderId: user.id,
