@@ -1,17 +1,19 @@
 // Builds everything. Given folders of packages/ or external/, it builds only their JavaScript.
+import { once } from 'node:events'
+import { Worker } from 'node:worker_threads'
 import { bundleClient } from './build/client.mjs'
 import { bundleJavaScript } from './build/javascript.mjs'
 import { assertHoisted, EXTERNAL } from './build/workspace.mjs'
 
 const IMPORTABLE = ['host-api', 'directory', 'sandbox', 'host', 'core', 'console', ...EXTERNAL]
+const DECLARATIONS = new URL('./build/declarations.mjs', import.meta.url)
 
 async function buildEverything() {
   await assertHoisted(IMPORTABLE)
   await Promise.all([...IMPORTABLE, 'cli'].map(bundleJavaScript))
-  await bundleClient('console')
-  // Loading the compiler takes longer than all the bundling, so the quick form does without.
-  const { bundleDeclarations } = await import('./build/declarations.mjs')
-  await bundleDeclarations(IMPORTABLE)
+  // These are the two slow parts, and each keeps its thread busy.
+  const declarations = new Worker(DECLARATIONS, { workerData: IMPORTABLE })
+  await Promise.all([once(declarations, 'exit'), bundleClient('console')])
 }
 
 const requested = process.argv.slice(2)

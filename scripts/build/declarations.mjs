@@ -1,6 +1,8 @@
+// Runs as a worker thread, whose data is the names of the packages.
 import { mkdtemp, readdir, readFile, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join, relative } from 'node:path'
+import { workerData } from 'node:worker_threads'
 import { rollup } from 'rollup'
 import { dts } from 'rollup-plugin-dts'
 import ts from 'typescript'
@@ -69,7 +71,7 @@ async function bundleOne(name, emitted) {
 }
 
 /** Writes each package's lib/index.d.ts, with the types of `@agentdir/*` inlined. */
-export async function bundleDeclarations(names) {
+async function bundleDeclarations(names) {
   const emitted = await realpath(await mkdtemp(join(tmpdir(), 'agentdir-types-')))
   try {
     emitDeclarations(emitted)
@@ -78,3 +80,5 @@ export async function bundleDeclarations(names) {
     await rm(emitted, { recursive: true, force: true })
   }
 }
+
+await bundleDeclarations(workerData)
