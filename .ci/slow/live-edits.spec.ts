@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterTest } from '../../../tests/support/cleanup'
-import { tempFolder, writeFiles } from '../../../tests/support/files'
-import { scriptAgent, startSuite } from '../../../tests/support/suite'
-import { until } from '../../../tests/support/wait'
+import { afterTest } from '../../tests/support/cleanup'
+import { tempFolder, writeFiles } from '../../tests/support/files'
+import { scriptAgent, startSuite } from '../../tests/support/suite'
+import { until } from '../../tests/support/wait'
 
 const version = (n) => ({
   ...scriptAgent(

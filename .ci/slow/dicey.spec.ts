@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { startSuite } from './support/suite'
+import { startSuite } from '../../tests/support/suite'
 
 function startDicey() {
   return startSuite({
-    config: { root: join(__dirname, '../agents'), bindings: [{ agent: 'dicey' }] },
+    config: { root: join(__dirname, '../../agents'), bindings: [{ agent: 'dicey' }] },
   })
 }
 
