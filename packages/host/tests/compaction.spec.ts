@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readdirSync, renameSync, utimesSync } from 'node:fs'
+import { mkdirSync, readdirSync, renameSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { until } from '../../../tests/support/wait'
@@ -114,6 +114,19 @@ describe('host: a bounded history', () => {
       assert.doesNotMatch(kept, /m0 x/, place)
       service.agent.refresh()
     }
+  })
+
+  it('answers, and pays once, when the summary cannot be saved', async () => {
+    const { baseDir, bot, model, say, logs } = await start({}, { maxContextTokens: 1500 })
+    await say('first')
+    mkdirSync(join(dirname(historyFiles(baseDir)[0]), 'summary.json.tmp'))
+    for (let turn = 0; turn < 14; turn++) await say(`m${turn} ${'x'.repeat(400)}`)
+    assert.deepEqual(
+      bot.sent.map(({ text }) => text),
+      Array(15).fill('ok'),
+    )
+    assert.equal(model.requests.filter(isSummary).length, 1)
+    assert.match(logs.join('\n'), /summary\.json was not saved.*EISDIR/)
   })
 
   it('lets hidden talk neither push out the conversation nor into a summary', async () => {

@@ -34,10 +34,17 @@ export function readCheckpoint(path: string, logger: Logger): Checkpoint {
   return stored
 }
 
-/** After a crash or a full disk, the file is the old one or the new one, and whole. */
-export function writeCheckpoint(path: string, checkpoint: Checkpoint): void {
+/**
+ * After a crash or a full disk, the file is the old one or the new one, and whole. The old one costs
+ * at worst a summary again, so no turn fails for it: Windows refuses while a virus scanner looks.
+ */
+export function writeCheckpoint(path: string, checkpoint: Checkpoint, logger: Logger): void {
   const draft = `${path}.tmp`
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(draft, JSON.stringify({ format: FORMAT, ...checkpoint }))
-  renameSync(draft, path)
+  try {
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(draft, JSON.stringify({ format: FORMAT, ...checkpoint }))
+    renameSync(draft, path)
+  } catch (error) {
+    logger.warn('%s was not saved, and is only held in memory: %s', path, String(error))
+  }
 }

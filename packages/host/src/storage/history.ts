@@ -120,7 +120,7 @@ export class History {
     const { summarized } = changes
     if (summarized && this.indexOf(summarized) < 0) return
     const checkpoint = { ...this.checkpoint, ...changes }
-    writeCheckpoint(join(this.folder, CHECKPOINT_FILE), checkpoint)
+    writeCheckpoint(join(this.folder, CHECKPOINT_FILE), checkpoint, this.logger)
     this.checkpoint = checkpoint
     this.dropSummarized()
   }
