@@ -73,4 +73,6 @@ export interface Host {
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]
   state(): HostState
+  /** Whether it answers what is addressed to the bot even while core is away. */
+  answersWithoutCore(): boolean
 }

@@ -5,7 +5,8 @@ import { latch, until } from '../../../tests/support/wait'
 
 const NOTICE = 'I was restarted before I could answer. Please ask again.'
 const GROUP = { channelId: 'group' }
-const SLEEPER = scriptAgent('const run = () => sleep(20_000)', ['state'], 'command = "nap"')
+const NAP = 'const run = () => new Promise((resolve) => setTimeout(resolve, 20_000))'
+const SLEEPER = scriptAgent(NAP, ['state'], 'command = "nap"')
 
 async function start(files = {}) {
   const suite = await startSuite({ agents: { gm: { ...SLEEPER, ...files } } })

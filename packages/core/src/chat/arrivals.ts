@@ -3,7 +3,9 @@ import { type Channel, channelKey } from '../channel'
 
 interface Progress {
   reloadsBefore: number
-  /** Whether a turn has it, or the reply policy has turned it down. */
+  /** Whether Koishi has let it in, which it does not for a user or channel that it ignores. */
+  isAdmitted: boolean
+  /** Whether a turn has it, the reply policy has turned it down, or a plugin has replied. */
   isTaken: boolean
 }
 
@@ -36,7 +38,12 @@ export class Arrivals {
   }
 
   noteCome({ event }: Session): void {
-    this.progress.set(event, { reloadsBefore: this.reloads, isTaken: false })
+    this.progress.set(event, { reloadsBefore: this.reloads, isAdmitted: false, isTaken: false })
+  }
+
+  noteAdmitted({ event }: Session): void {
+    const progress = this.progress.get(event)
+    if (progress) progress.isAdmitted = true
   }
 
   noteTaken(session: Session | undefined): void {
@@ -56,7 +63,9 @@ export class Arrivals {
 
   /** Whether a reload came before anything had taken a message. */
   wasDropped(session: Session): boolean {
-    return this.metReload(session) && !this.progress.get(session.event)?.isTaken
+    if (!this.metReload(session)) return false
+    const progress = this.progress.get(session.event)
+    return Boolean(progress?.isAdmitted && !progress.isTaken)
   }
 }
 

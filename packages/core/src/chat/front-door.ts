@@ -1,4 +1,4 @@
-import type { Context, Universal } from 'koishi'
+import type { Context, Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey, storageKey } from '../channel'
 import type { Engine } from '../engine'
@@ -12,7 +12,7 @@ const REMEMBERED_MESSAGES = 10_000
 
 /**
  * What core does with a message before any host sees it: it gathers what it must know, and takes
- * out what is not for the model. Koishi's cost is by the listener, so there are only these two.
+ * out what is not for the model. Koishi's cost is by the listener, so a message meets only two.
  */
 export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unknown>): void {
   const { arrivals } = engine
@@ -43,14 +43,19 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
     }
     const reply = await arrivals.during(channel, session, next)
     if (reply || !agent || !arrivals.wasDropped(session)) return reply
-    return awaitsAnswer(session, agent) && !engine.holds.on(channel) ? cutOff(session) : undefined
+    const isOwedNotice = awaitsAnswer(engine, session, agent) && !engine.holds.on(channel)
+    return isOwedNotice ? cutOff(session) : undefined
   }, true)
 
   // A response takes the place of all later middleware, so the model is not called.
   ctx.on('attach', (session) => {
+    arrivals.noteAdmitted(session)
     const channel = channelOf(session)
     const reply = takeAnswer(engine, session, channel)
     const response = reply ? async () => reply : takeCommand(engine, session, channel)
     if (response) session.response = response
   })
+
+  // Another plugin may reply by itself, and return nothing from its middleware.
+  ctx.on('before-send', (_, { session }) => arrivals.noteTaken(session as Session | undefined))
 }

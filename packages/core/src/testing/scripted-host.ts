@@ -38,6 +38,10 @@ export class ScriptedHost implements Host {
 
   say = (speech: Speech): Promise<Delivery> => say(this.ctx, this.engine, speech)
 
+  answersWithoutCore(): boolean {
+    return false
+  }
+
   state(): HostState {
     return { isRunning: true }
   }

@@ -65,6 +65,9 @@ async function admit(seat: Seat, running: Running, turn: Turn, call: ToolCall): 
   const target = isRecord(args) ? args.channel : undefined
   if (toolName === REPLY_TOOL && (!target || target === turn.channel.channelId)) {
     if (turn.stopReason) throw new Refusal('the turn was stopped')
+    // The turn outlasts its last reply for a moment, in which a reload cuts nothing off.
+    const isAnswer = isRecord(args) && !args.continue && running.unseen.size === 0
+    if (isAnswer) running.asked = []
     return noteSpeech(seat, running, turn, replyIn(args))
   }
   running.hostCalls.set(toolCallId, await admitHostCall(turn, toolName, args))

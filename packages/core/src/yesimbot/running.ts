@@ -39,8 +39,8 @@ export class Running {
   /** The request that awaits its answer, for estimating its cost where none is reported. */
   request?: ModelMessage[]
   delivery: TurnRecord['delivery'] = 'silent'
-  /** The latest message that asked for an answer. */
-  lastAsked?: Session
+  /** The messages that are waiting for an answer, the latest last. */
+  asked: (Session | undefined)[] = []
   /** How many steps the model has been asked for. */
   steps = 0
   /** Set once the host has been told to end a turn that has waited long enough. */
@@ -59,13 +59,13 @@ export class Running {
   ) {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
     this.listener = turn?.services.collaboration.listenerOf(turn)
-    if (!isUnaddressed(occasion.decision?.reason)) this.lastAsked = occasion.session
+    if (!isUnaddressed(occasion.decision?.reason)) this.asked.push(occasion.session)
     this.ended = new Promise((resolve) => (this.end = resolve))
   }
 
   join({ caller, session }: Joiner, inputId: string): void {
     this.turn?.join(caller, session)
-    this.lastAsked = session ?? this.lastAsked
+    this.asked.push(session)
     this.unseen.add(inputId)
     // A new question may well have the same answer.
     this.said.clear()

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
 import type { Channel } from '../channel'
-import { cutOff } from '../chat/cut-off'
+import { canBeTold, cutOff } from '../chat/cut-off'
 import type { Listener } from '../collaboration/listener'
 import type { Occasion, Turn } from '../turn'
 import type { Link } from './link'
@@ -121,7 +121,7 @@ export class Seat {
     }
     this.model.choose(this.runtime, turn?.agent.model)
     this.running = Object.assign(new Running(turnId, turn, occasion), { deciding })
-    this.running.lastAsked = joiners.at(-1)?.session ?? this.running.lastAsked
+    this.running.asked.push(...joiners.map(({ session }) => session))
     onStart?.(this.running)
     return this.running
   }
@@ -157,10 +157,11 @@ export class Seat {
   }
 
   /** An agent that collaborates keeps its requests through a reload, so nobody need ask again. */
-  private tellIfCutOff({ turn, listener, lastAsked }: Running): void {
-    if (!lastAsked || listener || turn?.stopReason) return
+  private tellIfCutOff({ turn, listener, asked }: Running): void {
+    if (listener || turn?.stopReason || this.link.engine?.holds.on(this.channel)) return
+    const last = asked.findLast((session) => session && canBeTold(session))
     // Koishi logs a failure to send, and does not reject.
-    if (this.link.arrivals.metReload(lastAsked)) void lastAsked.send(cutOff(lastAsked))
+    if (last && this.link.arrivals.metReload(last)) void last.send(cutOff(last))
   }
 
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */
