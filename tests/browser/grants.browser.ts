@@ -5,7 +5,8 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { unzipSync } from 'fflate'
 import { tempFolder, writeFiles } from '../support/files'
-import { useSite } from './support'
+import { until } from '../support/wait'
+import { holdCalls, useSite } from './support'
 
 const TYPED = 'correct horse battery'
 
@@ -94,6 +95,22 @@ describe('approvals, values and sharing', () => {
     await page.waitForURL(/agent=Mira/)
     assert.ok(existsSync(join(site.root, 'Mira/skills/dice/SKILL.md')))
   })
+
+  for (const held of ['stageRepository', 'stagedItems']) {
+    it(`discards a source whose dialog is closed during ${held}`, async () => {
+      const page = await site.open()
+      const { calls, release } = await holdCalls(page, held)
+      const dialog = page.getByRole('dialog')
+      await page.getByRole('button', { name: 'Install', exact: true }).first().click()
+      await dialog.getByLabel('git URL').fill(pathToFileURL(tempFolder()).href)
+      await page.keyboard.press('Enter')
+      await until(() => calls.includes(held))
+      await dialog.getByRole('button', { name: 'Cancel' }).click()
+      await dialog.waitFor({ state: 'detached' })
+      release()
+      await until(() => calls.includes('discardStaged'), 'the source to be discarded')
+    })
+  }
 
   it('installs from git what was previewed, and replaces only when told to', async () => {
     const cwd = join(tempFolder(), 'helper')

@@ -62,6 +62,16 @@ describe('the ledger', () => {
     await page.getByRole('dialog').getByText('it was not addressed to the agent').waitFor()
   })
 
+  it('describes its chart with a budget only where it draws one', async () => {
+    const page = await site.open('/agentdir?view=ledger')
+    await page.getByRole('img', { name: /budgets 50K/ }).waitFor()
+    // An agent that is gone has no budget.
+    await page.goto('/agentdir?view=ledger&agent=aide')
+    await page
+      .getByRole('img', { name: 'No tokens spent in the last 30 days', exact: true })
+      .waitFor()
+  })
+
   it('holds new rows back from a reader', async () => {
     const page = await site.open('/agentdir?view=ledger&outcome=quiet')
     const row = page.getByText('old talk 40')

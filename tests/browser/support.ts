@@ -26,6 +26,7 @@ import { openConsole } from '../../packages/cli/tests/console'
 import { afterTest, takeCleanup } from '../support/cleanup'
 import { type Files, tempFolder, writeFiles } from '../support/files'
 import { startModel } from '../support/model'
+import { latch } from '../support/wait'
 
 type Settings = Record<string, unknown>
 
@@ -199,6 +200,27 @@ export async function withSite(options: SiteOptions, use: (site: Site) => Promis
   } finally {
     await takeCleanup()()
   }
+}
+
+/**
+ * Loads the page again on a socket that holds the calls of one name back until `release`. `calls`
+ * gets the name of each call that the page makes.
+ */
+export async function holdCalls(page: Page, held: string) {
+  const calls: string[] = []
+  const gate = latch()
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer()
+    socket.onMessage(async (message) => {
+      const name = JSON.parse(String(message)).type.replace('agentdir/', '')
+      calls.push(name)
+      if (name === held) await gate.opened
+      server.send(message)
+    })
+  })
+  await page.reload()
+  await page.getByText('欢迎回来').evaluate(hideToast)
+  return { calls, release: gate.open }
 }
 
 /** Chooses from a drop-down list. */

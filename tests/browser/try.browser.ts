@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { PNG } from '../support/suite'
-import { useSite } from './support'
+import { until } from '../support/wait'
+import { holdCalls, useSite } from './support'
 
 const helper = {
   'instructions.md': 'You help.',
@@ -45,6 +46,19 @@ describe('trying things, with no model and no binding', () => {
     await editor.press('Control+Enter')
     await page.getByRole('button', { name: 'Stop' }).click()
     await page.getByText('Stopped', { exact: true }).waitFor()
+  })
+
+  it('stops a run whose view was left before the server had named it', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    const { calls, release } = await holdCalls(page, 'tryCode')
+    const editor = page.getByRole('textbox', { name: 'Code' })
+    await editor.fill('while (true) {}')
+    await editor.press('Control+Enter')
+    await until(() => calls.includes('tryCode'))
+    await page.locator('.agentdir').getByRole('link', { name: 'Files' }).click()
+    await editor.waitFor({ state: 'detached' })
+    release()
+    await until(() => calls.includes('stopTrial'), 'the run to be stopped')
   })
 
   it('leads from a failing test to its line', async () => {

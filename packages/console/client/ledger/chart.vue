@@ -76,7 +76,8 @@ const budgetLabel = computed(() => {
 const description = computed(() => {
   const days = props.usage.days.filter(({ tokens }) => tokens > 0)
   const figures = days.map(({ day, tokens }) => `${formatDay(day)}: ${formatNumber(tokens)}`)
-  return [budgetLabel.value, ...figures].join('; ')
+  const budget = props.usage.budget > 0 ? [budgetLabel.value] : []
+  return [...budget, ...(days.length > 0 ? figures : [t('usage.none')])].join('; ')
 })
 
 function yOf(tokens: number): number {

@@ -22,11 +22,11 @@
 
 <script setup lang="ts">
 import type { SourceItem, Staging } from 'koishi-plugin-agentdir'
-import { computed, ref } from 'vue'
+import { computed, onUnmounted, ref } from 'vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { formatNumber } from '../shared/format'
-import { useWork } from '../shared/work'
+import { attempt, useWork } from '../shared/work'
 import { useText } from './text'
 import { readAsBase64 } from './transfer'
 
@@ -37,6 +37,14 @@ const { busy, error, run } = useWork()
 const picker = ref<HTMLInputElement>()
 const url = ref('')
 const mebibytes = computed(() => props.limits.bytes / 1024 ** 2)
+/** The source that is being read. Once it has been, it is the dialog's to discard. */
+let reading: string | undefined
+let isClosed = false
+
+onUnmounted(() => {
+  isClosed = true
+  if (reading) discard(reading)
+})
 
 function uploadPicked(event: Event): void {
   const input = event.target as HTMLInputElement
@@ -60,8 +68,19 @@ function clone(): void {
 }
 
 async function awaitItems(id: string): Promise<void> {
-  const items = await call('stagedItems', id)
-  return items ? emit('staged', id, items) : awaitItems(id)
+  if (isClosed) return discard(id)
+  reading = id
+  try {
+    let items: SourceItem[] | null = null
+    while (!items && !isClosed) items = await call('stagedItems', id)
+    if (items) emit('staged', id, items)
+  } finally {
+    reading = undefined
+  }
+}
+
+function discard(id: string): void {
+  void attempt(() => call('discardStaged', id))
 }
 </script>
 

@@ -22,12 +22,16 @@ export interface Run<Result> extends RunState<Result> {
 export function useRun<Result extends RunResult>(): Run<Result> {
   const run: Run<Result> = shallowReactive({ isRunning: false, start, answer, stop })
   let id: string | undefined
+  let isStopWanted = false
 
   async function start(begin: () => Promise<string>): Promise<void> {
     if (run.isRunning) return
     Object.assign(run, { isRunning: true, result: undefined, error: undefined })
+    isStopWanted = false
     try {
       id = await begin()
+      // A stop that came before the id could not name its run.
+      if (isStopWanted) await stop()
       while (!run.result) Object.assign(run, { question: undefined }, await call('followTrial', id))
     } catch (error) {
       run.error = messageOf(error)
@@ -44,6 +48,7 @@ export function useRun<Result extends RunResult>(): Run<Result> {
   }
 
   async function stop(): Promise<void> {
+    isStopWanted = true
     if (id) await attempt(() => call('stopTrial', id!))
   }
 
