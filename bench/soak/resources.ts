@@ -50,8 +50,8 @@ export function measure() {
 
 export type Sample = ReturnType<typeof measure>
 
-/** How far a figure may rise above an early sample, as bounded caches fill. */
-const HEADROOM: Partial<Sample> = { heapMiB: 12, externalMiB: 32 }
+/** How far a figure may rise above an early sample, as bounded caches and pools fill. */
+const HEADROOM: Partial<Sample> = { heapMiB: 12, externalMiB: 32, rssMiB: 384 }
 
 /** What the pools hold when they are full. Each of the host's 200 idle channels has a timer. */
 const CEILINGS: Partial<Sample> = {
