@@ -7,8 +7,10 @@ import { Backlog } from './backlog'
 
 /** How old the figures of other processes may be. */
 const FRESH_MS = 3000
-/** A commit holds SQLite's process for several milliseconds, so charges are gathered this long. */
+/** How long charges are gathered for a commit, where other processes may be waiting for them. */
 const WRITE_AFTER_MS = 2000
+/** Nobody shares a SQLite file, and each row that is written holds the whole process up. */
+const WRITE_SQLITE_AFTER_MS = 10_000
 const ROWS_PER_COMMIT = 100
 const MAX_REMEMBERED = 2000
 const KEEP_DAYS = 90
@@ -46,6 +48,10 @@ type Action = 'read' | 'write' | 'keep'
 // reload the old instance is still writing.
 const locks = new KeyedLock()
 
+function isSqlite(database: Context['database']): boolean {
+  return /sqlite/i.test(database.select('agentdir_spend').driver.constructor.name)
+}
+
 /**
  * All or none, so that a retry never repeats half of a batch. Only SQLite needs a transaction for
  * that. MySQL's driver must not get one: it never ends one for which it finds no connection.
@@ -56,8 +62,7 @@ async function addAll(database: Context['database'], batch: SpendRow[]): Promise
       batch.map((charge) => ({ ...charge, tokens: $.add(row.tokens, charge.tokens) })),
     )
   }
-  const { driver } = database.select('agentdir_spend')
-  if (!/sqlite/i.test(driver.constructor.name)) return upsert(database)
+  if (!isSqlite(database)) return upsert(database)
 
   let writing: Promise<void> | undefined
   await database.withTransaction((transaction) => (writing = upsert(transaction)))
@@ -74,6 +79,7 @@ export class Counters {
   private readonly backlog: Backlog
   private readonly recovered: Promise<void>
   private timer?: NodeJS.Timeout
+  private writeAfterMs = WRITE_AFTER_MS
   private readonly failing = new Set<Action>()
   private prunedOn?: string
   private closed = false
@@ -181,7 +187,7 @@ export class Counters {
   }
 
   private flushSoon(): void {
-    if (!this.closed) this.timer ??= setTimeout(() => void this.flush(), WRITE_AFTER_MS).unref()
+    if (!this.closed) this.timer ??= setTimeout(() => void this.flush(), this.writeAfterMs).unref()
   }
 
   /** Writes what is there now, and lets messages pass between the commits. */
@@ -202,7 +208,9 @@ export class Counters {
     if (batch.length === 0) return false
     try {
       await this.pruneDaily()
-      await addAll(this.ctx.database, batch)
+      const { database } = this.ctx
+      this.writeAfterMs = isSqlite(database) ? WRITE_SQLITE_AFTER_MS : WRITE_AFTER_MS
+      await addAll(database, batch)
     } catch (error) {
       // Koishi drops its database without waiting for plugins, so this is usual at a stop.
       if (!this.closed) this.reportOnce('write', error)
