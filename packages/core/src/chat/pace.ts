@@ -11,7 +11,7 @@ export class CommandPace {
     noUpdateTTL: true,
   })
 
-  constructor(readonly perMinute: number) {}
+  constructor(private readonly perMinute: number) {}
 
   /** Counts a command, and tells how many its member has sent there this minute. */
   count({ fid }: Session): number {

@@ -49,19 +49,22 @@ async function respond(
   turn: Turn,
   order: Order,
 ): Promise<Element[]> {
-  const { perMinute } = engine.pace
-  const count = engine.pace.count(session)
-  const isBot = session.event.user?.isBot
+  const objection = limit(engine, session)
   const isPaused = engine.holds.on(turn.channel)?.kind === 'paused'
   engine.turns.begin(turn)
-  if (isPaused || count > (isBot ? BOT_COMMANDS_A_MINUTE : perMinute)) {
+  if (isPaused || objection) {
     engine.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
-    // One notice, or the notices would be the flood.
-    return !isPaused && !isBot && count === perMinute + 1 ? turn.i18n('command.too-fast') : []
+    return objection && !isPaused ? objection : []
   }
   engine.noteVisit(turn)
   const isDone = await run(engine, turn, order)
   return !isDone && engine.stopped && !turn.stopReason ? cutOff(session) : []
+}
+
+/** A bot has a lower limit, and gets no notice that it might answer. */
+function limit({ pace }: Engine, session: Session): Element[] | undefined {
+  if (!session.event.user?.isBot) return pace.limit(session)
+  return pace.count(session) > BOT_COMMANDS_A_MINUTE ? [] : undefined
 }
 
 /** Resolves to whether the script came to its end, or its member was told why not. */
