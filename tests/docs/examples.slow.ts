@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict'
+import { type Example, PAGES } from './pages'
+import { PROOFS } from './proofs'
+import { checkAcl, checkKoishiYml } from './settings'
+import { checkShell } from './shell'
+import { checkTypeScript } from './typescript'
+
+/** Blocks that other specs read from the page, by the start of their place and language. */
+const CHECKED_ELSEWHERE = [
+  /^docs\/tutorial\.md#/, // tutorial.slow.ts
+  /^docs\/replay\.md#\S+ text$/, // packages/cli/tests/authoring.slow.ts
+]
+
+function checkFor({ lang, code, place }: Example) {
+  if (lang === 'hcl') return checkAcl
+  if (lang === 'sh') return checkShell
+  if (lang === 'ts') return checkTypeScript
+  if (lang === 'yaml' && /^plugins:/m.test(code)) return checkKoishiYml
+  return PROOFS[place]
+}
+
+const EXAMPLES = PAGES.flatMap((page) => page.examples)
+
+describe('the examples in the manual', () => {
+  const proved: string[] = []
+
+  for (const example of EXAMPLES) {
+    const title = `${example.place} ${example.lang}`
+    if (CHECKED_ELSEWHERE.some((pattern) => pattern.test(title))) continue
+    const check = checkFor(example)
+    if (check && check === PROOFS[example.place]) proved.push(example.place)
+    it(title, async () => {
+      assert.ok(
+        check,
+        'nothing checks this block: mark its language, or add to tests/docs/proofs.ts',
+      )
+      await check(example.code)
+    })
+  }
+
+  it('have one proof each, and leave none unused', () => {
+    assert.deepEqual(proved.sort(), Object.keys(PROOFS).sort())
+  })
+
+  for (const { path, spans } of PAGES) {
+    const blocks = spans.filter((span) => /^\w+( "[^"]+")? \{( .*=.* )?\}$/.test(span))
+    const commands = spans.filter((span) => /^(npm|docker exec|(npx )?agentdir) [a-z]/.test(span))
+    if (blocks.length + commands.length === 0) continue
+    it(`${path}, inline`, async () => {
+      for (const block of blocks) await checkAcl(block)
+      for (const command of commands) checkShell(command)
+    })
+  }
+})

@@ -1,0 +1,185 @@
+import assert from 'node:assert/strict'
+import { once } from 'node:events'
+import { existsSync, readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { loadDirectory } from '@agentdir/directory'
+import { testDirectory } from 'koishi-plugin-agentdir'
+import { startStudio as startBuilds } from '../../external/studio/tests/build-support'
+import { startStudio as startSkins } from '../../external/studio/tests/skin-studio'
+import { fixtureProgram } from '../../packages/core/tests/fixtures/mcp'
+import { afterTest } from '../support/cleanup'
+import { setClock } from '../support/clock'
+import { type Files, tempFolder } from '../support/files'
+import { textsOf } from '../support/model'
+import { PNG, scriptAgent, startSuite, type SuiteOptions } from '../support/suite'
+import { manifestOf, ROOT } from './pages'
+
+type Proof = (code: string) => unknown
+
+function start(agent: Files, load?: SuiteOptions['load']) {
+  return startSuite({ agents: { agent }, config: { trusted: ['agent'] }, load })
+}
+
+/** An agent whose script is `statements`, with further blocks in its agent.acl. */
+function agentDoing(statements: string, tool: string, acl = '') {
+  const files = scriptAgent(`async function run(ctx) {\n${statements}\n}`, [tool])
+  return { ...files, 'agent.acl': `${files['agent.acl']}\n${acl}` }
+}
+
+async function passes(test: string, agent: Files) {
+  const folder = tempFolder({ 'instructions.md': 'Be brief.', 'tests/a.yml': test, ...agent })
+  const report = await testDirectory(folder)
+  assert.ok(report.passed, JSON.stringify(report, null, 2))
+}
+
+function folderExists(tree: string) {
+  const [folder, ...entries] = tree.split('\n').map((line) => line.trim().split(' ')[0])
+  for (const entry of entries) assert.ok(existsSync(join(ROOT, folder, entry)), entry)
+}
+
+const DICEY = Object.fromEntries(
+  ['agent.acl', 'builtins/dice.mjs', 'scripts/roll.js', 'scripts/journal.js'].map((path) => [
+    path,
+    readFileSync(join(ROOT, 'agents/dicey', path)),
+  ]),
+)
+
+/** For the examples that need a setting of their own, by place. Each gets the example's text. */
+export const PROOFS: Record<string, Proof> = {
+  'README.md#agentdir': folderExists,
+  'README.zh-CN.md#agentdir': folderExists,
+
+  async 'docs/directory.md#skills'(skill) {
+    const folder = tempFolder({ 'instructions.md': 'Be brief.', 'skills/a.md': skill })
+    const { agent, diagnostics } = await loadDirectory(folder)
+    assert.deepEqual([agent.skills.map(({ name }) => name), diagnostics], [['combat'], []])
+  },
+
+  async 'docs/scripts.md#builtins'(builtin) {
+    const { evaluate } = await start({ 'builtins/units.js': builtin })
+    assert.equal(await evaluate(`(await import('builtins/units')).miles(1.609344)`), '1')
+  },
+
+  async 'docs/scripts.md#scripts'(script) {
+    const { runJob } = await start(scriptAgent(script))
+    await runJob({ item: 'apple' })
+    assert.equal(await runJob({ item: 'apple' }), 'alice now has 2 × apple')
+  },
+
+  async 'docs/scripts.md#state'(code) {
+    const { runJob } = await start(agentDoing(`${code}\nreturn ctx.state.list()`, 'state'))
+    assert.deepEqual(JSON.parse(await runJob()), { scene: { place: 'ferry' }, party: ['alice'] })
+  },
+
+  async 'docs/outside.md#http'(code) {
+    const heard: string[] = []
+    const server = createServer(async (request, response) => {
+      heard.push(`${request.method} ${request.url} ${await text(request)}`.trim())
+      response.end('fine')
+    })
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    afterTest(() => server.close().closeAllConnections())
+    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`
+
+    const local = code.replace(/https?:\/\/[^/']+/g, `http://${host}`)
+    const agent = agentDoing(`${local}\nreturn status + body`, 'http', `http "${host}" {}`)
+    assert.equal(await (await start(agent)).runJob(), '200fine')
+    assert.deepEqual(heard, ['GET /v1/status', 'POST /v1/notes {"text":"hello"}'])
+  },
+
+  async 'docs/outside.md#koishi-commands'(code) {
+    const agent = agentDoing(`${code}\nreturn text`, 'command', 'uses { commands = ["weather"] }')
+    const { runJob } = await start(agent, (app) => {
+      app
+        .command('weather <city> <days:number>')
+        .option('celsius', '-c')
+        .action(({ options }, city, days) => `${city} ${days} ${options.celsius}`)
+    })
+    assert.equal(await runJob(), 'Hangzhou 3 true')
+  },
+
+  async 'docs/outside.md#bridges'(code) {
+    const statements = `${code}\nreturn [metadata.value, position]`
+    const { app, runJob } = await start(
+      agentDoing(statements, 'maze', 'uses { bridges = ["maze"] }'),
+    )
+    let y = 0
+    app.agentdir.bridge('maze', { Move: (_call, _direction, steps: number) => (y += steps) })
+    assert.deepEqual(JSON.parse(await runJob()), [2, 4])
+  },
+
+  async 'docs/mcp.md#calling-tools'(code) {
+    const { evaluate } = await start({ 'agent.acl': fixtureProgram().block('notes') })
+    assert.match(await evaluate(code), /echo\(/)
+  },
+
+  async 'docs/knowledge.md#from-code'(script) {
+    const faq = { 'knowledge/faq.md': '# Raids\n\nRaids start at eight.' }
+    const { runJob } = await start({ ...scriptAgent(script, ['search']), ...faq })
+    assert.match(await runJob({ question: 'raid' }), /at eight\.\n\(.*faq\.md\)/)
+    assert.equal(await runJob({ question: 'lunch' }), 'Nothing found.')
+  },
+
+  async 'docs/events.md#what-a-run-is'(script) {
+    const steps = [
+      {
+        run: 'job',
+        inputs: { members: [{ id: 'bob' }] },
+        expect: { returns: ['Welcome!', 'bob'] },
+      },
+    ]
+    await passes(JSON.stringify({ steps }), scriptAgent(script))
+  },
+
+  async 'docs/documents.md#revisions'(message) {
+    const change = `await ctx.document.change('house', 3, 'with a roof')`
+    const { ask, runJob } = await start(agentDoing(change, 'document'))
+    for (const [revision, content] of ['floor', 'walls', 'the tower'].entries()) {
+      await ask(`agentdir.document.set house ${revision} ${content}`)
+    }
+    await ask('agentdir.undo', { name: 'Ally' })
+    const error = await runJob()
+    assert.ok(error.includes(message.replace('\n', ' ')), error)
+  },
+
+  async 'docs/documents.md#in-scripts'(script) {
+    const { ask, runJob } = await start(scriptAgent(script, ['document']))
+    await runJob({ item: 'tea' })
+    await runJob({ item: 'rice' })
+    assert.match((await ask('agentdir.document shopping')).join(), /"tea",\s*"rice"/)
+  },
+
+  async 'docs/messages.md#what-comes-in'(transcript) {
+    setClock('2026-03-01T09:30Z')
+    const { ask, model } = await start({})
+    model.script('Yes.')
+    await ask(`<at id="20002"/> is a &lt; b? <img src="data:image/png;base64,${PNG}"/>`, {
+      messageId: 'm2',
+      userId: '10001',
+      name: 'Ally',
+      quote: { id: 'm1', content: 'hi', user: { id: '10002', name: 'Bob' } },
+    })
+    const read = textsOf(model.requests[0], 'user').join('\n')
+    assert.ok(read.replace(/asset:\/\/[^"]+/, 'asset://…').includes(transcript), read)
+  },
+
+  'docs/testing.md#testing-an-agent': (test) => passes(test, DICEY),
+  'docs/testing.md#in-the-middle-of-a-turn': (test) =>
+    passes(test, { 'agent.acl': 'collaboration {}' }),
+  'docs/testing.md#plugins': (json) =>
+    assert.deepEqual(JSON.parse(json), { agentdir: manifestOf('external/maze').agentdir }),
+
+  async 'external/studio/README.md#programs'(code) {
+    const { call, say } = await startBuilds()
+    assert.equal((await call('runProgram', { revision: 0, code })).revision, 1)
+    assert.match(await say('studio.parts'), /house\/roof/)
+  },
+
+  async 'external/studio/SKINS.md#the-bridge'(code) {
+    const { evaluate } = await startSkins()
+    assert.match(await evaluate(code), /"revision":\s*1/)
+  },
+}

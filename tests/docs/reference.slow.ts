@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
+import { join, posix } from 'node:path'
+import * as studio from 'koishi-plugin-agentdir-studio'
+import { startSuite } from '../support/suite'
+import { type Page, pageAt, PAGES, ROOT } from './pages'
+import { keysOf, SCHEMAS } from './settings'
+import { subcommands } from './shell'
+import { pluginApi } from './typescript'
+
+const SPANS = PAGES.flatMap((page) => page.spans)
+
+/** These look like chat commands, and are a file and a bridge. */
+const NOT_COMMANDS = ['agentdir.d.ts', 'studio.build']
+
+/** Where each plugin's settings are looked up. */
+const SETTINGS_PAGES: Record<string, string[]> = {
+  agentdir: ['docs/configuration.md'],
+  'agentdir-host': ['docs/host.md', 'docs/messages.md'],
+  'agentdir-console': ['docs/console.md'],
+  'agentdir-maze': ['external/maze/README.md'],
+  'agentdir-studio': ['external/studio/README.md'],
+}
+
+/** The words in the inline code of some pages. */
+function wordsOn(...paths: string[]) {
+  return new Set(
+    paths.flatMap((path) =>
+      pageAt(path)
+        .spans.join(' ')
+        .split(/[^\w/-]+/),
+    ),
+  )
+}
+
+function resolves(link: string, from: Page) {
+  const [file, anchor] = decodeURI(link).split('#')
+  const path = file ? posix.join(posix.dirname(from.path), file) : from.path
+  return anchor ? pageAt(path)?.anchors.includes(anchor) : existsSync(join(ROOT, path))
+}
+
+describe('the manual', () => {
+  it('has no broken link or anchor', () => {
+    const broken = PAGES.flatMap((page) =>
+      page.links
+        .filter((link) => !/^https?:/.test(link) && !resolves(link, page))
+        .map((link) => `${page.path}: ${link}`),
+    )
+    assert.deepEqual(broken, [])
+  })
+
+  it('is listed whole in both READMEs', () => {
+    const docs = PAGES.map(({ path }) => path).filter((path) => path.startsWith('docs/'))
+    for (const { links } of [pageAt('README.md'), pageAt('README.zh-CN.md')]) {
+      const missing = docs.filter((path) => !links.includes(path))
+      assert.deepEqual(missing, [])
+    }
+  })
+
+  it('names every chat command, option and table, and no command that is not there', async () => {
+    const { app } = await startSuite({ load: (app) => void app.plugin(studio) })
+    await app.lifecycle.flush()
+    const commands = app.$commander._commandList
+    const named = SPANS.map((span) => span.split(' ')[0])
+      .filter((word) => /^(agentdir|studio|chat-history)(\.[a-z-]+)*$/.test(word))
+      .filter((word) => !NOT_COMMANDS.includes(word))
+    assert.deepEqual(new Set(named), new Set(commands.map(({ name }) => name)))
+
+    const words = wordsOn(...PAGES.map(({ path }) => path))
+    for (const { name, _options } of commands) {
+      for (const { syntax } of Object.values(_options)) {
+        const spellings = syntax.match(/-[\w-]+/g)
+        assert.ok(
+          spellings.some((flag) => words.has(flag)),
+          `${name} ${syntax}`,
+        )
+      }
+    }
+
+    const stored = wordsOn('docs/architecture.md')
+    const tables = Object.keys(app.model.tables).filter((name) => name.startsWith('agentdir'))
+    assert.deepEqual(
+      new Set(tables),
+      new Set([...stored].filter((word) => /^agentdir_/.test(word))),
+    )
+  })
+
+  it('names every subcommand and flag', () => {
+    const words = wordsOn(...PAGES.map(({ path }) => path))
+    const synopses = pageAt('docs/cli.md').spans
+    for (const [name, flags] of subcommands()) {
+      assert.ok(
+        synopses.some((span) => span.startsWith(`agentdir ${name}`)),
+        name,
+      )
+      for (const flag of flags) assert.ok(words.has(flag), `${name} ${flag}`)
+    }
+  })
+
+  it('names every configuration key', () => {
+    for (const [plugin, schema] of SCHEMAS) {
+      const words = wordsOn(...SETTINGS_PAGES[plugin])
+      const missing = keysOf(schema).filter((key) => !words.has(key.split('.').at(-1)))
+      assert.deepEqual(missing, [], `${plugin}: ${missing}`)
+    }
+  })
+
+  it('covers all of ctx.agentdir', () => {
+    const { methods, events } = pluginApi()
+    assert.ok(methods.includes('files.save') && events.includes('agentdir/changed'))
+
+    // A method without a prefix belongs to the same member as the one before it.
+    const documented = new Set<string>()
+    let member = ''
+    for (const span of pageAt('docs/api.md').spans) {
+      const [, prefix, name] = /^(?:ctx\.agentdir\.)?(?:(\w+)\.)?([\w/-]+)/.exec(span) ?? []
+      member = prefix ?? member
+      documented.add(`${member}.${name}`)
+      if (!prefix) documented.add(name)
+    }
+    const missing = [...methods, ...events].filter((name) => !documented.has(name))
+    assert.deepEqual(missing, [])
+  })
+})

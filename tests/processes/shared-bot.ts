@@ -1,0 +1,43 @@
+// One of several Koishi processes on one MariaDB. Its parent drives it over IPC.
+import { appendFileSync } from 'node:fs'
+import MySQLDriver from '@minatojs/driver-mysql'
+import { App, Logger } from 'koishi'
+import * as core from 'koishi-plugin-agentdir'
+import * as host from 'koishi-plugin-agentdir-host'
+import { TestBot } from '../support/bot'
+
+const { name, port, baseDir, baseURL, config, journal } = JSON.parse(process.argv[2])
+
+// The only version of the driver that is to be had predates this method of Minato's.
+MySQLDriver.prototype.prepareIndexes = async () => undefined
+Logger.targets = [{ record: printTrouble }]
+
+/** The driver logs the statement of every race that is lost, and races are the point here. */
+function printTrouble({ type, content }) {
+  if (type !== 'info' && !content.startsWith('> INSERT')) console.error(name, content)
+}
+
+const app = new App({ i18n: { locales: ['en-US'] } })
+app.baseDir = baseDir
+app.plugin(MySQLDriver, { host: '127.0.0.1', port, user: 'root', database: 'koishi' })
+// Every process has the bot `shared`, so that they all race for its slots.
+for (const selfId of [name, 'shared']) app.plugin(TestBot, { selfId })
+app.plugin(host, { providers: [{ id: 'main', baseURL }], chatModel: 'main:test' })
+app.plugin(core, config)
+
+app.inject(['agentdir'], (ctx) => {
+  // Written at once, so that it survives a SIGKILL.
+  const note = ({ channel }) => appendFileSync(journal, `${name} ${channel.channelId}\n`)
+  ctx.agentdir.bridge('journal', { note })
+  process.send!({ ready: true })
+})
+
+process.on('message', async ({ id, selfId, message, call }) => {
+  if (call) return process.send!({ id, text: (await app.agentdir.tool(...call)).output })
+  const bot = app.bots.find((candidate) => candidate.selfId === selfId) as TestBot
+  await bot.receive(message)
+  const reply = bot.sent.findLast(({ channelId }) => channelId === message.channelId)
+  process.send!({ id, text: reply?.text })
+})
+
+void app.start()
