@@ -4,11 +4,12 @@ import vue from 'eslint-plugin-vue'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
 
+const KIT = '@agentdir/kit'
 const LIBRARIES = ['@agentdir/directory', '@agentdir/sandbox', '@agentdir/host-api']
 const PLUGINS = ['koishi-plugin-agentdir', 'koishi-plugin-agentdir-*']
 const KOISHI = ['koishi', '@koishijs/*']
 
-/** Imports point down: cli, then the plugins, then the libraries. */
+/** Imports point down: cli, then the plugins, then the libraries, then the kit. */
 function layer(files, forbidden, ignores = []) {
   const patterns = [
     { group: [...forbidden, '@agentdir/cli'], message: 'This layer may not depend on that one.' },
@@ -82,8 +83,8 @@ export default defineConfig(
     files: ['packages/cli/bin/*', '**/*.cjs'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
-  layer('packages/{directory,sandbox}/src/**', [...LIBRARIES, ...PLUGINS, ...KOISHI]),
-  layer('packages/host-api/src/**', [...LIBRARIES, ...PLUGINS]),
+  layer('packages/{kit,directory,sandbox}/src/**', [...LIBRARIES, ...PLUGINS, ...KOISHI]),
+  layer('packages/host-api/src/**', [KIT, ...LIBRARIES, ...PLUGINS]),
   layer('packages/host/src/**', ['@agentdir/directory', '@agentdir/sandbox', ...PLUGINS]),
   layer('packages/core/src/yesimbot/**', [...PLUGINS, 'ai']),
   // Only one folder of core knows the host's vocabulary.
@@ -94,5 +95,5 @@ export default defineConfig(
   ),
   layer('packages/cli/src/**', []),
   // These have only what a third party has.
-  layer('{external/*,packages/console}/src/**', [...LIBRARIES, 'koishi-plugin-agentdir-*']),
+  layer('{external/*,packages/console}/src/**', [KIT, ...LIBRARIES, 'koishi-plugin-agentdir-*']),
 )

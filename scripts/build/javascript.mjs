@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import yaml from 'js-yaml'
@@ -46,15 +46,6 @@ const keepOthersExternal = {
   },
 }
 
-/**
- * V8 keeps a module's source for good, and a single wide character doubles its size. esbuild escapes
- * those in strings. What it leaves is in comments and patterns, where an escape means the same.
- */
-async function escapeWideCharacters(file) {
-  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escape))
-}
-
 /** Writes a package's CommonJS bundles to its lib folder. */
 export async function bundleJavaScript(name) {
   const folder = folderOf(name)
@@ -70,8 +61,6 @@ export async function bundleJavaScript(name) {
     conditions: ['@agentdir/source'],
     plugins: [loadYaml, loadText, keepOthersExternal],
   })
-
-  await escapeWideCharacters(join(folder, 'lib/index.js'))
 
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports)
   const required = imports.filter(({ external }) => external).map(({ path }) => path)

@@ -7,11 +7,6 @@ export class Failure extends Error {
   }
 }
 
-/** What went wrong, in the words of whoever threw. */
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}
-
 /** Prints a Failure as its message. Anything else is a bug, and keeps its stack. */
 export function printError(error: unknown): void {
   console.error(error instanceof Failure ? error.message : error)

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { mkdir, mkdtemp, readFile, rename, rm, rmdir } from 'node:fs/promises'
+import { mkdir, mkdtemp, readFile, rm, rmdir } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import {
   importAgent,
@@ -10,7 +10,8 @@ import {
   textFiles,
   writeFolder,
 } from '@agentdir/directory'
-import { Failure, reasonOf } from './failure'
+import { messageOf, renameWhenFree } from '@agentdir/kit'
+import { Failure } from './failure'
 import { locale, text } from './messages'
 
 const AGENTS_FOLDER = 'agents'
@@ -18,7 +19,7 @@ const AGENTS_FOLDER = 'agents'
 /** `agentdir import`: writes a new agent directory from a card, a preset or a persona. */
 export async function importFile(file: string, { out }: { out?: string }): Promise<number> {
   const bytes = await readFile(file).catch((error: unknown) => {
-    throw new Failure('import.cannot-read', { file, reason: reasonOf(error) })
+    throw new Failure('import.cannot-read', { file, reason: messageOf(error) })
   })
   let agent: ImportedAgent
   try {
@@ -36,7 +37,7 @@ export async function importFile(file: string, { out }: { out?: string }): Promi
     throw new Failure('import.exists', { dir: taken, free: freePath(taken, agent.name) })
   }
   await writeWhole(resolve(dir), agent.files).catch((error: unknown) => {
-    throw new Failure('import.cannot-write', { dir, reason: reasonOf(error) })
+    throw new Failure('import.cannot-write', { dir, reason: messageOf(error) })
   })
 
   console.log(text('import.done', { file, dir }))
@@ -75,7 +76,7 @@ async function writeWhole(folder: string, files: ImportedAgent['files']): Promis
     await writeFolder(draft, textFiles(files))
     // Windows cannot rename onto an empty folder. Neither call removes one that holds anything.
     if (existsSync(folder)) await rmdir(folder)
-    await rename(draft, folder)
+    await renameWhenFree(draft, folder)
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }

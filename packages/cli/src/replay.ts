@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { messageOf } from '@agentdir/kit'
 import {
   type ChannelReplay,
   checkDirectory,
@@ -9,7 +10,7 @@ import {
   type ReplayOptions,
   type Verdict,
 } from 'koishi-plugin-agentdir'
-import { Failure, reasonOf } from './failure'
+import { Failure } from './failure'
 import { locale, text } from './messages'
 import { localTime, oneLine, printDiagnostics } from './terminal'
 
@@ -32,7 +33,7 @@ export async function replay(dir: string, options: Options): Promise<number> {
 
   const ledger = findLedger(bot ? [bot] : [join(dir, '..', '..'), '.', 'bot'])
   const channels = await replayLedger(ledger, agent, options).catch((error: unknown) => {
-    throw new Failure('replay.cannot-read', { ledger, reason: reasonOf(error) })
+    throw new Failure('replay.cannot-read', { ledger, reason: messageOf(error) })
   })
   if (channels.length === 0) {
     throw new Failure('replay.nothing', { ledger, name: options.agent ?? agent.name })

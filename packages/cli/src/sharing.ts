@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { readFile, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
+import { messageOf } from '@agentdir/kit'
 import { load } from 'js-yaml'
 import {
   type Config,
@@ -12,7 +13,7 @@ import {
   SharingError,
 } from 'koishi-plugin-agentdir'
 import { entriesOf } from './entries'
-import { Failure, reasonOf } from './failure'
+import { Failure } from './failure'
 import { locale, text } from './messages'
 
 /** Where `agentdir start` keeps its agents, and where a Koishi project does. */
@@ -40,7 +41,7 @@ export function exportFolder(dir: string, { out }: { out?: string }): Promise<nu
     const file = out ?? `${name}.zip`
     if (existsSync(file)) throw new Failure('sharing.exists', { file })
     await writeFile(file, zip, { flag: 'wx' }).catch((error: unknown) => {
-      throw new Failure('sharing.cannot-write', { file, reason: reasonOf(error) })
+      throw new Failure('sharing.cannot-write', { file, reason: messageOf(error) })
     })
 
     console.log(text('sharing.exported', { name, file }))
@@ -76,6 +77,6 @@ async function destinationAt(root: string): Promise<Destination> {
       trusted: configs.flatMap(({ trusted }) => trusted ?? []).map(String),
     }
   } catch (error) {
-    throw new Failure('start.bad-config', { file, reason: reasonOf(error) })
+    throw new Failure('start.bad-config', { file, reason: messageOf(error) })
   }
 }

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path'
+import { MIB } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { type Context, Time } from 'koishi'
 import { Spend } from './budget/spend'
@@ -22,7 +23,6 @@ import { Confirmations } from './permissions/confirmations'
 import type { OperatorRule } from './permissions/rules'
 import { ReminderStore } from './reminders/store'
 import { StateStore } from './state/store'
-import { MIB } from './util/files'
 
 /** What a turn works with. Everything that touches the world is handed in. */
 export interface Services {

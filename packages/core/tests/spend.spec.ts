@@ -5,7 +5,7 @@ import { startApp } from '../../../tests/support/app'
 import { afterTest } from '../../../tests/support/cleanup'
 import { until } from '../../../tests/support/wait'
 import { Spend } from '../src/budget/spend'
-import { addTokens, countTokens, estimateTokens, NO_TOKENS } from '../src/budget/tokens'
+import { addTokens, countTokens, NO_TOKENS } from '../src/budget/tokens'
 
 const HOUR = 3_600_000
 const agent = { name: 'helper', timezone: 'Asia/Shanghai', budget: { member: 1000, agent: 1e9 } }
@@ -37,11 +37,6 @@ const used = async (spend: Spend) => (await spend.standing(alice)).map(({ used }
 
 describe('counting tokens', () => {
   const guess = () => ({ input: 70, output: 7 })
-
-  it('estimates Chinese as denser than English', () => {
-    assert.equal(estimateTokens('The weather is fine.'), 5)
-    assert.equal(estimateTokens('今天天气很好'), 5)
-  })
 
   it('counts cached input as a quarter', () => {
     const tokens = countTokens({ input: 1000, cached: 800, output: 0 }, () => assert.fail())

@@ -13,10 +13,6 @@ export function summarize(thrown: unknown): { name: string; message: string } {
   return { name: error.name, message }
 }
 
-export function isMissingFile(error: unknown): boolean {
-  return (error as NodeJS.ErrnoException).code === 'ENOENT'
-}
-
 /** Runs a hook whose failure cannot be passed over, and names the plugin in what it throws. */
 export async function blaming<T>(
   plugin: string,

@@ -1,1 +1,6 @@
-export {}
+export * from './abort'
+export * from './errors'
+export * from './files'
+export * from './images'
+export * from './strings'
+export * from './tokens'

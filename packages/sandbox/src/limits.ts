@@ -1,7 +1,7 @@
+import { MIB } from '@agentdir/kit'
 import type { Limits, RunError } from './types'
 
 export const KIB = 1024
-export const MIB = 1024 * KIB
 
 /** The limits of a run that names none. */
 export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({

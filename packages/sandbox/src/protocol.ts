@@ -51,7 +51,3 @@ export type FromWorker =
   | { type: 'pause' }
   | { type: 'resume' }
   | { type: 'done'; outcome: Outcome; hasGrown: boolean }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}

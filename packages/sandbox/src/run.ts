@@ -1,16 +1,10 @@
 import { setMaxListeners } from 'node:events'
+import { messageOf } from '@agentdir/kit'
 import { exceeded, resolveLimits, tooLarge } from './limits'
 import { Log } from './log'
 import { Meter } from './meter'
 import type { Nesting } from './nesting'
-import {
-  type Answer,
-  type EngineSetup,
-  type FromWorker,
-  messageOf,
-  type Outcome,
-  type Question,
-} from './protocol'
+import type { Answer, EngineSetup, FromWorker, Outcome, Question } from './protocol'
 import type { Scheduler, Ticket } from './scheduler'
 import type { Thread, ThreadListener, Threads } from './threads'
 import type { Limits, RunError, RunRequest, RunResult, Source } from './types'

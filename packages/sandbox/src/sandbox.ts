@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
+import { messageOf } from '@agentdir/kit'
 import { Nesting } from './nesting'
-import { messageOf } from './protocol'
 import { type Pool, Run } from './run'
 import { Scheduler } from './scheduler'
 import { Threads } from './threads'

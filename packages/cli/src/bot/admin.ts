@@ -1,9 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { messageOf } from '@agentdir/kit'
 import type {} from '@koishijs/plugin-auth'
 import type { Context, Dict } from 'koishi'
-import { Failure, reasonOf } from '../failure'
+import { Failure } from '../failure'
 import { text } from '../messages'
 
 /** The account that the auth plugin would make. */
@@ -32,7 +33,7 @@ function readPassword(file: string): string | undefined {
     if (version === FORMAT_VERSION && typeof password === 'string') return password
     throw new Error(text('start.unknown-format'))
   } catch (error) {
-    throw new Failure('start.bad-login-file', { file, reason: reasonOf(error) })
+    throw new Failure('start.bad-login-file', { file, reason: messageOf(error) })
   }
 }
 

@@ -1,6 +1,7 @@
+import { messageOf } from '@agentdir/kit'
 import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
 import { entriesOf, pluginOf } from '../entries'
-import { Failure, reasonOf } from '../failure'
+import { Failure } from '../failure'
 import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
 import { guardConsole } from './access'
@@ -33,7 +34,7 @@ export class BotLoader extends Loader {
       await this.readConfig(true)
     } catch (error) {
       const file = this.filename ?? this.baseDir
-      throw new Failure('start.bad-config', { file, reason: reasonOf(error) })
+      throw new Failure('start.bad-config', { file, reason: messageOf(error) })
     }
   }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { type AddressInfo, BlockList, createServer, isIPv6 } from 'node:net'
-import { Failure, reasonOf } from '../failure'
+import { messageOf } from '@agentdir/kit'
+import { Failure } from '../failure'
 
 const loopback = new BlockList()
 loopback.addSubnet('127.0.0.0', 8, 'ipv4')
@@ -25,7 +26,7 @@ export async function assertCanListen(host: string, port: number): Promise<void>
   } catch (error) {
     const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
     const key = inUse ? 'start.port-in-use' : 'start.cannot-listen'
-    throw new Failure(key, { host, port, reason: reasonOf(error) })
+    throw new Failure(key, { host, port, reason: messageOf(error) })
   }
   await once(probe.close(), 'close')
 }

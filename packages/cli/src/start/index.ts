@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
+import { messageOf } from '@agentdir/kit'
 import type { Address } from '../bot/protocol'
-import { Failure, reasonOf } from '../failure'
+import { Failure } from '../failure'
 import { fillFolder } from './folder'
 import { linkPlugins } from './links'
 import { supervise } from './supervisor'
@@ -12,7 +13,7 @@ export async function start({ dir, ...address }: Address & { dir: string }): Pro
     await fillFolder(folder)
     linkPlugins(folder)
   } catch (error) {
-    throw new Failure('start.cannot-prepare', { dir: folder, reason: reasonOf(error) })
+    throw new Failure('start.cannot-prepare', { dir: folder, reason: messageOf(error) })
   }
   return supervise(folder, address)
 }

@@ -6,10 +6,10 @@ import {
   loadDirectory,
   withDue,
 } from '@agentdir/directory'
+import { head } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { readSummary } from '../guest/summary'
 import { readStamp } from '../sharing/stamp'
-import { head } from '../util/values'
 import type { CheckResult, DescribedBuiltin, Snapshot } from './snapshot'
 
 /** A summary is paid for in every request. */

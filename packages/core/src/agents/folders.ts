@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { unlessGone } from '../util/files'
+import { unlessMissing } from '@agentdir/kit'
 
 export interface AgentFolder {
   name: string
@@ -15,9 +15,9 @@ export const CLUTTER = /^(\.|node_modules$)/
 
 /** The folders under `root`, or those of them in `only`. A link to a folder elsewhere counts. */
 export async function findFolders(root: string, only: string[]): Promise<AgentFolder[]> {
-  const all = (await unlessGone(readdir(root))) ?? []
+  const all = (await unlessMissing(readdir(root))) ?? []
   const names = only.length > 0 ? only : all.filter((name) => !CLUTTER.test(name))
-  const folders = await Promise.all(names.map((name) => unlessGone(inspect(root, name))))
+  const folders = await Promise.all(names.map((name) => unlessMissing(inspect(root, name))))
   return folders.filter((folder) => folder !== undefined)
 }
 

@@ -1,5 +1,5 @@
+import { imageTypeOf } from '@agentdir/kit'
 import type { Engine } from '../engine'
-import { imageTypeOf } from '../guest/images'
 import type { DecisionRecord, TurnRecord } from '../ledger/records'
 import { type LedgerRow, toRow } from '../ledger/rows'
 import { findRecord, type LedgerQuery, listRecords } from '../ledger/search'

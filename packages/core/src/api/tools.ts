@@ -1,3 +1,4 @@
+import { messageOf } from '@agentdir/kit'
 import type { Session } from 'koishi'
 import { MODEL_TOOLS } from '../briefing'
 import type { Caller, Channel } from '../channel'
@@ -5,7 +6,6 @@ import { channelOf } from '../chat/session'
 import type { Engine } from '../engine'
 import { callFromPlugin } from '../gate/gate'
 import { Refusal, type ToolResult } from '../gate/tool'
-import { messageOf } from '../util/errors'
 
 /** In which channel, and for whom, a plugin calls a tool. A session gives both. */
 export type Where = Session | { channel: Channel; caller?: Caller }

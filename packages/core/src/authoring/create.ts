@@ -1,7 +1,7 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { namesakeOf, safeName, textFiles, writeFolder } from '@agentdir/directory'
-import { hasCode } from '../util/errors'
+import { hasCode } from '@agentdir/kit'
 import { textFrom } from '../util/localized'
 import typings from './agentdir.d.ts?text'
 import enUS from './locales/en-US.yml'

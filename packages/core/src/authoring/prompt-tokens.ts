@@ -1,6 +1,6 @@
+import { estimateTokens } from '@agentdir/kit'
 import type { Snapshot } from '../agents/snapshot'
 import { MODEL_TOOLS } from '../briefing'
-import { estimateTokens } from '../budget/tokens'
 import type { Offering } from '../tools/model-tool'
 
 /** Roughly what an agent adds to every request. */

@@ -1,7 +1,6 @@
+import { messageOf, untilAborted } from '@agentdir/kit'
 import { type Bot, type Context, Time, type Universal } from 'koishi'
 import { ONLINE } from '../bots'
-import { untilAborted } from '../util/abort'
-import { messageOf } from '../util/errors'
 import type { KnownChannel } from './known'
 
 const FRESH_MS = 5 * Time.minute

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
+import { replaceFileSync } from '@agentdir/kit'
 import type { SpendRow } from './counters'
 
 const FORMAT = 1
@@ -96,9 +97,7 @@ export class Backlog {
 
   private save(): void {
     if (this.rows.size === 0) return fs.rmSync(this.path, { force: true })
-    const draft = `${this.path}.tmp`
-    fs.writeFileSync(draft, lineOf([...this.rows.values()]))
-    fs.renameSync(draft, this.path)
+    replaceFileSync(this.path, lineOf([...this.rows.values()]))
   }
 
   private attempt(work: () => unknown): void {

@@ -2,11 +2,6 @@ import type { Tokens } from '../ledger/records'
 
 /** Providers bill cached input at a tenth to a half of the price. */
 const CACHED_WEIGHT = 0.25
-const ASCII_WEIGHT = 0.25
-/** Accented Latin, Greek, Cyrillic, Hebrew and Arabic. */
-const ALPHABET_WEIGHT = 0.5
-/** Tokenizers spend from 0.6 to a little over 1 on a Chinese character. An emoji counts twice. */
-const IDEOGRAPH_WEIGHT = 0.8
 
 /** What a provider reported for one step. `input` includes `cached`. */
 export interface Usage {
@@ -22,17 +17,6 @@ export const NO_TOKENS: Tokens = Object.freeze({
   charged: 0,
   estimated: false,
 })
-
-/** Roughly what a text costs, whichever the model. */
-export function estimateTokens(text: string): number {
-  let tokens = 0
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index)
-    if (code < 0x80) tokens += ASCII_WEIGHT
-    else tokens += code < 0x800 ? ALPHABET_WEIGHT : IDEOGRAPH_WEIGHT
-  }
-  return Math.ceil(tokens)
-}
 
 /** What one step counts for. `estimate` is called only if the provider left something out. */
 export function countTokens(

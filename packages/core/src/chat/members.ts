@@ -1,7 +1,7 @@
+import { messageOf } from '@agentdir/kit'
 import { type Context, type Session, Time, type Universal, User } from 'koishi'
 import type { Caller } from '../channel'
 import type { Log } from '../log'
-import { messageOf } from '../util/errors'
 import { Lookups } from '../util/lookups'
 import { channelOf, OPERATOR_AUTHORITY } from './session'
 

@@ -1,10 +1,11 @@
+import { head } from '@agentdir/kit'
 import { type Element, h } from 'koishi'
 import { normalizePath } from '../files/paths'
 import { readBytes } from '../files/tree'
 import { ToolError } from '../gate/tool'
 import { decodeImage, type Image, renderResult, toImage } from '../guest/images'
 import type { Turn } from '../turn'
-import { head, isRecord } from '../util/values'
+import { isRecord } from '../util/values'
 
 /** About what one QQ message can hold. */
 const MAX_TEXT_CHARS = 4000

@@ -1,7 +1,7 @@
+import { messageOf } from '@agentdir/kit'
 import type { Bot } from 'koishi'
 import type { Channel } from '../channel'
 import type { Log } from '../log'
-import { messageOf } from '../util/errors'
 import { Lookups } from '../util/lookups'
 
 /** Which channel each Discord thread is in. Messages do not say, so the bot asks, once. */

@@ -1,5 +1,5 @@
+import { head } from '@agentdir/kit'
 import type { DocumentAction } from '../documents/types'
-import { head } from '../util/values'
 import type { MemberRequest } from './requests'
 
 /** Of a request's text in a list. `readRequests` gives the rest. */

@@ -1,8 +1,9 @@
+import { head } from '@agentdir/kit'
 import type { Argv, Context, Element } from 'koishi'
 import { isFromBot } from '../bots'
 import type { MemberRequest } from '../collaboration/requests'
 import type { Engine } from '../engine'
-import { head, oneLine } from '../util/values'
+import { oneLine } from '../util/values'
 import { forMembers, inAgentsChannel, joinLines } from './reply'
 
 const EXCERPT_CHARS = 60

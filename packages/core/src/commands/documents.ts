@@ -1,3 +1,4 @@
+import { head } from '@agentdir/kit'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import { isFromBot } from '../bots'
 import type { Desk, Move } from '../documents/desk'
@@ -9,7 +10,6 @@ import { chooseOffer, publishing } from '../documents/publish'
 import { infoOf, requireEntry } from '../documents/shelf'
 import type { DocumentGuard, DocumentInfo } from '../documents/types'
 import type { Engine } from '../engine'
-import { head } from '../util/values'
 import { forChatAdmins, forMembers, joinLines, type Line, sessionOf } from './reply'
 
 const MAX_SHOWN_CHARS = 1500

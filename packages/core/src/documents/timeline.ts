@@ -1,4 +1,4 @@
-import { MIB } from '../util/files'
+import { MIB } from '@agentdir/kit'
 import { DocumentError } from './errors'
 import {
   advance,

@@ -2,9 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import { access, constants, open, readFile, stat } from 'node:fs/promises'
 import { decodeText } from '@agentdir/directory'
-import { hasCode } from '../util/errors'
-import { unlessGone } from '../util/files'
-import { renameWhenFree, withDraftOf } from '../util/rename'
+import { hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
 import { EditError } from './messages'
 
 const MAX_MEBIBYTES = 2
@@ -32,7 +30,7 @@ export async function readContent(
   location: string,
   path: string,
 ): Promise<FileContent | undefined> {
-  const info = await unlessGone(stat(location))
+  const info = await unlessMissing(stat(location))
   if (!info) return undefined
   if (!info.isFile()) throw new EditError('not-a-file', { path })
   const { size, mtimeMs } = info

@@ -1,8 +1,9 @@
 import { readdir, realpath } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { foldName, LIMITS } from '@agentdir/directory'
+import { unlessMissing } from '@agentdir/kit'
 import { CLUTTER } from '../agents/folders'
-import { isInside, unlessGone, UNPORTABLE } from '../util/files'
+import { isInside, UNPORTABLE } from '../util/files'
 import { EditError } from './messages'
 
 // Throughout, `folder` is an agent's folder with links resolved, and `path` is within it, with `/`.
@@ -34,7 +35,7 @@ export async function locateFree(folder: string, path: string, moving?: string):
   let location = folder
   for (const [index, name] of names.entries()) {
     const parent = await follow(folder, location, path)
-    const siblings = (await unlessGone(readdir(parent))) ?? []
+    const siblings = (await unlessMissing(readdir(parent))) ?? []
     location = join(parent, name)
     if (siblings.includes(name)) {
       if (index === names.length - 1) throw new EditError('exists', { path })
@@ -62,7 +63,7 @@ function namesIn(path: unknown): string[] {
 
 /** Resolves links, and Windows' short names. What does not exist stays as it is. */
 async function follow(folder: string, location: string, path: string): Promise<string> {
-  const real = (await unlessGone(realpath(location))) ?? location
+  const real = (await unlessMissing(realpath(location))) ?? location
   if (isInside(folder, real) && !relative(folder, real).split(sep).some(isHidden)) return real
   throw new EditError('link-outside', { path })
 }

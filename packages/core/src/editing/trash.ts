@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { hasCode, unlessMissing } from '@agentdir/kit'
 import { Time } from 'koishi'
-import { hasCode } from '../util/errors'
-import { exists, unlessGone } from '../util/files'
+import { exists } from '../util/files'
 import { EditError } from './messages'
 import { copy, move, sizeOf } from './tree'
 
@@ -35,7 +35,7 @@ export class Trash {
 
   /** Newest first. */
   async list(): Promise<TrashItem[]> {
-    const ids = (await unlessGone(readdir(this.folder))) ?? []
+    const ids = (await unlessMissing(readdir(this.folder))) ?? []
     const items = await Promise.all(ids.map((id) => this.read(id)))
     return items.filter((item) => item !== undefined).sort((a, b) => b.at - a.at)
   }

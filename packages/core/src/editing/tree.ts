@@ -1,9 +1,8 @@
 import { cp, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import { LIMITS } from '@agentdir/directory'
-import { hasCode } from '../util/errors'
+import { hasCode, isHeldOpen } from '@agentdir/kit'
 import { exists } from '../util/files'
-import { isHeldOpen } from '../util/rename'
 import { isHidden } from './paths'
 
 const byName = new Intl.Collator('en', { numeric: true })

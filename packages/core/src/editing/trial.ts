@@ -1,4 +1,5 @@
 import type { Script } from '@agentdir/directory'
+import { head, messageOf } from '@agentdir/kit'
 import type { Element } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Caller, Channel } from '../channel'
@@ -11,8 +12,6 @@ import { authorFrames, GuestError } from '../guest/run'
 import type { Delivery } from '../host'
 import type { Pending } from '../permissions/confirmations'
 import { Turn } from '../turn'
-import { messageOf } from '../util/errors'
-import { head } from '../util/values'
 
 /** No bot serves it, so no real channel shares its state or its workspace. */
 const SCRATCH: Channel = { platform: 'console', channelId: 'try', selfId: 'console', direct: false }

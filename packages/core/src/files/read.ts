@@ -1,6 +1,6 @@
+import { head } from '@agentdir/kit'
 import { CODE_OUTPUT_CHARS } from '../gate/overflow'
 import { objectSchema, type Tool, ToolError } from '../gate/tool'
-import { head } from '../util/values'
 import { normalizePath } from './paths'
 import { readText } from './tree'
 

@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises'
 import { type AgentFile, decodeText } from '@agentdir/directory'
+import { hasCode } from '@agentdir/kit'
 import { locateVisible } from '../agents/visible'
 import { OVERFLOW_FOLDER } from '../gate/overflow'
 import { ToolError } from '../gate/tool'
 import type { Turn } from '../turn'
-import { hasCode } from '../util/errors'
 import { isUnder, WORKSPACE_FOLDER } from './paths'
 import { Workspace } from './workspace'
 

@@ -1,12 +1,11 @@
-import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
+import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
+import { hasCode, replaceFile } from '@agentdir/kit'
 import { ToolError } from '../gate/tool'
 import type { Turn } from '../turn'
-import { hasCode } from '../util/errors'
 import { UNPORTABLE } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
-import { renameWhenFree, withDraftOf } from '../util/rename'
 import { WORKSPACE_FOLDER } from './paths'
 
 export const MAX_WORKSPACE_FILE_BYTES = 1024 * 1024
@@ -98,13 +97,4 @@ function checkRoom(files: AgentFile[], path: string, size: number): void {
         'Remove a file by writing null to it.',
     )
   }
-}
-
-/** By rename, so that neither a reader nor a crash ever meets half a file. */
-async function replaceFile(target: string, content: string): Promise<void> {
-  await mkdir(dirname(target), { recursive: true })
-  await withDraftOf(target, async (draft) => {
-    await writeFile(draft, content)
-    await renameWhenFree(draft, target)
-  })
 }

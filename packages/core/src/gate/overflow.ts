@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
+import { head } from '@agentdir/kit'
 import { LRUCache } from 'lru-cache'
 import { addressOf } from '../files/paths'
 import type { Turn } from '../turn'
-import { head } from '../util/values'
 import { ToolError } from './tool'
 
 /** Where the rest of a cut output is found. No file of an agent can have this name. */

@@ -1,26 +1,14 @@
+import { imageTypeOf, MIB } from '@agentdir/kit'
 import { ToolError } from '../gate/tool'
 import { isRecord } from '../util/values'
 
 /** YesImBot reads no larger resource. */
-const MAX_IMAGE_BYTES = 5 * 1024 * 1024
+const MAX_IMAGE_BYTES = 5 * MIB
 export const MAX_IMAGES = 8
-
-const SIGNATURES: [mediaType: string, start: RegExp][] = [
-  ['image/png', /^\x89PNG/],
-  ['image/jpeg', /^\xFF\xD8\xFF/],
-  ['image/gif', /^GIF8/],
-  ['image/webp', /^RIFF.{4}WEBP/s],
-]
 
 export interface Image {
   bytes: Uint8Array
   mediaType: string
-}
-
-/** Goes by the bytes: providers refuse a whole request over one mislabelled image. */
-export function imageTypeOf(bytes: Uint8Array): string | undefined {
-  const start = Buffer.from(bytes.subarray(0, 12)).toString('latin1')
-  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0]
 }
 
 export function toImage(bytes: Uint8Array): Image {

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import type { Agent, AgentFile } from '@agentdir/directory'
+import { hasCode } from '@agentdir/kit'
 import { locateVisible } from '../agents/visible'
-import { hasCode } from '../util/errors'
 
 /** A document as it is on the disk now. */
 export interface Source {

@@ -1,4 +1,4 @@
-import { head } from '../util/values'
+import { head } from '@agentdir/kit'
 
 /** A piece of a document, short enough to hand to the model. */
 export interface Passage {

@@ -1,4 +1,4 @@
-import { head } from '../util/values'
+import { head } from '@agentdir/kit'
 import { termsOf, weightOf } from './terms'
 
 /** Items, ranked by BM25. */

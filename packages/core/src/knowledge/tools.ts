@@ -1,7 +1,7 @@
+import { untilAborted } from '@agentdir/kit'
 import { addressOf } from '../files/paths'
 import { objectSchema, type Tool, type ToolContext, type ToolOutput } from '../gate/tool'
 import type { ModelTool } from '../tools/model-tool'
-import { untilAborted } from '../util/abort'
 import { isDocument } from './documents'
 import type { Passage } from './passages'
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
+import { messageOf } from '@agentdir/kit'
 import { channelKey } from '../channel'
-import { messageOf } from '../util/errors'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
 import { createRedactor } from './redact'

@@ -1,6 +1,7 @@
+import { head } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { Channel } from '../channel'
-import { head, oneLine } from '../util/values'
+import { oneLine } from '../util/values'
 import { type LedgerOutcome, outcomeOf } from './outcomes'
 import type { LedgerRecord, TurnRecord } from './records'
 import { ledgerText } from './texts'

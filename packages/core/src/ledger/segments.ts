@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { type FileHandle, mkdir, open, readdir, rm, stat, truncate } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { hasCode } from '../util/errors'
+import { unlessMissing } from '@agentdir/kit'
 
 export const FORMAT_VERSION = 1
 /** A segment takes records for this long at most, so its name tells how old the last one is. */
@@ -26,7 +26,7 @@ export type SegmentOrder = Pick<Segment, 'sequence' | 'openedAt'>
 
 /** Newest first. */
 export async function listSegments(folder: string): Promise<Segment[]> {
-  return segmentsAmong(folder, (await unlessMissing(readdir(folder))) ?? [])
+  return segmentsAmong(folder, (await unlessMissing(readdir(folder), 'ENOTDIR')) ?? [])
 }
 
 function segmentsAmong(folder: string, names: string[]): Segment[] {
@@ -102,7 +102,7 @@ export async function* linesBackwards(
   path: string,
   { start = 0, end = Infinity, sieve }: { start?: number; end?: number; sieve?: Sieve } = {},
 ): AsyncGenerator<Line> {
-  const file = await unlessMissing(open(path, 'r'))
+  const file = await unlessMissing(open(path, 'r'), 'ENOTDIR')
   if (!file) return
   try {
     let position = Math.min(end, (await file.stat()).size)
@@ -133,7 +133,7 @@ function* linesIn(bytes: Buffer, offset: number, sieve: Sieve = () => true): Gen
 }
 
 export async function sizeOf(path: string): Promise<number> {
-  return (await unlessMissing(stat(path)))?.size ?? 0
+  return (await unlessMissing(stat(path), 'ENOTDIR'))?.size ?? 0
 }
 
 /** Removes what was written before `before`, and the oldest segments beyond `maxBytes`. */
@@ -153,14 +153,4 @@ export async function pruneSegments(
 async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
   const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
   return buffer.subarray(0, bytesRead)
-}
-
-/** Retention may remove a file at any moment, and the folder appears with the first record. */
-async function unlessMissing<T>(task: Promise<T>): Promise<T | undefined> {
-  try {
-    return await task
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
-    throw error
-  }
 }

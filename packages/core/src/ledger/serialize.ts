@@ -1,4 +1,5 @@
-import { head, isRecord } from '../util/values'
+import { head } from '@agentdir/kit'
+import { isRecord } from '../util/values'
 import type { Attachment, CallRecord, LedgerRecord } from './records'
 import { isSecretKey, type Redact, REDACTED } from './redact'
 

@@ -1,6 +1,6 @@
+import { messageOf } from '@agentdir/kit'
 import { Refusal } from '../gate/tool'
 import type { Turn } from '../turn'
-import { messageOf } from '../util/errors'
 import type { CallRecord } from './records'
 
 /** A turn holds its records until it ends. The ledger shortens them further, after redacting. */

@@ -1,5 +1,6 @@
+import { imageTypeOf } from '@agentdir/kit'
 import { type Element, h } from 'koishi'
-import { type Image, imageTypeOf } from '../guest/images'
+import type { Image } from '../guest/images'
 import type { Occasion } from '../turn'
 import type { Attachment, ImageRecord, ReplyRecord, TurnRecord } from './records'
 

@@ -1,11 +1,11 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { hasCode, messageOf } from '@agentdir/kit'
 import { ReadBuffer, serializeMessage, type Transport } from '@modelcontextprotocol/client'
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio'
 import spawn from 'cross-spawn'
 import { onExit } from 'signal-exit'
-import { hasCode, messageOf } from '../util/errors'
 
 const IS_WINDOWS = process.platform === 'win32'
 /** How long a server has to save its work before it is killed. */

@@ -1,4 +1,5 @@
 // Only ever imported on demand, so that a bot without MCP servers does not load the client.
+import { messageOf, untilAborted } from '@agentdir/kit'
 import {
   type CallToolResult,
   Client,
@@ -12,8 +13,6 @@ import {
   type Tool as ListedTool,
   type Transport,
 } from '@modelcontextprotocol/client'
-import { untilAborted } from '../util/abort'
-import { messageOf } from '../util/errors'
 import { ProgramTransport } from './program'
 import type { Target } from './target'
 

@@ -1,4 +1,5 @@
 import { matchesTool } from '@agentdir/directory'
+import { messageOf, untilAborted } from '@agentdir/kit'
 import type { Caller, Channel } from '../channel'
 import {
   ANY_OBJECT,
@@ -11,8 +12,6 @@ import {
 import type { Request } from '../grants/requests'
 import { renderResult } from '../guest/images'
 import type { Turn } from '../turn'
-import { untilAborted } from '../util/abort'
-import { messageOf } from '../util/errors'
 import { requireGrant } from './granted'
 
 const BRIDGE_NAME = /^(?!mcp__)[a-z_][\w-]*(\.[a-z_][\w-]*)*$/i

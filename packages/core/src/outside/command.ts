@@ -1,6 +1,6 @@
+import { untilAborted } from '@agentdir/kit'
 import { type Argv, Command, type h, type Session } from 'koishi'
 import { objectSchema, Refusal, type Tool, ToolError } from '../gate/tool'
-import { untilAborted } from '../util/abort'
 import { type CommandValues, toArgv } from './command-argv'
 import { requireGrant } from './granted'
 import { isQuiet, quietSession, toText } from './quiet-session'

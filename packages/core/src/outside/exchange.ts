@@ -4,8 +4,8 @@ import { request as secure } from 'node:https'
 import type { LookupFunction } from 'node:net'
 import { promisify } from 'node:util'
 import { brotliDecompress, unzip } from 'node:zlib'
+import { hasCode } from '@agentdir/kit'
 import { ToolError } from '../gate/tool'
-import { hasCode } from '../util/errors'
 
 /** As base64, this still fits in one answer to the sandbox. */
 const MAX_BODY_BYTES = 4 * 1024 * 1024

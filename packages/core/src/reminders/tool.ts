@@ -1,10 +1,10 @@
+import { head } from '@agentdir/kit'
 import { MAX_NAME_CHARS } from '../channel'
 import { MEMBER_INPUT, speakerNamed } from '../chat/speakers'
 import { objectSchema, ToolError } from '../gate/tool'
 import type { ModelTool } from '../tools/model-tool'
 import type { Turn } from '../turn'
 import { describeTime, localTime } from '../util/time'
-import { head } from '../util/values'
 import type { Reminder } from './store'
 import { type Repeat, REPEATS, resolveWhen, WHEN_FORMS } from './when'
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
-import { hasCode } from '../util/errors'
+import { hasCode } from '@agentdir/kit'
 
 // A run names the plugin instance that makes it, so that a restart on the same machine can tell at
 // once which runs were cut off.

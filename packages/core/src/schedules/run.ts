@@ -1,4 +1,5 @@
 import { type Schedule, sessionKeyOf } from '@agentdir/directory'
+import { messageOf } from '@agentdir/kit'
 import type { Channel } from '../channel'
 import { toPost } from '../chat/post'
 import type { Engine } from '../engine'
@@ -6,7 +7,6 @@ import { callFromPerson } from '../gate/gate'
 import { scriptTool } from '../tools/script'
 import type { Turn } from '../turn'
 import type { Ending } from '../turns'
-import { messageOf } from '../util/errors'
 import type { RunEnd } from './slots'
 
 /** Runs a schedule once in a channel. */

@@ -1,8 +1,8 @@
+import { head } from '@agentdir/kit'
 import { $, type Context, Time } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../channel'
 import type { Paging, TaskPage } from '../tasks/paging'
 import { createUnlessTaken } from '../util/database'
-import { head } from '../util/values'
 import { createOwner, isGone } from './owner'
 
 /** A run whose process has not vouched for it in this time is taken to have been cut off. */

@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { type FolderFile, foldName, LIMITS } from '@agentdir/directory'
-import { MIB, UNPORTABLE } from '../util/files'
+import { MIB } from '@agentdir/kit'
+import { UNPORTABLE } from '../util/files'
 import { SharingError } from './messages'
 
 export const MAX_BYTES = 64 * MIB

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { hasCode, messageOf } from '../util/errors'
+import { hasCode, messageOf } from '@agentdir/kit'
 import { MAX_BYTES, tooLarge } from './bundle'
 import { SharingError } from './messages'
 

@@ -9,10 +9,10 @@ import {
   safeName,
   writeFolder,
 } from '@agentdir/directory'
+import { messageOf, unlessMissing } from '@agentdir/kit'
 import { move } from '../editing/tree'
 import { type Request, requestsOf } from '../grants/requests'
-import { messageOf } from '../util/errors'
-import { isInside, unlessGone } from '../util/files'
+import { isInside } from '../util/files'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
 import { writeStamp } from './stamp'
@@ -144,7 +144,7 @@ async function draftSkill(item: Item, scratch: string, root: string, to?: string
   const { agent: owner } = await loadDirectory(join(root, to))
   if (!owner) throw new SharingError('broken-agent', { path: join(root, to) })
   const skills = join(owner.path, 'skills')
-  const target = await unlessGone(realpath(skills))
+  const target = await unlessMissing(realpath(skills))
   if (target && !isInside(owner.path, target)) throw new SharingError('link', { path: skills })
 
   const folder = join(scratch, 'skills', safeName(item.name) || 'skill')

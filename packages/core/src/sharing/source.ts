@@ -9,7 +9,7 @@ import {
   SETTINGS_NAMES,
   SKILL_MANIFEST,
 } from '@agentdir/directory'
-import { messageOf } from '../util/errors'
+import { messageOf } from '@agentdir/kit'
 import { type Bundle, MAX_BYTES, readFolder, tooLarge } from './bundle'
 import { fetchRepository, isGitUrl } from './git'
 import { SharingError, text } from './messages'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hasCode } from '../util/errors'
+import { hasCode } from '@agentdir/kit'
 
 // Approvals are kept by an agent's name, in a database that the command line cannot reach. They
 // also depend on this file, so that whatever is installed under an old name starts without any.

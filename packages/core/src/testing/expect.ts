@@ -1,5 +1,6 @@
+import { head } from '@agentdir/kit'
 import type { CallRecord } from '../ledger/records'
-import { head, isRecord } from '../util/values'
+import { isRecord } from '../util/values'
 import {
   type Expectations,
   type ExpectedCall,

@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises'
+import { hasCode } from '@agentdir/kit'
 import { EditError } from '../editing/messages'
 import { isHidden, locateContent } from '../editing/paths'
-import { hasCode } from '../util/errors'
 
 const TESTS_FOLDER = 'tests'
 const TEST_FILE = /\.ya?ml$/i

@@ -1,7 +1,7 @@
 import { nextRun, parseDuration } from '@agentdir/directory'
+import { messageOf } from '@agentdir/kit'
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
 import { Time } from 'koishi'
-import { messageOf } from '../util/errors'
 import {
   type Conversation,
   CONVERSATION_SCHEMA,

@@ -1,9 +1,9 @@
+import { messageOf } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import SQLiteDriver from '@koishijs/plugin-database-sqlite'
 import { type Context, Logger, type Plugin } from 'koishi'
 import { ownSource, SHARED_MODULES } from '../guest/programs'
 import { Log } from '../log'
-import { messageOf } from '../util/errors'
 
 /** Code for the sandbox, after which `Date` runs on from another time. */
 function shiftDate(start: number): string {

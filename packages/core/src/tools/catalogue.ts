@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
-import { estimateTokens } from '../budget/tokens'
+import { estimateTokens, head } from '@agentdir/kit'
 import { createRanking, type Ranking } from '../knowledge/ranking'
-import { head } from '../util/values'
 
 /** A catalogue that would cost more than this is searched instead of read. */
 const MAX_LISTED_TOKENS = 2000

@@ -1,14 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
+import { head, imageTypeOf, MIB, withDeadline } from '@agentdir/kit'
 import type { ImagePart, TextPart } from 'ai'
 import type { h } from 'koishi'
-import { withDeadline } from '../abort'
 import type { Runtime } from '../channel/runtime'
 import { summarize } from '../errors'
-import { imageTypeOf } from '../storage/images'
 import { ASSET_ID_LENGTH } from '../storage/stores'
 import { adapterHosts } from './addresses'
-import { MIB } from './config'
 import { download } from './download'
 import type { Received } from './inputs'
 import { currentBot } from './send'
@@ -76,7 +74,7 @@ async function bytesOf(runtime: Runtime, attachment: Attachment): Promise<Uint8A
   if (downloads.hasFailed(id)) return undefined
   try {
     const bytes = await fetchLink(runtime, element.attrs.src)
-    const isUsable = element.type === 'img' ? imageTypeOf({ bytes }) : isText(bytes)
+    const isUsable = element.type === 'img' ? imageTypeOf(bytes) : isText(bytes)
     if (!isUsable) throw new Error('it is not in a format that models take')
     await downloads.keep(id, bytes)
     return bytes
@@ -95,13 +93,13 @@ export async function partOf(
 ): Promise<TextPart | ImagePart> {
   const { element, address } = attachment
   const bytes = await bytesOf(runtime, attachment)
-  const mediaType = bytes && imageTypeOf({ bytes })
+  const mediaType = bytes && imageTypeOf(bytes)
   if (mediaType) return { type: 'image', image: Buffer.from(bytes).toString('base64'), mediaType }
   if (!bytes || element.type === 'img' || !isText(bytes)) {
     return { type: 'text', text: `\n[${address} could not be loaded]` }
   }
   const whole = Buffer.from(bytes).toString()
-  const shown = whole.slice(0, MAX_SHOWN_CHARACTERS).replace(/[\ud800-\udbff]$/, '')
+  const shown = head(whole, MAX_SHOWN_CHARACTERS)
   const extent = shown === whole ? 'content' : 'start'
   return { type: 'text', text: `\n[${extent} of ${address}]\n${markLines(shown)}` }
 }

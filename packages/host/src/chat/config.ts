@@ -22,8 +22,6 @@ export interface ChatConfig {
   qq: { replies: number; groupMinutes: number; directMinutes: number }
 }
 
-export const MIB = 1024 * 1024
-
 /** Leaves room for a code fence to be closed and opened again. */
 const MIN_LENGTH = 100
 

@@ -2,10 +2,9 @@ import { lookup } from 'node:dns'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
 import type { LookupFunction } from 'node:net'
-import { withDeadline } from '../abort'
+import { MIB, withDeadline } from '@agentdir/kit'
 import type { Host } from '../host'
 import { accessTo, isPublic } from './addresses'
-import { MIB } from './config'
 
 const MAX_REDIRECTS = 3
 

@@ -6,9 +6,9 @@ import type {
   Input,
   MessageRecord,
 } from '@agentdir/host-api'
+import { MIB } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import { type Address, ChannelType } from '../scope'
-import { MIB } from './config'
 import { rememberForReplies } from './platforms/qq'
 
 const INLINE_DATA = /^(?:data:[^,]*;base64,|base64:\/\/)/

@@ -1,13 +1,12 @@
 import { readFile, stat } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Resource, SendOutcome } from '@agentdir/host-api'
+import { imageTypeOf, MIB } from '@agentdir/kit'
 import { type Bot, h, type Session } from 'koishi'
 import { summarize, toError } from '../errors'
 import type { Host } from '../host'
 import type { Scope } from '../scope'
-import { imageTypeOf } from '../storage/images'
 import { STORED_FILE } from '../storage/stores'
-import { MIB } from './config'
 import { download } from './download'
 import { platformOf } from './platforms'
 import type { Route, TextKind } from './platforms/platform'
@@ -62,7 +61,7 @@ function attachImages(host: Host, scope: Scope, { content, kind }: Outgoing): Pr
       if (kind === 'verbatim' && !STORED_FILE.test(src)) return true
       try {
         const image = await loadImage(host, scope, src)
-        const type = imageTypeOf(image)
+        const type = imageTypeOf(image.bytes, image.mediaType)
         if (!type) throw new Error(`${src} is not a PNG, JPEG, GIF or WebP image`)
         return h.image(Buffer.from(image.bytes), type)
       } catch (error) {

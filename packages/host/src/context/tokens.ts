@@ -1,9 +1,8 @@
 import type { AgentTool } from '@agentdir/host-api'
+import { estimateTokens, head, tail } from '@agentdir/kit'
 import type { ModelMessage } from 'ai'
 import { asImage } from '../models/images'
 
-/** In UTF-8: a token for four letters, and three tokens for four Chinese characters. */
-const BYTES_PER_TOKEN = 4
 const TOKENS_PER_MESSAGE = 4
 const TOKENS_PER_IMAGE = 1000
 const GAP = '\n[… left out …]\n'
@@ -11,8 +10,7 @@ const GAP = '\n[… left out …]\n'
 type Part = Exclude<ModelMessage['content'], string>[number]
 
 export function tokensIn(value: unknown): number {
-  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN)
+  return estimateTokens(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
 }
 
 function costOfPart(part: Part): number {
@@ -42,8 +40,5 @@ export function clip(text: string, maxTokens: number): string {
   const tokens = tokensIn(text)
   if (tokens <= maxTokens + tokensIn(GAP)) return text
   const half = Math.floor((text.length * maxTokens) / tokens / 2)
-  // Providers refuse half of a surrogate pair.
-  const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, '')
-  const tail = text.slice(text.length - half).replace(/^[\udc00-\udfff]/, '')
-  return head + GAP + tail
+  return head(text, half) + GAP + tail(text, half)
 }

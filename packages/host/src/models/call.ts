@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentTool } from '@agentdir/host-api'
+import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool, SharedV3Warning } from '@ai-sdk/provider'
 import { asSchema, type FlexibleSchema, type Schema } from '@ai-sdk/provider-utils'
 import type { ModelMessage } from 'ai'
-import { untilAborted, withDeadline } from '../abort'
 import type { Host } from '../host'
 import { AnswerBuilder, type ModelAnswer } from './answer'
 import type { Profile } from './catalog'
@@ -94,7 +94,7 @@ export async function callModel(
 
   for (let retries = 0; ; retries++) {
     try {
-      return await untilAborted(profile.queue(attempt), signal)
+      return await untilAborted(signal, profile.queue(attempt))
     } catch (cause) {
       signal.throwIfAborted()
       const error = diagnose(cause, request.model.modelId, profile.apiKey)

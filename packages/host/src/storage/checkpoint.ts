@@ -1,7 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { hasCode, replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
-import { isMissingFile } from '../errors'
 
 const FORMAT = 1
 
@@ -26,7 +25,7 @@ export function readCheckpoint(path: string, logger: Logger): Checkpoint {
   try {
     stored = JSON.parse(readFileSync(path, 'utf8')) as typeof stored
   } catch (error) {
-    if (!isMissingFile(error) && !(error instanceof SyntaxError)) throw error
+    if (!hasCode(error, 'ENOENT') && !(error instanceof SyntaxError)) throw error
     logger.warn('%s is lost, and will be made anew: %s', path, String(error))
     return UNREDUCED
   }
@@ -36,14 +35,11 @@ export function readCheckpoint(path: string, logger: Logger): Checkpoint {
 
 /**
  * After a crash or a full disk, the file is the old one or the new one, and whole. The old one costs
- * at worst a summary again, so no turn fails for it: Windows refuses while a virus scanner looks.
+ * at worst a summary again, so no turn fails for it.
  */
 export function writeCheckpoint(path: string, checkpoint: Checkpoint, logger: Logger): void {
-  const draft = `${path}.tmp`
   try {
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(draft, JSON.stringify({ format: FORMAT, ...checkpoint }))
-    renameSync(draft, path)
+    replaceFileSync(path, JSON.stringify({ format: FORMAT, ...checkpoint }))
   } catch (error) {
     logger.warn('%s was not saved, and is only held in memory: %s', path, String(error))
   }

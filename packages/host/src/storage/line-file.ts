@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { isMissingFile } from '../errors'
+import { hasCode } from '@agentdir/kit'
 
 const CHUNK_BYTES = 64 * 1024
 const NEWLINE = 0x0a
@@ -37,7 +37,7 @@ export class LineFile {
     try {
       appendFileSync(this.path, text)
     } catch (error) {
-      if (!isMissingFile(error)) throw error
+      if (!hasCode(error, 'ENOENT')) throw error
       mkdirSync(dirname(this.path), { recursive: true })
       appendFileSync(this.path, text)
     }
@@ -50,7 +50,7 @@ export class LineFile {
       descriptor = openSync(this.path, 'r')
     } catch (error) {
       // Retention may have removed it since its folder was listed.
-      if (isMissingFile(error)) return
+      if (hasCode(error, 'ENOENT')) return
       throw error
     }
     try {

@@ -1,6 +1,6 @@
 import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { isMissingFile } from '../errors'
+import { unlessMissing } from '@agentdir/kit'
 
 const STORES = ['assets', 'artifacts', 'failed-links']
 /** What even the smallest file takes of a disk. */
@@ -14,16 +14,9 @@ interface StoredFile {
   time: number
 }
 
-function unlessMissing<T>(fallback: T): (error: unknown) => T {
-  return (error) => {
-    // A file manager may leave files of its own among the channels' folders.
-    if (isMissingFile(error) || (error as NodeJS.ErrnoException).code === 'ENOTDIR') return fallback
-    throw error
-  }
-}
-
 async function pathsIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(unlessMissing([]))
+  // A file manager may leave files of its own among the channels' folders.
+  const names = (await unlessMissing(readdir(folder), 'ENOTDIR')) ?? []
   return names.map((name) => join(folder, name))
 }
 
@@ -67,7 +60,7 @@ export class Quota {
     for (const channel of await pathsIn(this.channelsFolder)) {
       const paths = await Promise.all(STORES.map((store) => pathsIn(join(channel, store))))
       for (const path of paths.flat()) {
-        const about = await stat(path).catch(unlessMissing(undefined))
+        const about = await unlessMissing(stat(path))
         if (!about?.isFile()) continue
         files.push({ path, bytes: Math.max(about.size, BLOCK_BYTES), time: about.mtimeMs })
       }

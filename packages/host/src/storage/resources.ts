@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ChannelResources, ChannelScope, Resource, ResourceReader } from '@agentdir/host-api'
-import { withDeadline } from '../abort'
+import { imageTypeOf, withDeadline } from '@agentdir/kit'
 import { toError } from '../errors'
 import { identityOf } from '../scope'
-import { imageTypeOf } from './images'
 import { safeName } from './names'
 import { Quota } from './quota'
 import { ResourceError } from './resource-error'
@@ -39,7 +38,7 @@ async function readThrough(
   if (uri.startsWith('artifact://')) return resources.artifacts.open(uri)
   if (uri.startsWith('asset://')) {
     const bytes = await resources.assets.get(uri.slice('asset://'.length))
-    return { bytes, mediaType: imageTypeOf({ bytes }) }
+    return { bytes, mediaType: imageTypeOf(bytes) }
   }
 
   const url = parseUri(uri)

@@ -1,7 +1,7 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { hasCode } from '@agentdir/kit'
 import { Time } from 'koishi'
-import { isMissingFile } from '../errors'
 import type { Host } from '../host'
 
 const SWEEP_INTERVAL_MS = 6 * Time.hour
@@ -20,7 +20,7 @@ async function namesIn(folder: string): Promise<string[]> {
   try {
     return await readdir(folder)
   } catch (error) {
-    if (isMissingFile(error)) return []
+    if (hasCode(error, 'ENOENT')) return []
     throw error
   }
 }
@@ -35,7 +35,7 @@ async function expire(path: string, cutoff: number): Promise<boolean> {
     return true
   } catch (error) {
     // The channel may be in use, with files that come and go.
-    if (isMissingFile(error) || (error as NodeJS.ErrnoException).code === 'ENOTEMPTY') return false
+    if (hasCode(error, 'ENOENT', 'ENOTEMPTY')) return false
     throw error
   }
 }

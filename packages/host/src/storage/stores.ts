@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { readFile, rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { ChannelResources, Resource } from '@agentdir/host-api'
-import { isMissingFile } from '../errors'
+import { hasCode, isHeldOpen, replaceFile } from '@agentdir/kit'
 import type { Quota } from './quota'
 import { ResourceError } from './resource-error'
 
@@ -18,28 +18,20 @@ const ASSET_ID = /^[0-9a-f]{32}$/
 const TOOL_NAME = /^[\w-]+$/
 const ARTIFACT_URI = /^artifact:\/\/[\w-]+\/([0-9a-f-]{36})$/
 
-/** A reader sees the whole file or none of it. */
 function save(quota: Quota, path: string, content: Uint8Array | string): Promise<void> {
-  return quota.admit(Buffer.byteLength(content), async () => {
-    const draft = `${path}.${randomUUID()}.tmp`
-    await mkdir(dirname(path), { recursive: true })
-    try {
-      await writeFile(draft, content)
-      await rename(draft, path).catch((error: NodeJS.ErrnoException) => {
-        // Windows does not replace a file that is being read. A name here never changes its content.
-        if (error.code !== 'EPERM' || !existsSync(path)) throw error
-      })
-    } finally {
-      await rm(draft, { force: true })
-    }
-  })
+  return quota.admit(Buffer.byteLength(content), () =>
+    replaceFile(path, content).catch((error: unknown) => {
+      // Windows does not replace a file that is being read. A name here never changes its content.
+      if (!isHeldOpen(error) || !existsSync(path)) throw error
+    }),
+  )
 }
 
 async function load(path: string, uri: string): Promise<Buffer> {
   try {
     return await readFile(path)
   } catch (error) {
-    if (!isMissingFile(error)) throw error
+    if (!hasCode(error, 'ENOENT')) throw error
     throw new ResourceError('resource_not_found', `${uri} does not exist in this channel`)
   }
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { AgentTool, ChannelResources, ToolModelOutput } from '@agentdir/host-api'
-import { imageTypeOf } from '../storage/images'
+import { head, imageTypeOf } from '@agentdir/kit'
 
 const MAX_CHARACTERS = 30_000
 
@@ -15,10 +15,9 @@ interface ReadResult {
 
 function page(text: string, offset: number, length = MAX_CHARACTERS): string {
   if (offset > text.length) throw new Error(`the offset is past the end, at ${text.length}`)
-  const longest = text.slice(offset, offset + Math.min(length, MAX_CHARACTERS))
-  if (offset + longest.length === text.length) return longest
-  // Providers refuse half of a surrogate pair.
-  const shown = longest.replace(/[\uD800-\uDBFF]$/, '')
+  const unread = text.slice(offset)
+  const shown = head(unread, Math.min(length, MAX_CHARACTERS))
+  if (shown.length === unread.length) return shown
   const end = offset + shown.length
   const rest = `[${text.length} characters in all. Read on with offset ${end}.]`
   return `${shown}\n${rest}`
@@ -38,7 +37,7 @@ async function read(
   const resource = await resources.openStrict(uri, signal)
   const { filename, mediaType } = resource
   const bytes = Buffer.from(resource.bytes)
-  const imageType = imageTypeOf(resource)
+  const imageType = imageTypeOf(resource.bytes, resource.mediaType)
   if (imageType) return { uri, filename, mediaType: imageType, image: bytes.toString('base64') }
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw new Error(`${uri} is neither UTF-8 text nor an image (${bytes.length} bytes)`)

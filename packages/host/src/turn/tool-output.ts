@@ -1,6 +1,6 @@
 import type { ChannelResources, ToolModelOutput, ToolOutputPart } from '@agentdir/host-api'
+import { imageTypeOf } from '@agentdir/kit'
 import type { ImagePart, JSONValue, TextPart, ToolResultPart } from 'ai'
-import { imageTypeOf } from '../storage/images'
 
 /** A tool's result as the model gets it. */
 export interface ToolOutput {
@@ -33,7 +33,7 @@ async function contentOutput(
       continue
     }
     const bytes = Buffer.from(part.data ?? '', 'base64')
-    const mediaType = imageTypeOf({ bytes, mediaType: part.mediaType })
+    const mediaType = imageTypeOf(bytes, part.mediaType)
     if (!mediaType) {
       lines.push(`[left out: ${part.mediaType ?? part.type} cannot be shown]`)
       continue

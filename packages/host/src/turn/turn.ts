@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type * as Api from '@agentdir/host-api'
+import { untilAborted } from '@agentdir/kit'
 import type { ModelMessage } from 'ai'
 import type { Session } from 'koishi'
-import { untilAborted } from '../abort'
 import { messagesIn, type Runtime } from '../channel/runtime'
 import { stamp } from '../chat/inputs'
 import { startTyping } from '../chat/typing'
@@ -149,7 +149,7 @@ export class Turn {
     const { maxSteps } = runtime.host.config
     let offersRead = hasAnythingToRead(runtime.resources)
     const hostTools = offersRead ? [readTool(runtime.resources)] : []
-    const briefing = await untilAborted(brief(runtime, hostTools), signal)
+    const briefing = await untilAborted(signal, brief(runtime, hostTools))
 
     for (let stepNumber = 0; stepNumber < maxSteps; stepNumber++) {
       // No step could follow the last, so an input that comes during it gets a turn of its own.
@@ -207,7 +207,7 @@ export class Turn {
     this.seen = entries
     this.position = history.lastId
     const source = { history, entries, own, images, briefing, stepNumber }
-    const draft = await untilAborted(buildMessages(runtime, context, source), signal)
+    const draft = await untilAborted(signal, buildMessages(runtime, context, source))
 
     // Nothing is paid for before this point, at which a plugin may have ended the turn.
     signal.throwIfAborted()
@@ -231,7 +231,7 @@ export class Turn {
       await this.outbox.flush()
     }
     const running = runCall(call, { runtime, turn: context, tools, messages })
-    const { output, images, terminal } = await untilAborted(running, context.signal, TOOL_GRACE_MS)
+    const { output, images, terminal } = await untilAborted(context.signal, running, TOOL_GRACE_MS)
 
     const { toolCallId, toolName } = call
     const result = { type: 'tool-result', toolCallId, toolName, output }

@@ -1,5 +1,6 @@
 import { randomBytes, randomInt, randomUUID } from 'node:crypto'
-import { formatBytes, KIB, MIB } from '../limits'
+import { MIB } from '@agentdir/kit'
+import { formatBytes, KIB } from '../limits'
 import type { Log } from '../log'
 import type { Answer, Job } from '../protocol'
 import type { GuestText } from './engine'

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module'
+import { messageOf, MIB } from '@agentdir/kit'
 import type * as Sucrase from 'sucrase'
 import type * as Parser from 'sucrase/dist/types/parser'
-import { formatBytes, MIB } from '../limits'
+import { formatBytes } from '../limits'
 import type { Meter } from '../meter'
-import { messageOf } from '../protocol'
 import type { Source } from '../types'
 import { BoundedCache } from './cache'
 

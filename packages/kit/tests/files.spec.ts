@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { mock } from 'node:test'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
-import { renameWhenFree } from '../src/util/rename'
+import { renameWhenFree } from '../src'
 
 /** Makes the next rename fail as it does on Windows while a file is open. */
 function refuseOnceOn(platform: NodeJS.Platform) {

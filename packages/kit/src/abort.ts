@@ -1,9 +1,13 @@
-/** Settles as `work` does, but stops waiting for it `graceMs` after an abort. */
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal, graceMs = 0): Promise<T> {
+/**
+ * Settles as `work` does, but stops waiting for it at an abort, or `graceMs` after one, and rejects
+ * with the signal's reason.
+ */
+export function untilAborted<T>(signal: AbortSignal, work: Promise<T>, graceMs = 0): Promise<T> {
   return new Promise((resolve, reject) => {
     let timer: NodeJS.Timeout | undefined
     const giveUp = (): void => {
-      timer = setTimeout(() => reject(signal.reason), graceMs)
+      if (graceMs > 0) timer = setTimeout(() => reject(signal.reason), graceMs)
+      else reject(signal.reason)
     }
     if (signal.aborted) giveUp()
     else signal.addEventListener('abort', giveUp, { once: true })
@@ -26,7 +30,7 @@ export async function withDeadline<T>(
   const timer = setTimeout(() => controller.abort(late()), ms)
   signal?.addEventListener('abort', follow)
   try {
-    return await untilAborted(work(controller.signal), controller.signal)
+    return await untilAborted(controller.signal, work(controller.signal))
   } finally {
     clearTimeout(timer)
     signal?.removeEventListener('abort', follow)

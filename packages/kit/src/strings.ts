@@ -1,0 +1,13 @@
+// Model providers refuse a text that holds half of a surrogate pair.
+
+/** The first `length` characters at most, never ending in half of a pair. */
+export function head(text: string, length: number): string {
+  if (text.length <= length) return text
+  return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')
+}
+
+/** The last `length` characters at most, never starting with half of a pair. */
+export function tail(text: string, length: number): string {
+  if (text.length <= length) return text
+  return text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '')
+}
