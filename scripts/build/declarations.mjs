@@ -19,8 +19,27 @@ function emitDeclarations(outDir) {
     outDir,
   })
   const host = ts.createCompilerHost(options)
-  const { diagnostics } = ts.createProgram(fileNames, options, host).emit()
+  const program = ts.createProgram(fileNames, options, host)
+  const { diagnostics } = program.emit()
   if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, host))
+  return program
+}
+
+/** rollup-plugin-dts exports a class as a value even where the source exports only its type. */
+function keepTypeOnlyExports(program, source) {
+  const checker = program.getTypeChecker()
+  const values = checker.getTypeOfSymbol(checker.getSymbolAtLocation(program.getSourceFile(source)))
+  const isValue = (specifier) => checker.getPropertyOfType(values, specifier.split(' as ').at(-1))
+  function split(statement, list) {
+    const specifiers = list.split(', ')
+    const types = specifiers.filter((specifier) => !isValue(specifier))
+    if (types.length === 0) return statement
+    return `export { ${specifiers.filter(isValue).join(', ')} };\nexport type { ${types.join(', ')} };`
+  }
+  return {
+    name: 'type-only-exports',
+    renderChunk: (code) => code.replace(/^export \{ (.+) \};$/gm, split),
+  }
 }
 
 /** Files that add to Koishi's types. No import leads to one that exports no public type. */
@@ -34,7 +53,7 @@ async function findAugmentations(folder) {
   return found
 }
 
-async function bundleOne(name, emitted) {
+async function bundleOne(name, emitted, program) {
   const emittedFor = (name) => join(emitted, relative(root, folderOf(name)))
   const entryOf = (name) => join(emittedFor(name), 'src/index.d.ts')
   const entry = entryOf(name)
@@ -56,7 +75,11 @@ async function bundleOne(name, emitted) {
 
   const bundle = await rollup({
     input: entry,
-    plugins: [workspace, dts({ respectExternal: true })],
+    plugins: [
+      workspace,
+      dts({ respectExternal: true }),
+      keepTypeOnlyExports(program, join(folderOf(name), 'src/index.ts')),
+    ],
     onwarn(warning) {
       // Types may refer to each other in circles; any other warning means broken typings.
       if (warning.code !== 'CIRCULAR_DEPENDENCY') throw new Error(`${name}: ${warning.message}`)
@@ -74,8 +97,8 @@ async function bundleOne(name, emitted) {
 async function bundleDeclarations(names) {
   const emitted = await realpath(await mkdtemp(join(tmpdir(), 'agentdir-types-')))
   try {
-    emitDeclarations(emitted)
-    for (const name of names) await bundleOne(name, emitted)
+    const program = emitDeclarations(emitted)
+    for (const name of names) await bundleOne(name, emitted, program)
   } finally {
     await rm(emitted, { recursive: true, force: true })
   }
