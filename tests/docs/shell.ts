@@ -10,7 +10,7 @@ const PACKAGES = ['', ...WORKSPACES].map(manifestOf)
 const PACKAGE_NAMES = PACKAGES.map(({ name }) => name)
 const TARBALLS = PACKAGES.map(({ name, version }) => `${name}-${version}.tgz`)
 
-function help(...args: string[]) {
+export function help(...args: string[]) {
   const env = { ...process.env, LC_ALL: 'en_US.UTF-8' }
   return execFileSync(process.execPath, [BIN, ...args, '--help'], { env, encoding: 'utf8' })
 }

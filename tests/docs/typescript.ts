@@ -4,7 +4,7 @@ import ts from 'typescript'
 import { ROOT } from './pages'
 
 /** Without the repository's own export condition, packages resolve to their built typings. */
-const OPTIONS: ts.CompilerOptions = {
+export const OPTIONS: ts.CompilerOptions = {
   target: ts.ScriptTarget.ES2023,
   module: ts.ModuleKind.Preserve,
   moduleResolution: ts.ModuleResolutionKind.Bundler,

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { describeAcl } from './acl'
+import { describeApp } from './app'
+import { describeCommandLine, describeSettings, readPackages } from './packages'
+
+/** Facts by the name of their file. Each is a line that stands alone, so their order says nothing. */
+export type Surface = Record<string, string[]>
+
+const FOLDER = join(__dirname, 'snapshot')
+
+export async function readBuild() {
+  const { packages, guest } = await readPackages()
+  const surface: Surface = {
+    ...Object.fromEntries(packages.map(({ id, lines }) => [`typings-${id}`, lines])),
+    'typings-scripts': guest,
+    exports: packages.flatMap(({ name, exported }) => exported.map((key) => `${name} ${key}`)),
+    settings: describeSettings(),
+    'command-line': describeCommandLine(),
+    acl: await describeAcl(),
+    ...(await describeApp()),
+  }
+  return { surface, packages }
+}
+
+export function readSnapshot(): Surface {
+  const linesIn = (file: string) =>
+    readFileSync(join(FOLDER, file), 'utf8').split(/\r?\n/).filter(Boolean)
+  return Object.fromEntries(
+    readdirSync(FOLDER).map((file) => [basename(file, '.txt'), linesIn(file)]),
+  )
+}
+
+export function writeSnapshot(surface: Surface) {
+  for (const [name, lines] of Object.entries(surface)) {
+    writeFileSync(join(FOLDER, `${name}.txt`), [...new Set(lines)].sort().join('\n') + '\n')
+  }
+}
+
+/** `mode: "a" | "b"` states two facts, so that a further choice is an addition. */
+function factsIn(line: string) {
+  const [, subject, choices] = /^(\S+: )("[^"]*"(?: \| "[^"]*")+)$/.exec(line) ?? []
+  return choices ? choices.split(' | ').map((choice) => subject + choice) : [line]
+}
+
+function onlyIn(one: Surface, other: Surface) {
+  return Object.entries(one).flatMap(([name, lines]) => {
+    const known = new Set(other[name]?.flatMap(factsIn))
+    return [...new Set(lines.flatMap(factsIn))]
+      .filter((fact) => !known.has(fact))
+      .map((fact) => `${name}.txt: ${fact}`)
+  })
+}
+
+/** What to say of lines that the build has lost, and of those that it has gained, if there are any. */
+export function compare(snapshot: Surface, build: Surface) {
+  const lost = onlyIn(snapshot, build).map((line) => `- ${line}`)
+  const gained = onlyIn(build, snapshot).map((line) => `+ ${line}`)
+  const broken = [
+    'The public surface has lost or changed the lines marked "-":',
+    ...lost,
+    ...gained,
+    'Bring them back. If no user can be hurt, as by a new optional parameter, delete them from',
+    'tests/surface/snapshot/ by hand, run `npm run surface:update`, and say why in the commit.',
+  ]
+  const outdated = ['The public surface has grown:', ...gained, 'Run `npm run surface:update`.']
+  return {
+    broken: lost.length > 0 ? broken.join('\n') : undefined,
+    outdated: gained.length > 0 ? outdated.join('\n') : undefined,
+  }
+}
