@@ -1,7 +1,6 @@
 import type { Snapshot } from '../agents/snapshot'
 import { entryNamed, servingVersion } from '../editing/agents'
 import type { Engine } from '../engine'
-import { fingerprint } from '../grants/grants'
 import { requestsOf, variablesOf } from '../grants/requests'
 import { type ShownRequest, showRequest } from '../grants/shown'
 import type { VariableState } from '../grants/variables'
@@ -40,7 +39,7 @@ export class GrantsApi {
     const agent = this.agentNamed(name)
     const requests = requestsOf(agent).map((request) => ({
       ...showRequest(request),
-      id: fingerprint(agent, request),
+      id: grants.idOf(agent, request),
       approved: grants.covers(agent, request),
     }))
     const used = requests.flatMap((request) => request.variables)

@@ -1,6 +1,6 @@
 import type { Agent } from '@agentdir/directory'
-import { storageKey } from '../channel'
 import type { Settings } from '../settings'
+import { fingerprintsOf } from './fingerprint'
 import { type Request, requestsOf } from './requests'
 
 /** Which requests the operator has approved. An approval holds for that exact request alone. */
@@ -25,8 +25,14 @@ export class Grants {
   /** Approves all that this version of the agent asks for, and returns what was new. */
   async approve(agent: Agent): Promise<Request[]> {
     const pending = this.pending(agent)
-    for (const request of pending) await this.approveOne(agent.name, fingerprint(agent, request))
+    for (const request of pending) await this.approveOne(agent.name, this.idOf(agent, request))
     return pending
+  }
+
+  /** The fingerprint under which a request is approved, or else would be. */
+  idOf(agent: Agent, request: Request): string {
+    const ids = fingerprintsOf(agent, request)
+    return ids.find((id) => this.settings.get('grant', id) === agent.name) ?? ids[0]
   }
 
   /** `id` is a request's fingerprint. */
@@ -50,13 +56,6 @@ export class Grants {
 
   covers(agent: Agent, request: Request): boolean {
     if (this.isTrusted(agent.name)) return true
-    return this.settings.get('grant', fingerprint(agent, request)) === agent.name
+    return this.settings.get('grant', this.idOf(agent, request)) === agent.name
   }
-}
-
-export function fingerprint(
-  { name, stamp = '' }: Agent & { stamp?: string },
-  request: Request,
-): string {
-  return storageKey(name, JSON.stringify(request) + stamp)
 }

@@ -6,7 +6,7 @@ import { hasSwallowedBackslash } from './named-file'
 import type { Section } from './section'
 import { splitPatterns } from './tool-list'
 
-const DEFAULT_TIMEOUT_SECONDS = 60
+export const DEFAULT_MCP_TIMEOUT_SECONDS = 60
 /** The longest that a timer can wait. */
 const MAX_TIMEOUT_SECONDS = Math.floor((2 ** 31 - 1) / 1000)
 const SERVER_NAME = /^[\p{L}\p{N}]([\p{L}\p{N}_.-]*[\p{L}\p{N}])?$/u
@@ -28,7 +28,7 @@ export function readMcpServer({ name, section }: Declaration): McpServer | undef
     origin.report.refuse(origin, { code: 'mcp.bad-name', params: { name } })
   }
   const toolTimeoutSeconds =
-    section.integer('tool_timeout_secs', 1, MAX_TIMEOUT_SECONDS) ?? DEFAULT_TIMEOUT_SECONDS
+    section.integer('tool_timeout_secs', 1, MAX_TIMEOUT_SECONDS) ?? DEFAULT_MCP_TIMEOUT_SECONDS
   const direct = readDirect(section, name)
   const common = { name, toolTimeoutSeconds, ...(direct.length > 0 && { direct }) }
 
