@@ -48,7 +48,7 @@ const TEXT_ONLY = {
 }
 
 export default defineConfig(
-  { ignores: ['**/lib/', '**/dist/', '.yarn/', 'bot/'] },
+  { ignores: ['**/lib/', '**/dist/', '.yarn/', 'bot/', 'tests/releases/*/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { load } from 'js-yaml'
+import * as core from 'koishi-plugin-agentdir'
+import * as host from 'koishi-plugin-agentdir-host'
+import * as studio from 'koishi-plugin-agentdir-studio'
+import { startApp } from '../support/app'
+import { afterTest } from '../support/cleanup'
+import { callTool, startModel, type Step } from '../support/model'
+import { until } from '../support/wait'
+
+/** Every folder is written at this time and opened soon after, so nothing expires or falls due. */
+export const WRITTEN_AT = Date.parse('2026-01-15T12:00:00Z')
+
+export const TYPED_VALUE = 'typed in the console'
+export const PASSWORD = '0'.repeat(24)
+/** A PNG of one pixel. */
+export const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+
+export const evalCode = (code: string) => callTool('evalJsCode', { code })
+
+/** A row of the ledger, without what is put into words when it is read. */
+export function factsOf({ turnId, at, agent, channel, outcome, reply, tokens }: core.LedgerRow) {
+  return {
+    turnId,
+    at,
+    agent,
+    channel: channel.channelId,
+    outcome,
+    reply: reply ?? '',
+    tokens: tokens ?? 0,
+  }
+}
+
+/** Runs the plugins on a bot's folder as its koishi.yml says, with a clock that starts at `time`. */
+export async function openBot(baseDir: string, time: number) {
+  const realNow = Date.now
+  const shift = time - realNow()
+  Date.now = () => realNow() + shift
+  afterTest(() => (Date.now = realNow))
+
+  const { plugins } = load(readFileSync(join(baseDir, 'koishi.yml'), 'utf8'))
+  const model = await startModel()
+  const providers = [{ id: 'main', type: 'openai-compatible', baseURL: model.baseURL }]
+  const { app, bot, logs } = await startApp(
+    (app) => {
+      app.plugin(host, { ...plugins['agentdir-host'], providers, chatModel: 'main:model' })
+      app.plugin(core, plugins.agentdir)
+      app.plugin(studio)
+    },
+    { baseDir },
+  )
+  await until(() => app.get('agentdir')?.list().length, 'the agents')
+
+  /** Gives what the bot answers. The channel `direct` is the user's own chat. */
+  async function say(channel: string, content: string, userId = 'member') {
+    const before = bot.sent.length
+    await bot.receive({ content, userId, channelId: channel === 'direct' ? undefined : channel })
+    await until(() => bot.sent.length > before, `an answer to ${content}`)
+    await until(() => app.agentdir.tasks.turns().length === 0, 'the end of the turn')
+    return bot.sent
+      .slice(before)
+      .map((message) => message.content)
+      .join('\n')
+  }
+
+  /** Has the model take these steps for a member, and gives the last request that it was sent. */
+  async function ask(channel: string, content: string, ...steps: Step[]) {
+    model.script(...steps)
+    await say(channel, `<at id="bot"/> ${content}`)
+    return JSON.stringify(model.requests.at(-1).messages)
+  }
+
+  const operate = (channel: string, command: string) => say(channel, command, 'operator')
+
+  /** Today's tokens of the agent, the channel and the member, in a group and in a direct chat. */
+  async function spend() {
+    const usage =
+      (await operate('main', 'agentdir.usage')) + (await say('direct', 'agentdir.usage'))
+    return usage.match(/[\d,]+(?= of )/g).map((tokens) => Number(tokens.replaceAll(',', '')))
+  }
+
+  return { app, agentdir: app.agentdir, model, logs, say, ask, operate, spend }
+}
