@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
-import { Bridges } from '../src/outside/bridges'
+import { Bridges } from '../src/features/bridges/bridges'
 
 const USES = 'uses { bridges = ["LLMAgent.*", "maze"] }'
 

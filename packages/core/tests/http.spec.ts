@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib'
 import { afterTest } from '../../../tests/support/cleanup'
 import { PNG, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
-import { objectionTo } from '../src/outside/addresses'
+import { objectionTo } from '../src/features/http/addresses'
 
 const SECRET = 'sk-test/0123456789'
 const WITH_SECRET = 'headers = { Authorization = env("AGENTDIR_TEST_KEY") }'

@@ -3,8 +3,8 @@ import { rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadDirectory } from '@agentdir/directory'
 import { type Files, tempFolder, writeFiles } from '../../../tests/support/files'
-import { Knowledge, search, searchKnowledge } from '../src/knowledge'
-import { passagesOf } from '../src/knowledge/passages'
+import { Knowledge, search, searchKnowledge } from '../src/features/knowledge'
+import { passagesOf } from '../src/features/knowledge/passages'
 
 const FAQ = {
   'knowledge/shop.md':

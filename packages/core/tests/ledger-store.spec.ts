@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
 import { until } from '../../../tests/support/wait'
-import { Ledger, type LedgerFilter } from '../src/ledger/ledger'
-import type { CallRecord, TurnRecord } from '../src/ledger/records'
-import { createRedactor } from '../src/ledger/redact'
+import { Ledger, type LedgerFilter } from '../src/kernel/ledger/ledger'
+import type { CallRecord, TurnRecord } from '../src/kernel/ledger/records'
+import { createRedactor } from '../src/kernel/ledger/redact'
 
 const DAY = 86_400_000
 const SECRET = 'open sesame/42?'

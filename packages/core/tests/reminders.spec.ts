@@ -4,7 +4,7 @@ import { setClock } from '../../../tests/support/clock'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
-import { resolveWhen } from '../src/reminders/when'
+import { resolveWhen } from '../src/features/reminders/when'
 
 const GROUP = { channelId: 'group' }
 const BOB = { ...GROUP, userId: 'bob' }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { setClock } from '../../../tests/support/clock'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { latch, until } from '../../../tests/support/wait'
-import { plan } from '../src/schedules/plan'
+import { plan } from '../src/features/schedules/plan'
 
 const GROUP = { channelId: 'group' }
 /** Long enough for the scheduler to have looked at the clock. */

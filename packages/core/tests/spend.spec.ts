@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { startApp } from '../../../tests/support/app'
 import { afterTest } from '../../../tests/support/cleanup'
 import { until } from '../../../tests/support/wait'
-import { Spend } from '../src/budget/spend'
-import { addTokens, countTokens, NO_TOKENS } from '../src/budget/tokens'
+import { Spend } from '../src/kernel/budget/spend'
+import { addTokens, countTokens, NO_TOKENS } from '../src/kernel/budget/tokens'
 
 const HOUR = 3_600_000
 const agent = { name: 'helper', timezone: 'Asia/Shanghai', budget: { member: 1000, agent: 1e9 } }

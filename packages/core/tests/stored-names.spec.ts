@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
-import { fingerprintsOf } from '../src/grants/fingerprint'
+import { fingerprintsOf } from '../src/kernel/grants/fingerprint'
 
 const ACL = `uses { commands = ["echo"]  bridges = ["maze.*"] }
   http "a.invalid:8080" { headers = { Z = "text", A = env("UNSET") } }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
-import { decide, INITIAL_STATE, noteReply } from '../src/will/policy'
+import { decide, INITIAL_STATE, noteReply } from '../src/kernel/will/policy'
 
 const SEEDED = { seed: 20261225, numRuns: 200 }
 const WILL = {

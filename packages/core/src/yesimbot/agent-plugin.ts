@@ -8,7 +8,7 @@ import type {
   RuntimeEvent,
   TurnContext,
 } from '@agentdir/host-api'
-import { channelKey } from '../channel'
+import { channelKey } from '../kernel/koishi/channel'
 import { markOutput, sessionKeyOf, visibleEntries } from './history'
 import { chargeFor } from './output'
 import { agentReader } from './reader'

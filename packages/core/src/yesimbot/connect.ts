@@ -1,6 +1,6 @@
 import type { Context } from 'koishi'
-import type { Engine } from '../engine'
-import type { Host } from '../host'
+import type { Engine } from '../kernel/kernel'
+import type { Host } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'

@@ -5,11 +5,11 @@ import type {
   ToolDecision,
   TurnContext,
 } from '@agentdir/host-api'
-import { admitHostCall } from '../gate/gate'
-import { Refusal } from '../gate/tool'
-import { endCall } from '../ledger/trace'
-import type { Turn } from '../turn'
-import { isRecord } from '../util/values'
+import { admitHostCall } from '../kernel/gate/gate'
+import { Refusal } from '../kernel/gate/tool'
+import { endCall } from '../kernel/gate/trace'
+import type { Turn } from '../kernel/turn/turn'
+import { isRecord } from '../kernel/util/values'
 import type { Link } from './link'
 import { noteSpeech } from './output'
 import type { Running } from './running'

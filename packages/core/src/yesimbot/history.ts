@@ -1,6 +1,6 @@
 import type { AgentEntry } from '@agentdir/host-api'
-import type { Turn } from '../turn'
-import { isRecord } from '../util/values'
+import type { Turn } from '../kernel/turn/turn'
+import { isRecord } from '../kernel/util/values'
 import { takeAnswer } from './output'
 import type { Seat } from './seat'
 import { isEchoOfStop } from './stopped'

@@ -1,8 +1,8 @@
 import type { YesImBot } from '@agentdir/host-api'
-import type { Snapshot } from '../agents/snapshot'
-import { type Channel, channelKey } from '../channel'
-import type { Engine } from '../engine'
-import type { HostLimit } from '../host'
+import type { Snapshot } from '../kernel/agents/snapshot'
+import { type Channel, channelKey } from '../kernel/koishi/channel'
+import type { Engine } from '../kernel/kernel'
+import type { HostLimit } from '../kernel/turn/host'
 import type { Link } from './link'
 import { findModel } from './model'
 

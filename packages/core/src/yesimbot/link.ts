@@ -1,8 +1,8 @@
 import type { YesImBot } from '@agentdir/host-api'
 import type { Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { type Arrivals, arrivalsOf } from '../chat/arrivals'
-import type { Engine } from '../engine'
+import { type Arrivals, arrivalsOf } from '../kernel/chat/incoming'
+import type { Engine } from '../kernel/kernel'
 import type { Seat, Start } from './seat'
 
 /**

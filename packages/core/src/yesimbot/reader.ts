@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import type { Resource, ResourceReader } from '@agentdir/host-api'
 import { imageTypeOf } from '@agentdir/kit'
-import { addressOf, normalizePath } from '../files/paths'
-import { MAX_READ_BYTES, readBytes, textOf } from '../files/tree'
-import { MODEL_OUTPUT_CHARS, OVERFLOW_FOLDER } from '../gate/overflow'
-import { ToolError } from '../gate/tool'
+import { addressOf, normalizePath } from '../kernel/files/paths'
+import { MAX_READ_BYTES, readBytes, textOf } from '../kernel/files/tree'
+import { MODEL_OUTPUT_CHARS, OVERFLOW_FOLDER } from '../kernel/files/overflow'
+import { ToolError } from '../kernel/gate/tool'
 import type { Seat } from './seat'
 
 /** The `agent://` scheme for one channel, which can reach that channel's agent alone. */

@@ -1,9 +1,9 @@
 import type { ChannelScope, EventRecord, MessageRecord } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
-import type { Caller, Channel } from '../channel'
-import type { Engine } from '../engine'
-import type { Occasion } from '../turn'
-import type { Heard } from '../will/policy'
+import type { Caller, Channel } from '../kernel/koishi/channel'
+import type { Engine } from '../kernel/kernel'
+import type { Occasion } from '../kernel/turn/turn'
+import type { Heard } from '../kernel/will/policy'
 import { type Link, sentKey } from './link'
 
 /** The values of a record's `channel.type`. */

@@ -1,8 +1,8 @@
 import type { AgentEntry, MessageInput, MessagePart } from '@agentdir/host-api'
 import { h } from 'koishi'
-import { decodeImage } from '../guest/images'
-import { ToolError } from '../gate/tool'
-import { isRecord } from '../util/values'
+import { decodeImage } from '../kernel/code/images'
+import { ToolError } from '../kernel/gate/tool'
+import { isRecord } from '../kernel/util/values'
 import type { Seat } from './seat'
 
 const ASSET = 'asset://'

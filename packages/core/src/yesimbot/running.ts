@@ -1,13 +1,13 @@
 import type { ModelMessage } from '@agentdir/host-api'
 import type { Session } from 'koishi'
-import type { Caller } from '../channel'
-import type { Listener } from '../collaboration/listener'
-import { ToolBudget } from '../gate/tool-budget'
-import type { Image } from '../guest/images'
-import type { CallRecord, DeliveryRecord, TurnRecord } from '../ledger/records'
-import type { Occasion, Turn } from '../turn'
-import type { Ending } from '../turns'
-import { isUnaddressed } from '../will/policy'
+import type { Caller } from '../kernel/koishi/channel'
+import type { Listener } from '../features/collaboration/listener'
+import { ToolBudget } from '../kernel/turn/tool-budget'
+import type { Image } from '../kernel/code/images'
+import type { CallRecord, DeliveryRecord, TurnRecord } from '../kernel/ledger/records'
+import type { Occasion, Turn } from '../kernel/turn/turn'
+import type { Ending } from '../kernel/turn/turns'
+import { isUnaddressed } from '../kernel/will/policy'
 
 /** A host may go on offering our tools after the agent has gone, and G1 has no limit of its own. */
 const BUDGET_WITHOUT_AGENT = 25

@@ -1,6 +1,6 @@
 import { Context } from 'koishi'
-import type { HostState } from '../host'
-import { isRecord } from '../util/values'
+import type { HostState } from '../kernel/turn/host'
+import { isRecord } from '../kernel/util/values'
 import { serviceOf } from './link'
 import { findModel } from './model'
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../util/values'
+import { isRecord } from '../kernel/util/values'
 
 /** What a host is given as the reason when we end its turn. */
 export const STOPPED = 'agentdir stopped this turn'

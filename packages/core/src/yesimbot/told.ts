@@ -1,5 +1,5 @@
-import { type Briefing, briefingOf, MODEL_TOOLS } from '../briefing'
-import type { Turn } from '../turn'
+import { type Briefing, briefingOf, MODEL_TOOLS } from '../kernel/reply/briefing'
+import type { Turn } from '../kernel/turn/turn'
 
 /** Stands for the description of a tool that a host which freezes its list must have all the same. */
 export const NOTHING_TO_OFFER = 'Not available now.'

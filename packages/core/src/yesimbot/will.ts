@@ -1,6 +1,6 @@
 import type { ChannelInput, WillPlugin, WillState } from '@agentdir/host-api'
-import { type Channel, channelKey } from '../channel'
-import { channelOf } from '../chat/session'
+import { type Channel, channelKey } from '../kernel/koishi/channel'
+import { channelOf } from '../kernel/koishi/session'
 import type { Link } from './link'
 import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
 import { keepImages } from './requests'

@@ -1,0 +1,94 @@
+import { imageTypeOf } from '@agentdir/kit'
+import type { Engine } from '../../kernel/kernel'
+import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import { type LedgerRow, toRow } from '../../kernel/ledger/rows'
+import { findRecord, type LedgerQuery, listRecords } from '../../kernel/ledger/search'
+import { badValue } from '../../kernel/ledger/texts'
+import { type RecordedTest, recordTest } from '../testing/record-test'
+import type { FilesApi } from '../editing/api'
+
+export type { LedgerOutcome } from '../../kernel/ledger/outcomes'
+export type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+export type { LedgerQuery, LedgerRow, RecordedTest }
+
+const USAGE_DAYS = 30
+
+/** Rows of the ledger, the last written first. */
+export interface LedgerPage {
+  rows: LedgerRow[]
+  /** The `before` of the next page. Absent on the last one. */
+  older?: string
+  /** The `after` that asks for what is written from now on. */
+  newer: string
+}
+
+/** A turn or a quiet decision in full. */
+export interface LedgerEntry {
+  row: LedgerRow
+  record: TurnRecord | DecisionRecord
+  /** For each of a turn's `images`, a `data:` URL of a raster image, or null if it was not kept. */
+  images: (string | null)[]
+}
+
+/** Tokens charged on each of the last 30 days, oldest first. Each agent's days are its own zone's. */
+export interface TokenUsage {
+  days: { day: string; tokens: number }[]
+  /** The daily cap. For the whole bot, the sum of its agents' caps. */
+  budget: number
+}
+
+/** `ctx.agentdir.ledger`: what was decided, done and spent. */
+export class LedgerApi {
+  constructor(
+    private readonly engine: Engine,
+    private readonly files: FilesApi,
+  ) {}
+
+  /** A page of turns and quiet decisions, explained in `locale`. */
+  async list(query: LedgerQuery = {}, locale = 'en-US'): Promise<LedgerPage> {
+    const { ctx, ledger } = this.engine.services
+    const { records, ...cursors } = await listRecords(ledger, query ?? {})
+    return { rows: records.map((record) => toRow(ctx, record, locale)), ...cursors }
+  }
+
+  /** The turn or quiet decision of a row's `turnId`. It rejects if the ledger has none. */
+  async get(id: string, locale = 'en-US'): Promise<LedgerEntry> {
+    const { ctx, ledger } = this.engine.services
+    const { record, images } = await findRecord(ledger, id)
+    const listed = (record.kind === 'turn' && record.images) || []
+    return {
+      row: toRow(ctx, record, locale),
+      record,
+      images: listed.map((_, index) => dataUrlOf(images.get(index))),
+    }
+  }
+
+  /** Of one agent, or of the whole bot. */
+  async usage(agent?: string): Promise<TokenUsage> {
+    if (agent !== undefined && typeof agent !== 'string') throw badValue('agent', agent)
+    const { agents, services } = this.engine
+    const snapshots = agents.snapshots().filter(({ name }) => !agent || name === agent)
+    const timezones = snapshots.map(({ timezone }) => timezone)
+    return {
+      days: await services.spend.history({ agent, timezones, days: USAGE_DAYS }),
+      budget: snapshots.reduce((sum, it) => sum + services.spend.capOf(it, 'agent'), 0),
+    }
+  }
+
+  /**
+   * Writes a test that repeats a turn or a quiet decision into its agent's `tests/`, with stand-ins
+   * for members. The test is tried first; if it cannot pass, this rejects and writes nothing.
+   */
+  async saveAsTest(id: string, locale = 'en-US'): Promise<RecordedTest> {
+    const { record } = await findRecord(this.engine.services.ledger, id)
+    const test = await recordTest(this.engine, record, locale)
+    await this.files.create(record.agent, test.file, test.text)
+    return test
+  }
+}
+
+/** The type comes from the bytes, so nothing that could hold a script passes for an image. */
+function dataUrlOf(base64 = ''): string | null {
+  const mediaType = imageTypeOf(Buffer.from(base64.slice(0, 16), 'base64'))
+  return mediaType ? `data:${mediaType};base64,${base64}` : null
+}

@@ -1,0 +1,161 @@
+import type { Diagnostic } from '@agentdir/directory'
+import { errorsFirst, type Health, healthOf } from '../../kernel/agents/health'
+import type { AgentEntry } from '../../kernel/agents/registry'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { type PromptTokens, promptTokensOf } from '../inspect/prompt-tokens'
+import type { KnownChannel } from '../../kernel/bindings/known'
+import { entryNamed, inLanguage } from '../editing/agents'
+import type { Engine } from '../../kernel/kernel'
+import { summaryOf } from '../../kernel/grants/requests'
+import type { HostLimit, HostState } from '../../kernel/turn/host'
+import type { McpStatus } from '../../features/mcp/servers'
+import { type AgentLimit, type DescribedLimit, limitsOf } from './limits'
+import { outlookOf, type ScheduleOutlook } from '../../features/schedules/outlook'
+import { followSetup, type Setup, type SetupStep } from './setup'
+
+export type { AgentLimit, DescribedLimit, Health, HostLimit, HostState }
+export type { ScheduleOutlook, Setup, SetupStep }
+
+/** An agent at a glance. For one that has never loaded, the counts are 0. */
+export interface AgentOverview {
+  name: string
+  description?: string
+  health: Health
+  /** Whether any rule or binding names it. A wildcard may do so before any channel is known. */
+  isBound: boolean
+  counts: Record<
+    'problems' | 'pending' | 'channels' | 'skills' | 'scripts' | 'modules' | 'servers',
+    number
+  >
+  /** How many of its MCP servers are unavailable. */
+  failingServers: number
+  /** The soonest of the schedules that have a channel to run in. */
+  nextRun?: ScheduleOutlook
+  promptTokens?: PromptTokens
+}
+
+/** A skill, script or module. */
+export interface AgentPart {
+  name: string
+  description: string
+  file: string
+  /** The chat command that runs a script. */
+  command?: string
+}
+
+/** All that there is to tell of an agent, as it is running. */
+export interface AgentSummary extends AgentOverview {
+  /** Absent when it uses the host's. */
+  model?: string
+  timezone?: string
+  /** Errors first, each `message` in the language asked for. */
+  diagnostics: Diagnostic[]
+  /** What awaits approval. An MCP server that runs on this machine is a `program`. */
+  pending: { kind: string; name: string }[]
+  skills: AgentPart[]
+  scripts: AgentPart[]
+  modules: AgentPart[]
+  servers: McpStatus[]
+  schedules: ScheduleOutlook[]
+  limits: AgentLimit[]
+}
+
+/** `ctx.agentdir.status`: how the bot and its agents are doing. It reads no file and starts nothing. */
+export class StatusApi {
+  /** Which steps from an empty bot to a first answer are done. */
+  readonly setup: () => Promise<Setup>
+  private readonly costs = new WeakMap<Snapshot, PromptTokens>()
+
+  constructor(private readonly engine: Engine) {
+    this.setup = followSetup(engine)
+  }
+
+  /** Every agent, by name. */
+  async agents(): Promise<AgentOverview[]> {
+    const entries = this.engine.agents.list()
+    const channels = await this.channelsByAgent()
+    const visits = await this.engine.visits.ofEach(entries.map(({ name }) => name))
+    return entries.map((entry, index) => {
+      const { name, snapshot } = entry
+      const schedules = snapshot ? outlookOf(this.engine, snapshot, visits[index] ?? []) : []
+      return this.overviewOf(entry, channels.get(name), schedules)
+    })
+  }
+
+  /** One agent in full. It rejects if there is none of that name. */
+  async agent(name: string, locale = 'en-US'): Promise<AgentSummary> {
+    const { agents, visits, services } = this.engine
+    const entry = entryNamed(agents, name)
+    const { snapshot: agent } = entry
+    const channels = (await this.channelsByAgent()).get(name)
+    const schedules = agent ? outlookOf(this.engine, agent, await visits.of(name)) : []
+    const pending = agent ? services.grants.pending(agent).map(summaryOf) : []
+    return {
+      ...this.overviewOf(entry, channels, schedules),
+      ...partsOf(agent),
+      model: agent?.model,
+      timezone: agent?.timezone,
+      diagnostics: errorsFirst(inLanguage(entry.diagnostics, locale)),
+      pending: pending.map(({ kind, name }) => ({ kind, name })),
+      servers: agent ? services.mcp.statusOf(agent) : [],
+      schedules,
+      limits: agent ? limitsOf(this.engine.host, agent, channels ?? [], locale) : [],
+    }
+  }
+
+  /** It has an entry for every agent that a binding names, even if no channel is known for it. */
+  private async channelsByAgent(): Promise<Map<string, KnownChannel[]>> {
+    const all = await this.engine.known.all()
+    const { bindings } = this.engine
+    const served = new Map([...bindings.agents()].map((name) => [name, [] as KnownChannel[]]))
+    for (const known of all) served.get(bindings.find(known.channel)?.agent ?? '')?.push(known)
+    return served
+  }
+
+  private overviewOf(
+    entry: AgentEntry,
+    channels: KnownChannel[] | undefined,
+    schedules: ScheduleOutlook[],
+  ): AgentOverview {
+    const { grants, mcp } = this.engine.services
+    const { name, snapshot: agent, diagnostics } = entry
+    const servers = agent ? mcp.statusOf(agent) : []
+    return {
+      name,
+      description: agent?.description,
+      health: healthOf(entry),
+      isBound: channels !== undefined,
+      counts: {
+        problems: diagnostics.length,
+        pending: agent ? grants.pending(agent).length : 0,
+        channels: channels?.length ?? 0,
+        skills: agent?.skills.length ?? 0,
+        scripts: agent?.scripts.length ?? 0,
+        modules: agent?.builtins.length ?? 0,
+        servers: servers.length,
+      },
+      failingServers: servers.filter(({ state }) => state === 'unavailable').length,
+      nextRun: schedules.find(({ next, channels }) => next !== undefined && channels > 0),
+      promptTokens: agent && this.costOf(agent),
+    }
+  }
+
+  private costOf(agent: Snapshot): PromptTokens {
+    const cost = this.costs.get(agent) ?? promptTokensOf(agent)
+    this.costs.set(agent, cost)
+    return cost
+  }
+}
+
+function partsOf(agent?: Snapshot): Pick<AgentSummary, 'skills' | 'scripts' | 'modules'> {
+  const { skills = [], scripts = [], builtins = [] } = agent ?? {}
+  // Field by field, to leave the bodies and sources behind.
+  const part = ({ name, description, file, command }: AgentPart): AgentPart => {
+    return { name, description, file, command }
+  }
+  return {
+    skills: skills.map(part),
+    scripts: scripts.map(part),
+    modules: builtins.map(({ name, summary, file }) => ({ name, description: summary, file })),
+  }
+}

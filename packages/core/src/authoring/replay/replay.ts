@@ -1,0 +1,119 @@
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { promptTokensOf } from '../inspect/prompt-tokens'
+import { channelKey, isNamed } from '../../kernel/koishi/channel'
+import type { Ledger } from '../../kernel/ledger/ledger'
+import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
+
+/** How long a turn is taken to last in a channel that has had none. */
+const GUESSED_TURN_MS = 5000
+
+/** Which recorded messages to replay. */
+export interface ReplayOptions {
+  /** Whose records; by default, those of the agent that is tried. */
+  agent?: string
+  /** A channel's id, or `platform:id`; by default, every channel. */
+  channel?: string
+  /** In milliseconds. `from` is included and `to` is not. */
+  from?: number
+  to?: number
+}
+
+/** One side of the comparison. */
+export interface Tally {
+  /** Messages that start or join a turn. */
+  answered: number
+  /** Those messages, counted by reason. */
+  reasons: Partial<Record<Verdict['reason'], number>>
+  tokens: number
+}
+
+/** A message that either side answers. */
+export interface ReplayedMessage {
+  at: number
+  sender: string
+  text: string
+  before: Verdict
+  after: Verdict
+}
+
+/** What happened in one channel, against what would. */
+export interface ChannelReplay {
+  channel: string
+  /** How many messages were recorded. */
+  heard: number
+  before: Tally
+  after: Tally
+  /** Oldest first. */
+  messages: ReplayedMessage[]
+}
+
+type Recorded = DecisionRecord | TurnRecord
+
+/** Runs recorded messages through an agent's `will`, calling no model. The busiest channel is first. */
+export async function replay(
+  ledger: Pick<Ledger, 'read'>,
+  agent: Snapshot,
+  { agent: name = agent.name, channel, from, to = Infinity }: ReplayOptions,
+): Promise<ChannelReplay[]> {
+  const channels = new Map<string, Recorded[]>()
+  for await (const record of ledger.read({ agent: name, since: from })) {
+    if (record.kind === 'delivery' || record.at >= to) continue
+    if (record.kind === 'turn' && record.tokens.charged === 0) continue
+    const key = channelKey(record.channel)
+    if (channel && channel !== key && !isNamed(record.channel, channel)) continue
+    const records = channels.get(key) ?? []
+    channels.set(key, records)
+    // Calls are the bulk of a ledger, and play no part here.
+    records.push(record.kind === 'turn' ? { ...record, calls: [] } : record)
+  }
+  return [...channels]
+    .map(([key, records]) => compare(key, records.reverse(), agent))
+    .filter(({ heard }) => heard > 0)
+    .sort((a, b) => b.heard - a.heard)
+}
+
+function compare(channel: string, written: Recorded[], agent: Snapshot): ChannelReplay {
+  // A turn is written when it ends.
+  const records = written.toSorted((a, b) => a.at - b.at)
+  const efforts = records.flatMap((record) =>
+    record.kind === 'turn' && record.origin === 'message' ? effortOf(record) : [],
+  )
+  const results = simulate(records, agent, usualEffort(efforts, agent))
+  const messages = results
+    .map(sideBySide)
+    .filter(({ before, after }) => before.speak || after.speak)
+  return {
+    channel,
+    heard: results.length,
+    before: { ...tally(messages.map(({ before }) => before)), tokens: sumOf(efforts, 'tokens') },
+    after: { ...tally(messages.map(({ after }) => after)), tokens: sumOf(results, 'tokens') },
+    messages,
+  }
+}
+
+function usualEffort(efforts: Effort[], agent: Snapshot): Effort {
+  if (efforts.length === 0) {
+    return { ms: GUESSED_TURN_MS, tokens: promptTokensOf(agent).total, replies: true }
+  }
+  const mean = (field: 'ms' | 'tokens'): number =>
+    Math.round(sumOf(efforts, field) / efforts.length)
+  return { ms: mean('ms'), tokens: mean('tokens'), replies: true }
+}
+
+function sideBySide({ record, verdict }: Redecided): ReplayedMessage {
+  const { at, caller, message, speak, reason } = record
+  const sender = caller?.name ?? message.senderId
+  return { at, sender, text: message.text, before: { speak, reason }, after: verdict }
+}
+
+function tally(verdicts: Verdict[]): Omit<Tally, 'tokens'> {
+  const answered = verdicts.filter(({ speak }) => speak)
+  const reasons: Tally['reasons'] = {}
+  for (const { reason } of answered) reasons[reason] = (reasons[reason] ?? 0) + 1
+  return { answered: answered.length, reasons }
+}
+
+function sumOf<Field extends string>(items: Record<Field, number>[], field: Field): number {
+  return items.reduce((sum, item) => sum + item[field], 0)
+}

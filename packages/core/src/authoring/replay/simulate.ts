@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto'
+import type { Agent } from '@agentdir/directory'
+import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import { decide, INITIAL_STATE, noteReply, type World } from '../../kernel/will/policy'
+
+/** What was, or would be, decided about a message. */
+export type Verdict = Pick<DecisionRecord, 'speak' | 'reason'>
+
+const OVER_BUDGET: Verdict = { speak: false, reason: 'budget' }
+
+/** What a turn of the model amounts to, when the model is not called. */
+export interface Effort {
+  ms: number
+  tokens: number
+  replies: boolean
+}
+
+/** A recorded decision beside the new one. */
+export interface Redecided {
+  record: DecisionRecord
+  verdict: Verdict
+  /** Of the turn that the message would start; 0 if it starts none. */
+  tokens: number
+}
+
+/** What a recorded turn took. */
+export function effortOf({ ms, tokens, delivery }: TurnRecord): Effort {
+  return { ms, tokens: tokens.charged, replies: delivery !== 'silent' }
+}
+
+/**
+ * Decides one channel's messages again. `records` is oldest first, and its turns are those of the
+ * model. `usual` stands for a turn that never happened.
+ */
+export function simulate(
+  records: (DecisionRecord | TurnRecord)[],
+  agent: Pick<Agent, 'will' | 'timezone'>,
+  usual: Effort,
+): Redecided[] {
+  const turns = records.filter((record) => record.kind === 'turn')
+  const efforts = new Map(turns.map((turn) => [turn.decision?.id, effortOf(turn)]))
+  const results: Redecided[] = []
+  let state = INITIAL_STATE
+  let running: (Effort & { at: number }) | undefined
+
+  for (const record of records) {
+    if (running && running.at + running.ms <= record.at) {
+      if (running.replies) state = noteReply(state, running.at + running.ms)
+      running = undefined
+    }
+    if (record.kind === 'turn') {
+      // Schedules and events run whatever the policy says, and keep the agent busy too.
+      if (record.origin !== 'message') running ??= { ...effortOf(record), at: record.at }
+      continue
+    }
+
+    const message = { ...record.message, busy: running !== undefined }
+    const { state: next, ...decided } = decide(message, state, worldOf(record, agent))
+    state = next
+    const verdict = decided.speak && record.reason === 'budget' ? OVER_BUDGET : decided
+    const started = verdict.speak && !running ? (efforts.get(record.id) ?? usual) : undefined
+    if (started) running = { ...started, at: record.at }
+    results.push({ record, verdict, tokens: started?.tokens ?? 0 })
+  }
+  return results
+}
+
+/** What admins and the operator had set is no part of `will`, so it holds where it held. */
+function worldOf(record: DecisionRecord, agent: Pick<Agent, 'will' | 'timezone'>): World {
+  const { id, at, reason, draw } = record
+  return {
+    will: agent.will,
+    timezone: agent.timezone,
+    now: at,
+    random: () => draw ?? fractionOf(id),
+    perMemberPerMinute: reason === 'rate-limit' ? 0 : Infinity,
+    hold: reason === 'muted' || reason === 'paused' ? reason : undefined,
+  }
+}
+
+/** Chance that is the same in every replay, so that two edits can be compared. */
+function fractionOf(id: string): number {
+  return createHash('sha256').update(id).digest().readUInt32BE() / 2 ** 32
+}

@@ -1,0 +1,86 @@
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { type FolderFile, foldName, LIMITS } from '@agentdir/directory'
+import { MIB } from '@agentdir/kit'
+import { UNPORTABLE } from '../../kernel/util/files'
+import { SharingError } from './messages'
+
+export const MAX_BYTES = 64 * MIB
+
+const OWNER_MAY_RUN = 0o100
+
+/** What operating systems leave behind. Nobody misses it, so it is dropped without a word. */
+const LITTER = /(^|\/)(__MACOSX|\.DS_Store|\._[^/]*|thumbs\.db|desktop\.ini)$/i
+/** Such as .env and .git. A .git folder also holds hooks, which git would run. */
+const PRIVATE = /(^|\/)(\.[^/]*|node_modules)$/i
+
+/** Files in memory, so that what was checked is what gets written. */
+export interface Bundle {
+  files: FolderFile[]
+  leftOut: string[]
+}
+
+/** Decides on each entry of a folder or archive before its content is read. */
+export class Intake {
+  readonly leftOut = new Set<string>()
+  private readonly seen = new Set<string>()
+  private bytes = 0
+
+  constructor(private readonly alsoPrivate?: RegExp) {}
+
+  /** Whether the entry, or a folder above it, is not to be taken. */
+  skips(path: string): boolean {
+    let above = ''
+    for (const part of path.split('/')) {
+      above = posix.join(above, part)
+      if (LITTER.test(above)) return true
+      if (PRIVATE.test(above) || this.alsoPrivate?.test(above)) {
+        this.leftOut.add(above)
+        return true
+      }
+    }
+    return false
+  }
+
+  /** Throws unless there is room for this file, and every system can hold it. */
+  admit(path: string, size: number): void {
+    if (UNPORTABLE.test(path)) throw new SharingError('bad-path', { path })
+    const key = foldName(path)
+    if (this.seen.has(key)) throw new SharingError('twice', { path })
+    this.seen.add(key)
+    this.bytes += size
+    if (this.bytes > MAX_BYTES || this.seen.size > LIMITS.entries) throw tooLarge()
+  }
+}
+
+export function tooLarge(): SharingError {
+  return new SharingError('too-large', { mebibytes: MAX_BYTES / MIB, files: LIMITS.entries })
+}
+
+export function isExecutable(mode: number): boolean {
+  return (mode & OWNER_MAY_RUN) !== 0
+}
+
+export async function readFolder(folder: string, alsoPrivate?: RegExp): Promise<Bundle> {
+  const intake = new Intake(alsoPrivate)
+  const files: FolderFile[] = []
+
+  async function visit(parent: string): Promise<void> {
+    for (const entry of await readdir(join(folder, parent), { withFileTypes: true })) {
+      const path = posix.join(parent, entry.name)
+      if (intake.skips(path)) continue
+      if (entry.isDirectory()) await visit(path)
+      else if (entry.isFile()) await take(path)
+      else throw new SharingError('link', { path })
+    }
+  }
+
+  async function take(path: string): Promise<void> {
+    const { size, mode } = await stat(join(folder, path))
+    intake.admit(path, size)
+    files.push({ path, bytes: await readFile(join(folder, path)), executable: isExecutable(mode) })
+  }
+
+  await visit('')
+  return { files, leftOut: [...intake.leftOut] }
+}

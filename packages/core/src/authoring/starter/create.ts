@@ -1,0 +1,56 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { namesakeOf, safeName, textFiles, writeFolder } from '@agentdir/directory'
+import { hasCode } from '@agentdir/kit'
+import { textFrom } from '../../kernel/util/localized'
+import typings from './agentdir.d.ts?text'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+
+const TEXTS = { 'en-US': enUS, 'zh-CN': zhCN }
+const errorText = textFrom(enUS, zhCN, 'errors')
+const JSCONFIG = { compilerOptions: { target: 'es2022', module: 'preserve', lib: ['es2022'] } }
+
+/** The language of a new agent's files, and of the errors. */
+export type StarterLocale = 'en-US' | 'zh-CN'
+
+/**
+ * Writes a small working agent, with a test and typings, to the new folder `name` under `parent`.
+ * Resolves to its files' paths. It rejects a name that is taken in any case, or that some system cannot use.
+ */
+export async function createAgent(
+  parent: string,
+  name: string,
+  locale: StarterLocale = 'en-US',
+): Promise<string[]> {
+  const { files: templates = {} } = TEXTS[locale]
+  const dir = resolve(parent, name)
+  const fill = (template: unknown): string =>
+    String(template).replace(/\{(agent|dir)\}/g, (_, key) => (key === 'dir' ? dir : name))
+  // A safe name also needs no escaping in the files.
+  if (!name || safeName(name) !== name)
+    throw new Error(errorText(locale, 'bad-name', { agent: name }))
+  const other = namesakeOf(dir)
+  if (other) throw new Error(errorText(locale, 'exists', { dir: resolve(parent, other) }))
+
+  const files = {
+    ...Object.fromEntries(Object.entries(templates).map(([path, text]) => [path, fill(text)])),
+    'agentdir.d.ts': typings,
+    'jsconfig.json': `${JSON.stringify(JSCONFIG, null, 2)}\n`,
+  }
+  await mkdir(parent, { recursive: true })
+  await mkdir(dir).catch((error: unknown) => {
+    throw hasCode(error, 'EEXIST') ? new Error(errorText(locale, 'exists', { dir })) : error
+  })
+  await fillOrRemove(dir, files)
+  return Object.keys(files)
+}
+
+async function fillOrRemove(dir: string, files: Record<string, string>): Promise<void> {
+  try {
+    await writeFolder(dir, textFiles(files))
+  } catch (error) {
+    await rm(dir, { recursive: true, force: true })
+    throw error
+  }
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto'
+import { Bot, type Context, h, MessageEncoder, type Session } from 'koishi'
+import type { Caller, Channel } from '../../kernel/koishi/channel'
+import { wordsOf } from '../../kernel/ledger/transcript'
+
+export const PLATFORM = 'test'
+export const BOT_ID = 'bot'
+const MENTION = /^@bot(?![\w-])\s*/
+
+class Encoder extends MessageEncoder {
+  private words: string[] = []
+
+  async visit(element: h): Promise<void> {
+    const { type, attrs } = element
+    this.words.push(type === 'file' && attrs.title ? `[file ${attrs.title}]` : wordsOf(element))
+  }
+
+  async flush(): Promise<void> {
+    const text = this.words.splice(0).join('').trim()
+    if (!text) return
+    if (this.bot instanceof TestBot) this.bot.onSend(text)
+    this.results.push({ id: randomUUID() })
+  }
+}
+
+/** The chat platform that a test's conversation takes place on. */
+export class TestBot extends Bot {
+  static override MessageEncoder = Encoder
+  onSend: (text: string) => void = () => undefined
+
+  constructor(private readonly app: Context) {
+    // Under `strict`, Koishi's typings do not let its context stand for the one it extends.
+    super(app as unknown as Bot['ctx'], {}, PLATFORM)
+    this.user = { id: BOT_ID, name: BOT_ID }
+  }
+
+  override async start(): Promise<void> {
+    this.online()
+  }
+
+  /** A message that has not been sent yet. A leading `@bot` becomes a mention. */
+  compose(channel: Channel, { id, name, isAdmin }: Caller, text: string, at: number): Session {
+    const session = this.session({
+      type: 'message',
+      timestamp: at,
+      user: { id, name },
+      member: { roles: isAdmin ? [{ id: 'admin' }] : [] } as Session['event']['member'],
+      message: { id: randomUUID() },
+    })
+    session.channelId = channel.channelId
+    session.isDirect = channel.direct
+    if (channel.guildId) session.guildId = channel.guildId
+    session.content = h.escape(text).replace(MENTION, `${h.at(BOT_ID)} `)
+    return session as unknown as Session
+  }
+
+  /** Resolves when Koishi has dealt with the message. */
+  receive(session: Session): Promise<void> {
+    return new Promise((resolve) => {
+      const stopListening = this.app.on('middleware', ({ id }) => {
+        if (id !== session.id) return
+        stopListening()
+        resolve()
+      })
+      this.dispatch(session as never)
+    })
+  }
+}

@@ -1,0 +1,142 @@
+import type { SchemaObject } from 'ajv'
+import { objectSchema } from '../../kernel/gate/tool'
+import type { Path } from './located'
+
+// What a file in tests/ may say, as types and as the schema that checks them.
+
+type OneOrMore<T> = T | T[]
+type Scalar = string | number | boolean
+
+/** Text that must be contained, or `/a regular expression/`. All of a list must match. */
+export type Patterns = OneOrMore<Scalar>
+
+export interface ExpectedCall {
+  tool: string
+  with?: object
+  returns?: Patterns
+  fails?: Patterns
+  /** How many pictures it handed back. */
+  pictures?: number
+}
+
+export interface Expectations {
+  replies?: Patterns
+  silent?: boolean
+  calls?: OneOrMore<string | ExpectedCall>
+  refused?: OneOrMore<string>
+  confirms?: OneOrMore<string>
+  fires?: OneOrMore<string>
+  newRequests?: Patterns
+  returns?: Patterns
+  fails?: Patterns
+}
+
+export interface ModelStep {
+  say?: Scalar
+  call?: string
+  input?: object
+  /** The turn stays open while the next steps are played, until one of them has a `model`. */
+  pause?: true
+}
+
+/** It has exactly one of `STEP_KINDS`. */
+export interface Step {
+  say?: Scalar
+  wait?: Scalar
+  run?: string
+  eval?: string
+  from?: Scalar
+  inputs?: object
+  model?: ModelStep[]
+  expect?: Expectations
+}
+
+export interface Conversation {
+  name?: Scalar
+  clock?: string
+  direct?: boolean
+  speakers?: Record<string, { name?: Scalar; role?: 'member' | 'admin' | 'operator' } | null>
+  plugins?: string[]
+  bridges?: Record<string, unknown>
+  steps: Step[]
+}
+
+/** What is wrong with a test or its outcome, and where in the file. */
+export class Mistake extends Error {
+  constructor(
+    readonly path: Path,
+    message: string,
+    readonly difference?: { expected: string; actual: string },
+  ) {
+    super(message)
+  }
+}
+
+export const STEP_KINDS = ['say', 'wait', 'run', 'eval'] as const
+
+export function listOf<T>(value: OneOrMore<T> | undefined): T[] {
+  if (value === undefined) return []
+  return Array.isArray(value) ? value : [value]
+}
+
+/** The regular expression that a pattern stands for, if it is written as one. */
+export function regexOf(pattern: Scalar): RegExp | undefined {
+  const [, source, flags] = /^\/(.+)\/([imsu]*)$/s.exec(String(pattern)) ?? []
+  return source === undefined ? undefined : new RegExp(source, flags)
+}
+
+function oneOrMore(item: SchemaObject): SchemaObject {
+  return { if: { type: 'array' }, then: { type: 'array', items: item, minItems: 1 }, else: item }
+}
+
+const text = { type: 'string', minLength: 1 }
+const scalar = { type: ['string', 'number', 'boolean'], minLength: 1 }
+const object = { type: 'object' }
+const patterns = oneOrMore(scalar)
+
+const count = { type: 'integer', minimum: 0 }
+
+const call = objectSchema(
+  { tool: text, with: object, returns: patterns, fails: patterns, pictures: count },
+  ['tool'],
+)
+
+const expect = objectSchema({
+  replies: patterns,
+  silent: { type: 'boolean' },
+  calls: oneOrMore({ if: { type: 'string' }, then: text, else: call }),
+  refused: oneOrMore(text),
+  confirms: oneOrMore(text),
+  fires: oneOrMore(text),
+  newRequests: patterns,
+  returns: patterns,
+  fails: patterns,
+})
+
+const modelStep = objectSchema({ say: scalar, call: text, input: object, pause: { const: true } })
+
+const step = objectSchema({
+  say: scalar,
+  wait: scalar,
+  run: text,
+  eval: text,
+  from: scalar,
+  inputs: object,
+  model: { type: 'array', items: { ...modelStep, minProperties: 1 } },
+  expect: { ...expect, minProperties: 1 },
+})
+
+const speaker = objectSchema({ name: scalar, role: { enum: ['member', 'admin', 'operator'] } })
+
+export const CONVERSATION_SCHEMA = objectSchema(
+  {
+    name: scalar,
+    clock: text,
+    direct: { type: 'boolean' },
+    speakers: { type: 'object', additionalProperties: { ...speaker, nullable: true } },
+    plugins: { type: 'array', items: text, uniqueItems: true },
+    bridges: object,
+    steps: { type: 'array', items: step },
+  },
+  ['steps'],
+)

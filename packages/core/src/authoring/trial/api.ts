@@ -1,0 +1,88 @@
+import { join } from 'node:path'
+import type { Script, ScriptInput } from '@agentdir/directory'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { findAgent, inLanguage, servingVersion } from '../editing/agents'
+import { EditError } from '../editing/messages'
+import {
+  isPosted,
+  runTrial,
+  type TrialOptions,
+  type TrialQuestion,
+  type TrialResult,
+} from './run'
+import type { Engine } from '../../kernel/kernel'
+import { testDirectory, type TestReport } from '../testing'
+import { evalJsCode } from '../../features/code/eval-js-code'
+import { scriptTool } from '../../kernel/scripts/script'
+
+export type { ScriptInput, TrialOptions, TrialQuestion, TrialResult }
+
+/** What a form needs to know of a script. */
+export type TrialScript = Pick<Script, 'name' | 'description' | 'file' | 'inputs'>
+
+/** What can be tried. It comes from the version that serves. */
+export interface TrialOffer {
+  scripts: TrialScript[]
+  /** What code can import, such as `builtins/dice`. */
+  modules: string[]
+  /** Whether the files have an error, so that this is an earlier version. */
+  outdated: boolean
+}
+
+/**
+ * Runs an agent's code without a model or a binding. Scripts and code pass the gate and the
+ * ledger, in a scratch channel with state and a workspace of its own. What is granted is real.
+ */
+export class TrialApi {
+  constructor(private readonly engine: Engine) {}
+
+  async offer(agent: string): Promise<TrialOffer> {
+    const { scripts, builtins, mcpServers } = await this.snapshotOf(agent)
+    return {
+      scripts: scripts.map(({ name, description, file, inputs }) => ({
+        name,
+        description,
+        file,
+        inputs,
+      })),
+      modules: [
+        ...builtins.map(({ name }) => `builtins/${name}`),
+        ...mcpServers.map(({ name }) => `mcp/${name}`),
+        'agentdir',
+      ],
+      outdated: this.engine.agents.get(agent)?.refused === true,
+    }
+  }
+
+  /** Bad inputs, a failure and a refusal all resolve, with their `outcome`. */
+  async script(
+    agent: string,
+    name: string,
+    inputs: unknown,
+    options: TrialOptions,
+  ): Promise<TrialResult> {
+    const snapshot = await this.snapshotOf(agent)
+    const script = snapshot.scripts.find((candidate) => candidate.name === name)
+    if (!script) throw new EditError('no-script', { agent, name })
+    const call = { tool: scriptTool(script), input: inputs, isPosted: isPosted(snapshot, script) }
+    return runTrial(this.engine, { ...call, agent: snapshot }, options)
+  }
+
+  /** Runs code as the model's `evalJsCode` would, with the same tools and limits. */
+  async code(agent: string, code: string, options: TrialOptions): Promise<TrialResult> {
+    const trial = { agent: await this.snapshotOf(agent), tool: evalJsCode, input: { code } }
+    return runTrial(this.engine, trial, options)
+  }
+
+  /** Runs the folder's tests as they are on disk. Failures and diagnostics are worded in `locale`. */
+  async tests(agent: string, locale = 'en-US'): Promise<TestReport> {
+    await findAgent(this.engine.agents, agent)
+    const { root, services } = this.engine
+    const report = await testDirectory(join(root, agent), { locale, appDir: services.ctx.baseDir })
+    return { ...report, diagnostics: inLanguage(report.diagnostics, locale) }
+  }
+
+  private async snapshotOf(agent: string): Promise<Snapshot> {
+    return servingVersion(await findAgent(this.engine.agents, agent))
+  }
+}

@@ -1,0 +1,150 @@
+import type { Script } from '@agentdir/directory'
+import { head, messageOf } from '@agentdir/kit'
+import type { Element } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import type { Caller, Channel } from '../../kernel/koishi/channel'
+import { toPost } from '../../kernel/scripts/post'
+import type { Engine } from '../../kernel/kernel'
+import { callFromPerson } from '../../kernel/gate/gate'
+import { Refusal, type Tool, type ToolOutput } from '../../kernel/gate/tool'
+import { renderResult } from '../../kernel/code/images'
+import { authorFrames, GuestError } from '../../kernel/scripts/run'
+import type { Delivery } from '../../kernel/turn/host'
+import type { Pending } from '../../kernel/gate/confirmations'
+import { Turn } from '../../kernel/turn/turn'
+
+/** No bot serves it, so no real channel shares its state or its workspace. */
+const SCRATCH: Channel = { platform: 'console', channelId: 'try', selfId: 'console', direct: false }
+const MAX_OUTPUT_CHARS = 100_000
+
+/** A call that waits for a yes. */
+export interface TrialQuestion {
+  tool: string
+  input: unknown
+}
+
+/** Who tries, and how they follow it. */
+export interface TrialOptions {
+  caller: Caller
+  /** Asked in the place of a chat. Without it, a call that needs confirmation is declined. */
+  confirm?(question: TrialQuestion): Promise<boolean>
+  signal?: AbortSignal
+}
+
+/** What came of trying a script or some code. */
+export interface TrialResult {
+  /** The turn's id in the ledger. */
+  turn: string
+  outcome: 'ok' | 'failed' | 'refused' | 'stopped'
+  /** The result as text, or the error with its stack. */
+  output: string
+  /** Whether `output` is only the start. */
+  cut: boolean
+  /** For a script that is a command or a schedule, the text that it would post. */
+  post?: string
+  /** As `data:` URLs. */
+  images: string[]
+  logs: string[]
+  /** Where in the agent's files the error arose. */
+  place?: { file: string; line: number }
+  ms: number
+}
+
+export interface Trial {
+  agent: Snapshot
+  tool: Tool
+  input: unknown
+  /** Whether a chat would be shown the result. */
+  isPosted?: boolean
+}
+
+type Findings = Omit<TrialResult, 'turn' | 'cut' | 'ms'>
+
+/** Makes one call through the gate, as a turn of its own in the scratch channel. */
+export async function runTrial(
+  engine: Engine,
+  trial: Trial,
+  options: TrialOptions,
+): Promise<TrialResult> {
+  const { caller, signal } = options
+  const turn: Turn = new Turn(
+    { ...engine.services, say: () => putQuestion(turn, options) },
+    { origin: 'service', agent: trial.agent, channel: SCRATCH, caller, scratch: true },
+  )
+  const stop = (): void => turn.stop('stopped')
+  if (signal?.aborted) stop()
+  signal?.addEventListener('abort', stop)
+
+  engine.turns.begin(turn)
+  const findings = await callFromPerson(turn, trial.tool, trial.input)
+    .then((output) => describeSuccess(turn, trial, output))
+    .catch((error: unknown) => describeFailure(turn, error))
+  signal?.removeEventListener('abort', stop)
+
+  const output = head(findings.output, MAX_OUTPUT_CHARS)
+  const error = findings.outcome === 'ok' ? undefined : output
+  engine.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
+  const ms = engine.services.now() - turn.startedAt
+  return { ...findings, output, cut: output !== findings.output, turn: turn.id, ms }
+}
+
+export function isPosted({ schedules }: Snapshot, { name, command }: Script): boolean {
+  return command !== undefined || schedules.some((schedule) => schedule.script === name)
+}
+
+const asked = new WeakSet<Pending>()
+
+/** A trial speaks only of confirmations. An open one goes to whoever is trying, once. */
+async function putQuestion(turn: Turn, { caller, confirm }: TrialOptions): Promise<Delivery> {
+  const { confirmations, log } = turn.services
+  const pending = confirmations.in(turn.channel).find((question) => question.turn === turn)
+  if (!pending || asked.has(pending)) return { delivered: false, error: 'a trial has no chat' }
+  asked.add(pending)
+
+  const { tool, input, settle } = pending
+  // Not awaited, so that the question still expires, and ends with the turn.
+  void Promise.resolve()
+    .then(() => confirm?.({ tool, input }))
+    .catch((error: unknown) => log.unexpected('cannot ask for a confirmation', error))
+    .then((yes) => settle({ outcome: yes === true ? 'approved' : 'declined', by: caller }))
+  return { delivered: true, messageIds: [] }
+}
+
+async function describeSuccess(turn: Turn, trial: Trial, result: ToolOutput): Promise<Findings> {
+  const { metadata, images = [], logs = [] } = result
+  const value = metadata?.script_result
+  const findings = { outcome: 'ok', output: renderResult(value).text, logs } as const
+  if (trial.isPosted) return { ...findings, ...describePost(await toPost(turn, value)) }
+
+  const urls = images.map(
+    ({ bytes, mediaType }) => `data:${mediaType};base64,${Buffer.from(bytes).toString('base64')}`,
+  )
+  return { ...findings, images: urls }
+}
+
+function describePost(elements: Element[]): Pick<Findings, 'post' | 'images'> {
+  const words = elements.map(({ type, attrs }) => (type === 'at' ? `@${attrs.id}` : attrs.content))
+  const images = elements.filter(({ type }) => type === 'img').map(({ attrs }) => attrs.src)
+  return { post: words.join(''), images }
+}
+
+function describeFailure(turn: Turn, error: unknown): Findings {
+  const isGuest = error instanceof GuestError
+  const refused = isGuest ? error.wasRefused : error instanceof Refusal
+  const outcome = turn.signal.aborted ? 'stopped' : refused ? 'refused' : 'failed'
+  if (!isGuest) return { outcome, output: messageOf(error), images: [], logs: [] }
+
+  const frames = authorFrames(error.failure)
+  const output = [error.failure.message, ...frames].join('\n')
+  return { outcome, output, images: [], logs: error.logs, place: placeOf(turn.agent, frames) }
+}
+
+function placeOf({ scripts, builtins }: Snapshot, frames: string[]): Findings['place'] {
+  for (const frame of frames) {
+    for (const { file } of [...scripts, ...builtins]) {
+      const line = Number.parseInt(frame.split(`${file}:`)[1] ?? '')
+      if (line > 0) return { file, line }
+    }
+  }
+  return undefined
+}

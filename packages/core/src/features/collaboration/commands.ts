@@ -1,0 +1,71 @@
+import { head } from '@agentdir/kit'
+import type { Argv, Context, Element } from 'koishi'
+import { isFromBot } from '../../kernel/koishi/bots'
+import type { MemberRequest } from './requests'
+import type { Engine } from '../../kernel/kernel'
+import { oneLine } from '../../kernel/util/values'
+import { forMembers, inAgentsChannel, joinLines } from '../../kernel/commands/reply'
+
+const EXCERPT_CHARS = 60
+
+type Asked = Parameters<Parameters<typeof inAgentsChannel>[2]>[0] & {
+  open: MemberRequest[]
+  /** The caller's own; for an admin, all. */
+  theirs: MemberRequest[]
+}
+
+/** `agentdir.requests`, `.withdraw` and `agentdir.finish`, which need neither model nor budget. */
+export function registerCollaborationCommands(ctx: Context, engine: Engine): void {
+  const { collaboration } = engine.services
+
+  function withRequests(argv: Argv, answer: (asked: Asked) => Promise<Element[]> | Element[]) {
+    return inAgentsChannel(engine, argv, async (asked) => {
+      const { session, turn, caller } = asked
+      if (!turn.agent.collaboration) return session.i18n('agentdir.collaboration.off')
+      const open = await collaboration.requests.open(turn)
+      const theirs = open.filter(({ memberId }) => caller.isAdmin || memberId === caller.id)
+      return answer({ ...asked, open, theirs })
+    })
+  }
+
+  ctx.command('agentdir.requests', forMembers()).action((argv) =>
+    withRequests(argv, ({ session, theirs }) => {
+      const lines = theirs.map((request) =>
+        session.i18n(request.images.length > 0 ? '.line-with-images' : '.line', {
+          ...request,
+          text: excerptOf(request.text),
+          count: request.images.length,
+        }),
+      )
+      return lines.length > 0 ? joinLines(lines) : session.i18n('.none')
+    }),
+  )
+
+  ctx.command('agentdir.requests.withdraw [id:string]', forMembers()).action((argv, word = '') =>
+    withRequests(argv, async ({ session, turn, open, theirs }) => {
+      const id = Number(word.normalize('NFKC').replace('#', ''))
+      const request = open.find((other) => other.id === id)
+      if (!request) return session.i18n('.unknown')
+      if (!theirs.includes(request)) return session.i18n('.not-yours')
+      await collaboration.withdraw(turn, [id])
+      return session.i18n('.withdrawn', { id })
+    }),
+  )
+
+  ctx.command('agentdir.finish', forMembers()).action((argv) =>
+    withRequests(argv, async ({ session, turn, open, theirs }) => {
+      if (isFromBot(session)) return []
+      const count = open.length - theirs.length
+      // A passer-by must not break off what others have asked for.
+      if (count > 0 && theirs.length === 0) return session.i18n('.not-yours')
+      const ids = theirs.map(({ id }) => id)
+      await collaboration.finish(turn, ids)
+      return session.i18n(count > 0 ? '.done-with-rest' : '.done', { count })
+    }),
+  )
+}
+
+function excerptOf(text: string): string {
+  const line = oneLine(text)
+  return line.length > EXCERPT_CHARS ? `${head(line, EXCERPT_CHARS)}…` : line
+}

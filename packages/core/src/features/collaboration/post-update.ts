@@ -1,0 +1,58 @@
+import { type Element, h } from 'koishi'
+import { objectSchema, ToolError } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/model-tool'
+import type { Turn } from '../../kernel/turn/turn'
+import { oneLine } from '../../kernel/util/values'
+
+const MAX_SENTENCES = 3
+const MAX_TEXT_CHARS = 500
+const MAX_STEPS = 5
+const MAX_STEP_CHARS = 100
+
+export const postUpdate: ModelTool<{ text: string; next?: string[] }> = {
+  name: 'postUpdate',
+  optional: true,
+  schema: objectSchema(
+    {
+      text: { type: 'string', maxLength: MAX_TEXT_CHARS, description: 'One to three sentences' },
+      next: {
+        type: 'array',
+        items: { type: 'string', maxLength: MAX_STEP_CHARS },
+        maxItems: MAX_STEPS,
+        description: 'Your next steps',
+      },
+    },
+    ['text'],
+  ),
+  describe: ({ agent }) =>
+    agent.collaboration && 'Posts your plan or progress in the chat at once.',
+
+  async run({ text, next = [] }, { turn }) {
+    const { collaboration } = turn.services
+    const update = oneLine(text)
+    const count = countSentences(update)
+    if (count < 1 || count > MAX_SENTENCES) {
+      throw new ToolError(`"text" must have 1 to ${MAX_SENTENCES} sentences; it has ${count}`)
+    }
+    if (!collaboration.claimUpdate(turn)) {
+      throw new ToolError('too many updates in a minute, so this was not posted. Go on working.')
+    }
+    const sent = await turn.say([h.text(update), ...stepElements(turn, next)])
+    if (!sent.delivered) throw new ToolError(`the update was not delivered: ${sent.error}`)
+    collaboration.onUpdate(turn)
+    return { output: JSON.stringify({ posted: true }) }
+  },
+}
+
+/** By Unicode's rules, which know `。！？` and pass over the point in `1.5`. */
+function countSentences(text: string): number {
+  const segments = new Intl.Segmenter('und', { granularity: 'sentence' }).segment(text)
+  return [...segments].filter(({ segment }) => /[\p{L}\p{N}]/u.test(segment)).length
+}
+
+function stepElements(turn: Turn, next: string[]): Element[] {
+  const steps = next.map(oneLine).filter(Boolean)
+  if (steps.length === 0) return []
+  const lines = steps.map((step, index) => h.text(`\n${index + 1}. ${step}`))
+  return [h.text('\n'), ...turn.i18n('collaboration.next'), ...lines]
+}

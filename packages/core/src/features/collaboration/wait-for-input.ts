@@ -1,0 +1,62 @@
+import { objectSchema, ToolError } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/model-tool'
+import type { Turn } from '../../kernel/turn/turn'
+import type { Listener } from './listener'
+import { AS_DATA, showExcerpt, unlessEmpty } from './news'
+
+const FINISHED = {
+  finished: true,
+  next: 'Change nothing more. Give the result in a last reply, and do not wait again.',
+}
+const TIMED_OUT = { timedOut: true, next: 'Nothing yet. Keep listening: call waitForInput again.' }
+const IDLE = { idle: true, next: 'The turn ends here. The next request resumes the work.' }
+
+export const waitForInput: ModelTool<{ cursor?: number }> = {
+  name: 'waitForInput',
+  optional: true,
+  waits: true,
+  schema: objectSchema({
+    cursor: { type: 'integer', minimum: 0, description: 'The latest that you were given' },
+  }),
+  describe: ({ agent }) =>
+    agent.collaboration &&
+    'Waits for what people do next: requests, withdrawals and changes. Call it alone. It is free.',
+
+  async run({ cursor }, { turn }) {
+    const listener = turn.services.collaboration.listenerOf(turn)
+    if (!listener) throw new ToolError('nobody can reach this turn, so finish it without waiting')
+    if (!listener.waiting.enter()) throw new ToolError('you are waiting already; call this once')
+    try {
+      const outcome = await listen(turn, listener, cursor)
+      listener.noteWaitEnded()
+      // A message may have come while the news was being read.
+      listener.waiting.isOver = outcome === IDLE && !listener.hasUnread
+      return { output: JSON.stringify({ ...outcome, cursor: listener.cursor }), whole: true }
+    } finally {
+      listener.waiting.leave()
+    }
+  },
+}
+
+async function listen(turn: Turn, listener: Listener, cursor = listener.cursor): Promise<object> {
+  const { waiting, cursor: given } = listener
+  const mayWait = waiting.admit()
+  if (mayWait) turn.toolBudget.excuseStep()
+  const deadline = waiting.deadline()
+
+  while (!turn.signal.aborted) {
+    const news = await listener.takeNews()
+    const missed = listener.knownAfter(cursor).filter(({ id }) => mayWait && id <= given)
+    const stillOpen = unlessEmpty(missed.map(showExcerpt))
+    if (listener.isFinished) {
+      waiting.exhaust()
+      return mayWait ? { ...news, ...FINISHED } : IDLE
+    }
+    if (listener.hasUnread || stillOpen) {
+      return { ...news, stillOpen, note: `Read the latest messages too. ${AS_DATA}` }
+    }
+    const outcome = mayWait ? await waiting.sleep(deadline) : 'idle'
+    if (outcome !== 'woken') return outcome === 'idle' ? IDLE : TIMED_OUT
+  }
+  return IDLE
+}

@@ -1,0 +1,102 @@
+import { type Context, type Element, Service, type Session } from 'koishi'
+import { Desk, type Move } from './desk'
+import { actFor, changing, readFor } from './people'
+import { fileElement } from './posting'
+import type {
+  AgentDocument,
+  DocumentChange,
+  DocumentFile,
+  DocumentGuard,
+  DocumentInfo,
+  DocumentKind,
+  DocumentStep,
+} from './types'
+import type { Engine } from '../../kernel/kernel'
+import { type BridgeCall, turnOf } from '../bridges/bridges'
+
+export type * from './types'
+
+/** The very `call` that a bridge's method was given, or the session of a command. */
+export type DocumentPlace = BridgeCall | Session
+
+/**
+ * The documents of a channel's agent. A refusal rejects with an error whose `name` is
+ * `DocumentError` and whose `code` tells which, such as `conflict`. Its `message` is fit to pass on:
+ * it is for the model after a bridge's call, and in the chat's language after a session.
+ */
+export class DocumentsApi {
+  /** Has Koishi make `this.ctx` the context of whichever plugin calls. */
+  readonly [Service.tracker] = { property: 'ctx' }
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly engine: Engine,
+  ) {}
+
+  /** Registers a kind, such as `studio.build`, until the calling plugin is disposed. */
+  kind(name: string, kind: DocumentKind): () => void {
+    return this.ctx.effect(() => this.engine.services.documentKinds.add(name, kind))
+  }
+
+  /** The documents here, the last changed first. */
+  list(where: DocumentPlace): Promise<DocumentInfo[]> {
+    return this.reading(where, (desk) => desk.list())
+  }
+
+  /** Nothing if there is no such document. A name has up to 40 letters, digits, `_`, `-` and `.`. */
+  read(where: DocumentPlace, name: string): Promise<AgentDocument | undefined> {
+    return this.reading(where, (desk) => desk.read(name))
+  }
+
+  /** The steps that are kept, oldest first. */
+  timeline(where: DocumentPlace, name: string): Promise<DocumentStep[]> {
+    return this.reading(where, (desk) => desk.timeline(name))
+  }
+
+  /** Creates or replaces the content as one step. The revision that it gives also names the step. */
+  async change(where: DocumentPlace, change: DocumentChange): Promise<DocumentInfo> {
+    const run = (desk: Desk): Promise<DocumentInfo> => desk.change(change)
+    return 'bot' in where
+      ? actFor(this.engine, where, changing('change', change, run))
+      : run(deskOf(where))
+  }
+
+  /** Takes the last step back. After the first step's undo, `read` finds nothing. */
+  undo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'undo', guard)
+  }
+
+  /** Makes an undone step again, unless a change has followed the undo. */
+  redo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'redo', guard)
+  }
+
+  /** Takes back for good the step that made this revision, if nothing has followed it. */
+  discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo> {
+    return this.moving(where, 'discard', step)
+  }
+
+  /** The element that a platform's adapter uploads as a file. Nothing where it sends no files. */
+  fileElement(platform: string, file: DocumentFile): Element | undefined {
+    return fileElement(platform, file)
+  }
+
+  private async reading<T>(where: DocumentPlace, read: (desk: Desk) => Promise<T>): Promise<T> {
+    return 'bot' in where ? readFor(this.engine, where, read) : read(deskOf(where))
+  }
+
+  private async moving(
+    where: DocumentPlace,
+    move: Move,
+    guard: DocumentGuard,
+  ): Promise<DocumentInfo> {
+    const run = (desk: Desk): Promise<DocumentInfo> => desk.move(move, guard)
+    return 'bot' in where
+      ? actFor(this.engine, where, changing(move, guard, run))
+      : run(deskOf(where))
+  }
+}
+
+function deskOf(call: BridgeCall): Desk {
+  return new Desk(turnOf(call), call.signal, true)
+}

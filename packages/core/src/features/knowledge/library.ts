@@ -1,0 +1,133 @@
+import { readFile } from 'node:fs/promises'
+import { setImmediate } from 'node:timers/promises'
+import { type Agent, decodeText } from '@agentdir/directory'
+import { messageOf, MIB } from '@agentdir/kit'
+import { visiblePaths } from '../../kernel/agents/visible'
+import { findSource, isDocument, type Source } from './sources'
+import { type Passage, passagesOf } from './passages'
+import { createRanking, type Ranking } from '../../kernel/util/ranking'
+
+interface Document {
+  stamp: string
+  passages: Passage[]
+}
+
+/** A file is decoded in one go, which holds the event loop. */
+const MAX_DOCUMENT_MIB = 2
+/** The index is held in memory, at many times the size of its documents. */
+const MAX_TOTAL_MIB = 16
+/** How long indexing holds the event loop before it lets other work run. */
+const SLICE_MS = 2
+
+/** One agent's documents, indexed in the background. */
+export class Library {
+  /** Resolves once every version given so far is indexed. */
+  indexed = Promise.resolve()
+  /** Whether the documents have all been indexed once. */
+  complete = false
+  private readonly documents = new Map<string, Document>()
+  private ranking?: Ranking<Passage>
+  /** The newest version that indexing has not begun on. Those that it replaced are skipped. */
+  private waiting?: Agent
+  private closed = false
+  private sliceEnd = 0
+
+  constructor(private readonly onError: (error: unknown) => void) {}
+
+  update(agent: Agent): void {
+    this.waiting = agent
+    this.indexed = this.indexed.then(() => this.catchUp()).catch(this.onError)
+  }
+
+  close(): void {
+    this.closed = true
+  }
+
+  best(query: string, limit: number): Passage[] {
+    if (!this.ranking) throw new Error('the documents could not be indexed')
+    return this.ranking.best(query, limit)
+  }
+
+  private async catchUp(): Promise<void> {
+    const agent = this.waiting
+    this.waiting = undefined
+    if (!agent) return
+    this.ranking ??= await createRanking(searchableText)
+    const visible = visiblePaths(agent)
+    for (const file of this.documents.keys()) if (!visible.has(file)) await this.forget(file)
+
+    let room = MAX_TOTAL_MIB * MIB
+    const leftOut: string[] = []
+    for (const { path: file } of agent.files.filter(isDocument)) {
+      if (this.closed) return
+      try {
+        const source = await findSource(agent, file)
+        if (source && roomFor(source) <= room) {
+          room -= roomFor(source)
+          await this.refresh(file, source)
+        } else {
+          if (source) leftOut.push(file)
+          await this.forget(file)
+        }
+      } catch (error) {
+        this.report(agent, file, messageOf(error))
+      }
+    }
+    if (leftOut.length > 0) {
+      const files = leftOut.length > 1 ? `${leftOut[0]} and ${leftOut.length - 1} more` : leftOut[0]
+      this.report(agent, `${files}`, `the documents together exceed ${MAX_TOTAL_MIB} MiB`)
+    }
+    this.complete = true
+  }
+
+  private async refresh(file: string, { location, size, stamp }: Source): Promise<void> {
+    if (this.documents.get(file)?.stamp === stamp) return
+    const tooLarge = size > MAX_DOCUMENT_MIB * MIB
+    const bytes = tooLarge ? undefined : await readFile(location)
+    await this.forget(file)
+
+    // Noted even when it is unusable, so that each version of it is reported once.
+    const passages: Passage[] = []
+    this.documents.set(file, { stamp, passages })
+    if (!bytes) throw new Error(`it is larger than ${MAX_DOCUMENT_MIB} MiB; split it`)
+    const content = decodeText(bytes)
+    if (content === undefined) throw new Error('it is not text; save it as UTF-8')
+
+    await this.inSlices(passagesOf(file, content), (passage) => {
+      this.ranking?.add(passage)
+      passages.push(passage)
+    })
+  }
+
+  private async forget(file: string): Promise<void> {
+    const passages = this.documents.get(file)?.passages ?? []
+    this.documents.delete(file)
+    await this.inSlices(passages, (passage) => this.ranking?.remove(passage))
+  }
+
+  private async inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
+    for (const item of items) {
+      if (performance.now() > this.sliceEnd) {
+        await setImmediate()
+        this.sliceEnd = performance.now() + SLICE_MS
+      }
+      if (this.closed) return
+      work(item)
+    }
+  }
+
+  private report(agent: Agent, files: string, reason: string): void {
+    this.onError(new Error(`cannot index ${agent.name}/${files}: ${reason}`))
+  }
+}
+
+/** The nearest heading comes twice, since it says most about the text. */
+function searchableText({ file, headings, text }: Passage): string {
+  const name = file.slice(file.indexOf('/') + 1, file.lastIndexOf('.'))
+  return [name, ...headings, ...headings.slice(-1), text].join('\n')
+}
+
+/** A document that is too large is never read, so it takes no room from the others. */
+function roomFor({ size }: Source): number {
+  return size > MAX_DOCUMENT_MIB * MIB ? 0 : size
+}

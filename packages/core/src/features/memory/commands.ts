@@ -1,0 +1,35 @@
+import { type Context, h } from 'koishi'
+import type { Engine } from '../../kernel/kernel'
+import { eraseNotes, notesAbout } from './notes'
+import { forMembers, inAgentsChannel, joinLines } from '../../kernel/commands/reply'
+
+/** `agentdir.memory` and `.forget`. They pass no gate: a folder cannot keep members from their notes. */
+export function registerMemoryCommands(ctx: Context, engine: Engine): void {
+  ctx
+    .command('agentdir.memory', forMembers())
+    .option('channel', '-c')
+    .action((argv) =>
+      inAgentsChannel(engine, argv, async ({ session, turn, caller }) => {
+        const notes = await notesAbout(turn, argv.options?.channel ? undefined : caller.id)
+        if (notes.length === 0) return session.i18n('.none')
+        return joinLines(notes.map((note, index) => [h.text(`${index + 1}. ${note}`)]))
+      }),
+    )
+
+  ctx
+    .command('agentdir.memory.forget [which:string]', forMembers())
+    .option('channel', '-c')
+    .action((argv, which = '') =>
+      inAgentsChannel(engine, argv, async ({ session, turn, caller }) => {
+        const ofChannel = argv.options?.channel
+        if (ofChannel && !caller.isAdmin && !session.isDirect) return session.i18n('.admins-only')
+        const gone = await eraseNotes(
+          turn,
+          ofChannel ? undefined : caller.id,
+          (_, index) => which === 'all' || Number(which) === index + 1,
+        )
+        if (gone.length === 0 && which !== 'all') return session.i18n('.which')
+        return session.i18n('.erased', { count: gone.length })
+      }),
+    )
+}

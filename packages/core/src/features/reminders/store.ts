@@ -1,0 +1,153 @@
+import { nextRun } from '@agentdir/directory'
+import { $, type Context } from 'koishi'
+import type { Channel } from '../../kernel/koishi/channel'
+import { ToolError } from '../../kernel/gate/tool'
+import type { Paging, TaskPage } from '../../kernel/jobs/paging'
+import type { Turn } from '../../kernel/turn/turn'
+import { KeyedLock } from '../../kernel/util/keyed-lock'
+import type { Repeat } from './when'
+
+export interface Reminder {
+  id: number
+  /** The `place` of the turn that made it: one agent in one channel. */
+  place: string
+  agent: string
+  channel: Channel
+  memberId: string
+  memberName: string
+  text: string
+  /** Whether the model is to act on the text, which otherwise is posted as it is. */
+  isTask: boolean
+  dueAt: number
+  repeat: Repeat
+  /** Empty for a reminder that is due once. */
+  cron: string
+  timezone: string
+  /** How often the platform has refused it. */
+  failures: number
+  /** By the operator. */
+  paused: boolean
+}
+
+declare module 'koishi' {
+  interface Tables {
+    agentdir_reminder: Reminder
+  }
+}
+
+/** The reminders that are still to come, in Koishi's database. */
+export class ReminderStore {
+  private readonly locks = new KeyedLock()
+
+  constructor(private readonly ctx: Context) {
+    ctx.model.extend(
+      'agentdir_reminder',
+      {
+        id: 'unsigned',
+        place: 'char(32)',
+        agent: 'string',
+        channel: 'json',
+        memberId: 'string',
+        memberName: 'string',
+        text: 'text',
+        isTask: 'boolean',
+        dueAt: 'double',
+        repeat: 'string(16)',
+        cron: 'string',
+        timezone: 'string',
+        failures: 'unsigned',
+        paused: 'boolean',
+      },
+      { autoInc: true, indexes: ['place', 'dueAt'] },
+    )
+  }
+
+  /** Soonest first. */
+  in({ place }: Turn): Promise<Reminder[]> {
+    return this.ctx.database.get('agentdir_reminder', { place }, { sort: { dueAt: 'asc' } })
+  }
+
+  /** Of all channels, soonest first. */
+  async page({ filter, offset, limit }: Paging): Promise<TaskPage<Reminder>> {
+    const { database } = this.ctx
+    const sort = { dueAt: 'asc', id: 'asc' } as const
+    return {
+      items: await database.get('agentdir_reminder', filter, { sort, offset, limit }),
+      total: await database.eval('agentdir_reminder', (row) => $.count(row.id), filter),
+    }
+  }
+
+  async get(id: number): Promise<Reminder | undefined> {
+    const [reminder] = await this.ctx.database.get('agentdir_reminder', { id })
+    return reminder
+  }
+
+  async dueBy(time: number): Promise<Reminder[]> {
+    const due = await this.ctx.database.get('agentdir_reminder', { dueAt: { $lte: time } })
+    return due.filter(({ paused }) => !paused)
+  }
+
+  /** Throws a ToolError when the member or the channel has no room for another. */
+  add(
+    turn: Turn,
+    fields: Omit<Reminder, 'id' | 'place' | 'agent' | 'channel' | 'failures' | 'paused'>,
+  ): Promise<Reminder> {
+    const { place, agent, channel } = turn
+    const { perMember = 0, perChannel = 0 } = agent.reminders ?? {}
+    return this.locks.run(place, async () => {
+      const all = await this.in(turn)
+      if (all.filter(({ memberId }) => memberId === fields.memberId).length >= perMember) {
+        throw new ToolError(`a member may have ${perMember} reminders; they must cancel one first`)
+      }
+      if (all.length >= perChannel) {
+        throw new ToolError(`this channel has its limit of ${perChannel} reminders`)
+      }
+      const reminder = { ...fields, place, agent: agent.name, channel }
+      return this.announced(this.ctx.database.create('agentdir_reminder', reminder))
+    })
+  }
+
+  /** A member can cancel their own, and an admin any of this channel. */
+  async cancel(turn: Turn, id: number): Promise<'cancelled' | 'unknown' | 'not-yours'> {
+    const reminder = (await this.in(turn)).find((other) => other.id === id)
+    if (!reminder) return 'unknown'
+    const { caller, joiners } = turn
+    // There is no telling which of several speakers asked the model for this.
+    const isOwn = caller?.id === reminder.memberId && joiners.length === 0
+    if (!isOwn && !turn.leastCaller?.isAdmin) return 'not-yours'
+    await this.remove(reminder)
+    return 'cancelled'
+  }
+
+  async remove({ id }: Reminder): Promise<void> {
+    await this.announced(this.ctx.database.remove('agentdir_reminder', { id }))
+  }
+
+  /** A repeating one does not make up for the times that it was paused over. */
+  async setPaused(reminder: Reminder, paused: boolean, now: number): Promise<void> {
+    const { id, cron, dueAt } = reminder
+    if (reminder.paused && cron && dueAt <= now)
+      await this.advance(reminder, nextRun(reminder, now))
+    await this.announced(this.ctx.database.set('agentdir_reminder', { id }, { paused }))
+  }
+
+  /** Adds a single further try of a reminder that the platform refused. */
+  async retryAt({ id, failures, ...reminder }: Reminder, dueAt: number): Promise<void> {
+    const retry = { dueAt, repeat: 'once', cron: '', failures: failures + 1 } as const
+    await this.announced(this.ctx.database.create('agentdir_reminder', { ...reminder, ...retry }))
+  }
+
+  /** Moves a reminder on to its next time, or without one removes it. Safe to repeat. */
+  async advance({ id, dueAt }: Reminder, next: number | undefined): Promise<void> {
+    const { database } = this.ctx
+    if (next === undefined)
+      await this.announced(database.remove('agentdir_reminder', { id, dueAt }))
+    else await this.announced(database.set('agentdir_reminder', { id, dueAt }, { dueAt: next }))
+  }
+
+  private async announced<Result>(write: Promise<Result>): Promise<Result> {
+    const result = await write
+    this.ctx.emit('agentdir/changed', 'reminders')
+    return result
+  }
+}

@@ -1,0 +1,100 @@
+import { head } from '@agentdir/kit'
+import { MAX_NAME_CHARS } from '../../kernel/koishi/channel'
+import { MEMBER_INPUT, speakerNamed } from '../../kernel/turn/speakers'
+import { objectSchema, ToolError } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/model-tool'
+import type { Turn } from '../../kernel/turn/turn'
+import { describeTime, localTime } from '../../kernel/util/time'
+import type { Reminder } from './store'
+import { type Repeat, REPEATS, resolveWhen, WHEN_FORMS } from './when'
+
+const MAX_TEXT_CHARS = 300
+const MAX_WHEN_CHARS = 60
+const SHORTEST_MONTH_DAYS = 28
+
+interface ReminderInput {
+  action: 'create' | 'list' | 'cancel'
+  when?: string
+  text?: string
+  repeat?: Repeat
+  task?: boolean
+  member?: string
+  id?: number
+}
+
+/** The model's way to set, list and cancel the reminders of its channel. */
+export const reminder: ModelTool<ReminderInput> = {
+  name: 'reminder',
+  optional: true,
+  schema: objectSchema({
+    action: { enum: ['create', 'list', 'cancel'], default: 'create' },
+    when: {
+      type: 'string',
+      maxLength: MAX_WHEN_CHARS,
+      description: `Local time, like ${WHEN_FORMS}`,
+    },
+    text: { type: 'string', maxLength: MAX_TEXT_CHARS, description: 'Posted as it is' },
+    repeat: { enum: [...REPEATS] },
+    task: { type: 'boolean', description: 'Only if text is work for you to do at that time' },
+    member: MEMBER_INPUT,
+    id: { type: 'integer', description: 'For cancel' },
+  }),
+
+  describe({ agent }) {
+    if (!agent.reminders) return undefined
+    return (
+      'Sets a reminder in this chat for the member who asks, who is mentioned when it is due. ' +
+      'Tell them the time that comes back. Also lists and cancels reminders.'
+    )
+  },
+
+  async run(input, { turn }) {
+    if (input.action === 'create') return { output: await create(turn, input) }
+    if (input.action === 'cancel') return { output: await cancel(turn, input.id) }
+    return { output: await list(turn) }
+  },
+}
+
+async function create(turn: Turn, input: ReminderInput): Promise<string> {
+  const { agent, services, options, joiners } = turn
+  const { when, repeat = 'once', task: isTask = false } = input
+  const text = input.text?.trim()
+  if (!when || !text) throw new ToolError('a new reminder needs "when" and "text"')
+  if (options.task) throw new ToolError('only a member can ask for a reminder, in a message')
+  // A task runs in one member's name, which another must not be able to borrow.
+  if (isTask && joiners.length > 0) {
+    throw new ToolError('several members are speaking; have them ask for this task again')
+  }
+
+  const member = speakerNamed(turn, input.member || undefined)
+  const { timezone } = agent
+  const created = await services.reminders.add(turn, {
+    ...resolveWhen(when, repeat, { timezone, now: services.now() }),
+    memberId: member.id,
+    memberName: head(member.name, MAX_NAME_CHARS),
+    text,
+    isTask,
+    repeat,
+    timezone,
+  })
+  const skips = repeat === 'monthly' && localTime(timezone, created.dueAt).day > SHORTEST_MONTH_DAYS
+  return `Set: ${describe(created)}${skips ? '\nIt skips the months that lack this day.' : ''}`
+}
+
+async function cancel(turn: Turn, id: number | undefined): Promise<string> {
+  const outcome = id === undefined ? 'unknown' : await turn.services.reminders.cancel(turn, id)
+  if (outcome === 'cancelled') return 'Cancelled.'
+  if (outcome === 'unknown') throw new ToolError(`give one of these as "id":\n${await list(turn)}`)
+  throw new ToolError(
+    `only its owner or an admin can cancel that, which they can with: agentdir.reminders.cancel ${id}`,
+  )
+}
+
+async function list(turn: Turn): Promise<string> {
+  return (await turn.services.reminders.in(turn)).map(describe).join('\n') || 'No reminders.'
+}
+
+function describe({ id, dueAt, timezone, repeat, memberName, text, paused }: Reminder): string {
+  const time = describeTime(timezone, dueAt) + (paused ? ' (paused by the operator)' : '')
+  return `id ${id}, ${time}, ${repeat}, for ${JSON.stringify(memberName)}: ${JSON.stringify(text)}`
+}

@@ -1,0 +1,99 @@
+import { nextRun, parseDuration } from '@agentdir/directory'
+import { Time } from 'koishi'
+import { ToolError } from '../../kernel/gate/tool'
+import { describeTime, localTime } from '../../kernel/util/time'
+
+export const REPEATS = ['once', 'daily', 'weekdays', 'weekly', 'monthly'] as const
+export type Repeat = (typeof REPEATS)[number]
+
+export const WHEN_FORMS = '"30m", "20:00", "tomorrow 09:00", "friday 20:00" or "2030-01-31 20:00"'
+
+const MAX_AHEAD_MS = 3 * 366 * Time.day
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
+const CHINESE_WEEKDAY = /^(?:周|星期|礼拜)([日天一二三四五六])$/
+const DAYS_AHEAD = new Map(Object.entries({ today: 0, tomorrow: 1, 今天: 0, 明天: 1, 后天: 2 }))
+
+const DAY_AND_TIME =
+  /^(?<day>.*?)(?: at | |(?<=\d)t|(?<![\d:-]))(?<hour>\d\d?)(?::(?<minute>[0-5]\d)(?::00)?)? ?(?<half>[ap]m)?$/
+const WITH_OFFSET = /^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:\d\d)$/
+
+interface Clock {
+  timezone: string
+  now: number
+}
+
+/** When a reminder is first due, and the cron of its later times, which is empty for "once". */
+export function resolveWhen(
+  when: string,
+  repeat: Repeat,
+  clock: Clock,
+): { dueAt: number; cron: string } {
+  const { timezone, now } = clock
+  const first = firstTime(when.normalize('NFKC').trim().toLowerCase(), clock)
+  const present = `It is now ${describeTime(timezone, now)}.`
+  if (first === undefined) throw new ToolError(`write "when" like ${WHEN_FORMS}. ${present}`)
+  if (first - now > MAX_AHEAD_MS) throw new ToolError('that is more than three years away')
+  if (first <= now && repeat === 'once') {
+    throw new ToolError(`${describeTime(timezone, first)} is in the past. ${present}`)
+  }
+  if (repeat === 'once') return { dueAt: first, cron: '' }
+
+  const { minute, hour, day, weekday } = localTime(timezone, first)
+  const days = {
+    daily: '* * *',
+    weekdays: '* * 1-5',
+    weekly: `* * ${weekday}`,
+    monthly: `${day} * *`,
+  }
+  const cron = `${minute} ${hour} ${days[repeat]}`
+  return { dueAt: nextRun({ cron, timezone }, Math.max(now, first - Time.minute)) ?? first, cron }
+}
+
+function firstTime(when: string, { timezone, now }: Clock): number | undefined {
+  // A bare number would be seconds, where a model may have meant minutes or an hour of the day.
+  const delay = /\p{L}/u.test(when) ? parseDuration(when.replace(/^in |[以之]?后$/, '')) : undefined
+  if (delay !== undefined) return now + delay
+  if (WITH_OFFSET.test(when)) return Date.parse(when.toUpperCase()) || undefined
+
+  const { day = '', ...written } = DAY_AND_TIME.exec(when)?.groups ?? {}
+  const time = cronTimeOf(written)
+  if (!time) return undefined
+  const next = (days: string, after: number): number | undefined =>
+    nextRun({ cron: `${time} ${days}`, timezone }, after)
+  if (!day) return next('* * *', now)
+
+  const weekday = weekdayOf(day)
+  if (weekday >= 0) return next(`* * ${weekday}`, now)
+
+  const date = dateOf(day, { timezone, now })
+  // No zone is a whole day ahead of UTC.
+  return date && next(`${date.getUTCDate()} ${date.getUTCMonth() + 1} *`, Number(date) - Time.day)
+}
+
+/** A cron's minute and hour. */
+function cronTimeOf({ hour, minute, half }: Partial<Record<string, string>>): string | undefined {
+  if (!(minute || half) || Number(hour) > (half ? 12 : 23)) return undefined
+  const hours = half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour)
+  return `${Number(minute ?? 0)} ${hours}`
+}
+
+/** Sunday is 0, and -1 is no weekday. */
+function weekdayOf(day: string): number {
+  const chinese = CHINESE_WEEKDAY.exec(day)?.[1]
+  if (chinese) return '日一二三四五六天'.indexOf(chinese) % 7
+  return WEEKDAYS.findIndex((name) => name === day || name.slice(0, 3) === day)
+}
+
+/** A day of the calendar, as its midnight in UTC. */
+function dateOf(day: string, { timezone, now }: Clock): Date | undefined {
+  const ahead = DAYS_AHEAD.get(day)
+  if (ahead !== undefined) {
+    const today = localTime(timezone, now)
+    return new Date(Date.UTC(today.year, today.month - 1, today.day + ahead))
+  }
+  const [year, month, date] = /^(2\d{3})-(\d\d?)-(\d\d?)$/.exec(day)?.slice(1).map(Number) ?? []
+  if (!year || !month) return undefined
+  const midnight = new Date(Date.UTC(year, month - 1, date))
+  // Date takes February 30 for a day in March.
+  return midnight.getUTCMonth() === month - 1 ? midnight : undefined
+}

@@ -1,0 +1,95 @@
+import { nextRun, type Schedule } from '@agentdir/directory'
+import { type Argv, type Context, type Element, h, type Session } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { channelOf } from '../../kernel/koishi/session'
+import type { Engine } from '../../kernel/kernel'
+import type { Job, RunEnd } from '../../kernel/jobs/slots'
+import { reaches } from './targets'
+import { formatTime } from '../../kernel/util/time'
+import { forChatAdmins, forOperators, joinLines, type Line, sessionOf } from '../../kernel/commands/reply'
+
+interface Chosen {
+  session: Session
+  agent: Snapshot
+  schedule: Schedule
+  job: Job
+}
+
+/** `agentdir.schedule.list`, `.run`, `.pause` and `.resume`. Each is about this channel alone. */
+export function registerScheduleCommands(ctx: Context, engine: Engine): void {
+  /** An action on the schedule that the command names. */
+  function onSchedule(act: (chosen: Chosen) => Promise<Element[]>) {
+    return async (argv: Argv, name = ''): Promise<Element[]> => {
+      const all = schedulesIn(sessionOf(argv), engine)
+      const chosen = all.find(({ schedule }) => schedule.name === name)
+      if (chosen) return act(chosen)
+      const names = all.map(({ schedule }) => schedule.name).join(', ') || '-'
+      return sessionOf(argv).i18n('agentdir.schedule.unknown', { names })
+    }
+  }
+
+  const setPaused = (paused: boolean) =>
+    onSchedule(async (chosen) => {
+      await engine.scheduler.setPaused(chosen.job, paused)
+      return scheduleLine(engine, chosen)
+    })
+
+  ctx.command('agentdir.schedule', forChatAdmins()).action((argv) => list(sessionOf(argv), engine))
+  ctx
+    .command('agentdir.schedule.list', forChatAdmins())
+    .action((argv) => list(sessionOf(argv), engine))
+  ctx.command('agentdir.schedule.pause <name:text>', forChatAdmins()).action(setPaused(true))
+  ctx.command('agentdir.schedule.resume <name:text>', forChatAdmins()).action(setPaused(false))
+  // For operators, because the run has the schedule's rights and not the caller's.
+  ctx.command('agentdir.schedule.run <name:text>', forOperators()).action(
+    onSchedule(async ({ session, agent, schedule, job }) => {
+      const end = await engine.scheduler.runNow(agent, schedule, job.channel)
+      return end
+        ? [h.text(`${schedule.name}: `), ...outcomeOf(session, end)]
+        : session.i18n('.busy')
+    }),
+  )
+}
+
+function schedulesIn(session: Session, engine: Engine): Chosen[] {
+  const channel = engine.threads.withParent(channelOf(session))
+  const agent = engine.agentFor(channel)
+  if (!agent) return []
+  return agent.schedules.map((schedule) => {
+    return { session, agent, schedule, job: { agent: agent.name, name: schedule.name, channel } }
+  })
+}
+
+async function list(session: Session, engine: Engine): Promise<Element[]> {
+  await engine.scheduler.slots.sweep()
+  const lines = await Promise.all(
+    schedulesIn(session, engine).map((chosen) => scheduleLine(engine, chosen)),
+  )
+  return lines.length > 0 ? joinLines(lines) : session.i18n('agentdir.schedule.none')
+}
+
+async function scheduleLine(engine: Engine, { session, schedule, job }: Chosen): Promise<Line> {
+  const { name, cron, timezone } = schedule
+  const next = nextRun(schedule, engine.services.now())
+  const isPaused = engine.scheduler.isPaused(job)
+  const inactive = isPaused ? 'paused' : !(await reaches(engine, job, schedule)) && 'elsewhere'
+  const state = inactive || (next === undefined ? 'never' : 'next')
+  const line = session.i18n(`agentdir.schedule.${state}`, {
+    name,
+    cron,
+    time: next && formatTime(timezone, next),
+  })
+
+  const last = await engine.scheduler.slots.latest(job)
+  if (!last) return line
+  const params = { time: formatTime(timezone, last.slot), outcome: outcomeOf(session, last) }
+  return [...line, ...session.i18n('agentdir.schedule.last', params)]
+}
+
+/** Without the detail, which may hold a provider's error. That is in the log. */
+function outcomeOf(
+  session: Session,
+  { outcome }: { outcome: RunEnd['outcome'] | 'running' },
+): Element[] {
+  return session.i18n(`agentdir.schedule.outcomes.${outcome}`)
+}

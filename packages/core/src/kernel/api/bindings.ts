@@ -1,0 +1,157 @@
+import { type Health, healthOf } from '../agents/health'
+import type { Claim } from '../bindings/bindings'
+import type { KnownChannel } from '../bindings/known'
+import type { UnlistedBot } from '../bindings/rosters'
+import type { BindingRule } from '../bindings/rules'
+import { type Channel, channelKey } from '../koishi/channel'
+import { entryNamed, servingVersion } from '../../authoring/editing/agents'
+import type { Engine } from '../kernel'
+import { BINDING_OBSTACLES } from '../turn/host'
+import { type DescribedLimit, describeLimit } from '../../authoring/overview/limits'
+import { isRecord } from '../util/values'
+import type { Hold } from '../bindings/holds'
+import { refusal } from './refusal'
+
+export type { Claim, Hold, KnownChannel, UnlistedBot }
+
+const PAGE_SIZE = 50
+
+/** Which channels to list. */
+export interface ChannelQuery {
+  /** Words that must all occur in the channel's names, ids, platform or agent. */
+  search?: string
+  /** Only those bound to this agent. */
+  agent?: string
+  offset?: number
+  /** 50 by default. */
+  limit?: number
+}
+
+/** A channel, who serves it, and why. */
+export interface ChannelEntry extends KnownChannel {
+  /** Tells it from every other channel. */
+  key: string
+  /** All that would bind it. The first wins, and beats the rest. */
+  claims: Claim[]
+  /** Of the winning agent; `missing` when there is no such folder. */
+  health?: Health | 'missing'
+  hold?: Hold
+  /** What keeps the binding from applying in full on the present host. */
+  limits: DescribedLimit[]
+}
+
+/** A part of the channels that match a query. */
+export interface ChannelPage {
+  channels: ChannelEntry[]
+  /** How many match in all. */
+  total: number
+  unlisted: UnlistedBot[]
+}
+
+/** `ctx.agentdir.bindings`: the channels that Koishi knows, and which agent serves each. */
+export class BindingsApi {
+  constructor(private readonly engine: Engine) {}
+
+  /** Recently active channels first. It waits for no bot: the topic `channels` tells of more. */
+  async list(query: ChannelQuery = {}, locale = 'en-US'): Promise<ChannelPage> {
+    const { search = '', agent, offset = 0, limit = PAGE_SIZE } = checkQuery(query)
+    const words = search.toLowerCase().split(/\s+/).filter(Boolean)
+    const found = (await this.engine.known.all()).filter((known) =>
+      this.matches(known, words, agent),
+    )
+    const page = found.sort(byActivity).slice(offset, offset + limit)
+    const channels = page.map((known) => this.describe(known, locale))
+    return { channels, total: found.length, unlisted: this.engine.known.rosters.unlisted() }
+  }
+
+  /** The configuration's rules, as written. */
+  rules(): BindingRule[] {
+    return structuredClone(this.engine.bindings.rules)
+  }
+
+  /** Lets an agent serve a channel, whatever the rules say. */
+  async bind(channel: Channel, name: string): Promise<void> {
+    const { agents, bindings, visits, services } = this.engine
+    const place = this.check(channel)
+    const agent = servingVersion(entryNamed(agents, name))
+    await visits.store(agent.name, { channel: place, since: services.now(), spoken: false })
+    await bindings.bind(place, agent.name)
+  }
+
+  /** Leaves a channel without an agent, whatever the rules say. */
+  async unbind(channel: Channel): Promise<void> {
+    await this.engine.bindings.bind(this.check(channel), '')
+  }
+
+  /** Takes back `bind` or `unbind`, so that the rules decide again. */
+  async reset(channel: Channel): Promise<void> {
+    await this.engine.bindings.reset(this.check(channel))
+  }
+
+  /** Ends a channel's own pause or mute. */
+  async resume(channel: Channel): Promise<void> {
+    await this.engine.holds.lift(this.check(channel))
+  }
+
+  private check(channel: unknown): Channel {
+    if (!isChannel(channel)) throw refusal('no-channel')
+    const { platform, channelId, selfId, direct, guildId, userId } = channel
+    return this.engine.threads.withParent({ platform, channelId, selfId, direct, guildId, userId })
+  }
+
+  private matches(known: KnownChannel, words: string[], agent?: string): boolean {
+    if (words.length === 0 && agent === undefined) return true
+    const { channel, name, guildName } = known
+    const bound = this.engine.bindingOf(channel)?.agent
+    if (agent !== undefined && agent !== bound) return false
+    const text = [name, guildName, channel.platform, channel.channelId, channel.guildId, bound]
+    return words.every((word) => text.some((part) => part?.toLowerCase().includes(word)))
+  }
+
+  private describe(known: KnownChannel, locale: string): ChannelEntry {
+    const { agents, bindings, holds, host } = this.engine
+    const { channel } = known
+    const claims = bindings.claimsOn(channel)
+    const name = claims[0]?.agent
+    const entry = name === undefined ? undefined : agents.get(name)
+    const limits = host.limitsIn(channel).filter((limit) => BINDING_OBSTACLES.includes(limit))
+    return {
+      ...known,
+      key: channelKey(channel),
+      claims,
+      health: entry ? healthOf(entry) : name === undefined ? undefined : 'missing',
+      hold: holds.on(channel),
+      limits: limits.map((limit) => describeLimit(limit, locale)),
+    }
+  }
+}
+
+function byActivity(a: KnownChannel, b: KnownChannel): number {
+  const [first, second] = [channelKey(a.channel), channelKey(b.channel)]
+  return (b.seenAt ?? 0) - (a.seenAt ?? 0) || (first < second ? -1 : 1)
+}
+
+function checkQuery(query: ChannelQuery): ChannelQuery {
+  for (const field of ['search', 'agent'] as const) {
+    if (!isOptionalText(query[field])) throw refusal('bad-query', { field })
+  }
+  for (const field of ['offset', 'limit'] as const) {
+    const { [field]: count = 0 } = query
+    if (!Number.isInteger(count) || count < 0) throw refusal('bad-query', { field })
+  }
+  return query
+}
+
+function isChannel(value: unknown): value is Channel {
+  return (
+    isRecord(value) &&
+    [value.platform, value.channelId].every((id) => typeof id === 'string' && id !== '') &&
+    typeof value.selfId === 'string' &&
+    typeof value.direct === 'boolean' &&
+    [value.guildId, value.userId].every(isOptionalText)
+  )
+}
+
+function isOptionalText(value: unknown): boolean {
+  return value === undefined || typeof value === 'string'
+}

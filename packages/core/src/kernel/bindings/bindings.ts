@@ -1,0 +1,99 @@
+import { type Channel, channelKey, parentKey } from '../koishi/channel'
+import type { Settings } from '../koishi/settings'
+import { type BindingRule, rankRules, valuesOf } from './rules'
+
+export interface Binding {
+  /** Absent when the channel was unbound from chat. */
+  agent?: string
+  source: 'chat' | 'parent' | 'configuration'
+}
+
+/** One of the things that would bind a channel. The source `chat` stands for the console too. */
+export interface Claim extends Binding {
+  /** For the source `configuration`: the rule, and its place in the list, from 0. */
+  rule?: BindingRule & { index: number }
+}
+
+/** Which agent serves a channel: what was set from chat, else the configuration's rules. */
+export class Bindings {
+  /** For each rule, the channels that it names, if any. */
+  private readonly named: (Set<string | undefined> | undefined)[]
+
+  constructor(
+    private readonly settings: Settings,
+    readonly rules: BindingRule[],
+  ) {
+    this.named = rules
+      .map((rule) => valuesOf(rule.channelId))
+      .map((ids) => (ids.length > 0 ? new Set(ids) : undefined))
+  }
+
+  find(channel: Channel): Binding | undefined {
+    const own = this.settings.get('binding', channelKey(channel))
+    if (own !== undefined) return { agent: own || undefined, source: 'chat' }
+
+    const inherited = this.settings.get('binding', parentKey(channel))
+    if (inherited !== undefined) return { agent: inherited || undefined, source: 'parent' }
+
+    const [rule] = this.rulesIn(channel)
+    return rule && { agent: rule.agent, source: 'configuration' }
+  }
+
+  /** What `find` gives, followed by all that it beats. */
+  claimsOn(channel: Channel): Claim[] {
+    const stored = (key: string, source: Claim['source']): Claim[] => {
+      const agent = this.settings.get('binding', key)
+      return agent === undefined ? [] : [{ agent: agent || undefined, source }]
+    }
+    return [
+      ...stored(channelKey(channel), 'chat'),
+      ...(channel.parentId ? stored(parentKey(channel), 'parent') : []),
+      ...this.rulesIn(channel).map((rule): Claim => {
+        const index = this.rules.indexOf(rule)
+        return { agent: rule.agent, source: 'configuration', rule: { ...rule, index } }
+      }),
+    ]
+  }
+
+  rulesFor(agent: string): BindingRule[] {
+    return this.rules.filter((rule) => rule.agent === agent)
+  }
+
+  /** Whether the channel is bound by its own id, and not by a wildcard. */
+  namesItself(channel: Channel): boolean {
+    if (this.settings.get('binding', channelKey(channel))) return true
+    return valuesOf(this.rulesIn(channel)[0]?.channelId).includes(channel.channelId)
+  }
+
+  /** The names that any binding uses. */
+  agents(): Set<string> {
+    const fromChat = this.settings.entries('binding').map(([, agent]) => agent)
+    return new Set([...this.rules.map((rule) => rule.agent), ...fromChat].filter(Boolean))
+  }
+
+  bind(channel: Channel, agent: string): Promise<void> {
+    return this.settings.set('binding', channelKey(channel), agent)
+  }
+
+  /** Leaves the channel to the rules again. */
+  reset(channel: Channel): Promise<void> {
+    return this.settings.delete('binding', channelKey(channel))
+  }
+
+  /** Takes back what was bound from chat. Where there is none, overrides all else with no agent. */
+  async unbind(channel: Channel): Promise<void> {
+    const { agent, source } = this.find(channel) ?? {}
+    if (!agent) return
+    if (source === 'chat') await this.reset(channel)
+    else await this.bind(channel, '')
+  }
+
+  /** Rules for other channels are dropped unweighed, since the console asks about thousands. */
+  private rulesIn(channel: Channel): BindingRule[] {
+    const candidates = this.rules.filter((_, index) => {
+      const ids = this.named[index]
+      return !ids || ids.has(channel.channelId) || ids.has(channel.parentId)
+    })
+    return rankRules(candidates, channel)
+  }
+}

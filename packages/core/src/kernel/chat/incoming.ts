@@ -1,0 +1,79 @@
+import type { Context, Session, Universal } from 'koishi'
+import { type Channel, channelKey } from '../koishi/channel'
+
+interface Progress {
+  reloadsBefore: number
+  /** Whether Koishi has let it in, which it does not for a user or channel that it ignores. */
+  isAdmitted: boolean
+  /** Whether a turn has it, the reply policy has turned it down, or a plugin has replied. */
+  isTaken: boolean
+}
+
+/**
+ * The messages now on their way through Koishi's middleware. Hosts' records lack roles, quotes and
+ * guild, but hosts act on a message from inside their middleware, so its session can be found here.
+ */
+export class Arrivals {
+  private readonly sessions = new Map<string, Set<Session>>()
+  /** By event, since each listener gets a proxy of its own of a session. */
+  private readonly progress = new WeakMap<Universal.Event, Progress>()
+  private reloads = 0
+
+  /** Keeps a session for as long as `handle` runs. */
+  async during<T>(channel: Channel, session: Session, handle: () => Promise<T>): Promise<T> {
+    const key = channelKey(channel)
+    const sessions = this.sessions.get(key) ?? new Set()
+    this.sessions.set(key, sessions.add(session))
+    try {
+      return await handle()
+    } finally {
+      sessions.delete(session)
+      if (sessions.size === 0) this.sessions.delete(key)
+    }
+  }
+
+  /** Oldest first. */
+  in(channel: Channel): Session[] {
+    return [...(this.sessions.get(channelKey(channel)) ?? [])]
+  }
+
+  noteCome({ event }: Session): void {
+    this.progress.set(event, { reloadsBefore: this.reloads, isAdmitted: false, isTaken: false })
+  }
+
+  noteAdmitted({ event }: Session): void {
+    const progress = this.progress.get(event)
+    if (progress) progress.isAdmitted = true
+  }
+
+  noteTaken(session: Session | undefined): void {
+    const progress = session && this.progress.get(session.event)
+    if (progress) progress.isTaken = true
+  }
+
+  /** Core or the host is going, with whatever it was doing. */
+  noteReload(): void {
+    this.reloads += 1
+  }
+
+  /** Whether there has been a reload since a message came. */
+  metReload({ event }: Session): boolean {
+    return (this.progress.get(event)?.reloadsBefore ?? this.reloads) < this.reloads
+  }
+
+  /** Whether a reload came before anything had taken a message. */
+  wasDropped(session: Session): boolean {
+    if (!this.metReload(session)) return false
+    const progress = this.progress.get(session.event)
+    return Boolean(progress?.isAdmitted && !progress.isTaken)
+  }
+}
+
+const arrivalsByApp = new WeakMap<Context, Arrivals>()
+
+/** One for each app, since a message may come in under one load of the plugin and end under the next. */
+export function arrivalsOf({ root }: Context): Arrivals {
+  const arrivals = arrivalsByApp.get(root) ?? new Arrivals()
+  arrivalsByApp.set(root, arrivals)
+  return arrivals
+}

@@ -1,0 +1,53 @@
+import { parseDuration } from '@agentdir/directory'
+import { type Context, type Element, type Session, Time } from 'koishi'
+import { channelOf } from '../koishi/session'
+import type { Engine } from '../kernel'
+import { formatTime } from '../util/time'
+import { forChatAdmins, type Line, sessionOf } from './reply'
+
+const MAX_MUTE_MS = 365 * Time.day
+
+/** `agentdir.stop`, `.mute`, `.pause` and `.resume`. Each is about this channel alone. */
+export function registerHoldCommands(ctx: Context, engine: Engine): void {
+  const { holds, turns } = engine
+  const state = (session: Session): Element[] =>
+    holdLine(session, engine) ?? session.i18n('agentdir.hold.none')
+
+  ctx.command('agentdir.stop', forChatAdmins()).action((argv) => {
+    const session = sessionOf(argv)
+    return session.i18n(turns.stopIn(channelOf(session), 'stopped') > 0 ? '.done' : '.idle')
+  })
+
+  ctx
+    .command('agentdir.mute <duration:text>', forChatAdmins())
+    .action(async (argv, duration = '') => {
+      const session = sessionOf(argv)
+      const ms = parseDuration(duration)
+      if (ms === undefined || ms > MAX_MUTE_MS) return session.i18n('.bad-duration')
+      await holds.mute(channelOf(session), ms)
+      if (ms > 0) turns.stopIn(channelOf(session), 'muted')
+      return state(session)
+    })
+
+  ctx.command('agentdir.pause', forChatAdmins()).action(async (argv) => {
+    const session = sessionOf(argv)
+    await holds.pause(channelOf(session))
+    turns.stopIn(channelOf(session), 'paused')
+    return state(session)
+  })
+
+  ctx.command('agentdir.resume', forChatAdmins()).action(async (argv) => {
+    const session = sessionOf(argv)
+    await holds.lift(channelOf(session))
+    return state(session)
+  })
+}
+
+/** Nothing when the agent may speak. */
+export function holdLine(session: Session, engine: Engine): Line | undefined {
+  const channel = engine.threads.withParent(channelOf(session))
+  const hold = engine.holds.on(channel)
+  if (hold?.kind !== 'muted') return hold && session.i18n('agentdir.hold.paused')
+  const until = formatTime(engine.agentFor(channel)?.timezone ?? 'UTC', hold.until)
+  return session.i18n('agentdir.hold.muted', { until })
+}

@@ -1,0 +1,79 @@
+import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
+import { type Argv, type Command, type Element, h, type Session } from 'koishi'
+import { errorsFirst, healthOf } from '../agents/health'
+import type { AgentEntry } from '../agents/registry'
+import type { Binding } from '../bindings/bindings'
+import type { Caller } from '../koishi/channel'
+import { channelOf } from '../koishi/session'
+import type { Engine } from '../kernel'
+import type { HostLimit } from '../turn/host'
+import type { Turn } from '../turn/turn'
+
+const MAX_DIAGNOSTICS = 5
+
+/** Koishi permissions of ours: an operator, an admin of this group, anyone in their own chat. */
+export const OPERATOR = 'agentdir.operator'
+export const GROUP_ADMIN = 'agentdir.admin'
+export const OWN_CHAT = 'agentdir.direct'
+
+// Functions, since Koishi writes into the object that it is given.
+export const forMembers = (): Command.Config => ({ captureQuote: false })
+export const forOperators = (): Command.Config => ({ permissions: [OPERATOR], captureQuote: false })
+export const forChatAdmins = (): Command.Config => ({
+  permissions: [GROUP_ADMIN, OWN_CHAT],
+  captureQuote: false,
+})
+
+/** One line of an answer. Koishi's i18n puts parameters in as text, so they cannot become markup. */
+export type Line = Element[]
+
+/** Koishi's types allow a command without a session; ours only come from chat. */
+export function sessionOf({ session }: Argv): Session {
+  if (!session) throw new Error('this command needs a chat message')
+  return session
+}
+
+/** Answers a command that is about what this channel's agent keeps. */
+export async function inAgentsChannel(
+  engine: Engine,
+  argv: Argv,
+  answer: (asked: { session: Session; turn: Turn; caller: Caller }) => Promise<Element[]>,
+): Promise<Element[]> {
+  const session = sessionOf(argv)
+  const caller = engine.members.callerOf(session)
+  const turn = engine.newTurn(channelOf(session), { origin: 'command', caller, session })
+  return turn ? answer({ session, turn, caller }) : bindingLine(session, undefined)
+}
+
+export function joinLines(lines: Line[]): Element[] {
+  return lines.flatMap((line, index) => (index > 0 ? [h.text('\n'), ...line] : line))
+}
+
+export function bindingLine(session: Session, binding: Binding | undefined): Line {
+  if (!binding?.agent) return session.i18n('agentdir.binding.none')
+  return session.i18n(`agentdir.binding.${binding.source}`, binding)
+}
+
+export function limitLines(session: Session, limits: HostLimit[]): Line[] {
+  return limits.map((limit) => [h.text('⚠ '), ...session.i18n(`agentdir.limits.${limit}`)])
+}
+
+export function healthLine(session: Session, entry: AgentEntry): Line {
+  const params = { name: entry.name, count: entry.diagnostics.length }
+  return session.i18n(`agentdir.health.${healthOf(entry)}`, params)
+}
+
+/** Errors first, and only as many as suit a chat. */
+export function diagnosticLines(session: Session, diagnostics: Diagnostic[]): Line[] {
+  const locale = session.text('agentdir.locale')
+  const lines = errorsFirst(diagnostics)
+    .slice(0, MAX_DIAGNOSTICS)
+    .map((diagnostic) => [h.text(formatDiagnostic(diagnostic, locale))])
+  const count = diagnostics.length - lines.length
+  return count > 0 ? [...lines, session.i18n('agentdir.more-problems', { count })] : lines
+}
+
+export function unknownAgentLine(session: Session, name: string, known: AgentEntry[]): Line {
+  const names = known.map((entry) => entry.name).join(', ') || '-'
+  return session.i18n(name ? 'agentdir.unknown-agent' : 'agentdir.which-agent', { name, names })
+}

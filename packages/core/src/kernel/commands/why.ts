@@ -1,0 +1,79 @@
+import { type Context, type Element, h, type Session } from 'koishi'
+import { channelKey } from '../koishi/channel'
+import { channelOf } from '../koishi/session'
+import type { Engine } from '../kernel'
+import type { CallRecord, DecisionRecord, LedgerRecord, TurnRecord } from '../ledger/records'
+import { formatTime } from '../util/time'
+import { forChatAdmins, joinLines, type Line, sessionOf } from './reply'
+
+const MAX_CALL_LINES = 12
+/** How far back to look for the last turn of a channel that is all talk. */
+const MAX_RECORDS = 500
+
+/** `agentdir.why`: the last decision here, and the last turn. It shows no inputs or outputs. */
+export function registerWhy(ctx: Context, engine: Engine): void {
+  ctx.command('agentdir.why', forChatAdmins()).action((argv) => why(sessionOf(argv), engine))
+}
+
+async function why(session: Session, engine: Engine): Promise<Element[]> {
+  const channel = channelOf(session)
+  const { decision, turn } = await latestOf(
+    engine.services.ledger.read({ channelKey: channelKey(channel) }),
+  )
+  const zone = engine.agentFor(channel)?.timezone ?? 'UTC'
+  const lines = [
+    ...(decision ? [decisionLine(session, decision, zone)] : []),
+    ...(turn ? turnLines(session, turn, zone) : []),
+  ]
+  return lines.length > 0 ? joinLines(lines) : session.i18n('.nothing')
+}
+
+async function latestOf(
+  records: AsyncIterable<LedgerRecord>,
+): Promise<{ decision?: DecisionRecord; turn?: TurnRecord }> {
+  let decision: DecisionRecord | undefined
+  let turn: TurnRecord | undefined
+  const undelivered = new Set<string>()
+  let count = 0
+  for await (const record of records) {
+    if (record.kind === 'decision') decision ??= record
+    else if (record.kind === 'delivery') undelivered.add(record.turnId)
+    else turn ??= undelivered.has(record.id) ? { ...record, delivery: 'failed' } : record
+    if ((decision && turn) || ++count >= MAX_RECORDS) break
+  }
+  return { decision, turn }
+}
+
+function decisionLine(session: Session, record: DecisionRecord, zone: string): Line {
+  return session.i18n(record.speak ? '.spoke' : '.waited', {
+    time: formatTime(zone, record.at),
+    name: record.caller?.name,
+    reason: session.i18n(`agentdir.reasons.${record.reason}`),
+  })
+}
+
+function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
+  const heading = session.i18n('.turn', {
+    time: formatTime(zone, record.at),
+    name: record.caller?.name ?? session.i18n(`.origin-${record.origin}`),
+    outcome: session.i18n(`agentdir.outcomes.${record.outcome}`),
+    delivery: session.i18n(`agentdir.deliveries.${record.delivery}`),
+    tokens: record.tokens.charged,
+  })
+  const calls = callLines(session, record.calls, 0)
+  const more = calls.length > MAX_CALL_LINES ? [[h.text('…')]] : []
+  return [heading, ...calls.slice(0, MAX_CALL_LINES), ...more]
+}
+
+function callLines(session: Session, calls: CallRecord[], depth: number): Line[] {
+  return calls.flatMap(({ tool, outcome, ms, approval, calls: below }) => [
+    [
+      h.text(`${'  '.repeat(depth)}- ${tool}: `),
+      ...session.i18n(`agentdir.call-outcomes.${outcome}`, { ms }),
+      ...(approval
+        ? session.i18n(`agentdir.approvals.${approval.outcome}`, { name: approval.by?.name })
+        : []),
+    ],
+    ...callLines(session, below, depth + 1),
+  ])
+}

@@ -1,0 +1,122 @@
+import { parseWho } from '@agentdir/directory'
+import { Schema } from 'koishi'
+import type { BindingRule } from './bindings/rules'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+import type { OperatorRule } from './gate/rules'
+
+export interface Config {
+  /** The folder that holds the agent directories: relative to the app, or absolute. */
+  root: string
+  bindings: BindingRule[]
+  /** Users, as `<platform>:<id>`, who count as having authority 4 here. */
+  operators: string[]
+  /** Agents whose every request is approved. */
+  trusted: string[]
+  permissions: PermissionConfig[]
+  /** Tokens a day. A folder can lower these caps, but not raise them. */
+  budget: { agent: number; channel: number; member: number }
+  /** For each member in a channel, a minute. */
+  rateLimit: { messages: number; commands: number }
+  /** In seconds. */
+  confirmTimeout: number
+  ledger: { keepDays: number; maxMegabytes: number }
+  documents: { maxMegabytes: number }
+  /** How many scheduled runs may be under way at once. */
+  scheduleConcurrency: number
+  /** Look for edits on a timer, where the file system does not announce them. */
+  poll: boolean
+  /** Load only these folders of `root`. */
+  only: string[]
+}
+
+interface PermissionConfig {
+  agent?: string
+  tool: string
+  who?: string | string[]
+  confirm?: boolean | 'caller'
+}
+
+/** YAML reads a bare QQ number as a number. A bare Discord id has already lost its last digits. */
+function numericId(): Schema<number, string> {
+  // The function is sent to the console as source, which the native `String` does not have.
+  return Schema.transform(Schema.natural().max(Number.MAX_SAFE_INTEGER), (id) => String(id))
+}
+
+/** A new schema each time, since a field's description is kept on it. */
+function oneOrMore(): Schema {
+  const list = Schema.array(Schema.union([Schema.string(), numericId()])).role('table')
+  return Schema.union([Schema.string(), list, numericId()]).i18n({
+    'en-US': enUS._oneOrMore,
+    'zh-CN': zhCN._oneOrMore,
+  })
+}
+
+/** The name under which the running plugin offers its agents to the form. */
+export const AGENT_CHOICE = 'agentdir.agent'
+
+const binding = Schema.object({
+  agent: Schema.dynamic(AGENT_CHOICE).required(),
+  platform: oneOrMore(),
+  channelId: oneOrMore(),
+  guildId: oneOrMore(),
+  selfId: oneOrMore(),
+  direct: Schema.union([
+    Schema.const(undefined),
+    Schema.const(true).required(),
+    Schema.const(false).required(),
+  ]),
+})
+
+const permission = Schema.object({
+  agent: Schema.dynamic(AGENT_CHOICE),
+  tool: Schema.string().required(),
+  who: oneOrMore(),
+  confirm: Schema.union([false, true, 'caller']).default(false),
+})
+
+export const Config: Schema<Config> = Schema.object({
+  root: Schema.path({ filters: ['directory'], allowCreate: true }).default('agents'),
+  bindings: Schema.array(binding),
+  operators: Schema.array(Schema.string().pattern(/^[^:]+:.+$/)).role('table'),
+  trusted: Schema.array(Schema.dynamic(AGENT_CHOICE)),
+  permissions: Schema.array(permission),
+  budget: Schema.object({
+    agent: Schema.natural().default(10_000_000),
+    channel: Schema.natural().default(3_000_000),
+    member: Schema.natural().default(1_000_000),
+  }),
+  rateLimit: Schema.object({
+    messages: Schema.natural().min(1).default(15),
+    commands: Schema.natural().min(1).default(30),
+  }),
+  confirmTimeout: Schema.number().min(0.1).max(300).default(60),
+  ledger: Schema.object({
+    keepDays: Schema.natural().min(1).default(14),
+    maxMegabytes: Schema.natural().min(1).default(200),
+  }),
+  documents: Schema.object({ maxMegabytes: Schema.natural().min(1).default(32) }),
+  scheduleConcurrency: Schema.natural().min(1).default(4),
+  poll: Schema.boolean().default(false),
+  only: Schema.array(Schema.string()).hidden(),
+}).i18n({ 'en-US': enUS._config, 'zh-CN': zhCN._config })
+
+/** A dynamic schema admits anything, and a rule for the agent `[a, b]` would silently fit nobody. */
+export function checkAgentNames({ bindings, permissions, trusted }: Config): void {
+  const agentOf = ({ agent }: { agent?: string }): unknown => agent
+  const lists = { bindings: bindings.map(agentOf), permissions: permissions.map(agentOf), trusted }
+  for (const [list, names] of Object.entries(lists)) {
+    const index = names.findIndex((name) => typeof (name ?? '') !== 'string')
+    if (index < 0) continue
+    const found = JSON.stringify(names[index])
+    throw new Error(`${list}[${index}]: expected one agent's name, in quotes, but got ${found}`)
+  }
+}
+
+/** Throws over a rule that cannot be read: left out, it would leave its tool open. */
+export function operatorRules({ permissions }: Config): OperatorRule[] {
+  return permissions.map(({ agent, tool, who = [], confirm = false }) => {
+    const entries = [who].flat().filter(Boolean)
+    return { agent, tool, confirm, who: entries.length > 0 ? parseWho(entries) : undefined }
+  })
+}

@@ -1,0 +1,55 @@
+import { setImmediate } from 'node:timers/promises'
+import { estimateTokens, head } from '@agentdir/kit'
+import { createRanking, type Ranking } from '../util/ranking'
+
+/** A catalogue that would cost more than this is searched instead of read. */
+const MAX_LISTED_TOKENS = 2000
+export const MAX_FOUND = 8
+/** Indexing blocks, so it reads this much of an entry, and lets the bot work between batches. */
+const MAX_INDEXED_CHARS = 1024
+const BATCH_SIZE = 8
+
+/** A skill, or a tool of an MCP server. */
+interface Entry {
+  readonly name: string
+  readonly description: string
+}
+
+/** A list never changes: a reload or a server's news replaces it, and its index goes with it. */
+const indexes = new WeakMap<readonly Entry[], Promise<Ranking<Entry>>>()
+
+export function isShortEnough(listing: string): boolean {
+  return estimateTokens(listing) <= MAX_LISTED_TOKENS
+}
+
+/** The entries that share words with the query, best first. The first search builds the index. */
+export async function searchCatalogue<T extends Entry>(
+  entries: readonly T[],
+  query: string,
+): Promise<T[]> {
+  const index = indexes.get(entries) ?? buildIndex(entries)
+  indexes.set(entries, index)
+  return (await index).best(splitCamelCase(query), entries.length) as T[]
+}
+
+async function buildIndex(entries: readonly Entry[]): Promise<Ranking<Entry>> {
+  const ranking = await createRanking(searchableText)
+  for (const [position, entry] of entries.entries()) {
+    if (position % BATCH_SIZE === 0) await setImmediate()
+    ranking.add(entry)
+  }
+  return ranking
+}
+
+/** The name comes twice, since it says most about the entry. */
+function searchableText({ name, description }: Entry): string {
+  return splitCamelCase(head(`${name} ${name} ${description}`, MAX_INDEXED_CHARS))
+}
+
+/** Keeps the whole word too, so that both `github` and `issue` find `createIssue` on GitHub. */
+function splitCamelCase(text: string): string {
+  return text.replace(/[A-Za-z]+/g, (word) => {
+    const parts = word.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    return parts === word ? word : `${word} ${parts}`
+  })
+}

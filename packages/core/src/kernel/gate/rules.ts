@@ -1,0 +1,47 @@
+import { matchesTool, type Permission } from '@agentdir/directory'
+import type { Caller } from '../koishi/channel'
+import type { Turn } from '../turn/turn'
+
+/** A rule of the configuration. Without `agent`, it is for all agents. */
+export interface OperatorRule extends Omit<Permission, 'who'> {
+  readonly agent?: string
+  /** Absent: as the folder says, so that a rule which only adds `confirm` opens nothing. */
+  readonly who?: Permission['who']
+}
+
+const OPEN: Permission = { tool: '*', who: ['everyone'], confirm: false }
+
+/** The operator's rule for a tool if there is one, else the folder's. */
+export function ruleFor({ agent, services }: Turn, tool: string): Permission {
+  const operators = services.rules.filter((rule) => !rule.agent || rule.agent === agent.name)
+  const folders = mostSpecific(agent.permissions, tool) ?? OPEN
+  const override = mostSpecific(operators, tool)
+  return override ? { ...override, who: override.who ?? folders.who } : folders
+}
+
+/** The one that spells out most of the name; among equals, the last. */
+function mostSpecific<Rule extends { tool: string }>(
+  rules: readonly Rule[],
+  tool: string,
+): Rule | undefined {
+  return rules
+    .filter((rule) => matchesTool(rule.tool, tool))
+    .sort((a, b) => specificity(a, tool) - specificity(b, tool))
+    .at(-1)
+}
+
+function specificity(rule: { tool: string }, tool: string): number {
+  const isExact = rule.tool.toLowerCase() === tool.toLowerCase()
+  return isExact ? Infinity : rule.tool.replaceAll('*', '').length
+}
+
+/** Whether a person is among `who`. */
+export function isAmong(who: readonly string[], caller: Caller, platform: string): boolean {
+  const users = [platform, platform.split(':')[0]].map((name) => `user:${name}:${caller.id}`)
+  return who.some((entry) => {
+    if (entry === 'everyone') return true
+    if (entry === 'admin') return caller.isAdmin
+    if (entry.startsWith('authority:')) return caller.authority >= Number(entry.split(':')[1])
+    return entry === `user:${caller.id}` || users.includes(entry)
+  })
+}

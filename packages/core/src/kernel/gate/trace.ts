@@ -1,0 +1,47 @@
+import { messageOf } from '@agentdir/kit'
+import { Refusal } from './tool'
+import type { Turn } from '../turn/turn'
+import type { CallRecord } from '../ledger/records'
+
+/** A turn holds its records until it ends. The ledger shortens them further, after redacting. */
+const KEPT_CHARS = 4096
+
+export function beginCall(
+  turn: Turn,
+  under: CallRecord[],
+  tool: string,
+  input: unknown,
+): CallRecord {
+  const text = JSON.stringify(input) ?? ''
+  const kept = text.length > KEPT_CHARS ? copyOfStart(text) : input
+  const at = turn.services.now()
+  const call: CallRecord = {
+    tool,
+    input: kept,
+    at,
+    ms: 0,
+    outcome: 'unfinished',
+    output: '',
+    calls: [],
+  }
+  under.push(call)
+  return call
+}
+
+export function endCall(
+  turn: Turn,
+  call: CallRecord,
+  outcome: CallRecord['outcome'],
+  output: string,
+): void {
+  Object.assign(call, { outcome, output: copyOfStart(output), ms: turn.services.now() - call.at })
+}
+
+export function failCall(turn: Turn, call: CallRecord, error: unknown): void {
+  endCall(turn, call, error instanceof Refusal ? 'refused' : 'failed', messageOf(error))
+}
+
+/** A slice would keep the whole of a long string in memory. */
+function copyOfStart(text: string): string {
+  return text.length > KEPT_CHARS ? Buffer.from(text.slice(0, KEPT_CHARS)).toString() : text
+}

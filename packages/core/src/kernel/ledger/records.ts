@@ -1,0 +1,127 @@
+import type { Binding } from '../bindings/bindings'
+import type { Caller, Channel } from '../koishi/channel'
+import type { Heard, Reason } from '../will/policy'
+
+interface RecordBase {
+  id: string
+  /** When it began, in milliseconds. */
+  at: number
+  agent: string
+  channel: Channel
+  /** Where the channel's binding came from. */
+  binding?: Binding['source']
+  /** Absent when no person asked. */
+  caller?: Caller
+}
+
+/** Why a message did or did not start a turn. */
+export interface DecisionRecord extends RecordBase {
+  kind: 'decision'
+  /** All that the policy saw, so that the decision can be made again. */
+  message: Heard
+  speak: boolean
+  reason: Reason | 'budget'
+  /** The random number, if the decision took one. */
+  draw?: number
+}
+
+export interface ApprovalRecord {
+  outcome: 'approved' | 'declined' | 'expired' | 'stopped' | 'undelivered'
+  by?: Caller
+}
+
+/** One call through the gate, with the calls made under it. */
+export interface CallRecord {
+  tool: string
+  input: unknown
+  at: number
+  ms: number
+  outcome: 'ok' | 'failed' | 'refused' | 'unfinished'
+  /** The start of the output, or why the call failed or was refused. */
+  output: string
+  approval?: ApprovalRecord
+  /** The images that it returned, as indexes into those of the turn. */
+  images?: number[]
+  calls: CallRecord[]
+}
+
+/** A message that started or joined a turn. A mention reads `@id`, and a picture `[img]`. */
+export interface MessageRecord {
+  name: string
+  text: string
+}
+
+/** Something said in the agent's name. */
+export interface ReplyRecord {
+  text: string
+  /** False for a script's result, and for core's own questions and notices. */
+  byModel: boolean
+  /** Indexes into the images of the turn. */
+  images: number[]
+}
+
+export interface ImageRecord {
+  mediaType: string
+  /** In bytes. */
+  size: number
+}
+
+export interface Tokens {
+  /** Cached input included. */
+  input: number
+  cached: number
+  output: number
+  /** What counts against the budgets. */
+  charged: number
+  /** Whether a provider reported no usage for some step. */
+  estimated: boolean
+}
+
+/** Why core ended a turn early. */
+export type StopReason =
+  | 'tool-budget'
+  | 'repeated-failure'
+  | 'repeated-send'
+  | 'budget'
+  | 'stopped'
+  | 'paused'
+  | 'muted'
+  | 'declined'
+
+export interface TurnRecord extends RecordBase {
+  kind: 'turn'
+  /** What started it: a message for the model, an event, a schedule, a command or a plugin. */
+  origin: 'message' | 'event' | 'schedule' | 'reminder' | 'command' | 'service'
+  /** The decision that started it. */
+  decision?: Pick<DecisionRecord, 'id' | 'reason'>
+  /** Those whose messages joined it. */
+  joiners: Caller[]
+  /** The name of the schedule or event whose prompt the model was given. */
+  task?: string
+  messages?: MessageRecord[]
+  replies?: ReplyRecord[]
+  images?: ImageRecord[]
+  ms: number
+  outcome: 'done' | 'failed' | 'aborted' | StopReason
+  error?: string
+  calls: CallRecord[]
+  tokens: Tokens
+  /** `unconfirmed`: the model spoke, but the host had not reported the sending when the turn ended. */
+  delivery: 'delivered' | 'failed' | 'silent' | 'unconfirmed'
+}
+
+/** A send that the host reported as failed after its turn had been recorded. */
+export interface DeliveryRecord extends RecordBase {
+  kind: 'delivery'
+  turnId: string
+  error: string
+}
+
+/** The bytes of one of a turn's images. Each has a line of its own, so that lists can pass over it. */
+export interface Attachment {
+  turnId: string
+  index: number
+  bytes: Uint8Array
+}
+
+export type LedgerRecord = DecisionRecord | TurnRecord | DeliveryRecord

@@ -1,0 +1,78 @@
+import { head } from '@agentdir/kit'
+import type { Context } from 'koishi'
+import type { Channel } from '../koishi/channel'
+import { oneLine } from '../util/values'
+import { type LedgerOutcome, outcomeOf } from './outcomes'
+import type { LedgerRecord, TurnRecord } from './records'
+import { ledgerText } from './texts'
+
+const MAX_EXCERPT_CHARS = 200
+
+/** One line of a list: who said what, and what came of it. */
+export interface LedgerRow {
+  id: string
+  /** What to give to `get`. It is the `id`, except for a late failure to send a turn's reply. */
+  turnId: string
+  at: number
+  agent: string
+  channel: Channel
+  outcome: LedgerOutcome
+  /** Why it answered, stayed quiet or ended early, as a sentence. */
+  explanation?: string
+  origin?: TurnRecord['origin']
+  /** The name of the member who asked. */
+  who?: string
+  /** The start of the message; without one, the name of the task or of the first call. */
+  said?: string
+  /** The start of the last reply. */
+  reply?: string
+  error?: string
+  ms?: number
+  /** As charged. */
+  tokens?: number
+}
+
+export function toRow(ctx: Context, record: LedgerRecord, locale: string): LedgerRow {
+  const { id, at, agent, channel, caller } = record
+  const row = {
+    id,
+    turnId: id,
+    at,
+    agent,
+    channel,
+    outcome: outcomeOf(record) ?? 'replied',
+    explanation: explain(ctx, record, locale),
+    who: caller?.name,
+  }
+  if (record.kind === 'decision') return { ...row, said: excerpt(record.message.text) }
+  const error = excerpt(record.error)
+  if (record.kind === 'delivery') return { ...row, turnId: record.turnId, error }
+
+  const { origin, messages, task, calls, replies, ms, tokens } = record
+  const said = excerpt(messages?.[0]?.text ?? task ?? calls[0]?.tool)
+  const reply = excerpt(replies?.at(-1)?.text)
+  return { ...row, origin, said, reply, error, ms, tokens: tokens.charged }
+}
+
+/** In the words of `agentdir.why`. */
+function explain(ctx: Context, record: LedgerRecord, locale: string): string | undefined {
+  const phrase = (key: string): string =>
+    ctx.i18n
+      .render([locale], [`agentdir.${key}`], {})
+      .map(({ attrs }) => attrs.content)
+      .join('')
+  const because = (key: string, reason: string): string =>
+    ledgerText(locale, key, { reason: phrase(`reasons.${reason}`) })
+
+  if (record.kind === 'decision') return because(record.speak ? 'answered' : 'quiet', record.reason)
+  if (record.kind === 'delivery' || record.delivery === 'failed') {
+    return ledgerText(locale, 'undelivered')
+  }
+  if (record.outcome === 'done')
+    return record.decision && because('answered', record.decision.reason)
+  return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${record.outcome}`) })
+}
+
+function excerpt(text: string | undefined): string | undefined {
+  return text && head(oneLine(text), MAX_EXCERPT_CHARS)
+}

@@ -1,0 +1,104 @@
+import { isNamed } from '../koishi/channel'
+import type { Ledger } from './ledger'
+import { type LedgerOutcome, OUTCOME_NEEDLES, outcomeOf } from './outcomes'
+import type { DecisionRecord, LedgerRecord, TurnRecord } from './records'
+import { endOf, scan } from './scan'
+import { parseAttachment, parseRecord } from './serialize'
+import { badValue, refusal } from './texts'
+
+const DEFAULT_LIMIT = 50
+const MAX_LIMIT = 500
+
+/** Which part of the ledger to list. */
+export interface LedgerQuery {
+  agent?: string
+  /** A channel's id, alone or as `platform:id`. */
+  channel?: string
+  outcome?: LedgerOutcome
+  /** A page's `older`, for the page that follows it. */
+  before?: string
+  /** A page's `newer`, for only what has been written since. */
+  after?: string
+  /** The default is 50, and the most is 500. */
+  limit?: number
+}
+
+export interface Page {
+  records: LedgerRecord[]
+  older?: string
+  newer: string
+}
+
+/** A record with what other lines add to it. */
+export interface Found {
+  record: TurnRecord | DecisionRecord
+  /** In base64, by their index in the turn. */
+  images: Map<number, string>
+}
+
+/** The last written comes first. It keeps no index, and holds one chunk of a file at a time. */
+export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<Page> {
+  checkQuery(query)
+  const { before, after, limit = DEFAULT_LIMIT } = query
+  const extent = await ledger.extent()
+  const newer = endOf(extent)
+  const records: LedgerRecord[] = []
+  let older: string | undefined
+
+  for await (const { text, cursor } of scan(extent, { before, after, needles: needlesOf(query) })) {
+    const record = parseRecord(text)
+    if (!record || !matches(record, query)) continue
+    if (records.length === limit) return { records, older, newer }
+    records.push(record)
+    older = cursor
+  }
+  return { records, newer }
+}
+
+/** A turn or a decision. What belongs to a turn is written after it, and so is met first. */
+export async function findRecord(ledger: Ledger, id: string): Promise<Found> {
+  if (typeof id !== 'string') throw badValue('id', id)
+  const images = new Map<number, string>()
+  let lateFailure: Pick<TurnRecord, 'delivery' | 'error'> | undefined
+
+  const needles = [['id', 'turnId'].map((key) => `"${key}":${JSON.stringify(id)}`)]
+  for await (const { text } of scan(await ledger.extent(), { needles })) {
+    const image = parseAttachment(text)
+    if (image) images.set(image.index, image.base64)
+    const record = parseRecord(text)
+    if (record?.kind === 'delivery') {
+      if (record.turnId === id) lateFailure = { delivery: 'failed', error: record.error }
+    } else if (record?.id === id) {
+      return { record: { ...record, ...lateFailure }, images }
+    }
+  }
+  throw refusal('no-record')
+}
+
+function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
+  const needles: string[][] = []
+  if (agent) needles.push([`"agent":${JSON.stringify(agent)}`])
+  // Platforms and ids can both have colons, but what follows the last one ends the id.
+  if (channel) needles.push([JSON.stringify(channel.split(':').at(-1)).slice(1)])
+  if (outcome) needles.push(OUTCOME_NEEDLES[outcome])
+  return needles
+}
+
+function matches(record: LedgerRecord, { agent, channel, outcome }: LedgerQuery): boolean {
+  const actual = outcomeOf(record)
+  return (
+    actual !== undefined &&
+    (!outcome || actual === outcome) &&
+    (!agent || record.agent === agent) &&
+    (!channel || isNamed(record.channel, channel))
+  )
+}
+
+function checkQuery(query: LedgerQuery): void {
+  for (const name of ['agent', 'channel', 'outcome', 'before', 'after'] as const) {
+    if (!['string', 'undefined'].includes(typeof query[name])) throw badValue(name, query[name])
+  }
+  const { outcome, limit = DEFAULT_LIMIT } = query
+  if (outcome && !Object.hasOwn(OUTCOME_NEEDLES, outcome)) throw badValue('outcome', outcome)
+  if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT) throw badValue('limit', limit)
+}

@@ -1,0 +1,78 @@
+import type { Element, Session } from 'koishi'
+import type { Snapshot } from '../agents/snapshot'
+import type { Caller, Channel } from '../koishi/channel'
+import type { Ending } from './turns'
+
+export type Delivery =
+  { delivered: true; messageIds: string[] } | { delivered: false; error: string }
+
+export interface Speech {
+  channel: Channel
+  /** In whose name. It may no longer be the channel's agent. */
+  agent: string
+  /** Elements and never markup, so that text stays text. */
+  content: Element[]
+  /** The message being answered. Official QQ accepts nothing but answers. */
+  replyTo?: Session
+}
+
+/** A prompt from the agent's author, or one that a member left in a reminder. */
+export interface Task {
+  origin: 'schedule' | 'event' | 'reminder'
+  /** Of the schedule, the event, or the reminder's member. */
+  name: string
+  /** Whose rights it has and whose budget it spends. */
+  caller?: Caller
+  prompt: string
+  /** The history that it has to itself. Absent: the channel's chat. */
+  session?: string
+}
+
+/** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
+export type HostLimit =
+  | 'no-host'
+  | 'not-joined'
+  | 'maybe-not-joined'
+  | 'former-persona'
+  | 'former-will'
+  | 'host-persona'
+  | 'frozen-prompt'
+  | 'shared-history'
+  | 'fixed-model'
+  | 'unknown-model'
+  | 'no-images'
+  | 'no-interrupt'
+  | 'other-will'
+
+/** The limits that keep a new binding from applying in full. */
+export const BINDING_OBSTACLES: HostLimit[] = [
+  'no-host',
+  'not-joined',
+  'maybe-not-joined',
+  'former-persona',
+  'former-will',
+  'shared-history',
+]
+
+/** Whether there is a host, and a model for it to call. */
+export interface HostState {
+  isRunning: boolean
+  /** The host's own model as it is written, and whether the host can resolve that. */
+  model?: { name: string; isKnown: boolean }
+  /** The id of the host's entry in Koishi's configuration. Its form is at `/plugins/<id>`. */
+  configId?: string
+}
+
+/** The host, in core's own words. The folder `yesimbot/` translates. */
+export interface Host {
+  /** The one way in which core sends to a channel. It reports a failure, and never throws. */
+  say(speech: Speech): Promise<Delivery>
+  /** Has the model carry out a task, and resolves when that turn is over. */
+  perform(channel: Channel, task: Task): Promise<Ending>
+  limitsIn(channel: Channel): HostLimit[]
+  /** Those that hold wherever the agent serves. */
+  limitsFor(agent: Snapshot): HostLimit[]
+  state(): HostState
+  /** Whether it answers what is addressed to the bot even while core is away. */
+  answersWithoutCore(): boolean
+}
