@@ -3,8 +3,8 @@ import type {} from '@koishijs/plugin-auth'
 import type { Client } from '@koishijs/plugin-console'
 import type {} from '@koishijs/plugin-server'
 import type { Context } from 'koishi'
-import type { Denial } from './call'
 import type { Config } from './config'
+import type { Denial } from './protocol'
 
 export const AUTHORITY = 4
 

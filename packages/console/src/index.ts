@@ -3,7 +3,7 @@ import type {} from '@koishijs/plugin-console'
 import type { Context, Plugin } from 'koishi'
 import type { Config } from './config'
 import { hardenConsole } from './hardening'
-import { serveApi } from './listeners'
+import { serveCalls } from './listeners'
 import { pushChanges } from './live'
 
 export { Config } from './config'
@@ -21,7 +21,7 @@ export function apply(ctx: Context, config: Config): void {
   hardenConsole(ctx)
   ctx.inject(['agentdir'], (ctx) => {
     ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
-    serveApi(ctx, config)
+    serveCalls(ctx, config)
     pushChanges(ctx, config)
   })
 }

@@ -2,30 +2,30 @@ import type { Client } from '@koishijs/plugin-console'
 import type { Context } from 'koishi'
 import type { Caller } from 'koishi-plugin-agentdir'
 import { AUTHORITY, denialOf } from './access'
-import * as api from './api'
-import { checkArguments } from './arguments'
-import type { Answer, Api, Call, Locale } from './call'
+import { type Call, type CallContext, CALLS } from './calls'
 import type { Config } from './config'
+import type { Answer, Locale } from './protocol'
+import { Refusal } from './refusal'
 import { Runs } from './runs'
 
-/** Declared as a method, so that functions with narrower parameters fit. */
-type Handler = { handle(call: Call, ...args: unknown[]): unknown }['handle']
-
-/** Serves each function of `api` as the listener `agentdir/<name>`, behind the one check. */
-export function serveApi(ctx: Context, config: Config): void {
+/** Serves each call as the listener `agentdir/<name>`, behind the one check. */
+export function serveCalls(ctx: Context, config: Config): void {
   const { listeners } = ctx.console
   const runs = new Runs()
   ctx.on('dispose', () => runs.close())
 
-  for (const name of Object.keys(api) as (keyof Api)[]) {
-    const handler: Handler = api[name]
-
+  for (const [name, call] of Object.entries<Call>(CALLS)) {
     async function callback(this: Client, language: unknown, ...args: unknown[]) {
       const denied = denialOf(ctx, config, this)
       if (denied) return { denied }
       const locale = language === 'zh-CN' ? 'zh-CN' : 'en-US'
-      const call: Call = { agentdir: ctx.agentdir, locale, operator: operatorOf(this), runs }
-      return answer(ctx, locale, () => handler(call, ...checkArguments(name, args)))
+      const context: CallContext = {
+        agentdir: ctx.agentdir,
+        locale,
+        operator: operatorOf(this),
+        runs,
+      }
+      return answer(ctx, locale, () => call.run(context, ...checkArguments(name, call, args)))
     }
 
     // `addListener` has no way back, and would leave us answering after we are unloaded.
@@ -34,6 +34,18 @@ export function serveApi(ctx: Context, config: Config): void {
       return () => delete listeners[`agentdir/${name}`]
     })
   }
+}
+
+/** A socket can send any JSON. Gives what the call takes, or refuses. */
+function checkArguments(name: string, { schemas }: Call, args: unknown[]): unknown[] {
+  return schemas.map((schema, index) => {
+    try {
+      return schema(args[index] as never)
+    } catch (error) {
+      const reason = error instanceof Error ? error.message : String(error)
+      throw new Refusal('bad-argument', { name, position: index + 1, reason })
+    }
+  })
 }
 
 function operatorOf({ auth }: Client): Caller {

@@ -1,7 +1,7 @@
 import { interpolate } from 'koishi'
-import type { Locale } from './call'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
+import type { Locale } from './protocol'
 
 const MESSAGES = { 'en-US': enUS.errors, 'zh-CN': zhCN.errors }
 
