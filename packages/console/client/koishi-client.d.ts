@@ -2,9 +2,8 @@
 // does not pass a strict check, so tsconfig.json points here.
 import type { ElMessage } from 'element-plus'
 import type { Component, MaybeRefOrGetter, Ref } from 'vue'
+import type { Composer } from 'vue-i18n'
 import type { Router } from 'vue-router'
-
-export { useI18n } from 'vue-i18n'
 
 export interface Context {
   effect(start: () => () => void): void
@@ -27,6 +26,7 @@ export const activities: Record<string, { authority: number } | undefined>
 export const global: { uiPath: string }
 export const icons: { register(name: string, icon: Component): void }
 export const message: typeof ElMessage
+export const root: { $i18n: { i18n: { global: Composer } } }
 export const router: Router
 
 /** What the server's data services have sent. */

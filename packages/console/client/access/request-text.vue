@@ -16,10 +16,10 @@
 
 <script setup lang="ts">
 import type { ShownRequest } from 'koishi-plugin-agentdir'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 defineProps<{ request: ShownRequest }>()
-const t = useText()
+const t = textsOf('access')
 </script>
 
 <style scoped>

@@ -56,11 +56,11 @@ import Action from '../shared/action.vue'
 import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import RequestText from './request-text.vue'
-import { useText } from './text'
 
 const props = defineProps<{ agent: string; access: Access }>()
-const t = useText()
+const t = textsOf('access')
 /** The one that is being asked about. Unlike the list, it does not follow the files. */
 const program = ref<AccessRequest>()
 

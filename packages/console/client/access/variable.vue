@@ -46,13 +46,13 @@ import { ref } from 'vue'
 import Action from '../shared/action.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
+import { textsOf } from '../shared/texts'
 import { useWork } from '../shared/work'
-import { useText } from './text'
 
 const TAGS = { stored: 'success', process: 'info', unset: 'warning' } as const
 
 const props = defineProps<{ agent: string; variable: Access['variables'][number] }>()
-const t = useText()
+const t = textsOf('access')
 const { busy, error, run } = useWork()
 const value = ref('')
 

@@ -27,11 +27,11 @@ import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import Requests from './requests.vue'
-import { useText } from './text'
 import Variable from './variable.vue'
 
 const props = defineProps<{ agent: string }>()
-const t = useText()
+const t = textsOf('access')
 const { data: access, error } = useLive(['agents', 'grants'], () => call('accessOf', props.agent))
 </script>

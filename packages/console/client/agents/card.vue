@@ -41,14 +41,14 @@ import type { AgentOverview } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatNumber, formatTime } from '../shared/format'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import Heading from './heading.vue'
-import { useText } from './text'
 
 const PARTS = ['skills', 'scripts', 'modules', 'servers'] as const
 
 const props = defineProps<{ agent: AgentOverview }>()
 
-const t = useText()
+const t = textsOf('agents')
 const parts = computed(() => PARTS.filter((part) => props.agent.counts[part] > 0))
 </script>
 

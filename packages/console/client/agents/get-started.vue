@@ -31,12 +31,12 @@ import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { hasPage, linkTo } from '../shared/place'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const STEPS: SetupStep[] = ['model', 'agent', 'binding', 'hello']
 const TOPICS: Topic[] = ['host', 'agents', 'bindings', 'ledger']
 
-const t = useText()
+const t = textsOf('agents')
 const { data: setup, error, refresh } = useLive(TOPICS, () => call('setupProgress'))
 // YesImBot gets its models from other plugins, whose forms announce nothing to us.
 onActivated(refresh)

@@ -13,14 +13,14 @@
 
 <script setup lang="ts">
 import type { AgentOverview } from 'koishi-plugin-agentdir'
+import { textsOf } from '../shared/texts'
 import State from './state.vue'
-import { useText } from './text'
 
 const TONES = { good: 'success', flawed: 'warning', stale: 'danger', broken: 'danger' } as const
 
 defineProps<{ agent: AgentOverview }>()
 
-const t = useText()
+const t = textsOf('agents')
 </script>
 
 <style scoped>

@@ -36,15 +36,15 @@ import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Pager from '../shared/pager.vue'
+import { textsOf } from '../shared/texts'
 import AddAgent from '../sharing/add-agent.vue'
 import Card from './card.vue'
 import GetStarted from './get-started.vue'
-import { useText } from './text'
 import { AGENT_TOPICS } from './topics'
 
 const PAGE_SIZE = 36
 
-const t = useText()
+const t = textsOf('agents')
 const search = ref('')
 const onlyTroubled = ref(false)
 const pageNumber = ref(1)

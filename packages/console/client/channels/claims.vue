@@ -19,12 +19,12 @@
 import type { ChannelEntry, Claim } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import AgentLink from '../shared/agent-link.vue'
+import { textsOf } from '../shared/texts'
 import { describeRule } from './rule'
-import { useText } from './text'
 
 const props = defineProps<{ entry: ChannelEntry }>()
 
-const t = useText()
+const t = textsOf('channels')
 const winner = computed(() => props.entry.claims[0])
 const isOutOfOrder = computed(() => ['missing', 'broken'].includes(props.entry.health ?? ''))
 

@@ -14,11 +14,11 @@
 import type { ChannelEntry, Hold } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatChannel, formatTime } from '../shared/format'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const props = defineProps<{ entry: ChannelEntry }>()
 
-const t = useText()
+const t = textsOf('channels')
 
 const title = computed(() => {
   const { name, guildName, channel } = props.entry

@@ -29,10 +29,10 @@
 import type { ChannelEntry } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { call } from '../shared/call'
+import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import Claims from './claims.vue'
 import Name from './name.vue'
-import { useText } from './text'
 
 // No folder can have these names.
 const BY_RULES = '/rules'
@@ -40,7 +40,7 @@ const NO_AGENT = '/none'
 
 const props = defineProps<{ entry: ChannelEntry; agents: string[] }>()
 
-const t = useText()
+const t = textsOf('channels')
 
 const chosen = computed(() => {
   const [winner] = props.entry.claims

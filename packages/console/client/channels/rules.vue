@@ -22,11 +22,11 @@ import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import { describeRule } from './rule'
-import { useText } from './text'
 
 defineProps<{ agents?: string[] }>()
 
-const t = useText()
+const t = textsOf('channels')
 const { data: rules, error } = useLive(['bindings'], () => call('bindingRules'))
 </script>

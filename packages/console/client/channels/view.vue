@@ -50,13 +50,13 @@ import { useLive } from '../shared/live'
 import Pager from '../shared/pager.vue'
 import Panel from '../shared/panel.vue'
 import { hasPage, linkTo, usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import Row from './row.vue'
 import Rules from './rules.vue'
-import { useText } from './text'
 
 const PAGE_SIZE = 20
 
-const t = useText()
+const t = textsOf('channels')
 const place = usePlace()
 const router = useRouter()
 const search = ref('')

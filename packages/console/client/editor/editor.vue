@@ -9,7 +9,7 @@ import { Compartment, EditorState, type Extension, Prec, Transaction } from '@co
 import { EditorView, keymap, type ViewUpdate } from '@codemirror/view'
 import { basicSetup } from 'codemirror'
 import { onBeforeUnmount, onMounted, ref, watch } from 'vue'
-import { currentLocale } from '../shared/locale'
+import { currentLocale } from '../shared/texts'
 import { languageOf } from './languages'
 import { changeBetween, lineAt, markLinesNotIn, type Problem, toMarks } from './marks'
 import { ZH_CN_PHRASES } from './phrases'

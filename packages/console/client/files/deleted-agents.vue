@@ -9,10 +9,10 @@ import { computed } from 'vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 import TrashList from './trash-list.vue'
 
-const t = useText()
+const t = textsOf('files')
 const { data, error } = useLive(['files'], () => call('listTrash'))
 const items = computed(() => data.value?.filter(({ path }) => path === undefined) ?? [])
 </script>

@@ -69,13 +69,13 @@ import Editor from '../editor/editor.vue'
 import type { Problem } from '../editor/marks'
 import Failure from '../shared/failure.vue'
 import { PAGE_PATH } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import { isStorageFull } from './drafts'
 import { useOpenFile } from './open-file'
-import { useText } from './text'
 
 const props = defineProps<{ agent: string; path: string; line?: string; problems: Problem[] }>()
 
-const t = useText()
+const t = textsOf('files')
 const route = useRoute()
 const editor = ref<InstanceType<typeof Editor>>()
 const file = useOpenFile(props.agent, props.path)

@@ -52,9 +52,9 @@ import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
 import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import { renamed, renameDrafts } from './drafts'
-import { useText } from './text'
 import TrashDialog from './trash-dialog.vue'
 import Tree from './tree.vue'
 
@@ -66,7 +66,7 @@ interface Naming {
 
 const props = defineProps<{ agent: string; listing: FileListing; current?: string }>()
 
-const t = useText()
+const t = textsOf('files')
 const router = useRouter()
 const naming = shallowRef<Naming>()
 const removed = shallowRef<TrashItem>()

@@ -13,13 +13,13 @@ import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 import TrashList from './trash-list.vue'
 
 const props = defineProps<{ agent: string }>()
 const emit = defineEmits<{ close: [] }>()
 
-const t = useText()
+const t = textsOf('files')
 const { data, error } = useLive(['files'], () => call('listTrash'))
 const items = computed(() => data.value?.filter(({ agent, path }) => agent === props.agent && path))
 </script>

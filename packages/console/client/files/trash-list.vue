@@ -17,10 +17,10 @@
 import type { TrashItem } from 'koishi-plugin-agentdir'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
-import { useText } from './text'
 
 defineProps<{ items: TrashItem[] }>()
 
-const t = useText()
+const t = textsOf('files')
 </script>

@@ -46,9 +46,9 @@
 <script setup lang="ts">
 import type { FileEntry, FileListing } from 'koishi-plugin-agentdir'
 import { computed, reactive, ref, watch } from 'vue'
+import { textsOf } from '../shared/texts'
 import { draftPaths } from './drafts'
 import Glyph from './glyph.vue'
-import { useText } from './text'
 
 /** With more entries than this, folders start closed and there is a filter. */
 const LARGE = 40
@@ -57,7 +57,7 @@ const MAX_ROWS = 300
 const props = defineProps<{ agent: string; listing: FileListing; current?: string }>()
 const emit = defineEmits<{ open: [path: string]; rename: [path: string]; remove: [path: string] }>()
 
-const t = useText()
+const t = textsOf('files')
 const filter = ref('')
 const toggled = reactive(new Map<string, boolean>())
 const isLarge = computed(() => props.listing.entries.length > LARGE)

@@ -35,16 +35,16 @@ import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { usePlace } from '../shared/place'
 import Problems from '../shared/problems.vue'
+import { textsOf } from '../shared/texts'
 import DeletedAgents from './deleted-agents.vue'
 import Pane from './pane.vue'
 import Sidebar from './sidebar.vue'
-import { useText } from './text'
 
 const INSTRUCTIONS = /^(instructions|system-prompt)\.md(\.txt)?$/i
 
 const props = defineProps<{ agent: string }>()
 
-const t = useText()
+const t = textsOf('files')
 const place = usePlace()
 const pane = ref<InstanceType<typeof Pane>>()
 const { data: listing, error } = useLive(['files'], () => call('listFiles', props.agent))

@@ -34,8 +34,8 @@
 import type { CallRecord, TurnRecord } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import { formatDuration } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import Pictures, { type Picture } from './pictures.vue'
-import { useText } from './text'
 
 const props = defineProps<{
   call: CallRecord
@@ -44,7 +44,7 @@ const props = defineProps<{
   depth: number
 }>()
 
-const t = useText()
+const t = textsOf('ledger')
 
 /** The call where a failure began is what the reader came for. */
 const isOpen = ref(hasGoneWrong(props.call) && !props.call.calls.some(hasGoneWrong))

@@ -42,7 +42,7 @@
 import type { TokenUsage } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatCompact, formatDay, formatNumber } from '../shared/format'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const TOP = 18
 const BASE = 118
@@ -56,7 +56,7 @@ const DAYS_PER_LABEL = 6
 const props = defineProps<{ usage: TokenUsage; isTotal: boolean; modelValue?: number }>()
 const emit = defineEmits<{ 'update:modelValue': [index?: number] }>()
 
-const t = useText()
+const t = textsOf('ledger')
 
 const peak = computed(() => Math.max(...props.usage.days.map(({ tokens }) => tokens)))
 const isOffScale = computed(

@@ -27,7 +27,7 @@ import { call } from '../shared/call'
 import { formatChannel } from '../shared/format'
 import { useLive } from '../shared/live'
 import { linkTo, usePlace } from '../shared/place'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const OUTCOMES: LedgerOutcome[] = ['replied', 'quiet', 'silent', 'failed', 'stopped']
 const MAX_CHANNELS = 200
@@ -35,7 +35,7 @@ const MAX_CHANNELS = 200
 /** `seen`: the channels that rows have come from, of which Koishi may have forgotten some. */
 const props = defineProps<{ seen: Channel[] }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const place = usePlace()
 const router = useRouter()
 const { data: agents } = useLive(['agents'], () => call('agentNames'))

@@ -7,7 +7,7 @@
 <script setup lang="ts">
 import type { TagProps } from 'element-plus'
 import type { LedgerOutcome } from 'koishi-plugin-agentdir'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const TYPES: Record<LedgerOutcome, TagProps['type']> = {
   replied: 'success',
@@ -19,5 +19,5 @@ const TYPES: Record<LedgerOutcome, TagProps['type']> = {
 
 defineProps<{ outcome: LedgerOutcome }>()
 
-const t = useText()
+const t = textsOf('ledger')
 </script>

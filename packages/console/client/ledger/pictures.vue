@@ -19,7 +19,7 @@
 
 <script setup lang="ts">
 import { formatNumber } from '../shared/format'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 /** One of a turn's images. It has no `url` if the ledger had no room for it. */
 export interface Picture {
@@ -29,7 +29,7 @@ export interface Picture {
 
 defineProps<{ pictures: Picture[] }>()
 
-const t = useText()
+const t = textsOf('ledger')
 </script>
 
 <style scoped>

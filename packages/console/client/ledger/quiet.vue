@@ -10,8 +10,8 @@
 import type { DecisionRecord } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import FileLink from '../shared/file-link.vue'
+import { textsOf } from '../shared/texts'
 import Bubble from './bubble.vue'
-import { useText } from './text'
 
 /** What an author can change about a reason. */
 const SETTINGS: Partial<Record<DecisionRecord['reason'], string>> = {
@@ -25,7 +25,7 @@ const SETTINGS: Partial<Record<DecisionRecord['reason'], string>> = {
 
 const props = defineProps<{ decision: DecisionRecord }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const setting = computed(() => SETTINGS[props.decision.reason])
 </script>
 

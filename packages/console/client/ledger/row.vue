@@ -19,12 +19,12 @@ import type { LedgerRow } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatChannel, formatCompact, formatDuration, formatTime } from '../shared/format'
 import { linkTo, usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import Outcome from './outcome.vue'
-import { useText } from './text'
 
 const props = defineProps<{ row: LedgerRow }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const place = usePlace()
 
 const result = computed(() => {

@@ -26,9 +26,9 @@ import { ref, watch } from 'vue'
 import Action from '../shared/action.vue'
 import Failure from '../shared/failure.vue'
 import { usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import { useFeed } from './feed'
 import Row from './row.vue'
-import { useText } from './text'
 
 /** About the height of the console's bars, under which the first row would be hidden. */
 const TOP_BARS_PX = 100
@@ -36,7 +36,7 @@ const TOP_BARS_PX = 100
 const props = defineProps<{ filter: LedgerQuery }>()
 const emit = defineEmits<{ channels: [seen: Channel[]] }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const place = usePlace()
 const top = ref<HTMLElement>()
 const list = ref<HTMLElement>()

@@ -20,12 +20,12 @@ import type { RecordedTest } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
 import { call } from '../shared/call'
 import FileLink from '../shared/file-link.vue'
+import { textsOf } from '../shared/texts'
 import { useWork } from '../shared/work'
-import { useText } from './text'
 
 const props = defineProps<{ id: string; agent: string }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const { busy, error: refusal, run } = useWork()
 const saved = ref<RecordedTest>()
 

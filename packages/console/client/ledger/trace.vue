@@ -43,14 +43,14 @@
 import type { TurnRecord } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatDuration, formatNumber } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import Bubble from './bubble.vue'
 import CallTree from './call-tree.vue'
 import Pictures, { type Picture } from './pictures.vue'
-import { useText } from './text'
 
 const props = defineProps<{ turn: TurnRecord; images: (string | null)[] }>()
 
-const t = useText()
+const t = textsOf('ledger')
 
 const pictures = computed((): Picture[] =>
   (props.turn.images ?? []).map(({ size }, index) => ({ size, url: props.images[index] ?? null })),

@@ -29,15 +29,15 @@ import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { formatChannel, formatTime } from '../shared/format'
 import { useLive } from '../shared/live'
+import { textsOf } from '../shared/texts'
 import Outcome from './outcome.vue'
 import Quiet from './quiet.vue'
 import SaveTest from './save-test.vue'
-import { useText } from './text'
 import Trace from './trace.vue'
 
 const props = defineProps<{ id: string }>()
 
-const t = useText()
+const t = textsOf('ledger')
 // It follows no topic: a recorded turn is over, and finding an old one reads the whole ledger.
 const { data: entry, error, refresh } = useLive([], () => call('ledgerEntry', props.id))
 </script>

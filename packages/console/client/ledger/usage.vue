@@ -19,15 +19,15 @@ import { call } from '../shared/call'
 import { formatDay, formatNumber } from '../shared/format'
 import { onChange, useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import Chart from './chart.vue'
-import { useText } from './text'
 
 /** The sums take the database some work, and a day's bar hardly moves with one turn. */
 const REFRESH_MS = 5000
 
 const props = defineProps<{ agent?: string }>()
 
-const t = useText()
+const t = textsOf('ledger')
 const { data: usage, error, refresh } = useLive(['agents'], () => call('tokenUsage', props.agent))
 const picked = ref<number>()
 const day = computed(() => usage.value?.days.at(picked.value ?? -1))

@@ -22,16 +22,15 @@
 import type { Channel, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
 import { computed, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
-import { currentLocale } from '../shared/locale'
 import Panel from '../shared/panel.vue'
 import { linkTo, usePlace } from '../shared/place'
+import { currentLocale, textsOf } from '../shared/texts'
 import Filters from './filters.vue'
 import Rows from './rows.vue'
-import { useText } from './text'
 import Turn from './turn.vue'
 import Usage from './usage.vue'
 
-const t = useText()
+const t = textsOf('ledger')
 const place = usePlace()
 const router = useRouter()
 

@@ -1,12 +1,13 @@
 import { send, store } from '@koishijs/client'
 import { ref, watch } from 'vue'
-import type { Answer, Api, ArgsOf, Denial } from '../../src/call'
+import type { Call, CALLS } from '../../src/calls'
+import type { Answer, Denial } from '../../src/protocol'
 import { messageOf } from './errors'
-import { currentLocale } from './locale'
-import enUS from './locales/en-US.yml'
-import zhCN from './locales/zh-CN.yml'
+import { currentLocale, textsOf } from './texts'
 
-type ResultOf<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
+type Calls = typeof CALLS
+type ArgsOf<Name extends keyof Calls> = Calls[Name] extends Call<infer Args> ? Args : never
+type ResultOf<Name extends keyof Calls> = Awaited<ReturnType<Calls[Name]['run']>>
 
 /** Why the server last refused us, if it did. */
 export const denial = ref<Denial>()
@@ -17,9 +18,8 @@ watch(
   () => (denial.value = undefined),
 )
 
-function failure(key: string): Error {
-  const failures = (currentLocale() === 'en-US' ? enUS : zhCN).failures as Record<string, string>
-  return new Error(failures[key] ?? key)
+function failure(key: 'offline' | 'timeout' | 'unloaded' | 'denied'): Error {
+  return new Error(textsOf('shared')(`failures.${key}`))
 }
 
 /** Sends a call, and puts the ways in which Koishi itself fails it into words. */
@@ -30,12 +30,14 @@ async function ask(name: string, args: unknown[]): Promise<Answer<unknown>> {
     return (await sent) as Answer<unknown>
   } catch (error) {
     if (error === 'unauthorized') return { denied: error }
-    throw failure(error === 'not implemented' ? 'unloaded' : messageOf(error))
+    if (error === 'not implemented') throw failure('unloaded')
+    const message = messageOf(error)
+    throw message === 'timeout' ? failure(message) : new Error(message)
   }
 }
 
-/** Calls a function of `src/api`. It rejects with a message in the page's language. */
-export async function call<Name extends keyof Api>(
+/** Makes one of the calls in `src/calls.ts`. It rejects with a message in the page's language. */
+export async function call<Name extends keyof Calls>(
   name: Name,
   ...args: ArgsOf<Name>
 ): Promise<ResultOf<Name>> {

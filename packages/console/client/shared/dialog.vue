@@ -19,7 +19,7 @@
 </template>
 
 <script setup lang="ts">
-import { useText } from './text'
+import { textsOf } from './texts'
 
 defineProps<{
   title: string
@@ -27,7 +27,7 @@ defineProps<{
   informs?: boolean
 }>()
 const emit = defineEmits<{ close: []; opened: [] }>()
-const t = useText()
+const t = textsOf('shared')
 </script>
 
 <style scoped>

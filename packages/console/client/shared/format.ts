@@ -1,5 +1,5 @@
 import type { Channel } from 'koishi-plugin-agentdir'
-import { currentLocale } from './locale'
+import { currentLocale } from './texts'
 
 export function formatNumber(value: number): string {
   return value.toLocaleString(currentLocale())

@@ -20,12 +20,12 @@
 <script setup lang="ts">
 import type { FileListing } from 'koishi-plugin-agentdir'
 import FileLink from './file-link.vue'
-import { useText } from './text'
+import { textsOf } from './texts'
 
 defineProps<{ agent: string; problems: FileListing['diagnostics'] }>()
 const emit = defineEmits<{ follow: [] }>()
 
-const t = useText()
+const t = textsOf('shared')
 </script>
 
 <style scoped>

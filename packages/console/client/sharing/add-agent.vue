@@ -24,10 +24,10 @@ import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
 import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import InstallDialog from './install-dialog.vue'
-import { useText } from './text'
 
-const t = useText()
+const t = textsOf('sharing')
 const router = useRouter()
 const open = ref<'create' | 'install'>()
 

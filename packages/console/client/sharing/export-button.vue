@@ -18,12 +18,12 @@ import { ref } from 'vue'
 import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
+import { textsOf } from '../shared/texts'
 import { useWork } from '../shared/work'
-import { useText } from './text'
 import { saveZip } from './transfer'
 
 const props = defineProps<{ agent: string }>()
-const t = useText()
+const t = textsOf('sharing')
 const { busy, error, run } = useWork()
 const remarks = ref<string[]>([])
 

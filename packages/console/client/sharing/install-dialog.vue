@@ -17,13 +17,13 @@ import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
+import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import InstallReview from './install-review.vue'
 import InstallSource from './install-source.vue'
-import { useText } from './text'
 
 const emit = defineEmits<{ close: [] }>()
-const t = useText()
+const t = textsOf('sharing')
 const { data: setting, error } = useLive(['agents'], () => call('installSetting'))
 const staged = ref<{ id: string; items: SourceItem[] }>()
 

@@ -28,10 +28,10 @@
 <script setup lang="ts">
 import type { InstallPreview } from 'koishi-plugin-agentdir'
 import RequestText from '../access/request-text.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 defineProps<{ preview: InstallPreview }>()
-const t = useText()
+const t = textsOf('sharing')
 </script>
 
 <style scoped>

@@ -50,16 +50,16 @@ import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import { useWork } from '../shared/work'
 import InstallPreview from './install-preview.vue'
-import { useText } from './text'
 
 /** Each preview writes the whole agent to disk, which is too much for every key. */
 const TYPING_MS = 300
 
 const props = defineProps<{ id: string; items: SourceItem[]; agents: string[] }>()
 const emit = defineEmits<{ close: [] }>()
-const t = useText()
+const t = textsOf('sharing')
 const router = useRouter()
 const { busy, error, run } = useWork()
 

@@ -26,13 +26,13 @@ import { computed, onUnmounted, ref } from 'vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { formatNumber } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import { attempt, useWork } from '../shared/work'
-import { useText } from './text'
 import { readAsBase64 } from './transfer'
 
 const props = defineProps<{ limits: Staging['limits'] }>()
 const emit = defineEmits<{ staged: [id: string, items: SourceItem[]] }>()
-const t = useText()
+const t = textsOf('sharing')
 const { busy, error, run } = useWork()
 const picker = ref<HTMLInputElement>()
 const url = ref('')

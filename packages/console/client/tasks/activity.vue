@@ -65,10 +65,10 @@ import { call } from '../shared/call'
 import { formatChannel } from '../shared/format'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const props = defineProps<{ agent?: string }>()
-const t = useText()
+const t = textsOf('tasks')
 const { data, error } = useLive(['turns', 'confirmations'], () => call('currentActivity'))
 
 const isShown = (turn: RunningTurn): boolean => !props.agent || turn.agent === props.agent

@@ -54,13 +54,13 @@ import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatChannel, formatInZone } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import PagedPanel from './paged-panel.vue'
 import States from './states.vue'
-import { useText } from './text'
 
 defineProps<{ agent?: string }>()
-const t = useText()
+const t = textsOf('tasks')
 
 async function runNow(id: number): Promise<void> {
   await call('runReminder', id)

@@ -29,8 +29,8 @@ import type { TaskRun } from 'koishi-plugin-agentdir'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import PagedPanel from './paged-panel.vue'
-import { useText } from './text'
 
 const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
   running: 'primary',
@@ -42,7 +42,7 @@ const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
 }
 
 defineProps<{ agent?: string }>()
-const t = useText()
+const t = textsOf('tasks')
 
 /** That of a missed run is the hold that it was missed for. */
 function detailOf({ outcome, detail }: TaskRun): string {

@@ -52,13 +52,13 @@ import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { formatChannel, formatInZone } from '../shared/format'
+import { textsOf } from '../shared/texts'
 import States from './states.vue'
-import { useText } from './text'
 
 const FIRST_TARGETS = 4
 
 const props = defineProps<{ schedule: ScheduleState }>()
-const t = useText()
+const t = textsOf('tasks')
 const showsAll = ref(false)
 const targets = computed(() =>
   props.schedule.targets.slice(0, showsAll.value ? undefined : FIRST_TARGETS),

@@ -16,10 +16,10 @@
 
 <script setup lang="ts">
 import { call } from '../shared/call'
+import { textsOf } from '../shared/texts'
 import PagedPanel from './paged-panel.vue'
 import Schedule from './schedule.vue'
-import { useText } from './text'
 
 defineProps<{ agent?: string }>()
-const t = useText()
+const t = textsOf('tasks')
 </script>

@@ -7,8 +7,8 @@
 
 <script setup lang="ts">
 import type { ReminderState } from 'koishi-plugin-agentdir'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 defineProps<{ paused: boolean; obstacle?: ReminderState['obstacle'] }>()
-const t = useText()
+const t = textsOf('tasks')
 </script>

@@ -26,13 +26,13 @@ import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import { linkTo, usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import Activity from './activity.vue'
 import Reminders from './reminders.vue'
 import Runs from './runs.vue'
 import Schedules from './schedules.vue'
-import { useText } from './text'
 
-const t = useText()
+const t = textsOf('tasks')
 const router = useRouter()
 const place = usePlace()
 const agent = computed(() => place.value.agent)

@@ -13,17 +13,17 @@ import type { TrialResult } from 'koishi-plugin-agentdir'
 import Editor from '../editor/editor.vue'
 import { call } from '../shared/call'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import Outcome from './outcome.vue'
 import { useRemembered } from './remembered'
 import { useRun } from './run'
 import RunControls from './run-controls.vue'
-import { useText } from './text'
 
 const EXAMPLE = `const { ls } = await import('agentdir')\nreturn await ls('.')\n`
 
 const props = defineProps<{ agent: string; modules: string[] }>()
 
-const t = useText()
+const t = textsOf('try')
 const run = useRun<TrialResult>()
 const code = useRemembered(`${props.agent}/code`, EXAMPLE)
 

@@ -22,15 +22,15 @@
 <script setup lang="ts">
 import type { ScriptInput } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import { textsOf } from '../shared/texts'
 import { asField, choicesOf } from './inputs'
-import { useText } from './text'
 
 const EXAMPLES: Record<string, string> = { array: '["a", "b"]', object: '{ "key": "value" }' }
 
 const props = defineProps<{ input: ScriptInput }>()
 const text = defineModel<string>()
 
-const t = useText()
+const t = textsOf('try')
 const choices = computed(() => choicesOf(props.input))
 const isNumber = computed(() => ['number', 'integer'].includes(props.input.type))
 const fallback = computed(() => asField(props.input.default))

@@ -40,14 +40,14 @@ import Failure from '../shared/failure.vue'
 import FileLink from '../shared/file-link.vue'
 import { formatDuration } from '../shared/format'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import type { Run } from './run'
-import { useText } from './text'
 
 const TAGS = { ok: 'success', failed: 'danger', refused: 'warning', stopped: 'info' } as const
 
 const props = defineProps<{ agent: string; run: Run<TrialResult> }>()
 
-const t = useText()
+const t = textsOf('try')
 const result = computed(() => props.run.result)
 
 /** Only JSON as the sandbox writes it: any other text would change, as in its long numbers. */

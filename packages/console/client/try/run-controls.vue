@@ -17,12 +17,12 @@
 
 <script setup lang="ts">
 import type { TrialResult } from 'koishi-plugin-agentdir'
+import { textsOf } from '../shared/texts'
 import type { Run } from './run'
-import { useText } from './text'
 
 defineProps<{ run: Run<TrialResult> }>()
 
-const t = useText()
+const t = textsOf('try')
 </script>
 
 <style scoped>

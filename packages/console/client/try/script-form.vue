@@ -21,20 +21,20 @@ import type { ScriptInput, TrialResult, TrialScript } from 'koishi-plugin-agentd
 import { computed } from 'vue'
 import { call } from '../shared/call'
 import FileLink from '../shared/file-link.vue'
+import { textsOf } from '../shared/texts'
 import Field from './field.vue'
 import { type Fields, readFields } from './inputs'
 import Outcome from './outcome.vue'
 import { useRemembered } from './remembered'
 import { useRun } from './run'
 import RunControls from './run-controls.vue'
-import { useText } from './text'
 
 /** The one field of a script that declares no inputs, and so takes any. */
 const ANY: ScriptInput = { name: 'inputs', type: 'object', required: false }
 
 const props = defineProps<{ agent: string; script: TrialScript }>()
 
-const t = useText()
+const t = textsOf('try')
 const run = useRun<TrialResult>()
 const fields = useRemembered<Fields>(`${props.agent}/inputs/${props.script.name}`, {})
 const inputs = computed(() => props.script.inputs ?? [ANY])

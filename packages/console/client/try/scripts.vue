@@ -20,13 +20,13 @@
 import type { TrialScript } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import Panel from '../shared/panel.vue'
+import { textsOf } from '../shared/texts'
 import { useRemembered } from './remembered'
 import ScriptForm from './script-form.vue'
-import { useText } from './text'
 
 const props = defineProps<{ agent: string; scripts: TrialScript[] }>()
 
-const t = useText()
+const t = textsOf('try')
 const picked = useRemembered(`${props.agent}/script`, '')
 const script = computed(
   () => props.scripts.find(({ name }) => name === picked.value) ?? props.scripts[0],

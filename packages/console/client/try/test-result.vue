@@ -25,13 +25,13 @@
 import type { Happening, TestResult } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import FileLink from '../shared/file-link.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 type Call = Extract<Happening, { kind: 'call' }>['call']
 
 const props = defineProps<{ agent: string; test: TestResult }>()
 
-const t = useText()
+const t = textsOf('try')
 const failure = computed(() => props.test.runs[0]?.failure)
 const transcript = computed(() => props.test.runs[0]?.transcript ?? [])
 

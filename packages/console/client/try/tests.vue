@@ -32,13 +32,13 @@ import { computed } from 'vue'
 import { call } from '../shared/call'
 import Panel from '../shared/panel.vue'
 import Problems from '../shared/problems.vue'
+import { textsOf } from '../shared/texts'
 import { useRun } from './run'
 import TestResult from './test-result.vue'
-import { useText } from './text'
 
 const props = defineProps<{ agent: string }>()
 
-const t = useText()
+const t = textsOf('try')
 const run = useRun<TestReport>()
 const report = computed(() => run.result)
 const errors = computed(

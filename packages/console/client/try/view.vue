@@ -27,14 +27,14 @@
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import Code from './code.vue'
 import Scripts from './scripts.vue'
 import Tests from './tests.vue'
-import { useText } from './text'
 
 const props = defineProps<{ agent: string }>()
 
-const t = useText()
+const t = textsOf('try')
 const { data: offer, error } = useLive(['agents'], () => call('trialOffer', props.agent))
 </script>
 

@@ -1,3 +1,4 @@
+tab: Access
 kinds:
   program:
     title: Run a program on this machine, as the MCP server {name}

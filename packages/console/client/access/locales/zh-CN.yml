@@ -1,3 +1,4 @@
+tab: 授权
 kinds:
   program:
     title: 在本机运行程序（MCP 服务器 {name}）

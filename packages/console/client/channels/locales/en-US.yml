@@ -1,3 +1,4 @@
+tab: Channels
 title: Channels
 hint: Pick an agent for a channel. Your choice outranks every rule.
 search: Search by name, id or agent

@@ -1,3 +1,4 @@
+tab: Files
 files: Files
 loading: Loading…
 pick: Pick a file to edit it.

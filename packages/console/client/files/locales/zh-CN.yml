@@ -1,3 +1,4 @@
+tab: 文件
 files: 文件
 loading: 加载中…
 pick: 选择一个文件开始编辑。

@@ -1,3 +1,4 @@
+tab: Ledger
 filter:
   agent: Agent
   channel: Channel

@@ -1,3 +1,4 @@
+tab: 记录
 filter:
   agent: 智能体
   channel: 频道

@@ -1,3 +1,4 @@
+tab: Tasks
 filter: Agent
 all-agents: All agents
 run: Run now

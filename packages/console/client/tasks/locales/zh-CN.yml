@@ -1,3 +1,4 @@
+tab: 任务
 filter: 智能体
 all-agents: 全部智能体
 run: 立即执行

@@ -1,3 +1,4 @@
+tab: Try
 loading: Loading…
 intro: Nothing here needs a model. Scripts and code run in a scratch channel with its own state and workspace, but approved hosts, bridges and MCP servers are the real ones.
 outdated: The files have an error, so scripts and code run in the last good version.

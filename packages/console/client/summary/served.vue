@@ -28,13 +28,13 @@ import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const SHOWN = 5
 
 const props = defineProps<{ agent: string; isBound: boolean }>()
 
-const t = useText()
+const t = textsOf('summary')
 const { data: page, error } = useLive(['channels', 'bindings', 'holds'], () =>
   call('listChannels', { agent: props.agent, limit: SHOWN }),
 )

@@ -18,11 +18,11 @@ import type { PromptTokens } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatNumber } from '../shared/format'
 import Panel from '../shared/panel.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const props = defineProps<{ tokens: PromptTokens }>()
 
-const t = useText()
+const t = textsOf('summary')
 const shares = computed(() =>
   Object.entries({ [t('cost.instructions')]: props.tokens.instructions, ...props.tokens.tools }),
 )

@@ -45,22 +45,22 @@ import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
+import { textsOf } from '../shared/texts'
 import ExportButton from '../sharing/export-button.vue'
 import Attention from './attention.vue'
 import Cost from './cost.vue'
-import Heading from './heading.vue'
+import Heading from '../agents/heading.vue'
 import Parts from './parts.vue'
 import Schedules from './schedules.vue'
 import Served from './served.vue'
 import Servers from './servers.vue'
-import { useText } from './text'
-import { AGENT_TOPICS } from './topics'
+import { AGENT_TOPICS } from '../agents/topics'
 
 const PARTS = ['skills', 'scripts', 'modules'] as const
 
 const props = defineProps<{ agent: string }>()
 
-const t = useText()
+const t = textsOf('summary')
 // Some of the host's limits show only once it has run a turn.
 const { data: summary, error } = useLive([...AGENT_TOPICS, 'turns'], () =>
   call('agentSummary', props.agent),

@@ -33,13 +33,13 @@ import type { AgentSummary, KnownChannel } from 'koishi-plugin-agentdir'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
 import Problems from '../shared/problems.vue'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const NAMED_CHANNELS = 3
 
 defineProps<{ summary: AgentSummary }>()
 
-const t = useText()
+const t = textsOf('summary')
 
 function whereOf(channels: KnownChannel[]): string {
   const named = channels.slice(0, NAMED_CHANNELS)

@@ -17,21 +17,21 @@
       <template v-else>
         <nav>
           <template v-if="agent">
-            <router-link :to="linkTo({})">{{ t('views.agents') }}</router-link>
+            <router-link :to="linkTo({})">{{ t('title') }}</router-link>
             <strong>{{ agent }}</strong>
           </template>
           <router-link
-            v-for="name in tabs"
+            v-for="{ name } in tabs"
             :key="name"
             :to="linkTo({ view: name, agent })"
             :class="{ current: name === view }"
           >
-            {{ t(`views.${name}`) }}
+            {{ textsOf(name)('tab') }}
           </router-link>
         </nav>
         <div class="view">
-          <component :is="AGENT_VIEWS[view]" v-if="agent" :key="agent" :agent="agent" />
-          <component :is="BOT_VIEWS[view]" v-else />
+          <component :is="componentOf(view)" v-if="agent" :key="agent" :agent="agent" />
+          <component :is="componentOf(view)" v-else />
         </div>
       </template>
     </div>
@@ -40,39 +40,20 @@
 
 <script setup lang="ts">
 import { router } from '@koishijs/client'
-import { type Component, computed } from 'vue'
-import Access from './access/view.vue'
-import Summary from './agents/summary.vue'
-import Agents from './agents/view.vue'
-import Channels from './channels/view.vue'
-import Files from './files/view.vue'
-import Ledger from './ledger/view.vue'
-import { denial } from './shared/call'
-import { linkTo, usePlace } from './shared/place'
-import Tasks from './tasks/view.vue'
-import { useText } from './text'
-import Try from './try/view.vue'
+import { computed } from 'vue'
+import { denial } from '../shared/call'
+import { linkTo, usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
+import { componentOf, VIEWS } from './views'
 
-const BOT_VIEWS: Record<string, Component> = {
-  agents: Agents,
-  channels: Channels,
-  tasks: Tasks,
-  ledger: Ledger,
-}
-const AGENT_VIEWS: Record<string, Component> = {
-  summary: Summary,
-  files: Files,
-  access: Access,
-  try: Try,
-}
-
-const t = useText()
+const t = textsOf('page')
 const place = usePlace()
 
+const asked = computed(() => VIEWS.find(({ name }) => name === place.value.view))
 /** The agent whose own views are shown. In the other views, an agent is a filter. */
-const agent = computed(() => (place.value.view! in BOT_VIEWS ? undefined : place.value.agent))
-const tabs = computed(() => Object.keys(agent.value ? AGENT_VIEWS : BOT_VIEWS))
-const view = computed(() => tabs.value.find((name) => name === place.value.view) ?? tabs.value[0]!)
+const agent = computed(() => (asked.value?.of === 'bot' ? undefined : place.value.agent))
+const tabs = computed(() => VIEWS.filter(({ of }) => of === (agent.value ? 'agent' : 'bot')))
+const view = computed(() => (tabs.value.find((tab) => tab === asked.value) ?? tabs.value[0]!).name)
 </script>
 
 <style scoped lang="scss">

@@ -25,7 +25,7 @@ import type { AgentPart } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 const AT_FIRST = 8
 
@@ -35,7 +35,7 @@ const props = defineProps<{
   parts: AgentPart[]
 }>()
 
-const t = useText()
+const t = textsOf('summary')
 const isOpen = ref(false)
 const shown = computed(() => (isOpen.value ? props.parts : props.parts.slice(0, AT_FIRST)))
 </script>

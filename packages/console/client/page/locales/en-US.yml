@@ -1,12 +1,4 @@
-views:
-  agents: Agents
-  channels: Channels
-  tasks: Tasks
-  ledger: Ledger
-  summary: Summary
-  files: Files
-  access: Access
-  try: Try
+title: Agents
 denied:
   log-in: Log in
   retry: Try again

@@ -30,11 +30,11 @@ import type { ScheduleOutlook } from 'koishi-plugin-agentdir'
 import { formatTime } from '../shared/format'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
-import { useText } from './text'
+import { textsOf } from '../shared/texts'
 
 defineProps<{ agent: string; schedules: ScheduleOutlook[] }>()
 
-const t = useText()
+const t = textsOf('summary')
 
 function reachOf({ channels: count, paused }: ScheduleOutlook): string {
   if (count === 0) return t(paused > 0 ? 'schedules.paused' : 'schedules.nowhere')

@@ -1,12 +1,4 @@
-views:
-  agents: 智能体
-  channels: 频道
-  tasks: 任务
-  ledger: 记录
-  summary: 概览
-  files: 文件
-  access: 授权
-  try: 试运行
+title: 智能体
 denied:
   log-in: 登录
   retry: 重试

@@ -15,8 +15,8 @@
 <script setup lang="ts">
 import type { McpStatus } from 'koishi-plugin-agentdir'
 import Panel from '../shared/panel.vue'
-import State from './state.vue'
-import { useText } from './text'
+import State from '../agents/state.vue'
+import { textsOf } from '../shared/texts'
 
 const TONES = {
   unapproved: 'warning',
@@ -28,7 +28,7 @@ const TONES = {
 
 defineProps<{ servers: McpStatus[] }>()
 
-const t = useText()
+const t = textsOf('summary')
 </script>
 
 <style scoped>
