@@ -1,10 +1,10 @@
 import type { AgentMessage } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
 import type { Channels } from './channel/channels'
-import { messagesIn } from './channel/runtime'
-import { addressOfSession, type Received } from './chat/inputs'
+import { type Received, targetOfSession } from './chat/inputs'
 import type { Host } from './host'
 import { ModelError } from './models/failure'
+import { messagesIn } from './runtime'
 import { type Scope, scopeOf } from './scope'
 import type { History } from './storage/history'
 import { textOf } from './turn/delivery'
@@ -52,7 +52,7 @@ export function addHistoryCommands({ ctx, logger }: Host, channels: Channels): v
       const isOperator = (session.user?.authority ?? 0) >= OPERATOR_AUTHORITY
       if (!isOperator && !session.isDirect) return say('refused')
       try {
-        return await run(scopeOf(addressOfSession(session)), say)
+        return await run(scopeOf(targetOfSession(session)), say)
       } catch (error) {
         const detail = error instanceof ModelError ? error.message : error
         logger.warn('%s failed in %s:', name, session.cid, detail)

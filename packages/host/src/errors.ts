@@ -5,7 +5,7 @@ export function toError(thrown: unknown): Error {
 }
 
 /** The name and message of an error, as plugins are given them. */
-export function summarize(thrown: unknown): { name: string; message: string } {
+export function errorInfo(thrown: unknown): { name: string; message: string } {
   const error = toError(thrown)
   // An adapter gathers its failures in an error that has no message of its own.
   const gathered = 'errors' in error && Array.isArray(error.errors) ? error.errors : []
@@ -14,7 +14,7 @@ export function summarize(thrown: unknown): { name: string; message: string } {
 }
 
 /** Runs a hook whose failure cannot be passed over, and names the plugin in what it throws. */
-export async function blaming<T>(
+export async function runHook<T>(
   plugin: string,
   hook: string,
   run: () => T | Promise<T>,

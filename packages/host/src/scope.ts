@@ -9,9 +9,9 @@ export interface Scope extends ChannelScope {
 }
 
 /** Where a message or an event belongs. */
-export type Address = Pick<EventRecord, 'platform' | 'selfId' | 'channel' | 'guild' | 'user'>
+export type Target = Pick<EventRecord, 'platform' | 'selfId' | 'channel' | 'guild' | 'user'>
 
-export function scopeOf({ platform, selfId, channel, guild, user }: Address): Scope {
+export function scopeOf({ platform, selfId, channel, guild, user }: Target): Scope {
   const isDirect = channel.type === ChannelType.DIRECT
   return {
     type: isDirect ? 'direct' : 'shared',
@@ -23,7 +23,7 @@ export function scopeOf({ platform, selfId, channel, guild, user }: Address): Sc
   }
 }
 
-export function addressOf({ type, platform, selfId, channelId }: Scope): Address {
+export function targetOf({ type, platform, selfId, channelId }: Scope): Target {
   const { DIRECT, TEXT } = ChannelType
   return { platform, selfId, channel: { id: channelId, type: type === 'direct' ? DIRECT : TEXT } }
 }
@@ -32,6 +32,11 @@ export function addressOf({ type, platform, selfId, channelId }: Scope): Address
 export function identityOf({ type, platform, selfId = '', channelId }: ChannelScope): string[] {
   if (type === 'direct') return ['direct', platform, selfId, channelId]
   return ['shared', platform, channelId]
+}
+
+/** What plugins and the log call a channel. */
+export function idOf(scope: ChannelScope): string {
+  return identityOf(scope).join(':')
 }
 
 /** Unambiguous, although platforms and ids may hold any separator. */

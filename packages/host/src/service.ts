@@ -86,7 +86,7 @@ export function provideService(ctx: Context, config: Config): void {
   const channels = new Channels(host)
   ctx.on('dispose', () => channels.close())
   addHistoryCommands(host, channels)
-  keepRetention(host, root)
+  keepRetention(ctx, root, config.retentionDays, logger)
 
   ctx.middleware(async (session, next) => {
     // A command gets this far when its action calls `next`, or when it has none.

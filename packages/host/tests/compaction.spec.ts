@@ -3,10 +3,10 @@ import { mkdirSync, readdirSync, renameSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { until } from '../../../tests/support/wait'
-import { shrink } from '../src/context/shrink'
-import { costOf } from '../src/context/tokens'
 import { fitWindow } from '../src/context/window'
-import { repair } from '../src/turn/repair'
+import { repair } from '../src/messages/repair'
+import { shrink } from '../src/messages/shrink'
+import { costOf } from '../src/messages/tokens'
 import { ALICE_SCOPE, event, held, historyFiles, PNG, startHost, tool } from './support'
 
 const isSummary = (request) => textsOf(request, 'system')[0].startsWith('Summarize')

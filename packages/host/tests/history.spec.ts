@@ -4,7 +4,7 @@ import { mock } from 'node:test'
 import fc from 'fast-check'
 import { afterTest } from '../../../tests/support/cleanup'
 import { callTool, textsOf } from '../../../tests/support/model'
-import { repair } from '../src/turn/repair'
+import { repair } from '../src/messages/repair'
 import { held, historyFiles, rolesOf, startHost, stored, tool } from './support'
 
 describe('host: history', () => {

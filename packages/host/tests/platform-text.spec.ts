@@ -2,11 +2,11 @@ import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { h } from 'koishi'
 import { accessTo, adapterHosts, isPublic } from '../src/chat/addresses'
-import { layOut } from '../src/chat/layout'
-import { toPlainText } from '../src/chat/plain-text'
 import { platformOf } from '../src/chat/platforms'
-import { isWithin, parseReply } from '../src/chat/reply'
-import { split } from '../src/chat/split'
+import { layOut } from '../src/formatting/layout'
+import { toPlainText } from '../src/formatting/plain-text'
+import { isWithin, parseReply } from '../src/formatting/reply'
+import { split } from '../src/formatting/split'
 
 const sizeOf = (text: string) => text.length
 

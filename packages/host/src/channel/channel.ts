@@ -4,13 +4,13 @@ import { eventInput, receivedInput, sentNote } from '../chat/inputs'
 import { currentBot } from '../chat/send'
 import { Compactor } from '../context/compaction'
 import type { Host, Registered } from '../host'
+import { Runtime } from '../runtime'
 import type { Scope } from '../scope'
 import type { History } from '../storage/history'
 import { eraseChannel } from '../storage/retention'
 import { Turn, type TurnOrigin } from '../turn/turn'
-import { Inbox } from './inbox'
-import { Runtime } from './runtime'
-import type { Unwanted } from './unwanted'
+import { JobQueue } from './job-queue'
+import type { UnwantedChannels } from './unwanted'
 import { chooseWill } from './will'
 
 export type CompactOutcome = 'compacted' | 'unchanged' | 'busy'
@@ -21,7 +21,7 @@ class AgentBusyError extends Error {
 
 /** Takes a channel's inputs one at a time, keeps its runtime current, and starts its turns. */
 export class Channel {
-  private readonly inbox: Inbox
+  private readonly jobs: JobQueue
   private runtime?: Runtime
   /** Chosen at the runtime's first message, since a WillPlugin matches on a session. */
   private will?: Registered<WillEngine>
@@ -36,10 +36,10 @@ export class Channel {
     private readonly host: Host,
     /** As the plugins were last given it. */
     public scope: Scope,
-    private readonly unwanted: Unwanted,
+    private readonly unwanted: UnwantedChannels,
     onUnused: () => void,
   ) {
-    this.inbox = new Inbox(
+    this.jobs = new JobQueue(
       () => this.runtime || onUnused(),
       () => this.runtime?.publish({ type: 'turn.awaited', turnId: this.turn?.id }),
     )
@@ -47,7 +47,7 @@ export class Channel {
 
   /** Resolves to whether the message led to a turn, once that turn is over. */
   async receive(scope: Scope, session: Session): Promise<boolean> {
-    const turn = await this.inbox.add(
+    const turn = await this.jobs.add(
       () => this.isBusyFor(scope),
       () => this.takeMessage(scope, session),
     )
@@ -61,7 +61,7 @@ export class Channel {
       if (!trigger || ifBusy === 'reject') return false
       return ifBusy === 'join' ? this.isBusyFor(scope, sessionKey) : this.turn !== undefined
     }
-    const started = await this.inbox.add(mustWait, () => this.takeEvent(scope, event, options))
+    const started = await this.jobs.add(mustWait, () => this.takeEvent(scope, event, options))
     await started?.finished
   }
 
@@ -75,7 +75,7 @@ export class Channel {
 
     if (this.runtime && (this.turn || this.serves(scope))) return store(this.runtime).catch(warn)
     // Not awaited, since the sender may be a `setup` or `init` that this job has to wait for.
-    this.inbox
+    this.jobs
       .add(
         () => false,
         async () => store(await this.runtimeFor(scope)),
@@ -85,7 +85,7 @@ export class Channel {
 
   /** The history that chat messages go to, unless no plugin wants the channel. */
   history(scope: Scope): Promise<History | undefined> {
-    return this.inbox.add(
+    return this.jobs.add(
       () => false,
       async () => (await this.runtimeFor(scope))?.history(),
     )
@@ -102,32 +102,32 @@ export class Channel {
       const changed = await compactor.compactAll().finally(() => (this.compaction = undefined))
       return changed ? 'compacted' : 'unchanged'
     }
-    return this.inbox.add(() => false, compact)
+    return this.jobs.add(() => false, compact)
   }
 
   /** Ends the running turn, and deletes all that the host has stored of this channel. */
   erase(scope: Scope): Promise<void> {
     this.turn?.interrupt(new Error('the history is being cleared'))
-    return this.inbox.add(
+    return this.jobs.add(
       () => this.turn !== undefined,
       async () => {
-        await this.retire()
+        await this.stopRuntime()
         await eraseChannel(this.host.resources.of(scope).path)
       },
     )
   }
 
   /** Frees the channel's memory, unless a turn is using it. */
-  rest(): void {
+  unload(): void {
     if (!this.turn) this.refresh()
   }
 
   /** Stops the plugins as soon as no turn runs. The next input sets them up anew. */
   refresh(): void {
     this.stale = true
-    void this.inbox.add(
+    void this.jobs.add(
       () => this.turn !== undefined,
-      async () => (this.stale ? this.retire() : undefined),
+      async () => (this.stale ? this.stopRuntime() : undefined),
     )
   }
 
@@ -153,7 +153,7 @@ export class Channel {
     return !this.serves(scope) || !this.turn.isOpen || this.turn.history.sessionKey !== sessionKey
   }
 
-  private async retire(): Promise<void> {
+  private async stopRuntime(): Promise<void> {
     const { runtime } = this
     this.runtime = this.will = undefined
     await runtime?.stop()
@@ -167,7 +167,7 @@ export class Channel {
     const bot = currentBot(this.host, scope)
     const complete = await this.complete(scope)
     if (this.unwanted.has(complete)) return undefined
-    await this.retire()
+    await this.stopRuntime()
     this.scope = complete
     this.stale = false
     this.runtime = await Runtime.create(this.host, complete, bot)
@@ -191,7 +191,7 @@ export class Channel {
 
     const history = runtime.history()
     const input = await receivedInput(session, runtime.resources)
-    const stored = await runtime.admit(history, input)
+    const stored = await runtime.storeInput(history, input)
     const decision = await runtime.attempt(will.name, 'decide', () =>
       will.plugin.decide(input, { activeTurnId: this.turn?.id ?? null }),
     )
@@ -215,7 +215,7 @@ export class Channel {
     if (!runtime) throw new Error(`no plugin wants the channel ${where}`)
 
     const history = runtime.history(sessionKey)
-    const stored = await runtime.admit(history, eventInput(event))
+    const stored = await runtime.storeInput(history, eventInput(event))
     if (!trigger || this.closed) return undefined
 
     const silent = delivery === 'silent'
@@ -236,7 +236,7 @@ export class Channel {
     runtime.publish({ type: 'turn.queued', turnId: turn.id })
     void turn.finished.then(() => {
       if (this.turn === turn) this.turn = undefined
-      this.inbox.resume()
+      this.jobs.resume()
     })
     return turn
   }

@@ -1,13 +1,13 @@
 import type { EventRecord, PostOptions, SendOptions, SendOutcome } from '@agentdir/host-api'
 import { type Fragment, h, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { addressOfSession } from '../chat/inputs'
+import { targetOfSession } from '../chat/inputs'
 import { sendMessage } from '../chat/send'
 import type { Host } from '../host'
-import { type Address, keyOf, type Scope, scopeOf } from '../scope'
+import { keyOf, type Scope, scopeOf, type Target } from '../scope'
 import type { History } from '../storage/history'
 import { Channel, type CompactOutcome } from './channel'
-import { Unwanted } from './unwanted'
+import { UnwantedChannels } from './unwanted'
 
 const MAX_IDLE_CHANNELS = 200
 const MAX_IDLE_MS = 30 * Time.minute
@@ -21,17 +21,17 @@ export class Channels {
     ttl: MAX_IDLE_MS,
     ttlAutopurge: true,
     dispose: (channel, _key, reason) => {
-      if (reason === 'evict' || reason === 'expire') channel.rest()
+      if (reason === 'evict' || reason === 'expire') channel.unload()
     },
   })
-  private readonly unwanted = new Unwanted()
+  private readonly unwanted = new UnwantedChannels()
   private closed = false
 
   constructor(private readonly host: Host) {}
 
   /** Resolves to whether the message led to a turn, once that turn is over. */
   async receive(session: Session): Promise<boolean> {
-    const scope = scopeOf(addressOfSession(session))
+    const scope = scopeOf(targetOfSession(session))
     if (this.closed || this.unwanted.has(scope)) return false
     try {
       return await this.use(scope, (channel) => channel.receive(scope, session))
@@ -47,7 +47,7 @@ export class Channels {
     await this.use(scope, (channel) => channel.post(scope, event, options))
   }
 
-  async send(target: Address, content: Fragment, options: SendOptions = {}): Promise<SendOutcome> {
+  async send(target: Target, content: Fragment, options: SendOptions = {}): Promise<SendOutcome> {
     if (this.closed) return { delivered: false, error: 'the host has stopped' }
     const scope = scopeOf(target)
     const elements = h.normalize(content)

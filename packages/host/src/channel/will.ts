@@ -1,7 +1,7 @@
 import type { WillEngine } from '@agentdir/host-api'
 import type { Session } from 'koishi'
 import { addressesBot } from '../chat/inputs'
-import { blaming } from '../errors'
+import { runHook } from '../errors'
 import type { Host, Registered } from '../host'
 import type { Scope } from '../scope'
 
@@ -19,8 +19,8 @@ export async function chooseWill(
   const candidates = [...host.willPlugins].sort((a, b) => a.plugin.priority - b.plugin.priority)
   for (const { plugin, name } of candidates) {
     const matches = (): unknown => plugin.match(session) || plugin.matchContext?.(scope)
-    if (!(await blaming(name, 'match', matches))) continue
-    return { plugin: await blaming(name, 'setup', () => plugin.setup(scope)), name }
+    if (!(await runHook(name, 'match', matches))) continue
+    return { plugin: await runHook(name, 'setup', () => plugin.setup(scope)), name }
   }
   return { plugin: whenAddressed, name: 'agentdir-host' }
 }

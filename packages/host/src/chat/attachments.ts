@@ -1,10 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
+import type { ChannelResources } from '@agentdir/host-api'
 import { head, imageTypeOf, MIB, withDeadline } from '@agentdir/kit'
 import type { ImagePart, TextPart } from 'ai'
 import type { h } from 'koishi'
-import type { Runtime } from '../channel/runtime'
-import { summarize } from '../errors'
+import { errorInfo } from '../errors'
+import type { Host } from '../host'
+import { idOf, type Scope } from '../scope'
 import { ASSET_ID_LENGTH } from '../storage/stores'
 import { adapterHosts } from './addresses'
 import { download } from './download'
@@ -15,6 +17,13 @@ import { fileNameOf, markLines } from './transcript'
 const TEXT_FILE = /\.(?:txt|md|log|csv|tsv|json|ya?ml|toml|ini|xml|html?|css|[jt]s|py|c|cpp|java)$/i
 const MAX_SHOWN_CHARACTERS = 4000
 const ASSET = 'asset://'
+
+/** A channel's messages come from here, and their files are kept here. */
+export interface Chat {
+  host: Host
+  scope: Scope
+  resources: ChannelResources
+}
 
 /** An image or a text file in a member's message. */
 export interface Attachment {
@@ -39,7 +48,7 @@ export function attachmentsOf({ id, data }: Received): Attachment[] {
 }
 
 /** An `internal:` address, which Koishi hands to the bot that it names. */
-async function fromAdapter({ host, scope }: Runtime, { href }: URL): Promise<Uint8Array> {
+async function fromAdapter({ host, scope }: Chat, { href }: URL): Promise<Uint8Array> {
   const { maxDownloadSize, downloadTimeout } = host.config.chat
   const http = host.ctx.get('http')
   const isOwn = href.startsWith(`internal:${scope.platform}/${scope.selfId}/`)
@@ -50,10 +59,10 @@ async function fromAdapter({ host, scope }: Runtime, { href }: URL): Promise<Uin
   throw new Error(`it is larger than ${maxDownloadSize} MiB`)
 }
 
-async function fetchLink(runtime: Runtime, src: string): Promise<Uint8Array> {
-  const { host, scope } = runtime
+async function fetchLink(chat: Chat, src: string): Promise<Uint8Array> {
+  const { host, scope } = chat
   const url = new URL(src)
-  if (url.protocol === 'internal:') return fromAdapter(runtime, url)
+  if (url.protocol === 'internal:') return fromAdapter(chat, url)
   const own = adapterHosts(scope.platform, currentBot(host, scope).config?.endpoint)
   return download(host, url, [...own, ...host.config.chat.privateHosts])
 }
@@ -63,8 +72,8 @@ function isText(bytes: Uint8Array): boolean {
 }
 
 /** A link is tried once, and the outcome kept, so that each request says the same of it. */
-async function bytesOf(runtime: Runtime, attachment: Attachment): Promise<Uint8Array | undefined> {
-  const { host, scope, resources } = runtime
+async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array | undefined> {
+  const { host, scope, resources } = chat
   const { element, address } = attachment
   const kept = await resources.open(address)
   if (kept || address === element.attrs.src) return kept?.bytes
@@ -73,14 +82,14 @@ async function bytesOf(runtime: Runtime, attachment: Attachment): Promise<Uint8A
   const downloads = host.resources.downloadsOf(scope)
   if (downloads.hasFailed(id)) return undefined
   try {
-    const bytes = await fetchLink(runtime, element.attrs.src)
+    const bytes = await fetchLink(chat, element.attrs.src)
     const isUsable = element.type === 'img' ? imageTypeOf(bytes) : isText(bytes)
     if (!isUsable) throw new Error('it is not in a format that models take')
     await downloads.keep(id, bytes)
     return bytes
   } catch (error) {
-    const { message } = summarize(error)
-    host.logger.info('an attachment in %s was not loaded: %s', runtime.api.id, message)
+    const { message } = errorInfo(error)
+    host.logger.info('an attachment in %s was not loaded: %s', idOf(scope), message)
     await downloads.noteFailure(id, message)
     return undefined
   }
@@ -88,11 +97,11 @@ async function bytesOf(runtime: Runtime, attachment: Attachment): Promise<Uint8A
 
 /** What shows an attachment to the model, or tells it that there is nothing to see. */
 export async function partOf(
-  runtime: Runtime,
+  chat: Chat,
   attachment: Attachment,
 ): Promise<TextPart | ImagePart> {
   const { element, address } = attachment
-  const bytes = await bytesOf(runtime, attachment)
+  const bytes = await bytesOf(chat, attachment)
   const mediaType = bytes && imageTypeOf(bytes)
   if (mediaType) return { type: 'image', image: Buffer.from(bytes).toString('base64'), mediaType }
   if (!bytes || element.type === 'img' || !isText(bytes)) {

@@ -8,7 +8,7 @@ import type {
 } from '@agentdir/host-api'
 import { MIB } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
-import { type Address, ChannelType } from '../scope'
+import { ChannelType, type Target } from '../scope'
 import { rememberForReplies } from './platforms/qq'
 
 const INLINE_DATA = /^(?:data:[^,]*;base64,|base64:\/\/)/
@@ -56,7 +56,7 @@ export function addressesBot({ data: { channel, elements, selfId } }: Received):
   return elements.some(({ type, attrs }) => type === 'at' && attrs.id === selfId)
 }
 
-export function addressOfSession({ event }: Pick<Session, 'event'>): Address {
+export function targetOfSession({ event }: Pick<Session, 'event'>): Target {
   const { DIRECT, TEXT } = ChannelType
   const { platform, selfId, channel, guild, user } = event
   const type = channel?.type === DIRECT ? DIRECT : TEXT
@@ -74,7 +74,7 @@ export async function receivedInput(
   resources: ChannelResources,
 ): Promise<Received> {
   const { event } = session
-  const { platform, selfId, channel } = addressOfSession({ event })
+  const { platform, selfId, channel } = targetOfSession({ event })
   const { id: messageId = '', elements = [], quote } = event.message ?? {}
   if (platform === 'qq') rememberForReplies(session)
   const data: ReceivedRecord = {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Resource, SendOutcome } from '@agentdir/host-api'
 import { imageTypeOf, MIB } from '@agentdir/kit'
 import { type Bot, h, type Session } from 'koishi'
-import { summarize, toError } from '../errors'
+import { errorInfo, toError } from '../errors'
 import type { Host } from '../host'
 import type { Scope } from '../scope'
 import { STORED_FILE } from '../storage/stores'
@@ -15,6 +15,8 @@ import type { Route, TextKind } from './platforms/platform'
 export const UNCONFIRMED = 'the platform confirmed no message'
 
 const MAX_REASON_LENGTH = 300
+/** Discord shows that the bot is typing for ten seconds. */
+const TYPING_REPEAT_MS = 8000
 
 /** One message as it was handed to the platform. */
 export interface SentPart {
@@ -65,7 +67,7 @@ function attachImages(host: Host, scope: Scope, { content, kind }: Outgoing): Pr
         if (!type) throw new Error(`${src} is not a PNG, JPEG, GIF or WebP image`)
         return h.image(Buffer.from(image.bytes), type)
       } catch (error) {
-        host.logger.warn('could not attach an image: %s', summarize(error).message)
+        host.logger.warn('could not attach an image: %s', errorInfo(error).message)
         return h.text(h('img', { src }).toString())
       }
     },
@@ -133,4 +135,23 @@ export async function sendMessage(
   }
   if (messageIds.length === 0) return failure(host, scope, new Error(UNCONFIRMED))
   return { delivered: true, messageIds }
+}
+
+
+/** Shows that the bot is typing, until the returned function is called. */
+export function startTyping(host: Host, scope: Scope): () => void {
+  const { showTyping } = platformOf(scope.platform)
+  if (!showTyping || !host.config.chat.typing) return () => undefined
+
+  const timer = setInterval(show, TYPING_REPEAT_MS)
+  async function show(): Promise<void> {
+    try {
+      await showTyping?.(routeTo(host, scope))
+    } catch (error) {
+      clearInterval(timer)
+      host.logger.debug('no typing indicator: %s', errorInfo(error).message)
+    }
+  }
+  void show()
+  return () => clearInterval(timer)
 }

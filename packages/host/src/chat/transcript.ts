@@ -1,8 +1,8 @@
 import type { CustomMessage, EventInput } from '@agentdir/host-api'
 import type { h } from 'koishi'
+import type { ChatConfig } from '../config'
 import type { Scope } from '../scope'
 import { STORED_FILE } from '../storage/stores'
-import type { ChatConfig } from './config'
 import type { Received, Sent } from './inputs'
 
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g

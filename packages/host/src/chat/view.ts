@@ -1,6 +1,5 @@
 import type { AgentMessage, ModelMessage } from '@agentdir/host-api'
-import type { Runtime } from '../channel/runtime'
-import { type Attachment, attachmentsOf, partOf } from './attachments'
+import { type Attachment, attachmentsOf, type Chat, partOf } from './attachments'
 import { addressesBot, type Received } from './inputs'
 import { renderReceived } from './transcript'
 
@@ -78,11 +77,11 @@ function shownOf(stretches: Attachment[][], max: number): Set<string> {
  * This is where attachments are downloaded, so one that no request shows costs nothing.
  */
 export async function viewChat(
-  runtime: Runtime,
+  chat: Chat,
   messages: AgentMessage[],
   ownIds: Set<string>,
 ): Promise<Map<string, ModelMessage[]>> {
-  const { contextMessages, maxAttachments } = runtime.host.config.chat
+  const { contextMessages, maxAttachments } = chat.host.config.chat
   const all = stretchesOf(messages)
   const kept = all.map((stretch) => keptOf(stretch, contextMessages, ownIds))
   const attached = kept.map((stretch) => stretch.flatMap(attachmentsOf))
@@ -94,7 +93,7 @@ export async function viewChat(
     const addresses = new Map(attachments.map(({ element, address }) => [element, address]))
     const text = renderReceived(message, addresses)
     const visible = attachments.filter(({ address }) => shown.has(address))
-    const parts = await Promise.all(visible.map((attachment) => partOf(runtime, attachment)))
+    const parts = await Promise.all(visible.map((attachment) => partOf(chat, attachment)))
     const content = parts.length > 0 ? [{ type: 'text', text }, ...parts] : text
     return [message.id, [{ role: 'user', content }]]
   }

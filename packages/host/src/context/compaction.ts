@@ -1,13 +1,13 @@
 import type { AgentEntry } from '@agentdir/host-api'
 import type { ModelMessage } from 'ai'
-import { messagesIn, type Runtime } from '../channel/runtime'
 import { transcribe } from '../chat/transcript'
 import { hiddenTalk } from '../chat/view'
+import { withoutToolOutput } from '../messages/shrink'
 import { modelOf } from '../models/catalog'
 import { ModelClient } from '../models/client'
 import { ModelError } from '../models/failure'
+import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
-import { withoutToolOutput } from './shrink'
 import { excerpt, type SummaryTask, verbatim, writeSummary } from './summary'
 import type { Window } from './window'
 
@@ -22,7 +22,7 @@ export class Compactor {
     private readonly history: History,
     { signal, turnId }: { signal: AbortSignal; turnId?: string },
   ) {
-    this.client = new ModelClient(runtime.host, signal, (usage) =>
+    this.client = new ModelClient(runtime.host.models, signal, (usage) =>
       runtime.publish({ type: 'turn.spend', turnId, usage }),
     )
   }

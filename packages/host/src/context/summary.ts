@@ -1,8 +1,8 @@
 import type { ModelMessage } from 'ai'
 import { markLines } from '../chat/transcript'
+import { clip, tokensIn } from '../messages/tokens'
 import type { ModelClient } from '../models/client'
 import type { ChatModel } from '../models/providers'
-import { clip, tokensIn } from './tokens'
 
 const SUMMARY_SHARE = 1 / 16
 const MIN_SUMMARY_TOKENS = 60

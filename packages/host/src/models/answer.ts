@@ -17,7 +17,7 @@ import { type AssistantPart, separateThoughts } from './reasoning'
 /** An empty answer is how a model stays silent, unless it ended for one of these reasons. */
 const CUT_OFF = ['content-filter', 'length', 'error']
 
-export interface RequestedCall extends ToolCall {
+export interface RequestedToolCall extends ToolCall {
   /** Set if the tool does not exist or its input is not JSON. */
   problem?: string
 }
@@ -25,7 +25,7 @@ export interface RequestedCall extends ToolCall {
 export interface ModelAnswer {
   /** As it is stored, reasoning included. */
   content: AssistantPart[]
-  calls: RequestedCall[]
+  calls: RequestedToolCall[]
   usage: Usage
 }
 
@@ -62,7 +62,7 @@ function usageOf(reported?: LanguageModelV3Usage): Usage {
 async function parseCall(
   { toolCallId, toolName, input }: LanguageModelV3ToolCall,
   offered: string[],
-): Promise<RequestedCall> {
+): Promise<RequestedToolCall> {
   // Many models write nothing for a tool without inputs.
   const parsed = await safeParseJSON({ text: input.trim() || '{}' })
   const call = { toolCallId, toolName, args: parsed.success ? parsed.value : input }
@@ -77,7 +77,7 @@ async function parseCall(
 /** Puts an answer together from the parts that a provider streams. */
 export class AnswerBuilder {
   private readonly content: AssistantPart[] = []
-  private readonly calls: RequestedCall[] = []
+  private readonly calls: RequestedToolCall[] = []
   /** The texts and thoughts that are still being written, by their kind and id. */
   private readonly open = new Map<string, TextPart | ReasoningPart>()
   private ending?: Extract<StreamPart, { type: 'finish' }>
@@ -130,5 +130,22 @@ export class AnswerBuilder {
     const providerOptions = part.providerMetadata
     this.content.push({ type: 'tool-call', toolCallId, toolName, input, providerOptions })
     this.calls.push(call)
+  }
+}
+
+
+/** The sum of two usages. A figure that neither reports stays unknown. */
+export function addUsage(a: Usage | undefined, b: Usage): Usage {
+  const add = (x?: number, y?: number): number | undefined => (x === undefined ? y : x + (y ?? 0))
+  return {
+    inputTokens: add(a?.inputTokens, b.inputTokens),
+    outputTokens: add(a?.outputTokens, b.outputTokens),
+    totalTokens: add(a?.totalTokens, b.totalTokens),
+    inputTokenDetails: {
+      cacheReadTokens: add(
+        a?.inputTokenDetails?.cacheReadTokens,
+        b.inputTokenDetails?.cacheReadTokens,
+      ),
+    },
   }
 }

@@ -4,9 +4,8 @@ import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool, SharedV3Warning } from '@ai-sdk/provider'
 import { asSchema, type FlexibleSchema, type Schema } from '@ai-sdk/provider-utils'
 import type { ModelMessage } from 'ai'
-import type { Host } from '../host'
 import { AnswerBuilder, type ModelAnswer } from './answer'
-import type { Profile } from './catalog'
+import type { Models, Profile } from './catalog'
 import { diagnose } from './failure'
 import { promptFor } from './prompt'
 import type { ChatModel } from './providers'
@@ -21,6 +20,8 @@ export interface ModelRequest {
   system: string
   tools: AgentTool[]
   messages: ModelMessage[]
+  /** The first message of the running turn, from which on nothing is left out. */
+  turnStart?: ModelMessage
   onDelta?(): void
 }
 
@@ -73,10 +74,11 @@ async function stream(
 
 /** Calls one model when its provider has room, and again after a failure that may pass. */
 export async function callModel(
-  { config, models, logger }: Host,
+  models: Models,
   request: ModelRequest,
   signal: AbortSignal,
 ): Promise<ModelAnswer> {
+  const { config, logger } = models
   const { modelTimeout, maxRetries } = config
   const profile = models.profileOf(request.model)
   const late = (): Error =>

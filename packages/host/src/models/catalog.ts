@@ -44,7 +44,7 @@ export function takesImages({ imageInput, visionModel, providers, models }: Conf
 /** The configured models, each connected when it is first named. */
 export class Models {
   /** The model that `chatModel` names, or `NO_MODEL`. */
-  readonly standard: object
+  readonly default: object
   readonly fallback?: ChatModel
   readonly vision?: ChatModel
   /** What `visionModel` has said of images, by their digests. */
@@ -55,10 +55,10 @@ export class Models {
 
   constructor(
     private readonly ctx: Context,
-    private readonly config: Config,
-    private readonly logger: Logger,
+    readonly config: Config,
+    readonly logger: Logger,
   ) {
-    this.standard = this.resolveSetting('chatModel') ?? NO_MODEL
+    this.default = this.resolveSetting('chatModel') ?? NO_MODEL
     this.fallback = this.resolveSetting('fallbackModel')
     this.vision = this.resolveSetting('visionModel')
   }

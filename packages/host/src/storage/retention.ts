@@ -1,8 +1,7 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode } from '@agentdir/kit'
-import { Time } from 'koishi'
-import type { Host } from '../host'
+import { type Context, type Logger, Time } from 'koishi'
 
 const SWEEP_INTERVAL_MS = 6 * Time.hour
 
@@ -50,13 +49,13 @@ async function expireIn(folder: string, names: string[], cutoff: number): Promis
 }
 
 /** Applies `retentionDays` now and then from time to time, until the host is disposed. */
-export function keepRetention({ ctx, config, logger }: Host, root: string): void {
-  if (config.retentionDays === 0) return
+export function keepRetention(ctx: Context, root: string, retentionDays: number, logger: Logger): void {
+  if (retentionDays === 0) return
   const channels = join(root, 'channels')
   const warn = (error: unknown): void => logger.warn('old history was not removed:', error)
 
   async function sweep(): Promise<void> {
-    const cutoff = Date.now() - config.retentionDays * Time.day
+    const cutoff = Date.now() - retentionDays * Time.day
     for (const channel of await namesIn(channels)) {
       if (!ctx.scope.isActive) return
       for (const name of OWN_FOLDERS)

@@ -1,7 +1,7 @@
 import type { AgentPlugin, AgentTool } from '@agentdir/host-api'
-import type { Runtime } from '../channel/runtime'
 import { formatNote } from '../chat/transcript'
-import { blaming } from '../errors'
+import { runHook } from '../errors'
+import type { Runtime } from '../runtime'
 
 /** What the model is told and offered throughout one turn. */
 export interface Briefing {
@@ -38,9 +38,9 @@ export async function brief(runtime: Runtime, hostTools: AgentTool[]): Promise<B
   const texts: string[] = []
   for (const plugin of runtime.plugins) {
     try {
-      const own = await blaming(plugin.name, 'tools', () => toolsOf(plugin, runtime, tools))
+      const own = await runHook(plugin.name, 'tools', () => toolsOf(plugin, runtime, tools))
       texts.push(
-        ...(await blaming(plugin.name, 'appendSystemPrompt', () => textsOf(plugin, runtime))),
+        ...(await runHook(plugin.name, 'appendSystemPrompt', () => textsOf(plugin, runtime))),
       )
       tools.push(...own)
     } catch (error) {

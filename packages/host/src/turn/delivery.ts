@@ -1,12 +1,12 @@
 import type { AgentMessage } from '@agentdir/host-api'
 import type { Session } from 'koishi'
-import type { Runtime } from '../channel/runtime'
 import { eventInput } from '../chat/inputs'
 import { platformOf } from '../chat/platforms'
-import { parseReply } from '../chat/reply'
 import { routeTo, sendMessage, sendParts, type SentPart, UNCONFIRMED } from '../chat/send'
+import { parseReply } from '../formatting/reply'
 import { emit } from '../host'
-import { addressOf } from '../scope'
+import type { Runtime } from '../runtime'
+import { targetOf } from '../scope'
 import type { History } from '../storage/history'
 
 export interface Reply {
@@ -60,23 +60,23 @@ export class Outbox {
   private async report({ turnId, messageId }: Reply, part: SentPart): Promise<void> {
     const { host, scope } = this.runtime
     const { elements, outcome, index, total } = part
-    const address = addressOf(scope)
+    const target = targetOf(scope)
     if (outcome.delivered) {
       const [sentId = ''] = outcome.messageIds
       const text = elements.map((it) => (it.type === 'text' ? it.attrs.content : it)).join('')
-      emit(host, 'yesimbot/delivered', { ...address, messageId: sentId, turnId, text })
+      emit(host, 'yesimbot/delivered', { ...target, messageId: sentId, turnId, text })
       return
     }
     const { error } = outcome
     const failure = eventInput({
-      ...address,
+      ...target,
       eventType: 'delivery.failed',
       text: `Part ${index + 1} of ${total} of your reply was not delivered: ${error}`,
       delivery: { turnId, messageId, segmentIndex: index, segmentTotal: total, error },
     })
     // Told of a message that did arrive, the model would send it twice.
     if (error === UNCONFIRMED) emit(host, 'yesimbot/event', failure)
-    else await this.runtime.admit(this.history, failure)
+    else await this.runtime.storeInput(this.history, failure)
   }
 }
 

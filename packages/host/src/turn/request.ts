@@ -1,15 +1,15 @@
 import type * as Api from '@agentdir/host-api'
 import type { ModelMessage } from 'ai'
-import { messagesIn, type Runtime } from '../channel/runtime'
 import { transcribe } from '../chat/transcript'
 import { viewChat } from '../chat/view'
-import { withoutToolOutput } from '../context/shrink'
 import { withSummary } from '../context/summary'
-import { costOf, overheadOf } from '../context/tokens'
-import { fitWindow, type Passage, type Window } from '../context/window'
+import { fitWindow, type PastMessage, type Window } from '../context/window'
+import { repair } from '../messages/repair'
+import { withoutToolOutput } from '../messages/shrink'
+import { costOf, overheadOf } from '../messages/tokens'
+import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import type { Briefing } from './briefing'
-import { repair } from './repair'
 
 /** However long the instructions are, the conversation gets this share of the window. */
 const MIN_CONVERSATION_SHARE = 0.25
@@ -26,11 +26,11 @@ export interface RequestSource {
   stepNumber: number
 }
 
-export interface Draft {
+export interface RequestMessages {
   /** Without the summary, which is paid for only once the plugins have let the step through. */
   messages: ModelMessage[]
   /** The running turn's first message. */
-  opening?: ModelMessage
+  turnStart?: ModelMessage
   window: Window
 }
 
@@ -73,13 +73,13 @@ function withLatestToolOutput(current: ModelMessage[]): ModelMessage[] {
 }
 
 /** How much of the past goes into a request beside the running turn. */
-function windowFor({ history, entries }: RequestSource, past: Passage[], room: number): Window {
+function windowFor({ history, entries }: RequestSource, past: PastMessage[], room: number): Window {
   const { pruned } = history.checkpoint
-  const marks = {
+  const boundaries = {
     pruned: entries.findIndex(({ id }) => id === pruned),
     cut: Math.min(history.expiring(), past.at(-1)?.position ?? -1),
   }
-  return fitWindow(past, marks, room)
+  return fitWindow(past, boundaries, room)
 }
 
 /** The messages for one model call: the history through the plugins' hooks, cut and made valid. */
@@ -87,7 +87,7 @@ export async function buildMessages(
   runtime: Runtime,
   context: Api.TurnContext,
   source: RequestSource,
-): Promise<Draft> {
+): Promise<RequestMessages> {
   const { entries, own, images, stepNumber } = source
   const messages = messagesIn(
     await runtime.pipe('transformEntries', entries, (plugin, value) =>
@@ -117,7 +117,7 @@ export async function buildMessages(
   }
 
   const positions = new Map(entries.map(({ id }, position) => [id, position]))
-  const past: Passage[] = []
+  const past: PastMessage[] = []
   for (const message of history) {
     // A message that a plugin added or moved goes with the one before it.
     const position = Math.max(positions.get(message.id) ?? -1, past.at(-1)?.position ?? -1)
@@ -130,5 +130,5 @@ export async function buildMessages(
   const prepared = await runtime.pipe<Api.ModelMessage[]>('prepareStep', fitted, (plugin, value) =>
     plugin.prepareStep?.(value, { ...context, stepNumber }),
   )
-  return { messages: repair(prepared as ModelMessage[]), opening: running[0], window }
+  return { messages: repair(prepared as ModelMessage[]), turnStart: running[0], window }
 }

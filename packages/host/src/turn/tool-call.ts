@@ -5,18 +5,18 @@ import type {
   ToolCallResult,
   TurnContext,
 } from '@agentdir/host-api'
-import type { Runtime } from '../channel/runtime'
-import { summarize, toError } from '../errors'
-import type { RequestedCall } from '../models/answer'
+import { errorInfo, toError } from '../errors'
+import type { RequestedToolCall } from '../models/answer'
 import { schemaOf } from '../models/call'
+import type { Runtime } from '../runtime'
 import { errorOutput, plainOutput, shapedOutput, type ToolOutput } from './tool-output'
 
-export interface CallOutcome extends ToolOutput {
+export interface ToolCallOutcome extends ToolOutput {
   /** The tool succeeded, and needs no answer from the model. */
   terminal?: boolean
 }
 
-export interface CallContext {
+export interface ToolCallContext {
   runtime: Runtime
   turn: TurnContext
   tools: AgentTool[]
@@ -34,7 +34,7 @@ async function validate(tool: AgentTool, args: unknown): Promise<unknown> {
 /** The call as the plugins let it pass, or the reason why one of them blocked it. */
 async function approve(
   requested: ToolCall,
-  { runtime, turn }: CallContext,
+  { runtime, turn }: ToolCallContext,
 ): Promise<ToolCall | { reason: string }> {
   let call = requested
   for (const plugin of runtime.plugins) {
@@ -53,7 +53,7 @@ async function approve(
 async function execute(
   tool: AgentTool,
   call: ToolCall,
-  { runtime, turn, messages }: CallContext,
+  { runtime, turn, messages }: ToolCallContext,
 ): Promise<ToolCallResult> {
   const { signal, ...shared } = turn
   let executed: ToolCallResult
@@ -80,8 +80,8 @@ async function execute(
 async function present(
   tool: AgentTool,
   { toolCallId, args: input, result: output }: ToolCallResult,
-  { runtime }: CallContext,
-): Promise<CallOutcome> {
+  { runtime }: ToolCallContext,
+): Promise<ToolCallOutcome> {
   const shaped = await tool.toModelOutput?.({ toolCallId, input, output })
   const presented = shaped ? await shapedOutput(shaped, runtime.resources) : plainOutput(output)
   const terminal = typeof tool.terminal === 'function' ? tool.terminal(input) : tool.terminal
@@ -89,10 +89,10 @@ async function present(
 }
 
 /** Runs one call through the plugins' hooks. Whatever goes wrong becomes its result. */
-export async function runCall(
-  requested: RequestedCall,
-  context: CallContext,
-): Promise<CallOutcome> {
+export async function runToolCall(
+  requested: RequestedToolCall,
+  context: ToolCallContext,
+): Promise<ToolCallOutcome> {
   const { runtime, turn, tools } = context
   const { toolCallId, toolName, problem } = requested
   const about = { turnId: turn.turnId, toolName, toolCallId }
@@ -115,7 +115,7 @@ export async function runCall(
     runtime.publish({ type: 'tool.done', ...about })
     return outcome
   } catch (thrown) {
-    const error = summarize(thrown)
+    const error = errorInfo(thrown)
     runtime.publish({ type: 'tool.failed', ...about, error })
     return errorOutput(error.message)
   }

@@ -3,24 +3,23 @@ import type * as Api from '@agentdir/host-api'
 import { untilAborted } from '@agentdir/kit'
 import type { ModelMessage } from 'ai'
 import type { Session } from 'koishi'
-import { messagesIn, type Runtime } from '../channel/runtime'
 import { stamp } from '../chat/inputs'
-import { startTyping } from '../chat/typing'
+import { startTyping } from '../chat/send'
 import { Compactor } from '../context/compaction'
 import { withSummary } from '../context/summary'
-import { summarize } from '../errors'
+import { errorInfo } from '../errors'
 import type { Registered } from '../host'
-import type { ModelAnswer, RequestedCall } from '../models/answer'
+import { addUsage, type ModelAnswer, type RequestedToolCall } from '../models/answer'
 import { modelOf } from '../models/catalog'
 import { ModelError, NoModelError } from '../models/failure'
-import { addUsage } from '../models/usage'
+import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import { hasAnythingToRead } from '../storage/resources'
 import { brief, type Briefing } from './briefing'
 import { notify, Outbox, textOf } from './delivery'
 import { readTool } from './read-tool'
 import { buildMessages } from './request'
-import { runCall } from './tool-call'
+import { runToolCall } from './tool-call'
 
 /** How long an interrupted tool has to hand in its result, before it counts as unanswered. */
 const TOOL_GRACE_MS = 200
@@ -134,13 +133,13 @@ export class Turn {
     this.closing = true
     const { runtime, origin, context } = this
     if (context.signal.aborted)
-      return { status: 'aborted', error: summarize(context.signal.reason) }
+      return { status: 'aborted', error: errorInfo(context.signal.reason) }
 
     const detail = cause instanceof ModelError ? cause.message : cause
     runtime.host.logger.warn('a turn in %s failed:', runtime.api.id, detail)
     const line = cause instanceof NoModelError ? 'no-model' : 'failed'
     if (!origin.silent) await notify(runtime, line, origin.session)
-    return { status: 'failed', error: { ...summarize(cause), cause } }
+    return { status: 'failed', error: { ...errorInfo(cause), cause } }
   }
 
   private async converse(): Promise<void> {
@@ -192,7 +191,7 @@ export class Turn {
 
     let wantsMore = false
     for (const call of calls) {
-      const isTerminal = await this.answer(call, briefing.tools)
+      const isTerminal = await this.runTool(call, briefing.tools)
       if (!isTerminal) wantsMore = true
     }
     return wantsMore
@@ -207,30 +206,30 @@ export class Turn {
     this.seen = entries
     this.position = history.lastId
     const source = { history, entries, own, images, briefing, stepNumber }
-    const draft = await untilAborted(signal, buildMessages(runtime, context, source))
+    const request = await untilAborted(signal, buildMessages(runtime, context, source))
 
     // Nothing is paid for before this point, at which a plugin may have ended the turn.
     signal.throwIfAborted()
     const model = modelOf(runtime)
-    await compactor.follow(draft.window, entries)
+    await compactor.follow(request.window, entries)
     return compactor.client.ask({
       ...briefing,
       model,
-      messages: withSummary(draft.messages, history.checkpoint.summary),
-      opening: draft.opening,
+      messages: withSummary(request.messages, history.checkpoint.summary),
+      turnStart: request.turnStart,
       onDelta: () => runtime.publish({ type: 'turn.delta', turnId: this.id }),
     })
   }
 
   /** Runs a call and stores its result. Resolves to whether the call was terminal. */
-  private async answer(call: RequestedCall, tools: Api.AgentTool[]): Promise<boolean> {
+  private async runTool(call: RequestedToolCall, tools: Api.AgentTool[]): Promise<boolean> {
     const { runtime, context, messages } = this
     context.signal.throwIfAborted()
     if (tools.some(({ name, waits }) => waits && name === call.toolName)) {
       this.showTyping(false)
       await this.outbox.flush()
     }
-    const running = runCall(call, { runtime, turn: context, tools, messages })
+    const running = runToolCall(call, { runtime, turn: context, tools, messages })
     const { output, images, terminal } = await untilAborted(context.signal, running, TOOL_GRACE_MS)
 
     const { toolCallId, toolName } = call

@@ -1,6 +1,6 @@
 import { type Bot, h, type Universal } from 'koishi'
-import { layOut } from '../layout'
-import { codeOr } from '../reply'
+import { layOut } from '../../formatting/layout'
+import { codeOr } from '../../formatting/reply'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
 const MENTION = /(?<!\\)@(?=everyone|here)|(?<=<)@/

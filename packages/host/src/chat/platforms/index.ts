@@ -1,5 +1,5 @@
-import { layOut } from '../layout'
-import { toPlainText } from '../plain-text'
+import { layOut } from '../../formatting/layout'
+import { toPlainText } from '../../formatting/plain-text'
 import { discord } from './discord'
 import { type Platform, sendAsIs } from './platform'
 import { qq, qqGuild } from './qq'

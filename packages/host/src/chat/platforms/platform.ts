@@ -1,6 +1,6 @@
 import type { Bot, h, Session } from 'koishi'
+import type { ChatConfig } from '../../config'
 import type { Scope } from '../../scope'
-import type { ChatConfig } from '../config'
 
 /** Where something is sent. */
 export interface Route {

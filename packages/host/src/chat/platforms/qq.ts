@@ -1,8 +1,8 @@
 import { h, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { addressOf } from '../../scope'
-import { layOut } from '../layout'
-import { toPlainText } from '../plain-text'
+import { layOut } from '../../formatting/layout'
+import { toPlainText } from '../../formatting/plain-text'
+import { targetOf } from '../../scope'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
 /** For the time that a reply takes to get there. */
@@ -78,7 +78,7 @@ export const qq: Platform = {
     // Given the real session, the adapter would apply a window and a count of its own. Given none,
     // it would take a direct chat for a group.
     const session = bot.session({
-      channel: addressOf(scope).channel,
+      channel: targetOf(scope).channel,
       guild: answered?.event.guild,
       user: answered?.event.user ?? { id: scope.channelId },
     }) as Session

@@ -11,12 +11,12 @@ import type {
   RuntimeState,
 } from '@agentdir/host-api'
 import type { Bot } from 'koishi'
-import { attachmentsOf } from '../chat/attachments'
-import { hiddenTalk } from '../chat/view'
-import { blaming, summarize } from '../errors'
-import { emit, type Host } from '../host'
-import { identityOf, type Scope } from '../scope'
-import { History } from '../storage/history'
+import { attachmentsOf } from './chat/attachments'
+import { hiddenTalk } from './chat/view'
+import { errorInfo, runHook } from './errors'
+import { emit, type Host } from './host'
+import { idOf, type Scope } from './scope'
+import { History } from './storage/history'
 
 const DEFAULT_SESSION_KEY = 'default'
 const RANKS = { pre: 0, normal: 1, post: 2 }
@@ -73,7 +73,7 @@ export class Runtime {
     /** The serial number of the Bot object that the plugins were given. */
     readonly botSn: number,
   ) {
-    this.model = host.models.standard
+    this.model = host.models.default
     this.resources = host.resources.of(scope)
     this.api = this.createApi()
     const { id, channel, state } = this.api
@@ -138,7 +138,7 @@ export class Runtime {
 
   report(plugin: string, hook: string, error: unknown): void {
     this.host.logger.warn('plugin "%s" failed in %s:', plugin, hook, error)
-    this.publish({ type: 'plugin.error', turnId: this.running?.id, error: summarize(error) })
+    this.publish({ type: 'plugin.error', turnId: this.running?.id, error: errorInfo(error) })
   }
 
   /** Stores a message as `onAppend` leaves it, and resolves to the entries that it became. */
@@ -165,7 +165,7 @@ export class Runtime {
   }
 
   /** Stores an input, then announces it on Koishi's bus. */
-  async admit(history: History, input: ChannelInput): Promise<AgentMessage[]> {
+  async storeInput(history: History, input: ChannelInput): Promise<AgentMessage[]> {
     const entries = await this.store(history, input)
     emit(
       this.host,
@@ -185,19 +185,19 @@ export class Runtime {
 
   private async setUp(bot: Bot): Promise<void> {
     for (const { plugin, name } of [...this.host.channelPlugins]) {
-      const agentPlugin = await blaming(name, 'setup', () => plugin.setup(this.scope, bot))
+      const agentPlugin = await runHook(name, 'setup', () => plugin.setup(this.scope, bot))
       if (agentPlugin) this.plugins.push(agentPlugin)
     }
     this.plugins.sort((a, b) => RANKS[a.enforce ?? 'normal'] - RANKS[b.enforce ?? 'normal'])
 
     for (const plugin of this.plugins) {
       try {
-        await blaming(plugin.name, 'init', () => plugin.init?.(this.api))
+        await runHook(plugin.name, 'init', () => plugin.init?.(this.api))
       } catch (error) {
         if (!plugin.optional) throw error
         this.host.logger.warn(error)
         this.plugins = this.plugins.filter((other) => other !== plugin)
-        this.publish({ type: 'plugin.disabled', error: summarize(error) })
+        this.publish({ type: 'plugin.disabled', error: errorInfo(error) })
         await this.attempt(plugin.name, 'stop', () => plugin.stop?.())
       }
     }
@@ -207,7 +207,7 @@ export class Runtime {
   private createApi(): AgentRuntime {
     const current = (): History => this.running?.history ?? this.history()
     return {
-      id: identityOf(this.scope).join(':'),
+      id: idOf(this.scope),
       rereadsEachTurn: true,
       state: scratchState(),
       channel: {

@@ -7,14 +7,14 @@ interface Job {
  * Runs a channel's jobs one at a time, oldest first. A job that must wait for the running turn
  * lets later ones pass, since that turn may itself be waiting for one of them.
  */
-export class Inbox {
+export class JobQueue {
   private readonly jobs: Job[] = []
   private working = false
 
   constructor(
     private readonly onEmpty: () => void,
     /** All jobs that are left must wait. */
-    private readonly onHeldUp: () => void,
+    private readonly onBlocked: () => void,
   ) {}
 
   add<T>(mustWait: () => boolean, work: () => Promise<T>): Promise<T> {
@@ -34,7 +34,7 @@ export class Inbox {
     for (let job = this.take(); job; job = this.take()) await job.run()
     this.working = false
     if (this.jobs.length === 0) this.onEmpty()
-    else this.onHeldUp()
+    else this.onBlocked()
   }
 
   private take(): Job | undefined {

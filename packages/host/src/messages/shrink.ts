@@ -1,5 +1,5 @@
 import type { ModelMessage, ToolResultPart } from 'ai'
-import { repair } from '../turn/repair'
+import { repair } from './repair'
 import { clip, costOf, tokensIn } from './tokens'
 
 const REMOVED = '[This result was removed to save space. If you need it, call the tool again.]'
@@ -49,10 +49,10 @@ function clipped(message: ModelMessage, maxTokens: number): ModelMessage {
  */
 export function shrink(
   messages: ModelMessage[],
-  opening?: ModelMessage,
+  turnStart?: ModelMessage,
 ): ModelMessage[] | undefined {
   const before = costOf(messages)
-  const found = messages.findLastIndex(({ content }) => content === opening?.content)
+  const found = messages.findLastIndex(({ content }) => content === turnStart?.content)
   const start = found < 0 ? messages.findLastIndex(({ role }) => role === 'user') : found
   let current = messages.slice(start)
   let room = before / 2 - costOf(current)

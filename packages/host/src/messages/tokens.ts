@@ -1,7 +1,7 @@
 import type { AgentTool } from '@agentdir/host-api'
 import { estimateTokens, head, tail } from '@agentdir/kit'
 import type { ModelMessage } from 'ai'
-import { asImage } from '../models/images'
+import { asImage } from './images'
 
 const TOKENS_PER_MESSAGE = 4
 const TOKENS_PER_IMAGE = 1000

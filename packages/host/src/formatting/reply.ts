@@ -1,6 +1,6 @@
 import { h } from 'koishi'
+import type { ChatConfig } from '../config'
 import { STORED_FILE } from '../storage/stores'
-import type { ChatConfig } from './config'
 
 const FENCED_CODE = /(?<fence>`{3,}|~{3,})[^]*?(?:\k<fence>|$)/
 const INLINE_CODE = /(?<ticks>`{1,2})[^\n]+?\k<ticks>/
