@@ -40,7 +40,7 @@ module.exports = {
     skipAnalysisNotInRules: true,
     exclude: [
       '^packages/core/', // REMOVE this line once core has its kernel and features.
-      '^(packages/(host|console|cli|directory)|external/studio)/', // REMOVE as their cycles go.
+      '^packages/directory/', // REMOVE once its cycles are gone.
     ],
   },
 }

@@ -10,7 +10,7 @@ const SANDBOX_WORKER = join(folderOf('sandbox'), 'src/worker/index.ts')
 const EXTRA_ENTRIES = {
   sandbox: { 'sandbox-worker': SANDBOX_WORKER },
   core: { 'sandbox-worker': SANDBOX_WORKER },
-  studio: { 'studio-worker': join(folderOf('studio'), 'src/thread/worker.ts') },
+  studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },
   cli: { 'bot-process': join(folderOf('cli'), 'src/bot/index.ts') },
 }
 

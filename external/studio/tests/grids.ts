@@ -1,5 +1,5 @@
 import { CATALOGUE } from '../src/blocks/catalogue'
-import type { Grid, Point } from '../src/builds/grid'
+import type { Grid, Point } from '../src/blocks/grid'
 
 export const BLOCK_IDS = [...CATALOGUE.keys()]
 

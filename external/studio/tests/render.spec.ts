@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { PNG } from 'pngjs'
-import type { Grid } from '../src/builds/grid'
-import { type RenderOptions, renderBuild } from '../src/render'
+import type { Grid } from '../src/blocks/grid'
+import { renderBuild, type RenderOptions } from '../src/render'
 import { BLOCK_IDS, gridOf } from './grids'
 
 function look(grid: Grid, options: RenderOptions = {}) {

@@ -3,7 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib'
 // Another implementation of NBT than the plugin's, so that a mistake cannot cancel itself out.
 import { decode, encode, Int, Short, type TagObject } from 'nbt-ts'
 import { blockId } from '../src/blocks'
-import type { Grid } from '../src/builds/grid'
+import type { Grid } from '../src/blocks/grid'
 import { exportSchem, importSchem } from '../src/builds/schem'
 import { BLOCK_IDS, gridOf, statesOf } from './grids'
 

@@ -136,4 +136,3 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   retentionDays: Schema.natural().default(90),
   chat: ChatConfig,
 }).i18n({ 'en-US': enUS._config, 'zh-CN': zhCN._config })
-

@@ -1,4 +1,4 @@
-import type { Pattern } from '../render/patterns'
+import type { Pattern } from './patterns'
 
 export type Rgb = [red: number, green: number, blue: number]
 

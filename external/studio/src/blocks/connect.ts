@@ -1,5 +1,5 @@
-import type { Grid } from '../builds/grid'
 import { type Shape, SIDES } from './block'
+import type { Grid } from './grid'
 import { formatState, type Placed, readState, type Values, withDefaults } from './state'
 
 const MAX_PALETTE = 0x10000

@@ -1,5 +1,5 @@
-import type { Pattern } from '../render/patterns'
 import { AXIS, type Block, block, FACING, paint, type Shape } from './block'
+import type { Pattern } from './patterns'
 
 const WOODS: [name: string, planks: number, bark: number, leaves: number][] = [
   ['oak', 0xb8935a, 0x6e5433, 0x4f9433],

@@ -1,5 +1,5 @@
-import type { Pattern } from '../render/patterns'
 import { AXIS, type Block, block, FACING, numbers, OFF, paint, SIDES, WET } from './block'
+import type { Pattern } from './patterns'
 
 const DIRT = 0x8a6244
 const GRASS = 0x659f3a

@@ -1,7 +1,7 @@
+import type { Box } from '../blocks/grid'
 import { placed } from '../shared/refusal'
 import { around, facesOf, holds, overlap, volumeOf } from './boxes'
 import { BuildError, invalid } from './errors'
-import type { Box } from './grid'
 import { LIMITS } from './limits'
 import { blockSpeller, inheriting, matches } from './materials'
 import type { Operation } from './operations'

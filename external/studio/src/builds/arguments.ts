@@ -1,8 +1,8 @@
+import type { Box, Point } from '../blocks/grid'
 import { type Angle, ANGLES } from '../render'
 import { shown } from '../shared/shown'
 import { between } from './boxes'
 import { BuildError, invalid } from './errors'
-import type { Box, Point } from './grid'
 import { LIMITS } from './limits'
 
 export type Fields = Record<string, unknown>

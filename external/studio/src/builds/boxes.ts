@@ -1,4 +1,4 @@
-import type { Box, Point } from './grid'
+import type { Box, Point } from '../blocks/grid'
 
 const pairwise = (a: Point, b: Point, join: (a: number, b: number) => number): Point => [
   join(a[0], b[0]),

@@ -6,11 +6,12 @@ import { commandAdder } from './commands/command'
 import { addFileCommands } from './commands/files'
 import { addLookingCommands } from './commands/looking'
 import { addMarkingCommands } from './commands/marking'
+import type { BuildJobs } from './jobs'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { buildKind, KIND, Workshop } from './workshop'
 
-export function serveBuilds(ctx: Context, thread: JobThread): void {
+export function serveBuilds(ctx: Context, thread: JobThread<BuildJobs>): void {
   const workshop = new Workshop(ctx, thread)
 
   ctx.i18n.define('en-US', enUS)

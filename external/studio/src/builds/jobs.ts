@@ -1,9 +1,9 @@
+import type { Box } from '../blocks/grid'
 import { type Angle, renderBuild } from '../render'
 import { applyOperations } from './apply'
 import { overlap } from './boxes'
 import { decode, encode } from './document'
 import { BuildError } from './errors'
-import type { Box } from './grid'
 import { LIMITS } from './limits'
 import { findMark, type MarkRequest, restrictionOf, viewMark, withMark, withoutMark } from './marks'
 import { SchemError } from './nbt'
@@ -109,3 +109,5 @@ export const BUILD_JOBS = {
     return { ...edited(content, build), ...notes }
   },
 }
+
+export type BuildJobs = typeof BUILD_JOBS

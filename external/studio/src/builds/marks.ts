@@ -1,6 +1,6 @@
+import type { Box, Grid, Point } from '../blocks/grid'
 import { around, boxAt, volumeOf } from './boxes'
 import { BuildError } from './errors'
-import type { Box, Grid, Point } from './grid'
 import { LIMITS } from './limits'
 import { checkPath, onlyPart } from './parts'
 import { AIR, assertFits, boundsOf, type Build, forEachBlock, forEachCell, type Mark } from './plot'

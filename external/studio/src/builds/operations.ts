@@ -1,3 +1,4 @@
+import type { Box } from '../blocks/grid'
 import { placed } from '../shared/refusal'
 import { shown } from '../shared/shown'
 import {
@@ -9,7 +10,6 @@ import {
   optionalText,
 } from './arguments'
 import { invalid } from './errors'
-import type { Box } from './grid'
 import { LIMITS } from './limits'
 
 /** An operation whose shape has been checked. Its block and its part have not. */

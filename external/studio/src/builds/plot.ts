@@ -1,6 +1,6 @@
+import type { Box, Grid } from '../blocks/grid'
 import { boxAt, overlap, sizeOf, Tally, volumeOf } from './boxes'
 import { BuildError } from './errors'
-import type { Box, Grid } from './grid'
 import { LIMITS } from './limits'
 
 /** The first of every palette. */

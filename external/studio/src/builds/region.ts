@@ -1,6 +1,6 @@
+import type { Box } from '../blocks/grid'
 import { overlap, sizeOf, volumeOf } from './boxes'
 import { invalid } from './errors'
-import type { Box } from './grid'
 import { LIMITS } from './limits'
 import { AIR, type Build, forEachCell, plotOf } from './plot'
 import type { Region } from './types'

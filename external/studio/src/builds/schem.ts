@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib'
 import * as nbt from 'prismarine-nbt'
 import { CATALOGUE, DATA_VERSION } from '../blocks/catalogue'
 import { connect } from '../blocks/connect'
+import type { Grid, Point } from '../blocks/grid'
 import { blockId, formatState, parseState, readState, withDefaults } from '../blocks/state'
-import type { Grid, Point } from './grid'
 import { readNbt, SchemError } from './nbt'
 
 const MAX_STATES = 8192

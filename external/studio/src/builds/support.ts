@@ -1,4 +1,4 @@
-import type { Point } from './grid'
+import type { Point } from '../blocks/grid'
 import { largest, measureParts } from './parts'
 import { AIR, type Build, forEachBlock } from './plot'
 import type { Support } from './types'

@@ -3,14 +3,16 @@ import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-ag
 import { type Angle, DEFAULT_ANGLE } from '../render'
 import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
-import type { Jobs } from '../thread/worker'
 import { BuildError } from './errors'
-import type { Content, Edited, PictureRequest } from './jobs'
+import type { BuildJobs, Content, Edited, PictureRequest } from './jobs'
 
 export const KIND = 'studio.build'
 export const DEFAULT_NAME = 'build'
 
-type Rest<Job extends keyof Jobs> = Jobs[Job] extends (c: Content, ...rest: infer Args) => unknown
+type Rest<Job extends keyof BuildJobs> = BuildJobs[Job] extends (
+  c: Content,
+  ...rest: infer Args
+) => unknown
   ? Args
   : never
 
@@ -21,7 +23,10 @@ export interface OpenBuild {
   revision: number
   last?: DocumentEdit
   /** Has the worker thread do a job on this revision. */
-  run<Job extends keyof Jobs>(job: Job, ...args: Rest<Job>): Promise<ReturnType<Jobs[Job]>>
+  run<Job extends keyof BuildJobs>(
+    job: Job,
+    ...args: Rest<Job>
+  ): Promise<ReturnType<BuildJobs[Job]>>
   /** Stores a job's result as one step, unless it changed nothing. Gives the revision after. */
   save(edited: Edited, summary: string): Promise<number>
 }
@@ -30,7 +35,7 @@ export interface OpenBuild {
 export class Workshop {
   constructor(
     readonly ctx: Context,
-    private readonly thread: JobThread,
+    private readonly thread: JobThread<BuildJobs>,
   ) {}
 
   /** The names of a channel's builds, the last changed first. */
@@ -80,7 +85,7 @@ export const schemFile = (name: string, bytes: Uint8Array) => ({
 })
 
 /** What core shows and publishes of a build. Marks are working notes, so the picture has none. */
-export function buildKind(thread: JobThread): DocumentKind {
+export function buildKind(thread: JobThread<BuildJobs>): DocumentKind {
   return {
     // Or the agent could undo a restricting mark, or build past it with a person's command.
     bridgesOnly: true,

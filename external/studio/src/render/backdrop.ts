@@ -1,8 +1,8 @@
 import type { Rgb } from '../blocks/block'
+import { noise } from '../blocks/patterns'
 import { add, type Camera, project } from './camera'
 import { SAMPLES } from './develop'
 import { mix, sunlight } from './light'
-import { noise } from './patterns'
 import type { View } from './raster'
 import { COARSE, emptyWash, soften, type Wash } from './wash'
 

@@ -1,4 +1,4 @@
-import type { Point } from '../builds/grid'
+import type { Point } from '../blocks/grid'
 
 /** A parallel projection onto `width` × `height` samples. */
 export interface Camera {

@@ -1,4 +1,4 @@
-import type { Point } from '../builds/grid'
+import type { Point } from '../blocks/grid'
 import { type Camera, dot, projectStep } from './camera'
 import type { Model, Quad } from './model'
 import { type Texture, textureOf } from './textures'

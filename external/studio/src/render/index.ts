@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs'
-import type { Box, Grid } from '../builds/grid'
+import type { Box, Grid } from '../blocks/grid'
 import { paintBackdrop } from './backdrop'
 import { add, aim, type Stand } from './camera'
 import { develop, type Picture, SAMPLES } from './develop'

@@ -1,4 +1,4 @@
-import type { Point } from '../builds/grid'
+import type { Point } from '../blocks/grid'
 import { add, aim, type Stand } from './camera'
 import { draw, emptyView, type View } from './raster'
 import type { Scene } from './scene'

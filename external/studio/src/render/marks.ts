@@ -1,5 +1,5 @@
 import type { Rgb } from '../blocks/block'
-import type { Box, Point } from '../builds/grid'
+import type { Box, Point } from '../blocks/grid'
 import { add, project } from './camera'
 import { type Picture, SAMPLES } from './develop'
 import { mix } from './light'

@@ -1,7 +1,7 @@
 import type { Paint, Shape } from '../blocks/block'
 import { facingOf, isFullCube } from '../blocks/connect'
+import type { Point } from '../blocks/grid'
 import { type Placed, readState, withDefaults } from '../blocks/state'
-import type { Point } from '../builds/grid'
 import { type Piece, PIECES, turn } from './shapes'
 
 /** A flat face: from `corner` along `u` and `v`, measured in blocks. */

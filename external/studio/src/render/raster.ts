@@ -1,4 +1,4 @@
-import type { Point } from '../builds/grid'
+import type { Point } from '../blocks/grid'
 import { add, type Camera, dot, project, projectStep, reach } from './camera'
 import { type Face, facesOf, OVERLAP } from './face'
 import { CHUNK, type Scene } from './scene'

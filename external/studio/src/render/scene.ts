@@ -1,5 +1,5 @@
 import { connect } from '../blocks/connect'
-import type { Grid, Point } from '../builds/grid'
+import type { Grid, Point } from '../blocks/grid'
 import { type Model, modelOf } from './model'
 
 export const CHUNK = 8

@@ -1,9 +1,9 @@
 import type { Rgb } from '../blocks/block'
-import type { Point } from '../builds/grid'
+import type { Point } from '../blocks/grid'
+import { noise } from '../blocks/patterns'
 import { add, dot, project, projectStep } from './camera'
 import type { Face } from './face'
 import { mix, openness, spreadLamps, sunlight } from './light'
-import { noise } from './patterns'
 import type { Painter, View } from './raster'
 import type { Scene } from './scene'
 

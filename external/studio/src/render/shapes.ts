@@ -1,6 +1,6 @@
 import { type Paint, paint, type Shape, SIDES } from '../blocks/block'
+import type { Point } from '../blocks/grid'
 import type { Values } from '../blocks/state'
-import type { Point } from '../builds/grid'
 
 /** A box inside a block, in sixteenths. */
 export interface Piece {

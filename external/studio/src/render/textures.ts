@@ -1,5 +1,5 @@
 import { type Paint, toRgb } from '../blocks/block'
-import { PATTERNS, type Texel } from './patterns'
+import { PATTERNS, type Texel } from '../blocks/patterns'
 
 /** 16 × 16 pixels of red, green, blue and alpha. */
 export type Texture = Uint8ClampedArray

@@ -2,9 +2,10 @@ import type { Context } from 'koishi'
 import type { BridgeCall } from 'koishi-plugin-agentdir'
 import { clientOf, type JobThread } from '../thread'
 import { type Fields, fieldsOf, revisionOf, selectFaces, textOf } from './arguments'
-import { faceOf, type Arms, PARTS, SIDES } from './atlas'
+import { type Arms, faceOf, PARTS, SIDES } from './atlas'
 import { spellFaces } from './colors'
 import { type OpenSkin, openSkin, previewOf, saveSkin } from './document'
+import type { SkinJobs } from './jobs'
 import { countChanges, fromContent, toContent, unpaintedFaces } from './skin'
 import type { SkinBridge } from './types'
 
@@ -30,7 +31,7 @@ function sizesOf(arms: Arms): Record<string, Record<string, string>> {
   return Object.fromEntries(entries)
 }
 
-export function skinBridge(ctx: Context, thread: JobThread): Methods {
+export function skinBridge(ctx: Context, thread: JobThread<SkinJobs>): Methods {
   async function open(
     call: BridgeCall,
     input: unknown,

@@ -10,6 +10,7 @@ import {
 import { sendFile } from '../shared/send'
 import type { JobThread } from '../thread'
 import { fileOf, type OpenSkin, openSkin, previewOf, saveSkin } from './document'
+import type { SkinJobs } from './jobs'
 import { applyOperation } from './operations'
 import { importPng } from './png'
 import { problem } from './problem'
@@ -22,7 +23,7 @@ type Action = (session: Session, opened: OpenSkin, args: unknown[]) => Promise<h
 
 /** Answers a change with the skin as it now is. */
 function showResult(
-  thread: JobThread,
+  thread: JobThread<SkinJobs>,
   session: Session,
   markup: string,
   skin: Skin,
@@ -34,7 +35,7 @@ function assertExists({ name, revision }: OpenSkin): void {
   if (revision === 0) throw problem('none', { name })
 }
 
-function view(thread: JobThread): Action {
+function view(thread: JobThread<SkinJobs>): Action {
   return async (session, opened) => {
     assertExists(opened)
     const png = await previewOf(thread, session, opened.skin)
@@ -52,7 +53,7 @@ function exportFile(ctx: Context): Action {
   }
 }
 
-function paint(ctx: Context, thread: JobThread): Action {
+function paint(ctx: Context, thread: JobThread<SkinJobs>): Action {
   return async (session, opened, args) => {
     if (![2, 4, 6].includes(args.length)) return session.text('.incomplete')
     const [face, color, x, y, width = 1, height = 1] = args
@@ -66,7 +67,7 @@ function paint(ctx: Context, thread: JobThread): Action {
   }
 }
 
-function importFile(ctx: Context, thread: JobThread): Action {
+function importFile(ctx: Context, thread: JobThread<SkinJobs>): Action {
   return async (session, opened) => {
     const bytes = await readAttachment(session, { maxBytes: MAX_FILE_BYTES })
     const { skin, notes, filled } = importPng(bytes)
@@ -76,7 +77,7 @@ function importFile(ctx: Context, thread: JobThread): Action {
   }
 }
 
-function travel(ctx: Context, thread: JobThread, direction: 'undo' | 'redo'): Action {
+function travel(ctx: Context, thread: JobThread<SkinJobs>, direction: 'undo' | 'redo'): Action {
   return async (session, { name, revision }) => {
     const { last } = await ctx.agentdir.documents[direction](session, { name, revision })
     const now = await openSkin(ctx, session, name)
@@ -86,7 +87,7 @@ function travel(ctx: Context, thread: JobThread, direction: 'undo' | 'redo'): Ac
   }
 }
 
-export function addSkinCommands(ctx: Context, thread: JobThread): void {
+export function addSkinCommands(ctx: Context, thread: JobThread<SkinJobs>): void {
   function add(declaration: string, action: Action, traits?: CommandTraits): void {
     const run = async ({ session, options, args }: Request) =>
       action(session, await openSkin(ctx, session, options.name), args)

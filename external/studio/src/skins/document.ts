@@ -7,6 +7,7 @@ import type {
 } from 'koishi-plugin-agentdir'
 import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
+import type { SkinJobs } from './jobs'
 import { exportPng } from './png'
 import { problem } from './problem'
 import { blankSkin, fromContent, type Skin, toContent } from './skin'
@@ -28,14 +29,14 @@ export function fileOf(name: string, skin: Skin): DocumentFile {
 }
 
 export function previewOf(
-  thread: JobThread,
+  thread: JobThread<SkinJobs>,
   where: DocumentPlace,
   skin: Skin,
 ): Promise<Uint8Array> {
   return thread.run(clientOf(where), 'skinPreview', toContent(skin))
 }
 
-export function skinKind(thread: JobThread): DocumentKind {
+export function skinKind(thread: JobThread<SkinJobs>): DocumentKind {
   return {
     picture: ({ content }, channel) =>
       thread.run(clientIn(channel), 'skinPreview', content).catch(toChat),

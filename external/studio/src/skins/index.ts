@@ -3,10 +3,11 @@ import type { JobThread } from '../thread'
 import { skinBridge } from './bridge'
 import { addSkinCommands } from './commands'
 import { KIND, skinKind } from './document'
+import type { SkinJobs } from './jobs'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-export function serveSkins(ctx: Context, thread: JobThread): void {
+export function serveSkins(ctx: Context, thread: JobThread<SkinJobs>): void {
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
   ctx.agentdir.documents.kind(KIND, skinKind(thread))

@@ -10,3 +10,5 @@ export const SKIN_JOBS = {
   skinBatch: (content: Uint8Array, operations: unknown, palette: unknown): Uint8Array =>
     toContent(applyBatch(fromContent(content), operations, parsePalette(palette))),
 }
+
+export type SkinJobs = typeof SKIN_JOBS

@@ -96,10 +96,7 @@ async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array |
 }
 
 /** What shows an attachment to the model, or tells it that there is nothing to see. */
-export async function partOf(
-  chat: Chat,
-  attachment: Attachment,
-): Promise<TextPart | ImagePart> {
+export async function partOf(chat: Chat, attachment: Attachment): Promise<TextPart | ImagePart> {
   const { element, address } = attachment
   const bytes = await bytesOf(chat, attachment)
   const mediaType = bytes && imageTypeOf(bytes)

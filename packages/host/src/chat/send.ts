@@ -137,7 +137,6 @@ export async function sendMessage(
   return { delivered: true, messageIds }
 }
 
-
 /** Shows that the bot is typing, until the returned function is called. */
 export function startTyping(host: Host, scope: Scope): () => void {
   const { showTyping } = platformOf(scope.platform)

@@ -53,7 +53,12 @@ function draftsOf(content: h[], embedded: h[]): RequestMessages[] {
   return drafts
 }
 
-function partsOf({ quote, text }: RequestMessages, embedded: h[], style: Style, minFill?: number): h[][] {
+function partsOf(
+  { quote, text }: RequestMessages,
+  embedded: h[],
+  style: Style,
+  minFill?: number,
+): h[][] {
   const { limit, fences, sizeOf = ({ length }) => length } = style
   const rules = {
     limit,

@@ -133,7 +133,6 @@ export class AnswerBuilder {
   }
 }
 
-
 /** The sum of two usages. A figure that neither reports stays unknown. */
 export function addUsage(a: Usage | undefined, b: Usage): Usage {
   const add = (x?: number, y?: number): number | undefined => (x === undefined ? y : x + (y ?? 0))

@@ -49,7 +49,12 @@ async function expireIn(folder: string, names: string[], cutoff: number): Promis
 }
 
 /** Applies `retentionDays` now and then from time to time, until the host is disposed. */
-export function keepRetention(ctx: Context, root: string, retentionDays: number, logger: Logger): void {
+export function keepRetention(
+  ctx: Context,
+  root: string,
+  retentionDays: number,
+  logger: Logger,
+): void {
   if (retentionDays === 0) return
   const channels = join(root, 'channels')
   const warn = (error: unknown): void => logger.warn('old history was not removed:', error)

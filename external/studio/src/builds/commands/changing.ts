@@ -1,5 +1,5 @@
 import type { Context } from 'koishi'
-import type { Point } from '../grid'
+import type { Point } from '../../blocks/grid'
 import type { OperationInput } from '../types'
 import {
   type Action,

@@ -1,8 +1,8 @@
 import { type Command, h } from 'koishi'
+import type { Box } from '../../blocks/grid'
 import { DEFAULT_ANGLE } from '../../render'
 import { addCommand, type CommandTraits, type Request, showChange } from '../../shared/command'
 import { checkBox } from '../arguments'
-import type { Box } from '../grid'
 import type { Edited } from '../jobs'
 import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from '../workshop'
 

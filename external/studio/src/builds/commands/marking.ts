@@ -1,5 +1,5 @@
+import type { Box } from '../../blocks/grid'
 import { formatBox } from '../boxes'
-import type { Box } from '../grid'
 import type { MarkView } from '../types'
 import {
   type Action,

@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import { Worker } from 'node:worker_threads'
 import type { Logger } from 'koishi'
 import type { DocumentPlace } from 'koishi-plugin-agentdir'
-import { Refusal } from '../shared/refusal'
-import type { JobAnswer, JobMessage, Jobs } from './worker'
+import { Refusal } from './shared/refusal'
 
 const JOB_MS = 30_000
 const IDLE_MS = 60_000
@@ -17,6 +16,17 @@ export interface Client {
   channel: string
   signal?: AbortSignal
 }
+
+/** Functions that the worker has, by their names. */
+type JobTable = Record<string, (...args: never[]) => unknown>
+
+export interface JobMessage {
+  job: string
+  args: unknown[]
+}
+
+/** An error loses its class and its fields on the way between threads. */
+export type JobAnswer = { value: unknown } | { refusal: Pick<Refusal, 'message' | 'key' | 'facts'> }
 
 interface Waiting {
   message: JobMessage
@@ -41,7 +51,7 @@ export function clientOf(where: DocumentPlace): Client {
 }
 
 /** One worker thread that does one job at a time. It lives only while there is work. */
-export class JobThread {
+export class JobThread<Jobs extends JobTable> {
   private worker?: Worker
   private idleTimer?: NodeJS.Timeout
   private isWorking = false
@@ -50,7 +60,7 @@ export class JobThread {
 
   constructor(private readonly logger: Logger) {}
 
-  async run<Job extends keyof Jobs>(
+  async run<Job extends keyof Jobs & string>(
     { channel, signal }: Client,
     job: Job,
     ...args: Parameters<Jobs[Job]>
