@@ -1,5 +1,5 @@
 import type { AgentEntry } from '@agentdir/host-api'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
 import { hiddenTalk } from '../chat/view'
 import { withoutToolOutput } from '../messages/shrink'

@@ -1,4 +1,4 @@
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { markLines } from '../chat/transcript'
 import { clip, tokensIn } from '../messages/tokens'
 import type { ModelClient } from '../models/client'

@@ -1,4 +1,4 @@
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { withoutToolOutput } from '../messages/shrink'
 import { costOf } from '../messages/tokens'
 

@@ -1,5 +1,11 @@
 import { createHash } from 'node:crypto'
-import type { FilePart, ImagePart, ModelMessage, TextPart, ToolResultPart } from 'ai'
+import type {
+  FilePart,
+  ImagePart,
+  ModelMessage,
+  TextPart,
+  ToolResultPart,
+} from '@ai-sdk/provider-utils'
 
 export type Image = ImagePart | FilePart
 

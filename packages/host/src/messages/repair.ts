@@ -1,4 +1,4 @@
-import type { ModelMessage, ToolCallPart, ToolResultPart } from 'ai'
+import type { ModelMessage, ToolCallPart, ToolResultPart } from '@ai-sdk/provider-utils'
 
 const UNANSWERED = 'This call was interrupted, and may or may not have taken effect.'
 const OPENING: ModelMessage = { role: 'user', content: '[earlier messages are left out]' }

@@ -1,4 +1,4 @@
-import type { ModelMessage, ToolResultPart } from 'ai'
+import type { ModelMessage, ToolResultPart } from '@ai-sdk/provider-utils'
 import { repair } from './repair'
 import { clip, costOf, tokensIn } from './tokens'
 

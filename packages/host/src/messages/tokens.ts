@@ -1,6 +1,6 @@
 import type { AgentTool } from '@agentdir/host-api'
 import { estimateTokens, head, tail } from '@agentdir/kit'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { asImage } from './images'
 
 const TOKENS_PER_MESSAGE = 4

@@ -2,8 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentTool } from '@agentdir/host-api'
 import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool, SharedV3Warning } from '@ai-sdk/provider'
-import { asSchema, type FlexibleSchema, type Schema } from '@ai-sdk/provider-utils'
-import type { ModelMessage } from 'ai'
+import {
+  asSchema,
+  type FlexibleSchema,
+  type ModelMessage,
+  type Schema,
+} from '@ai-sdk/provider-utils'
 import { AnswerBuilder, type ModelAnswer } from './answer'
 import type { Models, Profile } from './catalog'
 import { diagnose } from './failure'

@@ -1,5 +1,5 @@
 import type { Usage } from '@agentdir/host-api'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { digestOf, type Image, imagesIn, replaceImages } from '../messages/images'
 import { shrink } from '../messages/shrink'
 import { costOf, overheadOf, tokensIn } from '../messages/tokens'

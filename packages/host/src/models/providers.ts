@@ -5,7 +5,7 @@ import type * as Google from '@ai-sdk/google'
 import type * as OpenAI from '@ai-sdk/openai'
 import type * as Compatible from '@ai-sdk/openai-compatible'
 import type { LanguageModelV3 } from '@ai-sdk/provider'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { ProviderConfig } from '../config'
 
 export type ChatModel = LanguageModelV3

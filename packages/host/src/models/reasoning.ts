@@ -1,4 +1,4 @@
-import type { AssistantContent, ModelMessage } from 'ai'
+import type { AssistantContent, ModelMessage } from '@ai-sdk/provider-utils'
 
 export type AssistantPart = Exclude<AssistantContent, string>[number]
 

@@ -1,5 +1,5 @@
 import type * as Api from '@agentdir/host-api'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
 import { viewChat } from '../chat/view'
 import { withSummary } from '../context/summary'

@@ -1,6 +1,7 @@
 import type { ChannelResources, ToolModelOutput, ToolOutputPart } from '@agentdir/host-api'
 import { imageTypeOf } from '@agentdir/kit'
-import type { ImagePart, JSONValue, TextPart, ToolResultPart } from 'ai'
+import type { JSONValue } from '@ai-sdk/provider'
+import type { ImagePart, TextPart, ToolResultPart } from '@ai-sdk/provider-utils'
 
 /** A tool's result as the model gets it. */
 export interface ToolOutput {

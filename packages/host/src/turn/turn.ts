@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type * as Api from '@agentdir/host-api'
 import { untilAborted } from '@agentdir/kit'
-import type { ModelMessage } from 'ai'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { Session } from 'koishi'
 import { stamp } from '../chat/inputs'
 import { startTyping } from '../chat/send'
