@@ -1,12 +1,50 @@
-import { LLMock, type ChatCompletionRequest, type FixtureResponse } from '@copilotkit/aimock'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import {
+  type ChatCompletionRequest,
+  createServer as createMock,
+  type Fixture,
+  type FixtureResponse,
+  type ServerInstance,
+} from '@copilotkit/aimock'
 import { afterTest } from './cleanup'
 
 type Answer = string | FixtureResponse
 export type Step = Answer | ((request: ChatCompletionRequest) => Answer | Promise<Answer>)
 
+const UNSCRIPTED: Step = { error: { message: 'the test scripted no step for this' }, status: 400 }
+
 /** A step in which the model calls one tool. */
 export function callTool(name: string, input: unknown = {}) {
   return { toolCalls: [{ name, arguments: JSON.stringify(input) }] }
+}
+
+const fixtures: Fixture[] = []
+let mock: Promise<ServerInstance> | undefined
+
+/**
+ * Serves `response` on a port of its own until the test is over. All ports lead to one aimock: each
+ * leaves an AsyncLocalStorage running, and on Node 20 each of those slows every promise for good.
+ */
+async function serve(response: Fixture['response']) {
+  mock ??= createMock(fixtures, { host: '127.0.0.1', logLevel: 'silent', chunkSize: 1000 })
+  const shared = (await mock).server.unref()
+  const context = randomUUID()
+  const fixture = { match: { context }, response }
+  fixtures.push(fixture)
+
+  const server = createServer((incoming, outgoing) => {
+    incoming.headers['x-aimock-context'] = context
+    shared.emit('request', incoming, outgoing)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  afterTest(async () => {
+    await once(server.close(), 'close')
+    fixtures.splice(fixtures.indexOf(fixture), 1)
+  })
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
 }
 
 /**
@@ -15,22 +53,16 @@ export function callTool(name: string, input: unknown = {}) {
  */
 export async function startModel({ repliesByTool = false } = {}) {
   const steps: Step[] = []
-  let fallback: Step = { error: { message: 'the test scripted no step for this' }, status: 400 }
+  let fallback = UNSCRIPTED
   const requests: ChatCompletionRequest[] = []
 
-  const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent', chunkSize: 1000 })
-  server.addFixture({
-    match: { predicate: () => true },
-    async response(request) {
-      requests.push(request)
-      const step = steps.shift() ?? fallback
-      const answer = typeof step === 'function' ? await step(request) : step
-      if (typeof answer !== 'string') return answer
-      return repliesByTool ? callTool('send_message', { messages: [answer] }) : { content: answer }
-    },
+  const baseURL = await serve(async ({ _context, ...request }) => {
+    requests.push(request)
+    const step = steps.shift() ?? fallback
+    const answer = typeof step === 'function' ? await step(request) : step
+    if (typeof answer !== 'string') return answer
+    return repliesByTool ? callTool('send_message', { messages: [answer] }) : { content: answer }
   })
-  const baseURL = `${await server.start()}/v1`
-  afterTest(() => server.stop())
 
   return {
     baseURL,
@@ -39,6 +71,11 @@ export async function startModel({ repliesByTool = false } = {}) {
     script: (...next: Step[]) => void steps.push(...next),
     /** Answers every request that has no queued step. */
     otherwise: (step: Step) => void (fallback = step),
+    /** Forgets its steps and requests. */
+    reset() {
+      steps.length = requests.length = 0
+      fallback = UNSCRIPTED
+    },
   }
 }
 
