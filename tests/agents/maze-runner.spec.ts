@@ -25,7 +25,12 @@ const FOLLOW_WALL = `async function execute() {
 
 async function startMaze(trusted = [AGENT]) {
   const suite = await startSuite({
-    config: { root: join(__dirname, '../../agents'), bindings: [{ agent: AGENT }], trusted },
+    config: {
+      root: join(__dirname, '../../agents'),
+      only: [AGENT],
+      bindings: [{ agent: AGENT }],
+      trusted,
+    },
     load: (app) => void app.plugin(maze, { size: 7 }),
   })
   await suite.app.lifecycle.flush()

@@ -4,9 +4,10 @@ import type { ForkScope } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import { type Host, OWN } from '../conformance/hosts'
 import { startApp } from './app'
-import type { Incoming } from './bot'
+import type { Incoming, TestBot } from './bot'
+import { takeCleanup } from './cleanup'
 import { type Files, tempFolder, writeFiles } from './files'
-import { callTool, startModel, textsOf } from './model'
+import { callTool, type Model, startModel, textsOf } from './model'
 import { until } from './wait'
 
 /** A 1×1 PNG. */
@@ -40,6 +41,31 @@ export function scriptAgent(source: string, tools = ['state'], attributes = '') 
   }
 }
 
+/** Ways to talk to the bot, as `userId` unless `from` names another. */
+function chatAs(userId: string, bot: TestBot, model: Model) {
+  /** Sends a message, direct unless it names a channel, and returns the texts sent back. */
+  async function ask(content: string, from: Partial<Incoming> = {}) {
+    const before = bot.sent.length
+    await bot.receive({ content, userId, ...from })
+    return bot.sent.slice(before).map((message) => message.text)
+  }
+
+  /** Has the model call one tool in a turn of its own, and returns what the model got back. */
+  async function use(tool: string, input: unknown, from: Partial<Incoming> = {}) {
+    model.script(callTool(tool, input), 'Done.')
+    await ask('<at id="bot"/> go', from)
+    return textsOf(model.requests.at(-1)!, 'tool').at(-1)!
+  }
+
+  return {
+    ask,
+    use,
+    evaluate: (code: string, from?: Partial<Incoming>) => use('evalJsCode', { code }, from),
+    runJob: (inputs?: object, from?: Partial<Incoming>) =>
+      use('runScript', { name: 'job', inputs }, from),
+  }
+}
+
 /** Koishi with core, a host and a scripted model. */
 export async function startSuite(options: SuiteOptions) {
   const { agents = {}, baseDir = tempFolder(), platform, host = OWN, imageInput = true } = options
@@ -64,20 +90,7 @@ export async function startSuite(options: SuiteOptions) {
   )
   await until(() => running.app.get('agentdir'), 'the agents to load')
   const { bot } = running
-
-  /** Sends a message, direct unless it names a channel, and returns the texts sent back. */
-  async function ask(content: string, from: Partial<Incoming> = {}) {
-    const before = bot.sent.length
-    await bot.receive({ content, ...from })
-    return bot.sent.slice(before).map((message) => message.text)
-  }
-
-  /** Has the model call one tool in a turn of its own, and returns what the model got back. */
-  async function use(tool: string, input: unknown, from: Partial<Incoming> = {}) {
-    model.script(callTool(tool, input), 'Done.')
-    await ask('<at id="bot"/> go', from)
-    return textsOf(model.requests.at(-1)!, 'tool').at(-1)!
-  }
+  const chat = chatAs('alice', bot, model)
 
   /** Changes files in the agents' root, and waits until that agent has been loaded again. */
   async function edit(name: string, change: Files | (() => void)) {
@@ -93,7 +106,7 @@ export async function startSuite(options: SuiteOptions) {
     const { database } = running.app
     const known = await database.getUser(bot.platform, 'operator')
     if (!known) await database.createUser(bot.platform, 'operator', { authority: 4 })
-    return (await ask(command, { ...from, userId: 'operator' })).join('\n')
+    return (await chat.ask(command, { ...from, userId: 'operator' })).join('\n')
   }
 
   /** The ledger's records of one kind, oldest first, once there are at least `count`. */
@@ -108,18 +121,28 @@ export async function startSuite(options: SuiteOptions) {
     return read()
   }
 
-  return {
-    ...running,
-    ledger,
-    fork,
-    edit,
-    operate,
-    model,
-    root,
-    ask,
-    use,
-    evaluate: (code: string, from?: Partial<Incoming>) => use('evalJsCode', { code }, from),
-    runJob: (inputs?: object, from?: Partial<Incoming>) =>
-      use('runScript', { name: 'job', inputs }, from),
+  return { ...running, ...chat, ledger, fork, edit, operate, model, root }
+}
+
+/**
+ * Starts one suite for all the tests of a `describe`, which spares each a Koishi and a sandbox
+ * thread. The returned function gives it with a new member, whose direct chat has no history, state
+ * or workspace yet. It is for tests that change nothing beyond their own chat.
+ */
+export function shareSuite(options: SuiteOptions) {
+  let suite: Awaited<ReturnType<typeof startSuite>>
+  let stop: () => Promise<void>
+  let members = 0
+  before(async () => {
+    suite = await startSuite(options).finally(() => (stop = takeCleanup()))
+  })
+  after(() => stop())
+
+  return () => {
+    const { bot, model } = suite
+    const userId = `member-${++members}`
+    bot.sent.length = 0
+    model.reset()
+    return { ...chatAs(userId, bot, model), userId, bot, model }
   }
 }

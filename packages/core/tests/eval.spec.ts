@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict'
 import { callTool, textsOf, toolsOf } from '../../../tests/support/model'
-import { PNG, startSuite } from '../../../tests/support/suite'
+import { PNG, shareSuite, startSuite } from '../../../tests/support/suite'
 
-const start = (files = {}) => startSuite({ agents: { coder: files } })
+const start = (files) => startSuite({ agents: { coder: files } })
 
 describe('evalJsCode', () => {
+  const bare = shareSuite({ agents: { coder: {} } })
+
   it('takes a plain body, or a declared execute(), and runs it once', async () => {
-    const { evaluate } = await start()
+    const { evaluate } = bare()
     const declared = "async function execute() { console.log('ran'); return 1 }"
 
     assert.equal(await evaluate('return await Promise.resolve({ a: [1] }) // done'), '{"a":[1]}')
@@ -25,7 +27,7 @@ describe('evalJsCode', () => {
   })
 
   it('starts fresh each time', async () => {
-    const { evaluate } = await start()
+    const { evaluate } = bare()
     await evaluate('globalThis.left = 1')
     assert.equal(await evaluate('return typeof left'), 'undefined')
   })
@@ -71,7 +73,7 @@ describe('evalJsCode', () => {
   })
 
   it('stops at the timeout that the model asked for', async () => {
-    const { use, evaluate } = await start()
+    const { use, evaluate } = bare()
     assert.match(await use('evalJsCode', { code: 'for (;;);', timeout: 0.1 }), /^Error: .*100 ms/)
     assert.equal(await evaluate('return 1'), '1')
   })
@@ -93,7 +95,7 @@ describe('evalJsCode', () => {
   })
 
   it('shows the model __image results as images, and lets it post them', async () => {
-    const { ask, model, bot } = await start()
+    const { ask, model, bot } = bare()
     const code = `return { view: { size: 1, __image: { base64: '${PNG}' } } }`
     model.script(
       callTool('evalJsCode', { code }),
@@ -108,7 +110,7 @@ describe('evalJsCode', () => {
   })
 
   it('refuses an image that is none, which a provider would fail the request for', async () => {
-    const { evaluate } = await start()
+    const { evaluate } = bare()
     assert.match(await evaluate("return { __image: { base64: 'aGk=' } }"), /must be a PNG/)
   })
 })

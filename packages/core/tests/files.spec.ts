@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { callTool } from '../../../tests/support/model'
-import { PNG, startSuite } from '../../../tests/support/suite'
+import { PNG, shareSuite, startSuite } from '../../../tests/support/suite'
 
 const library = {
   'agent.acl': 'agent { eval_tools = ["read", "grep", "glob", "ls", "write", "edit"] }',
@@ -10,17 +10,22 @@ const library = {
   'map.png': Buffer.from(PNG, 'base64'),
 }
 
-async function start(files = {}, name = 'clerk') {
-  const suite = await startSuite({ agents: { [name]: { ...library, ...files } } })
+function withTools(suite) {
   const run = (code) => suite.evaluate(`const { tool, ...a } = await import('agentdir')\n${code}`)
   const output = (name, input) =>
     run(`return (await tool('${name}', ${JSON.stringify(input)})).output`)
   return { ...suite, run, output }
 }
 
+async function start(files = {}, name = 'clerk') {
+  return withTools(await startSuite({ agents: { [name]: { ...library, ...files } } }))
+}
+
 describe('the file tools', () => {
+  const clerk = shareSuite({ agents: { clerk: library } })
+
   it('read numbered lines, and say how to continue', async () => {
-    const { output } = await start()
+    const { output } = withTools(clerk())
     assert.equal(
       await output('read', { file_path: 'docs\\a.md', offset: 1, limit: 1 }),
       '     2\tTwo\n[Lines 2 to 2 of 3. Continue with offset=2]',
@@ -32,7 +37,7 @@ describe('the file tools', () => {
   })
 
   it('grep in each of A3S’s modes', async () => {
-    const { output } = await start()
+    const { output } = withTools(clerk())
     const grep = (input) => output('grep', { pattern: 'two', path: 'docs', '-i': true, ...input })
 
     assert.equal(await grep({}), 'docs/a.md:2:Two\ndocs/deep/b.txt:1:two')
@@ -63,7 +68,7 @@ describe('the file tools', () => {
   })
 
   it('glob and list', async () => {
-    const { output } = await start()
+    const { output } = withTools(clerk())
     assert.equal(
       await output('glob', { pattern: '**/[ab].{md,txt}' }),
       'docs/a.md\ndocs/deep/b.txt',
@@ -78,7 +83,7 @@ describe('the file tools', () => {
   })
 
   it('write, edit and remove in the workspace alone', async () => {
-    const { output, run } = await start()
+    const { output, run } = withTools(clerk())
     const file_path = 'workspace/notes/a.txt'
     await output('write', { file_path, content: 'a b a\r\n' })
 
@@ -100,7 +105,7 @@ describe('the file tools', () => {
   })
 
   it('lose no edit that runs beside another', async () => {
-    const { run } = await start()
+    const { run } = withTools(clerk())
     const code = `await a.write('workspace/n', '$')
       await Promise.all([1, 2, 3, 4, 5].map(() => a.edit('workspace/n', '$', 'x$')))
       return a.readFile('workspace/n')`
@@ -108,7 +113,7 @@ describe('the file tools', () => {
   })
 
   it('keep the workspace within its quota, and what was there intact', async () => {
-    const { run } = await start()
+    const { run } = withTools(clerk())
     const fill = `const megabyte = 'x'.repeat(1024 * 1024)
       for (let n = 0; n < 21; n++) await a.write('workspace/' + n, megabyte)`
     assert.match(await run(fill), /workspace is full/)

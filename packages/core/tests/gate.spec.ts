@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { callTool, textsOf } from '../../../tests/support/model'
-import { scriptAgent, startSuite } from '../../../tests/support/suite'
+import { scriptAgent, shareSuite, startSuite } from '../../../tests/support/suite'
 
 const start = (files) => startSuite({ agents: { worker: files } })
 
@@ -28,22 +28,36 @@ describe('scripts', () => {
     )
   })
 
-  for (const source of [
-    'function run() { total = 7; return total }',
-    'const run = async () => 7',
-    'function run() { text = `\nimport os`; return 7 }',
-    "const { seven } = await import('builtins/numbers'); const run = () => seven",
-    'export default async function run() { return 7 }',
-    'export default () => 7',
-    'export async function run() { return 7 }',
-    "import { seven } from '../builtins/numbers.mjs'\nfunction run() { return seven }",
-  ]) {
-    it(`may be written as ${source.split('\n')[0]}`, async () => {
-      const numbers = "export const summary = 'Numbers', seven = 7"
-      const { runJob } = await start({ ...scriptAgent(source), 'builtins/numbers.mjs': numbers })
-      assert.equal(await runJob(), '7')
+  describe('may be written as', () => {
+    const sources = [
+      'function run() { total = 7; return total }',
+      'const run = async () => 7',
+      'function run() { text = `\nimport os`; return 7 }',
+      "const { seven } = await import('builtins/numbers'); const run = () => seven",
+      'export default async function run() { return 7 }',
+      'export default () => 7',
+      'export async function run() { return 7 }',
+      "import { seven } from '../builtins/numbers.mjs'\nfunction run() { return seven }",
+    ]
+    const blocks = sources.map(
+      (_, n) => `scripts "s${n}" { path = "scripts/${n}.js"  allowed_tools = ["state"] }`,
+    )
+    const worker = shareSuite({
+      agents: {
+        worker: {
+          'agent.acl': blocks.join('\n'),
+          'builtins/numbers.mjs': "export const summary = 'Numbers', seven = 7",
+          ...Object.fromEntries(sources.map((source, n) => [`scripts/${n}.js`, source])),
+        },
+      },
     })
-  }
+
+    sources.forEach((source, n) => {
+      it(source.split('\n')[0], async () => {
+        assert.equal(await worker().use('runScript', { name: `s${n}` }), '7')
+      })
+    })
+  })
 
   it('get A3S’s helpers on a frozen ctx', async () => {
     const source = `const run = async (ctx) => [

@@ -1,15 +1,18 @@
 import assert from 'node:assert/strict'
-import { scriptAgent, startSuite } from '../../../tests/support/suite'
+import { scriptAgent, shareSuite, startSuite } from '../../../tests/support/suite'
 
 const agents = { keeper: { 'agent.acl': 'agent { eval_tools = ["state"] }' } }
 
-async function start(options = {}) {
-  const suite = await startSuite({ agents, ...options })
+function withState(suite) {
   const run = (code) => suite.evaluate(`const { state, tool } = await import('agentdir')\n${code}`)
   return { ...suite, run }
 }
 
+const start = async (options = {}) => withState(await startSuite({ agents, ...options }))
+
 describe('state', () => {
+  const keeper = shareSuite({ agents })
+
   it('keeps JSON values over a restart', async () => {
     const first = await start()
     await first.run(`await state.set("it's", { list: [1, null], text: '骰\\u0000' })
@@ -42,7 +45,7 @@ describe('state', () => {
   })
 
   it('swaps only on the revision that was read', async () => {
-    const { run } = await start()
+    const { run } = withState(keeper())
     const code = `const swap = async (revision, value) =>
         (await tool('state', { op: 'swap', key: 'k', revision, value })).metadata
       const first = await swap(null, 1)
@@ -53,7 +56,7 @@ describe('state', () => {
   })
 
   it('refuses what would lose data, and keeps the old value', async () => {
-    const { run } = await start()
+    const { run } = withState(keeper())
     await run("await state.set('k', 'old')")
     assert.match(await run("await state.update('k', () => {})"), /no value to store/)
     assert.match(await run("await state.increment('k')"), /does not hold a number/)
@@ -62,7 +65,7 @@ describe('state', () => {
   })
 
   it('has one quota for a channel and its members', async () => {
-    const { run } = await start()
+    const { run } = withState(keeper())
     const fill = "for (let n = 0; n < 131; n++) await state.set('k' + n, 'x'.repeat(32000))"
     const more = "await state.set('k', 'x'.repeat(32000), { scope: 'member' }); return 'stored'"
     assert.equal(await run(fill), '(no return value)')
