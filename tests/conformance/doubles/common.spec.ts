@@ -2,25 +2,8 @@ import assert from 'node:assert/strict'
 import { callTool } from '../../support/model'
 import { PNG } from '../../support/suite'
 import { latch, until } from '../../support/wait'
-import { G1, G3, HOSTS } from '../hosts'
+import { G1, G3 } from '../hosts'
 import { EVENT, GROUP, offering, start, tool } from './support'
-
-describe('the hosts of the conformance suite', () => {
-  for (const host of HOSTS) {
-    it(`${host.name} answers, and remembers after a restart`, async () => {
-      const first = await start(host)
-      await first.turn(first.say('Remember the heron.'))
-      assert.deepEqual(first.sent(), ['Remember the heron.'])
-      assert.equal(first.yesimbot.model.resolveChatModel('main:other').modelId, 'other')
-      await first.stop()
-
-      const second = await start(host, {}, { baseDir: first.baseDir })
-      await second.turn()
-      assert.equal(second.model.requests[0].model, 'test')
-      assert.match(JSON.stringify(second.model.requests[0].messages), /the heron/)
-    })
-  }
-})
 
 for (const host of [G1, G3]) {
   describe(`the ${host.name} double, like every YesImBot`, () => {

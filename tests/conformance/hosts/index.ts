@@ -34,8 +34,17 @@ export const G3: Host = {
   load: (app, options) => void app.plugin(g3, options),
 }
 
+const BUILT_IN = [OWN, G1, G3]
+
+function hostNamed(name: string) {
+  const host = BUILT_IN.find((candidate) => candidate.name === name)
+  if (host) return host
+  const names = BUILT_IN.map((known) => known.name).join(', ')
+  throw new Error(`CONFORMANCE_HOSTS: there is no host "${name}". There are: ${names}`)
+}
+
 function chooseHosts(checkout?: string) {
-  if (!checkout) return [OWN, G1, G3]
+  if (!checkout) return BUILT_IN
   const host = checkoutHost(checkout)
   if (parseInt(process.versions.node) < OLDEST_NODE_FOR_YESIMBOT) {
     throw new Error(
@@ -46,5 +55,10 @@ function chooseHosts(checkout?: string) {
   return [host]
 }
 
-/** What the suite runs on: our host and both doubles, or else the checkout in YESIMBOT_CHECKOUT. */
-export const HOSTS: Host[] = chooseHosts(process.env.YESIMBOT_CHECKOUT)
+/**
+ * What the suite runs on: the hosts named in CONFORMANCE_HOSTS, such as `G1,G3`, or the checkout in
+ * YESIMBOT_CHECKOUT, or else our host and both doubles.
+ */
+export const HOSTS: Host[] =
+  process.env.CONFORMANCE_HOSTS?.split(',').map(hostNamed) ??
+  chooseHosts(process.env.YESIMBOT_CHECKOUT)
