@@ -1,4 +1,3 @@
-import type { Builtin } from './agent'
 import { checkModule } from './code'
 import { ProblemError, type Report } from './diagnostics'
 import { checkBulk, filesUnder } from './folder/find'
@@ -6,6 +5,14 @@ import { readText } from './folder/read'
 import type { Folder } from './folder/scan'
 import { LIMITS } from './limits'
 import { loadParts } from './parts'
+
+export interface Builtin {
+  /** Its path below builtins/, without the extension. */
+  readonly name: string
+  readonly file: string
+  /** As written; TypeScript is not yet compiled. */
+  readonly source: string
+}
 
 const EXTENSION = /\.(m?js(\.txt)?|ts)$/i
 /** What a compiler or a package leaves beside modules. */

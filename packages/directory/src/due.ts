@@ -1,5 +1,6 @@
 import { Cron } from 'croner'
-import type { Agent, DueSchedule, Schedule } from './agent'
+import type { Agent, DueSchedule } from './agent'
+import type { Schedule } from './blocks/schedules'
 import { MINUTE, SECOND } from './duration'
 
 /** A cron in a zone. Schedules have one, and so can anything else that recurs. */

@@ -1,14 +1,17 @@
 import { realpath, stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import type { Agent } from './agent'
+import { BLOCKS } from './blocks'
 import { loadBuiltins } from './builtins'
-import { type Diagnostic, Report } from './diagnostics'
+import { type Problem, Report } from './diagnostics'
 import { withDue } from './due'
 import { topLevelNames } from './folder/find'
 import { fileProblem } from './folder/read'
 import { comparePaths, type Folder, scanFolder } from './folder/scan'
 import { loadInstructions } from './instructions'
-import { loadSettings } from './settings'
+import { loadSettings } from './load-settings'
+import { type Code, diagnose, type Diagnostic } from './messages'
+import type { Block } from './settings/block'
 import { loadSkills } from './skills'
 
 export interface LoadOptions {
@@ -33,15 +36,25 @@ const MISNAMED_FOLDERS = new Map([
 ])
 
 /** Reads an agent directory, running none of its code. Bad content never makes it reject. */
-export async function loadDirectory(path: string, options: LoadOptions = {}): Promise<LoadResult> {
-  const report = new Report()
+export function loadDirectory(path: string, options: LoadOptions = {}): Promise<LoadResult> {
+  return loadWithBlocks(BLOCKS, path, options)
+}
+
+/** The same with any table of blocks, such as that of a later release. */
+export async function loadWithBlocks(
+  table: readonly Block[],
+  path: string,
+  options: LoadOptions = {},
+): Promise<LoadResult> {
+  const diagnostics: Diagnostic[] = []
+  const report = new Report((severity, place, problem) => {
+    diagnostics.push(diagnose(severity, place, problem as Problem<Code>))
+  })
   const root = await findRoot(path, report)
   const folder = root === undefined ? undefined : await scanFolder(root, report)
-  const agent = folder && (await readAgent(basename(resolve(path)), folder, options, report))
+  const agent = folder && (await readAgent(table, basename(resolve(path)), folder, options, report))
 
-  const diagnostics = report.diagnostics.sort(
-    (a, b) => comparePaths(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0),
-  )
+  diagnostics.sort((a, b) => comparePaths(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0))
   const problems = frozenCopy({ diagnostics })
   if (!agent || report.refused) return problems
   return Object.freeze({ agent: withDue(frozenCopy(agent)), ...problems })
@@ -61,6 +74,7 @@ async function findRoot(path: string, report: Report): Promise<string | undefine
 }
 
 async function readAgent(
+  table: readonly Block[],
   name: string,
   folder: Folder,
   { previous }: LoadOptions,
@@ -71,9 +85,10 @@ async function readAgent(
     if (suggestion) report.warn({ file }, { code: 'file.misnamed', suggestion })
   }
   const instructions = await loadInstructions(folder, report)
-  const { settings, tools } = await loadSettings(folder, previous, report)
+  const { settings, tools } = await loadSettings(table, folder, previous, report)
   const builtins = await loadBuiltins(folder, previous?.builtins ?? [], report)
-  const skills = await loadSkills(folder, tools, previous?.skills ?? [], report)
+  const toolNames = [...tools.offered, ...tools.model]
+  const skills = await loadSkills(folder, toolNames, previous?.skills ?? [], report)
   return {
     name,
     path: folder.root,

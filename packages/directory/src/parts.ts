@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
-import type { AgentFile } from './agent'
 import { asProblem, type Report } from './diagnostics'
 import { mapInBatches } from './folder/read'
+import type { AgentFile } from './folder/scan'
 
 /** A skill or a builtin: one file that costs only itself when it is bad. */
 interface Part {

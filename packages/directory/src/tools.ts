@@ -1,33 +1,3 @@
-/** The tools that every agent's scripts and eval code can be given. */
-export const INNER_TOOLS = Object.freeze([
-  'read',
-  'grep',
-  'glob',
-  'ls',
-  'search',
-  'write',
-  'edit',
-  'state',
-  'document',
-  'http',
-  'command',
-] as const)
-
-/** The tools that the model itself calls. */
-export const MODEL_TOOLS = [
-  'loadSkill',
-  'evalJsCode',
-  'runScript',
-  'searchKnowledge',
-  'reminder',
-  'memory',
-  'preparePublish',
-  'postUpdate',
-  'readRequests',
-  'completeRequests',
-  'waitForInput',
-]
-
 export const MCP_PREFIX = 'mcp__'
 export const MCP_SEPARATOR = '__'
 

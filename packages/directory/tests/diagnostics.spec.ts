@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { diagnose, formatDiagnostic, localize } from '@agentdir/directory'
-import { enUS } from '../src/locales/en-US'
-import { zhCN } from '../src/locales/zh-CN'
+import { MESSAGES } from '../src/messages'
 import { loadAcl, summarize } from './support'
 
 describe('diagnostics', () => {
@@ -28,6 +27,8 @@ describe('diagnostics', () => {
   })
 
   it('have the same parameters in both languages', () => {
+    const { enUS, zhCN } = MESSAGES
+    assert.deepEqual(Object.keys(zhCN).sort(), Object.keys(enUS).sort())
     const parameters = (message) => new Set(message.match(/\{\w+\}/g))
     for (const code of Object.keys(enUS)) {
       assert.deepEqual(parameters(zhCN[code]), parameters(enUS[code]), code)

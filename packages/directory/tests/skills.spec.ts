@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
-import { parseDocument } from '../src/front-matter'
+import { parseMarkdown } from '../src/front-matter'
 import { load, loadAcl, SEEDED, skillText, summarize } from './support'
 
 const loadSkill = (text: string) => load({ 'skills/dice.md': text })
@@ -163,7 +163,7 @@ describe('skills', () => {
     const unit = fc.constantFrom(...'\n\n :：#"\'[]{}&*!|>-?%\t\0', 'name', 'description: ', '---')
     const ends = fc.property(fc.string({ unit, maxLength: 30 }), (header) => {
       try {
-        assert.match(parseDocument(`---\n${header}\n---\n\nBody.`).body, /Body\.$/)
+        assert.match(parseMarkdown(`---\n${header}\n---\n\nBody.`).body, /Body\.$/)
       } catch (error) {
         assert.match(error.problem?.code ?? error.stack, /^front-matter\./)
       }

@@ -1,4 +1,5 @@
-import { localize, type Problem } from '../diagnostics'
+import type { Problem } from '../diagnostics'
+import { type Code, localize } from '../messages'
 import type { AclPosition } from './syntax'
 
 /** A mistake in ACL text, with where it is. */
@@ -8,7 +9,7 @@ export class AclError extends Error implements AclPosition {
   readonly column: number
 
   constructor(
-    readonly problem: Problem,
+    readonly problem: Problem<Code>,
     { line, column }: AclPosition,
   ) {
     super(`line ${line}, column ${column}: ${localize(problem, 'en-US')}`)

@@ -1,4 +1,4 @@
-import type { Code } from '../diagnostics'
+import type { CommonCode } from '../diagnostics'
 import { formatSize, LIMITS } from '../limits'
 import { AclError } from './error'
 import { excerpt, type Token, tokenize } from './lexer'
@@ -203,7 +203,7 @@ class Parser {
     return new AclError({ code: 'acl.incomplete', params: { name: excerpt(name) } }, at)
   }
 
-  private unexpected(code: Code): AclError {
+  private unexpected(code: CommonCode): AclError {
     const token = this.peek()
     if (token.kind === 'mistake') return new AclError(token.problem, token)
     if (token === this.end) return new AclError({ code: 'acl.ends-early' }, token)

@@ -1,7 +1,6 @@
-import type { AgentFile } from '../agent'
 import type { Report } from '../diagnostics'
 import { formatSize, LIMITS } from '../limits'
-import type { Folder } from './scan'
+import type { AgentFile, Folder } from './scan'
 
 /** What operating systems and editors leave behind. */
 const LITTER = /\/(thumbs\.db|desktop\.ini)$|~$/i

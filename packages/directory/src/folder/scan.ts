@@ -1,11 +1,16 @@
 import type { Dirent } from 'node:fs'
 import { opendir, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import type { AgentFile } from '../agent'
 import { ProblemError, type Report } from '../diagnostics'
 import { LIMITS } from '../limits'
 import { holdsSettings, isHidden } from './hidden'
 import { fileProblem, mapInBatches, resolveInside } from './read'
+
+/** Paths in an Agent are relative to its folder and use `/`. */
+export interface AgentFile {
+  readonly path: string
+  readonly size: number
+}
 
 /** What an agent's folder holds. Both lists are sorted by path. */
 export interface Folder {

@@ -1,5 +1,5 @@
 import { type Problem, ProblemError } from '../diagnostics'
-import { keyOf } from './fields'
+import { keyOf, type Repair } from './fields'
 
 /** Where the front matter is: its fields are the lines from `start` up to `end`. */
 export interface Extent {
@@ -7,11 +7,6 @@ export interface Extent {
   readonly end: number
   readonly body: string
   readonly repairs: readonly Repair[]
-}
-
-export interface Repair {
-  readonly line: number
-  readonly problem: Problem
 }
 
 /** Word processors and input methods turn hyphens into other dashes. */

@@ -1,5 +1,10 @@
 import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml'
-import type { Repair } from './fences'
+import type { Problem } from '../diagnostics'
+
+export interface Repair {
+  readonly line: number
+  readonly problem: Problem
+}
 
 export interface Field {
   /** Text, null, or lists and mappings of those: `1.10` and `2026-01-01` stay as typed. */

@@ -1,9 +1,9 @@
 import { ProblemError } from '../diagnostics'
 import { formatSize, LIMITS } from '../limits'
-import { findFrontMatter, type Repair } from './fences'
-import { type Field, readFields } from './fields'
+import { findFrontMatter } from './fences'
+import { type Field, readFields, type Repair } from './fields'
 
-export interface Document {
+export interface Markdown {
   /** Empty when the file has no front matter. */
   readonly fields: ReadonlyMap<string, Field>
   readonly body: string
@@ -12,7 +12,7 @@ export interface Document {
 }
 
 /** Splits Markdown into front matter and body. Throws a ProblemError when that cannot be done. */
-export function parseDocument(text: string): Document {
+export function parseMarkdown(text: string): Markdown {
   const lines = text.split('\n')
   const extent = findFrontMatter(lines)
   if (!extent) return { fields: new Map(), body: text.trim(), repairs: [] }
@@ -33,7 +33,7 @@ export function parseDocument(text: string): Document {
 }
 
 /** A field's text, trimmed; undefined when it is absent, blank or not text. */
-export function textField({ fields }: Document, key: string): string | undefined {
+export function textField({ fields }: Markdown, key: string): string | undefined {
   const value = fields.get(key)?.value
   return (typeof value === 'string' && value.trim()) || undefined
 }

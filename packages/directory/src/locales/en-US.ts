@@ -4,6 +4,8 @@ export const enUS = {
   'severity.warning': 'warning',
   'note.suggestion': 'Did you mean "{suggestion}"?',
   'note.kept-previous': 'The previous version stays in use.',
+  'note.ignored-block': 'Until then, this block is switched off.',
+  'note.ignored-setting': 'Until then, this setting is ignored.',
 
   'folder.missing': 'There is no folder at {path}. Check the path.',
   'folder.is-file': '{path} is a file. Give the folder that holds instructions.md.',
@@ -145,29 +147,11 @@ export const enUS = {
   'setting.no-commands':
     'The tool "command" can run nothing, as the agent asks for no command. Add a block such as `uses { commands = ["echo"] }`.',
 
-  'http.bad-host':
-    '"{name}" is not a host. Give only its name, and a port if needed, as in `http "{example}"`.',
-  'http.wildcard':
-    '"{name}" has a wildcard, which a host cannot have. Write one block for each host, as in `http "{example}"`.',
-  'http.bad-header':
-    '"{name}" cannot name a header. Use English letters, digits and -, as in "X-Api-Key".',
-  'http.bad-header-value':
-    'The header "{name}" holds a line break or a character that HTTP cannot send. Remove or percent-encode it.',
-  'http.host-header': 'The Host header comes from the address, and cannot be set. Remove it.',
-
-  'permissions.near-tool': 'The agent has no tool "{tool}", so this rule may guard nothing.',
   'who.empty': '"who" names no one. To refuse everyone, write "nobody".',
-  'who.needs-quotes':
-    '"who" takes texts, such as ["admin", "10001"]. Put each value in quotes, above all a long id.',
   'who.unknown':
     '"{value}" is not a value for "who". Write everyone, admin, nobody, schedule, authority:3 or one user id; an id that looks like these needs user: before it.',
 
-  'collaboration.bad-wait': '"{key}" must be more than 0 and at most 30 minutes, such as "5m".',
   'setting.not-duration': '"{key}" must be a length of time, such as "30s", "5m" or "1h30m".',
-  'will.bad-quiet-hours':
-    '"quiet_hours" must be two different times of day, such as "23:00-07:00".',
-  'will.bad-ambient': '"ambient" must be a number from 0 to 1, such as 0.3.',
-  'will.joined-names': '"{name}" counts as one name. For several, write ["a", "b"].',
 
   'path.missing':
     'The file "{path}" does not exist. Create it, or correct the path, which starts at the agent\'s folder.',
@@ -178,23 +162,9 @@ export const enUS = {
   'path.backslash':
     'A backslash in "{key}" was read as \\n, \\r or \\t. Write the path with / instead.',
 
-  'script.reserved-name':
-    'A script cannot be named "{name}". Choose a name that has no *, does not start with mcp__, and is none of: {tools}.',
-  'script.no-tools': '"allowed_tools" is empty. List at least one tool, such as ["read"].',
-  'script.extension': '"{path}" is not a script. Its name must end in .js or .mjs.',
   'script.no-run':
     'This script does not define run. Put its code in `async function run(ctx, inputs) { … }`.',
-  'script.bad-command':
-    '"{command}" cannot be a command. Use one word, such as "roll", with no dots, slashes or spaces.',
-  'script.same-command':
-    'The command "{command}" already runs the script "{owner}". Choose another.',
-  'input.bad-enum':
-    '"enum" must list at least one text or number, each of the input\'s type, {type}.',
-  'input.bad-default':
-    '"default" must be a plain value of the input\'s type, {type}, and in its "enum" if it has one.',
 
-  'event.unknown': 'There is no event "{name}". Use one of: {choices}.',
-  'event.gathers-too-long': '"gather" may be an hour at most.',
   'schedule.two-tasks': 'This block takes either "prompt" or "script". Remove one.',
   'schedule.no-script': 'There is no script named "{script}". Use the name of a scripts block.',
   'schedule.no-body': 'This schedule has no prompt. Write it below the front matter.',
@@ -209,9 +179,4 @@ export const enUS = {
   'cron.too-often':
     'This cron runs more than once a minute, because the first of six fields is seconds. Remove that field, or make it one number.',
   'cron.never': 'This cron names a date that never comes. Check its day and month.',
-
-  'mcp.bad-name':
-    '"{name}" cannot name an MCP server. Use letters and digits, joined by -, . or a single _.',
-  'mcp.command-and-url': 'An MCP server has either "command" or "url". Remove one.',
-  'mcp.bad-url': '"url" must be a whole address that starts with http:// or https://.',
 }

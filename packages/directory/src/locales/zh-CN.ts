@@ -5,6 +5,8 @@ export const zhCN: typeof enUS = {
   'severity.warning': '警告',
   'note.suggestion': '是不是想写“{suggestion}”？',
   'note.kept-previous': '目前继续使用上一个版本。',
+  'note.ignored-block': '改正之前，此块不会生效。',
+  'note.ignored-setting': '改正之前，此设置会被忽略。',
 
   'folder.missing': '找不到文件夹 {path}，请检查路径。',
   'folder.is-file': '{path} 是一个文件，请改为 instructions.md 所在的文件夹。',
@@ -121,26 +123,11 @@ export const zhCN: typeof enUS = {
   'setting.no-commands':
     '智能体没有申请任何指令，工具“command”无法运行任何指令。请加上 `uses { commands = ["echo"] }` 这样的块。',
 
-  'http.bad-host': '“{name}”不是主机名。请只写主机名，需要时加上端口，例如 `http "{example}"`。',
-  'http.wildcard':
-    '“{name}”含有通配符，主机名不支持通配符。请为每个主机各写一个块，例如 `http "{example}"`。',
-  'http.bad-header': '“{name}”不能用作请求头的名称。请使用英文字母、数字和 -，例如 "X-Api-Key"。',
-  'http.bad-header-value':
-    '请求头“{name}”含有换行或 HTTP 无法发送的字符。请删除，或改用百分号编码。',
-  'http.host-header': 'Host 请求头由地址决定，不能设置。请删除。',
-
-  'permissions.near-tool': '智能体没有工具“{tool}”，这条规则可能不起作用。',
   'who.empty': '“who”没有列出任何人。若要禁止所有人，请写 "nobody"。',
-  'who.needs-quotes':
-    '“who”应填文本，例如 ["admin", "10001"]。请给每个值加上引号，较长的 ID 尤其需要。',
   'who.unknown':
     '“{value}”不是“who”可用的值。请写 everyone、admin、nobody、schedule、authority:3 或一个用户 ID；与这些词相近的 ID 要在前面加 user:。',
 
-  'collaboration.bad-wait': '“{key}”必须大于 0 且不超过 30 分钟，例如 "5m"。',
   'setting.not-duration': '“{key}”必须是时长，例如 "30秒"、"5分钟" 或 "1h30m"。',
-  'will.bad-quiet-hours': '“quiet_hours”必须是两个不同的时刻，例如 "23:00-07:00"。',
-  'will.bad-ambient': '“ambient”必须是 0 到 1 之间的数字，例如 0.3。',
-  'will.joined-names': '“{name}”会被当作一个名字。多个名字请写成 ["甲", "乙"]。',
 
   'path.missing': '文件“{path}”不存在。请创建它，或改正路径（从智能体文件夹算起）。',
   'path.saved-as-txt':
@@ -149,18 +136,8 @@ export const zhCN: typeof enUS = {
     '“{path}”指向智能体文件夹之外。请把文件放进来，并使用不含“..”、也不经由外部链接的相对路径。',
   'path.backslash': '“{key}”中的反斜杠被当成了 \\n、\\r 或 \\t。请改用 / 分隔路径。',
 
-  'script.reserved-name':
-    '脚本不能命名为“{name}”。名称不能含 *，不能以 mcp__ 开头，也不能是：{tools}。',
-  'script.no-tools': '“allowed_tools”是空的，请至少列出一个工具，例如 ["read"]。',
-  'script.extension': '“{path}”不是脚本，文件名必须以 .js 或 .mjs 结尾。',
   'script.no-run': '此脚本没有定义 run，请把代码放进 `async function run(ctx, inputs) { … }`。',
-  'script.bad-command': '“{command}”不能用作指令。请只写一个词（如“掷骰”），不含点、斜杠或空格。',
-  'script.same-command': '指令“{command}”已被脚本“{owner}”使用，请换一个。',
-  'input.bad-enum': '“enum”必须至少列出一个文本或数字，且都符合该输入的类型 {type}。',
-  'input.bad-default': '“default”必须是符合该输入类型 {type} 的值；若有“enum”，还必须是其中之一。',
 
-  'event.unknown': '没有名为“{name}”的事件，请从这些中选择：{choices}。',
-  'event.gathers-too-long': '“gather”最长为一小时。',
   'schedule.two-tasks': '此块只能有“prompt”或“script”之一，请删除一个。',
   'schedule.no-script': '没有名为“{script}”的脚本，请填写某个 scripts 块的名称。',
   'schedule.no-body': '此定时任务没有提示内容，请写在文件头之后。',
@@ -174,9 +151,4 @@ export const zhCN: typeof enUS = {
   'cron.too-often':
     '六段 cron 的第一段是秒，因此它每分钟会运行多次。请去掉这一段，或只写一个数字。',
   'cron.never': '此 cron 指定的日期永远不会到来，请检查日和月。',
-
-  'mcp.bad-name':
-    '“{name}”不能用作 MCP 服务的名称。请使用文字和数字，中间可用 -、. 或单个 _ 连接。',
-  'mcp.command-and-url': 'MCP 服务只能有“command”或“url”之一，请删除一个。',
-  'mcp.bad-url': '“url”必须是以 http:// 或 https:// 开头的完整地址。',
 }

@@ -1,7 +1,14 @@
 import type { AclBlock, AclBody } from '../acl/syntax'
 import { LIMITS } from '../limits'
-import { type Origin, Section } from './section'
-import { isNearPermissions, reportUnread } from './unread'
+import { isNewerBlock } from './first-release'
+import { Section } from './section'
+import { isNearPermissions, type Origin, reportUnread } from './unread'
+
+export interface Kind {
+  /** The word that opens the block. */
+  readonly kind: string
+  readonly otherSpellings?: readonly string[]
+}
 
 /** One named thing: a labelled block of agent.acl, or a file in one of the older forms. */
 export interface Declaration {
@@ -11,72 +18,36 @@ export interface Declaration {
   readonly body?: string
 }
 
-const OTHER_SPELLINGS = new Map([
-  ['mcp_server', 'mcp_servers'],
-  ['mcpServers', 'mcp_servers'],
-])
+const EMPTY: AclBody = { attributes: [], blocks: [] }
 
-/** The top level of agent.acl. As in a Section, the kinds asked for are the known ones. */
-export class Declarations {
-  private readonly known = new Set<string>()
+/** The top level of agent.acl, sorted by kind. */
+export class TopLevel {
+  private readonly byKind = new Map<string, Declarations>()
 
   constructor(
+    private readonly kinds: readonly Kind[],
     private readonly body: AclBody,
     private readonly older: readonly Declaration[],
     private readonly origin: Origin,
   ) {}
 
-  /** Reads a block that appears once. When it is absent, `read` gets an empty section. */
-  single<T>(kind: string, read: (section: Section) => T): T {
-    const [block, ...repeats] = this.blocksOf(kind)
-    for (const { line } of repeats) {
-      this.origin.report.warn(
-        { ...this.origin, line },
-        { code: 'block.repeated', params: { kind } },
+  of(kind: string): Declarations {
+    const declarations =
+      this.byKind.get(kind) ??
+      new Declarations(
+        this.body.blocks.filter(({ name }) => this.kindOf(name) === kind),
+        this.older.filter(({ section }) => section.origin.kind === kind),
+        { ...this.origin, kind },
       )
-    }
-    const section = this.sectionOf(kind, block)
-    const result = read(section)
-    section.finish()
-    return result
+    this.byKind.set(kind, declarations)
+    return declarations
   }
 
-  /** Reads a block whose presence switches something on. */
-  optional<T>(kind: string, read: (section: Section) => T): T | undefined {
-    if (this.blocksOf(kind).length === 0) return undefined
-    return this.single(kind, (section) => {
-      const result = read(section)
-      return section.boolean('enabled') === false ? undefined : result
-    })
-  }
-
-  /** The blocks of a kind that has names, then the older files whose names no block has taken. */
-  named(kind: string): Declaration[] {
-    const { report } = this.origin
-    const blocks = this.blocksOf(kind).flatMap((block) => this.declare(kind, block) ?? [])
-    const older = this.older.filter(({ section }) => section.origin.kind === kind)
-
-    const byName = new Map<string, Declaration>()
-    for (const declaration of [...blocks, ...older]) {
-      const { name, section } = declaration
-      const used = byName.get(name.toLowerCase())?.section.origin.file
-      if (byName.size >= LIMITS.declarations) {
-        const params = { kind, limit: LIMITS.declarations }
-        report.refuse(section.origin, { code: 'block.too-many', params })
-        return []
-      }
-      if (used === undefined) byName.set(name.toLowerCase(), declaration)
-      else if (used === section.origin.file) {
-        report.refuse(section.origin, { code: 'block.same-name', params: { kind, name } })
-      } else report.warn(section.origin, { code: 'file.same-name', params: { name, used } })
-    }
-    return [...byName.values()]
-  }
-
-  /** Reports whatever nothing asked for. */
+  /** Reports whatever is of no known kind. */
   finish(): void {
+    const known = this.kinds.map(({ kind }) => kind)
     for (const { name, line } of this.body.blocks) {
-      if (!this.known.has(kindOf(name))) reportUnread(name, this.known, { ...this.origin, line })
+      if (!this.kindOf(name)) reportUnread(name, known, { ...this.origin, line })
     }
     for (const { name: key, line } of this.body.attributes) {
       const problem = { code: 'setting.outside-block', params: { key } } as const
@@ -85,41 +56,117 @@ export class Declarations {
     }
   }
 
-  private declare(kind: string, block: AclBlock): Declaration | undefined {
-    const section = this.sectionOf(kind, block)
+  private kindOf(name: string): string | undefined {
+    return this.kinds.find((it) => it.kind === name || it.otherSpellings?.includes(name))?.kind
+  }
+}
+
+/**
+ * The blocks of one kind. A fault refuses the agent, unless the kind is newer than the first
+ * release: then the faulty block counts as not written.
+ */
+export class Declarations {
+  private byName?: Declaration[]
+
+  constructor(
+    private readonly blocks: readonly AclBlock[],
+    private readonly older: readonly Declaration[],
+    private readonly origin: Origin,
+  ) {}
+
+  /** Reads a block that appears once. When it is absent, `read` gets an empty section. */
+  single<T>(read: (section: Section) => T): T {
+    const first = this.readFirst(read)
+    return first ? first.result : read(this.sectionOf())
+  }
+
+  /** Reads a block whose presence switches something on. */
+  optional<T>(read: (section: Section) => T): T | undefined {
+    return this.readFirst((section) => {
+      const result = read(section)
+      return section.boolean('enabled') === false ? undefined : result
+    })?.result
+  }
+
+  /** Reads each named block, leaving out those that `read` gives up on and those switched off. */
+  async each<T>(
+    read: (declaration: Declaration) => T | undefined | Promise<T | undefined>,
+  ): Promise<T[]> {
+    const results: T[] = []
+    for (const declaration of this.named()) {
+      const { section } = declaration
+      if (section.boolean('enabled') === false) continue
+      const result = await read(declaration)
+      section.finish()
+      if (result !== undefined && !this.isDropped(section)) results.push(result)
+    }
+    return results
+  }
+
+  /** The named blocks, then the older files whose names no block has taken. */
+  named(): Declaration[] {
+    return (this.byName ??= this.declareAll())
+  }
+
+  /** Also of the blocks that are switched off. */
+  names(): string[] {
+    return this.named().map(({ name }) => name)
+  }
+
+  private readFirst<T>(read: (section: Section) => T): { result: T } | undefined {
+    const { kind, report } = this.origin
+    const [block, ...repeats] = this.blocks
+    if (!block) return undefined
+    for (const { line } of repeats) {
+      report.warn({ ...this.origin, line }, { code: 'block.repeated', params: { kind } })
+    }
+    const section = this.sectionOf(block)
+    const result = read(section)
+    section.finish()
+    return this.isDropped(section) ? undefined : { result }
+  }
+
+  private declareAll(): Declaration[] {
+    const { kind } = this.origin
+    const labelled = this.blocks.flatMap((block) => this.declare(block) ?? [])
+
+    const byName = new Map<string, Declaration>()
+    for (const declaration of [...labelled, ...this.older]) {
+      const { name } = declaration
+      const { origin } = declaration.section
+      const used = byName.get(name.toLowerCase())?.section.origin.file
+      if (byName.size >= LIMITS.declarations) {
+        const params = { kind, limit: LIMITS.declarations }
+        origin.report.refuse(origin, { code: 'block.too-many', params })
+        return []
+      }
+      if (used === undefined) byName.set(name.toLowerCase(), declaration)
+      else if (used === origin.file) {
+        origin.report.refuse(origin, { code: 'block.same-name', params: { kind, name } })
+      } else origin.report.warn(origin, { code: 'file.same-name', params: { name, used } })
+    }
+    return [...byName.values()]
+  }
+
+  private declare(block: AclBlock): Declaration | undefined {
+    const section = this.sectionOf(block)
     const name = block.labels.length === 1 ? block.labels[0]?.trim() : undefined
     if (name) return { name, section }
-    this.origin.report.refuse(section.origin, { code: 'block.needs-name', params: { kind } })
+    const { kind, report } = section.origin
+    report.refuse(section.origin, { code: 'block.needs-name', params: { kind } })
     return undefined
   }
 
-  private blocksOf(kind: string): AclBlock[] {
-    this.known.add(kind)
-    return this.body.blocks.filter(({ name }) => kindOf(name) === kind)
+  private sectionOf(block?: AclBlock): Section {
+    const { kind, report } = this.origin
+    return new Section(block ?? EMPTY, {
+      ...this.origin,
+      line: block?.line,
+      report: isNewerBlock(kind) ? report.confinedTo('block') : report,
+    })
   }
 
-  private sectionOf(kind: string, block?: AclBlock): Section {
-    const body = block ?? { attributes: [], blocks: [] }
-    return new Section(body, { ...this.origin, kind, line: block?.line })
+  private isDropped({ origin }: Section): boolean {
+    return isNewerBlock(origin.kind) && origin.report.refused
   }
-}
-
-/** Reads each declaration, leaving out those that `read` gives up on and those switched off. */
-export async function readEach<T>(
-  declarations: readonly Declaration[],
-  read: (declaration: Declaration) => T | undefined | Promise<T | undefined>,
-): Promise<T[]> {
-  const results: T[] = []
-  for (const declaration of declarations) {
-    const { section } = declaration
-    if (section.boolean('enabled') === false) continue
-    const result = await read(declaration)
-    section.finish()
-    if (result !== undefined) results.push(result)
-  }
-  return results
-}
-
-function kindOf(name: string): string {
-  return OTHER_SPELLINGS.get(name) ?? name
 }

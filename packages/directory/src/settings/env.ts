@@ -1,6 +1,8 @@
 import type { AclValue } from '../acl/syntax'
-import type { Setting } from '../agent'
 import type { Section } from './section'
+
+/** Text, or `env("NAME")`, which loading never resolves. */
+export type Setting = string | { readonly env: string }
 
 /** An object whose values are text or `env("NAME")`. */
 export function readSettings(parent: Section, key: string): Record<string, Setting> {

@@ -33,7 +33,7 @@ export function refuseFile(
   if (problem.code === 'file.outside') {
     return section.refuse(key, { code: 'path.outside', params: { path } })
   }
-  section.origin.report.refuse({ file: path }, problem)
+  section.reportFor(key).refuse({ file: path }, problem)
   return undefined
 }
 

@@ -2,7 +2,7 @@ import type { AclValue } from '../acl/syntax'
 import { asProblem, ProblemError, type Report } from '../diagnostics'
 import { mapInBatches, readText } from '../folder/read'
 import type { Folder } from '../folder/scan'
-import { type Document, parseDocument, textField } from '../front-matter'
+import { type Markdown, parseMarkdown, textField } from '../front-matter'
 import { LIMITS } from '../limits'
 import type { Declaration } from './declarations'
 import { Section } from './section'
@@ -24,7 +24,7 @@ export async function loadOlderForms(folder: Folder, report: Report): Promise<De
     try {
       const text = await readText(folder.root, file, LIMITS.olderFormBytes)
       if (!text.trim()) throw new ProblemError({ code: 'file.empty' })
-      return declare(file, parseDocument(text), report)
+      return declare(file, parseMarkdown(text), report)
     } catch (error) {
       const { problem, line } = asProblem(error)
       report.refuse({ file, line }, problem)
@@ -34,9 +34,9 @@ export async function loadOlderForms(folder: Folder, report: Report): Promise<De
   return declarations.filter((declaration) => declaration !== undefined)
 }
 
-function declare(file: string, document: Document, report: Report): Declaration | undefined {
+function declare(file: string, markdown: Markdown, report: Report): Declaration | undefined {
   const { folder = '', stem = '' } = OLDER_FILE.exec(file)?.groups ?? {}
-  const { fields, body, repairs } = document
+  const { fields, body, repairs } = markdown
   // Notes, or prompts that agent.acl names, may live in these folders too.
   if (fields.size === 0 && body) {
     report.warn({ file }, { code: 'older.no-front-matter' })
@@ -55,7 +55,7 @@ function declare(file: string, document: Document, report: Report): Declaration 
   const kind = isSchedule ? 'schedules' : readKind(sectionOf('tools', (key) => key === 'kind'))
   if (kind === undefined) return undefined
   const section = sectionOf(kind, (key) => key !== 'kind' && key !== 'name')
-  return { name: textField(document, 'name') ?? stem, section, body }
+  return { name: textField(markdown, 'name') ?? stem, section, body }
 }
 
 function readKind(section: Section): string | undefined {

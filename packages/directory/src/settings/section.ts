@@ -1,17 +1,9 @@
 import type { AclAttribute, AclBody, AclValue } from '../acl/syntax'
-import type { Code, Place, Problem, Report } from '../diagnostics'
+import type { AnyProblem, CommonCode, Place, Report } from '../diagnostics'
 import { parseDuration } from '../duration'
 import { nearest } from '../nearest'
-import { reportUnread } from './unread'
-
-/** Where a section comes from. */
-export interface Origin extends Place {
-  /** The kind of block, in its usual spelling; `''` for the top level. */
-  readonly kind: string
-  readonly report: Report
-  /** True when a syntax error may have swallowed settings, so that their absence says nothing. */
-  readonly damaged?: boolean
-}
+import { isNewerSetting } from './first-release'
+import { type Origin, reportUnread } from './unread'
 
 /**
  * Typed access to the settings of one block. A getter reports a wrong value, which refuses the
@@ -123,7 +115,8 @@ export class Section {
     if (typeof value !== 'object' || value.kind !== 'object') {
       return this.mistyped(key, 'setting.not-object')
     }
-    const origin = { ...this.origin, ...this.placeOf(key), kind: `${this.origin.kind}.${key}` }
+    const kind = `${this.origin.kind}.${key}`
+    const origin = { ...this.origin, ...this.placeOf(key), kind, report: this.reportFor(key) }
     return new Section({ attributes: value.attributes, blocks: [] }, origin)
   }
 
@@ -151,12 +144,18 @@ export class Section {
     return { file: this.origin.file, line: this.attributes.get(key)?.line ?? this.origin.line }
   }
 
-  refuse(key: string, problem: Problem): undefined {
-    this.origin.report.refuse(this.placeOf(key), problem)
+  /** Where a key's faults go. Those of a newer setting cost only that setting. */
+  reportFor(key: string): Report {
+    const { kind, report } = this.origin
+    return isNewerSetting(kind, key) ? report.confinedTo('setting') : report
+  }
+
+  refuse(key: string, problem: AnyProblem): undefined {
+    this.reportFor(key).refuse(this.placeOf(key), problem)
     return undefined
   }
 
-  warn(key: string, problem: Problem): void {
+  warn(key: string, problem: AnyProblem): void {
     this.origin.report.warn(this.placeOf(key), problem)
   }
 
@@ -164,7 +163,7 @@ export class Section {
     return this.keys().filter((key) => !this.known.has(key))
   }
 
-  private mistyped(key: string, code: Code): undefined {
+  private mistyped(key: string, code: CommonCode): undefined {
     const value = this.value(key)
     const isEnv = typeof value === 'object' && value.kind === 'call' && value.name === 'env'
     return this.refuse(key, { code: isEnv ? 'setting.env-not-allowed' : code, params: { key } })

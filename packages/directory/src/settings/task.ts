@@ -1,22 +1,16 @@
-import type { Schedule } from '../agent'
 import { readProse } from '../folder/read'
-import type { Folder } from '../folder/scan'
 import { LIMITS } from '../limits'
 import { nearest } from '../nearest'
+import type { Surroundings } from './block'
 import type { Declaration } from './declarations'
 import { readPath, refuseFile } from './named-file'
 import type { Section } from './section'
 
-export interface TaskSurroundings {
-  readonly folder: Folder
-  readonly scriptNames: readonly string[]
-}
-
 /** What a schedule or an event does. */
 export async function readTask(
   { section, body }: Declaration,
-  { folder, scriptNames }: TaskSurroundings,
-): Promise<Pick<Schedule, 'prompt' | 'script'> | undefined> {
+  { folder, scriptNames }: Surroundings,
+): Promise<{ prompt: string } | { script: string } | undefined> {
   if (body === '') return section.refuse('prompt', { code: 'schedule.no-body' })
   if (body !== undefined) return { prompt: body }
 

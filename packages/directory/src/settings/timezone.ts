@@ -1,6 +1,8 @@
 import { nearest } from '../nearest'
 import type { Section } from './section'
 
+export const DEFAULT_TIMEZONE = 'UTC'
+
 /** The section's `timezone`, an IANA name. */
 export function readTimezone(section: Section): string | undefined {
   const zone = section.text('timezone')

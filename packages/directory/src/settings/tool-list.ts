@@ -1,10 +1,11 @@
-import type { Code } from '../diagnostics'
+import type { CommonCode } from '../diagnostics'
 import { nearest } from '../nearest'
 import { isAvailable, serverOf } from '../tools'
+import type { Surroundings } from './block'
 import type { Section } from './section'
 
 /** The inner tools that an agent has only once it asks for something for them to reach. */
-const NOT_ASKED_FOR = new Map<string, Code>([
+const NOT_ASKED_FOR = new Map<string, CommonCode>([
   ['http', 'setting.no-hosts'],
   ['command', 'setting.no-commands'],
 ])
@@ -16,14 +17,16 @@ const NOT_ASKED_FOR = new Map<string, Code>([
 export function readToolList(
   section: Section,
   key: string,
-  tools: readonly string[],
+  { withTools }: Surroundings,
 ): string[] | undefined {
   const patterns = section.texts(key)?.flatMap(splitPatterns)
-  for (const tool of patterns?.filter((pattern) => !isAvailable(pattern, tools)) ?? []) {
-    const code = NOT_ASKED_FOR.get(tool.toLowerCase())
-    const suggestion = code ? undefined : nearestTool(tool, [...tools, ...NOT_ASKED_FOR.keys()])
-    section.warn(key, { code: code ?? 'setting.unknown-tool', params: { tool }, suggestion })
-  }
+  withTools(({ offered }) => {
+    for (const tool of patterns?.filter((pattern) => !isAvailable(pattern, offered)) ?? []) {
+      const code = NOT_ASKED_FOR.get(tool.toLowerCase())
+      const suggestion = code ? undefined : nearestTool(tool, [...offered, ...NOT_ASKED_FOR.keys()])
+      section.warn(key, { code: code ?? 'setting.unknown-tool', params: { tool }, suggestion })
+    }
+  })
   return patterns
 }
 

@@ -1,5 +1,14 @@
+import type { Place, Report } from '../diagnostics'
 import { nearest } from '../nearest'
-import type { Origin } from './section'
+
+/** Where a section comes from. */
+export interface Origin extends Place {
+  /** The kind of block, in its usual spelling; `''` for the top level. */
+  readonly kind: string
+  readonly report: Report
+  /** True when a syntax error may have swallowed settings, so that their absence says nothing. */
+  readonly damaged?: boolean
+}
 
 /**
  * Everything in agent.acl that is known but has no effect in this version, and so gets a warning.

@@ -1,7 +1,6 @@
 import { posix } from 'node:path'
-import type { AgentFile } from '../agent'
 import { filesUnder } from '../folder/find'
-import type { Folder } from '../folder/scan'
+import type { AgentFile, Folder } from '../folder/scan'
 
 export const SKILL_EXTENSION = /\.(md\.txt|md|markdown|txt)$/i
 export const SKILL_MANIFEST = /^skill\.md(\.txt)?$/i

@@ -1,15 +1,25 @@
 import { posix } from 'node:path'
-import type { Skill } from '../agent'
 import { type Place, ProblemError, type Report } from '../diagnostics'
 import { checkBulk } from '../folder/find'
 import { readText } from '../folder/read'
 import type { Folder } from '../folder/scan'
-import { type Document, parseDocument, textField } from '../front-matter'
+import { type Markdown, parseMarkdown, textField } from '../front-matter'
 import { LIMITS } from '../limits'
 import { nearest } from '../nearest'
 import { loadParts } from '../parts'
 import { discoverSkills, isNested, SKILL_EXTENSION, skillFolderOf } from './discover'
 import { warnOfNeeds } from './needs'
+
+export interface Skill {
+  readonly name: string
+  readonly description: string
+  readonly body: string
+  readonly file: string
+  /** The skill's own folder; absent for a skill that is a single file. */
+  readonly folder?: string
+  /** False with `disable-model-invocation`: the skill stays out of the catalogue. */
+  readonly listed: boolean
+}
 
 /** From the Agent Skills specification. Longer ones load, with a warning. */
 const ADVISED_LENGTHS = { name: 64, description: 1024 }
@@ -30,37 +40,37 @@ export async function loadSkills(
   }
 
   function parse(file: string, text: string): Skill {
-    const document = parseDocument(text)
-    const skill = toSkill(file, document)
+    const markdown = parseMarkdown(text)
+    const skill = toSkill(file, markdown)
 
-    for (const { line, problem } of document.repairs) report.warn({ file, line }, problem)
-    warnOfFields(skill, document, report)
-    warnOfNeeds({ file, text, document }, tools, report)
+    for (const { line, problem } of markdown.repairs) report.warn({ file, line }, problem)
+    warnOfFields(skill, markdown, report)
+    warnOfNeeds({ file, text, markdown }, tools, report)
     return skill
   }
 
   return loadParts(files, { read, parse }, previous, report)
 }
 
-function toSkill(file: string, document: Document): Skill {
-  const { body, fields } = document
+function toSkill(file: string, markdown: Markdown): Skill {
+  const { body, fields } = markdown
   // Hyphens alone are the start of a fence, in a file that is still being written.
   if (!/[^\s-]/.test(body)) {
     throw new ProblemError({ code: fields.size > 0 ? 'skill.no-body' : 'file.empty' })
   }
 
   const folder = skillFolderOf(file)
-  const name = textField(document, 'name')?.replace(/\s+/g, ' ')
+  const name = textField(markdown, 'name')?.replace(/\s+/g, ' ')
   // Further down, a file that does not name itself is more likely a skill's reference material.
   if (!name && !folder && isNested(file)) throw new ProblemError({ code: 'skill.no-manifest' })
 
   return {
     name: name ?? posix.basename(folder ?? file.replace(SKILL_EXTENSION, '')).normalize(),
-    description: textField(document, 'description') ?? firstLineOf(body),
+    description: textField(markdown, 'description') ?? firstLineOf(body),
     body,
     file,
     folder,
-    listed: !/^(true|yes|on)$/i.test(textField(document, 'disable-model-invocation') ?? ''),
+    listed: !/^(true|yes|on)$/i.test(textField(markdown, 'disable-model-invocation') ?? ''),
   }
 }
 
@@ -69,9 +79,9 @@ function firstLineOf(body: string): string {
   return line.slice(0, ADVISED_LENGTHS.description).trim()
 }
 
-function warnOfFields(skill: Skill, document: Document, report: Report): void {
+function warnOfFields(skill: Skill, markdown: Markdown, report: Report): void {
   const { file, folder, name } = skill
-  const { fields } = document
+  const { fields } = markdown
   const placeOf = (key: string): Place => ({ file, line: fields.get(key)?.line ?? 1 })
 
   for (const key of ['name', 'description'] as const) {
@@ -87,7 +97,7 @@ function warnOfFields(skill: Skill, document: Document, report: Report): void {
   }
 
   // A single file with no front matter at all is a style of its own, not an omission.
-  if (!textField(document, 'description') && (folder || fields.size > 0)) {
+  if (!textField(markdown, 'description') && (folder || fields.size > 0)) {
     report.warn(placeOf('description'), { code: 'skill.no-description' })
   }
   const folderName = folder && posix.basename(folder)

@@ -1,7 +1,7 @@
 import type { Report } from '../diagnostics'
-import type { Document } from '../front-matter'
+import type { Markdown } from '../front-matter'
 import { nearest } from '../nearest'
-import { isAvailable, MODEL_TOOLS, serverOf } from '../tools'
+import { isAvailable, serverOf } from '../tools'
 
 /** Skills written for coding assistants assume programs that a chat agent cannot run. */
 const PROGRAMS = [
@@ -35,13 +35,13 @@ const MAX_LINE_LENGTH = 2000
 
 /** Warns, once for each, of what a skill counts on and the agent lacks. */
 export function warnOfNeeds(
-  skill: { file: string; text: string; document: Document },
-  tools: readonly string[],
+  skill: { file: string; text: string; markdown: Markdown },
+  offered: readonly string[],
   report: Report,
 ): void {
-  const { file, text, document } = skill
+  const { file, text, markdown } = skill
   const lines = text.split('\n').map((line) => line.slice(0, MAX_LINE_LENGTH))
-  const wanted = wantedTools(document, lines)
+  const wanted = wantedTools(markdown, lines)
 
   for (const { code, toolNames, signs } of PROGRAMS) {
     const askedFor = [...wanted].find(([tool]) => toolNames.test(tool))?.[1]
@@ -49,7 +49,6 @@ export function warnOfNeeds(
     if (line > 0) report.warn({ file, line }, { code })
   }
 
-  const offered = [...tools, ...MODEL_TOOLS]
   for (const [tool, line] of wanted) {
     const isProgram = PROGRAMS.some(({ toolNames }) => toolNames.test(tool))
     if (isProgram || isAvailable(tool, offered)) continue
@@ -59,7 +58,7 @@ export function warnOfNeeds(
 }
 
 /** The tools in `allowed-tools` and the MCP servers named in the text, each with its line. */
-function wantedTools({ fields }: Document, lines: readonly string[]): Map<string, number> {
+function wantedTools({ fields }: Markdown, lines: readonly string[]): Map<string, number> {
   const wanted = new Map<string, number>()
   const want = (tool: string, line: number): void => {
     if (!wanted.has(serverOf(tool))) wanted.set(serverOf(tool), line)
