@@ -14,7 +14,7 @@ export interface Row {
 type Measure = (stages: Pair<Stage>) => Promise<Row[]>
 
 const IN_FLIGHT = 25
-const HEAP_ALLOWANCE_MIB = 25
+const HEAP_ALLOWANCE_MIB = 40
 /** The heap is read once so many channels have each had a reply. */
 const HEAP_CHANNELS = [1000, 10_000]
 

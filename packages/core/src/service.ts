@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
 import { formatDiagnostic } from '@agentdir/directory'
+import { downloadAttachment, MIB } from '@agentdir/kit'
 import { type Context, type Element, Service, type Session } from 'koishi'
 import type { AgentEntry } from './kernel/agents/registry'
 import { BindingsApi } from './kernel/api/bindings'
@@ -63,6 +64,21 @@ export class Agentdir {
   /** Applies `rateLimit.commands` to a plugin's own command: gives what to answer, if too fast. */
   limitCommand(session: Session): Element[] | undefined {
     return this.engine.pace.limit(session)
+  }
+
+  /**
+   * The file at a link in a member's message. Since a member may have typed it, the link must lead to
+   * a public address, the adapter's own server or one of the host's `privateHosts`.
+   */
+  async download(
+    { bot }: Session,
+    link: string,
+    { maxBytes = 5 * MIB, timeoutMs = 10_000 }: { maxBytes?: number; timeoutMs?: number } = {},
+  ): Promise<Buffer> {
+    if (!(maxBytes > 0 && timeoutMs > 0)) throw new Error('maxBytes and timeoutMs must be above 0')
+    const privateHosts = this.engine.host.privateHosts?.() ?? []
+    const http = bot.ctx.get('http')
+    return downloadAttachment(bot, link, { maxBytes, timeoutMs, privateHosts, http })
   }
 
   /** Every folder under the root, with what is wrong in it. */

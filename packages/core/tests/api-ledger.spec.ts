@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder, writeFiles } from '../../../tests/support/files'
 import { callTool } from '../../../tests/support/model'
 import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
@@ -40,6 +41,18 @@ describe('ctx.agentdir.ledger', () => {
     await assert.rejects(ledger.list({ before: '../x' }), /"cursor" cannot be/)
     await assert.rejects(ledger.list({ limit: 0 }), /"limit" cannot be 0/)
     await assert.rejects(ledger.list({ outcome: 'toString' as never }), /"outcome" cannot be/)
+  })
+
+  it('hides the token of a granted "Bearer <token>", also where it stands alone', async () => {
+    process.env.AGENTDIR_TEST_KEY = 'Bearer Zq7rTk20pWx'
+    afterTest(() => delete process.env.AGENTDIR_TEST_KEY)
+    const acl = 'http "a.example" { headers = { Authorization = env("AGENTDIR_TEST_KEY") } }'
+    const options = { agents: { aide: { 'agent.acl': acl } }, config: { trusted: ['aide'] } }
+    const { app, ask, model } = await startSuite(options)
+    model.script('It is zq7rtk20pwx.')
+    await ask('is it Zq7rTk20pWx?')
+    const { rows } = await app.agentdir.ledger.list({})
+    assert.deepEqual([rows[0]?.said, rows[0]?.reply], ['is it [redacted]?', 'It is [redacted].'])
   })
 
   it('pages and filters across chunks and files', async () => {

@@ -6,7 +6,6 @@ import { tempFolder } from '../../../tests/support/files'
 import { until } from '../../../tests/support/wait'
 import { Ledger, type LedgerFilter } from '../src/kernel/ledger/ledger'
 import type { CallRecord, TurnRecord } from '../src/kernel/ledger/records'
-import { createRedactor } from '../src/kernel/ledger/redact'
 
 const DAY = 86_400_000
 const SECRET = 'open sesame/42?'
@@ -111,6 +110,7 @@ describe('the ledger store', () => {
     for (let id = 0; id < 10_003; id++) ledger.write(turn(id))
     await until(() => errors.length, 'the report')
     assert.match(errors[0]!, /cannot be written.*records dropped: 3/)
+    assert.match(await ids(ledger), /^9999 9998 /)
     rmSync(folder)
     await ledger.close()
     assert.equal((await all(open({ folder }).ledger)).length, 10_000)
@@ -138,30 +138,5 @@ describe('the ledger store', () => {
     assert.doesNotMatch(JSON.stringify(record), /open|abc/)
     assert.deepEqual(record!.calls[0]!.input, { ...input, headers: { 'X-Api-Key': '[redacted]' } })
     assert.deepEqual(record!.tokens, tokens)
-  })
-})
-
-describe('redaction', () => {
-  const redact = createRedactor([SECRET, '', 'on'])
-  const nested = (password: string) => JSON.stringify(JSON.stringify({ password, a: 1 }))
-  const cases = [
-    [`q=${encodeURIComponent(SECRET)}`, 'q=[redacted]'],
-    [btoa(SECRET), '[redacted]'],
-    [btoa(`me:${SECRET}`), 'bWU6[redacted]'],
-    ['{"token": "a \\" b", "tokens": 5}', '{"token": "[redacted]", "tokens": 5}'],
-    [nested('a"b\\'), nested('[redacted]')],
-    ['/x?access_token=abc&page=2', '/x?access_token=[redacted]&page=2'],
-    ['Cookie: a=1; b=2\nAccept: all', 'Cookie: [redacted]\nAccept: all'],
-    ['mysql://me:hunter2@db/x', 'mysql://me:[redacted]@db/x'],
-    [`用sk-${'a'.repeat(20)}和ghp_${'b'.repeat(20)}`, '用[redacted]和[redacted]'],
-    ['Bearer abcdefgh1 eyJhbGciOiJI.eyJzdWIi.c2ln', '[redacted] [redacted]'],
-  ] as const
-  for (const [text, expected] of cases) {
-    it(`gives ${JSON.stringify(expected)}`, () => assert.equal(redact(text), expected))
-  }
-
-  it('leaves ordinary text alone', () => {
-    const text = 'a task-with-a-rather-long-name on {"key":"hp"} costs 5 tokens: fine'
-    assert.equal(redact(text), text)
   })
 })

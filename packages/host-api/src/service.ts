@@ -50,6 +50,8 @@ export interface YesImBot {
     pagedRead?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
+    /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */
+    privateHosts?: readonly string[]
   }
   agent: {
     use(plugin: ChannelPlugin): () => void

@@ -38,6 +38,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       anyImages: true,
       pagedRead: true,
       maxSteps: host.config.maxSteps,
+      privateHosts: host.config.chat.privateHosts,
     },
     agent: {
       ...KNOWS_CALLER,

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { h } from 'koishi'
-import { accessTo, adapterHosts, isPublic } from '../src/chat/addresses'
 import { platformOf } from '../src/chat/platforms'
 import { layOut } from '../src/formatting/layout'
 import { toPlainText } from '../src/formatting/plain-text'
@@ -88,22 +87,7 @@ describe('host: splitting', () => {
   })
 })
 
-describe('host: what may be fetched and sent', () => {
-  it('fetches a private address only where the adapter lives', () => {
-    const access = (link: string, hosts = []) => accessTo(new URL(link), hosts)
-    const refused = ['file:///a.png', 'ftp://example.com/', 'http://10.0.0.1/', 'http://[::1]/']
-    for (const link of [...refused, 'http://0x7f.1/']) assert.equal(access(link), 'none')
-    assert.equal(access('https://example.com/a.png'), 'public')
-    assert.equal(access('https://gchat.qpic.cn/a'), 'proxy')
-    assert.equal(access('https://gchat.qpic.cn.example.com/a'), 'public')
-    assert.deepEqual(['1.1.1.1', '::ffff:10.0.0.1', 'fd00::1'].map(isPublic), [true, false, false])
-
-    assert.equal(access('http://10.0.0.1:2/', adapterHosts('onebot', 'ws://10.0.0.1:1')), 'any')
-    assert.equal(access('http://10.0.0.1:2/', adapterHosts('discord', 'http://10.0.0.1')), 'none')
-    assert.equal(access('http://10.0.0.1/', adapterHosts('discord', 'http://10.0.0.1')), 'any')
-    assert.deepEqual(adapterHosts('sandbox:1', undefined), [])
-  })
-
+describe('host: what may be sent', () => {
   it('lets the model mention everyone and link images only as allowed', () => {
     const imageSources = ['https://example.com/cards', 'file:///stickers/']
     const reply = '<at type="all"/>![a](https://example.com/cards/1.png)'

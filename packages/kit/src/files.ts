@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -78,4 +78,15 @@ export function replaceFileSync(target: string, content: Uint8Array | string): v
     }
   }
   renameSync(draft, target)
+}
+
+/** Adds to a file, and makes it and its folders if need be. */
+export function appendSync(path: string, text: string): void {
+  try {
+    appendFileSync(path, text)
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error
+    mkdirSync(dirname(path), { recursive: true })
+    appendFileSync(path, text)
+  }
 }

@@ -69,7 +69,7 @@ function paint(ctx: Context, thread: JobThread<SkinJobs>): Action {
 
 function importFile(ctx: Context, thread: JobThread<SkinJobs>): Action {
   return async (session, opened) => {
-    const bytes = await readAttachment(session, { maxBytes: MAX_FILE_BYTES })
+    const bytes = await readAttachment(ctx, session, { maxBytes: MAX_FILE_BYTES })
     const { skin, notes, filled } = importPng(bytes)
     const saved = await saveSkin(ctx, session, { ...opened, skin }, session.text('.summary'))
     const lines = notes.map((note) => session.text(`.${note}`, { filled }))

@@ -24,6 +24,7 @@ export function createHost(ctx: Context, engine: Engine): Host {
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), agent),
     state: () => stateOf(ctx),
+    privateHosts: () => serviceOf(ctx)?.features?.privateHosts,
     answersWithoutCore() {
       const service = serviceOf(ctx)
       // A host with a persona of its own needs no plugin to answer.

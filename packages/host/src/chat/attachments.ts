@@ -1,17 +1,15 @@
 import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import type { ChannelResources } from '@agentdir/host-api'
-import { head, imageTypeOf, MIB, withDeadline } from '@agentdir/kit'
+import { downloadAttachment, head, imageTypeOf } from '@agentdir/kit'
 import type { ImagePart, TextPart } from '@ai-sdk/provider-utils'
 import type { h } from 'koishi'
 import { errorInfo } from '../errors'
 import type { Host } from '../host'
 import { idOf, type Scope } from '../scope'
 import { ASSET_ID_LENGTH } from '../storage/stores'
-import { adapterHosts } from './addresses'
-import { download } from './download'
 import type { Received } from './inputs'
-import { currentBot } from './send'
+import { currentBot, downloadRules } from './send'
 import { fileNameOf, markLines } from './transcript'
 
 const TEXT_FILE = /\.(?:txt|md|log|csv|tsv|json|ya?ml|toml|ini|xml|html?|css|[jt]s|py|c|cpp|java)$/i
@@ -47,26 +45,6 @@ export function attachmentsOf({ id, data }: Received): Attachment[] {
   return [...(data.quote?.elements ?? []), ...data.elements].flatMap(find)
 }
 
-/** An `internal:` address, which Koishi hands to the bot that it names. */
-async function fromAdapter({ host, scope }: Chat, { href }: URL): Promise<Uint8Array> {
-  const { maxDownloadSize, downloadTimeout } = host.config.chat
-  const http = host.ctx.get('http')
-  const isOwn = href.startsWith(`internal:${scope.platform}/${scope.selfId}/`)
-  if (!http || !isOwn || /\/_api|\.\.|%/.test(href)) throw new Error('it is no file of this bot')
-  const late = (): Error => new Error(`the download took more than ${downloadTimeout} s`)
-  const { data } = await withDeadline({ ms: downloadTimeout * 1000, late }, () => http.file(href))
-  if (data.byteLength <= maxDownloadSize * MIB) return new Uint8Array(data)
-  throw new Error(`it is larger than ${maxDownloadSize} MiB`)
-}
-
-async function fetchLink(chat: Chat, src: string): Promise<Uint8Array> {
-  const { host, scope } = chat
-  const url = new URL(src)
-  if (url.protocol === 'internal:') return fromAdapter(chat, url)
-  const own = adapterHosts(scope.platform, currentBot(host, scope).config?.endpoint)
-  return download(host, url, [...own, ...host.config.chat.privateHosts])
-}
-
 function isText(bytes: Uint8Array): boolean {
   return isUtf8(bytes) && !bytes.includes(0)
 }
@@ -82,7 +60,8 @@ async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array |
   const downloads = host.resources.downloadsOf(scope)
   if (downloads.hasFailed(id)) return undefined
   try {
-    const bytes = await fetchLink(chat, element.attrs.src)
+    const rules = downloadRules(host, host.config.chat.privateHosts)
+    const bytes = await downloadAttachment(currentBot(host, scope), element.attrs.src, rules)
     const isUsable = element.type === 'img' ? imageTypeOf(bytes) : isText(bytes)
     if (!isUsable) throw new Error('it is not in a format that models take')
     await downloads.keep(id, bytes)

@@ -6,12 +6,11 @@ import type {
   Input,
   MessageRecord,
 } from '@agentdir/host-api'
-import { MIB } from '@agentdir/kit'
+import { inlineDataOf, MIB } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import { ChannelType, type Target } from '../scope'
 import { rememberForReplies } from './platforms/qq'
 
-const INLINE_DATA = /^(?:data:[^,]*;base64,|base64:\/\/)/
 /** More than this could not be read back from the assets. */
 const MAX_INLINE_BYTES = 5 * MIB
 
@@ -40,8 +39,8 @@ function withoutInlineData(elements: h[], resources: ChannelResources): Promise<
       const kept = { ...attrs }
       for (const name of ['src', 'url', 'file']) {
         const value: unknown = attrs[name]
-        if (typeof value !== 'string' || !INLINE_DATA.test(value)) continue
-        const bytes = Buffer.from(value.replace(INLINE_DATA, ''), 'base64')
+        const bytes = typeof value === 'string' && inlineDataOf(value)
+        if (!bytes) continue
         if (bytes.length > MAX_INLINE_BYTES) delete kept[name]
         else kept[name] = `asset://${await resources.assets.put(bytes)}`
       }

@@ -1,13 +1,12 @@
 import { readFile, stat } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Resource, SendOutcome } from '@agentdir/host-api'
-import { imageTypeOf, MIB } from '@agentdir/kit'
+import { download, type DownloadRules, imageTypeOf, MIB } from '@agentdir/kit'
 import { type Bot, h, type Session } from 'koishi'
 import { errorInfo, toError } from '../errors'
 import type { Host } from '../host'
 import type { Scope } from '../scope'
 import { STORED_FILE } from '../storage/stores'
-import { download } from './download'
 import { platformOf } from './platforms'
 import type { Route, TextKind } from './platforms/platform'
 
@@ -46,10 +45,17 @@ export function routeTo(host: Host, scope: Scope, replyTo?: Session): Route {
   return { bot, scope, config: host.config.chat, session }
 }
 
+export function downloadRules({ ctx, config }: Host, privateHosts: string[]): DownloadRules {
+  const { maxDownloadSize, downloadTimeout } = config.chat
+  const maxBytes = Math.floor(maxDownloadSize * MIB)
+  return { maxBytes, timeoutMs: downloadTimeout * 1000, privateHosts, http: ctx.get('http') }
+}
+
 async function loadImage(host: Host, scope: Scope, src: string): Promise<Resource> {
   if (STORED_FILE.test(src)) return host.resources.of(scope).openStrict(src)
   const url = new URL(src)
-  if (url.protocol !== 'file:') return { bytes: await download(host, url, [url.host]) }
+  if (url.protocol !== 'file:')
+    return { bytes: await download(url, downloadRules(host, [url.host])) }
   const { size } = await stat(url)
   if (size > host.config.chat.maxDownloadSize * MIB) throw new Error(`${src} is too large`)
   return { bytes: await readFile(url) }

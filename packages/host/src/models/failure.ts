@@ -1,4 +1,5 @@
 import type { Usage } from '@agentdir/host-api'
+import { Secrets } from '@agentdir/kit'
 import { APICallError } from '@ai-sdk/provider'
 import { toError } from '../errors'
 
@@ -109,7 +110,7 @@ function examine(thrown: unknown): Findings {
 /** Names the cause of whatever a call threw. Some providers repeat the key, which is taken out. */
 export function diagnose(cause: unknown, modelId: string, apiKey = ''): ModelError {
   const { message, ...facts } = examine(cause)
-  const safe = apiKey.length < MIN_SECRET_LENGTH ? message : message.replaceAll(apiKey, '***')
+  const safe = new Secrets([apiKey], MIN_SECRET_LENGTH).redact(message, '***')
   const reason = safe.replace(/\s+/g, ' ').slice(0, MAX_CAUSE_LENGTH)
   const advice = ADVICE[facts.kind]
   const line = `model "${modelId}" failed: ${reason}${advice ? ` (${advice})` : ''}`

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentEntry, AgentMessage } from '@agentdir/host-api'
+import { LineFile } from '@agentdir/kit'
 import type { Logger } from 'koishi'
 import {
   assertFormat,
@@ -9,7 +10,6 @@ import {
   UNREDUCED,
   writeCheckpoint,
 } from './checkpoint'
-import { LineFile } from './line-file'
 import { safeName } from './names'
 
 const FORMAT = 1
@@ -145,7 +145,7 @@ export class History {
     for (const name of days.toReversed()) {
       const file = new LineFile(join(this.folder, name))
       this.latest ??= { name, file }
-      for (const text of file.linesFromEnd()) yield { text, path: file.path }
+      for (const { text } of file.linesBackwards()) yield { text, path: file.path }
     }
   }
 

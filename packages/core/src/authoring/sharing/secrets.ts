@@ -1,4 +1,5 @@
 import { decodeText, type FolderFile } from '@agentdir/directory'
+import { holdsKey, Secrets } from '@agentdir/kit'
 
 /** A shorter value of a variable, such as `true` or a port, would be found everywhere. */
 const MIN_SECRET_LENGTH = 12
@@ -15,19 +16,16 @@ const IN_SETTINGS = [
   '://[^\\s/:@]*:[^\\s/@]+@', // https://user:password@host
 ].map((pattern) => new RegExp(pattern, 'i'))
 
-const ANYWHERE = [
-  /\b(sk-|gh[opsu]_|github_pat_|xox[abp]-|AIza)(?=[\w-]{0,40}\d)[\w-]{20}/,
-  /(api[_-]?key|token|secret|password)["']?\s*[=:]\s*["'](?=[\w.-]{0,40}\d)[\w.-]{16}/i,
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----/,
-]
+const ASSIGNED_KEY =
+  /(api[_-]?key|token|secret|password)["']?\s*[=:]\s*["'](?=[\w.-]{0,40}\d)[\w.-]{16}/i
 
 /** Each `file:line` that holds one of `values`, or what looks like a key or a password. */
 export function findSecrets(files: FolderFile[], values: string[]): string[] {
-  const known = values.filter((value) => value.length >= MIN_SECRET_LENGTH)
+  const known = new Secrets(values, MIN_SECRET_LENGTH)
   return files.flatMap(({ path, bytes }) => {
-    const patterns = SETTINGS_FILE.test(path) ? [...IN_SETTINGS, ...ANYWHERE] : ANYWHERE
+    const patterns = SETTINGS_FILE.test(path) ? [...IN_SETTINGS, ASSIGNED_KEY] : [ASSIGNED_KEY]
     const holdsSecret = (line: string): boolean =>
-      known.some((value) => line.includes(value)) || patterns.some((pattern) => pattern.test(line))
+      known.appearIn(line) || holdsKey(line) || patterns.some((pattern) => pattern.test(line))
     const lines = decodeText(bytes)?.split('\n') ?? []
     return lines.flatMap((line, index) => (holdsSecret(line) ? `${path}:${index + 1}` : []))
   })

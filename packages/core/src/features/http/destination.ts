@@ -1,12 +1,10 @@
 import type { LookupAddress } from 'node:dns'
-import { lookup } from 'node:dns/promises'
 import type { HttpHost } from '@agentdir/directory'
+import { addressesOf, DownloadError, isLiteral, type Secrets } from '@agentdir/kit'
 import { Refusal, ToolError } from '../../kernel/gate/tool'
+import { requireGrant } from '../../kernel/grants/granted'
 import type { Request } from '../../kernel/grants/requests'
 import type { Turn } from '../../kernel/turn/turn'
-import { isLiteral, objectionTo, unbracketed } from './addresses'
-import { requireGrant } from '../../kernel/grants/granted'
-import type { Secrets } from './secrets'
 
 const DEFAULT_PORTS: Record<string, string> = { 'http:': '80', 'https:': '443' }
 
@@ -36,12 +34,9 @@ export function grantedHeaders(turn: Turn, url: URL, secrets: Secrets): Record<s
 /** The addresses of a URL's host, provided that every one of them may be connected to. */
 export async function checkedAddresses(turn: Turn, url: URL): Promise<LookupAddress[]> {
   const grantedHosts = turn.granted().flatMap((request) => hostnameOnPortOf(url, request) ?? [])
-  const addresses = await lookup(unbracketed(url.hostname), { all: true })
-  for (const { address } of addresses) {
-    const objection = objectionTo(address, grantedHosts)
-    if (objection) throw new Refusal(`${url.host} is at ${address}: ${objection}. Do not retry.`)
-  }
-  return addresses
+  return addressesOf(url, grantedHosts).catch((error: unknown) => {
+    throw error instanceof DownloadError ? new Refusal(`${error.message}. Do not retry.`) : error
+  })
 }
 
 function grantFor(turn: Turn, url: URL): HttpHost | undefined {

@@ -1,10 +1,15 @@
-import { head, imageTypeOf, messageOf, untilAborted } from '@agentdir/kit'
-import { objectSchema, Refusal, type Tool, ToolError, type ToolOutput } from '../../kernel/gate/tool'
+import { head, imageTypeOf, messageOf, type Outgoing, Secrets, untilAborted } from '@agentdir/kit'
+import {
+  objectSchema,
+  Refusal,
+  type Tool,
+  ToolError,
+  type ToolOutput,
+} from '../../kernel/gate/tool'
 import type { Turn } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { checkedAddresses, grantedHeaders } from './destination'
-import { type Answer, exchange, type Outgoing, textOf } from './exchange'
-import { Secrets } from './secrets'
+import { type Answer, exchange, textOf } from './exchange'
 
 const TIMEOUT_SECONDS = 20
 const MAX_REDIRECTS = 5

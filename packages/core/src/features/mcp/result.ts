@@ -1,7 +1,7 @@
+import type { Secrets } from '@agentdir/kit'
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
-import { ToolError, type ToolOutput } from '../../kernel/gate/tool'
 import { decodeImage, type Image, MAX_IMAGES } from '../../kernel/code/images'
-import type { Secrets } from '../http/secrets'
+import { ToolError, type ToolOutput } from '../../kernel/gate/tool'
 import { isRecord } from '../../kernel/util/values'
 
 /**

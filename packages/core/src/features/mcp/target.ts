@@ -1,5 +1,5 @@
 import type { McpServer, Setting } from '@agentdir/directory'
-import type { Secrets } from '../http/secrets'
+import type { Secrets } from '@agentdir/kit'
 import type { Program } from './program'
 
 /** A server's block with `env()` resolved. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
-import { replaceFileSync } from '@agentdir/kit'
+import { appendSync, replaceFileSync } from '@agentdir/kit'
 import type { SpendRow } from './counters'
 
 const FORMAT = 1
@@ -46,10 +46,7 @@ export class Backlog {
 
   add(rows: SpendRow[]): void {
     this.hold(rows)
-    this.attempt(() => {
-      if (!fs.existsSync(this.folder)) fs.mkdirSync(this.folder, { recursive: true })
-      fs.appendFileSync(this.path, lineOf(rows))
-    })
+    this.attempt(() => appendSync(this.path, lineOf(rows)))
   }
 
   /** What was added since `oldest` gave these rows goes to the back of the line. */

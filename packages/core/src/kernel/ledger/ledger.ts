@@ -1,13 +1,11 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
-import { messageOf } from '@agentdir/kit'
+import { appendLines, createRedactor, messageOf } from '@agentdir/kit'
 import { channelKey } from '../koishi/channel'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
-import { createRedactor } from './redact'
+import { type Extent, needleOf, scan } from './scan'
 import {
-  appendLines,
   FORMAT_VERSION,
-  linesBackwards,
   listSegments,
   nextSegment,
   pruneSegments,
@@ -51,12 +49,6 @@ export interface LedgerFilter {
   since?: number
 }
 
-/** The files of one moment, newest first, and how many bytes the newest had then. */
-export interface Extent {
-  segments: Segment[]
-  size: number
-}
-
 // The module's, so that after a reload the new ledger reads and writes behind the closing one.
 const folderLocks = new KeyedLock()
 
@@ -92,18 +84,26 @@ export class Ledger {
 
   /** The last written comes first. Files are read only as far as the caller iterates. */
   async *read(filter: LedgerFilter = {}): AsyncIterable<LedgerRecord> {
-    for await (const line of this.lines(filter.since ?? -Infinity)) {
-      const record = parseRecord(line)
-      if (record && matches(record, filter)) yield record
+    const { kind, agent, since } = filter
+    const needles = Object.entries({ kind, agent }).flatMap(([key, value]) =>
+      value ? [[needleOf(key, value)]] : [],
+    )
+    const extent = await this.extent()
+    for (const lines of [extent.unwritten, scan(extent, { since, needles })]) {
+      for await (const { text } of lines) {
+        const record = parseRecord(text)
+        if (record && matches(record, filter)) yield record
+      }
     }
   }
 
-  /** Writes what is queued, so that each record so far has a place in a file. */
-  async extent(): Promise<Extent> {
+  /** Writes what is queued. `unwritten` is what a failing disk has not taken, last first. */
+  async extent(): Promise<Extent & { unwritten: { text: string }[] }> {
     await this.flush()
     return this.exclusively(async () => {
       const segments = await this.readableSegments()
-      return { segments, size: segments[0] ? await sizeOf(segments[0].path) : 0 }
+      const size = segments[0] ? await sizeOf(segments[0].path) : 0
+      return { segments, size, unwritten: this.unwritten.map((text) => ({ text })).reverse() }
     })
   }
 
@@ -130,21 +130,6 @@ export class Ledger {
       this.waiting = []
     } catch {
       // The records are still waiting, and the flush that follows reports why they fail.
-    }
-  }
-
-  private async *lines(since: number): AsyncGenerator<string> {
-    // All of one moment, so that a flush during the scan neither hides nor repeats a record.
-    const { unwritten, current, segments } = await this.exclusively(async () => {
-      await this.serializeWaiting()
-      const segments = await this.readableSegments()
-      return { unwritten: [...this.unwritten], current: { ...this.segment }, segments }
-    })
-    yield* unwritten.reverse()
-    for (const { path, openedAt } of segments) {
-      if (openedAt + SEGMENT_SPAN_MS <= since) continue
-      const end = path === current.path ? current.size : undefined
-      for await (const { text } of linesBackwards(path, { end })) yield text
     }
   }
 

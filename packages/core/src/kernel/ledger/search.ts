@@ -2,7 +2,7 @@ import { isNamed } from '../koishi/channel'
 import type { Ledger } from './ledger'
 import { type LedgerOutcome, OUTCOME_NEEDLES, outcomeOf } from './outcomes'
 import type { DecisionRecord, LedgerRecord, TurnRecord } from './records'
-import { endOf, scan } from './scan'
+import { CURSOR, endOf, needleOf, scan } from './scan'
 import { parseAttachment, parseRecord } from './serialize'
 import { badValue, refusal } from './texts'
 
@@ -61,7 +61,7 @@ export async function findRecord(ledger: Ledger, id: string): Promise<Found> {
   const images = new Map<number, string>()
   let lateFailure: Pick<TurnRecord, 'delivery' | 'error'> | undefined
 
-  const needles = [['id', 'turnId'].map((key) => `"${key}":${JSON.stringify(id)}`)]
+  const needles = [['id', 'turnId'].map((key) => needleOf(key, id))]
   for await (const { text } of scan(await ledger.extent(), { needles })) {
     const image = parseAttachment(text)
     if (image) images.set(image.index, image.base64)
@@ -77,7 +77,7 @@ export async function findRecord(ledger: Ledger, id: string): Promise<Found> {
 
 function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
   const needles: string[][] = []
-  if (agent) needles.push([`"agent":${JSON.stringify(agent)}`])
+  if (agent) needles.push([needleOf('agent', agent)])
   // Platforms and ids can both have colons, but what follows the last one ends the id.
   if (channel) needles.push([JSON.stringify(channel.split(':').at(-1)).slice(1)])
   if (outcome) needles.push(OUTCOME_NEEDLES[outcome])
@@ -98,7 +98,10 @@ function checkQuery(query: LedgerQuery): void {
   for (const name of ['agent', 'channel', 'outcome', 'before', 'after'] as const) {
     if (!['string', 'undefined'].includes(typeof query[name])) throw badValue(name, query[name])
   }
-  const { outcome, limit = DEFAULT_LIMIT } = query
+  const { before, after, outcome, limit = DEFAULT_LIMIT } = query
+  for (const cursor of [before, after]) {
+    if (cursor !== undefined && !CURSOR.test(cursor)) throw badValue('cursor', cursor)
+  }
   if (outcome && !Object.hasOwn(OUTCOME_NEEDLES, outcome)) throw badValue('outcome', outcome)
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT) throw badValue('limit', limit)
 }

@@ -1,7 +1,6 @@
-import { head } from '@agentdir/kit'
+import { head, isSecretKey, type Redact, REDACTED } from '@agentdir/kit'
 import { isRecord } from '../util/values'
 import type { Attachment, CallRecord, LedgerRecord } from './records'
-import { isSecretKey, type Redact, REDACTED } from './redact'
 
 const MAX_TEXT_CHARS = 4000
 const MAX_TOOL_CHARS = 200

@@ -73,6 +73,8 @@ export interface Host {
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]
   state(): HostState
+  /** Where on the operator's network it fetches members' attachments from, if it says. */
+  privateHosts?(): readonly string[] | undefined
   /** Whether it answers what is addressed to the bot even while core is away. */
   answersWithoutCore(): boolean
 }

@@ -2,6 +2,8 @@ export const REDACTED = '[redacted]'
 
 /** A shorter value, such as `1` or `on`, would blot out ordinary text. */
 const MIN_SECRET_CHARS = 4
+/** A pattern cannot hold a text of any length, and this much of one tells it from all others. */
+const MAX_MATCHED_CHARS = 1000
 
 /** How the name of a secret ends. Neither `tokens` nor a bare `key` is one. */
 const SECRET_NAME =
@@ -15,9 +17,11 @@ const LABEL = new RegExp(
   'gi',
 )
 const HEADER_LABEL = /^(?:authorization|cookie)\s*:/i
+/** How the keys of OpenAI and its kin, GitHub, GitLab, Slack and Google begin. */
+const KEY_PREFIX = '(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)'
 const SHAPES = new RegExp(
   [
-    String.raw`(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza)[\w-]{16,}`,
+    String.raw`${KEY_PREFIX}[\w-]{16,}`,
     String.raw`AKIA[A-Z0-9]{16}`,
     String.raw`eyJ[\w-]{8,}\.[\w-]+\.[\w-]*`,
     String.raw`[Bb]earer [\w.~+/=-]{8,}`,
@@ -26,6 +30,8 @@ const SHAPES = new RegExp(
     .join('|'),
   'g',
 )
+/** With a digit, unlike the `sk-xxxxxxxx` of a manual. */
+const REAL_KEY = new RegExp(String.raw`\b${KEY_PREFIX}(?=[\w-]{0,40}\d)[\w-]{20}`)
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,256}:)[^\s/@]{1,256}@/g
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=\\]*/g
 
@@ -36,23 +42,65 @@ export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(key)
 }
 
+/** Whether a text holds a well-known kind of key, and no mere example of one. */
+export function holdsKey(text: string): boolean {
+  return REAL_KEY.test(text) || text.search(PRIVATE_KEY) >= 0
+}
+
+/** Values that are known to be secret, found in any letter case and the usual encodings. */
+export class Secrets {
+  private readonly spellings = new Set<string>()
+  private pattern?: RegExp
+
+  constructor(
+    values: readonly string[] = [],
+    private readonly minChars = MIN_SECRET_CHARS,
+  ) {
+    for (const value of values) this.add(value)
+  }
+
+  add(value: string): void {
+    const isLongEnough = (text: string): boolean => text.length >= this.minChars
+    // Servers often echo the token of "Bearer <token>" alone.
+    const secrets = [value, value.replace(/^\w+ +/, '')].filter(isLongEnough)
+    for (const spelling of secrets.flatMap(spellingsOf).filter(isLongEnough)) {
+      this.spellings.add(spelling)
+    }
+    this.pattern = undefined
+  }
+
+  redact(text: string, mark = REDACTED): string {
+    if (this.spellings.size === 0) return text
+    this.pattern ??= patternOf([...this.spellings])
+    return text.replace(this.pattern, mark)
+  }
+
+  appearIn(text: string): boolean {
+    return this.redact(text) !== text
+  }
+}
+
 /** Hides the given values, whatever is labelled as a secret, and whatever is shaped like one. */
-export function createRedactor(secrets: readonly string[]): Redact {
-  const spellings = secrets.filter(isLongEnough).flatMap(spellingsOf).filter(isLongEnough)
-  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length)
-  return (text) => {
-    const rest = longestFirst.reduce((left, secret) => left.replaceAll(secret, REDACTED), text)
-    return redactLabelled(
-      rest
+export function createRedactor(values: readonly string[]): Redact {
+  const secrets = new Secrets(values)
+  return (text) =>
+    redactLabelled(
+      secrets
+        .redact(text)
         .replace(PRIVATE_KEY, REDACTED)
         .replace(SHAPES, REDACTED)
         .replace(URL_PASSWORD, `$1${REDACTED}@`),
     )
-  }
 }
 
-function isLongEnough(secret: string): boolean {
-  return secret.length >= MIN_SECRET_CHARS
+function patternOf(spellings: string[]): RegExp {
+  const longestFirst = spellings.toSorted((a, b) => b.length - a.length)
+  const sources = longestFirst.map((spelling) => {
+    const start = spelling.slice(0, MAX_MATCHED_CHARS).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    const more = spelling.length - MAX_MATCHED_CHARS
+    return more > 0 ? `${start}[^]{0,${more}}` : start
+  })
+  return new RegExp(sources.join('|'), 'gi')
 }
 
 function spellingsOf(secret: string): string[] {
@@ -60,12 +108,15 @@ function spellingsOf(secret: string): string[] {
   const base64 = [bytes.toString('base64'), ...[0, 1, 2].map((shift) => base64Within(bytes, shift))]
   // Through the bytes, since `encodeURIComponent` throws on half a surrogate pair.
   const percent = [bytes.toString(), ...base64].map(encodeURIComponent)
+  const inJson = JSON.stringify(secret).slice(1, -1)
   return [
     secret,
-    JSON.stringify(secret).slice(1, -1),
+    inJson,
+    inJson.replaceAll('/', '\\/'),
     new URLSearchParams({ '': secret }).toString().slice(1),
     ...percent,
     ...base64,
+    ...base64.map((text) => text.replaceAll('=', '')),
     ...base64.map((text) => text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')),
   ]
 }
