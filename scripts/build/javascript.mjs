@@ -39,9 +39,10 @@ const loadText = {
 const keepOthersExternal = {
   name: 'externals',
   setup(builder) {
-    builder.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
+    builder.onResolve({ filter: /^[^.]/ }, ({ path, kind, importer }) => {
       if (kind === 'entry-point' || path.startsWith(OWN_SCOPE)) return undefined
-      return { path, external: true }
+      // A package does not load a library for a part of the kit that it never calls.
+      return { path, external: true, sideEffects: !importer.startsWith(folderOf('kit')) }
     })
   },
 }

@@ -2,9 +2,9 @@ import { isIP } from 'node:net'
 import ipaddr from 'ipaddr.js'
 
 /** Where Clash and its kin put every name, in fake-ip mode. */
-const FAKE_IP = ipaddr.parseCIDR('198.18.0.0/15')
+const FAKE_IP = '198.18.0.0/15'
 /** All public IPv6 is in here. ipaddr.js also calls the unassigned rest "unicast". */
-const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3')
+const GLOBAL_IPV6 = '2000::/3'
 
 /** A URL's `hostname`, without the brackets of an IPv6 address. */
 export function unbracketed(hostname: string): string {
@@ -22,7 +22,8 @@ export function objectionTo(address: string, grantedHosts: readonly string[]): s
   const parsed = ipaddr.process(address)
   const range = parsed.range()
   const isIPv4 = parsed.kind() === 'ipv4'
-  if (range === 'unicast' && (isIPv4 || parsed.match(GLOBAL_IPV6))) return undefined
+  const isIn = (block: string): boolean => parsed.match(ipaddr.parseCIDR(block))
+  if (range === 'unicast' && (isIPv4 || isIn(GLOBAL_IPV6))) return undefined
 
   const namesIt = (host: string): boolean =>
     host === 'localhost'
@@ -30,7 +31,7 @@ export function objectionTo(address: string, grantedHosts: readonly string[]): s
       : isLiteral(host) && ipaddr.process(unbracketed(host)).toString() === parsed.toString()
   if (grantedHosts.some(namesIt)) return undefined
 
-  if (isIPv4 && parsed.match(FAKE_IP)) {
+  if (isIPv4 && isIn(FAKE_IP)) {
     return (
       'an address that a proxy such as Clash makes up in fake-ip mode. ' +
       "The operator can add the host to the proxy's fake-ip-filter"
