@@ -57,6 +57,7 @@ describe('http', () => {
     const gbk = Buffer.from('c4e3bac3', 'hex')
     const pages = {
       '/header': [{ 'content-type': 'text/plain; charset=GBK' }, gbk],
+      '/undeclared': [{}, gbk],
       '/meta': [{}, Buffer.concat([Buffer.from('<meta charset="gb2312">'), gbk])],
       '/image': [{}, Buffer.from(PNG, 'base64')],
       '/long': [{ 'content-encoding': 'gzip' }, gzipSync('x'.repeat(100_000))],
@@ -68,6 +69,7 @@ describe('http', () => {
     const result = await run(`const body = async (path) => (await http('${server.url}' + path)).body
       return [await body('header'), await body('meta'), await body('image'), (await body('long')).length]`)
     assert.deepEqual(JSON.parse(result), ['你好', '<meta charset="gb2312">你好', PNG, 100_000])
+    assert.equal(await run(`return (await http('${server.url}undeclared')).body`), '你好')
   })
 
   it('says whether a host was not asked for or not yet approved', async () => {

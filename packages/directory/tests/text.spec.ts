@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { gzipSync } from 'node:zlib'
 import { decodeText } from '@agentdir/directory'
+import { assertRefused, load } from './support'
 
 const utf16le = (text: string) => Buffer.from(text, 'utf16le')
 
@@ -12,14 +13,28 @@ describe('decodeText', () => {
   }
   const texts = ['hello', 'a\nb\n', '你是一个猫娘，说话要可爱。', '# 骰子 🎲\n正文', 'Привет, мир']
   for (const [name, encode] of Object.entries(encoders)) {
-    it(`reads ${name} with and without a byte order mark, and with any line ends`, () => {
+    it(`reads ${name} with a byte order mark and any line ends`, () => {
       for (const text of texts) {
-        assert.equal(decodeText(encode(text)), text)
         assert.equal(decodeText(encode(`\ufeff${text.replaceAll('\n', '\r\n')}`)), text)
-        assert.equal(decodeText(encode(text.replaceAll('\n', '\r'))), text)
+        assert.equal(decodeText(encode(`\ufeff${text.replaceAll('\n', '\r')}`)), text)
       }
     })
   }
+
+  it('reads UTF-8 without a mark', () => {
+    for (const text of texts) assert.equal(decodeText(Buffer.from(text)), text)
+  })
+
+  it('refuses UTF-16 without a mark, and the loader says how to save it', async () => {
+    for (const bytes of [utf16le('Be kind.'), utf16le('你是猫娘。\n').swap16()]) {
+      assertRefused(await load({ 'instructions.md': bytes }), /UTF-16 without.*Save it.*UTF-8/)
+    }
+  })
+
+  it('reads Windows-1252', () => {
+    const bytes = Buffer.from('Un caf\xe9 \xe0 Paris, \x93d\xe9j\xe0 vu\x94.', 'latin1')
+    assert.equal(decodeText(bytes), 'Un café à Paris, “déjà vu”.')
+  })
 
   it('reads GBK', () => {
     assert.equal(decodeText(Buffer.from('f7bbd7d30d0ad5fdcec4a1a3', 'hex')), '骰子\n正文。')
@@ -35,7 +50,6 @@ describe('decodeText', () => {
     'an archive': gzipSync('text'),
     'a few low bytes': Buffer.from([0, 1, 2, 3]),
     'UTF-8 cut inside a character': Buffer.from('你是一个猫娘').subarray(0, 16),
-    'Latin-1': Buffer.from('a naïve idea', 'latin1'),
     'text with a NUL': Buffer.from('an ordinary line of text, then this\0'),
   }
   for (const [name, bytes] of Object.entries(notText)) {

@@ -21,6 +21,8 @@ async function startFiles() {
     if (url === '/slow') response.write(PNG)
     else if (url === '/expired') response.writeHead(404).end()
     else if (url === '/moved') response.writeHead(302, { location: '/a' }).end()
+    else if (url === '/gbk') response.end(Buffer.from('f7bbd7d30d0ad5fdcec4', 'hex'))
+    else if (url === '/wide') response.end(Buffer.from('\ufeff你好', 'utf16le'))
     else if (url === '/large') response.end(Buffer.concat([PNG, Buffer.alloc(20_000)]))
     else response.end(url === '/notes' ? 'one\n[two]' : PNG)
   })
@@ -72,6 +74,16 @@ describe('host: what the model is shown of a chat', () => {
     assert.match(text, /<file name="notes.txt"[^]*\]\n> one\n> \[two\]$/)
     assert.equal(imagesOf(model.requests[0]).length, 1)
     assert.equal(bot.sent[0].content, String(h.image(PNG, 'image/png')))
+  })
+
+  it('shows a text file that Windows saved as GBK or UTF-16', async () => {
+    const { host } = await startFiles()
+    const { model, say } = await startHost({}, { config: { chat: { privateHosts: [host] } } })
+    model.otherwise('ok')
+    await say(
+      ['gbk', 'wide'].map((name) => h.file(`http://${host}/${name}`, { file: 'a.txt' })).join(''),
+    )
+    assert.match(textsOf(model.requests[0], 'user')[0], /\]\n> 骰子\n> 正文\n[^]*\]\n> 你好$/)
   })
 
   it('keeps assets and artifacts of all channels within the quota', async () => {

@@ -52,7 +52,7 @@ describe('host: resources and images', () => {
     await say('two')
     const request = model.requests.at(-1)
     assert.match(toolsOf(request).read.description, /is a note/)
-    const expected = [/x\n.*offset 30000/, /^end$/, /^no such note; try/, /neither UTF-8/, /"uri"/]
+    const expected = [/x\n.*offset 30000/, /^end$/, /^no such note; try/, /neither text/, /"uri"/]
     expected.forEach((pattern, index) => assert.match(textsOf(request, 'tool')[index], pattern))
   })
 

@@ -1,6 +1,7 @@
 export * from './abort'
 export * from './addresses'
 export * from './download'
+export * from './encoding'
 export * from './errors'
 export * from './files'
 export * from './images'

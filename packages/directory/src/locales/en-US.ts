@@ -26,7 +26,7 @@ export const enUS = {
   'file.unreadable':
     'This cannot be read ({reason}). Check its permissions, and that no other program has locked it.',
   'file.not-text':
-    'This file is not text in UTF-8, UTF-16 or GBK, or it is cut short. Save it as plain text with the encoding UTF-8.',
+    'This file is not text, is cut short, or is UTF-16 without a byte order mark. Save it as plain text with the encoding UTF-8.',
   'file.too-large':
     'This file is larger than the limit of {limit}. Shorten it, or move part of it to another file.',
   'file.empty': 'This file is empty. Write its content and save it.',

@@ -22,7 +22,7 @@ export const zhCN: typeof enUS = {
   'file.not-regular': '这不是普通文件，不会被读取。请换成普通文件。',
   'file.unreadable': '无法读取（{reason}）。请检查权限，并确认没有被其他程序占用。',
   'file.not-text':
-    '此文件不是 UTF-8、UTF-16 或 GBK 编码的文本，或者内容不完整。请另存为 UTF-8 编码的纯文本。',
+    '此文件不是文本、内容不完整，或是不带 BOM 的 UTF-16。请另存为 UTF-8 编码的纯文本。',
   'file.too-large': '此文件超过了 {limit} 的上限，请精简，或把一部分移到别的文件。',
   'file.empty': '此文件是空的，请写入内容并保存。',
   'file.shadowed': '已使用 {used}，此文件被忽略。请只保留一个。',

@@ -1,7 +1,6 @@
-import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import type { ChannelResources } from '@agentdir/host-api'
-import { downloadAttachment, head, imageTypeOf } from '@agentdir/kit'
+import { decodeFile, downloadAttachment, head, imageTypeOf } from '@agentdir/kit'
 import type { ImagePart, TextPart } from '@ai-sdk/provider-utils'
 import type { h } from 'koishi'
 import { errorInfo } from '../errors'
@@ -45,10 +44,6 @@ export function attachmentsOf({ id, data }: Received): Attachment[] {
   return [...(data.quote?.elements ?? []), ...data.elements].flatMap(find)
 }
 
-function isText(bytes: Uint8Array): boolean {
-  return isUtf8(bytes) && !bytes.includes(0)
-}
-
 /** A link is tried once, and the outcome kept, so that each request says the same of it. */
 async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array | undefined> {
   const { host, scope, resources } = chat
@@ -62,8 +57,9 @@ async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array |
   try {
     const rules = downloadRules(host, host.config.chat.privateHosts)
     const bytes = await downloadAttachment(currentBot(host, scope), element.attrs.src, rules)
-    const isUsable = element.type === 'img' ? imageTypeOf(bytes) : isText(bytes)
-    if (!isUsable) throw new Error('it is not in a format that models take')
+    if (element.type === 'img') {
+      if (!imageTypeOf(bytes)) throw new Error('it is not in a format that models take')
+    } else if (decodeFile(bytes) === undefined) throw new Error('it is not text; save it as UTF-8')
     await downloads.keep(id, bytes)
     return bytes
   } catch (error) {
@@ -80,10 +76,10 @@ export async function partOf(chat: Chat, attachment: Attachment): Promise<TextPa
   const bytes = await bytesOf(chat, attachment)
   const mediaType = bytes && imageTypeOf(bytes)
   if (mediaType) return { type: 'image', image: Buffer.from(bytes).toString('base64'), mediaType }
-  if (!bytes || element.type === 'img' || !isText(bytes)) {
+  const whole = bytes && element.type !== 'img' ? decodeFile(bytes) : undefined
+  if (whole === undefined) {
     return { type: 'text', text: `\n[${address} could not be loaded]` }
   }
-  const whole = Buffer.from(bytes).toString()
   const shown = head(whole, MAX_SHOWN_CHARACTERS)
   const extent = shown === whole ? 'content' : 'start'
   return { type: 'text', text: `\n[${extent} of ${address}]\n${markLines(shown)}` }

@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer'
 import type { AgentTool, ChannelResources, ToolModelOutput } from '@agentdir/host-api'
-import { head, imageTypeOf } from '@agentdir/kit'
+import { decodeFile, head, imageTypeOf } from '@agentdir/kit'
 
 const MAX_CHARACTERS = 30_000
 
@@ -39,10 +38,11 @@ async function read(
   const bytes = Buffer.from(resource.bytes)
   const imageType = imageTypeOf(resource.bytes, resource.mediaType)
   if (imageType) return { uri, filename, mediaType: imageType, image: bytes.toString('base64') }
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new Error(`${uri} is neither UTF-8 text nor an image (${bytes.length} bytes)`)
+  const text = decodeFile(bytes)
+  if (text === undefined) {
+    throw new Error(`${uri} is neither text nor an image (${bytes.length} bytes)`)
   }
-  return { uri, filename, mediaType, text: page(bytes.toString(), start, resource.pageLength) }
+  return { uri, filename, mediaType, text: page(text, start, resource.pageLength) }
 }
 
 function toModelOutput({ text = '', image, mediaType = '' }: ReadResult): ToolModelOutput {

@@ -20,7 +20,7 @@ save: Save
 discard: Discard changes
 saved: Saved
 unsaved: Not saved
-not-utf8: This file is in GBK or UTF-16. Saving turns it into UTF-8, and keeps the original in the trash.
+not-utf8: This file is in GBK, UTF-16 or another encoding. Saving turns it into UTF-8, and keeps the original in the trash.
 storage-full: The browser has no room for this draft. Save it before the page reloads.
 closed:
   missing: There is no such file. It may have been moved or deleted.

@@ -20,7 +20,7 @@ save: 保存
 discard: 放弃修改
 saved: 已保存
 unsaved: 未保存
-not-utf8: 此文件使用 GBK 或 UTF-16 编码。保存时会转为 UTF-8，原文件会留在回收站。
+not-utf8: 此文件使用 GBK、UTF-16 等编码。保存时会转为 UTF-8，原文件会留在回收站。
 storage-full: 浏览器已没有空间暂存这份草稿，请在页面刷新前保存。
 closed:
   missing: 找不到这个文件，它可能已被移动或删除。

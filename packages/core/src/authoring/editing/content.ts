@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import { access, constants, open, readFile, stat } from 'node:fs/promises'
 import { decodeText } from '@agentdir/directory'
-import { hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
+import { encodingOf, hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
 import { EditError } from './messages'
 
 const MAX_MEBIBYTES = 2
@@ -44,8 +43,7 @@ export function contentOf(bytes: Buffer): FileContent {
   const text = decodeText(bytes)
   if (text === undefined) return { kind: 'binary', size, revision }
 
-  // UTF-16 of plain English is also valid UTF-8, with a zero in every other byte.
-  const utf8 = isUtf8(bytes) && !bytes.includes(0)
+  const utf8 = encodingOf(bytes) === 'UTF-8'
   const raw = bytes.toString().replaceAll('\0', '')
   const crlf = count(raw, /\r\n/g) > count(raw, /(?<!\r)\n/g)
   return { kind: 'text', size, revision, text, utf8, crlf, bom: raw.startsWith(BYTE_ORDER_MARK) }

@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer'
 import { constants } from 'node:fs'
 import { win32 } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import type { FolderFile } from '@agentdir/directory'
-import { messageOf } from '@agentdir/kit'
+import { decodeBytes, messageOf } from '@agentdir/kit'
 import { type UnzipFileInfo, unzipSync, type Zippable, zipSync } from 'fflate'
 import { type Bundle, Intake, isExecutable } from './bundle'
 import { SharingError } from './messages'
@@ -38,7 +37,8 @@ export function readZip(zip: Buffer): Bundle {
   }
 
   try {
-    const contents = Object.entries(unzipSync(zip, { filter, filenameDecoder }))
+    // For names that are not marked as UTF-8: macOS writes it all the same, Chinese Windows GBK.
+    const contents = Object.entries(unzipSync(zip, { filter, filenameDecoder: decodeBytes }))
     const files = contents.flatMap(([name, bytes]) => {
       const file = taken.get(name)
       return file ? { ...file, bytes } : []
@@ -71,11 +71,6 @@ function refuseDamaged(zip: Buffer, files: FolderFile[]): void {
     const checksum = gzipSync(bytes, { level: 0 }).subarray(-GZIP_TRAILER_BYTES).readUInt32LE()
     if (!listed.has(checksum)) throw new SharingError('damaged', { path })
   }
-}
-
-/** For names that are not marked as UTF-8: macOS writes it all the same, and Chinese Windows GBK. */
-function filenameDecoder(bytes: Uint8Array): string {
-  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'gb18030').decode(bytes)
 }
 
 function pathOf(name: string): string {

@@ -2,7 +2,7 @@ import type { LookupAddress } from 'node:dns'
 import type { IncomingHttpHeaders } from 'node:http'
 import { promisify } from 'node:util'
 import { brotliDecompress, unzip } from 'node:zlib'
-import { hasCode, MIB, type Outgoing, readBody, sendRequest } from '@agentdir/kit'
+import { decodeBytes, hasCode, MIB, type Outgoing, readBody, sendRequest } from '@agentdir/kit'
 import { ToolError } from '../../kernel/gate/tool'
 
 /** As base64, this still fits in one answer to the sandbox. */
@@ -53,10 +53,5 @@ export function textOf({ headers, body }: Answer): string {
   const charset =
     /charset=["']?([\w-]+)/i.exec(headers['content-type'] ?? '') ??
     /^\s*<.*?\b(?:charset|encoding)=["']?([\w-]+)/is.exec(prologue)
-  try {
-    return new TextDecoder(charset?.[1]).decode(body)
-  } catch (error) {
-    if (hasCode(error, 'ERR_ENCODING_NOT_SUPPORTED')) return body.toString()
-    throw error
-  }
+  return decodeBytes(body, charset?.[1])
 }

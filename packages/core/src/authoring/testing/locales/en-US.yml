@@ -28,4 +28,4 @@ testing:
   failed: failed
   refused: refused
   unfinished: waiting
-  not-text: it is not text
+  not-text: it is not text; save it as UTF-8

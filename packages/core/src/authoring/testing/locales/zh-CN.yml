@@ -28,4 +28,4 @@ testing:
   failed: 失败
   refused: 被拒绝
   unfinished: 等待中
-  not-text: 它不是文本
+  not-text: 它不是文本，请另存为 UTF-8 编码
