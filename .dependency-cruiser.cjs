@@ -39,7 +39,6 @@ module.exports = {
     tsPreCompilationDeps: true,
     skipAnalysisNotInRules: true,
     exclude: [
-      '^packages/core/', // REMOVE this line once core has its kernel and features.
       '^packages/directory/', // REMOVE once its cycles are gone.
     ],
   },

@@ -4,7 +4,7 @@ import { cpus, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { type Agent, loadDirectory } from '@agentdir/directory'
-import { Knowledge } from '../packages/core/src/features/knowledge'
+import { Knowledge } from '../packages/core/src/features/knowledge/knowledge'
 import { generateDocuments, generateQuery } from './knowledge-corpus'
 import faq from './knowledge-faq.json'
 

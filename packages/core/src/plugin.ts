@@ -1,12 +1,12 @@
 import type { Context, Plugin } from 'koishi'
-import { offerAgentNames } from './kernel/bindings/form'
-import { openFrontDoor } from './kernel/chat/middleware'
+import { runTests, type TestOptions, type TestReport } from './authoring/testing/run'
+import type { Assemble } from './authoring/testing/stage'
+import { addFeatures } from './features'
+import { takeMessages } from './kernel/chat/middleware'
 import { registerCommands } from './kernel/commands'
-import { checkAgentNames, type Config } from './kernel/config'
-import { Engine } from './kernel/kernel'
-import { serveEvents } from './features/events/listen'
-import { defineLocales } from './kernel/locales'
-import { serveReminders } from './features/reminders/fire'
+import { checkAgentNames, type Config, offerAgentNames } from './kernel/config'
+import { createKernel, startKernel } from './kernel/kernel'
+import { defineTexts, KERNEL_TEXTS } from './kernel/locales'
 import { Agentdir } from './service'
 import { connectToHost, createHost } from './yesimbot/connect'
 
@@ -18,25 +18,33 @@ export const inject = {
 } as object as Plugin['inject']
 
 export function apply(ctx: Context, config: Config): void {
+  ctx.on('ready', assemble(ctx, config).start)
+}
+
+/** Runs the conversations in an agent's `tests/`, each with throw-away state. */
+export function testDirectory(dir: string, options: TestOptions = {}): Promise<TestReport> {
+  return runTests(assemble, dir, options)
+}
+
+/** Puts core together, for a bot and for each folder test alike. */
+const assemble: Assemble = (ctx, config, standIns = {}) => {
   checkAgentNames(config)
-  defineLocales(ctx)
-  const engine = new Engine(ctx, config, createHost)
-  ctx.on('dispose', () => engine.stop())
+  defineTexts(ctx, KERNEL_TEXTS)
+  const kernel = createKernel(ctx, config, (needs) => createHost(ctx, needs), standIns)
+  ctx.on('dispose', kernel.stop)
+  registerCommands(ctx, kernel)
+  const features = addFeatures(ctx, kernel)
 
   let finishStart = (): void => undefined
-  openFrontDoor(ctx, engine, new Promise<void>((resolve) => (finishStart = resolve)))
+  takeMessages(ctx, kernel, new Promise<void>((resolve) => (finishStart = resolve)))
 
   async function start(): Promise<void> {
-    await engine.start()
+    await startKernel(ctx, kernel)
     // The console may have reloaded the plugin meanwhile, and `ctx` then belongs to the new one.
-    if (engine.stopped) return
-    connectToHost(ctx, engine)
-    registerCommands(ctx, engine)
-    engine.scheduler.start()
-    serveReminders(ctx, engine)
-    serveEvents(ctx, engine)
-    offerAgentNames(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine))
+    if (kernel.lifetime.aborted) return
+    connectToHost(ctx, kernel)
+    offerAgentNames(ctx, kernel.agents)
+    ctx.set('agentdir', new Agentdir(ctx, kernel, features, assemble))
   }
-  ctx.on('ready', () => start().finally(finishStart))
+  return { kernel, features, start: () => start().finally(finishStart) }
 }

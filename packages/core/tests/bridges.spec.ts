@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
-import { Bridges } from '../src/features/bridges/bridges'
+import { Bridges } from '../src/features/bridges'
 
 const USES = 'uses { bridges = ["LLMAgent.*", "maze"] }'
 
@@ -118,10 +118,12 @@ describe('bridges', () => {
 
 describe('the register of bridges', () => {
   const methods = { Look: () => 1 }
-  const turn = { granted: () => [{ kind: 'bridge', name: 'my.*' }] }
+  const granting = (name) =>
+    new Bridges({ granted: () => [{ kind: 'bridge', name }], require: () => [] })
+  const offeredBy = (bridges) => bridges.describe({}, ['*']).globals
 
   it('rejects a duplicate or malformed bridge', () => {
-    const bridges = new Bridges()
+    const bridges = granting('maze')
     bridges.add('maze', methods)
     assert.throws(() => bridges.add('Maze', methods), /already is a bridge/)
     for (const name of ['', 'a b', 'a..b', 'a.*', 'mcp__notes']) {
@@ -132,20 +134,19 @@ describe('the register of bridges', () => {
   })
 
   it('does not stretch a grant to a bridge with a longer name', () => {
-    const bridges = new Bridges()
+    const bridges = granting('maze')
     for (const name of ['maze', 'maze.admin']) bridges.add(name, methods)
-    const offered = bridges.offeredTo({ granted: () => [{ kind: 'bridge', name: 'maze' }] })
-    assert.deepEqual(offered, [{ name: 'maze', methods: ['Look'] }])
+    assert.deepEqual(offeredBy(bridges), ['Global functions: CS.maze.Look(…)'])
   })
 
   it('lists what is granted and present, and refuses a tool found before its removal', async () => {
-    const bridges = new Bridges()
+    const bridges = granting('my.*')
     const remove = bridges.add('my.maze', methods)
     bridges.add('vault', methods)
     const tool = bridges.find('my.maze.Look')
-    assert.deepEqual(bridges.offeredTo(turn), [{ name: 'my.maze', methods: ['Look'] }])
+    assert.deepEqual(offeredBy(bridges), ['Global functions: CS.my.maze.Look(…)'])
     remove()
-    assert.deepEqual(bridges.offeredTo(turn), [])
-    await assert.rejects(tool.run({}, { turn }), { name: 'Refusal', message: /is gone/ })
+    assert.equal(offeredBy(bridges), undefined)
+    await assert.rejects(tool.run({}, { turn: {} }), { name: 'Refusal', message: /is gone/ })
   })
 })

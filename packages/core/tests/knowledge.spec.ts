@@ -3,8 +3,9 @@ import { rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadDirectory } from '@agentdir/directory'
 import { type Files, tempFolder, writeFiles } from '../../../tests/support/files'
-import { Knowledge, search, searchKnowledge } from '../src/features/knowledge'
+import { Knowledge } from '../src/features/knowledge/knowledge'
 import { passagesOf } from '../src/features/knowledge/passages'
+import { search, searchKnowledge } from '../src/features/knowledge/tools'
 
 const FAQ = {
   'knowledge/shop.md':
@@ -17,14 +18,14 @@ async function open(files: Files) {
   writeFiles(folder, { 'instructions.md': 'Keep the secret.', ...files })
   const errors = []
   const knowledge = new Knowledge({ onError: (error) => errors.push(error.message) })
-  const turn = { agent: undefined, services: { knowledge } }
+  const turn = { agent: undefined }
   const context = { turn, signal: new AbortController().signal }
   const reload = async () => {
     turn.agent = (await loadDirectory(folder)).agent
     knowledge.update('helper', turn.agent)
   }
   const find = async (query, limit?) =>
-    (await search.run({ query, limit }, context)).metadata.passages
+    (await search.run({ query, limit }, context, knowledge)).metadata.passages
   const texts = async (query) => (await find(query)).map(({ text }) => text)
   await reload()
   return { folder, errors, knowledge, turn, context, reload, find, texts }
@@ -87,13 +88,13 @@ describe('knowledge', () => {
   })
 
   it('gives passages that can be cited and opened', async () => {
-    const { find, context, turn } = await open(FAQ)
+    const { find, context, turn, knowledge } = await open(FAQ)
     const [file, text] = ['knowledge/shop.md', 'We refund purchases.']
     const address = `agent://helper/${file}`
     assert.deepEqual(await find('refund'), [
       { file, headings: ['Shop', 'Refunds'], line: 5, text, address },
     ])
-    const ask = async (query) => (await searchKnowledge.run({ query }, context)).output
+    const ask = async (query) => (await searchKnowledge.run({ query }, context, knowledge)).output
     assert.equal(await ask('refund'), `[1] ${address} (line 5): Shop > Refunds\n${text}`)
     assert.match(await ask('zebra'), /^No passage matches/)
     assert.match(searchKnowledge.describe(turn), /cite/)

@@ -1,9 +1,10 @@
 import { parseWho } from '@agentdir/directory'
-import { Schema } from 'koishi'
+import { type Context, Schema } from 'koishi'
+import type { Registry } from './agents/registry'
 import type { BindingRule } from './bindings/rules'
+import type { OperatorRule } from './gate/permissions'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import type { OperatorRule } from './gate/rules'
 
 export interface Config {
   /** The folder that holds the agent directories: relative to the app, or absolute. */
@@ -53,7 +54,7 @@ function oneOrMore(): Schema {
 }
 
 /** The name under which the running plugin offers its agents to the form. */
-export const AGENT_CHOICE = 'agentdir.agent'
+const AGENT_CHOICE = 'agentdir.agent'
 
 const binding = Schema.object({
   agent: Schema.dynamic(AGENT_CHOICE).required(),
@@ -119,4 +120,29 @@ export function operatorRules({ permissions }: Config): OperatorRule[] {
     const entries = [who].flat().filter(Boolean)
     return { agent, tool, confirm, who: entries.length > 0 ? parseWho(entries) : undefined }
   })
+}
+
+/** Keeps the list of agents in the plugin's configuration form up to date. */
+export function offerAgentNames(ctx: Context, agents: Registry): void {
+  let offered: string | undefined
+
+  function update(): void {
+    const names = agents.list().map(({ name }) => name)
+    // Each change goes to every open console, and most reloads leave the names as they are.
+    if (offered === names.join('/')) return
+    offered = names.join('/')
+    ctx.schema.set(AGENT_CHOICE, choiceOf(names))
+  }
+
+  update()
+  ctx.on('agentdir/agent-updated', update)
+}
+
+/** It ends in free text, so that the form can show and keep the name of a missing agent. */
+function choiceOf(names: string[]): Schema {
+  return Schema.union([
+    Schema.const(undefined).description('—'),
+    ...names.map((name) => Schema.const(name).required()),
+    Schema.string().i18n({ 'en-US': enUS._agentChoice?.other, 'zh-CN': zhCN._agentChoice?.other }),
+  ])
 }

@@ -1,186 +1,242 @@
-import { resolve } from 'node:path'
-import { type Context, Time } from 'koishi'
+import { join, resolve } from 'node:path'
+import { MIB } from '@agentdir/kit'
+import { Sandbox } from '@agentdir/sandbox'
+import { type Context, type Element, type Session, Time } from 'koishi'
+import { reportLoad } from './agents/health'
 import { type AgentEntry, Registry } from './agents/registry'
-import { reportLoad } from './agents/report'
 import type { Snapshot } from './agents/snapshot'
-import { type Binding, Bindings } from './bindings/bindings'
-import { KnownChannels } from './bindings/known'
-import type { Channel } from './koishi/channel'
-import { type Arrivals, arrivalsOf } from './chat/incoming'
-import { Members } from './koishi/members'
-import { CommandPace } from './chat/pace'
-import { Threads } from './koishi/threads'
-import type { Config } from './config'
-import type { Host } from './turn/host'
-import { Scheduler } from '../features/schedules/scheduler'
-import { Visits } from './bindings/visits'
-import { createServices, type Services, type StandIns } from './services'
-import { type SettingKind, Settings, TOPIC_OF_SETTING } from './koishi/settings'
-import { type Occasion, Turn } from './turn/turn'
-import { Turns } from './turn/turns'
-import { Decider } from './reply/decider'
+import { Bindings } from './bindings/bindings'
 import { Holds } from './bindings/holds'
+import { KnownChannels } from './bindings/known'
+import { Visits } from './bindings/visits'
+import { Spend } from './budget/spend'
+import { incomingOf } from './chat/incoming'
+import { CommandPace } from './chat/pace'
+import { SHARED_MODULES } from './code/programs'
+import { type Config, operatorRules } from './config'
+import { FileTree } from './files/tree'
+import { Confirmations } from './gate/confirmations'
+import { Gate } from './gate/gate'
+import { Toolbox } from './gate/toolbox'
+import { Grants } from './grants/grants'
+import { variablesOf } from './grants/requests'
+import { Variables } from './grants/variables'
+import { Clock } from './jobs/clock'
+import { Runs } from './jobs/runs'
+import { Log } from './koishi/log'
+import { Members } from './koishi/members'
+import { Settings } from './koishi/settings'
+import { Threads } from './koishi/threads'
+import { Ledger } from './ledger/ledger'
+import { TokenBudget } from './reply/budget'
+import { Decider } from './reply/decider'
+import { Steps } from './reply/steps'
+import type { Host, HostNeeds } from './turn/host'
+import { Turns } from './turn/turns'
+import { Seam } from './util/seam'
 
 /** How soon a change that another process made in the database applies here. */
 const REFRESH_MS = 10 * Time.second
 
-declare module 'koishi' {
-  interface Events {
-    /** An agent's folder was loaded, reloaded or removed. */
-    'agentdir/agent-updated'(name: string): void
-    'agentdir/bindings-updated'(): void
+/** The kernel's parts. A feature names the few that it needs, with `Pick`. */
+export interface Kernel {
+  config: Config
+  /** The folder that core keeps its files in. */
+  dataDir: string
+  now(): number
+  log: Log
+  /** Aborts when the plugin stops. */
+  lifetime: AbortSignal
+  stop(): Promise<void>
+  hooks: Seam<BotHooks>
+
+  // Who serves where, and what the operator allows.
+  settings: Settings
+  threads: Threads
+  members: Members
+  agents: Registry
+  bindings: Bindings
+  holds: Holds
+  visits: Visits
+  known: KnownChannels
+  grants: Grants
+  variables: Variables
+
+  // A turn, from the decision to speak to its record.
+  decider: Decider
+  turns: Turns
+  host: Host
+  steps: Steps
+  budget: TokenBudget
+  spend: Spend
+  ledger: Ledger
+
+  // Calls.
+  tools: Toolbox
+  gate: Gate
+  confirmations: Confirmations
+  sandbox: Sandbox
+  files: FileTree
+  pace: CommandPace
+
+  // Work that no message starts.
+  clock: Clock
+  runs: Runs
+}
+
+/** What a folder test puts in the place of the real thing. */
+export interface StandIns {
+  /** A clock that the test moves, with `Clock.step`. */
+  now?(): number
+  random?(): number
+  sandbox?: Sandbox
+  log?: Log
+  /** Laid over the real host's methods. */
+  host?: Partial<Host>
+}
+
+/** How a feature takes part in running the bot. */
+export interface BotHooks {
+  /** An operator has asked for an agent to be loaded again. */
+  reload?(agent: string): Promise<void>
+  /** Lines for `agentdir.status`. */
+  status?(session: Session, agent: Snapshot): Element[][]
+  /** For cleaning up that has to be waited for. */
+  stop?(): Promise<void>
+}
+
+/** Makes the parts, each from those before it. Nothing is loaded until `startKernel`. */
+export function createKernel(
+  ctx: Context,
+  config: Config,
+  createHost: (needs: HostNeeds) => Host,
+  standIns: StandIns,
+): Kernel {
+  const {
+    now = (): number => Date.now(),
+    random = (): number => Math.random(),
+    sandbox = new Sandbox({ modules: SHARED_MODULES }),
+    log = new Log(ctx),
+  } = standIns
+  const stopper = new AbortController()
+  const lifetime = stopper.signal
+  const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
+  const hooks = new Seam<BotHooks>()
+
+  const settings = new Settings(ctx)
+  const threads = new Threads(log)
+  const members = new Members(log, config.operators)
+  const grants = new Grants(settings, config.trusted)
+  const variables = new Variables(settings)
+  const root = resolve(ctx.baseDir, config.root)
+  const agents: Registry = new Registry({
+    ...config,
+    root,
+    sandbox,
+    onChange: (...change) => announceLoad(ctx, { log, agents, bindings, grants }, ...change),
+    onError: (error) => log.unexpected(`cannot follow ${root}`, error),
+  })
+  const bindings: Bindings = new Bindings(ctx, config.bindings, { settings, agents, threads })
+  const holds = new Holds(ctx, settings, now)
+  const visits = new Visits(ctx, now, log)
+  const known = new KnownChannels(ctx, { now, visits, threads })
+
+  const ledger = new Ledger({
+    folder: join(dataDir, 'ledger'),
+    keepDays: config.ledger.keepDays,
+    maxBytes: config.ledger.maxMegabytes * MIB,
+    now,
+    secrets: () => secretsOf(agents, grants, variables),
+    onError: (error) => log.unexpected('the ledger failed', error),
+    onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
+  })
+  const spend = new Spend(ctx, {
+    folder: join(dataDir, 'spend'),
+    caps: config.budget,
+    now,
+    onError: (error) => log.unexpected('cannot store the spend', error),
+  })
+
+  const host = { ...createHost({ log, now, bindings }), ...standIns.host }
+  const turns = new Turns({ ctx, now, say: host.say, agents, bindings, threads, ledger })
+  const files = new FileTree(join(dataDir, 'workspaces'))
+  const tools = new Toolbox()
+  const confirmations = new Confirmations(ctx, config.confirmTimeout * Time.second)
+  const rules = operatorRules(config)
+  const gate = new Gate({ tools, rules, confirmations, overflow: files.overflow, sandbox, log })
+
+  const budget = new TokenBudget(spend, log)
+  const { messages: perMemberPerMinute, commands } = config.rateLimit
+  const decider = new Decider({ random, perMemberPerMinute, holds, visits, budget, ledger, turns })
+  const steps = new Steps({ tools, gate, turns, grants, holds, budget, decider, log })
+  const pace = new CommandPace(commands)
+  const runParts = { now, lifetime, log, agents, turns, files, gate }
+  const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
+  const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
+
+  async function shutDown(): Promise<void> {
+    stopper.abort()
+    log.close()
+    incomingOf(ctx).noteReload()
+    turns.abortAll()
+    const closing = [agents.close(), sandbox.dispose(), spend.close(), ledger.close()]
+    await Promise.all([...closing, ...hooks.all.map((feature) => feature.stop?.())])
+  }
+  let stopping: Promise<void> | undefined
+  const stop = (): Promise<void> => (stopping ??= shutDown())
+
+  // prettier-ignore
+  return {
+    config, dataDir, now, log, lifetime, stop, hooks,
+    settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
+    decider, turns, host, steps, budget, spend, ledger,
+    tools, gate, confirmations, sandbox, files, pace,
+    clock, runs,
   }
 }
 
-/** Core as its outer parts see it: which agent serves where, and turns to work in. */
-export class Engine {
-  readonly host: Host
-  readonly services: Services
-  readonly agents: Registry
-  readonly bindings: Bindings
-  readonly known: KnownChannels
-  readonly holds: Holds
-  readonly pace: CommandPace
-  readonly decider: Decider
-  readonly threads: Threads
-  readonly members: Members
-  readonly arrivals: Arrivals
-  readonly turns: Turns
-  stopped = false
-  readonly settings: Settings
-  readonly visits: Visits
-  readonly scheduler: Scheduler
-  readonly root: string
-
-  constructor(
-    private readonly ctx: Context,
-    config: Config,
-    createHost: (ctx: Context, engine: Engine) => Host,
-    standIns: StandIns = {},
-  ) {
-    // Fetched once, since a context makes a stack trace each time that it is asked for `emit`.
-    const emit = ctx.emit.bind(ctx)
-    this.turns = new Turns(() => emit('agentdir/changed', 'turns'))
-    this.root = resolve(ctx.baseDir, config.root)
-    this.host = createHost(ctx, this)
-    this.settings = new Settings(ctx, (kind) => this.followSetting(kind))
-    this.services = createServices(ctx, config, this, standIns)
-
-    const { log, now, sandbox } = this.services
-    this.arrivals = arrivalsOf(ctx)
-    this.threads = new Threads(log)
-    this.members = new Members(log, config.operators)
-    this.bindings = new Bindings(this.settings, config.bindings)
-    this.known = new KnownChannels(ctx, this)
-    this.holds = new Holds(this.settings, now)
-    this.pace = new CommandPace(config.rateLimit.commands)
-    this.decider = new Decider(this.holds, config.rateLimit.messages, (turn) =>
-      this.noteVisit(turn),
-    )
-    this.visits = new Visits(ctx, now)
-    this.scheduler = new Scheduler(ctx, this, config.scheduleConcurrency)
-    this.agents = new Registry({
-      ...config,
-      root: this.root,
-      sandbox,
-      onChange: (name, entry, before) => this.followAgent(name, entry, before),
-      onError: (error) => log.unexpected(`cannot follow ${this.root}`, error),
-    })
+/** Reads the settings, loads the agents, and starts the clock. */
+export async function startKernel(ctx: Context, kernel: Kernel): Promise<void> {
+  const { settings, agents, bindings, runs, clock, log, lifetime } = kernel
+  ctx.setInterval(() => {
+    settings.refresh().catch((error) => log.unexpected('cannot read settings', error))
+  }, REFRESH_MS)
+  await settings.refresh()
+  await agents.open()
+  if (lifetime.aborted) return
+  runs.start(ctx)
+  clock.start()
+  for (const agent of bindings.names()) {
+    if (!agents.get(agent)) log.warn('no-such-agent', { agent, root: agents.root })
   }
+}
 
-  async start(): Promise<void> {
-    const { ctx, agents, bindings, settings, services } = this
-    ctx.setInterval(() => {
-      settings.refresh().catch((error) => services.log.unexpected('cannot read settings', error))
-    }, REFRESH_MS)
-    await settings.refresh()
-    await agents.open()
-    if (this.stopped) return
-    for (const name of bindings.agents()) if (!agents.get(name)) this.warnOfMissing(name)
+function announceLoad(
+  ctx: Context,
+  parts: { log: Log; agents: Registry; bindings: Bindings; grants: Grants },
+  agent: string,
+  entry?: AgentEntry,
+  before?: AgentEntry,
+): void {
+  const { log, agents, bindings, grants } = parts
+  reportLoad(log, agent, entry, before)
+  if (!entry && bindings.names().has(agent)) log.warn('no-such-agent', { agent, root: agents.root })
+  const pending = entry?.snapshot ? grants.pending(entry.snapshot) : []
+  if (pending.length > 0) {
+    log.warn('pending', { agent, names: pending.map(({ name }) => name).join(', ') })
   }
+  ctx.emit('agentdir/agent-updated', agent)
+  ctx.emit('agentdir/changed', 'agents')
+  ctx.emit('agentdir/changed', 'files')
+}
 
-  async stop(): Promise<void> {
-    const { sandbox, spend, ledger, mcp } = this.services
-    this.stopped = true
-    this.arrivals.noteReload()
-    this.turns.abortAll()
-    this.services.knowledge.close()
-    await Promise.all([
-      this.agents.close(),
-      sandbox.dispose(),
-      mcp.close(),
-      spend.close(),
-      ledger.close(),
-    ])
-  }
-
-  bindingOf(channel: Channel): Binding | undefined {
-    return this.bindings.find(this.threads.withParent(channel))
-  }
-
-  /** A channel whose agent does not load has none: another agent must not take over its talk. */
-  agentFor(channel: Channel): Snapshot | undefined {
-    const name = this.bindingOf(channel)?.agent
-    return name === undefined ? undefined : this.agents.get(name)?.snapshot
-  }
-
-  /**
-   * Nothing when no agent serves the channel. It counts as running once `turns` has begun it.
-   * `takenBy` names the agent that has the input already, and keeps it in spite of a rebind.
-   */
-  newTurn(place: Channel, occasion: Occasion, takenBy?: string): Turn | undefined {
-    const channel = this.threads.withParent(place)
-    const bound = this.agentFor(channel)
-    const agent = bound && takenBy ? this.agents.get(takenBy)?.snapshot : bound
-    const binding = this.bindings.find(channel)?.source
-    return agent && new Turn(this.services, { ...occasion, agent, channel, binding })
-  }
-
-  /** Notes that an agent was spoken to in a channel, so that its schedules may reach it. */
-  noteVisit({ agent, channel }: Turn): void {
-    this.visits
-      .note(agent.name, channel)
-      .catch((error) => this.report('cannot note a channel', error))
-  }
-
-  /** Logs a failure of background work. After a stop, that fails for want of the database, as it should. */
-  report(what: string, error: unknown): void {
-    if (!this.stopped) this.services.log.unexpected(what, error)
-  }
-
-  private followSetting(kind: SettingKind): void {
-    const { variables, mcp } = this.services
-    if (kind === 'binding') {
-      this.ctx.emit('agentdir/bindings-updated')
-      this.releaseOutdatedTurns()
-    }
-    if (kind === 'variable') variables.noteValues()
-    if (kind === 'grant' || kind === 'variable') mcp.follow(this.agents.snapshots())
-    this.ctx.emit('agentdir/changed', TOPIC_OF_SETTING[kind])
-  }
-
-  private followAgent(name: string, entry?: AgentEntry, before?: AgentEntry): void {
-    const { log, grants, mcp } = this.services
-    mcp.follow(this.agents.snapshots())
-    this.releaseOutdatedTurns()
-    reportLoad(log, name, entry, before)
-    this.services.knowledge.update(name, entry?.snapshot)
-    if (!entry && this.bindings.agents().has(name)) this.warnOfMissing(name)
-    const pending = entry?.snapshot ? grants.pending(entry.snapshot) : []
-    if (pending.length > 0) {
-      log.warn('pending', { agent: name, names: pending.map((request) => request.name).join(', ') })
-    }
-    this.ctx.emit('agentdir/agent-updated', name)
-    this.ctx.emit('agentdir/changed', 'agents')
-    this.ctx.emit('agentdir/changed', 'files')
-  }
-
-  /** A turn keeps its snapshot, so one that waited on would keep an edit from the next message. */
-  private releaseOutdatedTurns(): void {
-    this.services.collaboration.release((turn) => this.agentFor(turn.channel) !== turn.agent)
-  }
-
-  private warnOfMissing(agent: string): void {
-    this.services.log.warn('no-such-agent', { agent, root: this.root })
-  }
+/** The values of `env()` that the ledger must not hold. */
+function secretsOf(agents: Registry, grants: Grants, variables: Variables): string[] {
+  const inUse = agents.snapshots().flatMap((agent) =>
+    grants
+      .granted(agent)
+      .flatMap(variablesOf)
+      .flatMap((name) => variables.read(agent, name) ?? []),
+  )
+  return [...inUse, ...variables.storedValues()]
 }

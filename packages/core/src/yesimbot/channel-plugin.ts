@@ -1,36 +1,35 @@
 import type { AgentPlugin, ChannelScope, YesImBot } from '@agentdir/host-api'
 import type { Awaitable, Bot, Context } from 'koishi'
-import { type Channel, channelKey } from '../kernel/koishi/channel'
-import { channelOf } from '../kernel/koishi/session'
-import type { Engine } from '../kernel/kernel'
+import type { Kernel } from '../kernel/kernel'
+import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import { createAgentPlugin } from './agent-plugin'
 import { createGuardPlugin } from './guard'
-import { linkOf } from './link'
+import { HostChannel } from './host-channel'
+import { linkOf } from './host-link'
 import { ModelSwitch } from './model'
 import { channelOfScope } from './records'
-import { Seat } from './seat'
 
 type Join = (channel: Channel, scope: ChannelScope, agent: string) => Awaitable<AgentPlugin>
 
-interface Claim {
+interface Assignment {
   channel: Channel
   agent?: string
 }
 
 /** Keeps one ChannelPlugin registered for each agent that can serve, and the guard for them all. */
-export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): void {
+export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): void {
   const link = linkOf(ctx)
   const registered = new Map<string, () => void>()
-  const claims = new WeakMap<ChannelScope, Claim>()
+  const assignments = new WeakMap<ChannelScope, Assignment>()
 
-  /** Settled once for all plugins that are asked about a scope, or a rebind could seat two agents. */
-  async function claimOn(scope: ChannelScope, bot: Bot): Promise<Claim> {
-    const settled = claims.get(scope)
+  /** Settled once for all plugins that are asked about a scope, or a rebind could join two agents. */
+  async function assign(scope: ChannelScope, bot: Bot): Promise<Assignment> {
+    const settled = assignments.get(scope)
     if (settled) return settled
-    const channel = await completeChannel(ctx, engine, scope, bot)
-    const claim = { channel, agent: agentToJoin(service, engine, channel) }
-    claims.set(scope, claim)
-    return claim
+    const channel = await completeChannel(ctx, kernel, scope, bot)
+    const assignment = { channel, agent: agentToJoin(service, kernel, channel) }
+    assignments.set(scope, assignment)
+    return assignment
   }
 
   /** A ChannelPlugin that joins the channels whose agent `wants` accepts. */
@@ -39,29 +38,29 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
       // A throw here would kill the channel for every plugin.
       async setup(scope, bot) {
         try {
-          const { channel, agent } = await claimOn(scope, bot)
+          const { channel, agent } = await assign(scope, bot)
           return agent !== undefined && wants(agent) ? await join(channel, scope, agent) : null
         } catch (error) {
-          engine.report(`cannot join ${scope.channelId}`, error)
+          kernel.log.report(`cannot join ${scope.channelId}`, error)
           return null
         }
       },
     })
   }
 
-  const takeSeat: Join = async (channel, scope, agent) => {
+  const joinRuntime: Join = async (channel, scope, agent) => {
     const resources = await service.resource.get(scope)
     const model = new ModelSwitch(service.model, scope)
     const owner = service.agent.refresh && agent
-    const seat = new Seat(link, channel, resources, model, service.features, owner)
-    seat.lostWill =
-      !link.willed.delete(channelKey(channel)) && engine.arrivals.in(channel).length === 0
-    return createAgentPlugin(seat, agent)
+    const here = new HostChannel(link, channel, resources, model, service.features, owner)
+    here.lostWill =
+      !link.willed.delete(channelKey(channel)) && link.incoming.in(channel).length === 0
+    return createAgentPlugin(link, here, agent)
   }
 
   function update(): void {
-    const serving = engine.agents.snapshots().map(({ name }) => name)
-    const names = new Set([...serving, ...(service.agent.refresh ? [] : engine.bindings.agents())])
+    const serving = kernel.agents.snapshots().map(({ name }) => name)
+    const names = new Set([...serving, ...(service.agent.refresh ? [] : kernel.bindings.names())])
     for (const [name, dispose] of registered) {
       if (!names.has(name) && registered.delete(name)) dispose()
     }
@@ -69,14 +68,14 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
       if (!registered.has(name))
         registered.set(
           name,
-          offer((agent) => agent === name, takeSeat),
+          offer((agent) => agent === name, joinRuntime),
         )
     }
   }
 
   function mayHaveChanged(scope: ChannelScope): boolean {
-    const seat = link.seats.get(channelKey(channelOfScope(scope)))
-    return !seat || seat.agent !== engine.agentFor(seat.channel)?.name
+    const here = link.channels.get(channelKey(channelOfScope(scope)))
+    return !here || here.agent !== kernel.bindings.agentFor(here.channel)?.name
   }
 
   update()
@@ -94,21 +93,23 @@ export function offerAgents(ctx: Context, service: YesImBot, engine: Engine): vo
 /** Where a host sets a channel up only once, we join also for an agent that is yet to be mended. */
 export function agentToJoin(
   service: YesImBot,
-  engine: Engine,
+  kernel: Kernel,
   channel: Channel,
 ): string | undefined {
-  return service.agent.refresh ? engine.agentFor(channel)?.name : engine.bindingOf(channel)?.agent
+  return service.agent.refresh
+    ? kernel.bindings.agentFor(channel)?.name
+    : kernel.bindings.find(channel)?.agent
 }
 
 /** A scope may lack the guild. The message at hand has it; failing that, Koishi's own table. */
 async function completeChannel(
   ctx: Context,
-  { arrivals, threads }: Engine,
+  { threads }: Kernel,
   scope: ChannelScope,
   bot: Bot,
 ): Promise<Channel> {
   const channel = channelOfScope(scope, bot.selfId)
-  const [session] = arrivals.in(channel)
+  const [session] = linkOf(ctx).incoming.in(channel)
   if (session) return threads.withParent({ ...channelOf(session), selfId: bot.selfId })
   if (channel.direct) return channel
 

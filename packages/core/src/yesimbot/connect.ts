@@ -1,10 +1,10 @@
 import type { Context } from 'koishi'
-import type { Engine } from '../kernel/kernel'
-import type { Host } from '../kernel/turn/host'
+import type { Kernel } from '../kernel/kernel'
+import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
+import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
-import { linkOf, serviceOf } from './link'
 import { perform } from './perform'
 import { say } from './say'
 import { stateOf } from './state'
@@ -14,13 +14,13 @@ import { createWillPlugin } from './will'
 const RELOAD_MS = 1000
 
 /** Whichever host provides `yesimbot` at the time, in core's own words. */
-export function createHost(ctx: Context, engine: Engine): Host {
+export function createHost(ctx: Context, needs: HostNeeds): Host {
   const link = linkOf(ctx)
   link.cameLate ||= serviceOf(ctx) !== undefined && Date.now() - (link.leftAt ?? 0) > RELOAD_MS
   ctx.on('dispose', () => void (link.leftAt = Date.now()))
   return {
-    say: (speech) => say(ctx, engine, speech),
-    perform: (channel, task) => perform(ctx, engine, channel, task),
+    say: (speech) => say(ctx, needs, speech),
+    perform: (channel, task) => perform(ctx, needs, channel, task),
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), agent),
     state: () => stateOf(ctx),
@@ -34,27 +34,27 @@ export function createHost(ctx: Context, engine: Engine): Host {
 }
 
 /** Offers the agents to whichever host provides `yesimbot`, for as long as it does. */
-export function connectToHost(parent: Context, engine: Engine): void {
+export function connectToHost(parent: Context, kernel: Kernel): void {
   const link = linkOf(parent)
-  link.engine = engine
-  parent.on('dispose', () => void (link.engine = undefined))
+  link.kernel = kernel
+  parent.on('dispose', () => void (link.kernel = undefined))
 
   parent.inject(['yesimbot'], (ctx) => {
     const service = serviceOf(ctx)
     if (!service) return
-    offerAgents(ctx, service, engine)
+    offerAgents(ctx, service, kernel)
     ctx.effect(() =>
       service.agent.will(
-        createWillPlugin(link, (channel) => agentToJoin(service, engine, channel) !== undefined),
+        createWillPlugin(link, (channel) => agentToJoin(service, kernel, channel) !== undefined),
       ),
     )
-    followHost(ctx, service, engine)
+    followHost(ctx, service, kernel)
     ctx.emit('agentdir/changed', 'host')
     // When it is the host that goes, its runtimes go with it.
     ctx.on('dispose', () => {
-      if (engine.stopped) return
-      engine.arrivals.noteReload()
-      for (const seat of link.seats.values()) seat.hostHasGone = true
+      if (kernel.lifetime.aborted) return
+      link.incoming.noteReload()
+      for (const here of link.channels.values()) here.hostHasGone = true
       link.missed.clear()
       link.cameLate = false
       parent.emit('agentdir/changed', 'host')

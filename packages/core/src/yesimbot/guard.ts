@@ -5,15 +5,13 @@ import type {
   ToolDecision,
   TurnContext,
 } from '@agentdir/host-api'
-import { admitHostCall } from '../kernel/gate/gate'
-import { Refusal } from '../kernel/gate/tool'
 import { endCall } from '../kernel/gate/trace'
 import type { Turn } from '../kernel/turn/turn'
+import { Refusal } from '../kernel/util/tool-errors'
 import { isRecord } from '../kernel/util/values'
-import type { Link } from './link'
-import { noteSpeech } from './output'
-import type { Running } from './running'
-import type { Seat } from './seat'
+import type { HostChannel } from './host-channel'
+import type { HostLink } from './host-link'
+import type { HostTurn } from './host-turn'
 
 /** How a model speaks where the host does not send its text. */
 const REPLY_TOOL = 'send_message'
@@ -26,17 +24,17 @@ const ENDING_TOOLS = ['finalize', 'finish']
  * Takes the host's and other plugins' tools to the gate. It is a plugin of its own because it must
  * come last, where the persona must come first: on G3 a later `allow` cancels a block.
  */
-export function createGuardPlugin(link: Link, key: string): AgentPlugin {
+export function createGuardPlugin(link: HostLink, key: string): AgentPlugin {
   async function beforeToolCall(
     first: ToolCall | ToolDecision,
     second: TurnContext | ToolCall,
   ): Promise<ToolDecision | undefined> {
     const call = 'toolName' in first ? first : callAfter(first, second as ToolCall)
-    const seat = link.seats.get(key)
-    const turn = seat?.running?.turn
-    if (!call || !seat?.running || !turn) return undefined
+    const here = link.channels.get(key)
+    const turn = here?.running?.turn
+    if (!call || !here?.running || !turn) return undefined
     try {
-      await admit(seat, seat.running, turn, call)
+      await admit(here, here.running, turn, call)
       return undefined
     } catch (error) {
       if (error instanceof Refusal) return { type: 'block', reason: error.message }
@@ -45,7 +43,7 @@ export function createGuardPlugin(link: Link, key: string): AgentPlugin {
   }
 
   const afterToolCall = (result: ToolCallResult): void =>
-    complete(link.seats.get(key)?.running, result)
+    complete(link.channels.get(key)?.running, result)
   return { name: 'agentdir-guard', enforce: 'post', beforeToolCall, afterToolCall }
 }
 
@@ -55,11 +53,16 @@ function callAfter(decision: ToolDecision, call: ToolCall): ToolCall | undefined
   return decision.type === 'replace' ? { ...call, args: decision.args } : call
 }
 
-async function admit(seat: Seat, running: Running, turn: Turn, call: ToolCall): Promise<void> {
+async function admit(
+  here: HostChannel,
+  running: HostTurn,
+  turn: Turn,
+  call: ToolCall,
+): Promise<void> {
   const { toolName, toolCallId, args } = call
   // Our own tools get to the gate when they run.
-  if (ENDING_TOOLS.includes(toolName) || seat.told.isOurs(toolName)) return
-  if (toolName === REPLY_TOOL || toolName === RELAY_TOOL) refuseRepeat(running, turn, args)
+  if (ENDING_TOOLS.includes(toolName) || here.prompt.isOurs(toolName)) return
+  if (toolName === REPLY_TOOL || toolName === RELAY_TOOL) refuseRepeat(turn, args)
 
   // A reply always passes. Sent to another channel, it is not a reply.
   const target = isRecord(args) ? args.channel : undefined
@@ -68,9 +71,11 @@ async function admit(seat: Seat, running: Running, turn: Turn, call: ToolCall): 
     // The turn outlasts its last reply for a moment, in which a reload cuts nothing off.
     const isAnswer = isRecord(args) && !args.continue && running.unseen.size === 0
     if (isAnswer) running.asked = []
-    return noteSpeech(seat, running, turn, replyIn(args))
+    running.noteDelivery('unconfirmed')
+    return running.kernel?.steps.noteSpeech(turn, replyIn(args))
   }
-  running.hostCalls.set(toolCallId, await admitHostCall(turn, toolName, args))
+  const record = await running.kernel?.gate.admitHostCall(turn, toolName, args)
+  if (record) running.hostCalls.set(toolCallId, record)
 }
 
 function replyIn(args: unknown): string {
@@ -78,17 +83,17 @@ function replyIn(args: unknown): string {
   return [messages ?? content ?? []].flat().join('\n')
 }
 
-function refuseRepeat(running: Running, turn: Turn, args: unknown): void {
+function refuseRepeat(turn: Turn, args: unknown): void {
   const { messages, content, channel, channelId } = isRecord(args) ? args : {}
   const message = JSON.stringify([messages, content, channel, channelId])
-  if (running.said.has(message)) {
+  if (turn.said.has(message)) {
     turn.stop('repeated-send')
     throw new Refusal('you have sent this already')
   }
-  running.said.add(message)
+  turn.said.add(message)
 }
 
-function complete(running: Running | undefined, outcome: ToolCallResult): void {
+function complete(running: HostTurn | undefined, outcome: ToolCallResult): void {
   const { toolCallId, toolName, args, result, isError } = outcome
   const record = running?.hostCalls.get(toolCallId)
   if (!running?.turn || !record) return

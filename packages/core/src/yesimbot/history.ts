@@ -1,8 +1,8 @@
 import type { AgentEntry } from '@agentdir/host-api'
 import type { Turn } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
+import type { HostChannel } from './host-channel'
 import { takeAnswer } from './output'
-import type { Seat } from './seat'
 import { isEchoOfStop } from './stopped'
 
 // YesImBot has one history for a channel, whoever serves it. So what an agent adds is marked with
@@ -26,29 +26,29 @@ function sessionOf(turn: Turn | undefined): string {
 }
 
 /** `onAppend`: takes note of the model's output, and marks it as the agent's. */
-export function markOutput(seat: Seat, entries: AgentEntry[]): AgentEntry[] {
-  const { running } = seat
+export function markOutput(here: HostChannel, entries: AgentEntry[]): AgentEntry[] {
+  const { running } = here
   if (!running) return entries
 
   return entries.map((entry): OwnedEntry => {
     if (entry.type !== 'message') return entry
     const { data } = entry
     if (data.role !== 'assistant' && data.role !== 'tool') return entry
-    const kept = data.role === 'assistant' ? takeAnswer(seat, running, data) : data
+    const kept = data.role === 'assistant' ? takeAnswer(running, data, here.sendsText) : data
     return { ...entry, data: kept, [OWNER_FIELD]: sessionOf(running.turn) }
   })
 }
 
 /** `transformEntries`: the history as the present agent may see it. */
-export function visibleEntries(seat: Seat, entries: readonly AgentEntry[]): AgentEntry[] {
-  const unseen = seat.running?.unseen
+export function visibleEntries(here: HostChannel, entries: readonly AgentEntry[]): AgentEntry[] {
+  const unseen = here.running?.unseen
   if (unseen?.size) {
     for (const entry of entries) if (entry.type === 'message') unseen.delete(entry.data.id)
   }
-  const turn = seat.current()
+  const turn = here.current()
   const session = sessionOf(turn)
   // What has no mark is the members' talk. A host with session keys has set that apart already.
-  const seesChat = !turn?.options.task?.session || seat.features?.sessionKeys
+  const seesChat = !turn?.options.task?.session || here.features?.sessionKeys
   return entries.filter((entry) => {
     const owner = ownerOf(entry)
     const isVisible = owner === undefined ? seesChat || entry.type !== 'message' : owner === session

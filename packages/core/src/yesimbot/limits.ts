@@ -1,36 +1,36 @@
 import type { YesImBot } from '@agentdir/host-api'
 import type { Snapshot } from '../kernel/agents/snapshot'
+import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
-import type { Engine } from '../kernel/kernel'
 import type { HostLimit } from '../kernel/turn/host'
-import type { Link } from './link'
+import type { HostLink } from './host-link'
 import { findModel } from './model'
 
 /** Some limits show only once the host has set the channel up. */
 export function findLimits(
   service: YesImBot | undefined,
-  link: Link,
+  link: HostLink,
   channel: Channel,
 ): HostLimit[] {
   if (!service) return ['no-host']
   const key = channelKey(channel)
-  const seat = link.seats.get(key)
-  const agent = link.engine?.agentFor(channel)
-  const holdsOther = seat?.frozen && seat.told.agent !== agent?.name
-  // Where the host sets channels up anew, a seat without an agent is about to go.
-  const keepsOurWill = seat?.hasOurWill && !service.agent.refresh
+  const here = link.channels.get(key)
+  const agent = link.kernel?.bindings.agentFor(channel)
+  const holdsOther = here?.frozen && here.prompt.agent !== agent?.name
+  // Where the host sets channels up anew, a here without an agent is about to go.
+  const keepsOurWill = here?.hasOurWill && !service.agent.refresh
   if (!agent) return those({ 'former-persona': holdsOther, 'former-will': keepsOurWill })
 
   return those({
     'not-joined': link.missed.has(key),
-    'maybe-not-joined': link.cameLate && !seat && !link.missed.has(key) && !service.agent.refresh,
+    'maybe-not-joined': link.cameLate && !here && !link.missed.has(key) && !service.agent.refresh,
     'former-persona': holdsOther,
     ...general(service, agent),
-    'frozen-prompt': seat?.frozen,
-    'fixed-model': agent.model && seat?.runtime && !seat.runtime.setModel,
-    'no-images': seat && !seat.hasImageInput,
-    'no-interrupt': seat?.runtime && !seat.runtime.interrupt,
-    'other-will': seat?.hasOtherWill,
+    'frozen-prompt': here?.frozen,
+    'fixed-model': agent.model && here?.runtime && !here.runtime.setModel,
+    'no-images': here && !here.hasImageInput,
+    'no-interrupt': here?.runtime && !here.runtime.interrupt,
+    'other-will': here?.hasOtherWill,
   })
 }
 
@@ -55,12 +55,12 @@ function those(found: Findings): HostLimit[] {
 
 /** Logs each limit once for an agent; those that are a channel's own, once for the channel. */
 export function createLimitReporter(
-  engine: Engine,
+  kernel: Kernel,
 ): (channel: Channel, limits: HostLimit[]) => void {
-  const { log } = engine.services
+  const { log } = kernel
   const reported = new Set<string>()
   return (channel, limits) => {
-    const agent = engine.agentFor(channel)
+    const agent = kernel.bindings.agentFor(channel)
     for (const limit of agent ? limits : []) {
       const isLocal = limit === 'not-joined' || limit === 'other-will'
       const subject = isLocal ? `${agent?.name} (${channelKey(channel)})` : agent?.name

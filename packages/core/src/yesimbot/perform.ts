@@ -2,19 +2,14 @@ import { randomUUID } from 'node:crypto'
 import type { ModelMessage } from '@agentdir/host-api'
 import { type Context, Time } from 'koishi'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
-import type { Engine } from '../kernel/kernel'
-import type { Task } from '../kernel/turn/host'
-import type { Ending } from '../kernel/turn/turns'
+import { type Ending, type HostNeeds, SILENCE, type Task } from '../kernel/turn/host'
 import { OWNER_FIELD, sessionKeyOf } from './history'
-import { linkOf, serviceOf } from './link'
+import { linkOf, serviceOf } from './host-link'
+import type { HostTurn } from './host-turn'
 import { targetOf } from './records'
-import type { Running } from './running'
 
 /** The field of an event of ours that says which of `link.posted` it is. */
 export const POST_FIELD = 'agentdirPost'
-
-/** What a model writes instead of nothing, which many cannot. It is never sent. */
-export const SILENCE = '[silent]'
 
 /** G3 can drop a queued turn without ever resolving its `post`. */
 const GIVE_UP_MS = 30 * Time.minute
@@ -22,32 +17,32 @@ const GIVE_UP_MS = 30 * Time.minute
 /** Has the model carry out an author's prompt in a turn of its own, and waits for what comes of it. */
 export async function perform(
   ctx: Context,
-  engine: Engine,
+  { bindings, now }: HostNeeds,
   channel: Channel,
   task: Task,
 ): Promise<Ending> {
   const link = linkOf(ctx)
   const messenger = serviceOf(ctx)?.messenger
-  const agent = engine.agentFor(channel)?.name
+  const agent = bindings.agentFor(channel)?.name
   if (!messenger || !agent) return failure('no host is running')
   // The host's own persona would answer.
   if (link.missed.has(channelKey(channel))) return failure('host limit not-joined')
 
   // The task would be held up for as long as that turn waits for people.
-  link.seats.get(channelKey(channel))?.listener?.waiting.release()
+  link.channels.get(channelKey(channel))?.listener?.release()
 
   const id = randomUUID()
   const sessionKey = sessionKeyOf(agent, task.session)
-  let running: Running | undefined
+  let running: HostTurn | undefined
   link.posted.set(id, {
-    occasion: { origin: task.origin, caller: task.caller, task: { ...task, id } },
+    cause: { origin: task.origin, caller: task.caller, task: { ...task, id } },
     onStart: (it) => (running = it),
   })
   const event = {
     ...targetOf(channel),
     eventType: `agentdir.${task.origin}`,
     text: `The ${task.origin} ${JSON.stringify(task.name)} was due (run ${id}).`,
-    timestamp: engine.services.now(),
+    timestamp: now(),
     [POST_FIELD]: id,
     [OWNER_FIELD]: sessionKey,
   }

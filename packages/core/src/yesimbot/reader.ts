@@ -1,30 +1,31 @@
 import { posix } from 'node:path'
 import type { Resource, ResourceReader } from '@agentdir/host-api'
 import { imageTypeOf } from '@agentdir/kit'
-import { addressOf, normalizePath } from '../kernel/files/paths'
-import { MAX_READ_BYTES, readBytes, textOf } from '../kernel/files/tree'
 import { MODEL_OUTPUT_CHARS, OVERFLOW_FOLDER } from '../kernel/files/overflow'
-import { ToolError } from '../kernel/gate/tool'
-import type { Seat } from './seat'
+import { addressOf, normalizePath } from '../kernel/files/paths'
+import { MAX_READ_BYTES, textOf } from '../kernel/files/tree'
+import { ToolError } from '../kernel/util/tool-errors'
+import type { HostChannel } from './host-channel'
 
 /** The `agent://` scheme for one channel, which can reach that channel's agent alone. */
-export function agentReader(seat: Seat): ResourceReader {
+export function agentReader(here: HostChannel): ResourceReader {
   return {
     scheme: 'agent',
     prompt: 'agent://<agent>/<path> is one of your own files.',
-    setup: (_resources, uri) => open(seat, uri),
+    setup: (_resources, uri) => open(here, uri),
   }
 }
 
-async function open(seat: Seat, uri: URL): Promise<Resource> {
-  const turn = seat.current()
-  if (!turn) throw new ToolError('no agent serves this channel now')
+async function open(here: HostChannel, uri: URL): Promise<Resource> {
+  const turn = here.current()
+  const files = here.kernel?.files
+  if (!turn || !files) throw new ToolError('no agent serves this channel now')
   if (decodeURIComponent(uri.host) !== turn.agent.name) {
     throw new ToolError(`your files are under ${addressOf(turn.agent, '')}`)
   }
 
   const path = normalizePath(turn.agent, decodeURIComponent(uri.pathname.slice(1)))
-  const bytes = await readBytes(turn, path)
+  const bytes = await files.readBytes(turn, path)
   const filename = posix.basename(path)
   const imageType = imageTypeOf(bytes)
   const text = imageType ? undefined : textOf(path, bytes)
@@ -35,11 +36,11 @@ async function open(seat: Seat, uri: URL): Promise<Resource> {
   const whole = { bytes: Buffer.from(text), filename, mediaType: 'text/plain' }
   if (path.startsWith(OVERFLOW_FOLDER)) return whole
   // Such a host counts offsets in what it is given, so a cut would make them wrong.
-  if (seat.features?.pagedRead && whole.bytes.length <= MAX_READ_BYTES) {
+  if (here.features?.pagedRead && whole.bytes.length <= MAX_READ_BYTES) {
     return { ...whole, pageLength: MODEL_OUTPUT_CHARS }
   }
   return {
     ...whole,
-    bytes: Buffer.from(turn.services.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)),
+    bytes: Buffer.from(files.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)),
   }
 }

@@ -1,10 +1,10 @@
 import type { ChannelScope, EventRecord, MessageRecord } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
 import type { Caller, Channel } from '../kernel/koishi/channel'
-import type { Engine } from '../kernel/kernel'
-import type { Occasion } from '../kernel/turn/turn'
+import type { Members } from '../kernel/koishi/members'
+import type { Cause } from '../kernel/turn/turn'
 import type { Heard } from '../kernel/will/policy'
-import { type Link, sentKey } from './link'
+import { type HostLink, sentKey } from './host-link'
 
 /** The values of a record's `channel.type`. */
 const TEXT = 0
@@ -45,24 +45,23 @@ export function targetOf({
 }
 
 /** A message whose session cannot be found has a sender, but no rights. */
-export function occasionOfRecord(
+export function causeOfRecord(
   record: MessageRecord,
-  engine: Engine,
-): Occasion & { caller: Caller } {
+  link: HostLink,
+  members: Members,
+): Cause & { caller: Caller } {
   const { id, name = id } = record.user
-  const session = engine.arrivals
+  const session = link.incoming
     .in(channelOfRecord(record))
     .find(({ event }) => event.message?.id === record.messageId && event.user?.id === id)
-  const caller = session
-    ? engine.members.callerOf(session)
-    : { id, name, isAdmin: false, authority: 0 }
+  const caller = session ? members.callerOf(session) : { id, name, isAdmin: false, authority: 0 }
   return { origin: 'message', caller, session }
 }
 
 export function heardOfRecord(
   record: MessageRecord,
   session: Session | undefined,
-  link: Link,
+  link: HostLink,
   busy: boolean,
 ): Heard {
   const { platform, selfId, channel, user, messageId } = record

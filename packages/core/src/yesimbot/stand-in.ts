@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { MessageInput, YesImBot } from '@agentdir/host-api'
-import type { Engine } from '../kernel/kernel'
-import type { Occasion } from '../kernel/turn/turn'
+import type { Kernel } from '../kernel/kernel'
+import type { Cause } from '../kernel/turn/turn'
+import { keepImages } from './collaboration'
+import type { HostChannel } from './host-channel'
+import type { HostLink } from './host-link'
 import { POST_FIELD } from './perform'
 import { heardOfRecord, targetOf } from './records'
-import { keepImages } from './requests'
-import type { Seat } from './seat'
 
 /**
  * On G1, a channel that a `post` set up has the host's default Will for good, so a schedule that
@@ -14,33 +15,34 @@ import type { Seat } from './seat'
  */
 export async function standInForWill(
   service: YesImBot,
-  engine: Engine,
-  seat: Seat,
+  link: HostLink,
+  kernel: Kernel,
+  here: HostChannel,
   input: MessageInput,
-  occasion: Occasion,
+  cause: Cause,
 ): Promise<void> {
-  const turn = seat.newTurn(occasion)
+  const turn = here.newTurn(cause)
   if (!turn) return
-  const isBusy = seat.running !== undefined && !seat.isWaiting
-  const heard = heardOfRecord(input.data, occasion.session, seat.link, isBusy)
-  const { id, reason, speak } = await engine.decider.decide(turn, heard, () =>
-    keepImages(seat, input),
+  const isBusy = here.running !== undefined && !here.isWaiting
+  const heard = heardOfRecord(input.data, cause.session, link, isBusy)
+  const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
+    keepImages(here, input),
   )
-  if (speak) occasion.decision = { id, reason }
+  if (speak) cause.decision = { id, reason }
   if (!speak || heard.direct || heard.mentionsBot) return
 
   const postId = randomUUID()
-  seat.link.posted.set(postId, { occasion })
+  link.posted.set(postId, { cause })
   const event = {
-    ...targetOf(seat.channel),
+    ...targetOf(here.channel),
     eventType: 'agentdir.addressed',
     text: 'The latest message is meant for you.',
-    timestamp: engine.services.now(),
+    timestamp: kernel.now(),
     [POST_FIELD]: postId,
   }
   // Not awaited: the turn that this starts waits for the present decision.
   service.messenger
     .post(event, { ifBusy: 'join' })
-    .catch((error) => engine.services.log.unexpected('cannot start a turn', error))
-    .finally(() => seat.link.posted.delete(postId))
+    .catch((error) => kernel.log.unexpected('cannot start a turn', error))
+    .finally(() => link.posted.delete(postId))
 }

@@ -1,7 +1,7 @@
 import { Context } from 'koishi'
 import type { HostState } from '../kernel/turn/host'
 import { isRecord } from '../kernel/util/values'
-import { serviceOf } from './link'
+import { serviceOf } from './host-link'
 import { findModel } from './model'
 
 /** In the order in which they take the service. A `~` marks an entry that is switched off. */

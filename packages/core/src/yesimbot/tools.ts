@@ -1,37 +1,27 @@
 import type { AgentTool, InputSchema, ToolContext } from '@agentdir/host-api'
 import type { SchemaObject } from 'ajv'
-import { briefingOf, MODEL_TOOLS } from '../kernel/reply/briefing'
-import { callFromModel } from '../kernel/gate/gate'
-import type { Tool } from '../kernel/gate/tool'
 import type { Image } from '../kernel/code/images'
-import { directTool } from '../features/mcp/tool'
-import { tidyInput } from '../kernel/gate/model-tool'
-import type { Seat } from './seat'
-import { NOTHING_TO_OFFER } from './told'
+import type { OfferedTool } from '../kernel/gate/toolbox'
+import type { HostChannel } from './host-channel'
+import { NOTHING_TO_OFFER } from './host-prompt'
 
 /** A host that freezes its list gets every fixed tool, since a later edit could not add one. */
-export function hostTools(seat: Seat): AgentTool[] {
-  const turn = seat.current()
-  const descriptions = seat.told.toolDescriptions(turn)
-  const fixed = MODEL_TOOLS.flatMap((tool): AgentTool | [] => {
-    const description =
-      descriptions.get(tool.name) ?? (seat.frozen && !tool.optional && NOTHING_TO_OFFER)
-    if (!description) return []
-    return {
-      name: tool.name,
-      description,
-      inputSchema: toInputSchema(tool.schema),
-      execute: (input, context) => execute(seat, tool.name, tool, tidyInput(input), context),
-      ...(tool.waits && { waits: true, terminal: () => seat.listener?.waiting.isOver ?? false }),
-    }
+export function hostTools(here: HostChannel): AgentTool[] {
+  const { tools: descriptions, direct = [] } = here.briefing() ?? {}
+  const fixed = (here.kernel?.tools.modelTools ?? []).flatMap((tool) => {
+    const { name, optional, waits } = tool
+    const description = descriptions?.get(name) ?? (here.frozen && !optional && NOTHING_TO_OFFER)
+    return description ? { name, description, schema: tool.schema, waits } : []
   })
-  const direct = (turn ? briefingOf(turn).direct : []).map((offer): AgentTool => ({
-    name: offer.name,
-    description: offer.description,
-    inputSchema: toInputSchema(offer.schema),
-    execute: (input, context) => execute(seat, offer.name, directTool(offer), input, context),
+  const offered: OfferedTool[] = [...fixed, ...direct]
+  here.prompt.noteTools(offered)
+  return offered.map((tool) => ({
+    name: tool.name,
+    description: tool.description,
+    inputSchema: toInputSchema(tool.schema),
+    execute: (input, context) => execute(here, tool, input, context),
+    ...(tool.waits && { waits: true, terminal: () => here.listener?.isOver ?? false }),
   }))
-  return [...fixed, ...direct]
 }
 
 /**
@@ -44,33 +34,34 @@ function toInputSchema(schema: SchemaObject): InputSchema {
 }
 
 async function execute(
-  seat: Seat,
-  offeredAs: string,
-  tool: Tool,
+  here: HostChannel,
+  offered: OfferedTool,
   input: unknown,
   { turnId, abortSignal }: ToolContext,
 ): Promise<string> {
-  const turn = turnId ? seat.enter(turnId).turn : seat.current()
-  if (!turn) return 'Error: no agent serves this channel now. Answer without this tool.'
+  const turn = turnId ? here.enter(turnId).turn : here.current()
+  // Looked up anew, since a host may keep its list through a reload of the plugin.
+  const answer = turn && here.kernel?.steps.call(turn, offered, input)
+  if (!turn || !answer) return 'Error: no agent serves this channel now. Answer without this tool.'
 
   const end = (): void => turn.end()
   abortSignal?.addEventListener('abort', end)
   try {
-    const { text, images } = await callFromModel(turn, tool, input)
-    const notes = await Promise.all(images.map((image) => keepImage(seat, offeredAs, image)))
+    const { text, images } = await answer
+    const notes = await Promise.all(images.map((image) => keepImage(here, offered.name, image)))
     return [text, ...notes].join('\n')
   } finally {
     abortSignal?.removeEventListener('abort', end)
   }
 }
 
-async function keepImage(seat: Seat, tool: string, image: Image): Promise<string> {
+async function keepImage(here: HostChannel, tool: string, image: Image): Promise<string> {
   const { bytes, mediaType } = image
-  const address = await seat.resources.artifacts.forTool(tool).put(bytes, { mediaType })
+  const address = await here.resources.artifacts.forTool(tool).put(bytes, { mediaType })
   const howToPost = `To post it in the chat, write <img src="${address}"/>`
-  if (!seat.hasImageInput) return `[An image that you cannot be shown. ${howToPost}]`
+  if (!here.hasImageInput) return `[An image that you cannot be shown. ${howToPost}]`
   // Only YesImBot's own `read` knows whether its model would fail over an image.
-  if (!seat.features?.anyImages) return `[An image. To look at it, read ${address} . ${howToPost}]`
-  seat.running?.images.push(image)
+  if (!here.features?.anyImages) return `[An image. To look at it, read ${address} . ${howToPost}]`
+  here.running?.images.push(image)
   return `[An image, shown below. ${howToPost}]`
 }

@@ -1,15 +1,15 @@
 import { lstat, mkdir, realpath, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { type Diagnostic, namesakeOf } from '@agentdir/directory'
-import { findAgent, inLanguage } from './agents'
+import { inLanguage } from '../../kernel/agents/health'
+import type { Kernel } from '../../kernel/kernel'
+import { exists, isInside } from '../../kernel/util/files'
+import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { contentOf, encode, type FileContent, readContent, replaceFile } from './content'
 import { EditError, explaining } from './messages'
 import { locate, locateContent, locateFree, locateNew } from './paths'
 import { Trash, type TrashItem } from './trash'
 import { type FileEntry, listTree, move } from './tree'
-import type { Engine } from '../../kernel/kernel'
-import { exists, isInside } from '../../kernel/util/files'
-import { KeyedLock } from '../../kernel/util/keyed-lock'
 
 export type { FileContent, FileEntry, TrashItem }
 
@@ -43,8 +43,8 @@ export class FilesApi {
   private readonly bin: Trash
   private readonly locks = new KeyedLock()
 
-  constructor(private readonly engine: Engine) {
-    const { dataDir, now } = engine.services
+  constructor(private readonly kernel: Pick<Kernel, 'agents' | 'dataDir' | 'now'>) {
+    const { dataDir, now } = kernel
     this.bin = new Trash(join(dataDir, 'trash'), now)
   }
 
@@ -52,7 +52,7 @@ export class FilesApi {
   list(agent: string, locale = 'en-US'): Promise<FileListing> {
     return this.within(agent, agent, async (folder) => {
       const entries = await listTree(folder)
-      const { diagnostics, refused, snapshot } = await findAgent(this.engine.agents, agent)
+      const { diagnostics, refused, snapshot } = await this.kernel.agents.find(agent)
       const serving = !refused ? 'latest' : snapshot ? 'earlier' : 'none'
       return { entries, diagnostics: inLanguage(diagnostics, locale), serving }
     })
@@ -123,10 +123,10 @@ export class FilesApi {
 
   /** Moves an agent's folder to the trash. Its bindings, approvals and data stay. */
   removeAgent(agent: string): Promise<TrashItem> {
-    const { agents, root } = this.engine
+    const { agents } = this.kernel
     return this.inOrder(agent, async () => {
-      await findAgent(agents, agent)
-      const item = await this.bin.put(join(root, agent), { agent, reason: 'deleted' })
+      await agents.find(agent)
+      const item = await this.bin.put(join(agents.root, agent), { agent, reason: 'deleted' })
       await agents.scan()
       return item
     })
@@ -139,7 +139,7 @@ export class FilesApi {
 
   /** Puts an item of the trash back where it was. It refuses if that name is taken. */
   async restore(id: string): Promise<void> {
-    const { agents, root } = this.engine
+    const { agents } = this.kernel
     const item = await this.bin.find(id)
     const { agent, path } = item
     if (path !== undefined) {
@@ -148,10 +148,10 @@ export class FilesApi {
       )
     }
     return this.inOrder(agent, async () => {
-      if (await exists(join(root, agent))) throw new EditError('exists', { path: agent })
-      const other = namesakeOf(join(root, agent))
+      if (await exists(join(agents.root, agent))) throw new EditError('exists', { path: agent })
+      const other = namesakeOf(join(agents.root, agent))
       if (other) throw new EditError('other-case', { path: agent, other })
-      await this.bin.takeOut(item, join(root, agent))
+      await this.bin.takeOut(item, join(agents.root, agent))
       await agents.scan()
       // The trash has changed even if the agent's arrival was noticed sooner.
       await agents.reload(agent)
@@ -160,10 +160,10 @@ export class FilesApi {
 
   /** `subject` is what a failure of the file system is said to be about. */
   private within<T>(agent: string, subject: string, work: Work<T>): Promise<T> {
-    const { agents, root } = this.engine
+    const { agents } = this.kernel
     return explaining(subject, async () => {
-      await findAgent(agents, agent)
-      return work(await realpath(join(root, agent)))
+      await agents.find(agent)
+      return work(await realpath(join(agents.root, agent)))
     })
   }
 
@@ -174,7 +174,7 @@ export class FilesApi {
 
   private async change<T>(agent: string, subject: string, work: Work<T>): Promise<T> {
     const result = await this.inOrder(subject, () => this.within(agent, subject, work))
-    await this.engine.agents.reload(agent)
+    await this.kernel.agents.reload(agent)
     return result
   }
 }

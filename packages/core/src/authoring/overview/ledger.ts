@@ -1,11 +1,13 @@
 import { imageTypeOf } from '@agentdir/kit'
-import type { Engine } from '../../kernel/kernel'
+import type { Context } from 'koishi'
+import type { Kernel } from '../../kernel/kernel'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { type LedgerRow, toRow } from '../../kernel/ledger/rows'
 import { findRecord, type LedgerQuery, listRecords } from '../../kernel/ledger/search'
 import { badValue } from '../../kernel/ledger/texts'
-import { type RecordedTest, recordTest } from '../testing/record-test'
 import type { FilesApi } from '../editing/api'
+import { type RecordedTest, recordTest } from '../testing/record-test'
+import type { Assemble } from '../testing/stage'
 
 export type { LedgerOutcome } from '../../kernel/ledger/outcomes'
 export type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
@@ -40,24 +42,26 @@ export interface TokenUsage {
 /** `ctx.agentdir.ledger`: what was decided, done and spent. */
 export class LedgerApi {
   constructor(
-    private readonly engine: Engine,
+    private readonly ctx: Context,
+    private readonly kernel: Pick<Kernel, 'agents' | 'ledger' | 'spend'>,
     private readonly files: FilesApi,
+    private readonly assemble: Assemble,
   ) {}
 
   /** A page of turns and quiet decisions, explained in `locale`. */
   async list(query: LedgerQuery = {}, locale = 'en-US'): Promise<LedgerPage> {
-    const { ctx, ledger } = this.engine.services
+    const { ledger } = this.kernel
     const { records, ...cursors } = await listRecords(ledger, query ?? {})
-    return { rows: records.map((record) => toRow(ctx, record, locale)), ...cursors }
+    return { rows: records.map((record) => toRow(this.ctx, record, locale)), ...cursors }
   }
 
   /** The turn or quiet decision of a row's `turnId`. It rejects if the ledger has none. */
   async get(id: string, locale = 'en-US'): Promise<LedgerEntry> {
-    const { ctx, ledger } = this.engine.services
+    const { ledger } = this.kernel
     const { record, images } = await findRecord(ledger, id)
     const listed = (record.kind === 'turn' && record.images) || []
     return {
-      row: toRow(ctx, record, locale),
+      row: toRow(this.ctx, record, locale),
       record,
       images: listed.map((_, index) => dataUrlOf(images.get(index))),
     }
@@ -66,12 +70,12 @@ export class LedgerApi {
   /** Of one agent, or of the whole bot. */
   async usage(agent?: string): Promise<TokenUsage> {
     if (agent !== undefined && typeof agent !== 'string') throw badValue('agent', agent)
-    const { agents, services } = this.engine
+    const { agents, spend } = this.kernel
     const snapshots = agents.snapshots().filter(({ name }) => !agent || name === agent)
     const timezones = snapshots.map(({ timezone }) => timezone)
     return {
-      days: await services.spend.history({ agent, timezones, days: USAGE_DAYS }),
-      budget: snapshots.reduce((sum, it) => sum + services.spend.capOf(it, 'agent'), 0),
+      days: await spend.history({ agent, timezones, days: USAGE_DAYS }),
+      budget: snapshots.reduce((sum, it) => sum + spend.capOf(it, 'agent'), 0),
     }
   }
 
@@ -80,8 +84,8 @@ export class LedgerApi {
    * for members. The test is tried first; if it cannot pass, this rejects and writes nothing.
    */
   async saveAsTest(id: string, locale = 'en-US'): Promise<RecordedTest> {
-    const { record } = await findRecord(this.engine.services.ledger, id)
-    const test = await recordTest(this.engine, record, locale)
+    const { record } = await findRecord(this.kernel.ledger, id)
+    const test = await recordTest(this.assemble, this.kernel, record, locale)
     await this.files.create(record.agent, test.file, test.text)
     return test
   }

@@ -1,6 +1,6 @@
 import { Time } from 'koishi'
+import type { Kernel } from '../../kernel/kernel'
 import type { Channel } from '../../kernel/koishi/channel'
-import type { Engine } from '../../kernel/kernel'
 import type { HostState } from '../../kernel/turn/host'
 
 /** What a new bot goes through, in order. */
@@ -17,32 +17,32 @@ export interface Setup {
 const SANDBOX: Channel = { platform: 'sandbox', channelId: '@', selfId: 'koishi', direct: true }
 
 /** Gives a way to ask how far the bot is set up. */
-export function followSetup(engine: Engine): () => Promise<Setup> {
-  const { agents, bindings } = engine
+export function followSetup(kernel: Kernel): () => Promise<Setup> {
+  const { agents, bindings } = kernel
   let hello = false
 
   return async () => {
-    hello ||= await hasAnswered(engine)
-    const host = engine.host.state()
+    hello ||= await hasAnswered(kernel)
+    const host = kernel.host.state()
     const done = {
       model: host.model?.isKnown ?? false,
       agent: agents.snapshots().length > 0,
-      binding: [...bindings.agents()].some((name) => agents.get(name)?.snapshot),
+      binding: [...bindings.names()].some((name) => agents.get(name)?.snapshot),
       hello,
     }
-    return { done, host, sandboxAgent: engine.agentFor(SANDBOX)?.name }
+    return { done, host, sandboxAgent: kernel.bindings.agentFor(SANDBOX)?.name }
   }
 }
 
 /** A hello that fails, as over a wrong API key, does not count. */
-async function hasAnswered({ visits, services }: Engine): Promise<boolean> {
+async function hasAnswered({ visits, ledger, now }: Kernel): Promise<boolean> {
   const spoken = (await visits.all()).filter((visit) => visit.spoken)
   if (spoken.length === 0) return false
   // The ledger forgets, and a bot that has long been in use is not new for having been idle.
-  const since = services.now() - Time.day
+  const since = now() - Time.day
   if (spoken.some((visit) => visit.since < since)) return true
 
-  for await (const turn of services.ledger.read({ kind: 'turn', since })) {
+  for await (const turn of ledger.read({ kind: 'turn', since })) {
     if (turn.kind === 'turn' && turn.origin === 'message' && turn.outcome === 'done') return true
   }
   return false

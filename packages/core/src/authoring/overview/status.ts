@@ -1,16 +1,16 @@
 import type { Diagnostic } from '@agentdir/directory'
-import { errorsFirst, type Health, healthOf } from '../../kernel/agents/health'
+import type { Features } from '../../features'
+import type { McpStatus } from '../../features/mcp'
+import type { ScheduleOutlook } from '../../features/schedules'
+import { errorsFirst, type Health, healthOf, inLanguage } from '../../kernel/agents/health'
 import type { AgentEntry } from '../../kernel/agents/registry'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { type PromptTokens, promptTokensOf } from '../inspect/prompt-tokens'
-import type { KnownChannel } from '../../kernel/bindings/known'
-import { entryNamed, inLanguage } from '../editing/agents'
-import type { Engine } from '../../kernel/kernel'
+import { type AgentLimit, type DescribedLimit, limitsOf } from '../../kernel/api/limits'
+import type { KnownChannel } from '../../kernel/bindings/rosters'
 import { summaryOf } from '../../kernel/grants/requests'
+import type { Kernel } from '../../kernel/kernel'
 import type { HostLimit, HostState } from '../../kernel/turn/host'
-import type { McpStatus } from '../../features/mcp/servers'
-import { type AgentLimit, type DescribedLimit, limitsOf } from './limits'
-import { outlookOf, type ScheduleOutlook } from '../../features/schedules/outlook'
+import { type PromptTokens, promptTokensOf } from '../inspect'
 import { followSetup, type Setup, type SetupStep } from './setup'
 
 export type { AgentLimit, DescribedLimit, Health, HostLimit, HostState }
@@ -66,30 +66,35 @@ export class StatusApi {
   readonly setup: () => Promise<Setup>
   private readonly costs = new WeakMap<Snapshot, PromptTokens>()
 
-  constructor(private readonly engine: Engine) {
-    this.setup = followSetup(engine)
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly features: Pick<Features, 'mcp' | 'schedules'>,
+  ) {
+    this.setup = followSetup(kernel)
   }
 
   /** Every agent, by name. */
   async agents(): Promise<AgentOverview[]> {
-    const entries = this.engine.agents.list()
+    const entries = this.kernel.agents.list()
     const channels = await this.channelsByAgent()
-    const visits = await this.engine.visits.ofEach(entries.map(({ name }) => name))
+    const visits = await this.kernel.visits.ofEach(entries.map(({ name }) => name))
     return entries.map((entry, index) => {
       const { name, snapshot } = entry
-      const schedules = snapshot ? outlookOf(this.engine, snapshot, visits[index] ?? []) : []
+      const schedules = snapshot
+        ? this.features.schedules.outlookOf(snapshot, visits[index] ?? [])
+        : []
       return this.overviewOf(entry, channels.get(name), schedules)
     })
   }
 
   /** One agent in full. It rejects if there is none of that name. */
   async agent(name: string, locale = 'en-US'): Promise<AgentSummary> {
-    const { agents, visits, services } = this.engine
-    const entry = entryNamed(agents, name)
+    const { agents, visits, grants } = this.kernel
+    const entry = agents.require(name)
     const { snapshot: agent } = entry
     const channels = (await this.channelsByAgent()).get(name)
-    const schedules = agent ? outlookOf(this.engine, agent, await visits.of(name)) : []
-    const pending = agent ? services.grants.pending(agent).map(summaryOf) : []
+    const schedules = agent ? this.features.schedules.outlookOf(agent, await visits.of(name)) : []
+    const pending = agent ? grants.pending(agent).map(summaryOf) : []
     return {
       ...this.overviewOf(entry, channels, schedules),
       ...partsOf(agent),
@@ -97,17 +102,17 @@ export class StatusApi {
       timezone: agent?.timezone,
       diagnostics: errorsFirst(inLanguage(entry.diagnostics, locale)),
       pending: pending.map(({ kind, name }) => ({ kind, name })),
-      servers: agent ? services.mcp.statusOf(agent) : [],
+      servers: agent ? this.features.mcp.statusOf(agent) : [],
       schedules,
-      limits: agent ? limitsOf(this.engine.host, agent, channels ?? [], locale) : [],
+      limits: agent ? limitsOf(this.kernel.host, agent, channels ?? [], locale) : [],
     }
   }
 
   /** It has an entry for every agent that a binding names, even if no channel is known for it. */
   private async channelsByAgent(): Promise<Map<string, KnownChannel[]>> {
-    const all = await this.engine.known.all()
-    const { bindings } = this.engine
-    const served = new Map([...bindings.agents()].map((name) => [name, [] as KnownChannel[]]))
+    const all = await this.kernel.known.all()
+    const { bindings } = this.kernel
+    const served = new Map([...bindings.names()].map((name) => [name, [] as KnownChannel[]]))
     for (const known of all) served.get(bindings.find(known.channel)?.agent ?? '')?.push(known)
     return served
   }
@@ -117,9 +122,9 @@ export class StatusApi {
     channels: KnownChannel[] | undefined,
     schedules: ScheduleOutlook[],
   ): AgentOverview {
-    const { grants, mcp } = this.engine.services
+    const { grants } = this.kernel
     const { name, snapshot: agent, diagnostics } = entry
-    const servers = agent ? mcp.statusOf(agent) : []
+    const servers = agent ? this.features.mcp.statusOf(agent) : []
     return {
       name,
       description: agent?.description,

@@ -1,15 +1,13 @@
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { Ledger } from '../../kernel/ledger/ledger'
-import enUS from '../../kernel/locales/en-US.yml'
-import zhCN from '../../kernel/locales/zh-CN.yml'
-import { textFrom } from '../../kernel/util/localized'
+import { kernelText } from '../../kernel/locales'
 import { type ChannelReplay, replay, type ReplayOptions } from './replay'
 import type { Verdict } from './simulate'
 
 export type { ChannelReplay, ReplayedMessage, ReplayOptions, Tally } from './replay'
 export type { Verdict } from './simulate'
 
-const reasonText = textFrom(enUS, zhCN, 'agentdir.reasons')
+const reasonText = kernelText('agentdir.reasons')
 
 /** Replays from a ledger's folder, and changes nothing there. Its bot may be running. */
 export async function replayLedger(

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { promptTokensOf } from '../inspect/prompt-tokens'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
 import type { Ledger } from '../../kernel/ledger/ledger'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import { promptTokensOf } from '../inspect'
 import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
 
 /** How long a turn is taken to last in a channel that has had none. */

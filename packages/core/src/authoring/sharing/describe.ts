@@ -1,5 +1,5 @@
 import { formatDiagnostic, localizeImportNote } from '@agentdir/directory'
-import { type Request, summaryOf } from '../../kernel/grants/requests'
+import { type GrantRequest, summaryOf } from '../../kernel/grants/requests'
 import type { Installed } from './install'
 import { requestText, text } from './messages'
 
@@ -26,7 +26,7 @@ export function describeInstall(installed: Installed, locale: string): string[] 
 }
 
 /** What a request would allow, in plain words. */
-export function requestLine(request: Request, locale: string): string {
+export function requestLine(request: GrantRequest, locale: string): string {
   const summary = summaryOf(request)
   const variables = summary.variables && requestText(locale, 'variables', summary)
   return requestText(locale, summary.kind, summary) + variables

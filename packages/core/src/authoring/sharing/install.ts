@@ -10,12 +10,12 @@ import {
   writeFolder,
 } from '@agentdir/directory'
 import { messageOf, unlessMissing } from '@agentdir/kit'
-import { move } from '../editing/tree'
-import { type Request, requestsOf } from '../../kernel/grants/requests'
+import { writeStamp } from '../../kernel/agents/stamp'
+import { type GrantRequest, requestsOf } from '../../kernel/grants/requests'
 import { isInside } from '../../kernel/util/files'
+import { move } from '../editing/tree'
 import { SharingError } from './messages'
 import { type Item, pickItem, readSource, type Source } from './source'
-import { writeStamp } from '../../kernel/agents/stamp'
 import { validate } from './validate'
 
 /** Under the root, where a bot ignores whatever begins with a dot. */
@@ -52,7 +52,7 @@ export interface Installed {
   existed: boolean
   /** Where the version that it replaced is now. */
   backup?: string
-  requests: Request[]
+  requests: GrantRequest[]
   /** Whether a binding, or `trusted`, names the agent. */
   bound: boolean
   trusted: boolean

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { formatDiagnostic, LIMITS, localizeImportNote, safeName } from '@agentdir/directory'
-import { Time } from 'koishi'
+import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import type { Engine } from '../../kernel/kernel'
 import { type ShownRequest, showRequest } from '../../kernel/grants/shown'
+import type { Kernel } from '../../kernel/kernel'
 import { MAX_BYTES } from './bundle'
 import { isGitUrl } from './git'
 import { install, type Installed, type InstallOptions } from './install'
@@ -15,6 +15,8 @@ const MAX_STAGED = 4
 const KEEP_MS = 30 * Time.minute
 /** The refusals whose usual wording names options of the command line. */
 const REWORDED = ['bad-name', 'which-agent', 'exists', 'name-bound', 'name-trusted']
+
+type Parts = Pick<Kernel, 'agents' | 'bindings' | 'grants'>
 
 /** What an install would do, for a person to agree to. */
 export interface InstallPreview extends Omit<Installed, 'requests' | 'warnings' | 'dropped'> {
@@ -36,8 +38,11 @@ export class Staging {
     ttlAutopurge: true,
   })
 
-  constructor(private readonly engine: Engine) {
-    engine.services.ctx.on('dispose', () => this.sources.clear())
+  constructor(
+    ctx: Context,
+    private readonly kernel: Parts,
+  ) {
+    ctx.on('dispose', () => this.sources.clear())
   }
 
   /** Begins to read an uploaded file or to fetch a git URL, and gives an id for the other methods. */
@@ -75,7 +80,7 @@ export class Staging {
   /** As `ctx.agentdir.install`. */
   async install(id: string, options?: InstallOptions): Promise<Installed> {
     try {
-      return await installAndLoad(this.engine, await this.sourceWith(id), options)
+      return await installAndLoad(this.kernel, await this.sourceWith(id), options)
     } catch (error) {
       if (!(error instanceof SharingError) || !REWORDED.includes(error.code)) throw error
       throw new SharingError(`staged-${error.code}`, error.params)
@@ -95,11 +100,11 @@ export class Staging {
 
 /** Installs into a running bot. */
 export async function installAndLoad(
-  { root, agents, bindings, services }: Engine,
+  { agents, bindings, grants }: Parts,
   source: string | Source,
   options?: InstallOptions,
 ): Promise<Installed> {
-  const destination = { root, bound: [...bindings.agents()], trusted: services.grants.trusted }
+  const destination = { root: agents.root, bound: [...bindings.names()], trusted: grants.trusted }
   const installed = await install(source, destination, options)
   if (installed.dryRun) return installed
   await (installed.kind === 'agent' ? agents.scan() : agents.reload(installed.agent))

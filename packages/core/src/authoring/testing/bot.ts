@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import type { AgentEvent } from '@agentdir/directory'
 import { Bot, type Context, h, MessageEncoder, type Session } from 'koishi'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import { wordsOf } from '../../kernel/ledger/transcript'
@@ -6,6 +7,12 @@ import { wordsOf } from '../../kernel/ledger/transcript'
 export const PLATFORM = 'test'
 export const BOT_ID = 'bot'
 const MENTION = /^@bot(?![\w-])\s*/
+
+export const NOTICE_TYPES: Record<AgentEvent['name'], string> = {
+  'member-joined': 'guild-member-added',
+  'member-left': 'guild-member-removed',
+  poke: 'notice',
+}
 
 class Encoder extends MessageEncoder {
   private words: string[] = []
@@ -52,6 +59,15 @@ export class TestBot extends Bot {
     if (channel.guildId) session.guildId = channel.guildId
     session.content = h.escape(text).replace(MENTION, `${h.at(BOT_ID)} `)
     return session as unknown as Session
+  }
+
+  /** Tells Koishi of an event, in the form that OneBot's adapter gives it. */
+  announce(name: AgentEvent['name'], channel: Channel, { id, name: nick }: Caller): void {
+    const session = this.session({ type: NOTICE_TYPES[name], user: { id, name: nick } })
+    session.channelId = channel.channelId
+    if (channel.guildId) session.guildId = channel.guildId
+    if (name === 'poke') Object.assign(session, { subtype: 'poke', targetId: BOT_ID })
+    this.dispatch(session)
   }
 
   /** Resolves when Koishi has dealt with the message. */

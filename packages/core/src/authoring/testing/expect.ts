@@ -9,7 +9,7 @@ import {
   type Patterns,
   regexOf,
 } from './format'
-import { flatten, only, type Scene } from './scene'
+import { flatten, only, type Scene } from './recorder'
 import type { Texts } from './texts'
 
 const MAX_SHOWN_CHARS = 500

@@ -1,5 +1,7 @@
+import type { AgentEvent } from '@agentdir/directory'
 import type { SchemaObject } from 'ajv'
 import { objectSchema } from '../../kernel/gate/tool'
+import { NOTICE_TYPES } from './bot'
 import type { Path } from './located'
 
 // What a file in tests/ may say, as types and as the schema that checks them.
@@ -43,6 +45,7 @@ export interface ModelStep {
 export interface Step {
   say?: Scalar
   wait?: Scalar
+  event?: AgentEvent['name']
   run?: string
   eval?: string
   from?: Scalar
@@ -72,7 +75,7 @@ export class Mistake extends Error {
   }
 }
 
-export const STEP_KINDS = ['say', 'wait', 'run', 'eval'] as const
+export const STEP_KINDS = ['say', 'wait', 'event', 'run', 'eval'] as const
 
 export function listOf<T>(value: OneOrMore<T> | undefined): T[] {
   if (value === undefined) return []
@@ -118,6 +121,7 @@ const modelStep = objectSchema({ say: scalar, call: text, input: object, pause: 
 const step = objectSchema({
   say: scalar,
   wait: scalar,
+  event: { enum: Object.keys(NOTICE_TYPES) },
   run: text,
   eval: text,
   from: scalar,

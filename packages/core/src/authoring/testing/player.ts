@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { parseDuration } from '@agentdir/directory'
+import { type AgentEvent, parseDuration } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
-import type { Channel } from '../../kernel/koishi/channel'
-import { callFromPerson } from '../../kernel/gate/gate'
-import { Refusal, type Tool } from '../../kernel/gate/tool'
+import { evalJsCode } from '../../features/code'
 import type { Pending } from '../../kernel/gate/confirmations'
-import { evalJsCode } from '../../features/code/eval-js-code'
-import { scriptTool } from '../../kernel/scripts/script'
+import { scriptTool } from '../../kernel/gate/script'
+import type { Tool } from '../../kernel/gate/tool'
+import { withOwn } from '../../kernel/gate/toolbox'
+import { type Caller, type Channel, isNamed } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
+import { formatTime } from '../../kernel/util/time'
+import { Refusal } from '../../kernel/util/tool-errors'
 import { BOT_ID, PLATFORM } from './bot'
 import { Mistake, type Step } from './format'
-import type { Scene } from './scene'
+import type { Scene } from './recorder'
 import type { Stage } from './stage'
-import { passTime } from './wait'
 
 const POLL_MS = 2
+const MAX_RUNS = 1000
 const GROUP_ID = 'group'
 
 /** Plays a conversation's steps on a stage, one after another. */
@@ -74,19 +76,15 @@ export class Player {
   }
 
   private questions(): Pending[] {
-    const { engine, recorder } = this.stage
-    const all = recorder.turns.flatMap(({ channel }) => engine.services.confirmations.in(channel))
+    const { kernel, recorder } = this.stage
+    const all = recorder.turns.flatMap(({ channel }) => kernel.confirmations.in(channel))
     return [...new Set(all)].filter(({ messageIds }) => messageIds.length > 0)
   }
 
   /** Those that stand at a `pause`, or in `waitForInput`. */
   private heldTurns(): Turn[] {
-    const { engine, scriptedHost } = this.stage
-    return engine.turns
-      .list()
-      .filter(
-        (turn) => scriptedHost?.isPaused(turn) || engine.services.collaboration.isWaiting(turn),
-      )
+    const { kernel, scriptedHost } = this.stage
+    return kernel.turns.list().filter((it) => scriptedHost?.isPaused(it) || it.listener?.isWaiting)
   }
 
   private waitCount(): number {
@@ -100,16 +98,57 @@ export class Player {
 
   private async act(step: Step): Promise<void> {
     const { stage, channel } = this
-    if (step.wait !== undefined) {
-      return passTime(stage, channel, parseDuration(String(step.wait)) ?? 0)
+    if (step.wait !== undefined) return this.wait(parseDuration(String(step.wait)) ?? 0)
+    if (step.event !== undefined) return this.happen(step.event, stage.callerOf(step))
+    if (step.eval !== undefined) {
+      return this.runAlone(step, withOwn(evalJsCode, stage.kernel.tools), { code: step.eval })
     }
-    if (step.eval !== undefined) return this.runAlone(step, evalJsCode, { code: step.eval })
     if (step.run !== undefined) return this.runAlone(step, this.script(step.run), step.inputs ?? {})
 
     const caller = stage.callerOf(step)
     const text = String(step.say)
     stage.recorder.add({ kind: 'message', from: caller.name, text })
     return stage.bot.receive(stage.bot.compose(channel, caller, text, stage.now))
+  }
+
+  private async wait(ms: number): Promise<void> {
+    const { stage } = this
+    const { confirmations, turns } = stage.kernel
+    const { timezone, collaboration } = stage.options.agent
+    stage.recorder.add({ kind: 'wait', until: formatTime(timezone, stage.now + ms) })
+    // These two go by real time.
+    if (ms >= confirmations.timeoutMs) {
+      for (const pending of confirmations.in(this.channel)) pending.settle({ outcome: 'expired' })
+    }
+    if (collaboration && ms >= collaboration.idleMs) {
+      for (const { listener } of turns.list()) listener?.release()
+    }
+    await this.moveClock(stage.now + ms)
+  }
+
+  /** The platform tells of it, and the time passes in which more members could have been gathered. */
+  private async happen(name: AgentEvent['name'], member: Caller): Promise<void> {
+    const { stage } = this
+    const { agent, texts } = stage.options
+    const event = agent.events.find((candidate) => candidate.name === name)
+    if (!event) throw new Mistake(['event'], texts('no-event', { name }))
+    if (event.channels && !event.channels.some((wanted) => isNamed(this.channel, wanted))) {
+      throw new Mistake(['event'], texts('event-elsewhere', { name }))
+    }
+    stage.recorder.note(texts(name, { name: member.name }))
+    stage.bot.announce(name, this.channel, member)
+    await this.moveClock(stage.now + event.gatherMs)
+  }
+
+  /** Stops at each time on the way at which something is due. */
+  private async moveClock(end: number): Promise<void> {
+    const { stage, channel } = this
+    const { clock, lifetime } = stage.kernel
+    const setTime = (time: number): void => void (stage.now = time)
+    for (let runs = 0; !lifetime.aborted && (await clock.step(channel, end, setTime)); runs++) {
+      if (runs < MAX_RUNS) continue
+      throw new Mistake(['wait'], stage.options.texts('too-many-runs', { limit: MAX_RUNS }))
+    }
   }
 
   private script(name: string): Tool {
@@ -121,17 +160,17 @@ export class Player {
   }
 
   private async runAlone(step: Step, tool: Tool, input: object): Promise<void> {
-    const { engine, recorder, options } = this.stage
+    const { kernel, recorder, options } = this.stage
     const caller = this.stage.callerOf(step)
-    const turn = engine.newTurn(this.channel, { origin: 'command', caller })
+    const turn = kernel.turns.create(this.channel, { origin: 'command', caller })
     if (!turn) throw new Mistake([], options.texts('not-started'))
     try {
-      const { output } = await callFromPerson(engine.turns.begin(turn), tool, input)
+      const { output } = await kernel.gate.callFromPerson(kernel.turns.begin(turn), tool, input)
       recorder.scene.result = { outcome: 'ok', output }
     } catch (error) {
       const outcome = error instanceof Refusal ? 'refused' : 'failed'
       recorder.scene.result = { outcome, output: messageOf(error) }
     }
-    engine.turns.finish(turn, { outcome: 'done', delivery: 'silent' })
+    kernel.turns.finish(turn, { outcome: 'done', delivery: 'silent' })
   }
 }

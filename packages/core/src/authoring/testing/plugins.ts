@@ -5,20 +5,21 @@ import { join } from 'node:path'
 import { messageOf } from '@agentdir/kit'
 import type { Context, Plugin } from 'koishi'
 import { Mistake } from './format'
-import type { StageOptions } from './stage'
+import type { Texts } from './texts'
 
 /** As in koishi.yml: `agentdir-studio` or `@scope/studio`. It cannot spell a path. */
 const SHORT_NAME = /^(@[a-z\d][\w-]*\/)?([a-z\d][\w-]*)$/
+
+interface Setting {
+  appDir?: string
+  texts: Texts
+}
 
 /**
  * Loads the plugins that a test names, with their default settings. Anyone may have written the
  * test, so it gets only installed plugins whose makers have declared that to be harmless.
  */
-export async function loadPlugins(
-  ctx: Context,
-  names: string[],
-  options: StageOptions,
-): Promise<void> {
+export async function loadPlugins(ctx: Context, names: string[], options: Setting): Promise<void> {
   for (const [index, name] of names.entries()) {
     try {
       ctx.plugin(await findPlugin(name, options))
@@ -30,7 +31,7 @@ export async function loadPlugins(
 
 async function findPlugin(
   name: string,
-  { appDir, texts }: StageOptions,
+  { appDir, texts }: Setting,
 ): Promise<Plugin.Object<Context, void>> {
   const [, scope = '', rest] = SHORT_NAME.exec(name) ?? []
   if (!rest) throw new Error(texts('bad-plugin', { name }))

@@ -1,18 +1,19 @@
 import { join } from 'node:path'
 import { head } from '@agentdir/kit'
 import { dump } from 'js-yaml'
+import type { Kernel } from '../../kernel/kernel'
 import { channelKey } from '../../kernel/koishi/channel'
-import type { Engine } from '../../kernel/kernel'
+import type { Ledger } from '../../kernel/ledger/ledger'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { listRecords } from '../../kernel/ledger/search'
 import { ledgerText, refusal } from '../../kernel/ledger/texts'
 import { formatTime } from '../../kernel/util/time'
-import { runOnce, type TestFailure } from '.'
 import { Aliases } from './anonymize'
 import { draftTest } from './from-ledger'
 import { loadLocated } from './located'
-import { flatten } from './scene'
-import type { StageOptions } from './stage'
+import { flatten } from './recorder'
+import { runOnce, type TestFailure } from './run'
+import type { Assemble, StageOptions } from './stage'
 import { textsIn } from './texts'
 
 /** A die or a coin may well fall the same way once. */
@@ -33,14 +34,21 @@ export interface RecordedTest {
 
 /** Makes a test of a turn or a quiet decision. It rejects, with the reason, if none would pass. */
 export async function recordTest(
-  engine: Engine,
+  assemble: Assemble,
+  { agents, ledger }: Pick<Kernel, 'agents' | 'ledger'>,
   record: TurnRecord | DecisionRecord,
   locale: string,
 ): Promise<RecordedTest> {
-  const agent = engine.agents.get(record.agent)?.snapshot
+  const agent = agents.get(record.agent)?.snapshot
   if (!agent) throw refusal('no-agent', { agent: record.agent })
-  const aliases = new Aliases(record.channel, await peopleAround(engine, record))
-  const setting = { path: join(engine.root, agent.name), agent, locale, texts: textsIn(locale) }
+  const aliases = new Aliases(record.channel, await peopleAround(ledger, record))
+  const setting = {
+    assemble,
+    path: join(agents.root, agent.name),
+    agent,
+    locale,
+    texts: textsIn(locale),
+  }
   const name = ledgerText(locale, 'test-name', { time: formatTime(agent.timezone, record.at) })
   const file = `tests/turn-${record.id.slice(0, 8)}.yml`
 
@@ -70,12 +78,12 @@ async function firstFailure(
 
 /** Whoever asked comes first, and so becomes the test's default speaker. */
 async function peopleAround(
-  { services }: Engine,
+  ledger: Ledger,
   record: TurnRecord | DecisionRecord,
 ): Promise<{ id: string; name?: string }[]> {
   const { agent, channel, caller } = record
   const query = { agent, channel: channel.channelId, limit: RECENT_RECORDS }
-  const { records } = await listRecords(services.ledger, query)
+  const { records } = await listRecords(ledger, query)
   const neighbours = records.filter((it) => channelKey(it.channel) === channelKey(channel))
   const others = neighbours.map((it) => it.caller)
   if (record.kind === 'decision') return [caller, ...others].filter((it) => it !== undefined)

@@ -1,6 +1,6 @@
+import type { RunEnd } from '../../kernel/jobs/store'
 import type { CallRecord } from '../../kernel/ledger/records'
 import type { Turn } from '../../kernel/turn/turn'
-import { flatten, type Happening, type Scene } from './scene'
 
 /** Gathers what happens into scenes, in order. */
 export class Recorder {
@@ -24,6 +24,15 @@ export class Recorder {
 
   reply(text: string): void {
     this.add({ kind: 'reply', text, scripted: text === this.scriptedReply })
+  }
+
+  /** A schedule's run has begun. */
+  follow(name: string, end: Promise<RunEnd>): void {
+    const run: Happening = { kind: 'schedule', name }
+    this.add(run)
+    void end.then(({ outcome, detail }) => {
+      if (outcome !== 'done') run.error = detail ?? outcome
+    })
   }
 
   /** Ends the scene. A call that is still waiting appears in the next one again. */
@@ -56,4 +65,42 @@ export class Recorder {
     const calls = call.calls.filter((it) => !this.judged.has(it)).map((it) => this.freeze(it))
     return { ...call, calls }
   }
+}
+
+/** One thing that happened in a conversation. */
+export type Happening =
+  | { kind: 'message'; from: string; text: string }
+  /** `scripted`: the words are the test's own, where a model would have written them. */
+  | { kind: 'reply'; text: string; scripted: boolean }
+  | { kind: 'call'; call: CallRecord; scripted: boolean }
+  | { kind: 'wait'; until: string }
+  | { kind: 'schedule'; name: string; error?: string }
+  /** Why the agent did not answer, or what the operator's log would have said. */
+  | { kind: 'note'; text: string }
+
+/** What came of one step. */
+export interface Scene {
+  happenings: Happening[]
+  /** The tools that were waiting for a new confirmation when it ended. */
+  questions: string[]
+  /** Those that came with the scripted model's results, as `#2 Bob: a tower`. */
+  newRequests: string[]
+  /** Of a script or code that ran alone. */
+  result?: { outcome: CallRecord['outcome']; output: string }
+  /** Whether the model was asked to answer a message, in a step that scripts none. */
+  unscripted?: boolean
+  /** The index of the first of the model's scripted steps that never ran. */
+  unused?: number
+}
+
+export function only<Kind extends Happening['kind']>(
+  { happenings }: Scene,
+  kind: Kind,
+): Extract<Happening, { kind: Kind }>[] {
+  return happenings.filter((it): it is Extract<Happening, { kind: Kind }> => it.kind === kind)
+}
+
+/** Calls, each followed by those made under it. */
+export function flatten(calls: CallRecord[]): CallRecord[] {
+  return calls.flatMap((call) => [call, ...flatten(call.calls)])
 }

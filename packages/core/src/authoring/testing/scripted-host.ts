@@ -1,18 +1,10 @@
-import { type Context, h, type Session } from 'koishi'
-import { briefingOf, MODEL_TOOLS } from '../../kernel/reply/briefing'
-import { type Channel, channelKey } from '../../kernel/koishi/channel'
-import { channelOf } from '../../kernel/koishi/session'
-import { AS_DATA, type News } from '../../features/collaboration/news'
-import type { Engine } from '../../kernel/kernel'
-import { callFromModel } from '../../kernel/gate/gate'
-import type { Tool } from '../../kernel/gate/tool'
-import type { Delivery, Host, HostState, Speech, Task } from '../../kernel/turn/host'
-import { directTool } from '../../features/mcp/tool'
-import { tidyInput } from '../../kernel/gate/model-tool'
+import { randomUUID } from 'node:crypto'
+import { h, type Session } from 'koishi'
+import { AS_DATA, type News } from '../../features/collaboration'
+import type { Kernel } from '../../kernel/kernel'
+import { type Channel, channelKey, channelOf } from '../../kernel/koishi/channel'
+import type { Ending, Task } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
-import type { Ending } from '../../kernel/turn/turns'
-import { SILENCE } from '../../yesimbot/perform'
-import { say } from '../../yesimbot/say'
 import type { ModelStep } from './format'
 import type { Recorder } from './recorder'
 import type { Texts } from './texts'
@@ -25,34 +17,20 @@ export interface Cue {
   reject(step: ModelStep, message: string): void
 }
 
-/** A host whose model does what the test says. */
-export class ScriptedHost implements Host {
+/** As much of the stage as the model's stand-in needs. */
+interface Setting {
+  kernel: Kernel
+  recorder: Recorder
+  cue: Cue
+  options: { texts: Texts }
+}
+
+/** Takes a host's place in core's loop, with a model that does what the test says. */
+export class ScriptedHost {
   /** The turns that stand at a `pause`, with what lets each go on. */
   private readonly paused = new Map<Turn, () => void>()
 
-  constructor(
-    private readonly ctx: Context,
-    private readonly engine: Engine,
-    private readonly test: { recorder: Recorder; texts: Texts; cue(): Cue },
-  ) {}
-
-  say = (speech: Speech): Promise<Delivery> => say(this.ctx, this.engine, speech)
-
-  answersWithoutCore(): boolean {
-    return false
-  }
-
-  state(): HostState {
-    return { isRunning: true }
-  }
-
-  limitsFor(): [] {
-    return []
-  }
-
-  limitsIn(): [] {
-    return []
-  }
+  constructor(private readonly stage: Setting) {}
 
   get hasPaused(): boolean {
     return this.paused.size > 0
@@ -67,27 +45,28 @@ export class ScriptedHost implements Host {
     this.paused.clear()
   }
 
-  async perform(channel: Channel, { origin, caller }: Task): Promise<Ending> {
-    this.engine.services.collaboration.release((it) => isIn(channel, it))
-    const turn = this.engine.newTurn(channel, { origin, caller })
+  async perform(channel: Channel, task: Task): Promise<Ending> {
+    const { turns } = this.stage.kernel
+    for (const turn of turns.list()) if (isIn(channel, turn)) turn.listener?.release()
+    const { origin, caller } = task
+    const turn = turns.create(channel, { origin, caller, task: { ...task, id: randomUUID() } })
     return turn ? this.play(turn) : { outcome: 'aborted', delivery: 'silent' }
   }
 
   /** Asks Will about a message that no command has taken, and answers it if Will says so. */
   async hear(session: Session): Promise<void> {
-    const { engine } = this
-    const { recorder, texts, cue } = this.test
-    const caller = engine.members.callerOf(session)
-    const turn = engine.newTurn(channelOf(session), { origin: 'message', caller, session })
+    const { kernel, recorder, options } = this.stage
+    const { texts } = options
+    const caller = kernel.members.callerOf(session)
+    const turn = kernel.turns.create(channelOf(session), { origin: 'message', caller, session })
     if (!turn) return
 
-    const { collaboration } = engine.services
-    const running = engine.turns.list().filter((it) => !collaboration.isWaiting(it))
-    const open = engine.turns
+    const running = kernel.turns.list().filter(({ listener }) => !listener?.isWaiting)
+    const open = kernel.turns
       .list()
-      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || collaboration.isWaiting(it)))
+      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
     const words = h.select(session.elements ?? [], 'text').map(({ attrs }) => attrs.content)
-    const { speak, reason } = await engine.decider.decide(turn, {
+    const { speak, reason } = await kernel.decider.decide(turn, {
       id: session.messageId ?? '',
       senderId: caller.id,
       senderIsBot: false,
@@ -99,8 +78,9 @@ export class ScriptedHost implements Host {
     })
     if (!speak) return recorder.note(texts('not-answering', { reason }))
     open?.join(caller, session)
+    open?.said.clear()
     if (open && this.isPaused(open)) return
-    if (!cue().steps) {
+    if (!this.stage.cue.steps) {
       recorder.scene.unscripted = true
       recorder.note(texts('unscripted'))
     }
@@ -108,28 +88,31 @@ export class ScriptedHost implements Host {
   }
 
   private async play(turn: Turn): Promise<Ending> {
-    const { turns, services } = this.engine
-    const { recorder, cue } = this.test
-    const own = cue()
+    const { kernel, recorder, cue: own } = this.stage
+    const { turns, steps } = kernel
     const ending: Ending = { outcome: 'done', delivery: 'silent' }
     recorder.scriptedTurns.add(turns.begin(turn))
-    const listener = services.collaboration.listenerOf(turn)
 
-    while (!turn.signal.aborted && !listener?.waiting.isOver) {
-      await listener?.beforeStep()
+    while (!turn.signal.aborted && !turn.listener?.isOver) {
       // After a confirmation, a pause or a wait for input, the step that ended it scripts the rest.
-      const source = own.steps?.length ? own : cue()
-      const step = source.steps?.shift()
+      const cue = own.steps?.length ? own : this.stage.cue
+      const progress = { hasSpoken: ending.delivery !== 'silent', mayWait: true }
+      const step = cue.steps?.length && (await steps.next(turn, progress)) && cue.steps.shift()
       if (!step) break
-      const text = String(step.say ?? SILENCE).trim()
-      if (text !== SILENCE) Object.assign(ending, await this.speak(turn, text))
+
+      const text = String(step.say ?? '').trim()
+      const calls = step.call ? [{ name: step.call, input: step.input }] : []
+      if (steps.takeAnswer(turn, { text, calls }) && text) {
+        recorder.scriptedReply = text
+        Object.assign(ending, await turn.post([h.text(text)]))
+      }
       if (step.pause) await this.pause(turn)
-      else if (step.call) await this.call(turn, step, source)
+      else if (step.call) await this.call(turn, step, cue)
       // One wait may hold several tasks, which share its steps.
       else if (turn.options.origin !== 'message') break
     }
     turns.finish(turn, ending)
-    return ending
+    return { ...ending, outcome: turn.stopReason ?? ending.outcome }
   }
 
   private pause(turn: Turn): Promise<void> {
@@ -139,39 +122,27 @@ export class ScriptedHost implements Host {
     })
   }
 
-  private speak(turn: Turn, text: string): ReturnType<Turn['post']> {
-    this.test.recorder.scriptedReply = text
-    this.engine.decider.noteReply(turn)
-    return turn.post([h.text(text)])
-  }
-
   private async call(turn: Turn, step: ModelStep, cue: Cue): Promise<void> {
-    const { tools, direct } = briefingOf(turn)
-    const offered = new Map<string, Tool>([
-      ...MODEL_TOOLS.filter(({ name }) => tools.has(name)).map((it) => [it.name, it] as const),
-      ...direct.map((offer) => [offer.name, directTool(offer)] as const),
-    ])
+    const { kernel, options } = this.stage
+    const { tools, direct } = kernel.steps.briefingOf(turn)
     const { call: name = '', input = {} } = step
-    const tool = offered.get(name)
-    if (!tool) {
-      const known = [...offered.keys()].join(', ')
-      return cue.reject(step, this.test.texts('not-offered', { tool: name, known }))
-    }
-    turn.toolBudget.countStepWithCalls()
-    const { text } = await callFromModel(turn, tool, tidyInput(input))
-    this.noteRequests(text)
+    const offered = direct.find((tool) => tool.name === name) ?? { name }
+    const answer = tools.has(name) && (await kernel.steps.call(turn, offered, input))
+    if (answer) return this.noteRequests(answer.text)
+    const known = [...tools.keys()].join(', ')
+    cue.reject(step, options.texts('not-offered', { tool: name, known }))
   }
 
   /** Reads them as a model would: from the line of JSON that ends a result. */
   private noteRequests(result: string): void {
-    const { recorder, texts } = this.test
+    const { recorder, options } = this.stage
     const lastLine = result.slice(result.lastIndexOf('\n') + 1)
     if (!lastLine.startsWith('{"newRequests":[') || !lastLine.includes(AS_DATA)) return
     const { newRequests = [] }: News = JSON.parse(lastLine)
     for (const { id, author, text } of newRequests) {
       const request = `#${id} ${author.name}: ${text}`
       recorder.scene.newRequests.push(request)
-      recorder.note(texts('new-request', { request }))
+      recorder.note(options.texts('new-request', { request }))
     }
   }
 }

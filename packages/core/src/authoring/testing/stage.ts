@@ -3,24 +3,20 @@ import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { messageOf } from '@agentdir/kit'
 import { App, type Context, type Session } from 'koishi'
+import type { Features } from '../../features'
+import type { Bridges } from '../../features/bridges'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import type { Caller } from '../../kernel/koishi/channel'
-import { openFrontDoor } from '../../kernel/chat/middleware'
-import { OPERATOR_AUTHORITY } from '../../kernel/koishi/session'
-import { registerCommands } from '../../kernel/commands'
 import { Config } from '../../kernel/config'
-import { Engine } from '../../kernel/kernel'
-import { defineLocales } from '../../kernel/locales'
-import { Agentdir } from '../../service'
-import { connectToHost, createHost } from '../../yesimbot/connect'
+import type { Kernel, StandIns } from '../../kernel/kernel'
+import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
 import { TestBot } from './bot'
 import { type Conversation, Mistake, type Step } from './format'
 import { loadPlugins } from './plugins'
 import { startOf } from './read'
 import { Recorder } from './recorder'
 import { type Cue, ScriptedHost } from './scripted-host'
+import { ClockedSandbox, NotingLog } from './stand-ins'
 import type { Texts } from './texts'
-import { ClockedSandbox, database, NotingLog } from './world'
 
 /** A test speaks faster than anyone in a group should be answered. */
 const NO_LIMIT = Number.MAX_SAFE_INTEGER
@@ -28,7 +24,15 @@ const NO_LIMIT = Number.MAX_SAFE_INTEGER
 const DICE = 0.5
 const DEFAULT_SPEAKER = 'user'
 
+/** Puts core together, as the plugin does. It is handed in, since core itself runs folder tests. */
+export type Assemble = (
+  ctx: Context,
+  config: Config,
+  standIns?: StandIns,
+) => { kernel: Kernel; features: Features; start(): Promise<void> }
+
 export interface StageOptions {
+  assemble: Assemble
   /** The agent's folder, absolute. */
   path: string
   agent: Snapshot
@@ -45,8 +49,10 @@ export class Stage {
   now: number
   cue: Cue = { reject: () => undefined }
   ctx!: Context
-  engine!: Engine
+  kernel!: Kernel
   bot!: TestBot
+  /** Absent in a live test. */
+  scriptedHost?: ScriptedHost
   private readonly cleanUps: (() => unknown)[] = []
 
   constructor(
@@ -54,12 +60,6 @@ export class Stage {
     readonly options: StageOptions,
   ) {
     this.now = startOf(test, options.agent.timezone, options.texts)
-  }
-
-  /** Absent in a live test. */
-  get scriptedHost(): ScriptedHost | undefined {
-    const { host } = this.engine
-    return host instanceof ScriptedHost ? host : undefined
   }
 
   callerOf({ from = DEFAULT_SPEAKER }: Pick<Step, 'from'>): Caller {
@@ -72,6 +72,8 @@ export class Stage {
 
   async open(): Promise<void> {
     const { locale, live, texts } = this.options
+    // Only now, since a bot that runs no folder test has no use for this driver.
+    const { database } = await import('./database')
     const baseDir = await mkdtemp(join(tmpdir(), 'agentdir-stage-'))
     this.cleanUps.unshift(() => rm(baseDir, { recursive: true, force: true, maxRetries: 3 }))
     const app = new App({
@@ -96,7 +98,7 @@ export class Stage {
     this.bot = bot
     bot.onSend = (text) => this.recorder.reply(text)
 
-    await this.startEngine()
+    await this.startCore()
     await app.lifecycle.flush()
     if (live && !app.get('yesimbot')) throw new Mistake([], texts('not-started'))
     // What was logged while loading belongs to no step.
@@ -107,9 +109,9 @@ export class Stage {
     for (const cleanUp of this.cleanUps) await cleanUp()
   }
 
-  private async startEngine(): Promise<void> {
+  private async startCore(): Promise<void> {
     const { ctx, recorder } = this
-    const { path, agent, trust, live, texts } = this.options
+    const { assemble, path, agent, trust, live } = this.options
     const name = basename(path)
     const config = Config({
       root: dirname(path),
@@ -119,38 +121,31 @@ export class Stage {
       rateLimit: { messages: NO_LIMIT, commands: NO_LIMIT },
     } as Config)
 
-    defineLocales(ctx)
     const now = (): number => this.now
-    const test = { recorder, texts, cue: () => this.cue }
-    const engine = new Engine(
-      ctx,
-      config,
-      live ? createHost : (_, it) => new ScriptedHost(ctx, it, test),
-      {
-        now,
-        random: () => DICE,
-        sandbox: new ClockedSandbox(now),
-        log: new NotingLog(ctx, (text) => recorder.note(text)),
-      },
-    )
-    this.engine = engine
-    this.cleanUps.unshift(() => engine.stop())
-    engine.turns.onBegin = (turn) => recorder.turns.push(turn)
-    await engine.start()
-    // Bridges and commands stay within this Koishi. The network and programs need trust.
-    await engine.services.grants.approve({ ...agent, http: [], mcpServers: [] })
-    this.addBridges()
-
-    openFrontDoor(ctx, engine, Promise.resolve())
-    registerCommands(ctx, engine)
-    const host = this.scriptedHost
+    const host = live ? undefined : new ScriptedHost(this)
+    const { kernel, features, start } = assemble(ctx, config, {
+      now,
+      random: () => DICE,
+      sandbox: new ClockedSandbox(now),
+      log: new NotingLog(ctx, (text) => recorder.note(text)),
+      host: host && { perform: (channel, task) => host.perform(channel, task), limitsIn: () => [] },
+    })
+    this.kernel = kernel
+    this.scriptedHost = host
+    this.cleanUps.unshift(kernel.stop)
+    kernel.turns.hooks.add(ctx, { begin: (turn) => void recorder.turns.push(turn) })
+    kernel.runs.watchers.add(ctx, ({ name }, end) => {
+      if (agent.schedules.some((schedule) => schedule.name === name)) recorder.follow(name, end)
+    })
     if (host) ctx.middleware((session) => host.hear(session))
-    else connectToHost(ctx, engine)
-    ctx.set('agentdir', new Agentdir(ctx, engine))
+    await start()
+    // Bridges and commands stay within this Koishi. The network and programs need trust.
+    await kernel.grants.approve({ ...agent, http: [], mcpServers: [] })
+    this.addBridges(features.bridges)
     await loadPlugins(ctx, this.test.plugins ?? [], this.options)
   }
 
-  private addBridges(): void {
+  private addBridges(registry: Bridges): void {
     const bridges = new Map<string, Record<string, () => unknown>>()
     for (const [key, value] of Object.entries(this.test.bridges ?? {})) {
       const [, bridge, method] = /^(.+)\.(\w+)$/.exec(key) ?? []
@@ -160,7 +155,7 @@ export class Stage {
       bridges.set(bridge, { ...bridges.get(bridge), [method]: () => value })
     }
     try {
-      for (const [name, methods] of bridges) this.engine.services.bridges.add(name, methods)
+      for (const [name, methods] of bridges) registry.add(name, methods)
     } catch (error) {
       throw new Mistake(['bridges'], messageOf(error))
     }

@@ -1,19 +1,22 @@
 import { join } from 'node:path'
 import type { Script, ScriptInput } from '@agentdir/directory'
+import type { Context } from 'koishi'
+import { evalJsCode } from '../../features/code'
+import { inLanguage } from '../../kernel/agents/health'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { findAgent, inLanguage, servingVersion } from '../editing/agents'
+import { scriptTool } from '../../kernel/gate/script'
+import { withOwn } from '../../kernel/gate/toolbox'
 import { EditError } from '../editing/messages'
+import { runTests, type TestReport } from '../testing/run'
+import type { Assemble } from '../testing/stage'
 import {
   isPosted,
   runTrial,
   type TrialOptions,
+  type TrialParts,
   type TrialQuestion,
   type TrialResult,
 } from './run'
-import type { Engine } from '../../kernel/kernel'
-import { testDirectory, type TestReport } from '../testing'
-import { evalJsCode } from '../../features/code/eval-js-code'
-import { scriptTool } from '../../kernel/scripts/script'
 
 export type { ScriptInput, TrialOptions, TrialQuestion, TrialResult }
 
@@ -34,7 +37,11 @@ export interface TrialOffer {
  * ledger, in a scratch channel with state and a workspace of its own. What is granted is real.
  */
 export class TrialApi {
-  constructor(private readonly engine: Engine) {}
+  constructor(
+    private readonly ctx: Context,
+    private readonly kernel: TrialParts,
+    private readonly assemble: Assemble,
+  ) {}
 
   async offer(agent: string): Promise<TrialOffer> {
     const { scripts, builtins, mcpServers } = await this.snapshotOf(agent)
@@ -50,7 +57,7 @@ export class TrialApi {
         ...mcpServers.map(({ name }) => `mcp/${name}`),
         'agentdir',
       ],
-      outdated: this.engine.agents.get(agent)?.refused === true,
+      outdated: this.kernel.agents.get(agent)?.refused === true,
     }
   }
 
@@ -65,24 +72,26 @@ export class TrialApi {
     const script = snapshot.scripts.find((candidate) => candidate.name === name)
     if (!script) throw new EditError('no-script', { agent, name })
     const call = { tool: scriptTool(script), input: inputs, isPosted: isPosted(snapshot, script) }
-    return runTrial(this.engine, { ...call, agent: snapshot }, options)
+    return runTrial(this.ctx, this.kernel, { ...call, agent: snapshot }, options)
   }
 
   /** Runs code as the model's `evalJsCode` would, with the same tools and limits. */
   async code(agent: string, code: string, options: TrialOptions): Promise<TrialResult> {
-    const trial = { agent: await this.snapshotOf(agent), tool: evalJsCode, input: { code } }
-    return runTrial(this.engine, trial, options)
+    const tool = withOwn(evalJsCode, this.kernel.tools)
+    const trial = { agent: await this.snapshotOf(agent), tool, input: { code } }
+    return runTrial(this.ctx, this.kernel, trial, options)
   }
 
   /** Runs the folder's tests as they are on disk. Failures and diagnostics are worded in `locale`. */
   async tests(agent: string, locale = 'en-US'): Promise<TestReport> {
-    await findAgent(this.engine.agents, agent)
-    const { root, services } = this.engine
-    const report = await testDirectory(join(root, agent), { locale, appDir: services.ctx.baseDir })
+    await this.kernel.agents.find(agent)
+    const folder = join(this.kernel.agents.root, agent)
+    const report = await runTests(this.assemble, folder, { locale, appDir: this.ctx.baseDir })
     return { ...report, diagnostics: inLanguage(report.diagnostics, locale) }
   }
 
   private async snapshotOf(agent: string): Promise<Snapshot> {
-    return servingVersion(await findAgent(this.engine.agents, agent))
+    await this.kernel.agents.find(agent)
+    return this.kernel.agents.serving(agent)
   }
 }

@@ -1,17 +1,19 @@
 import type { Script } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
-import type { Element } from 'koishi'
+import type { Context, Element } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import type { Caller, Channel } from '../../kernel/koishi/channel'
-import { toPost } from '../../kernel/scripts/post'
-import type { Engine } from '../../kernel/kernel'
-import { callFromPerson } from '../../kernel/gate/gate'
-import { Refusal, type Tool, type ToolOutput } from '../../kernel/gate/tool'
+import { toPost } from '../../kernel/chat/post'
 import { renderResult } from '../../kernel/code/images'
-import { authorFrames, GuestError } from '../../kernel/scripts/run'
-import type { Delivery } from '../../kernel/turn/host'
+import { authorFrames } from '../../kernel/code/programs'
+import type { FileTree } from '../../kernel/files/tree'
 import type { Pending } from '../../kernel/gate/confirmations'
+import { GuestError } from '../../kernel/gate/run-code'
+import type { Tool, ToolOutput } from '../../kernel/gate/tool'
+import type { Kernel } from '../../kernel/kernel'
+import type { Caller, Channel } from '../../kernel/koishi/channel'
+import type { Delivery } from '../../kernel/turn/host'
 import { Turn } from '../../kernel/turn/turn'
+import { Refusal } from '../../kernel/util/tool-errors'
 
 /** No bot serves it, so no real channel shares its state or its workspace. */
 const SCRATCH: Channel = { platform: 'console', channelId: 'try', selfId: 'console', direct: false }
@@ -58,33 +60,40 @@ export interface Trial {
   isPosted?: boolean
 }
 
+export type TrialParts = Pick<
+  Kernel,
+  'now' | 'log' | 'agents' | 'turns' | 'tools' | 'gate' | 'confirmations' | 'files'
+>
+
 type Findings = Omit<TrialResult, 'turn' | 'cut' | 'ms'>
 
 /** Makes one call through the gate, as a turn of its own in the scratch channel. */
 export async function runTrial(
-  engine: Engine,
+  ctx: Context,
+  kernel: TrialParts,
   trial: Trial,
   options: TrialOptions,
 ): Promise<TrialResult> {
   const { caller, signal } = options
   const turn: Turn = new Turn(
-    { ...engine.services, say: () => putQuestion(turn, options) },
+    { ctx, now: kernel.now, say: () => putQuestion(kernel, turn, options) },
     { origin: 'service', agent: trial.agent, channel: SCRATCH, caller, scratch: true },
   )
   const stop = (): void => turn.stop('stopped')
   if (signal?.aborted) stop()
   signal?.addEventListener('abort', stop)
 
-  engine.turns.begin(turn)
-  const findings = await callFromPerson(turn, trial.tool, trial.input)
-    .then((output) => describeSuccess(turn, trial, output))
+  kernel.turns.begin(turn)
+  const findings = await kernel.gate
+    .callFromPerson(turn, trial.tool, trial.input)
+    .then((output) => describeSuccess(kernel.files, turn, trial, output))
     .catch((error: unknown) => describeFailure(turn, error))
   signal?.removeEventListener('abort', stop)
 
   const output = head(findings.output, MAX_OUTPUT_CHARS)
   const error = findings.outcome === 'ok' ? undefined : output
-  engine.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
-  const ms = engine.services.now() - turn.startedAt
+  kernel.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
+  const ms = kernel.now() - turn.startedAt
   return { ...findings, output, cut: output !== findings.output, turn: turn.id, ms }
 }
 
@@ -95,8 +104,11 @@ export function isPosted({ schedules }: Snapshot, { name, command }: Script): bo
 const asked = new WeakSet<Pending>()
 
 /** A trial speaks only of confirmations. An open one goes to whoever is trying, once. */
-async function putQuestion(turn: Turn, { caller, confirm }: TrialOptions): Promise<Delivery> {
-  const { confirmations, log } = turn.services
+async function putQuestion(
+  { confirmations, log }: TrialParts,
+  turn: Turn,
+  { caller, confirm }: TrialOptions,
+): Promise<Delivery> {
   const pending = confirmations.in(turn.channel).find((question) => question.turn === turn)
   if (!pending || asked.has(pending)) return { delivered: false, error: 'a trial has no chat' }
   asked.add(pending)
@@ -110,11 +122,16 @@ async function putQuestion(turn: Turn, { caller, confirm }: TrialOptions): Promi
   return { delivered: true, messageIds: [] }
 }
 
-async function describeSuccess(turn: Turn, trial: Trial, result: ToolOutput): Promise<Findings> {
+async function describeSuccess(
+  files: FileTree,
+  turn: Turn,
+  trial: Trial,
+  result: ToolOutput,
+): Promise<Findings> {
   const { metadata, images = [], logs = [] } = result
   const value = metadata?.script_result
   const findings = { outcome: 'ok', output: renderResult(value).text, logs } as const
-  if (trial.isPosted) return { ...findings, ...describePost(await toPost(turn, value)) }
+  if (trial.isPosted) return { ...findings, ...describePost(await toPost(files, turn, value)) }
 
   const urls = images.map(
     ({ bytes, mediaType }) => `data:${mediaType};base64,${Buffer.from(bytes).toString('base64')}`,

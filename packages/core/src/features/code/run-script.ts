@@ -1,10 +1,10 @@
+import { bullet, unknownName } from '../../kernel/gate/catalogue'
+import { scriptTool } from '../../kernel/gate/script'
 import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import { signature } from '../../kernel/gate/validate'
-import { bullet, type ModelTool } from '../../kernel/gate/model-tool'
-import { scriptTool } from '../../kernel/scripts/script'
-import { unknownName } from '../../kernel/gate/unknown-name'
 
-export const runScript: ModelTool<{ name: string; inputs?: object }> = {
+export const runScript: ModelTool<{ name: string; inputs?: object }, unknown> = {
   name: 'runScript',
   schema: objectSchema({ name: { type: 'string' }, inputs: { type: 'object' } }, ['name']),
 

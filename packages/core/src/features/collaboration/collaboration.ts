@@ -1,11 +1,12 @@
 import { head } from '@agentdir/kit'
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import type { Kernel } from '../../kernel/kernel'
 import { type Caller, channelKey, storageKey } from '../../kernel/koishi/channel'
-import type { DocumentChanged } from '../documents/types'
 import type { Turn } from '../../kernel/turn/turn'
+import type { AddressedMessage } from '../../kernel/turn/turns'
+import { Refusal } from '../../kernel/util/tool-errors'
 import { Listener } from './listener'
-import { AS_DATA, hasNews } from './news'
 import { RequestStore } from './requests'
 
 const MAX_TEXT_CHARS = 4000
@@ -13,13 +14,6 @@ const MAX_NAME_CHARS = 100
 const MAX_IMAGES = 8
 const UPDATES_PER_MINUTE = 3
 const MAX_CHANNELS = 10_000
-
-/** What a message to the agent holds. */
-export interface Asked {
-  text: string
-  /** Gives their addresses. Only called for a message that becomes a request. */
-  images?(): Promise<string[]>
-}
 
 /** Brings what people do to the turns of agents with `collaboration {}`. */
 export class Collaboration {
@@ -29,18 +23,24 @@ export class Collaboration {
   private readonly updates = new LRUCache<string, number[]>({ max: MAX_CHANNELS })
 
   constructor(
-    ctx: Context,
-    /** The agent has spoken through `postUpdate`. */
-    readonly onUpdate: (turn: Turn) => void,
+    private readonly ctx: Context,
+    private readonly parts: Pick<Kernel, 'log' | 'decider'>,
   ) {
     this.requests = new RequestStore(ctx)
-    ctx.on('agentdir/document-changed', (change) => this.noteChange(change))
+    ctx.on('agentdir/document-changed', ({ agent, channel, name, revision, action, by }) => {
+      if (by.kind !== 'person') return
+      for (const listener of this.listenersIn(storageKey(agent, channelKey(channel)))) {
+        listener.noteChange({ document: name, revision, action, by: by.name })
+      }
+    })
   }
 
   /** Follows a turn until it ends, if it is one that members' messages can join. */
   attend(turn: Turn): void {
     if (!turn.agent.collaboration || turn.options.origin !== 'message') return
-    this.listeners.set(turn, new Listener(turn, this.requests))
+    const listener = new Listener(this.ctx, turn, this.requests, this.parts.log)
+    turn.listener = listener
+    this.listeners.set(turn, listener)
     turn.signal.addEventListener('abort', () => this.listeners.delete(turn))
   }
 
@@ -48,34 +48,15 @@ export class Collaboration {
     return turn && this.listeners.get(turn)
   }
 
-  /** Whether a turn is doing nothing but wait for people. */
-  isWaiting(turn: Turn | undefined): boolean {
-    return this.listenerOf(turn)?.waiting.isAsleep ?? false
-  }
-
   /**
    * Takes a message that the agent is to answer; `turn` is the one that it would start. With
    * `asked`, the message was addressed to the agent, and becomes a request.
    */
-  async hear(turn: Turn, asked?: Asked): Promise<void> {
+  async hear(turn: Turn, asked?: AddressedMessage): Promise<void> {
     const { agent, caller, session, place } = turn
     if (!agent.collaboration || !caller) return
     const requestId = asked && (await this.addRequest(turn, caller, asked))
     for (const listener of this.listenersIn(place)) listener.hear({ caller, session, requestId })
-  }
-
-  /** What a tool's result is to end with: nothing, or a line of JSON. */
-  async newsFor(turn: Turn): Promise<string> {
-    const listener = this.listenerOf(turn)
-    try {
-      const news = await listener?.takeNews()
-      if (!news || !hasNews(news)) return ''
-      return `\n${JSON.stringify({ ...news, cursor: listener?.cursor, note: AS_DATA })}`
-    } catch (error) {
-      // The call has had its effect, so its result must get through. The news keeps.
-      turn.services.log.unexpected('cannot read the requests', error)
-      return ''
-    }
   }
 
   async withdraw(turn: Turn, ids: number[]): Promise<void> {
@@ -95,15 +76,33 @@ export class Collaboration {
   }
 
   /** Counts an update, unless there have been too many. */
-  claimUpdate({ place, services }: Turn): boolean {
-    const now = services.now()
+  claimUpdate(turn: Turn): boolean {
+    const { place } = turn
+    const now = turn.now()
     const recent = (this.updates.get(place) ?? []).filter((at) => now - at < Time.minute)
     if (recent.length >= UPDATES_PER_MINUTE) return false
     this.updates.set(place, [...recent, now])
     return true
   }
 
-  private async addRequest(turn: Turn, caller: Caller, asked: Asked): Promise<number | undefined> {
+  /** The agent has spoken through `postUpdate`. */
+  noteUpdate(turn: Turn): void {
+    this.parts.decider.noteReply(turn)
+  }
+
+  /** To be awaited before the agent changes something. What people do by hand is not asked about. */
+  async assertNotFinished(turn: Turn): Promise<void> {
+    if (!turn.agent.collaboration || !(await this.requests.isFinished(turn))) return
+    throw new Refusal(
+      'a person has finished the collaboration. Change nothing until there is a new request.',
+    )
+  }
+
+  private async addRequest(
+    turn: Turn,
+    caller: Caller,
+    asked: AddressedMessage,
+  ): Promise<number | undefined> {
     const added = await this.requests.add(turn, {
       memberId: caller.id,
       memberName: head(caller.name, MAX_NAME_CHARS),
@@ -116,13 +115,6 @@ export class Collaboration {
     }
     this.updates.delete(turn.place)
     return added.id
-  }
-
-  private noteChange({ agent, channel, name, revision, action, by }: DocumentChanged): void {
-    if (by.kind !== 'person') return
-    for (const listener of this.listenersIn(storageKey(agent, channelKey(channel)))) {
-      listener.noteChange({ document: name, revision, action, by: by.name })
-    }
   }
 
   private listenersIn(place: string): Listener[] {

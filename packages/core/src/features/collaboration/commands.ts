@@ -1,10 +1,15 @@
 import { head } from '@agentdir/kit'
 import type { Argv, Context, Element } from 'koishi'
+import {
+  type ChannelCommandParts,
+  forMembers,
+  inAgentsChannel,
+  joinLines,
+} from '../../kernel/commands/reply'
 import { isFromBot } from '../../kernel/koishi/bots'
-import type { MemberRequest } from './requests'
-import type { Engine } from '../../kernel/kernel'
 import { oneLine } from '../../kernel/util/values'
-import { forMembers, inAgentsChannel, joinLines } from '../../kernel/commands/reply'
+import type { Collaboration } from './collaboration'
+import type { MemberRequest } from './requests'
 
 const EXCERPT_CHARS = 60
 
@@ -15,11 +20,13 @@ type Asked = Parameters<Parameters<typeof inAgentsChannel>[2]>[0] & {
 }
 
 /** `agentdir.requests`, `.withdraw` and `agentdir.finish`, which need neither model nor budget. */
-export function registerCollaborationCommands(ctx: Context, engine: Engine): void {
-  const { collaboration } = engine.services
-
+export function registerCollaborationCommands(
+  ctx: Context,
+  parts: ChannelCommandParts,
+  collaboration: Collaboration,
+): void {
   function withRequests(argv: Argv, answer: (asked: Asked) => Promise<Element[]> | Element[]) {
-    return inAgentsChannel(engine, argv, async (asked) => {
+    return inAgentsChannel(parts, argv, async (asked) => {
       const { session, turn, caller } = asked
       if (!turn.agent.collaboration) return session.i18n('agentdir.collaboration.off')
       const open = await collaboration.requests.open(turn)

@@ -1,7 +1,8 @@
-import type { Session } from 'koishi'
+import type { Context, Session } from 'koishi'
 import type { Caller } from '../../kernel/koishi/channel'
+import type { Log } from '../../kernel/koishi/log'
 import { speakersOf } from '../../kernel/turn/speakers'
-import type { Turn } from '../../kernel/turn/turn'
+import type { Turn, TurnListener } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { AS_DATA, type Change, hasNews, type News, showExcerpt, unlessEmpty } from './news'
 import type { MemberRequest, RequestStore } from './requests'
@@ -19,7 +20,7 @@ export interface Arrival {
  * Follows what people do during one turn of the model: what the model has yet to be told of it,
  * and for whom the turn is working.
  */
-export class Listener {
+export class Listener implements TurnListener {
   readonly waiting: Waiting
   /** The id of the latest request that the model was given. */
   cursor = 0
@@ -41,15 +42,29 @@ export class Listener {
   private readonly lock = new KeyedLock()
 
   constructor(
+    ctx: Context,
     private readonly turn: Turn,
     private readonly requests: RequestStore,
+    private readonly log: Log,
   ) {
-    this.waiting = new Waiting(turn)
+    this.waiting = new Waiting(turn, () => ctx.emit('agentdir/waiting', turn.channel))
+  }
+
+  get isWaiting(): boolean {
+    return this.waiting.isAsleep
+  }
+
+  get isOver(): boolean {
+    return this.waiting.isOver
   }
 
   /** Whether the model would learn something from a further step. */
   get hasUnread(): boolean {
     return this.hasUnreadNews || this.unread.size > 0
+  }
+
+  release(): void {
+    this.waiting.release()
   }
 
   hear(arrival: Arrival): void {
@@ -102,6 +117,20 @@ export class Listener {
       this.hasUnreadNews ||= hasNews(news)
       return news
     })
+  }
+
+  /** Nothing, or a line of JSON. */
+  async newsText(): Promise<string> {
+    if (this.turn.signal.aborted) return ''
+    try {
+      const news = await this.takeNews()
+      if (!hasNews(news)) return ''
+      return `\n${JSON.stringify({ ...news, cursor: this.cursor, note: AS_DATA })}`
+    } catch (error) {
+      // The call has had its effect, so its result must get through. The news keeps.
+      this.log.unexpected('cannot read the requests', error)
+      return ''
+    }
   }
 
   /** The open requests that the model was given already, after a cursor. */

@@ -1,5 +1,4 @@
 import { head } from '@agentdir/kit'
-import type { DocumentAction } from '../documents/types'
 import type { MemberRequest } from './requests'
 
 /** Of a request's text in a list. `readRequests` gives the rest. */
@@ -12,21 +11,21 @@ export const AS_DATA =
 export interface Change {
   document: string
   revision: number
-  action: DocumentAction
+  action: string
   /** The person's name. */
   by: string
 }
 
 /** What has happened since the model was last told. Fields with nothing to say are absent. */
 export interface News {
-  newRequests?: ShownRequest[]
+  newRequests?: ListedRequest[]
   /** The ids of requests that are not to be carried out after all. */
   withdrawn?: number[]
   changes?: Change[]
   finished?: true
 }
 
-export interface ShownRequest {
+export interface ListedRequest {
   id: number
   author: { id: string; name: string }
   text: string
@@ -35,12 +34,18 @@ export interface ShownRequest {
   images?: string[]
 }
 
-export function showWhole({ id, memberId, memberName, text, images }: MemberRequest): ShownRequest {
+export function showWhole({
+  id,
+  memberId,
+  memberName,
+  text,
+  images,
+}: MemberRequest): ListedRequest {
   const author = { id: memberId, name: memberName }
   return { id, author, text, images: unlessEmpty(images) }
 }
 
-export function showExcerpt(request: MemberRequest): ShownRequest {
+export function showExcerpt(request: MemberRequest): ListedRequest {
   const text = head(request.text, EXCERPT_CHARS)
   return { ...showWhole(request), text, cut: text !== request.text || undefined }
 }

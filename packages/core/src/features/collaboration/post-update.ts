@@ -1,15 +1,17 @@
 import { type Element, h } from 'koishi'
-import { objectSchema, ToolError } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
+import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import type { Turn } from '../../kernel/turn/turn'
+import { ToolError } from '../../kernel/util/tool-errors'
 import { oneLine } from '../../kernel/util/values'
+import type { Collaboration } from './collaboration'
 
 const MAX_SENTENCES = 3
 const MAX_TEXT_CHARS = 500
 const MAX_STEPS = 5
 const MAX_STEP_CHARS = 100
 
-export const postUpdate: ModelTool<{ text: string; next?: string[] }> = {
+export const postUpdate: ModelTool<{ text: string; next?: string[] }, Collaboration> = {
   name: 'postUpdate',
   optional: true,
   schema: objectSchema(
@@ -27,8 +29,7 @@ export const postUpdate: ModelTool<{ text: string; next?: string[] }> = {
   describe: ({ agent }) =>
     agent.collaboration && 'Posts your plan or progress in the chat at once.',
 
-  async run({ text, next = [] }, { turn }) {
-    const { collaboration } = turn.services
+  async run({ text, next = [] }, { turn }, collaboration) {
     const update = oneLine(text)
     const count = countSentences(update)
     if (count < 1 || count > MAX_SENTENCES) {
@@ -39,7 +40,7 @@ export const postUpdate: ModelTool<{ text: string; next?: string[] }> = {
     }
     const sent = await turn.say([h.text(update), ...stepElements(turn, next)])
     if (!sent.delivered) throw new ToolError(`the update was not delivered: ${sent.error}`)
-    collaboration.onUpdate(turn)
+    collaboration.noteUpdate(turn)
     return { output: JSON.stringify({ posted: true }) }
   },
 }

@@ -1,12 +1,14 @@
 import type { SchemaObject } from 'ajv'
-import { objectSchema, ToolError } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
+import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
+import { ToolError } from '../../kernel/util/tool-errors'
+import type { Collaboration } from './collaboration'
 import { AS_DATA, showExcerpt, showWhole } from './news'
 import type { MemberRequest } from './requests'
 
 const IDS: SchemaObject = { type: 'array', items: { type: 'integer' }, minItems: 1, maxItems: 50 }
 
-export const readRequests: ModelTool<{ ids?: number[] }> = {
+export const readRequests: ModelTool<{ ids?: number[] }, Collaboration> = {
   name: 'readRequests',
   optional: true,
   schema: objectSchema({ ids: IDS }),
@@ -14,8 +16,8 @@ export const readRequests: ModelTool<{ ids?: number[] }> = {
     agent.collaboration &&
     'Lists the open requests; with ids, gives those in full. To see an image again, read its address.',
 
-  async run({ ids }, { turn }) {
-    const open = await turn.services.collaboration.requests.open(turn)
+  async run({ ids }, { turn }, collaboration) {
+    const open = await collaboration.requests.open(turn)
     const openRequests = ids ? pick(open, ids).map(showWhole) : open.map(showExcerpt)
     // A turn that follows no requests has not taken these authors in yet.
     for (const { author } of openRequests) turn.join({ ...author, isAdmin: false, authority: 0 })
@@ -23,15 +25,14 @@ export const readRequests: ModelTool<{ ids?: number[] }> = {
   },
 }
 
-export const completeRequests: ModelTool<{ ids: number[] }> = {
+export const completeRequests: ModelTool<{ ids: number[] }, Collaboration> = {
   name: 'completeRequests',
   optional: true,
   schema: objectSchema({ ids: IDS }, ['ids']),
   describe: ({ agent }) =>
     agent.collaboration && 'Closes the requests that you have really carried out or answered.',
 
-  async run({ ids }, { turn }) {
-    const { collaboration } = turn.services
+  async run({ ids }, { turn }, collaboration) {
     const open = await collaboration.requests.open(turn)
     const completed = idsOf(pick(open, ids))
     collaboration.listenerOf(turn)?.noteCompleted(completed)

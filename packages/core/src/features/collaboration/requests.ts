@@ -58,8 +58,8 @@ export class RequestStore {
   }
 
   /** Oldest first. */
-  open({ place, services }: Turn): Promise<MemberRequest[]> {
-    const query = { place, at: { $gt: services.now() - KEEP_MS } }
+  open(turn: Turn): Promise<MemberRequest[]> {
+    const query = { place: turn.place, at: { $gt: turn.now() - KEEP_MS } }
     return this.ctx.database.get('agentdir_request', query, { sort: { id: 'asc' } })
   }
 
@@ -69,10 +69,10 @@ export class RequestStore {
     fields: Omit<MemberRequest, 'place' | 'id' | 'at'>,
   ): Promise<MemberRequest | 'member' | 'channel'> {
     const { database } = this.ctx
-    const { place, agent, services } = turn
+    const { place, agent } = turn
     const { perMember = 0, perChannel = 0 } = agent.collaboration ?? {}
     return this.locks.run(place, async () => {
-      const at = services.now()
+      const at = turn.now()
       await database.remove('agentdir_request', { at: { $lte: at - KEEP_MS } })
       const open = await this.open(turn)
       const own = open.filter(({ memberId }) => memberId === fields.memberId)

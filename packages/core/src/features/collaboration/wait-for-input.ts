@@ -1,6 +1,8 @@
-import { objectSchema, ToolError } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
+import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import type { Turn } from '../../kernel/turn/turn'
+import { ToolError } from '../../kernel/util/tool-errors'
+import type { Collaboration } from './collaboration'
 import type { Listener } from './listener'
 import { AS_DATA, showExcerpt, unlessEmpty } from './news'
 
@@ -11,7 +13,7 @@ const FINISHED = {
 const TIMED_OUT = { timedOut: true, next: 'Nothing yet. Keep listening: call waitForInput again.' }
 const IDLE = { idle: true, next: 'The turn ends here. The next request resumes the work.' }
 
-export const waitForInput: ModelTool<{ cursor?: number }> = {
+export const waitForInput: ModelTool<{ cursor?: number }, Collaboration> = {
   name: 'waitForInput',
   optional: true,
   waits: true,
@@ -22,8 +24,8 @@ export const waitForInput: ModelTool<{ cursor?: number }> = {
     agent.collaboration &&
     'Waits for what people do next: requests, withdrawals and changes. Call it alone. It is free.',
 
-  async run({ cursor }, { turn }) {
-    const listener = turn.services.collaboration.listenerOf(turn)
+  async run({ cursor }, { turn }, collaboration) {
+    const listener = collaboration.listenerOf(turn)
     if (!listener) throw new ToolError('nobody can reach this turn, so finish it without waiting')
     if (!listener.waiting.enter()) throw new ToolError('you are waiting already; call this once')
     try {

@@ -26,7 +26,10 @@ export class Waiting {
   /** Whether something has happened that no wait has looked at. */
   private isStirred = false
 
-  constructor(private readonly turn: Turn) {
+  constructor(
+    private readonly turn: Turn,
+    private readonly onSleep: () => void,
+  ) {
     turn.signal.addEventListener('abort', () => this.release())
   }
 
@@ -102,7 +105,7 @@ export class Waiting {
       }
       const timer = setTimeout(end, ms)
       this.rouse = end
-      this.turn.services.ctx.emit('agentdir/waiting', this.turn.channel)
+      this.onSleep()
     })
   }
 }

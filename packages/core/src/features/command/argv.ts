@@ -1,5 +1,5 @@
 import { type Argv, type Command, h, type Session } from 'koishi'
-import { ToolError } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
 
 export interface CommandValues {
   args?: (string | number)[]

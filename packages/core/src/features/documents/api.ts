@@ -1,7 +1,8 @@
 import { type Context, type Element, Service, type Session } from 'koishi'
-import { Desk, type Move } from './desk'
+import { type BridgeCall, turnOf } from '../bridges'
+import { ChannelDocuments, type DocumentParts, type Move } from './channel-documents'
+import { fileElement } from './kinds'
 import { actFor, changing, readFor } from './people'
-import { fileElement } from './posting'
 import type {
   AgentDocument,
   DocumentChange,
@@ -11,8 +12,6 @@ import type {
   DocumentKind,
   DocumentStep,
 } from './types'
-import type { Engine } from '../../kernel/kernel'
-import { type BridgeCall, turnOf } from '../bridges/bridges'
 
 export type * from './types'
 
@@ -30,35 +29,35 @@ export class DocumentsApi {
 
   constructor(
     private readonly ctx: Context,
-    private readonly engine: Engine,
+    private readonly parts: DocumentParts,
   ) {}
 
   /** Registers a kind, such as `studio.build`, until the calling plugin is disposed. */
   kind(name: string, kind: DocumentKind): () => void {
-    return this.ctx.effect(() => this.engine.services.documentKinds.add(name, kind))
+    return this.ctx.effect(() => this.parts.kinds.add(name, kind))
   }
 
   /** The documents here, the last changed first. */
   list(where: DocumentPlace): Promise<DocumentInfo[]> {
-    return this.reading(where, (desk) => desk.list())
+    return this.reading(where, (here) => here.list())
   }
 
   /** Nothing if there is no such document. A name has up to 40 letters, digits, `_`, `-` and `.`. */
   read(where: DocumentPlace, name: string): Promise<AgentDocument | undefined> {
-    return this.reading(where, (desk) => desk.read(name))
+    return this.reading(where, (here) => here.read(name))
   }
 
   /** The steps that are kept, oldest first. */
   timeline(where: DocumentPlace, name: string): Promise<DocumentStep[]> {
-    return this.reading(where, (desk) => desk.timeline(name))
+    return this.reading(where, (here) => here.timeline(name))
   }
 
   /** Creates or replaces the content as one step. The revision that it gives also names the step. */
   async change(where: DocumentPlace, change: DocumentChange): Promise<DocumentInfo> {
-    const run = (desk: Desk): Promise<DocumentInfo> => desk.change(change)
+    const run = (here: ChannelDocuments): Promise<DocumentInfo> => here.change(change)
     return 'bot' in where
-      ? actFor(this.engine, where, changing('change', change, run))
-      : run(deskOf(where))
+      ? actFor(this.parts, where, changing('change', change, run))
+      : run(this.forBridge(where))
   }
 
   /** Takes the last step back. After the first step's undo, `read` finds nothing. */
@@ -81,8 +80,11 @@ export class DocumentsApi {
     return fileElement(platform, file)
   }
 
-  private async reading<T>(where: DocumentPlace, read: (desk: Desk) => Promise<T>): Promise<T> {
-    return 'bot' in where ? readFor(this.engine, where, read) : read(deskOf(where))
+  private async reading<T>(
+    where: DocumentPlace,
+    read: (here: ChannelDocuments) => Promise<T>,
+  ): Promise<T> {
+    return 'bot' in where ? readFor(this.parts, where, read) : read(this.forBridge(where))
   }
 
   private async moving(
@@ -90,13 +92,13 @@ export class DocumentsApi {
     move: Move,
     guard: DocumentGuard,
   ): Promise<DocumentInfo> {
-    const run = (desk: Desk): Promise<DocumentInfo> => desk.move(move, guard)
+    const run = (here: ChannelDocuments): Promise<DocumentInfo> => here.move(move, guard)
     return 'bot' in where
-      ? actFor(this.engine, where, changing(move, guard, run))
-      : run(deskOf(where))
+      ? actFor(this.parts, where, changing(move, guard, run))
+      : run(this.forBridge(where))
   }
-}
 
-function deskOf(call: BridgeCall): Desk {
-  return new Desk(turnOf(call), call.signal, true)
+  private forBridge(call: BridgeCall): ChannelDocuments {
+    return new ChannelDocuments(this.parts, turnOf(call), call.signal, true)
+  }
 }

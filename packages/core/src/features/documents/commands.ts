@@ -1,27 +1,31 @@
 import { head } from '@agentdir/kit'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
+import {
+  forChatAdmins,
+  forMembers,
+  joinLines,
+  type Line,
+  sessionOf,
+} from '../../kernel/commands/reply'
 import { isFromBot } from '../../kernel/koishi/bots'
-import type { Desk, Move } from './desk'
+import type { ChannelDocuments, DocumentParts, Move } from './channel-documents'
 import { DocumentError } from './errors'
-import { isTextual } from './kinds'
+import { isTextual, pictureOf } from './kinds'
+import { infoOf, requireEntry } from './listing'
 import { actFor, changing, readFor } from './people'
-import { pictureOf } from './posting'
 import { chooseOffer, publishing } from './publish'
-import { infoOf, requireEntry } from './shelf'
 import type { DocumentGuard, DocumentInfo } from './types'
-import type { Engine } from '../../kernel/kernel'
-import { forChatAdmins, forMembers, joinLines, type Line, sessionOf } from '../../kernel/commands/reply'
 
 const MAX_SHOWN_CHARS = 1500
 
 type Answer = Promise<Element[]>
 
 /** `agentdir.document` with its subcommands, `.undo`, `.redo` and `.publish`. */
-export function registerDocumentCommands(ctx: Context, engine: Engine): void {
+export function registerDocumentCommands(ctx: Context, parts: DocumentParts): void {
   async function respond(argv: Argv, answer: (session: Session) => Answer): Answer {
     const session = sessionOf(argv)
     if (isFromBot(session)) return []
-    const refusal = engine.pace.limit(session)
+    const refusal = parts.pace.limit(session)
     if (refusal) return refusal
     try {
       return await answer(session)
@@ -31,26 +35,26 @@ export function registerDocumentCommands(ctx: Context, engine: Engine): void {
     }
   }
 
-  const look = (argv: Argv, view: (session: Session, desk: Desk) => Answer): Answer =>
-    respond(argv, (session) => readFor(engine, session, (desk) => view(session, desk)))
+  const look = (argv: Argv, view: (session: Session, here: ChannelDocuments) => Answer): Answer =>
+    respond(argv, (session) => readFor(parts, session, (here) => view(session, here)))
 
   const move = (argv: Argv, action: Move, name?: string, revision?: number): Answer =>
     respond(argv, async (session) => {
-      const now = await readFor(engine, session, (desk) => choose(desk, name))
+      const now = await readFor(parts, session, (here) => choose(here, name))
       const guard = { name: now.name, revision: revision ?? now.revision }
-      const deed = changing(action, guard, (desk) => desk.move(action, guard))
-      return doneLine(session, await actFor(engine, session, deed))
+      const call = changing(action, guard, (here) => here.move(action, guard))
+      return doneLine(session, await actFor(parts, session, call))
     })
 
   ctx
     .command('agentdir.document [name:string]', forMembers())
     .action((argv, name) =>
-      look(argv, (session, desk) => (name ? show(session, desk, name) : list(session, desk))),
+      look(argv, (session, here) => (name ? show(session, here, name) : list(session, here))),
     )
 
   ctx
     .command('agentdir.document.history [name:string]', forMembers())
-    .action((argv, name) => look(argv, (session, desk) => history(session, desk, name)))
+    .action((argv, name) => look(argv, (session, here) => history(session, here, name)))
 
   ctx
     .command('agentdir.document.set <name:string> <revision:natural> <text:rawtext>', forMembers())
@@ -58,8 +62,8 @@ export function registerDocumentCommands(ctx: Context, engine: Engine): void {
       respond(argv, async (session) => {
         if (!name || revision === undefined || !text) return session.i18n('.usage')
         const guard = { name, revision }
-        const deed = changing('change', guard, (desk) => setText(desk, guard, text))
-        return doneLine(session, await actFor(engine, session, deed))
+        const call = changing('change', guard, (here) => setText(here, guard, text))
+        return doneLine(session, await actFor(parts, session, call))
       }),
     )
 
@@ -77,55 +81,59 @@ export function registerDocumentCommands(ctx: Context, engine: Engine): void {
     .command('agentdir.publish [name:string] [revision:natural]', forMembers())
     .action((argv, name, revision) =>
       respond(argv, async (session) => {
-        const offer = await readFor(engine, session, async (desk) =>
-          chooseOffer(await desk.shelf(), engine.services.now(), { name, revision }),
+        const offer = await readFor(parts, session, async (here) =>
+          chooseOffer(await here.listing(), here.turn.now(), { name, revision }),
         )
-        await actFor(engine, session, publishing(offer))
+        await actFor(parts, session, publishing(offer))
         return []
       }),
     )
 }
 
 /** The named document, or else the one that changed last. */
-async function choose(desk: Desk, name: string | undefined): Promise<DocumentInfo> {
-  const shelf = await desk.shelf()
-  const entry = name === undefined ? shelf.entries[0] : requireEntry(shelf, name)
+async function choose(here: ChannelDocuments, name: string | undefined): Promise<DocumentInfo> {
+  const listing = await here.listing()
+  const entry = name === undefined ? listing.entries[0] : requireEntry(listing, name)
   if (!entry) throw new DocumentError('none')
   return infoOf(entry)
 }
 
-async function list(session: Session, desk: Desk): Answer {
-  const documents = await desk.list()
+async function list(session: Session, here: ChannelDocuments): Answer {
+  const documents = await here.list()
   if (documents.length === 0) throw new DocumentError('none')
   return joinLines(documents.map((info) => infoLine(session, info)))
 }
 
-async function show(session: Session, desk: Desk, name: string): Answer {
-  await choose(desk, name)
-  const found = await desk.read(name)
+async function show(session: Session, here: ChannelDocuments, name: string): Answer {
+  await choose(here, name)
+  const found = await here.read(name)
   if (!found) throw new DocumentError('undone', { name })
   const heading = infoLine(session, found)
   if (!isTextual(found.kind)) {
-    const kind = desk.turn.services.documentKinds.require(found.kind)
-    return [...heading, ...(await pictureOf(kind, found, desk.turn.channel))]
+    const kind = here.parts.kinds.require(found.kind)
+    return [...heading, ...(await pictureOf(kind, found, here.turn.channel))]
   }
   const text = found.content.toString()
   const cut = text.length > MAX_SHOWN_CHARS ? session.i18n('agentdir.post-cut', [text.length]) : []
   return joinLines([heading, [h.text(head(text, MAX_SHOWN_CHARS)), ...cut]])
 }
 
-async function history(session: Session, desk: Desk, name: string | undefined): Answer {
-  const info = await choose(desk, name)
-  const lines = (await desk.timeline(info.name)).map(({ revision, by, summary, undone }) =>
+async function history(session: Session, here: ChannelDocuments, name: string | undefined): Answer {
+  const info = await choose(here, name)
+  const lines = (await here.timeline(info.name)).map(({ revision, by, summary, undone }) =>
     session.i18n(undone ? '.undone' : '.step', { revision, who: by.name, summary: summary || '-' }),
   )
   return joinLines([infoLine(session, info), ...lines])
 }
 
-async function setText(desk: Desk, guard: DocumentGuard, text: string): Promise<DocumentInfo> {
-  const known = (await desk.list()).find(({ name }) => name === guard.name)
+async function setText(
+  here: ChannelDocuments,
+  guard: DocumentGuard,
+  text: string,
+): Promise<DocumentInfo> {
+  const known = (await here.list()).find(({ name }) => name === guard.name)
   const kind = known?.kind === 'json' ? 'json' : 'text'
-  return desk.change({ ...guard, kind, content: Buffer.from(text), summary: text })
+  return here.change({ ...guard, kind, content: Buffer.from(text), summary: text })
 }
 
 function infoLine(session: Session, { name, kind, revision, last }: DocumentInfo): Line {

@@ -1,5 +1,5 @@
-import { ToolError } from '../../kernel/gate/tool'
 import { type Params, textFrom } from '../../kernel/util/localized'
+import { ToolError } from '../../kernel/util/tool-errors'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 

@@ -1,22 +1,20 @@
 import { messageOf } from '@agentdir/kit'
 import type { Session } from 'koishi'
+import { ANY_OBJECT, type Tool } from '../../kernel/gate/tool'
 import { isFromBot } from '../../kernel/koishi/bots'
-import { channelOf } from '../../kernel/koishi/session'
-import type { Engine } from '../../kernel/kernel'
-import { callFromPerson } from '../../kernel/gate/gate'
-import { ANY_OBJECT, Refusal, type Tool } from '../../kernel/gate/tool'
-import { checkPermission } from '../../kernel/gate/permissions'
+import { channelOf } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
-import { Desk } from './desk'
+import { Refusal } from '../../kernel/util/tool-errors'
+import { ChannelDocuments, type DocumentParts } from './channel-documents'
 import { DocumentError } from './errors'
 import { document, readDocument } from './tool'
 import type { DocumentGuard, DocumentInfo } from './types'
 
 /** What a chat command does, as permissions and the ledger see it. */
-export interface Deed<T> {
+export interface DocumentCall<T> {
   tool: string
   input: object
-  run(desk: Desk): Promise<T>
+  run(here: ChannelDocuments): Promise<T>
   /** The call's output in the ledger. */
   describe(result: T): string
   /** Whether its success means that the turn has posted something. */
@@ -25,53 +23,57 @@ export interface Deed<T> {
 
 /** Reads for a chat command. Refusals are in the chat's language. */
 export function readFor<T>(
-  engine: Engine,
+  parts: DocumentParts,
   session: Session,
-  read: (desk: Desk) => Promise<T>,
+  read: (here: ChannelDocuments) => Promise<T>,
 ): Promise<T> {
-  return inChat(engine, session, (turn) => {
-    checkPermission(turn, readDocument.name)
-    return read(new Desk(turn))
+  return inChat(parts, session, (turn) => {
+    parts.gate.checkPermission(turn, readDocument.name)
+    return read(new ChannelDocuments(parts, turn))
   })
 }
 
 /** Acts for a chat command: through the gate, in a turn of its own that the ledger records. */
-export function actFor<T>(engine: Engine, session: Session, deed: Deed<T>): Promise<T> {
-  return inChat(engine, session, async (turn) => {
+export function actFor<T>(
+  parts: DocumentParts,
+  session: Session,
+  call: DocumentCall<T>,
+): Promise<T> {
+  return inChat(parts, session, async (turn) => {
     if (isFromBot(session)) throw new DocumentError('refused')
     let result!: T
     const tool: Tool = {
-      name: deed.tool,
+      name: call.tool,
       schema: ANY_OBJECT,
       async run() {
-        result = await deed.run(new Desk(turn))
-        return { output: deed.describe(result) }
+        result = await call.run(new ChannelDocuments(parts, turn))
+        return { output: call.describe(result) }
       },
     }
     let error: string | undefined
     try {
-      await callFromPerson(engine.turns.begin(turn), tool, deed.input)
+      await parts.gate.callFromPerson(parts.turns.begin(turn), tool, call.input)
       return result
     } catch (thrown) {
       error = messageOf(thrown)
       throw thrown
     } finally {
-      const delivery = deed.posts && !error ? 'delivered' : 'silent'
-      engine.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery })
+      const delivery = call.posts && !error ? 'delivered' : 'silent'
+      parts.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery })
     }
   })
 }
 
 async function inChat<T>(
-  engine: Engine,
+  parts: DocumentParts,
   session: Session,
   work: (turn: Turn) => Promise<T>,
 ): Promise<T> {
   try {
-    const caller = engine.members.callerOf(session)
-    const turn = engine.newTurn(channelOf(session), { origin: 'command', caller, session })
+    const caller = parts.members.callerOf(session)
+    const turn = parts.turns.create(channelOf(session), { origin: 'command', caller, session })
     if (!turn) throw new DocumentError('no-agent')
-    if (engine.holds.on(turn.channel)?.kind === 'paused') throw new DocumentError('paused')
+    if (parts.holds.on(turn.channel)?.kind === 'paused') throw new DocumentError('paused')
     return await work(turn)
   } catch (thrown) {
     const error = thrown instanceof Refusal ? new DocumentError('refused') : thrown
@@ -83,8 +85,8 @@ async function inChat<T>(
 export function changing(
   op: string,
   { name, revision }: DocumentGuard,
-  run: (desk: Desk) => Promise<DocumentInfo>,
-): Deed<DocumentInfo> {
+  run: (here: ChannelDocuments) => Promise<DocumentInfo>,
+): DocumentCall<DocumentInfo> {
   const describe = (info: DocumentInfo): string => `${info.name} is at revision ${info.revision}`
   return { tool: document.name, input: { op, name, revision }, run, describe }
 }

@@ -1,20 +1,19 @@
 import { Time } from 'koishi'
-import { assertNotFinished } from '../collaboration/finished'
 import { objectSchema } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import type { Turn } from '../../kernel/turn/turn'
-import { authorOf, Desk } from './desk'
+import { authorOf, ChannelDocuments, type DocumentParts } from './channel-documents'
 import { DocumentError } from './errors'
-import type { Deed } from './people'
-import { fileElement, pictureOf } from './posting'
-import { checkGuard, contentOf, type Offer, requireEntry, type Shelf } from './shelf'
+import { type DocumentKinds, fileElement, pictureOf } from './kinds'
+import { checkGuard, contentOf, type Listing, type Offer, requireEntry } from './listing'
+import type { DocumentCall } from './people'
 import type { DocumentGuard } from './types'
 
 const OFFER_MINUTES = 60
 const MAX_OFFERS = 3
 
 /** The model can only ask. The one way to `publishing` is a person's command. */
-export const preparePublish: ModelTool<DocumentGuard> = {
+export const preparePublish: ModelTool<DocumentGuard, DocumentParts> = {
   name: 'preparePublish',
   optional: true,
   schema: objectSchema({ name: { type: 'string' }, revision: { type: 'integer', minimum: 1 } }, [
@@ -27,9 +26,11 @@ export const preparePublish: ModelTool<DocumentGuard> = {
     return "Asks the people here to publish a document's current revision. Only they can publish it."
   },
 
-  async run(guard, { turn }) {
-    await assertNotFinished(turn)
-    const isNew = await new Desk(turn).update((shelf) => addOffer(turn, shelf, guard))
+  async run(guard, { turn }, parts) {
+    await parts.collaboration.assertNotFinished(turn)
+    const isNew = await new ChannelDocuments(parts, turn).update((listing) =>
+      addOffer(parts.kinds, turn, listing, guard),
+    )
     const question = turn.i18n('documents.ask', { ...guard, minutes: OFFER_MINUTES })
     const wasShown = isNew && (await turn.say(question)).delivered
     const command = `agentdir.publish ${guard.name} ${guard.revision}`
@@ -41,18 +42,23 @@ export const preparePublish: ModelTool<DocumentGuard> = {
 }
 
 /** False if that revision is waiting already. */
-function addOffer({ services }: Turn, shelf: Shelf, guard: DocumentGuard): boolean {
-  const entry = requireEntry(shelf, guard.name)
+function addOffer(
+  kinds: DocumentKinds,
+  turn: Turn,
+  listing: Listing,
+  guard: DocumentGuard,
+): boolean {
+  const entry = requireEntry(listing, guard.name)
   checkGuard(entry, guard)
   const { name, kind, revision } = entry
   const content = contentOf(entry)
   if (!content) throw new DocumentError('undone', { name })
-  services.documentKinds.require(kind)
+  kinds.require(kind)
 
-  const known = shelf.offers.find((offer) => isSame(offer, entry))
-  const expiresAt = services.now() + OFFER_MINUTES * Time.minute
-  const others = shelf.offers.filter((offer) => offer !== known)
-  shelf.offers = [...others, { name, kind, revision, content, expiresAt }].slice(-MAX_OFFERS)
+  const known = listing.offers.find((offer) => isSame(offer, entry))
+  const expiresAt = turn.now() + OFFER_MINUTES * Time.minute
+  const others = listing.offers.filter((offer) => offer !== known)
+  listing.offers = [...others, { name, kind, revision, content, expiresAt }].slice(-MAX_OFFERS)
   return !known || known.claimed === true
 }
 
@@ -61,8 +67,8 @@ function isSame(a: DocumentGuard, b: DocumentGuard): boolean {
 }
 
 /** The one open offer that a person can mean. Of several, none is guessed. */
-export function chooseOffer(shelf: Shelf, now: number, wanted: Partial<DocumentGuard>): Offer {
-  const open = shelf.offers.filter(({ claimed, expiresAt }) => !claimed && expiresAt > now)
+export function chooseOffer(listing: Listing, now: number, wanted: Partial<DocumentGuard>): Offer {
+  const open = listing.offers.filter(({ claimed, expiresAt }) => !claimed && expiresAt > now)
   const [offer, ...others] = open.filter((it) =>
     isSame(it, { name: wanted.name ?? it.name, revision: wanted.revision ?? it.revision }),
   )
@@ -73,30 +79,31 @@ export function chooseOffer(shelf: Shelf, now: number, wanted: Partial<DocumentG
 }
 
 /** Posts an offered revision. Whoever claims the offer posts it, so it goes out once. */
-export function publishing({ name, revision }: DocumentGuard): Deed<string> {
+export function publishing({ name, revision }: DocumentGuard): DocumentCall<string> {
   const guard = { name, revision }
-  async function run(desk: Desk): Promise<string> {
-    const { turn } = desk
+  async function run(here: ChannelDocuments): Promise<string> {
+    const { turn } = here
     if (authorOf(turn).kind !== 'person') throw new DocumentError('refused')
-    const offer = await desk.update((shelf) =>
-      Object.assign(chooseOffer(shelf, turn.services.now(), guard), { claimed: true }),
+    const offer = await here.update((listing) =>
+      Object.assign(chooseOffer(listing, turn.now(), guard), { claimed: true }),
     )
-    const outcome = await post(turn, offer).catch(async (error: unknown) => {
-      await desk.update(({ offers }) => delete offers.find((it) => isSame(it, guard))?.claimed)
+    const outcome = await post(here, offer).catch(async (error: unknown) => {
+      await here.update(({ offers }) => delete offers.find((it) => isSame(it, guard))?.claimed)
       throw error
     })
-    await desk.update((shelf) => (shelf.offers = shelf.offers.filter((it) => !isSame(it, guard))))
+    await here.update(
+      (listing) => (listing.offers = listing.offers.filter((it) => !isSame(it, guard))),
+    )
     return `published ${name} at revision ${revision}, ${outcome}`
   }
   return { tool: 'document.publish', input: guard, run, describe: String, posts: true }
 }
 
 /** Throws only while nothing has gone out. Tells the ledger what became of the file. */
-async function post(turn: Turn, offer: Offer): Promise<string> {
-  const { documents, documentKinds } = turn.services
+async function post({ parts, turn }: ChannelDocuments, offer: Offer): Promise<string> {
   const { name, revision } = offer
-  const kind = documentKinds.require(offer.kind)
-  const content = await documents.bytes(offer.content)
+  const kind = parts.kinds.require(offer.kind)
+  const content = await parts.store.bytes(offer.content)
   if (!content) throw new DocumentError('lost', { name })
   const version = { name, kind: offer.kind, revision, content }
   const picture = await pictureOf(kind, version, turn.channel)

@@ -1,15 +1,13 @@
 import type { Context, Element, Session } from 'koishi'
-import { clearShelf } from './shelf'
-import type { DocumentStore } from './store'
-import type { Engine } from '../../kernel/kernel'
 import { forOperators, joinLines, sessionOf } from '../../kernel/commands/reply'
+import { clearListing } from './listing'
+import type { DocumentStore } from './store'
 
 const MAX_LINES = 15
 const EVERY_CHANNEL = 'all'
 
 /** `agentdir.document.usage` and `.clear`. They reach every chat, and agents that are gone. */
-export function registerDocumentRoomCommands(ctx: Context, { services }: Engine): void {
-  const { documents } = services
+export function registerStorageCommands(ctx: Context, documents: DocumentStore): void {
   ctx
     .command('agentdir.document.usage', forOperators())
     .action((argv) => usage(sessionOf(argv), documents))
@@ -41,6 +39,6 @@ async function clear(
   )
   if (chosen.length === 0) return session.i18n('.which')
   let count = 0
-  for (const holding of chosen) count += await documents.update(holding, clearShelf)
+  for (const holding of chosen) count += await documents.update(holding, clearListing)
   return session.i18n('.done', { count })
 }

@@ -7,21 +7,21 @@ import { KeyedLock } from '../../kernel/util/keyed-lock'
 import {
   type Content,
   contentsOf,
-  emptyShelf,
-  type Shelf,
-  SHELF_FORMAT,
+  emptyListing,
+  type Listing,
+  LISTING_FORMAT,
   storedBytes,
-} from './shelf'
+} from './listing'
 
 /** More than MySQL's plain `text` holds. */
 const LONG_TEXT = { type: 'text', length: 2 * 1024 * 1024 } as const
-/** Content that no shelf names by then was left by a crash. Long, since clocks may differ. */
+/** Content that no listing names by then was left by a crash. Long, since clocks may differ. */
 const ORPHAN_MS = Time.day
-/** This share of the room is kept for small shelves, so that a few channels cannot shut out the rest. */
+/** This share of the room is kept for small listings, so that a few channels cannot shut out the rest. */
 const RESERVE = 1 / 4
 const SMALL_SHELF_BYTES = 256 * 1024
 
-interface ShelfRow {
+interface ListingRow {
   place: string
   agent: string
   /** Its `channelKey`. */
@@ -29,7 +29,7 @@ interface ShelfRow {
   /** What a write compares. It counts from 1. */
   version: number
   stored: number
-  /** JSON. */
+  /** The `Listing`, as JSON. */
   shelf: string
 }
 
@@ -43,15 +43,15 @@ interface ContentRow {
 
 declare module 'koishi' {
   interface Tables {
-    agentdir_shelf: ShelfRow
+    agentdir_shelf: ListingRow
     agentdir_content: ContentRow
   }
 }
 
-export type Owner = Pick<ShelfRow, 'agent' | 'channel' | 'place'>
+export type Owner = Pick<ListingRow, 'agent' | 'channel' | 'place'>
 
 /** The room that an agent's documents take in one channel, in bytes. */
-export type Holding = Owner & Pick<ShelfRow, 'stored'>
+export type Holding = Owner & Pick<ListingRow, 'stored'>
 
 /** Bytes that are ready to be stored. */
 export interface Packed {
@@ -66,7 +66,7 @@ export async function pack(bytes: Uint8Array): Promise<Packed> {
 
 /**
  * Documents in Koishi's database. Content is written first and never changed; one compare-and-set
- * of the shelf's row then makes the change. So it takes no transaction, and a crash loses nothing.
+ * of the listing's row then makes the change. So it takes no transaction, and a crash loses nothing.
  */
 export class DocumentStore {
   // The SQLite driver reads and then writes, so a filter on the version is not enough there.
@@ -95,8 +95,8 @@ export class DocumentStore {
     )
   }
 
-  async shelf(place: string): Promise<Shelf> {
-    return (await this.load(place)).shelf
+  async listing(place: string): Promise<Listing> {
+    return (await this.load(place)).listing
   }
 
   /** Nothing if a later change has dropped it. */
@@ -105,7 +105,7 @@ export class DocumentStore {
     return row && promisify(gunzip)(Buffer.from(row.data, 'base64'))
   }
 
-  /** Of every shelf that has documents, the largest first. */
+  /** Of every listing that has documents, the largest first. */
   async holdings(): Promise<Holding[]> {
     const rows = await this.ctx.database.get('agentdir_shelf', {}, { sort: { stored: 'desc' } })
     return rows.filter(({ shelf }) => JSON.parse(shelf).entries?.length > 0)
@@ -121,41 +121,41 @@ export class DocumentStore {
   }
 
   /**
-   * Stores what `edit` makes of the shelf, atomically, also between processes. It may be called
+   * Stores what `edit` makes of the listing, atomically, also between processes. It may be called
    * more than once, and nothing changes if it throws. `added` is content that it refers to.
    */
-  update<T>(owner: Owner, edit: (shelf: Shelf) => T, added?: Packed): Promise<T> {
+  update<T>(owner: Owner, edit: (listing: Listing) => T, added?: Packed): Promise<T> {
     const { place } = owner
     return this.locks.run(place, async () => {
       const written: Content[] = []
       // A round is lost only to another process that got its own change in.
       for (;;) {
-        const { shelf, version } = await this.load(place)
-        const before = contentsOf(shelf)
-        shelf.offers = shelf.offers.filter(({ expiresAt }) => expiresAt > this.options.now())
+        const { listing, version } = await this.load(place)
+        const before = contentsOf(listing)
+        listing.offers = listing.offers.filter(({ expiresAt }) => expiresAt > this.options.now())
         let result: T
         try {
-          result = edit(shelf)
+          result = edit(listing)
         } catch (refusal) {
           if (written.length > 0) await this.drop(place, written, before)
           throw refusal
         }
         if (added && written.length === 0) written.push(await this.write(place, added))
-        if (!(await this.swap(owner, version, shelf))) continue
-        await this.drop(place, before, contentsOf(shelf))
+        if (!(await this.swap(owner, version, listing))) continue
+        await this.drop(place, before, contentsOf(listing))
         return result
       }
     })
   }
 
-  private async load(place: string): Promise<{ shelf: Shelf; version: number }> {
+  private async load(place: string): Promise<{ listing: Listing; version: number }> {
     const [row] = await this.ctx.database.get('agentdir_shelf', { place })
-    if (!row) return { shelf: emptyShelf(), version: 0 }
-    const shelf: Shelf = JSON.parse(row.shelf)
-    if (shelf.format !== SHELF_FORMAT) {
-      throw new Error(`documents in format ${shelf.format} need a newer version of agentdir`)
+    if (!row) return { listing: emptyListing(), version: 0 }
+    const listing: Listing = JSON.parse(row.shelf)
+    if (listing.format !== LISTING_FORMAT) {
+      throw new Error(`documents in format ${listing.format} need a newer version of agentdir`)
     }
-    return { shelf, version: row.version }
+    return { listing, version: row.version }
   }
 
   private async write(place: string, { content, data }: Packed): Promise<Content> {
@@ -167,11 +167,11 @@ export class DocumentStore {
   private async swap(
     { agent, channel, place }: Owner,
     version: number,
-    shelf: Shelf,
+    listing: Listing,
   ): Promise<boolean> {
     const { database } = this.ctx
-    const json = JSON.stringify(shelf)
-    const stored = storedBytes(contentsOf(shelf)) + Buffer.byteLength(json)
+    const json = JSON.stringify(listing)
+    const stored = storedBytes(contentsOf(listing)) + Buffer.byteLength(json)
     const update = { channel, version: version + 1, stored, shelf: json }
     if (version > 0) {
       return (await database.set('agentdir_shelf', { place, version }, update)).matched === 1

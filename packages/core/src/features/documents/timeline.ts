@@ -9,11 +9,11 @@ import {
   contentsOfEntry,
   type Entry,
   findEntry,
+  type Listing,
   requireEntry,
   retire,
-  type Shelf,
   storedBytes,
-} from './shelf'
+} from './listing'
 import type { DocumentChange, DocumentEdit, DocumentGuard } from './types'
 
 const MAX_DOCUMENTS = 20
@@ -27,47 +27,47 @@ export type Stamp = Pick<DocumentEdit, 'by' | 'at'>
 
 type NewStep = Required<Omit<DocumentChange, 'content'>> & { content: Content }
 
-// Each of these changes the shelf that it is given, and returns the document's entry.
+// Each of these changes the listing that it is given, and returns the document's entry.
 
-/** `room` is what the operator's limit leaves for this shelf. */
-export function addStep(shelf: Shelf, change: NewStep, stamp: Stamp, room: number): Entry {
+/** `room` is what the operator's limit leaves for this listing. */
+export function addStep(listing: Listing, change: NewStep, stamp: Stamp, room: number): Entry {
   const { name, kind, summary, content } = change
-  const known = findEntry(shelf, name)
+  const known = findEntry(listing, name)
   checkGuard(known, change)
   if (known && contentOf(known) && known.kind !== kind) {
     throw new DocumentError('other-kind', { name, kind: known.kind })
   }
-  if (!known) makeRoomForEntry(shelf)
+  if (!known) makeRoomForEntry(listing)
 
   const edit = { ...stamp, action: 'change', summary } as const
-  const blank = { name, kind, revision: shelf.retired, last: edit, steps: [], position: 0 }
-  const entry = advance(shelf, known ?? blank, edit)
+  const blank = { name, kind, revision: listing.retired, last: edit, steps: [], position: 0 }
+  const entry = advance(listing, known ?? blank, edit)
   const step = { ...stamp, summary, content, revision: entry.revision }
   entry.kind = kind
   entry.steps = [...entry.steps.slice(0, entry.position), step]
   entry.position = entry.steps.length
-  trim(shelf, entry, room)
+  trim(listing, entry, room)
   return entry
 }
 
-export function undoStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
-  const entry = guarded(shelf, guard)
+export function undoStep(listing: Listing, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(listing, guard)
   const step = entry.steps[entry.position - 1]
   if (!step) throw new DocumentError('nothing-to-undo', { name: entry.name })
   entry.position--
-  return advance(shelf, entry, { ...stamp, action: 'undo', summary: step.summary })
+  return advance(listing, entry, { ...stamp, action: 'undo', summary: step.summary })
 }
 
-export function redoStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
-  const entry = guarded(shelf, guard)
+export function redoStep(listing: Listing, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(listing, guard)
   const step = entry.steps[entry.position]
   if (!step) throw new DocumentError('nothing-to-redo', { name: entry.name })
   entry.position++
-  return advance(shelf, entry, { ...stamp, action: 'redo', summary: step.summary })
+  return advance(listing, entry, { ...stamp, action: 'redo', summary: step.summary })
 }
 
-export function discardStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
-  const entry = guarded(shelf, guard)
+export function discardStep(listing: Listing, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = guarded(listing, guard)
   const step = entry.steps.at(-1)
   // After an undo or a redo the revision is current, but it is no step's.
   if (step?.revision !== entry.revision) {
@@ -75,33 +75,37 @@ export function discardStep(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): E
   }
   entry.steps.pop()
   entry.position--
-  return advance(shelf, entry, { ...stamp, action: 'discard', summary: step.summary })
+  return advance(listing, entry, { ...stamp, action: 'discard', summary: step.summary })
 }
 
-export function deleteEntry(shelf: Shelf, guard: DocumentGuard, stamp: Stamp): Entry {
-  const entry = advance(shelf, guarded(shelf, guard), { ...stamp, action: 'delete', summary: '' })
-  retire(shelf, entry)
-  shelf.offers = shelf.offers.filter(({ name }) => name !== entry.name)
+export function deleteEntry(listing: Listing, guard: DocumentGuard, stamp: Stamp): Entry {
+  const entry = advance(listing, guarded(listing, guard), {
+    ...stamp,
+    action: 'delete',
+    summary: '',
+  })
+  retire(listing, entry)
+  listing.offers = listing.offers.filter(({ name }) => name !== entry.name)
   return entry
 }
 
-function guarded(shelf: Shelf, guard: DocumentGuard): Entry {
-  const entry = requireEntry(shelf, guard.name)
+function guarded(listing: Listing, guard: DocumentGuard): Entry {
+  const entry = requireEntry(listing, guard.name)
   checkGuard(entry, guard)
   return entry
 }
 
 /** A document whose every step was undone gives way to a new one. */
-function makeRoomForEntry(shelf: Shelf): void {
-  if (shelf.entries.length < MAX_DOCUMENTS) return
-  const undone = shelf.entries.findLast((entry) => !contentOf(entry))
+function makeRoomForEntry(listing: Listing): void {
+  if (listing.entries.length < MAX_DOCUMENTS) return
+  const undone = listing.entries.findLast((entry) => !contentOf(entry))
   if (!undone) throw new DocumentError('full.count', { max: MAX_DOCUMENTS })
-  retire(shelf, undone)
+  retire(listing, undone)
 }
 
 /** Forgets the oldest steps until all limits hold, but never the newest. */
-function trim(shelf: Shelf, entry: Entry, room: number): void {
-  const isOver = (limit: number): boolean => storedBytes(contentsOf(shelf)) > limit
+function trim(listing: Listing, entry: Entry, room: number): void {
+  const isOver = (limit: number): boolean => storedBytes(contentsOf(listing)) > limit
   const isTooLong = (): boolean =>
     entry.steps.length > MAX_STEPS ||
     storedBytes(contentsOfEntry(entry)) > MAX_TIMELINE_BYTES ||

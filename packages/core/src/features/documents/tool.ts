@@ -1,6 +1,8 @@
-import { objectSchema, type Tool, ToolError, type ToolOutput } from '../../kernel/gate/tool'
-import type { Offering } from '../../kernel/gate/model-tool'
-import { Desk } from './desk'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { objectSchema, type ToolOutput } from '../../kernel/gate/tool'
+import type { InnerTool } from '../../kernel/gate/toolbox'
+import { ToolError } from '../../kernel/util/tool-errors'
+import { ChannelDocuments, type DocumentParts } from './channel-documents'
 import type { AgentDocument, DocumentChange } from './types'
 
 const READING = ['list', 'read', 'timeline'] as const
@@ -15,8 +17,9 @@ interface DocumentInput {
 }
 
 /** Text and JSON documents, for scripts. */
-export const document: Tool<DocumentInput> = {
+export const document: InnerTool<DocumentInput, DocumentParts> = {
   name: 'document',
+  helper: 'document.change(name, revision, value), document.undo(name, revision)',
   schema: objectSchema(
     {
       op: { enum: [...READING, ...CHANGING] },
@@ -28,31 +31,33 @@ export const document: Tool<DocumentInput> = {
     ['op'],
   ),
 
-  async run(input, { turn, signal }) {
-    const desk = new Desk(turn, signal)
+  async run(input, { turn, signal }, parts) {
+    const here = new ChannelDocuments(parts, turn, signal)
     const { op, name, revision } = input
-    if (op === 'list') return resultOf({ documents: await desk.list() })
+    if (op === 'list') return resultOf({ documents: await here.list() })
     if (name === undefined) throw new ToolError(`"${op}" needs the document's name`)
-    if (op === 'timeline') return resultOf({ steps: await desk.timeline(name) })
-    if (op === 'read') return resultOf(decode(await desk.read(name)) ?? { name, revision: 0 })
+    if (op === 'timeline') return resultOf({ steps: await here.timeline(name) })
+    if (op === 'read') return resultOf(decode(await here.read(name)) ?? { name, revision: 0 })
 
     if (revision === undefined) throw new ToolError(`"${op}" needs the revision that "read" gave`)
-    if (op !== 'change') return resultOf(await desk.move(op, { name, revision }))
-    const known = (await desk.list()).find((info) => info.name === name)
+    if (op !== 'change') return resultOf(await here.move(op, { name, revision }))
+    const known = (await here.list()).find((info) => info.name === name)
     const encoded = encode(input.value, known?.kind)
-    return resultOf(await desk.change({ name, revision, summary: input.summary, ...encoded }))
+    return resultOf(await here.change({ name, revision, summary: input.summary, ...encoded }))
   },
 }
 
 /** The part of `document` that changes nothing, under a name that can be allowed alone. */
-export const readDocument: Tool<DocumentInput> = {
+export const readDocument: InnerTool<DocumentInput, DocumentParts> = {
   name: 'document.read',
+  helper: 'document.list(), document.read(name)',
+  byDefault: hasDocuments,
   schema: objectSchema({ op: { enum: [...READING], default: 'read' }, name: { type: 'string' } }),
   run: document.run,
 }
 
 /** Whether eval code has any use for being told of documents. */
-export function hasDocuments({ collaboration, scripts }: Offering['agent']): boolean {
+function hasDocuments({ collaboration, scripts }: Snapshot): boolean {
   const isOurs = (tool: string): boolean => /^document\b/i.test(tool)
   return Boolean(collaboration) || scripts.some(({ allowedTools }) => allowedTools.some(isOurs))
 }

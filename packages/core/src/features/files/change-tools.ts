@@ -1,10 +1,12 @@
-import { objectSchema, type Tool, ToolError } from '../../kernel/gate/tool'
 import { normalizePath } from '../../kernel/files/paths'
-import { readBytes } from '../../kernel/files/tree'
-import { MAX_WORKSPACE_FILE_BYTES, Workspace } from '../../kernel/files/workspace'
+import { MAX_WORKSPACE_FILE_BYTES } from '../../kernel/files/workspace'
+import { objectSchema } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
+import type { FileTool } from './tool'
 
-export const write: Tool<{ file_path: string; content: string | null }> = {
+export const write: FileTool<{ file_path: string; content: string | null }> = {
   name: 'write',
+  helper: 'write(path, text)',
   schema: objectSchema(
     {
       file_path: { type: 'string' },
@@ -13,9 +15,9 @@ export const write: Tool<{ file_path: string; content: string | null }> = {
     ['file_path', 'content'],
   ),
 
-  async run({ file_path, content }, { turn }) {
+  async run({ file_path, content }, { turn }, { files }) {
     const path = normalizePath(turn.agent, file_path)
-    await new Workspace(turn).change(path, async () => content)
+    await files.workspaceOf(turn).change(path, async () => content)
     if (content === null) return { output: `Removed ${path}` }
     return { output: `Wrote ${Buffer.byteLength(content)} bytes to ${path}` }
   },
@@ -28,8 +30,9 @@ interface EditInput {
   replace_all: boolean
 }
 
-export const edit: Tool<EditInput> = {
+export const edit: FileTool<EditInput> = {
   name: 'edit',
+  helper: 'edit(path, old, new)',
   schema: objectSchema(
     {
       file_path: { type: 'string' },
@@ -40,10 +43,10 @@ export const edit: Tool<EditInput> = {
     ['file_path', 'old_string', 'new_string'],
   ),
 
-  async run(input, { turn }) {
+  async run(input, { turn }, { files }) {
     const path = normalizePath(turn.agent, input.file_path)
-    await new Workspace(turn).change(path, async () => {
-      return replace(Buffer.from(await readBytes(turn, path)).toString(), input)
+    await files.workspaceOf(turn).change(path, async () => {
+      return replace(Buffer.from(await files.readBytes(turn, path)).toString(), input)
     })
     return { output: `Edited ${path}` }
   },

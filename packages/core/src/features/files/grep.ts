@@ -1,11 +1,11 @@
 import { posix } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
-import { objectSchema, type Tool, type ToolContext } from '../../kernel/gate/tool'
-import { pageOf, type Paging, PAGING_SCHEMA } from './paging'
 import { normalizePath, relativeTo } from '../../kernel/files/paths'
+import { MAX_READ_BYTES } from '../../kernel/files/tree'
+import { objectSchema } from '../../kernel/gate/tool'
 import { filterByGlob, MAX_PATTERN_CHARS, type Pattern, runSearch, type Search } from './patterns'
 import { shortenLine, splitLines } from './read'
-import { listFiles, MAX_READ_BYTES, readText } from '../../kernel/files/tree'
+import { type FileContext, type FileTool, pageOf, type Paging, PAGING_SCHEMA } from './tool'
 
 interface GrepInput extends Paging {
   pattern: string
@@ -16,8 +16,10 @@ interface GrepInput extends Paging {
   output_mode: 'content' | 'files_with_matches' | 'count' | 'summary'
 }
 
-export const grep: Tool<GrepInput> = {
+export const grep: FileTool<GrepInput> = {
   name: 'grep',
+  helper: 'grep(pattern)',
+  byDefault: () => true,
   schema: objectSchema(
     {
       pattern: { type: 'string', maxLength: MAX_PATTERN_CHARS },
@@ -34,15 +36,16 @@ export const grep: Tool<GrepInput> = {
     ['pattern'],
   ),
 
-  async run(input, context) {
-    const files = await filesToSearch(input, context)
+  async run(input, { turn, signal }, { files, sandbox }) {
+    const context = { turn, signal, files, sandbox }
+    const chosen = await filesToSearch(input, context)
     const wanted = input.output_mode === 'summary' ? Infinity : Number(input.cursor) + input.limit
     const entries: string[] = []
     let total = 0
 
     async function* search(): Search {
-      for (const { path } of files.filter(({ size }) => size <= MAX_READ_BYTES)) {
-        const lines = splitLines((await readText(context.turn, path)) ?? '')
+      for (const { path } of chosen.filter(({ size }) => size <= MAX_READ_BYTES)) {
+        const lines = splitLines((await files.readText(turn, path)) ?? '')
         const hits = lines.length > 0 ? yield lines : []
         total += hits.length
         // One more than is wanted shows that there is another page.
@@ -56,7 +59,7 @@ export const grep: Tool<GrepInput> = {
       input.output_mode === 'summary'
         ? { output: `${total} matches in ${entries.length} files` }
         : pageOf(entries, input, 'No matches.')
-    const skipped = files.filter(({ size }) => size > MAX_READ_BYTES).map(({ path }) => path)
+    const skipped = chosen.filter(({ size }) => size > MAX_READ_BYTES).map(({ path }) => path)
     if (skipped.length === 0) return page
     return { ...page, output: `${page.output}\n[Too large to search: ${skipped.join(', ')}]` }
   },
@@ -69,9 +72,9 @@ function patternOf({ pattern, '-i': ignoreCase }: GrepInput): Pattern {
   return { source, flags: unicode + (ignoreCase || source !== pattern ? 'i' : '') }
 }
 
-async function filesToSearch(input: GrepInput, context: ToolContext): Promise<AgentFile[]> {
+async function filesToSearch(input: GrepInput, context: FileContext): Promise<AgentFile[]> {
   const folder = normalizePath(context.turn.agent, input.path)
-  const files = await listFiles(context.turn, folder)
+  const files = await context.files.list(context.turn, folder)
   if (!input.glob) return files
 
   // As in ripgrep, a glob without a slash is about the name, at any depth.

@@ -1,11 +1,12 @@
-import { objectSchema, type Tool } from '../../kernel/gate/tool'
-import { pageOf, type Paging, PAGING_SCHEMA } from './paging'
 import { normalizePath, relativeTo, WORKSPACE_FOLDER } from '../../kernel/files/paths'
+import { objectSchema } from '../../kernel/gate/tool'
 import { filterByGlob, MAX_PATTERN_CHARS } from './patterns'
-import { listFiles } from '../../kernel/files/tree'
+import { type FileTool, pageOf, type Paging, PAGING_SCHEMA } from './tool'
 
-export const glob: Tool<Paging & { pattern: string; path: string }> = {
+export const glob: FileTool<Paging & { pattern: string; path: string }> = {
   name: 'glob',
+  helper: 'glob(pattern)',
+  byDefault: () => true,
   schema: objectSchema(
     {
       pattern: { type: 'string', maxLength: MAX_PATTERN_CHARS },
@@ -17,9 +18,10 @@ export const glob: Tool<Paging & { pattern: string; path: string }> = {
     ['pattern'],
   ),
 
-  async run(input, context) {
-    const folder = normalizePath(context.turn.agent, input.path)
-    const paths = (await listFiles(context.turn, folder)).map((file) => file.path)
+  async run(input, { turn, signal }, { files, sandbox }) {
+    const context = { turn, signal, files, sandbox }
+    const folder = normalizePath(turn.agent, input.path)
+    const paths = (await files.list(turn, folder)).map((file) => file.path)
     const found = await filterByGlob(context, input.pattern, paths, (path) =>
       relativeTo(folder, path),
     )
@@ -27,15 +29,17 @@ export const glob: Tool<Paging & { pattern: string; path: string }> = {
   },
 }
 
-export const ls: Tool<Paging & { path: string }> = {
+export const ls: FileTool<Paging & { path: string }> = {
   name: 'ls',
+  helper: 'ls(path)',
+  byDefault: () => true,
   schema: objectSchema({ path: { type: 'string', default: '.' }, ...PAGING_SCHEMA }),
 
-  async run(input, { turn }) {
+  async run(input, { turn }, parts) {
     const folder = normalizePath(turn.agent, input.path)
     const folders = new Set(folder === '' ? [WORKSPACE_FOLDER] : [])
     const files: string[] = []
-    for (const { path, size } of await listFiles(turn, folder)) {
+    for (const { path, size } of await parts.files.list(turn, folder)) {
       const [name, ...deeper] = relativeTo(folder, path).split('/')
       if (deeper.length > 0) folders.add(`${name}/`)
       else files.push(`${name} (${size} bytes)`)

@@ -1,7 +1,8 @@
 import { escapeRegExp } from 'koishi'
-import { type ToolContext, ToolError } from '../../kernel/gate/tool'
 import { ownSource } from '../../kernel/code/programs'
+import { ToolError } from '../../kernel/util/tool-errors'
 import matchMain from './match-main.js?text'
+import type { FileContext } from './tool'
 
 export const MAX_PATTERN_CHARS = 1000
 
@@ -21,7 +22,7 @@ export type Search = AsyncGenerator<string[], void, number[]>
  * happens in the sandbox, under its CPU limit, and never on the bot's own thread.
  */
 export async function runSearch(
-  { turn, signal }: ToolContext,
+  { turn, signal, sandbox }: FileContext,
   pattern: Pattern,
   search: Search,
 ): Promise<void> {
@@ -32,7 +33,7 @@ export async function runSearch(
     return step?.value?.join('\n') ?? null
   }
 
-  const result = await turn.services.sandbox.run({
+  const result = await sandbox.run({
     owner: turn.agent.name,
     main: ownSource('match', matchMain),
     input: pattern,
@@ -48,7 +49,7 @@ export async function runSearch(
 
 /** The items whose paths match a glob. */
 export async function filterByGlob<T>(
-  context: ToolContext,
+  context: FileContext,
   glob: string,
   items: T[],
   pathOf: (item: T) => string,

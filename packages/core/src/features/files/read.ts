@@ -1,8 +1,9 @@
 import { head } from '@agentdir/kit'
 import { CODE_OUTPUT_CHARS } from '../../kernel/files/overflow'
-import { objectSchema, type Tool, ToolError } from '../../kernel/gate/tool'
 import { normalizePath } from '../../kernel/files/paths'
-import { readText } from '../../kernel/files/tree'
+import { objectSchema } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
+import type { FileTool } from './tool'
 
 const DEFAULT_LINES = 2000
 const MAX_LINE_CHARS = 2000
@@ -17,8 +18,10 @@ interface ReadInput {
   raw: boolean
 }
 
-export const read: Tool<ReadInput> = {
+export const read: FileTool<ReadInput> = {
   name: 'read',
+  helper: 'readFile(path)',
+  byDefault: () => true,
   schema: objectSchema(
     {
       file_path: { type: 'string' },
@@ -29,9 +32,9 @@ export const read: Tool<ReadInput> = {
     ['file_path'],
   ),
 
-  async run({ file_path, offset, limit, raw }, { turn }) {
+  async run({ file_path, offset, limit, raw }, { turn }, { files }) {
     const path = normalizePath(turn.agent, file_path)
-    const text = await readText(turn, path)
+    const text = await files.readText(turn, path)
     if (text === undefined) throw new ToolError(`"${path}" is not a text file`)
     if (raw && offset === 0 && limit === undefined) return { output: text, whole: true }
 

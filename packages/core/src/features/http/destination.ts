@@ -1,17 +1,26 @@
 import type { LookupAddress } from 'node:dns'
 import type { HttpHost } from '@agentdir/directory'
 import { addressesOf, DownloadError, isLiteral, type Secrets } from '@agentdir/kit'
-import { Refusal, ToolError } from '../../kernel/gate/tool'
-import { requireGrant } from '../../kernel/grants/granted'
-import type { Request } from '../../kernel/grants/requests'
-import type { Turn } from '../../kernel/turn/turn'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import type { GrantRequest } from '../../kernel/grants/requests'
+import type { Kernel } from '../../kernel/kernel'
+import { Refusal, ToolError } from '../../kernel/util/tool-errors'
 
 const DEFAULT_PORTS: Record<string, string> = { 'http:': '80', 'https:': '443' }
 
+export type HttpParts = Pick<Kernel, 'grants' | 'variables'>
+
+/** For which agent a request is made, and what says where it may go. */
+export type Requester = HttpParts & { agent: Snapshot }
+
 /** The headers that the agent's grant attaches to a URL. Refuses a URL that no grant covers. */
-export function grantedHeaders(turn: Turn, url: URL, secrets: Secrets): Record<string, string> {
+export function grantedHeaders(
+  requester: Requester,
+  url: URL,
+  secrets: Secrets,
+): Record<string, string> {
   const headers: Record<string, string> = {}
-  for (const [name, setting] of Object.entries(grantFor(turn, url)?.headers ?? {})) {
+  for (const [name, setting] of Object.entries(grantFor(requester, url)?.headers ?? {})) {
     if (typeof setting === 'string') {
       headers[name.toLowerCase()] = setting
       continue
@@ -19,7 +28,7 @@ export function grantedHeaders(turn: Turn, url: URL, secrets: Secrets): Record<s
     if (url.protocol === 'http:' && !isLiteral(url.hostname)) {
       throw new Refusal(`the secret for ${url.host} is not sent in clear; use https`)
     }
-    const value = turn.services.variables.read(turn.agent, setting.env)?.trim()
+    const value = requester.variables.read(requester.agent, setting.env)?.trim()
     if (!value) {
       throw new ToolError(
         `${url.host} needs the environment variable ${setting.env}, which the operator has not set. Do not retry.`,
@@ -32,27 +41,32 @@ export function grantedHeaders(turn: Turn, url: URL, secrets: Secrets): Record<s
 }
 
 /** The addresses of a URL's host, provided that every one of them may be connected to. */
-export async function checkedAddresses(turn: Turn, url: URL): Promise<LookupAddress[]> {
-  const grantedHosts = turn.granted().flatMap((request) => hostnameOnPortOf(url, request) ?? [])
+export async function checkedAddresses(
+  { agent, grants }: Requester,
+  url: URL,
+): Promise<LookupAddress[]> {
+  const grantedHosts = grants
+    .granted(agent)
+    .flatMap((request) => hostnameOnPortOf(url, request) ?? [])
   return addressesOf(url, grantedHosts).catch((error: unknown) => {
     throw error instanceof DownloadError ? new Refusal(`${error.message}. Do not retry.`) : error
   })
 }
 
-function grantFor(turn: Turn, url: URL): HttpHost | undefined {
+function grantFor(requester: Requester, url: URL): HttpHost | undefined {
   if (!DEFAULT_PORTS[url.protocol]) throw new Refusal('only http and https URLs can be fetched')
   if (url.username || url.password) throw new Refusal('a URL may not hold a user name or password')
 
-  const covers = (request: Request): boolean => hostnameOnPortOf(url, request) === url.hostname
-  const grants = requireGrant(turn, `the host ${url.host}`, covers).flatMap((request) =>
-    request.kind === 'http' ? request.detail : [],
-  )
+  const covers = (request: GrantRequest): boolean => hostnameOnPortOf(url, request) === url.hostname
+  const grants = requester.grants
+    .require(requester.agent, `the host ${url.host}`, covers)
+    .flatMap((request) => (request.kind === 'http' ? request.detail : []))
   const namesThePort = ({ host }: HttpHost): boolean => host !== url.hostname
   return grants.find(namesThePort) ?? grants[0]
 }
 
 /** The host that a request asks for, unless it names another port than the URL's. */
-function hostnameOnPortOf(url: URL, request: Request): string | undefined {
+function hostnameOnPortOf(url: URL, request: GrantRequest): string | undefined {
   if (request.kind !== 'http') return undefined
   const [, hostname, port] = /^(.*?)(?::(\d+))?$/.exec(request.name) ?? []
   return !port || port === (url.port || DEFAULT_PORTS[url.protocol]) ? hostname : undefined

@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import { promisify } from 'node:util'
 import { brotliDecompress, unzip } from 'node:zlib'
 import { decodeBytes, hasCode, MIB, type Outgoing, readBody, sendRequest } from '@agentdir/kit'
-import { ToolError } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
 
 /** As base64, this still fits in one answer to the sandbox. */
 const MAX_BODY_BYTES = 4 * MIB

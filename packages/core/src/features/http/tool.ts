@@ -1,14 +1,9 @@
 import { head, imageTypeOf, messageOf, type Outgoing, Secrets, untilAborted } from '@agentdir/kit'
-import {
-  objectSchema,
-  Refusal,
-  type Tool,
-  ToolError,
-  type ToolOutput,
-} from '../../kernel/gate/tool'
-import type { Turn } from '../../kernel/turn/turn'
+import { objectSchema, type ToolOutput } from '../../kernel/gate/tool'
+import type { InnerTool } from '../../kernel/gate/toolbox'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { checkedAddresses, grantedHeaders } from './destination'
+import { Refusal, ToolError } from '../../kernel/util/tool-errors'
+import { checkedAddresses, grantedHeaders, type HttpParts, type Requester } from './destination'
 import { type Answer, exchange, textOf } from './exchange'
 
 const TIMEOUT_SECONDS = 20
@@ -35,8 +30,9 @@ const lanes = new KeyedLock()
 let requestCount = 0
 
 /** Fetches from a granted host. */
-export const http: Tool<HttpInput> = {
+export const http: InnerTool<HttpInput, HttpParts> = {
   name: 'http',
+  helper: 'http(url, { method, json })',
   schema: objectSchema(
     {
       url: { type: 'string' },
@@ -48,10 +44,12 @@ export const http: Tool<HttpInput> = {
     ['url'],
   ),
 
-  async run(input, { turn, signal }) {
+  async run(input, { turn, signal }, { grants, variables }) {
     const request = toOutgoing(input)
     const lane = `${turn.place}/${requestCount++ % REQUESTS_AT_ONCE}`
-    return lanes.run(lane, () => fetchInTime(turn, request, signal))
+    return lanes.run(lane, () =>
+      fetchInTime({ agent: turn.agent, grants, variables }, request, signal),
+    )
   },
 }
 
@@ -76,11 +74,15 @@ function toOutgoing(input: HttpInput): Outgoing {
   return { url: new URL(input.url), method, headers, body }
 }
 
-async function fetchInTime(turn: Turn, request: Outgoing, run: AbortSignal): Promise<ToolOutput> {
+async function fetchInTime(
+  requester: Requester,
+  request: Outgoing,
+  run: AbortSignal,
+): Promise<ToolOutput> {
   const secrets = new Secrets()
   const deadline = AbortSignal.timeout(TIMEOUT_SECONDS * 1000)
   try {
-    return await follow(turn, request, secrets, AbortSignal.any([run, deadline]))
+    return await follow(requester, request, secrets, AbortSignal.any([run, deadline]))
   } catch (error) {
     if (error instanceof Refusal) throw new Refusal(secrets.redact(error.message))
     if (error instanceof ToolError) throw new ToolError(secrets.redact(error.message))
@@ -92,7 +94,7 @@ async function fetchInTime(turn: Turn, request: Outgoing, run: AbortSignal): Pro
 }
 
 async function follow(
-  turn: Turn,
+  requester: Requester,
   first: Outgoing,
   secrets: Secrets,
   signal: AbortSignal,
@@ -101,8 +103,8 @@ async function follow(
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     signal.throwIfAborted()
     const { url } = request
-    const headers = { ...request.headers, ...grantedHeaders(turn, url, secrets) }
-    const addresses = await untilAborted(signal, checkedAddresses(turn, url))
+    const headers = { ...request.headers, ...grantedHeaders(requester, url, secrets) }
+    const addresses = await untilAborted(signal, checkedAddresses(requester, url))
     const answer = await exchange({ ...request, headers }, addresses, signal)
 
     const { location } = answer.headers

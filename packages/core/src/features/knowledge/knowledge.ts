@@ -1,7 +1,7 @@
 import type { Agent } from '@agentdir/directory'
-import { isDocument } from './sources'
 import { Library } from './library'
 import type { Passage } from './passages'
+import { isKnowledgeFile } from './sources'
 
 /** How long a search waits for edits to be indexed, before it answers from what there is. */
 const EDIT_WAIT_MS = 2000
@@ -16,7 +16,7 @@ export class Knowledge {
   /** Follows an agent that has loaded, reloaded or gone. The indexing runs in the background. */
   update(name: string, agent: Agent | undefined): void {
     if (this.closed) return
-    if (!agent?.files.some(isDocument)) {
+    if (!agent?.files.some(isKnowledgeFile)) {
       this.libraries.get(name)?.close()
       this.libraries.delete(name)
       return

@@ -2,10 +2,10 @@ import { readFile } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { type Agent, decodeText } from '@agentdir/directory'
 import { messageOf, MIB } from '@agentdir/kit'
-import { visiblePaths } from '../../kernel/agents/visible'
-import { findSource, isDocument, type Source } from './sources'
-import { type Passage, passagesOf } from './passages'
+import { visiblePaths } from '../../kernel/agents/snapshot'
 import { createRanking, type Ranking } from '../../kernel/util/ranking'
+import { type Passage, passagesOf } from './passages'
+import { findSource, isKnowledgeFile, type Source } from './sources'
 
 interface Document {
   stamp: string
@@ -58,7 +58,7 @@ export class Library {
 
     let room = MAX_TOTAL_MIB * MIB
     const leftOut: string[] = []
-    for (const { path: file } of agent.files.filter(isDocument)) {
+    for (const { path: file } of agent.files.filter(isKnowledgeFile)) {
       if (this.closed) return
       try {
         const source = await findSource(agent, file)

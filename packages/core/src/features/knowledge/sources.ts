@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises'
 import type { Agent, AgentFile } from '@agentdir/directory'
 import { hasCode } from '@agentdir/kit'
-import { locateVisible } from '../../kernel/agents/visible'
+import { locateVisible } from '../../kernel/agents/snapshot'
 
-/** A document as it is on the disk now. */
+/** A knowledge file as it is on the disk now. */
 export interface Source {
   location: string
   size: number
@@ -11,10 +11,10 @@ export interface Source {
   stamp: string
 }
 
-const DOCUMENT = /^knowledge\/.+\.(md|markdown|mdx|txt|text)$/i
+const KNOWLEDGE_FILE = /^knowledge\/.+\.(md|markdown|mdx|txt|text)$/i
 
-export function isDocument({ path }: AgentFile): boolean {
-  return DOCUMENT.test(path)
+export function isKnowledgeFile({ path }: AgentFile): boolean {
+  return KNOWLEDGE_FILE.test(path)
 }
 
 /** Nothing for a file that has gone, or has become a link to one that is hidden. */

@@ -2,6 +2,7 @@ import { matchesTool, type McpServer } from '@agentdir/directory'
 import { head, type Secrets } from '@agentdir/kit'
 import type { Tool as ListedTool } from '@modelcontextprotocol/client'
 import type { SchemaObject } from 'ajv'
+import type { OfferedTool } from '../../kernel/gate/toolbox'
 import { gateName } from './names'
 import { isPortable, portableName, portableSchema } from './portable'
 import { redactAll } from './result'
@@ -18,15 +19,6 @@ export interface RemoteTool {
   outputSchema?: SchemaObject
 }
 
-/** A tool as the model is offered it. */
-export interface DirectTool {
-  server: string
-  tool: string
-  name: string
-  description: string
-  schema: SchemaObject
-}
-
 /** An entry of `direct` that comes to nothing. `key` names the operator's warning. */
 interface Flaw {
   key: 'no-such-tool' | 'not-portable' | 'too-many'
@@ -36,7 +28,7 @@ interface Flaw {
 /** What a server offered when it was last asked. */
 export class Catalogue {
   readonly tools: RemoteTool[]
-  readonly direct: DirectTool[] = []
+  readonly direct: OfferedTool[] = []
   private readonly flaws: Flaw[] = []
 
   constructor(server: McpServer, listed: ListedTool[], secrets: Secrets) {
@@ -71,9 +63,9 @@ export class Catalogue {
     if (!isPortable(schema)) this.flaws.push({ key: 'not-portable', tool })
     else if (this.direct.length >= MAX_DIRECT_TOOLS) this.flaws.push({ key: 'too-many', tool })
     else {
-      const name = portableName(gateName(server, tool))
+      const name = gateName(server, tool)
       const text = head(description.trim() || tool, MAX_DESCRIPTION_CHARS)
-      this.direct.push({ server, tool, name, description: text, schema })
+      this.direct.push({ name: portableName(name), gateName: name, description: text, schema })
     }
   }
 }

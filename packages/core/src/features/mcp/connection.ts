@@ -1,9 +1,9 @@
 import type { Agent, McpServer } from '@agentdir/directory'
 import { head, messageOf, Secrets, untilAborted } from '@agentdir/kit'
 import type { CallToolResult } from '@modelcontextprotocol/client'
-import { ToolError } from '../../kernel/gate/tool'
-import { unknownName } from '../../kernel/gate/unknown-name'
-import type { Services } from '../../kernel/services'
+import { unknownName } from '../../kernel/gate/catalogue'
+import type { Kernel } from '../../kernel/kernel'
+import { ToolError } from '../../kernel/util/tool-errors'
 import { Catalogue } from './catalogue'
 import type { Session } from './session'
 import { targetOf } from './target'
@@ -17,7 +17,7 @@ const MAX_PING_MS = 5000
 const MAX_REASON_CHARS = 200
 const STDERR_LINES = 10
 
-export interface ConnectionServices extends Pick<Services, 'log' | 'now'> {
+export interface ConnectionServices extends Pick<Kernel, 'log' | 'now'> {
   /** The value of `env(name)`. */
   secret(name: string): string | undefined
   loadClient(): Promise<{ Session: typeof Session }>

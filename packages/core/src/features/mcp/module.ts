@@ -1,13 +1,14 @@
 import { matchesTool } from '@agentdir/directory'
 import type { Source } from '@agentdir/sandbox'
-import { Refusal, type ToolContext } from '../../kernel/gate/tool'
 import { ownSource } from '../../kernel/code/programs'
-import { isShortEnough, MAX_FOUND, searchCatalogue } from '../../kernel/gate/catalogue'
-import { bullet, type Offering } from '../../kernel/gate/model-tool'
+import { bullet, isShortEnough, MAX_FOUND, searchCatalogue } from '../../kernel/gate/catalogue'
+import type { ModuleContext } from '../../kernel/gate/toolbox'
+import { Refusal } from '../../kernel/util/tool-errors'
 import type { RemoteTool } from './catalogue'
+import type { Connection } from './connection'
 import { gateName, mayReach, MODULE_PREFIX } from './names'
+import type { McpServers } from './servers'
 import { signatureOf } from './signature'
-import { connectionFor } from './tool'
 
 const MAX_SUMMARY_TOOLS = 8
 /** A module that exports `then` cannot be awaited. */
@@ -27,12 +28,8 @@ const bind = (name) => async (input) => {
 type NamedTool = [functionName: string, tool: RemoteTool]
 
 /** One line for each server that code may import, from what is known without connecting. */
-export function summarizeModules(
-  { agent, services }: Offering,
-  allowed: readonly string[],
-): string[] {
-  return services.mcp
-    .of(agent)
+export function summarizeModules(connections: Connection[], allowed: readonly string[]): string[] {
+  return connections
     .filter(({ server }) => mayReach(allowed, server.name))
     .map(({ server: { name }, catalogue }) => {
       const names = [...functionsOf(name, catalogue?.tools ?? [], allowed).keys()]
@@ -48,13 +45,13 @@ export function summarizeModules(
  * As `mcp/<server>?<keywords>`, it describes only the functions that match best.
  */
 export async function loadServerModule(
-  { turn, signal }: ToolContext,
+  servers: McpServers,
   address: string,
-  allowed: readonly string[],
+  { turn, signal, allowed }: ModuleContext,
 ): Promise<Source> {
   const [server = '', ...keywords] = address.split('?')
   const query = keywords.join(' ').trim()
-  const connection = connectionFor(turn, server)
+  const connection = servers.require(turn.agent, server)
   if (!mayReach(allowed, server)) {
     throw new Refusal(`this code may not use "${server}"; it may call: ${allowed.join(', ')}`)
   }

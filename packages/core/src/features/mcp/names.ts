@@ -8,7 +8,12 @@ export function gateName(server: string, tool: string): string {
   return MCP_PREFIX + server + MCP_SEPARATOR + tool
 }
 
-export function splitGateName(name: string): { server: string; tool: string } | undefined {
+export interface ToolAddress {
+  server: string
+  tool: string
+}
+
+export function splitGateName(name: string): ToolAddress | undefined {
   const owner = serverOf(name)
   if (owner === name) return undefined
   return {

@@ -1,7 +1,8 @@
 import type { Secrets } from '@agentdir/kit'
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { decodeImage, type Image, MAX_IMAGES } from '../../kernel/code/images'
-import { ToolError, type ToolOutput } from '../../kernel/gate/tool'
+import type { ToolOutput } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
 import { isRecord } from '../../kernel/util/values'
 
 /**

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Agent, McpServer } from '@agentdir/directory'
 import type { Grants } from '../../kernel/grants/grants'
-import { variablesOf } from '../../kernel/grants/requests'
+import { type GrantRequest, variablesOf } from '../../kernel/grants/requests'
 import type { Variables } from '../../kernel/grants/variables'
+import { Refusal } from '../../kernel/util/tool-errors'
 import { Connection, type ConnectionServices } from './connection'
 
 /** How one of an agent's MCP servers is doing. */
@@ -51,6 +52,16 @@ export class McpServers {
       ({ agent, server: own }) =>
         agent.name === name && agent.path === path && isDeepStrictEqual(own, server),
     )
+  }
+
+  /** Throws the Refusal that says why an agent cannot use a server. */
+  require(agent: Agent, server: string): Connection {
+    const what = `the MCP server "${server}"`
+    const isIt = ({ kind, name }: GrantRequest): boolean => kind === 'mcp' && name === server
+    const [request] = this.grants.require(agent, what, isIt)
+    const connection = request?.kind === 'mcp' && this.find(agent, request.detail)
+    if (connection) return connection
+    throw new Refusal(`${what} was changed or removed during this turn. Do not retry.`)
   }
 
   of(agent: Agent): Connection[] {

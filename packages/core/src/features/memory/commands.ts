@@ -1,16 +1,24 @@
 import { type Context, h } from 'koishi'
-import type { Engine } from '../../kernel/kernel'
-import { eraseNotes, notesAbout } from './notes'
-import { forMembers, inAgentsChannel, joinLines } from '../../kernel/commands/reply'
+import {
+  type ChannelCommandParts,
+  forMembers,
+  inAgentsChannel,
+  joinLines,
+} from '../../kernel/commands/reply'
+import type { Notes } from './notes'
 
 /** `agentdir.memory` and `.forget`. They pass no gate: a folder cannot keep members from their notes. */
-export function registerMemoryCommands(ctx: Context, engine: Engine): void {
+export function registerMemoryCommands(
+  ctx: Context,
+  parts: ChannelCommandParts,
+  store: Notes,
+): void {
   ctx
     .command('agentdir.memory', forMembers())
     .option('channel', '-c')
     .action((argv) =>
-      inAgentsChannel(engine, argv, async ({ session, turn, caller }) => {
-        const notes = await notesAbout(turn, argv.options?.channel ? undefined : caller.id)
+      inAgentsChannel(parts, argv, async ({ session, turn, caller }) => {
+        const notes = await store.about(turn, argv.options?.channel ? undefined : caller.id)
         if (notes.length === 0) return session.i18n('.none')
         return joinLines(notes.map((note, index) => [h.text(`${index + 1}. ${note}`)]))
       }),
@@ -20,10 +28,10 @@ export function registerMemoryCommands(ctx: Context, engine: Engine): void {
     .command('agentdir.memory.forget [which:string]', forMembers())
     .option('channel', '-c')
     .action((argv, which = '') =>
-      inAgentsChannel(engine, argv, async ({ session, turn, caller }) => {
+      inAgentsChannel(parts, argv, async ({ session, turn, caller }) => {
         const ofChannel = argv.options?.channel
         if (ofChannel && !caller.isAdmin && !session.isDirect) return session.i18n('.admins-only')
-        const gone = await eraseNotes(
+        const gone = await store.erase(
           turn,
           ofChannel ? undefined : caller.id,
           (_, index) => which === 'all' || Number(which) === index + 1,

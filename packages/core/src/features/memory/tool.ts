@@ -1,9 +1,10 @@
+import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import { MEMBER_INPUT, speakerNamed } from '../../kernel/turn/speakers'
-import { objectSchema, ToolError } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
 import type { Turn } from '../../kernel/turn/turn'
+import { ToolError } from '../../kernel/util/tool-errors'
 import { oneLine } from '../../kernel/util/values'
-import { addNote, eraseNotes, MAX_NOTE_CHARS, notesAbout, type Subject } from './notes'
+import { MAX_NOTE_CHARS, type Notes, type Subject } from './notes'
 
 interface MemoryInput {
   remember?: string
@@ -13,7 +14,7 @@ interface MemoryInput {
 }
 
 /** The model's way to keep notes. It needs none to read them: see `recall`. */
-export const memory: ModelTool<MemoryInput> = {
+export const memory: ModelTool<MemoryInput, Notes> = {
   name: 'memory',
   optional: true,
   schema: objectSchema({
@@ -32,29 +33,29 @@ export const memory: ModelTool<MemoryInput> = {
     )
   },
 
-  async run({ remember = '', forget = '', about, member }, { turn }) {
+  async run({ remember = '', forget = '', about, member }, { turn }, store) {
     const [note, words] = [oneLine(remember), oneLine(forget)]
     if (!note && !words) throw new ToolError('give "remember", "forget" or both')
     const subject = about === 'channel' ? undefined : speakerNamed(turn, member || undefined).id
 
-    const report = words ? [await erase(turn, subject, words)] : []
+    const report = words ? [await erase(store, turn, subject, words)] : []
     if (note) {
-      const dropped = await addNote(turn, subject, note)
+      const dropped = await store.add(turn, subject, note)
       report.push('Noted.', ...dropped.map((old) => `Dropped for room: ${JSON.stringify(old)}`))
     }
     return { output: report.join('\n') }
   },
 }
 
-async function erase(turn: Turn, subject: Subject, words: string): Promise<string> {
+async function erase(store: Notes, turn: Turn, subject: Subject, words: string): Promise<string> {
   if (!mayErase(turn, subject)) {
     return 'Not forgotten: whoever is speaking may not erase that. See the command agentdir.memory.forget.'
   }
-  const gone = await eraseNotes(turn, subject, (note) =>
+  const gone = await store.erase(turn, subject, (note) =>
     note.toLowerCase().includes(words.toLowerCase()),
   )
   if (gone.length > 0) return `Forgotten: ${JSON.stringify(gone)}`
-  return `No note has those words. There are: ${JSON.stringify(await notesAbout(turn, subject))}`
+  return `No note has those words. There are: ${JSON.stringify(await store.about(turn, subject))}`
 }
 
 /** As with the command. Among several speakers, there is no telling who asked. */

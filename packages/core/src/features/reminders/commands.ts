@@ -1,14 +1,21 @@
 import type { Context } from 'koishi'
-import type { Engine } from '../../kernel/kernel'
+import {
+  type ChannelCommandParts,
+  forMembers,
+  inAgentsChannel,
+  joinLines,
+} from '../../kernel/commands/reply'
 import { formatTime } from '../../kernel/util/time'
-import { forMembers, inAgentsChannel, joinLines } from '../../kernel/commands/reply'
+import type { ReminderStore } from './store'
 
 /** `agentdir.reminders` and `.cancel`, which need neither the model nor its budget. */
-export function registerReminderCommands(ctx: Context, engine: Engine): void {
-  const { reminders } = engine.services
-
+export function registerReminderCommands(
+  ctx: Context,
+  parts: ChannelCommandParts,
+  reminders: ReminderStore,
+): void {
   ctx.command('agentdir.reminders', forMembers()).action((argv) =>
-    inAgentsChannel(engine, argv, async ({ session, turn, caller }) => {
+    inAgentsChannel(parts, argv, async ({ session, turn, caller }) => {
       const lines = (await reminders.in(turn))
         .filter(({ memberId }) => caller.isAdmin || memberId === caller.id)
         .map((reminder) =>
@@ -23,7 +30,7 @@ export function registerReminderCommands(ctx: Context, engine: Engine): void {
   )
 
   ctx.command('agentdir.reminders.cancel [id:string]', forMembers()).action((argv, id = '') =>
-    inAgentsChannel(engine, argv, async ({ session, turn }) => {
+    inAgentsChannel(parts, argv, async ({ session, turn }) => {
       return session.i18n(`.${await reminders.cancel(turn, Number(id.replace('#', '')))}`)
     }),
   )

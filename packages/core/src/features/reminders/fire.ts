@@ -1,15 +1,15 @@
 import { nextRun, runsBetween } from '@agentdir/directory'
 import { type Context, type Element, h, Time } from 'koishi'
-import { type Obstacle, obstacleIn } from '../../kernel/koishi/bots'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import type { Obstacle } from '../../kernel/bindings/holds'
+import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
+import type { Kernel } from '../../kernel/kernel'
 import { plainMember } from '../../kernel/koishi/members'
-import type { Engine } from '../../kernel/kernel'
-import { GRACE_MS } from '../schedules/plan'
+import type { Ending } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
-import type { Ending } from '../../kernel/turn/turns'
 import { formatTime } from '../../kernel/util/time'
-import type { Reminder } from './store'
+import type { Reminder, ReminderStore } from './store'
 
-const TICK_MS = Time.second
 /** How long a reminder waits for its bot, its agent, or the end of a mute. */
 const PATIENCE_MS = Time.week
 const RETRY_MS = Time.minute
@@ -17,95 +17,95 @@ const MAX_RETRIES = 3
 /** The name under which a channel's reminders take their slots. */
 export const REMINDER_JOB = '(reminders)'
 
-/** Watches the clock, and fires each reminder once for each of its times. */
-export function serveReminders(ctx: Context, engine: Engine): void {
-  const { reminders, now } = engine.services
+export type ReminderParts = { ctx: Context; store: ReminderStore } & Pick<
+  Kernel,
+  'now' | 'log' | 'lifetime' | 'agents' | 'bindings' | 'holds' | 'turns' | 'host' | 'runs'
+>
+
+export function hasReminders({ reminders }: Snapshot): boolean {
+  return reminders !== undefined
+}
+
+/** Fires each reminder once for each of its times. */
+export function reminderTimer(parts: ReminderParts): Timer {
+  const { store, agents, now, log } = parts
   const underWay = new Set<number>()
-
-  const report = (error: unknown): void => engine.report('cannot keep the reminders', error)
-
-  async function look(): Promise<void> {
-    if (!engine.agents.snapshots().some((agent) => agent.reminders)) return
-    for (const reminder of await reminders.dueBy(now())) {
-      if (underWay.has(reminder.id)) continue
-      underWay.add(reminder.id)
-      void settleReminder(ctx, engine, reminder)
-        .catch(report)
-        .finally(() => underWay.delete(reminder.id))
-    }
+  return {
+    name: 'reminders',
+    everyMs: Time.second,
+    upcoming: async () => (await store.dueBy(Number.MAX_SAFE_INTEGER)).map(({ dueAt }) => dueAt),
+    async fire(only) {
+      if (!agents.snapshots().some(hasReminders)) return
+      for (const reminder of await store.dueBy(now())) {
+        if (underWay.has(reminder.id)) continue
+        underWay.add(reminder.id)
+        const settling = settleReminder(parts, reminder)
+          .catch((error) => log.report('cannot keep the reminders', error))
+          .finally(() => underWay.delete(reminder.id))
+        if (only) await settling
+      }
+    },
   }
-
-  ctx.setInterval(() => void look().catch(report), TICK_MS)
 }
 
 /** Fires a reminder that is due, if it can be, and moves it on to its next time. */
-export async function settleReminder(
-  ctx: Context,
-  engine: Engine,
-  reminder: Reminder,
-): Promise<void> {
-  const { scheduler, services } = engine
+async function settleReminder(parts: ReminderParts, reminder: Reminder): Promise<void> {
+  const { store, runs, log, lifetime } = parts
   const { id, agent, channel, dueAt, cron } = reminder
-  const now = services.now()
+  const now = parts.now()
   const job = { agent, name: REMINDER_JOB, channel }
   const item = String(id)
 
-  if (!obstacleTo(engine, reminder)) {
+  if (!obstacleTo(parts, reminder)) {
     // Of the times that passed during an absence, the latest stands for all.
     const slot = cron ? ([...runsBetween(reminder, dueAt, now + 1)].at(-1) ?? dueAt) : dueAt
-    await scheduler.runOnce(job, { slot, item }, () => fire(ctx, engine, reminder, slot))
+    await runs.once(job, { slot, item }, () => fire(parts, reminder, slot))
   } else if (now - dueAt > PATIENCE_MS) {
-    await scheduler.slots.claim(job, dueAt, { item, end: { outcome: 'missed' } })
-    services.log.warn('reminder-missed', { agent, channel: channel.channelId, id })
+    await runs.store.claim(job, dueAt, { item, end: { outcome: 'missed' } })
+    log.warn('reminder-missed', { agent, channel: channel.channelId, id })
   } else return
-  if (engine.stopped) return
-  await services.reminders.advance(reminder, cron ? nextRun(reminder, now) : undefined)
+  if (lifetime.aborted) return
+  await store.advance(reminder, cron ? nextRun(reminder, now) : undefined)
 }
 
 /** Fires a reminder one extra time. Its own time stays, so a failed send is not tried again. */
-export async function fireNow(engine: Engine, reminder: Reminder): Promise<void> {
-  const { ctx, now } = engine.services
+export async function fireNow(parts: ReminderParts, reminder: Reminder): Promise<void> {
   const { id, agent, channel } = reminder
-  const claim = { slot: now(), item: String(id), manual: true }
-  await engine.scheduler.runOnce({ agent, name: REMINDER_JOB, channel }, claim, () =>
-    fire(ctx, engine, { ...reminder, failures: MAX_RETRIES }, claim.slot),
+  const claim = { slot: parts.now(), item: String(id), manual: true }
+  await parts.runs.once({ agent, name: REMINDER_JOB, channel }, claim, () =>
+    fire(parts, { ...reminder, failures: MAX_RETRIES }, claim.slot),
   )
 }
 
 export function obstacleTo(
-  engine: Engine,
+  parts: ReminderParts,
   { agent, channel }: Pick<Reminder, 'agent' | 'channel'>,
 ): Obstacle | 'unserved' | undefined {
-  const serving = engine.agentFor(channel)
-  return serving?.name === agent && serving.reminders ? obstacleIn(engine, channel) : 'unserved'
+  const serving = parts.bindings.agentFor(channel)
+  return serving?.name === agent && serving.reminders ? parts.holds.obstacleIn(channel) : 'unserved'
 }
 
 /** The member is reminded first, so that a task whose model fails or stays silent loses nothing. */
-async function fire(
-  ctx: Context,
-  engine: Engine,
-  reminder: Reminder,
-  slot: number,
-): Promise<Ending> {
-  const { services, scheduler, host } = engine
+async function fire(parts: ReminderParts, reminder: Reminder, slot: number): Promise<Ending> {
+  const { ctx, store, turns, runs, host, now } = parts
   const { channel, memberId, memberName, text } = reminder
   const caller = await plainMember(ctx, channel.platform, { id: memberId, name: memberName })
-  const turn = engine.newTurn(channel, { origin: 'reminder', caller })
+  const turn = turns.create(channel, { origin: 'reminder', caller })
   if (!turn || caller.authority === 0) return { outcome: 'declined', delivery: 'silent' }
 
-  const posted = await engine.turns.begin(turn).post(wordsOf(turn, reminder, slot))
+  const posted = await turns.begin(turn).post(wordsOf(turn, reminder, slot))
   const ending = { outcome: 'done', ...posted } as const
-  engine.turns.finish(turn, ending)
+  turns.finish(turn, ending)
   if (posted.delivery === 'failed') {
     if (reminder.failures < MAX_RETRIES) {
-      await services.reminders.retryAt(reminder, services.now() + RETRY_MS)
+      await store.retryAt(reminder, now() + RETRY_MS)
     }
     return ending
   }
   if (!reminder.isTask) return ending
 
   const prompt = `They asked for: ${JSON.stringify(text)}`
-  return scheduler.inTurn(() =>
+  return runs.queue(() =>
     host.perform(channel, { origin: 'reminder', name: memberName, caller, prompt }),
   )
 }

@@ -1,10 +1,10 @@
 import { nextRun } from '@agentdir/directory'
 import { $, type Context } from 'koishi'
-import type { Channel } from '../../kernel/koishi/channel'
-import { ToolError } from '../../kernel/gate/tool'
 import type { Paging, TaskPage } from '../../kernel/jobs/paging'
+import type { Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
+import { ToolError } from '../../kernel/util/tool-errors'
 import type { Repeat } from './when'
 
 export interface Reminder {

@@ -1,11 +1,12 @@
 import { head } from '@agentdir/kit'
+import { objectSchema } from '../../kernel/gate/tool'
+import type { ModelTool } from '../../kernel/gate/toolbox'
 import { MAX_NAME_CHARS } from '../../kernel/koishi/channel'
 import { MEMBER_INPUT, speakerNamed } from '../../kernel/turn/speakers'
-import { objectSchema, ToolError } from '../../kernel/gate/tool'
-import type { ModelTool } from '../../kernel/gate/model-tool'
 import type { Turn } from '../../kernel/turn/turn'
 import { describeTime, localTime } from '../../kernel/util/time'
-import type { Reminder } from './store'
+import { ToolError } from '../../kernel/util/tool-errors'
+import type { Reminder, ReminderStore } from './store'
 import { type Repeat, REPEATS, resolveWhen, WHEN_FORMS } from './when'
 
 const MAX_TEXT_CHARS = 300
@@ -23,7 +24,7 @@ interface ReminderInput {
 }
 
 /** The model's way to set, list and cancel the reminders of its channel. */
-export const reminder: ModelTool<ReminderInput> = {
+export const reminder: ModelTool<ReminderInput, ReminderStore> = {
   name: 'reminder',
   optional: true,
   schema: objectSchema({
@@ -48,15 +49,15 @@ export const reminder: ModelTool<ReminderInput> = {
     )
   },
 
-  async run(input, { turn }) {
-    if (input.action === 'create') return { output: await create(turn, input) }
-    if (input.action === 'cancel') return { output: await cancel(turn, input.id) }
-    return { output: await list(turn) }
+  async run(input, { turn }, store) {
+    if (input.action === 'create') return { output: await create(store, turn, input) }
+    if (input.action === 'cancel') return { output: await cancel(store, turn, input.id) }
+    return { output: await list(store, turn) }
   },
 }
 
-async function create(turn: Turn, input: ReminderInput): Promise<string> {
-  const { agent, services, options, joiners } = turn
+async function create(store: ReminderStore, turn: Turn, input: ReminderInput): Promise<string> {
+  const { agent, options, joiners } = turn
   const { when, repeat = 'once', task: isTask = false } = input
   const text = input.text?.trim()
   if (!when || !text) throw new ToolError('a new reminder needs "when" and "text"')
@@ -68,8 +69,8 @@ async function create(turn: Turn, input: ReminderInput): Promise<string> {
 
   const member = speakerNamed(turn, input.member || undefined)
   const { timezone } = agent
-  const created = await services.reminders.add(turn, {
-    ...resolveWhen(when, repeat, { timezone, now: services.now() }),
+  const created = await store.add(turn, {
+    ...resolveWhen(when, repeat, { timezone, now: turn.now() }),
     memberId: member.id,
     memberName: head(member.name, MAX_NAME_CHARS),
     text,
@@ -81,17 +82,18 @@ async function create(turn: Turn, input: ReminderInput): Promise<string> {
   return `Set: ${describe(created)}${skips ? '\nIt skips the months that lack this day.' : ''}`
 }
 
-async function cancel(turn: Turn, id: number | undefined): Promise<string> {
-  const outcome = id === undefined ? 'unknown' : await turn.services.reminders.cancel(turn, id)
+async function cancel(store: ReminderStore, turn: Turn, id: number | undefined): Promise<string> {
+  const outcome = id === undefined ? 'unknown' : await store.cancel(turn, id)
   if (outcome === 'cancelled') return 'Cancelled.'
-  if (outcome === 'unknown') throw new ToolError(`give one of these as "id":\n${await list(turn)}`)
+  if (outcome === 'unknown')
+    throw new ToolError(`give one of these as "id":\n${await list(store, turn)}`)
   throw new ToolError(
     `only its owner or an admin can cancel that, which they can with: agentdir.reminders.cancel ${id}`,
   )
 }
 
-async function list(turn: Turn): Promise<string> {
-  return (await turn.services.reminders.in(turn)).map(describe).join('\n') || 'No reminders.'
+async function list(store: ReminderStore, turn: Turn): Promise<string> {
+  return (await store.in(turn)).map(describe).join('\n') || 'No reminders.'
 }
 
 function describe({ id, dueAt, timezone, repeat, memberName, text, paused }: Reminder): string {

@@ -1,7 +1,7 @@
 import { nextRun, parseDuration } from '@agentdir/directory'
 import { Time } from 'koishi'
-import { ToolError } from '../../kernel/gate/tool'
 import { describeTime, localTime } from '../../kernel/util/time'
+import { ToolError } from '../../kernel/util/tool-errors'
 
 export const REPEATS = ['once', 'daily', 'weekdays', 'weekly', 'monthly'] as const
 export type Repeat = (typeof REPEATS)[number]

@@ -1,12 +1,25 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
+import type { Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { refusal } from '../../kernel/api/refusal'
-import { type Obstacle, obstacleIn } from '../../kernel/koishi/bots'
+import type { Obstacle } from '../../kernel/bindings/holds'
+import {
+  type Paging,
+  pagingOf,
+  requireType,
+  type TaskPage,
+  type TaskQuery,
+} from '../../kernel/jobs/paging'
+import type { Job } from '../../kernel/jobs/store'
 import { type Channel, channelKey } from '../../kernel/koishi/channel'
-import type { Engine } from '../../kernel/kernel'
-import type { Job } from '../../kernel/jobs/slots'
+import { refusalsIn } from '../../kernel/locales'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+import type { ScheduleParts, Scheduler } from './scheduler'
 import { targetsOf } from './targets'
-import type { Paging, TaskPage } from '../../kernel/jobs/paging'
+
+const refusal = refusalsIn({ enUS, zhCN })
+
+type Parts = ScheduleParts & { ctx: Context; scheduler: Scheduler }
 
 /** Names one schedule in one channel. */
 export interface ScheduleRef {
@@ -37,52 +50,77 @@ export interface ScheduleState extends Pick<
   targets: ScheduleTarget[]
 }
 
+/** The schedules' part of `ctx.agentdir.tasks`. */
+export interface SchedulesApi {
+  /** By agent, each with its next time and its channels. */
+  schedules(query?: TaskQuery): Promise<TaskPage<ScheduleState>>
+  /** Resolves once the run has been set off. `runs` tells what comes of it. */
+  runSchedule(ref: ScheduleRef): Promise<void>
+  /** In one channel. The times that pass meanwhile are not made up for. */
+  setSchedulePaused(ref: ScheduleRef, paused: boolean): Promise<void>
+}
+
+export function schedulesApi(parts: Parts): SchedulesApi {
+  const { scheduler, holds, log } = parts
+  return {
+    schedules: async (query) => listSchedules(parts, pagingOf(query)),
+    async runSchedule(ref) {
+      const { agent, schedule, job } = await findJob(parts, ref)
+      if (scheduler.isBusy(job)) throw refusal('busy')
+      holds.requireClear(job.channel)
+      scheduler
+        .runNow(agent, schedule, job.channel)
+        .catch((error) => log.report('cannot run a schedule', error))
+    },
+    async setSchedulePaused(ref, paused) {
+      requireType('boolean', { paused })
+      await scheduler.setPaused((await findJob(parts, ref)).job, paused)
+    },
+  }
+}
+
 /** Only the wanted part is looked into, since each schedule costs several queries. */
-export async function listSchedules(
-  engine: Engine,
+async function listSchedules(
+  parts: Parts,
   { filter, offset, limit }: Paging,
 ): Promise<TaskPage<ScheduleState>> {
-  const all = engine.agents
+  const all = parts.agents
     .snapshots()
     .filter(({ name }) => !filter.agent || name === filter.agent)
     .flatMap((agent) => agent.schedules.map((schedule) => ({ agent, schedule })))
   const wanted = all.slice(offset, offset + limit)
-  const items = wanted.map(({ agent, schedule }) => stateOf(engine, agent, schedule))
+  const items = wanted.map(({ agent, schedule }) => stateOf(parts, agent, schedule))
   return { items: await Promise.all(items), total: all.length }
 }
 
-export async function findJob(
-  engine: Engine,
+async function findJob(
+  parts: Parts,
   { agent: agentName, name, target }: ScheduleRef,
 ): Promise<{ agent: Snapshot; schedule: Schedule; job: Job }> {
-  const agent = engine.agents.get(agentName)?.snapshot
+  const agent = parts.agents.get(agentName)?.snapshot
   const schedule = agent?.schedules.find((candidate) => candidate.name === name)
-  const jobs = agent && schedule ? await jobsOf(engine, agent, schedule) : []
+  const jobs = agent && schedule ? await jobsOf(parts, agent, schedule) : []
   const job = jobs.find(({ channel }) => channelKey(channel) === target)
   if (!agent || !schedule || !job) throw refusal('no-schedule', { agent: agentName, name })
   return { agent, schedule, job }
 }
 
-async function stateOf(
-  engine: Engine,
-  agent: Snapshot,
-  schedule: Schedule,
-): Promise<ScheduleState> {
-  const { scheduler, services } = engine
+async function stateOf(parts: Parts, agent: Snapshot, schedule: Schedule): Promise<ScheduleState> {
+  const { scheduler, holds, now } = parts
   const { name, cron, timezone, prompt, script } = schedule
-  const targets = (await jobsOf(engine, agent, schedule)).map((job) => ({
+  const targets = (await jobsOf(parts, agent, schedule)).map((job) => ({
     key: channelKey(job.channel),
     channel: job.channel,
     paused: scheduler.isPaused(job),
     running: scheduler.isBusy(job),
-    obstacle: obstacleIn(engine, job.channel),
+    obstacle: holds.obstacleIn(job.channel),
   }))
   targets.sort((a, b) => a.key.localeCompare(b.key))
-  const next = nextRun(schedule, services.now())
+  const next = nextRun(schedule, now())
   return { agent: agent.name, name, cron, timezone, prompt, script, next, targets }
 }
 
-async function jobsOf(engine: Engine, agent: Snapshot, schedule: Schedule): Promise<Job[]> {
-  const visits = await targetsOf(engine.services.ctx, engine, agent, schedule, 0)
+async function jobsOf(parts: Parts, agent: Snapshot, schedule: Schedule): Promise<Job[]> {
+  const visits = await targetsOf(parts.ctx, parts, agent, schedule, 0)
   return visits.map(({ channel }) => ({ agent: agent.name, name: schedule.name, channel }))
 }

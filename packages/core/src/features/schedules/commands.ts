@@ -1,12 +1,21 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { channelOf } from '../../kernel/koishi/session'
-import type { Engine } from '../../kernel/kernel'
-import type { Job, RunEnd } from '../../kernel/jobs/slots'
-import { reaches } from './targets'
+import {
+  forChatAdmins,
+  forOperators,
+  joinLines,
+  type Line,
+  sessionOf,
+} from '../../kernel/commands/reply'
+import type { Job, RunEnd } from '../../kernel/jobs/store'
+import type { Kernel } from '../../kernel/kernel'
+import { channelOf } from '../../kernel/koishi/channel'
 import { formatTime } from '../../kernel/util/time'
-import { forChatAdmins, forOperators, joinLines, type Line, sessionOf } from '../../kernel/commands/reply'
+import type { Scheduler } from './scheduler'
+import { reaches, type TargetParts } from './targets'
+
+type Parts = TargetParts & Pick<Kernel, 'threads' | 'runs'> & { scheduler: Scheduler }
 
 interface Chosen {
   session: Session
@@ -16,11 +25,11 @@ interface Chosen {
 }
 
 /** `agentdir.schedule.list`, `.run`, `.pause` and `.resume`. Each is about this channel alone. */
-export function registerScheduleCommands(ctx: Context, engine: Engine): void {
+export function registerScheduleCommands(ctx: Context, parts: Parts): void {
   /** An action on the schedule that the command names. */
   function onSchedule(act: (chosen: Chosen) => Promise<Element[]>) {
     return async (argv: Argv, name = ''): Promise<Element[]> => {
-      const all = schedulesIn(sessionOf(argv), engine)
+      const all = schedulesIn(sessionOf(argv), parts)
       const chosen = all.find(({ schedule }) => schedule.name === name)
       if (chosen) return act(chosen)
       const names = all.map(({ schedule }) => schedule.name).join(', ') || '-'
@@ -30,20 +39,20 @@ export function registerScheduleCommands(ctx: Context, engine: Engine): void {
 
   const setPaused = (paused: boolean) =>
     onSchedule(async (chosen) => {
-      await engine.scheduler.setPaused(chosen.job, paused)
-      return scheduleLine(engine, chosen)
+      await parts.scheduler.setPaused(chosen.job, paused)
+      return scheduleLine(parts, chosen)
     })
 
-  ctx.command('agentdir.schedule', forChatAdmins()).action((argv) => list(sessionOf(argv), engine))
+  ctx.command('agentdir.schedule', forChatAdmins()).action((argv) => list(sessionOf(argv), parts))
   ctx
     .command('agentdir.schedule.list', forChatAdmins())
-    .action((argv) => list(sessionOf(argv), engine))
+    .action((argv) => list(sessionOf(argv), parts))
   ctx.command('agentdir.schedule.pause <name:text>', forChatAdmins()).action(setPaused(true))
   ctx.command('agentdir.schedule.resume <name:text>', forChatAdmins()).action(setPaused(false))
   // For operators, because the run has the schedule's rights and not the caller's.
   ctx.command('agentdir.schedule.run <name:text>', forOperators()).action(
     onSchedule(async ({ session, agent, schedule, job }) => {
-      const end = await engine.scheduler.runNow(agent, schedule, job.channel)
+      const end = await parts.scheduler.runNow(agent, schedule, job.channel)
       return end
         ? [h.text(`${schedule.name}: `), ...outcomeOf(session, end)]
         : session.i18n('.busy')
@@ -51,28 +60,28 @@ export function registerScheduleCommands(ctx: Context, engine: Engine): void {
   )
 }
 
-function schedulesIn(session: Session, engine: Engine): Chosen[] {
-  const channel = engine.threads.withParent(channelOf(session))
-  const agent = engine.agentFor(channel)
+function schedulesIn(session: Session, parts: Parts): Chosen[] {
+  const channel = parts.threads.withParent(channelOf(session))
+  const agent = parts.bindings.agentFor(channel)
   if (!agent) return []
   return agent.schedules.map((schedule) => {
     return { session, agent, schedule, job: { agent: agent.name, name: schedule.name, channel } }
   })
 }
 
-async function list(session: Session, engine: Engine): Promise<Element[]> {
-  await engine.scheduler.slots.sweep()
+async function list(session: Session, parts: Parts): Promise<Element[]> {
+  await parts.runs.store.sweep()
   const lines = await Promise.all(
-    schedulesIn(session, engine).map((chosen) => scheduleLine(engine, chosen)),
+    schedulesIn(session, parts).map((chosen) => scheduleLine(parts, chosen)),
   )
   return lines.length > 0 ? joinLines(lines) : session.i18n('agentdir.schedule.none')
 }
 
-async function scheduleLine(engine: Engine, { session, schedule, job }: Chosen): Promise<Line> {
+async function scheduleLine(parts: Parts, { session, schedule, job }: Chosen): Promise<Line> {
   const { name, cron, timezone } = schedule
-  const next = nextRun(schedule, engine.services.now())
-  const isPaused = engine.scheduler.isPaused(job)
-  const inactive = isPaused ? 'paused' : !(await reaches(engine, job, schedule)) && 'elsewhere'
+  const next = nextRun(schedule, parts.now())
+  const isPaused = parts.scheduler.isPaused(job)
+  const inactive = isPaused ? 'paused' : !(await reaches(parts, job, schedule)) && 'elsewhere'
   const state = inactive || (next === undefined ? 'never' : 'next')
   const line = session.i18n(`agentdir.schedule.${state}`, {
     name,
@@ -80,7 +89,7 @@ async function scheduleLine(engine: Engine, { session, schedule, job }: Chosen):
     time: next && formatTime(timezone, next),
   })
 
-  const last = await engine.scheduler.slots.latest(job)
+  const last = await parts.runs.store.latest(job)
   if (!last) return line
   const params = { time: formatTime(timezone, last.slot), outcome: outcomeOf(session, last) }
   return [...line, ...session.i18n('agentdir.schedule.last', params)]

@@ -1,8 +1,8 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import type { Engine } from '../../kernel/kernel'
-import { isMeantFor } from './targets'
 import type { Visit } from '../../kernel/bindings/visits'
+import type { ScheduleParts, Scheduler } from './scheduler'
+import { isMeantFor } from './targets'
 
 /** When a schedule is due next, and whether it has anywhere to run. */
 export interface ScheduleOutlook {
@@ -30,19 +30,23 @@ function nextOf(schedule: Schedule, now: number): number | undefined {
 }
 
 /** The soonest first. */
-export function outlookOf(engine: Engine, agent: Snapshot, visits: Visit[]): ScheduleOutlook[] {
-  const { scheduler, holds, services } = engine
-  const served = visits.filter(({ channel }) => engine.bindingOf(channel)?.agent === agent.name)
+export function outlookOf(
+  parts: ScheduleParts & { scheduler: Scheduler },
+  agent: Snapshot,
+  visits: Visit[],
+): ScheduleOutlook[] {
+  const { scheduler, holds, bindings, now } = parts
+  const served = visits.filter(({ channel }) => bindings.find(channel)?.agent === agent.name)
 
   const outlooks = agent.schedules.map((schedule) => {
     const { name, cron, timezone } = schedule
-    const reached = served.filter((visit) => isMeantFor(engine, visit, schedule))
+    const reached = served.filter((visit) => isMeantFor(parts, visit, schedule))
     const paused = reached.filter(
       ({ channel }) =>
         holds.on(channel)?.kind === 'paused' ||
         scheduler.isPaused({ agent: agent.name, name, channel }),
     ).length
-    const next = nextOf(schedule, services.now())
+    const next = nextOf(schedule, now())
     return { name, cron, timezone, next, channels: reached.length - paused, paused }
   })
   return outlooks.sort((a, b) => (a.next ?? Number.MAX_VALUE) - (b.next ?? Number.MAX_VALUE))

@@ -1,8 +1,7 @@
 import { type Recurrence, runsBetween, type Schedule } from '@agentdir/directory'
 import { Time } from 'koishi'
+import { GRACE_MS } from '../../kernel/jobs/clock'
 
-/** How late a slot may still run, such as while a bot reconnects. */
-export const GRACE_MS = 5 * Time.minute
 /** After a long absence, only this many of the latest missed slots are recorded. */
 const MAX_MISSED = 100
 

@@ -1,67 +1,66 @@
-import { nextRun, type Schedule, startOfSlot } from '@agentdir/directory'
-import { messageOf } from '@agentdir/kit'
+import { nextRun, type Schedule, sessionKeyOf, startOfSlot } from '@agentdir/directory'
 import { type Context, Time } from 'koishi'
-import pLimit from 'p-limit'
 import type { Snapshot } from '../../kernel/agents/snapshot'
+import type { Visit } from '../../kernel/bindings/visits'
+import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
+import { type Job, jobKey, type RunEnd } from '../../kernel/jobs/store'
+import type { Kernel } from '../../kernel/kernel'
 import { isOnline } from '../../kernel/koishi/bots'
 import { type Channel, storageKey } from '../../kernel/koishi/channel'
-import type { Engine } from '../../kernel/kernel'
-import type { Ending } from '../../kernel/turn/turns'
-import { GRACE_MS, plan } from './plan'
-import { runSchedule, toRunEnd } from './run'
-import { type Claim, type Job, jobKey, type RunEnd, Slots } from '../../kernel/jobs/slots'
-import { targetsOf } from './targets'
-import type { Visit } from '../../kernel/bindings/visits'
+import type { SettingsOf } from '../../kernel/koishi/settings'
+import { plan } from './plan'
+import { type TargetParts, targetsOf } from './targets'
 
-const TICK_MS = 250
-const SWEEP_MS = 10 * Time.second
 /** After a failure of the database, and for a slot that waits for its bot. */
 const RETRY_MS = 15 * Time.second
 
-/** Watches the clock, and runs each slot of each schedule once in each of its channels. */
-export class Scheduler {
-  readonly slots: Slots
+export type ScheduleParts = TargetParts &
+  Pick<Kernel, 'log' | 'lifetime' | 'settings' | 'agents' | 'holds' | 'host' | 'runs'>
+
+/** Runs each slot of each schedule once in each of its channels. */
+export class Scheduler implements Timer {
+  readonly name = 'schedules'
+  readonly everyMs = 250
   /** When each schedule next needs a look. A reloaded agent has new ones, which get a look at once. */
   private lookAt = new WeakMap<Schedule, number>()
   private lastTick = 0
   /** The keys of the jobs that are waiting for their turn or running. */
   private readonly busy = new Set<string>()
-  private readonly limit: ReturnType<typeof pLimit>
+  /** By agent and schedule: when and where it is due, and since when that has been so. */
+  private readonly times: SettingsOf<{ times: string; since: number }>
+  /** By job. Slots from before it was resumed are not missed. */
+  private readonly pauses: SettingsOf<{ paused: boolean; at: number }>
 
   constructor(
     private readonly ctx: Context,
-    private readonly engine: Engine,
-    concurrency: number,
+    private readonly parts: ScheduleParts,
   ) {
-    this.slots = new Slots(ctx, engine.services.now)
-    this.limit = pLimit(concurrency)
-  }
-
-  start(): void {
-    const { ctx, engine, slots } = this
-    const hasJobs = (): boolean => engine.agents.snapshots().some(takesSlots)
-    const sweep = (): void => void (hasJobs() && slots.sweep().catch((error) => this.report(error)))
-    sweep()
-    ctx.setInterval(sweep, SWEEP_MS)
-    ctx.setInterval(() => this.tick(), TICK_MS)
+    this.times = parts.settings.open('schedule', 'schedules')
+    this.pauses = parts.settings.open('schedule-pause', 'schedules')
     ctx.on('bot-status-updated', () => {
       this.lookAt = new WeakMap()
       ctx.emit('agentdir/changed', 'schedules')
-      ctx.emit('agentdir/changed', 'reminders')
     })
-    ctx.on('guild-removed', (session) => {
-      engine.visits.forgetGuild(session).catch((error) => this.report(error))
-    })
-    ctx.on('dispose', () => {
-      this.limit.clearQueue()
-      slots.close()
-    })
+  }
+
+  async fire(only?: Channel): Promise<void> {
+    if (!only) return this.tick()
+    // A test's channel stands for any that a schedule names.
+    const now = this.parts.now()
+    for (const { job, schedule } of this.jobsIn(only)) {
+      const isHeld = this.isPaused(job) || this.parts.holds.on(only)
+      if (!isHeld && nextRun(schedule, now - 1) === now) await this.run(job, schedule, now, false)
+    }
+  }
+
+  upcoming(from: number, channel: Channel): number[] {
+    return this.jobsIn(channel).flatMap(({ schedule }) => nextRun(schedule, from) ?? [])
   }
 
   /** Runs a schedule now, whatever the clock says. Nothing if it is running already. */
   async runNow(agent: Snapshot, schedule: Schedule, channel: Channel): Promise<RunEnd | undefined> {
     const job = { agent: agent.name, name: schedule.name, channel }
-    return this.exclusively(job, () => this.run(job, schedule, this.engine.services.now(), true))
+    return this.exclusively(job, () => this.run(job, schedule, this.parts.now(), true))
   }
 
   isBusy(job: Job): boolean {
@@ -69,52 +68,27 @@ export class Scheduler {
   }
 
   isPaused(job: Job): boolean {
-    return this.engine.settings.get('schedule-pause', jobKey(job))?.paused ?? false
+    return this.pauses.get(jobKey(job))?.paused ?? false
   }
 
   setPaused(job: Job, paused: boolean): Promise<void> {
-    const { settings, services } = this.engine
-    return settings.set('schedule-pause', jobKey(job), { paused, at: services.now() })
+    return this.pauses.set(jobKey(job), { paused, at: this.parts.now() })
   }
 
-  /** Does the work if its slot is still free, and records what came of it. */
-  async runOnce(job: Job, claim: Claim, work: () => Promise<Ending>): Promise<RunEnd | undefined> {
-    const { engine, slots } = this
-    const id = await slots.claim(job, claim.slot, claim)
-    if (!id) return undefined
-    const end = await work().then(toRunEnd, (error: unknown): RunEnd => ({
-      outcome: 'failed',
-      detail: messageOf(error),
-    }))
-    // The database may be gone. The next start finds the run without its owner, and records that.
-    if (engine.stopped) return { outcome: 'interrupted' }
-
-    await slots.finish(id, end)
-    if (end.outcome !== 'done') {
-      const { log } = engine.services
-      const outcome = log.text(`schedule.outcomes.${end.outcome}`)
-      log.warn('schedule', {
-        ...job,
-        channel: job.channel.channelId,
-        outcome,
-        detail: end.detail ?? '',
-      })
-    }
-    return end
-  }
-
-  /** Holds work back while as many runs are under way as the operator allows. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.limit(work)
+  private jobsIn(channel: Channel): { job: Job; schedule: Schedule }[] {
+    const { name: agent = '', schedules = [] } = this.parts.bindings.agentFor(channel) ?? {}
+    return schedules
+      .filter(({ direct }) => direct || !channel.direct)
+      .map((schedule) => ({ job: { agent, name: schedule.name, channel }, schedule }))
   }
 
   private tick(): void {
-    const now = this.engine.services.now()
+    const now = this.parts.now()
     // The clock was set back, so all that was worked out from it is wrong.
     if (now < this.lastTick) this.lookAt = new WeakMap()
     this.lastTick = now
 
-    for (const agent of this.engine.agents.snapshots()) {
+    for (const agent of this.parts.agents.snapshots()) {
       for (const schedule of agent.schedules) {
         if (now < (this.lookAt.get(schedule) ?? 0)) continue
         this.lookAt.set(schedule, nextRun(schedule, now) ?? Infinity)
@@ -125,13 +99,13 @@ export class Scheduler {
 
   private async look(agent: Snapshot, schedule: Schedule, now: number): Promise<void> {
     const since = await this.knownSince(agent, schedule, now)
-    for (const visit of await targetsOf(this.ctx, this.engine, agent, schedule, since)) {
+    for (const visit of await targetsOf(this.ctx, this.parts, agent, schedule, since)) {
       const job = { agent: agent.name, name: schedule.name, channel: visit.channel }
       // A slot that comes while the last still runs is settled once that is over.
       if (this.busy.has(jobKey(job))) this.lookAgain(schedule, Time.second)
       const settle = (): Promise<void> =>
         this.settle(job, schedule, Math.max(since, sinceOf(visit, now)), now)
-      this.exclusively(job, () => this.limit(settle)).catch((error) =>
+      this.exclusively(job, () => this.parts.runs.queue(settle)).catch((error) =>
         this.retryAfter(error, schedule),
       )
     }
@@ -139,41 +113,41 @@ export class Scheduler {
 
   /** Slots from before a schedule had its present times and reach were never due, so they are not missed. */
   private async knownSince(agent: Snapshot, schedule: Schedule, now: number): Promise<number> {
-    const { settings } = this.engine
     const key = storageKey(agent.name, schedule.name)
     const times = timesOf(schedule)
-    const known = settings.get('schedule', key)
+    const known = this.times.get(key)
     if (known?.times === times && known.since <= now) return known.since
     const since = startOfSlot(schedule, now)
-    await settings.set('schedule', key, { times, since })
+    await this.times.set(key, { times, since })
     return since
   }
 
   /** `now` is when the slot was noticed: waiting behind other channels does not make it late. */
   private async settle(job: Job, noticed: Schedule, since: number, now: number): Promise<void> {
-    const { ctx, engine, slots } = this
-    const pause = engine.settings.get('schedule-pause', jobKey(job))
+    const { bindings, holds, runs, lifetime } = this.parts
+    const { store } = runs
+    const pause = this.pauses.get(jobKey(job))
     // The agent may have been edited or rebound while this waited.
-    const agent = engine.agentFor(job.channel)
+    const agent = bindings.agentFor(job.channel)
     const schedule =
       agent?.name === job.agent && agent.schedules.find(({ name }) => name === job.name)
-    if (engine.stopped || pause?.paused || !schedule || timesOf(schedule) !== timesOf(noticed))
+    if (lifetime.aborted || pause?.paused || !schedule || timesOf(schedule) !== timesOf(noticed))
       return
 
-    await slots.reopenFuture(job)
-    const latest = await slots.latest(job, { manual: false })
+    await store.reopenFuture(job)
+    const latest = await store.latest(job, { manual: false })
     const after = Math.max(since - 1, latest?.slot ?? 0, pause?.at ?? 0)
     const { missed, run, waits } = plan(schedule, {
       after,
       now,
-      isOnline: isOnline(ctx, job.channel),
+      isOnline: isOnline(this.ctx, job.channel),
     })
-    for (const slot of missed) await slots.claim(job, slot, { end: { outcome: 'missed' } })
+    for (const slot of missed) await store.claim(job, slot, { end: { outcome: 'missed' } })
     if (waits) this.lookAgain(schedule, schedule.missed === 'skip' ? RETRY_MS : GRACE_MS)
     if (run === undefined) return
 
-    const hold = engine.holds.on(job.channel)
-    if (hold) await slots.claim(job, run, { end: { outcome: 'missed', detail: hold.kind } })
+    const hold = holds.on(job.channel)
+    if (hold) await store.claim(job, run, { end: { outcome: 'missed', detail: hold.kind } })
     else await this.run(job, schedule, run, false)
   }
 
@@ -183,8 +157,13 @@ export class Scheduler {
     slot: number,
     manual: boolean,
   ): Promise<RunEnd | undefined> {
-    return this.runOnce(job, { slot, manual }, () =>
-      runSchedule(this.engine, job.channel, schedule),
+    const { runs, host } = this.parts
+    const { name, prompt, script, context } = schedule
+    const session = context === 'channel' ? undefined : sessionKeyOf(schedule)
+    return runs.once(job, { slot, manual }, () =>
+      prompt
+        ? host.perform(job.channel, { origin: 'schedule', name, prompt, session })
+        : runs.script(job.channel, { origin: 'schedule' }, script),
     )
   }
 
@@ -201,22 +180,14 @@ export class Scheduler {
   }
 
   private lookAgain(schedule: Schedule, inMs: number): void {
-    const soon = this.engine.services.now() + inMs
+    const soon = this.parts.now() + inMs
     this.lookAt.set(schedule, Math.min(soon, this.lookAt.get(schedule) ?? 0))
   }
 
   private retryAfter(error: unknown, schedule: Schedule): void {
-    this.report(error)
+    this.parts.log.report('cannot keep the schedules', error)
     this.lookAgain(schedule, RETRY_MS)
   }
-
-  private report(error: unknown): void {
-    this.engine.report('cannot keep the schedules', error)
-  }
-}
-
-function takesSlots({ schedules, events, reminders }: Snapshot): boolean {
-  return Boolean(schedules.length || events.length || reminders)
 }
 
 /** All that decides when and where a schedule is due. */

@@ -2,61 +2,63 @@ import type { Schedule } from '@agentdir/directory'
 import type { Bot, Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type BindingRule, valuesOf } from '../../kernel/bindings/rules'
+import type { Visit } from '../../kernel/bindings/visits'
+import { GRACE_MS } from '../../kernel/jobs/clock'
+import type { Job } from '../../kernel/jobs/store'
+import type { Kernel } from '../../kernel/kernel'
 import { botOf, isSwitchedOff } from '../../kernel/koishi/bots'
 import { type Channel, channelKey, isNamed } from '../../kernel/koishi/channel'
-import type { Engine } from '../../kernel/kernel'
-import { GRACE_MS } from './plan'
-import type { Job } from '../../kernel/jobs/slots'
-import type { Visit } from '../../kernel/bindings/visits'
 
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
 
+export type TargetParts = Pick<Kernel, 'now' | 'bindings' | 'visits'>
+
 /** The channels that a schedule runs in, as far as this process's bots serve them. */
 export async function targetsOf(
   ctx: Context,
-  engine: Engine,
+  parts: TargetParts,
   agent: Snapshot,
   schedule: Schedule,
   since: number,
 ): Promise<Visit[]> {
-  const rules = [...engine.bindings.rulesFor(agent.name), ...rulesOfNames(agent, schedule)]
+  const rules = [...parts.bindings.rulesFor(agent.name), ...rulesOfNames(agent, schedule)]
   const known = new Set(
-    (await engine.visits.of(agent.name)).map(({ channel }) => channelKey(channel)),
+    (await parts.visits.of(agent.name)).map(({ channel }) => channelKey(channel)),
   )
   for (const channel of await namedChannels(ctx, rules)) {
-    if (known.has(channelKey(channel)) || engine.agentFor(channel) !== agent) continue
+    if (known.has(channelKey(channel)) || parts.bindings.agentFor(channel) !== agent) continue
     // A channel that is named later than the schedule has missed nothing.
-    const named = Math.max(since, engine.services.now() - GRACE_MS)
-    await engine.visits.store(agent.name, { channel, since: named, spoken: false })
+    const named = Math.max(since, parts.now() - GRACE_MS)
+    await parts.visits.store(agent.name, { channel, since: named, spoken: false })
   }
 
-  const visits = await withAssignees(ctx, await engine.visits.of(agent.name))
+  const visits = await withAssignees(ctx, await parts.visits.of(agent.name))
   return visits.filter((visit) => {
     const { channel } = visit
-    const isOurs = botOf(ctx, channel) && engine.agentFor(channel)?.name === agent.name
-    return isOurs && isMeantFor(engine, visit, schedule)
+    const isOurs = botOf(ctx, channel) && parts.bindings.agentFor(channel)?.name === agent.name
+    return isOurs && isMeantFor(parts, visit, schedule)
   })
 }
 
 /** Whether a schedule runs in a channel that its agent serves. */
 export async function reaches(
-  engine: Engine,
+  parts: TargetParts,
   { agent, channel }: Job,
   schedule: Schedule,
 ): Promise<boolean> {
-  const visits = await engine.visits.of(agent)
+  const visits = await parts.visits.of(agent)
   const visit = visits.find((other) => channelKey(other.channel) === channelKey(channel))
-  return isMeantFor(engine, { channel, spoken: visit?.spoken ?? false }, schedule)
+  return isMeantFor(parts, { channel, spoken: visit?.spoken ?? false }, schedule)
 }
 
 export function isMeantFor(
-  engine: Engine,
+  parts: TargetParts,
   { channel, spoken }: Omit<Visit, 'since'>,
   schedule: Schedule,
 ): boolean {
   if (schedule.channels) return schedule.channels.some((name) => isNamed(channel, name))
-  if (engine.bindings.namesItself(channel)) return true
+  if (parts.bindings.namesItself(channel)) return true
   // Someone who once said hello in private has not subscribed to anything.
   return spoken && (!channel.direct || schedule.direct)
 }

@@ -1,12 +1,19 @@
 import { posix } from 'node:path'
 import type { Skill } from '@agentdir/directory'
 import { head } from '@agentdir/kit'
+import type { Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { addressOf } from '../../kernel/files/paths'
+import {
+  bullet,
+  isShortEnough,
+  MAX_FOUND,
+  searchCatalogue,
+  unknownName,
+} from '../../kernel/gate/catalogue'
 import { objectSchema } from '../../kernel/gate/tool'
-import { isShortEnough, MAX_FOUND, searchCatalogue } from '../../kernel/gate/catalogue'
-import { bullet, type ModelTool } from '../../kernel/gate/model-tool'
-import { unknownName } from '../../kernel/gate/unknown-name'
+import type { ModelTool, ToolSet } from '../../kernel/gate/toolbox'
+import type { Kernel } from '../../kernel/kernel'
 
 const MAX_LISTED_FILES = 50
 /** Of each description in a search's result. */
@@ -14,42 +21,48 @@ const MAX_FOUND_CHARS = 400
 
 const INTRO = "Loads a skill's instructions. When a task fits a skill, load it first and follow it."
 
-interface Offer {
+interface Listing {
   description?: string
   /** Whether a name that no skill has is taken for keywords. */
   searchable: boolean
 }
 
 /** Every turn asks, and there can be thousands of skills. */
-const offers = new WeakMap<readonly Skill[], Offer>()
+const listings = new WeakMap<readonly Skill[], Listing>()
 
-export const loadSkill: ModelTool<{ name: string }> = {
+const loadSkill: ModelTool<{ name: string }> = {
   name: 'loadSkill',
   schema: objectSchema({ name: { type: 'string' } }, ['name']),
 
-  describe: ({ agent }) => offerOf(agent).description,
+  describe: ({ agent }) => listingOf(agent).description,
 
   async run({ name }, { turn: { agent } }) {
     const skills = listedSkills(agent)
     const skill = skills.find((candidate) => candidate.name === name)
     if (skill) return { output: render(agent, skill), whole: true }
-    if (offerOf(agent).searchable) return { output: await search(agent, name) }
+    if (listingOf(agent).searchable) return { output: await search(agent, name) }
     const names = skills.map((candidate) => candidate.name)
     throw unknownName('skill', name, names)
   },
 }
 
-function offerOf({ skills }: Snapshot): Offer {
-  const offer = offers.get(skills) ?? makeOffer(skills.filter((skill) => skill.listed))
-  offers.set(skills, offer)
-  return offer
+export const tools: ToolSet = { model: [loadSkill] }
+
+export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): void {
+  kernel.tools.add(ctx, tools, undefined)
+}
+
+function listingOf({ skills }: Snapshot): Listing {
+  const listing = listings.get(skills) ?? makeListing(skills.filter((skill) => skill.listed))
+  listings.set(skills, listing)
+  return listing
 }
 
 /** Names with descriptions while they fit, then names alone, then only a count. */
-function makeOffer(skills: Skill[]): Offer {
+function makeListing(skills: Skill[]): Listing {
   if (skills.length === 0) return { searchable: false }
-  const listing = skills.map((skill) => bullet(skill.name, skill.description)).join('\n')
-  if (isShortEnough(listing)) return { description: `${INTRO}\n${listing}`, searchable: false }
+  const full = skills.map((skill) => bullet(skill.name, skill.description)).join('\n')
+  if (isShortEnough(full)) return { description: `${INTRO}\n${full}`, searchable: false }
 
   const howTo =
     `There are ${skills.length} skills. To search them, give keywords and their synonyms as ` +

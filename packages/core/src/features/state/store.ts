@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { $, type Context } from 'koishi'
 import { storageKey } from '../../kernel/koishi/channel'
-import { ToolError } from '../../kernel/gate/tool'
 import { createUnlessTaken } from '../../kernel/util/database'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
+import { ToolError } from '../../kernel/util/tool-errors'
 
 /** Well inside the 64 KiB of a MySQL `text`. */
 const MAX_VALUE_BYTES = 32 * 1024

@@ -9,8 +9,8 @@ import {
 import { head } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { readSummary } from '../code/summary'
-import { readStamp } from './stamp'
 import type { CheckResult, DescribedBuiltin, Snapshot } from './snapshot'
+import { readStamp } from './stamp'
 
 /** A summary is paid for in every request. */
 const MAX_SUMMARY_CHARS = 1000

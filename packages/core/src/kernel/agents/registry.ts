@@ -2,11 +2,11 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Diagnostic, LIMITS } from '@agentdir/directory'
 import type { Sandbox } from '@agentdir/sandbox'
+import { refusal } from '../locales'
 import { KeyedLock } from '../util/keyed-lock'
 import { loadSnapshot } from './check'
-import { type AgentFolder, findFolders } from './folders'
+import { type AgentFolder, findFolders, type Watch, watchFolder } from './folders'
 import type { Snapshot } from './snapshot'
-import { type Watch, watchFolder } from './watch'
 
 /** One folder under the root. */
 export interface AgentEntry {
@@ -43,8 +43,33 @@ export class Registry {
 
   constructor(private readonly options: RegistryOptions) {}
 
+  /** The folder that holds the agents. */
+  get root(): string {
+    return this.options.root
+  }
+
   get(name: string): AgentEntry | undefined {
     return this.entries.get(name)
+  }
+
+  /** As `get`, but it throws if there is none. Only a name that passed here becomes part of a path. */
+  require(name: string): AgentEntry {
+    const entry = this.get(name)
+    if (!entry) throw refusal('no-agent', { agent: name })
+    return entry
+  }
+
+  /** As `require`, also for a folder that was made a moment ago and has not been noticed yet. */
+  async find(name: string): Promise<AgentEntry> {
+    if (!this.get(name)) await this.scan()
+    return this.require(name)
+  }
+
+  /** The version that serves. It throws if none has loaded. */
+  serving(name: string): Snapshot {
+    const { snapshot } = this.require(name)
+    if (!snapshot) throw refusal('not-loaded', { agent: name })
+    return snapshot
   }
 
   list(): AgentEntry[] {

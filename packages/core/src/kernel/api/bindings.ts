@@ -1,16 +1,14 @@
 import { type Health, healthOf } from '../agents/health'
 import type { Claim } from '../bindings/bindings'
-import type { KnownChannel } from '../bindings/known'
-import type { UnlistedBot } from '../bindings/rosters'
-import type { BindingRule } from '../bindings/rules'
-import { type Channel, channelKey } from '../koishi/channel'
-import { entryNamed, servingVersion } from '../../authoring/editing/agents'
-import type { Engine } from '../kernel'
-import { BINDING_OBSTACLES } from '../turn/host'
-import { type DescribedLimit, describeLimit } from '../../authoring/overview/limits'
-import { isRecord } from '../util/values'
 import type { Hold } from '../bindings/holds'
-import { refusal } from './refusal'
+import type { KnownChannel, UnlistedBot } from '../bindings/rosters'
+import type { BindingRule } from '../bindings/rules'
+import type { Kernel } from '../kernel'
+import { type Channel, channelKey } from '../koishi/channel'
+import { refusal } from '../locales'
+import { BINDING_OBSTACLES } from '../turn/host'
+import { isRecord } from '../util/values'
+import { type DescribedLimit, describeLimit } from './limits'
 
 export type { Claim, Hold, KnownChannel, UnlistedBot }
 
@@ -50,66 +48,66 @@ export interface ChannelPage {
 
 /** `ctx.agentdir.bindings`: the channels that Koishi knows, and which agent serves each. */
 export class BindingsApi {
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly kernel: Kernel) {}
 
   /** Recently active channels first. It waits for no bot: the topic `channels` tells of more. */
   async list(query: ChannelQuery = {}, locale = 'en-US'): Promise<ChannelPage> {
     const { search = '', agent, offset = 0, limit = PAGE_SIZE } = checkQuery(query)
     const words = search.toLowerCase().split(/\s+/).filter(Boolean)
-    const found = (await this.engine.known.all()).filter((known) =>
+    const found = (await this.kernel.known.all()).filter((known) =>
       this.matches(known, words, agent),
     )
     const page = found.sort(byActivity).slice(offset, offset + limit)
     const channels = page.map((known) => this.describe(known, locale))
-    return { channels, total: found.length, unlisted: this.engine.known.rosters.unlisted() }
+    return { channels, total: found.length, unlisted: this.kernel.known.rosters.unlisted() }
   }
 
   /** The configuration's rules, as written. */
   rules(): BindingRule[] {
-    return structuredClone(this.engine.bindings.rules)
+    return structuredClone(this.kernel.bindings.rules)
   }
 
   /** Lets an agent serve a channel, whatever the rules say. */
   async bind(channel: Channel, name: string): Promise<void> {
-    const { agents, bindings, visits, services } = this.engine
+    const { agents, bindings, visits, now } = this.kernel
     const place = this.check(channel)
-    const agent = servingVersion(entryNamed(agents, name))
-    await visits.store(agent.name, { channel: place, since: services.now(), spoken: false })
+    const agent = agents.serving(name)
+    await visits.store(agent.name, { channel: place, since: now(), spoken: false })
     await bindings.bind(place, agent.name)
   }
 
   /** Leaves a channel without an agent, whatever the rules say. */
   async unbind(channel: Channel): Promise<void> {
-    await this.engine.bindings.bind(this.check(channel), '')
+    await this.kernel.bindings.bind(this.check(channel), '')
   }
 
   /** Takes back `bind` or `unbind`, so that the rules decide again. */
   async reset(channel: Channel): Promise<void> {
-    await this.engine.bindings.reset(this.check(channel))
+    await this.kernel.bindings.reset(this.check(channel))
   }
 
   /** Ends a channel's own pause or mute. */
   async resume(channel: Channel): Promise<void> {
-    await this.engine.holds.lift(this.check(channel))
+    await this.kernel.holds.lift(this.check(channel))
   }
 
   private check(channel: unknown): Channel {
     if (!isChannel(channel)) throw refusal('no-channel')
     const { platform, channelId, selfId, direct, guildId, userId } = channel
-    return this.engine.threads.withParent({ platform, channelId, selfId, direct, guildId, userId })
+    return this.kernel.threads.withParent({ platform, channelId, selfId, direct, guildId, userId })
   }
 
   private matches(known: KnownChannel, words: string[], agent?: string): boolean {
     if (words.length === 0 && agent === undefined) return true
     const { channel, name, guildName } = known
-    const bound = this.engine.bindingOf(channel)?.agent
+    const bound = this.kernel.bindings.find(channel)?.agent
     if (agent !== undefined && agent !== bound) return false
     const text = [name, guildName, channel.platform, channel.channelId, channel.guildId, bound]
     return words.every((word) => text.some((part) => part?.toLowerCase().includes(word)))
   }
 
   private describe(known: KnownChannel, locale: string): ChannelEntry {
-    const { agents, bindings, holds, host } = this.engine
+    const { agents, bindings, holds, host } = this.kernel
     const { channel } = known
     const claims = bindings.claimsOn(channel)
     const name = claims[0]?.agent

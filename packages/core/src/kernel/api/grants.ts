@@ -1,10 +1,9 @@
 import type { Snapshot } from '../agents/snapshot'
-import { entryNamed, servingVersion } from '../../authoring/editing/agents'
-import type { Engine } from '../kernel'
 import { requestsOf, variablesOf } from '../grants/requests'
 import { type ShownRequest, showRequest } from '../grants/shown'
 import type { VariableState } from '../grants/variables'
-import { refusal } from './refusal'
+import type { Kernel } from '../kernel'
+import { refusal } from '../locales'
 
 export type { ShownRequest, VariableState }
 
@@ -31,11 +30,11 @@ export interface Access {
 
 /** `ctx.agentdir.grants`: approvals, and values for `env()`. */
 export class GrantsApi {
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly kernel: Kernel) {}
 
   /** Throws unless the agent has loaded. */
   of(name: string): Access {
-    const { grants, variables } = this.engine.services
+    const { grants, variables } = this.kernel
     const agent = this.agentNamed(name)
     const requests = requestsOf(agent).map((request) => ({
       ...showRequest(request),
@@ -60,18 +59,18 @@ export class GrantsApi {
    */
   async approve(name: string, id: string): Promise<boolean> {
     this.agentNamed(name)
-    await this.engine.services.grants.approveOne(name, checkedId(id))
+    await this.kernel.grants.approveOne(name, checkedId(id))
     return this.of(name).requests.some((request) => request.id === id)
   }
 
   /** Withdraws one approval at once, also from running turns. It rejects for a trusted agent. */
   async withdraw(name: string, id: string): Promise<void> {
-    await this.engine.services.grants.revokeOne(this.untrusted(name), checkedId(id))
+    await this.kernel.grants.revokeOne(this.untrusted(name), checkedId(id))
   }
 
   /** Withdraws every approval, the dormant ones too. */
   async withdrawAll(name: string): Promise<void> {
-    await this.engine.services.grants.revoke(this.untrusted(name))
+    await this.kernel.grants.revoke(this.untrusted(name))
   }
 
   /** Stores a value for this agent alone. The MCP servers that read it start anew. */
@@ -85,27 +84,27 @@ export class GrantsApi {
     if (!trimmed || trimmed.length > MAX_VALUE_CHARS || /\p{Cc}/u.test(trimmed)) {
       throw refusal('bad-value', { max: MAX_VALUE_CHARS })
     }
-    await this.engine.services.variables.set(agent, variable, trimmed)
+    await this.kernel.variables.set(agent, variable, trimmed)
   }
 
   /** Lets the agent have the value that was stored for an earlier install under its name. */
   async inheritVariable(name: string, variable: string): Promise<void> {
-    const found = await this.engine.services.variables.inherit(this.agentNamed(name), variable)
+    const found = await this.kernel.variables.inherit(this.agentNamed(name), variable)
     if (!found) throw refusal('no-earlier', { name: variable })
   }
 
   /** Removes a stored value, so that the process's environment applies again. */
   async clearVariable(name: string, variable: string): Promise<void> {
-    await this.engine.services.variables.clear(this.agentNamed(name), variable)
+    await this.kernel.variables.clear(this.agentNamed(name), variable)
   }
 
   private agentNamed(name: string): Snapshot {
-    return servingVersion(entryNamed(this.engine.agents, name))
+    return this.kernel.agents.serving(name)
   }
 
   private untrusted(name: string): string {
     this.agentNamed(name)
-    if (this.engine.services.grants.isTrusted(name)) throw refusal('trusted', { agent: name })
+    if (this.kernel.grants.isTrusted(name)) throw refusal('trusted', { agent: name })
     return name
   }
 }

@@ -1,5 +1,9 @@
+import type { Context } from 'koishi'
+import type { Registry } from '../agents/registry'
+import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
-import type { Settings } from '../koishi/settings'
+import type { Settings, SettingsOf } from '../koishi/settings'
+import type { Threads } from '../koishi/threads'
 import { type BindingRule, rankRules, valuesOf } from './rules'
 
 export interface Binding {
@@ -18,31 +22,46 @@ export interface Claim extends Binding {
 export class Bindings {
   /** For each rule, the channels that it names, if any. */
   private readonly named: (Set<string | undefined> | undefined)[]
+  /** By channel: the agent's name, or '' for a channel that is to have none. */
+  private readonly stored: SettingsOf<string>
+  private readonly agents: Registry
+  private readonly threads: Threads
 
   constructor(
-    private readonly settings: Settings,
+    ctx: Context,
     readonly rules: BindingRule[],
+    { settings, agents, threads }: { settings: Settings; agents: Registry; threads: Threads },
   ) {
+    this.stored = settings.open('binding', 'bindings', () => ctx.emit('agentdir/bindings-updated'))
+    this.agents = agents
+    this.threads = threads
     this.named = rules
       .map((rule) => valuesOf(rule.channelId))
       .map((ids) => (ids.length > 0 ? new Set(ids) : undefined))
   }
 
-  find(channel: Channel): Binding | undefined {
-    const own = this.settings.get('binding', channelKey(channel))
+  find(place: Channel): Binding | undefined {
+    const channel = this.threads.withParent(place)
+    const own = this.stored.get(channelKey(channel))
     if (own !== undefined) return { agent: own || undefined, source: 'chat' }
 
-    const inherited = this.settings.get('binding', parentKey(channel))
+    const inherited = this.stored.get(parentKey(channel))
     if (inherited !== undefined) return { agent: inherited || undefined, source: 'parent' }
 
     const [rule] = this.rulesIn(channel)
     return rule && { agent: rule.agent, source: 'configuration' }
   }
 
+  /** A channel whose agent does not load has none: another agent must not take over its talk. */
+  agentFor(channel: Channel): Snapshot | undefined {
+    const name = this.find(channel)?.agent
+    return name === undefined ? undefined : this.agents.get(name)?.snapshot
+  }
+
   /** What `find` gives, followed by all that it beats. */
   claimsOn(channel: Channel): Claim[] {
     const stored = (key: string, source: Claim['source']): Claim[] => {
-      const agent = this.settings.get('binding', key)
+      const agent = this.stored.get(key)
       return agent === undefined ? [] : [{ agent: agent || undefined, source }]
     }
     return [
@@ -61,23 +80,23 @@ export class Bindings {
 
   /** Whether the channel is bound by its own id, and not by a wildcard. */
   namesItself(channel: Channel): boolean {
-    if (this.settings.get('binding', channelKey(channel))) return true
+    if (this.stored.get(channelKey(channel))) return true
     return valuesOf(this.rulesIn(channel)[0]?.channelId).includes(channel.channelId)
   }
 
   /** The names that any binding uses. */
-  agents(): Set<string> {
-    const fromChat = this.settings.entries('binding').map(([, agent]) => agent)
+  names(): Set<string> {
+    const fromChat = this.stored.entries().map(([, agent]) => agent)
     return new Set([...this.rules.map((rule) => rule.agent), ...fromChat].filter(Boolean))
   }
 
   bind(channel: Channel, agent: string): Promise<void> {
-    return this.settings.set('binding', channelKey(channel), agent)
+    return this.stored.set(channelKey(channel), agent)
   }
 
   /** Leaves the channel to the rules again. */
   reset(channel: Channel): Promise<void> {
-    return this.settings.delete('binding', channelKey(channel))
+    return this.stored.delete(channelKey(channel))
   }
 
   /** Takes back what was bound from chat. Where there is none, overrides all else with no agent. */

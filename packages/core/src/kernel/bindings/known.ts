@@ -1,20 +1,11 @@
 import type { Context, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey } from '../koishi/channel'
-import type { Engine } from '../kernel'
-import { Rosters } from './rosters'
+import type { Threads } from '../koishi/threads'
+import { type KnownChannel, Rosters } from './rosters'
+import type { Visits } from './visits'
 
 const MAX_SEEN = 4000
-
-/** A channel that Koishi knows of. */
-export interface KnownChannel {
-  channel: Channel
-  /** For a direct chat, the name of the other side. */
-  name?: string
-  guildName?: string
-  /** When its latest message came, if one has since the plugin started. */
-  seenAt?: number
-}
 
 /** Gathers channels from the database, the bots' own lists and recent messages. */
 export class KnownChannels {
@@ -24,9 +15,9 @@ export class KnownChannels {
 
   constructor(
     private readonly ctx: Context,
-    private readonly engine: Engine,
+    private readonly parts: { now(): number; visits: Visits; threads: Threads },
   ) {
-    this.rosters = new Rosters(ctx, engine.services.now)
+    this.rosters = new Rosters(ctx, parts.now)
   }
 
   /** Notes that a message has come. */
@@ -38,14 +29,14 @@ export class KnownChannels {
       channel,
       name: channel.direct ? event.user?.name : event.channel?.name,
       guildName: event.guild?.name,
-      seenAt: this.engine.services.now(),
+      seenAt: this.parts.now(),
     })
     if (isNew) this.ctx.emit('agentdir/changed', 'channels')
   }
 
   /** It waits for no bot, but has those asked whose lists are old. */
   async all(): Promise<KnownChannel[]> {
-    const { visits, threads } = this.engine
+    const { visits, threads } = this.parts
     this.rosters.refresh()
     const [visited, stored] = await Promise.all([visits.all(), this.stored()])
     const sources: KnownChannel[] = [

@@ -1,13 +1,23 @@
 import { messageOf, untilAborted } from '@agentdir/kit'
 import { type Bot, type Context, Time, type Universal } from 'koishi'
 import { ONLINE } from '../koishi/bots'
-import type { KnownChannel } from './known'
+import type { Channel } from '../koishi/channel'
 
 const FRESH_MS = 5 * Time.minute
 const RETRY_AFTER_MS = Time.minute
 const PATIENCE_MS = Time.minute
 /** Koishi's `Channel.Type.TEXT`, which is a const enum. */
 const TEXT = 0
+
+/** A channel that Koishi knows of. */
+export interface KnownChannel {
+  channel: Channel
+  /** For a direct chat, the name of the other side. */
+  name?: string
+  guildName?: string
+  /** When its latest message came, if one has since the plugin started. */
+  seenAt?: number
+}
 
 /** A bot whose list of channels is not complete: it is being asked, or it has a `problem`. */
 export interface UnlistedBot {

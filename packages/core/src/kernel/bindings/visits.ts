@@ -1,6 +1,7 @@
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
+import type { Log } from '../koishi/log'
 import { KeyedLock } from '../util/keyed-lock'
 
 const MAX_REMEMBERED = 2000
@@ -38,7 +39,11 @@ export class Visits {
   constructor(
     private readonly ctx: Context,
     private readonly now: () => number,
+    private readonly log: Log,
   ) {
+    ctx.on('guild-removed', (session) => {
+      this.forgetGuild(session).catch((error) => log.report('cannot forget a group', error))
+    })
     ctx.model.extend(
       'agentdir_visit',
       { id: 'char(32)', agent: 'char(32)', channel: 'text', since: 'double', spoken: 'boolean' },
@@ -73,8 +78,13 @@ export class Visits {
     this.stored.set(id, channel.selfId)
   }
 
+  /** The same in the background. */
+  noteSoon({ agent, channel }: { agent: { name: string }; channel: Channel }): void {
+    this.note(agent.name, channel).catch((error) => this.log.report('cannot note a channel', error))
+  }
+
   /** A bot has left a group or a server, so schedules must not go on paying to speak there. */
-  async forgetGuild(left: Pick<Channel, 'platform' | 'selfId' | 'guildId'>): Promise<void> {
+  private async forgetGuild(left: Pick<Channel, 'platform' | 'selfId' | 'guildId'>): Promise<void> {
     const { database } = this.ctx
     const rows = (await database.get('agentdir_visit', {})).filter((row) => {
       const { platform, selfId, guildId, direct }: Channel = JSON.parse(row.channel)

@@ -2,7 +2,20 @@ import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { appendSync, replaceFileSync } from '@agentdir/kit'
-import type { SpendRow } from './counters'
+
+/** Names one row: a day's total, or the mark that a notice was given. */
+export interface Counter {
+  id: string
+  /** The `storageKey` of its name. */
+  agent: string
+  scope: 'agent' | 'channel' | 'member' | 'notice'
+  day: string
+  timezone: string
+}
+
+export interface SpendRow extends Counter {
+  tokens: number
+}
 
 const FORMAT = 1
 const EXTENSION = '.jsonl'

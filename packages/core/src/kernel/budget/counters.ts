@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { createUnlessTaken } from '../util/database'
 import { KeyedLock } from '../util/keyed-lock'
 import { dayIn, daysBefore } from '../util/time'
-import { Backlog } from './backlog'
+import { Backlog, type Counter, type SpendRow } from './backlog'
 
 /** How old the figures of other processes may be. */
 const FRESH_MS = 3000
@@ -14,20 +14,6 @@ const WRITE_SQLITE_AFTER_MS = 10_000
 const ROWS_PER_COMMIT = 100
 const MAX_REMEMBERED = 2000
 const KEEP_DAYS = 90
-
-/** Names one row: a day's total, or the mark that a notice was given. */
-export interface Counter {
-  id: string
-  /** The `storageKey` of its name. */
-  agent: string
-  scope: 'agent' | 'channel' | 'member' | 'notice'
-  day: string
-  timezone: string
-}
-
-export interface SpendRow extends Counter {
-  tokens: number
-}
 
 declare module 'koishi' {
   interface Tables {

@@ -2,7 +2,8 @@ import type { Agent } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import { dayIn, daysBefore } from '../util/time'
-import { type Counter, Counters, type CountersOptions } from './counters'
+import type { Counter } from './backlog'
+import { Counters, type CountersOptions } from './counters'
 
 export type Scope = 'agent' | 'channel' | 'member'
 

@@ -1,26 +1,26 @@
 import type { Element, Session } from 'koishi'
+import { type Confirmations, maySettle, type Pending } from '../gate/confirmations'
 import { isFromBot } from '../koishi/bots'
 import type { Caller, Channel } from '../koishi/channel'
-import type { Engine } from '../kernel'
-import { maySettle, type Pending } from '../gate/confirmations'
+import type { Members } from '../koishi/members'
 import { plainText } from './words'
 
 const ANSWER = /^\/?(?:(yes|确认|同意)|no|取消|拒绝)\s*(\d{4})?[.!。]?$/i
 
 /** If a message answers a confirmation, settles that and gives the reply, which may be empty. */
 export function takeAnswer(
-  engine: Engine,
+  { confirmations, members }: { confirmations: Confirmations; members: Members },
   session: Session,
   channel: Channel,
 ): Element[] | undefined {
-  const open = engine.services.confirmations.in(channel)
+  const open = confirmations.in(channel)
   if (open.length === 0 || isFromBot(session)) return undefined
   const match = ANSWER.exec(plainText(session.stripped.content).normalize('NFKC'))
   // A "yes" that mentions someone else is said to them.
   if (!match || (session.stripped.hasAt && !session.stripped.appel)) return undefined
 
   const [, yes, code] = match
-  const caller = engine.members.callerOf(session)
+  const caller = members.callerOf(session)
   if (!code) return answerBare(session, caller, open, Boolean(yes))
   const pending = open.find((it) => it.code === code)
   return answerByCode(session, caller, pending, Boolean(yes))

@@ -1,4 +1,5 @@
-import type { Context, Session, Universal } from 'koishi'
+import type { Context, Element, Session, Universal } from 'koishi'
+import { isFromBot } from '../koishi/bots'
 import { type Channel, channelKey } from '../koishi/channel'
 
 interface Progress {
@@ -13,7 +14,7 @@ interface Progress {
  * The messages now on their way through Koishi's middleware. Hosts' records lack roles, quotes and
  * guild, but hosts act on a message from inside their middleware, so its session can be found here.
  */
-export class Arrivals {
+export class IncomingMessages {
   private readonly sessions = new Map<string, Set<Session>>()
   /** By event, since each listener gets a proxy of its own of a session. */
   private readonly progress = new WeakMap<Universal.Event, Progress>()
@@ -69,11 +70,21 @@ export class Arrivals {
   }
 }
 
-const arrivalsByApp = new WeakMap<Context, Arrivals>()
+const incomingByApp = new WeakMap<Context, IncomingMessages>()
 
 /** One for each app, since a message may come in under one load of the plugin and end under the next. */
-export function arrivalsOf({ root }: Context): Arrivals {
-  const arrivals = arrivalsByApp.get(root) ?? new Arrivals()
-  arrivalsByApp.set(root, arrivals)
-  return arrivals
+export function incomingOf({ root }: Context): IncomingMessages {
+  const incoming = incomingByApp.get(root) ?? new IncomingMessages()
+  incomingByApp.set(root, incoming)
+  return incoming
+}
+
+/** What a member is told whose message a reload has cut off. Nothing if the plugin stays away. */
+export function cutOff(session: Session): Element[] {
+  return canBeTold(session) ? session.i18n(['agentdir.cut-off', '']) : []
+}
+
+/** A stopped app has nothing left to speak with, and a bot might answer the notice. */
+export function canBeTold(session: Session): boolean {
+  return session.app.lifecycle.isActive && !isFromBot(session)
 }

@@ -1,21 +1,32 @@
 import type { Context, Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { type Channel, channelKey, storageKey } from '../koishi/channel'
-import type { Engine } from '../kernel'
+import type { Snapshot } from '../agents/snapshot'
+import type { KnownChannels } from '../bindings/known'
+import type { Confirmations } from '../gate/confirmations'
+import { type Channel, channelKey, channelOf, storageKey } from '../koishi/channel'
+import type { Threads } from '../koishi/threads'
+import type { Host } from '../turn/host'
 import { takeAnswer } from './answers'
-import { awaitsAnswer, cutOff } from './cut-off'
-import { takeCommand } from './script-commands'
-import { channelOf } from '../koishi/session'
+import { cutOff, incomingOf } from './incoming'
+import { type CommandParts, scriptCommandIn, takeCommand } from './script-commands'
 
 /** Platforms deliver a message again after a reconnect, so this need only cover a few minutes. */
 const REMEMBERED_MESSAGES = 10_000
+
+interface Parts extends CommandParts {
+  host: Host
+  threads: Threads
+  known: KnownChannels
+  confirmations: Confirmations
+}
 
 /**
  * What core does with a message before any host sees it: it gathers what it must know, and takes
  * out what is not for the model. Koishi's cost is by the listener, so a message meets only two.
  */
-export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unknown>): void {
-  const { arrivals } = engine
+export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknown>): void {
+  const { known, threads, members, bindings, holds } = parts
+  const incoming = incomingOf(ctx)
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
 
   function isRepeat(channel: Channel, { message, user }: Universal.Event): boolean {
@@ -29,33 +40,41 @@ export function openFrontDoor(ctx: Context, engine: Engine, started: Promise<unk
   }
 
   ctx.middleware(async (session, next) => {
-    arrivals.noteCome(session)
+    incoming.noteCome(session)
     // YesImBot sets a channel up once. A message that beat us there would keep us out for good.
     await started
     const { event, bot } = session
     const channel = channelOf({ event })
-    engine.known.note(channel, event)
-    await engine.threads.lookUp(bot, channel)
-    const agent = engine.agentFor(channel)
+    known.note(channel, event)
+    await threads.lookUp(bot, channel)
+    const agent = bindings.agentFor(channel)
     if (agent) {
       if (isRepeat(channel, event)) return undefined
-      await engine.members.lookUp(session)
+      await members.lookUp(session)
     }
-    const reply = await arrivals.during(channel, session, next)
-    if (reply || !agent || !arrivals.wasDropped(session)) return reply
-    const isOwedNotice = awaitsAnswer(engine, session, agent) && !engine.holds.on(channel)
+    const reply = await incoming.during(channel, session, next)
+    if (reply || !agent || !incoming.wasDropped(session)) return reply
+    const isOwedNotice = awaitsAnswer(parts, session, agent) && !holds.on(channel)
     return isOwedNotice ? cutOff(session) : undefined
   }, true)
 
   // A response takes the place of all later middleware, so the model is not called.
   ctx.on('attach', (session) => {
-    arrivals.noteAdmitted(session)
+    incoming.noteAdmitted(session)
     const channel = channelOf(session)
-    const reply = takeAnswer(engine, session, channel)
-    const response = reply ? async () => reply : takeCommand(engine, session, channel)
+    const reply = takeAnswer(parts, session, channel)
+    const response = reply ? async () => reply : takeCommand(parts, session, channel)
     if (response) session.response = response
   })
 
   // Another plugin may reply by itself, and return nothing from its middleware.
-  ctx.on('before-send', (_, { session }) => arrivals.noteTaken(session as Session | undefined))
+  ctx.on('before-send', (_, { session }) => incoming.noteTaken(session as Session | undefined))
+}
+
+/** Whether a message that nothing has dealt with was plainly meant for the agent. */
+function awaitsAnswer({ lifetime, host }: Parts, session: Session, agent: Snapshot): boolean {
+  const { response, argv, isDirect, stripped } = session
+  if (response || argv?.command) return false
+  if (isDirect || stripped.appel) return !(lifetime.aborted && host.answersWithoutCore())
+  return Boolean(argv && scriptCommandIn(session, agent))
 }

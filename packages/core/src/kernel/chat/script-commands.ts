@@ -1,81 +1,109 @@
 import type { Script } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
 import type { Element, Session } from 'koishi'
-import type { Channel } from '../koishi/channel'
-import type { Engine } from '../kernel'
-import { callFromPerson } from '../gate/gate'
-import { Refusal } from '../gate/tool'
+import type { Snapshot } from '../agents/snapshot'
+import type { Bindings } from '../bindings/bindings'
+import type { Holds } from '../bindings/holds'
+import type { Visits } from '../bindings/visits'
+import type { FileTree } from '../files/tree'
+import type { Gate } from '../gate/gate'
+import { GuestError } from '../gate/run-code'
+import { scriptTool } from '../gate/script'
 import { InvalidInput } from '../gate/validate'
-import { GuestError } from '../scripts/run'
-import { scriptTool } from '../scripts/script'
+import type { Channel } from '../koishi/channel'
+import type { Log } from '../koishi/log'
+import type { Members } from '../koishi/members'
 import type { Turn } from '../turn/turn'
-import { cutOff } from './cut-off'
-import { type Order, orderIn } from './orders'
-import { toPost } from '../scripts/post'
-import { fillInputs, usageOf } from './words'
+import type { Turns } from '../turn/turns'
+import { Refusal } from '../util/tool-errors'
+import { cutOff } from './incoming'
+import type { CommandPace } from './pace'
+import { toPost } from './post'
+import { fillInputs, plainText, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
+
+export interface CommandParts {
+  lifetime: AbortSignal
+  log: Log
+  members: Members
+  bindings: Bindings
+  holds: Holds
+  visits: Visits
+  pace: CommandPace
+  turns: Turns
+  files: FileTree
+  gate: Gate
+}
 
 /**
  * Gives the work that a script's command asks for. These commands are not registered with Koishi,
  * whose names are global: two agents may each have a `roll`, and other channels must see neither.
  */
 export function takeCommand(
-  engine: Engine,
+  parts: CommandParts,
   session: Session,
   channel: Channel,
 ): (() => Promise<Element[]>) | undefined {
   // Koishi sets `argv` on what is addressed like a command.
   const { argv } = session
-  const agent = argv && engine.agentFor(channel)
-  const order = agent && orderIn(session, agent)
-  if (!order || session.response) return undefined
+  const agent = argv && parts.bindings.agentFor(channel)
+  const command = agent && scriptCommandIn(session, agent)
+  if (!command || session.response) return undefined
   // A folder from a stranger must not be able to take over the operator's commands.
   if (argv.command) {
-    engine.services.log.warn('command-taken', { agent: agent.name, name: order.script.command })
+    parts.log.warn('command-taken', { agent: agent.name, name: command.script.command })
     return undefined
   }
 
-  const caller = engine.members.callerOf(session)
-  const turn = engine.newTurn(channel, { origin: 'command', caller, session })
-  return turn && (() => respond(engine, session, turn, order))
+  const caller = parts.members.callerOf(session)
+  const turn = parts.turns.create(channel, { origin: 'command', caller, session })
+  return turn && (() => respond(parts, session, turn, command))
 }
 
 async function respond(
-  engine: Engine,
+  parts: CommandParts,
   session: Session,
   turn: Turn,
-  order: Order,
+  command: ScriptCommand,
 ): Promise<Element[]> {
-  const objection = limit(engine, session)
-  const isPaused = engine.holds.on(turn.channel)?.kind === 'paused'
-  engine.turns.begin(turn)
+  const objection = limit(parts, session)
+  const isPaused = parts.holds.on(turn.channel)?.kind === 'paused'
+  parts.turns.begin(turn)
   if (isPaused || objection) {
-    engine.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
+    parts.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
     return objection && !isPaused ? objection : []
   }
-  engine.noteVisit(turn)
-  const isDone = await run(engine, turn, order)
-  return !isDone && engine.stopped && !turn.stopReason ? cutOff(session) : []
+  parts.visits.noteSoon(turn)
+  const isDone = await run(parts, turn, command)
+  return !isDone && parts.lifetime.aborted && !turn.stopReason ? cutOff(session) : []
 }
 
 /** A bot has a lower limit, and gets no notice that it might answer. */
-function limit({ pace }: Engine, session: Session): Element[] | undefined {
+function limit({ pace }: CommandParts, session: Session): Element[] | undefined {
   if (!session.event.user?.isBot) return pace.limit(session)
   return pace.count(session) > BOT_COMMANDS_A_MINUTE ? [] : undefined
 }
 
 /** Resolves to whether the script came to its end, or its member was told why not. */
-async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Promise<boolean> {
+async function run(
+  { turns, gate, files, log }: CommandParts,
+  turn: Turn,
+  { script, words }: ScriptCommand,
+): Promise<boolean> {
   let content: Element[]
   let error: string | undefined
   try {
-    const { metadata } = await callFromPerson(turn, scriptTool(script), fillInputs(script, words))
-    content = await toPost(turn, metadata?.script_result)
+    const { metadata } = await gate.callFromPerson(
+      turn,
+      scriptTool(script),
+      fillInputs(script, words),
+    )
+    content = await toPost(files, turn, metadata?.script_result)
   } catch (thrown) {
     error = messageOf(thrown)
-    content = turn.signal.aborted ? [] : explain(turn, script, thrown)
+    content = turn.signal.aborted ? [] : explain(log, turn, script, thrown)
   }
 
   const posted = await turn.post(content)
@@ -86,12 +114,12 @@ async function run({ turns }: Engine, turn: Turn, { script, words }: Order): Pro
   return error === undefined || content.length > 0
 }
 
-function explain(turn: Turn, script: Script, error: unknown): Element[] {
+function explain(log: Log, turn: Turn, script: Script, error: unknown): Element[] {
   const { command, file } = script
   if (error instanceof InvalidInput) return turn.i18n('command.usage', { usage: usageOf(script) })
   if (error instanceof Refusal) return turn.i18n('command.refused', { command })
 
-  turn.services.log.warn('script-failed', {
+  log.warn('script-failed', {
     agent: turn.agent.name,
     file,
     reason: messageOf(error),
@@ -101,4 +129,23 @@ function explain(turn: Turn, script: Script, error: unknown): Element[] {
   const reason = failure?.wordsForMembers
   if (!reason) return turn.i18n('command.failed', { command })
   return turn.i18n('command.failed-because', { command, reason: head(reason, MAX_REASON_CHARS) })
+}
+
+/** A message that names a script's command. */
+interface ScriptCommand {
+  script: Script
+  /** What follows the command's name. */
+  words: string
+}
+
+/** Nothing unless the first word after Koishi's prefix is one of the agent's commands. */
+export function scriptCommandIn(
+  { stripped }: Session,
+  { scripts }: Snapshot,
+): ScriptCommand | undefined {
+  if (!scripts.some(({ command }) => command)) return undefined
+  const text = plainText(stripped.content.slice(stripped.prefix?.length))
+  const [, name = '', words = ''] = /^(\S+)\s*(.*)$/s.exec(text) ?? []
+  const script = scripts.find(({ command }) => command?.toLowerCase() === name.toLowerCase())
+  return script && { script, words }
 }

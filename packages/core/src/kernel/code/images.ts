@@ -1,5 +1,5 @@
 import { imageTypeOf, MIB } from '@agentdir/kit'
-import { ToolError } from '../gate/tool'
+import { ToolError } from '../util/tool-errors'
 import { isRecord } from '../util/values'
 
 /** YesImBot reads no larger resource. */

@@ -1,6 +1,5 @@
 import { DEFAULT_LIMITS, type RunError, type Sandbox } from '@agentdir/sandbox'
-import { OWN_FILE_PREFIX, ownSource } from './programs'
-import { authorFrames } from '../scripts/run'
+import { authorFrames, OWN_FILE_PREFIX, ownSource } from './programs'
 
 const MAX_TIMEOUT_MS = 60_000
 /** A run that computes shares the cores with others, so it may take longer than it computes. */

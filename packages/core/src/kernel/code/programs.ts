@@ -1,5 +1,6 @@
-import type { Agent, Script } from '@agentdir/directory'
-import type { Source } from '@agentdir/sandbox'
+import { posix } from 'node:path'
+import type { Agent, Builtin, Script } from '@agentdir/directory'
+import type { RunError, RunRequest, Source } from '@agentdir/sandbox'
 import agentdirModule from './agentdir.js?text'
 import csConnect from './cs-connect.js?text'
 import csGlobal from './cs-global.js?text'
@@ -74,4 +75,35 @@ export function scriptProgram(
     input: { file, inputs, module: SCRIPT_SPECIFIER },
     modules: new Map([[SCRIPT_SPECIFIER, { file, code }]]),
   })
+}
+
+/** `builtins/dice`, and PuerTs's `<anything>/builtins/dice.mjs`. */
+const BUILTIN_SPECIFIER = /(?:^|\/)builtins\/(.+?)(?:\.(?:mjs|js|ts))?$/
+
+/** A program can import its own modules, `agentdir`, its agent's builtins, and what `loadOther` has. */
+export function moduleLoader(
+  program: Program,
+  builtins: readonly Builtin[],
+  loadOther: (specifier: string) => Promise<Source> | undefined,
+): NonNullable<RunRequest['loadModule']> {
+  return (specifier, importer): Source | Promise<Source> => {
+    const own = program.modules?.get(specifier)
+    if (own) return own
+    if (specifier === 'agentdir') return TOOLS_MODULE
+
+    const relative = specifier.startsWith('.')
+    const path = relative ? posix.join(posix.dirname(importer), specifier) : specifier
+    const name = BUILTIN_SPECIFIER.exec(path)?.[1]
+    const builtin = builtins.find((candidate) => candidate.name === name)
+    if (builtin) return { file: builtin.file, code: builtin.source }
+    const other = loadOther(specifier)
+    if (other) return other
+
+    const known = [...builtins.map((candidate) => `builtins/${candidate.name}`), 'agentdir']
+    throw new Error(`there is no module "${specifier}". There are: ${known.join(', ')}`)
+  }
+}
+
+export function authorFrames({ stack = '' }: RunError): string[] {
+  return stack.split('\n').filter((frame) => frame.trim() && !frame.includes(OWN_FILE_PREFIX))
 }

@@ -1,8 +1,7 @@
 import type { Builtin } from '@agentdir/directory'
 import type { Sandbox } from '@agentdir/sandbox'
 import { isRecord } from '../util/values'
-import { moduleLoader } from './modules'
-import { OWN_FILE_PREFIX, ownSource, withCS } from './programs'
+import { moduleLoader, OWN_FILE_PREFIX, ownSource, withCS } from './programs'
 import summaryMain from './summary-main.js?text'
 
 const LIMITS = { cpuMs: 2000, wallMs: 5000 }
@@ -38,9 +37,10 @@ export async function readSummary(
     scripts: program.scripts,
     main: program.main,
     input: { specifier },
-    loadModule: moduleLoader(program, [peeked, ...builtins], async (server) => {
+    loadModule: moduleLoader(program, [peeked, ...builtins], (other) => {
+      if (!other.startsWith('mcp/')) return undefined
       calledOut = true
-      return ownSource(`mcp/${server}`, 'export default {}')
+      return Promise.resolve(ownSource(other, 'export default {}'))
     }),
     host({ method }) {
       calledOut = true

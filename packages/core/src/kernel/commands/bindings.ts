@@ -1,6 +1,6 @@
 import type { Context, Element, Session } from 'koishi'
-import { channelOf } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { channelOf } from '../koishi/channel'
 import { BINDING_OBSTACLES } from '../turn/host'
 import {
   bindingLine,
@@ -15,30 +15,30 @@ import {
 } from './reply'
 
 /** `agentdir.bind` and `agentdir.unbind`. An agent spends the operator's money, so they decide. */
-export function registerBindingCommands(ctx: Context, engine: Engine): void {
+export function registerBindingCommands(ctx: Context, kernel: Kernel): void {
   function outcome(session: Session): Line[] {
     const channel = channelOf(session)
-    const obstacles = engine.host
+    const obstacles = kernel.host
       .limitsIn(channel)
       .filter((limit) => BINDING_OBSTACLES.includes(limit))
-    return [bindingLine(session, engine.bindingOf(channel)), ...limitLines(session, obstacles)]
+    return [bindingLine(session, kernel.bindings.find(channel)), ...limitLines(session, obstacles)]
   }
 
   async function bind(session: Session, name = ''): Promise<Element[]> {
-    const entry = engine.agents.get(name)
-    if (!entry) return unknownAgentLine(session, name, engine.agents.list())
+    const entry = kernel.agents.get(name)
+    if (!entry) return unknownAgentLine(session, name, kernel.agents.list())
     if (!entry.snapshot) {
       return joinLines([healthLine(session, entry), ...diagnosticLines(session, entry.diagnostics)])
     }
-    await engine.bindings.bind(channelOf(session), name)
-    await engine.visits.note(name, engine.threads.withParent(channelOf(session)))
+    await kernel.bindings.bind(channelOf(session), name)
+    await kernel.visits.note(name, kernel.threads.withParent(channelOf(session)))
     return joinLines(outcome(session))
   }
 
   async function unbind(session: Session): Promise<Element[]> {
-    const channel = engine.threads.withParent(channelOf(session))
-    await engine.bindings.unbind(channel)
-    const hint = engine.bindingOf(channel)?.agent ? [session.i18n('.again')] : []
+    const channel = kernel.threads.withParent(channelOf(session))
+    await kernel.bindings.unbind(channel)
+    const hint = kernel.bindings.find(channel)?.agent ? [session.i18n('.again')] : []
     return joinLines([...outcome(session), ...hint])
   }
 

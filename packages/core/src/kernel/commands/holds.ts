@@ -1,17 +1,17 @@
 import { parseDuration } from '@agentdir/directory'
 import { type Context, type Element, type Session, Time } from 'koishi'
-import { channelOf } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { channelOf } from '../koishi/channel'
 import { formatTime } from '../util/time'
 import { forChatAdmins, type Line, sessionOf } from './reply'
 
 const MAX_MUTE_MS = 365 * Time.day
 
 /** `agentdir.stop`, `.mute`, `.pause` and `.resume`. Each is about this channel alone. */
-export function registerHoldCommands(ctx: Context, engine: Engine): void {
-  const { holds, turns } = engine
+export function registerHoldCommands(ctx: Context, kernel: Kernel): void {
+  const { holds, turns } = kernel
   const state = (session: Session): Element[] =>
-    holdLine(session, engine) ?? session.i18n('agentdir.hold.none')
+    holdLine(session, kernel) ?? session.i18n('agentdir.hold.none')
 
   ctx.command('agentdir.stop', forChatAdmins()).action((argv) => {
     const session = sessionOf(argv)
@@ -44,10 +44,10 @@ export function registerHoldCommands(ctx: Context, engine: Engine): void {
 }
 
 /** Nothing when the agent may speak. */
-export function holdLine(session: Session, engine: Engine): Line | undefined {
-  const channel = engine.threads.withParent(channelOf(session))
-  const hold = engine.holds.on(channel)
+export function holdLine(session: Session, kernel: Kernel): Line | undefined {
+  const channel = kernel.threads.withParent(channelOf(session))
+  const hold = kernel.holds.on(channel)
   if (hold?.kind !== 'muted') return hold && session.i18n('agentdir.hold.paused')
-  const until = formatTime(engine.agentFor(channel)?.timezone ?? 'UTC', hold.until)
+  const until = formatTime(kernel.bindings.agentFor(channel)?.timezone ?? 'UTC', hold.until)
   return session.i18n('agentdir.hold.muted', { until })
 }

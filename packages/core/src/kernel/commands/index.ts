@@ -1,26 +1,18 @@
 import type { Context, Session } from 'koishi'
-import type { Caller } from '../koishi/channel'
-import { OPERATOR_AUTHORITY } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { type Caller, OPERATOR_AUTHORITY } from '../koishi/channel'
 import { registerAgentCommands } from './agents'
 import { registerBindingCommands } from './bindings'
-import { registerCollaborationCommands } from '../../features/collaboration/commands'
-import { registerDocumentRoomCommands } from '../../features/documents/storage-commands'
-import { registerDocumentCommands } from '../../features/documents/commands'
 import { registerGrantCommands } from './grants'
 import { registerHoldCommands } from './holds'
-import { registerMemoryCommands } from '../../features/memory/commands'
-import { registerReminderCommands } from '../../features/reminders/commands'
 import { GROUP_ADMIN, OPERATOR, OWN_CHAT, sessionOf } from './reply'
-import { registerScheduleCommands } from '../../features/schedules/commands'
-import { registerStatus } from './status'
-import { registerUsage } from './usage'
+import { registerStatus, registerUsage } from './status'
 import { registerWhy } from './why'
 
-export function registerCommands(ctx: Context, engine: Engine): void {
+export function registerCommands(ctx: Context, kernel: Kernel): void {
   // The console asks about permissions with less than a session.
   const callerOf = (session: Partial<Session>): Caller | undefined =>
-    session.event && engine.members.callerOf(session as Session)
+    session.event && kernel.members.callerOf(session as Session)
   ctx.permissions.provide(
     OPERATOR,
     (_, session) => (callerOf(session)?.authority ?? 0) >= OPERATOR_AUTHORITY,
@@ -32,17 +24,11 @@ export function registerCommands(ctx: Context, engine: Engine): void {
     const session = sessionOf(argv)
     return session.i18n('.overview', { user: session.uid })
   })
-  registerAgentCommands(ctx, engine)
-  registerBindingCommands(ctx, engine)
-  registerCollaborationCommands(ctx, engine)
-  registerDocumentCommands(ctx, engine)
-  registerDocumentRoomCommands(ctx, engine)
-  registerGrantCommands(ctx, engine)
-  registerHoldCommands(ctx, engine)
-  registerMemoryCommands(ctx, engine)
-  registerReminderCommands(ctx, engine)
-  registerScheduleCommands(ctx, engine)
-  registerStatus(ctx, engine)
-  registerUsage(ctx, engine)
-  registerWhy(ctx, engine)
+  registerAgentCommands(ctx, kernel)
+  registerBindingCommands(ctx, kernel)
+  registerGrantCommands(ctx, kernel)
+  registerHoldCommands(ctx, kernel)
+  registerStatus(ctx, kernel)
+  registerUsage(ctx, kernel)
+  registerWhy(ctx, kernel)
 }

@@ -3,9 +3,8 @@ import { type Argv, type Command, type Element, h, type Session } from 'koishi'
 import { errorsFirst, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Binding } from '../bindings/bindings'
-import type { Caller } from '../koishi/channel'
-import { channelOf } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { type Caller, channelOf } from '../koishi/channel'
 import type { HostLimit } from '../turn/host'
 import type { Turn } from '../turn/turn'
 
@@ -33,15 +32,17 @@ export function sessionOf({ session }: Argv): Session {
   return session
 }
 
+export type ChannelCommandParts = Pick<Kernel, 'members' | 'turns'>
+
 /** Answers a command that is about what this channel's agent keeps. */
 export async function inAgentsChannel(
-  engine: Engine,
+  { members, turns }: ChannelCommandParts,
   argv: Argv,
   answer: (asked: { session: Session; turn: Turn; caller: Caller }) => Promise<Element[]>,
 ): Promise<Element[]> {
   const session = sessionOf(argv)
-  const caller = engine.members.callerOf(session)
-  const turn = engine.newTurn(channelOf(session), { origin: 'command', caller, session })
+  const caller = members.callerOf(session)
+  const turn = turns.create(channelOf(session), { origin: 'command', caller, session })
   return turn ? answer({ session, turn, caller }) : bindingLine(session, undefined)
 }
 

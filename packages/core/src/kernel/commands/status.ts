@@ -1,12 +1,13 @@
 import type { Context, Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
-import { channelOf } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { channelOf } from '../koishi/channel'
 import { requestLines } from './grants'
 import { holdLine } from './holds'
 import {
   bindingLine,
   diagnosticLines,
+  forChatAdmins,
   GROUP_ADMIN,
   healthLine,
   joinLines,
@@ -17,36 +18,34 @@ import {
 } from './reply'
 
 /** `agentdir.status`: who serves this channel, and all that stands in its way. */
-export function registerStatus(ctx: Context, engine: Engine): void {
+export function registerStatus(ctx: Context, kernel: Kernel): void {
   ctx
     .command('agentdir.status', { permissions: [GROUP_ADMIN] })
-    .action((argv) => status(sessionOf(argv), engine))
+    .action((argv) => status(sessionOf(argv), kernel))
 }
 
-function status(session: Session, engine: Engine): Element[] {
+function status(session: Session, kernel: Kernel): Element[] {
   const channel = channelOf(session)
-  const binding = engine.bindingOf(channel)
-  const hold = holdLine(session, engine)
+  const binding = kernel.bindings.find(channel)
+  const hold = holdLine(session, kernel)
   return joinLines([
     bindingLine(session, binding),
     ...(hold ? [hold] : []),
-    ...(binding?.agent ? agentLines(session, engine, binding.agent) : []),
-    ...limitLines(session, engine.host.limitsIn(channel)),
+    ...(binding?.agent ? agentLines(session, kernel, binding.agent) : []),
+    ...limitLines(session, kernel.host.limitsIn(channel)),
   ])
 }
 
-function agentLines(session: Session, { agents, services }: Engine, name: string): Line[] {
+function agentLines(session: Session, { agents, grants, hooks }: Kernel, name: string): Line[] {
   const entry = agents.get(name)
   if (!entry) return [unknownAgentLine(session, name, agents.list())]
-  const pending = entry.snapshot ? services.grants.pending(entry.snapshot) : []
-  const servers = entry.snapshot ? services.mcp.statusOf(entry.snapshot) : []
+  const { snapshot } = entry
+  const pending = snapshot ? grants.pending(snapshot) : []
   return [
     healthLine(session, entry),
     ...diagnosticLines(session, entry.diagnostics),
-    ...(entry.snapshot ? contentLines(session, entry.snapshot) : []),
-    ...servers.map(({ name, state, tools, problem }) =>
-      session.i18n(`agentdir.mcp.${state}`, { name, problem, count: tools?.length }),
-    ),
+    ...(snapshot ? contentLines(session, snapshot) : []),
+    ...hooks.all.flatMap((feature) => (snapshot && feature.status?.(session, snapshot)) ?? []),
     ...(pending.length > 0 ? [session.i18n('agentdir.pending', { name })] : []),
     ...requestLines(session, pending),
   ]
@@ -60,4 +59,28 @@ function contentLines(session: Session, { skills, builtins, scripts, model }: Sn
     ...(commands ? [session.i18n('.commands', { commands })] : []),
     ...(model ? [session.i18n('.model', { model })] : []),
   ]
+}
+
+/** `agentdir.usage`: today's tokens against each cap. */
+export function registerUsage(ctx: Context, kernel: Kernel): void {
+  ctx.command('agentdir.usage', forChatAdmins()).action((argv) => usage(sessionOf(argv), kernel))
+}
+
+async function usage(session: Session, kernel: Kernel): Promise<Element[]> {
+  const channel = channelOf(session)
+  const agent = kernel.bindings.agentFor(channel)
+  if (!agent) return session.i18n('agentdir.binding.none')
+
+  const caller = kernel.members.callerOf(session)
+  const standings = await kernel.spend.standing({ agent, channel, memberId: caller.id })
+  const lines = standings
+    // A stranger in a direct chat has no business with the operator's total.
+    .filter(({ scope }) => scope !== 'agent' || caller.isAdmin)
+    .map(({ scope, used, cap }) =>
+      session.i18n(`.${scope}`, { used: used.toLocaleString('en'), cap: cap.toLocaleString('en') }),
+    )
+  return joinLines([
+    session.i18n('.heading', { agent: agent.name, zone: agent.timezone }),
+    ...lines,
+  ])
 }

@@ -1,7 +1,6 @@
 import { type Context, type Element, h, type Session } from 'koishi'
-import { channelKey } from '../koishi/channel'
-import { channelOf } from '../koishi/session'
-import type { Engine } from '../kernel'
+import type { Kernel } from '../kernel'
+import { channelKey, channelOf } from '../koishi/channel'
 import type { CallRecord, DecisionRecord, LedgerRecord, TurnRecord } from '../ledger/records'
 import { formatTime } from '../util/time'
 import { forChatAdmins, joinLines, type Line, sessionOf } from './reply'
@@ -11,16 +10,14 @@ const MAX_CALL_LINES = 12
 const MAX_RECORDS = 500
 
 /** `agentdir.why`: the last decision here, and the last turn. It shows no inputs or outputs. */
-export function registerWhy(ctx: Context, engine: Engine): void {
-  ctx.command('agentdir.why', forChatAdmins()).action((argv) => why(sessionOf(argv), engine))
+export function registerWhy(ctx: Context, kernel: Kernel): void {
+  ctx.command('agentdir.why', forChatAdmins()).action((argv) => why(sessionOf(argv), kernel))
 }
 
-async function why(session: Session, engine: Engine): Promise<Element[]> {
+async function why(session: Session, kernel: Kernel): Promise<Element[]> {
   const channel = channelOf(session)
-  const { decision, turn } = await latestOf(
-    engine.services.ledger.read({ channelKey: channelKey(channel) }),
-  )
-  const zone = engine.agentFor(channel)?.timezone ?? 'UTC'
+  const { decision, turn } = await latestOf(kernel.ledger.read({ channelKey: channelKey(channel) }))
+  const zone = kernel.bindings.agentFor(channel)?.timezone ?? 'UTC'
   const lines = [
     ...(decision ? [decisionLine(session, decision, zone)] : []),
     ...(turn ? turnLines(session, turn, zone) : []),

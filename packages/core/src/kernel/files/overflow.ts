@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import { head } from '@agentdir/kit'
 import { LRUCache } from 'lru-cache'
-import { addressOf } from './paths'
 import type { Turn } from '../turn/turn'
-import { ToolError } from '../gate/tool'
+import { ToolError } from '../util/tool-errors'
+import { addressOf } from './paths'
 
 /** Where the rest of a cut output is found. No file of an agent can have this name. */
 export const OVERFLOW_FOLDER = '.output/'

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { Agent } from '@agentdir/directory'
-import { ToolError } from '../gate/tool'
+import { ToolError } from '../util/tool-errors'
 
 /** The part of the tree that can be written, and that each channel has for itself. */
 export const WORKSPACE_FOLDER = 'workspace/'

@@ -1,50 +1,64 @@
 import { readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import { type AgentFile, decodeText } from '@agentdir/directory'
 import { hasCode } from '@agentdir/kit'
-import { locateVisible } from '../agents/visible'
-import { OVERFLOW_FOLDER } from './overflow'
-import { ToolError } from '../gate/tool'
+import { locateVisible } from '../agents/snapshot'
 import type { Turn } from '../turn/turn'
+import { ToolError } from '../util/tool-errors'
+import { Overflow, OVERFLOW_FOLDER } from './overflow'
 import { isUnder, WORKSPACE_FOLDER } from './paths'
 import { Workspace } from './workspace'
-
-// One tree for the file tools and for agent://: the agent's visible files, and this channel's
-// workspace. What the snapshot does not list does not exist here. Paths are already normalized.
 
 /** YesImBot reads no larger resource. */
 export const MAX_READ_BYTES = 5 * 1024 * 1024
 
-/** The files at or under a path, sorted. */
-export async function listFiles(turn: Turn, folder: string): Promise<AgentFile[]> {
-  const own = turn.agent.files.filter(({ path }) => !path.startsWith(WORKSPACE_FOLDER))
-  const files = [...own, ...(await new Workspace(turn).list())]
-    .filter(({ path }) => isUnder(folder, path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1))
-  if (files.length === 0 && `${folder}/` !== WORKSPACE_FOLDER) throw notFound(folder)
-  return files
-}
+/**
+ * One tree for the file tools and for agent://: the agent's visible files, and this channel's
+ * workspace. What the snapshot does not list does not exist here. Paths are already normalized.
+ */
+export class FileTree {
+  readonly overflow = new Overflow()
 
-export async function readBytes(turn: Turn, path: string): Promise<Uint8Array> {
-  if (path.startsWith(OVERFLOW_FOLDER)) return Buffer.from(turn.services.overflow.read(turn, path))
-  try {
-    const location = path.startsWith(WORKSPACE_FOLDER)
-      ? new Workspace(turn).locate(path)
-      : await locateVisible(turn.agent, path)
-    if (!location) throw notFound(path)
-    const info = await stat(location)
-    if (!info.isFile()) throw notFound(path)
-    if (info.size > MAX_READ_BYTES) {
-      throw new ToolError(`"${path}" has ${info.size} bytes; at most ${MAX_READ_BYTES} can be read`)
-    }
-    return await readFile(location)
-  } catch (error) {
-    throw hasCode(error, 'ENOENT', 'ENOTDIR') ? notFound(path) : error
+  constructor(private readonly workspaces: string) {}
+
+  workspaceOf({ agent, place }: Turn): Workspace {
+    return new Workspace(join(this.workspaces, agent.name, place))
   }
-}
 
-/** Nothing for a binary file. */
-export async function readText(turn: Turn, path: string): Promise<string | undefined> {
-  return textOf(path, await readBytes(turn, path))
+  /** The files at or under a path, sorted. */
+  async list(turn: Turn, folder: string): Promise<AgentFile[]> {
+    const own = turn.agent.files.filter(({ path }) => !path.startsWith(WORKSPACE_FOLDER))
+    const files = [...own, ...(await this.workspaceOf(turn).list())]
+      .filter(({ path }) => isUnder(folder, path))
+      .sort((a, b) => (a.path < b.path ? -1 : 1))
+    if (files.length === 0 && `${folder}/` !== WORKSPACE_FOLDER) throw notFound(folder)
+    return files
+  }
+
+  async readBytes(turn: Turn, path: string): Promise<Uint8Array> {
+    if (path.startsWith(OVERFLOW_FOLDER)) return Buffer.from(this.overflow.read(turn, path))
+    try {
+      const location = path.startsWith(WORKSPACE_FOLDER)
+        ? this.workspaceOf(turn).locate(path)
+        : await locateVisible(turn.agent, path)
+      if (!location) throw notFound(path)
+      const info = await stat(location)
+      if (!info.isFile()) throw notFound(path)
+      if (info.size > MAX_READ_BYTES) {
+        throw new ToolError(
+          `"${path}" has ${info.size} bytes; at most ${MAX_READ_BYTES} can be read`,
+        )
+      }
+      return await readFile(location)
+    } catch (error) {
+      throw hasCode(error, 'ENOENT', 'ENOTDIR') ? notFound(path) : error
+    }
+  }
+
+  /** Nothing for a binary file. */
+  async readText(turn: Turn, path: string): Promise<string | undefined> {
+    return textOf(path, await this.readBytes(turn, path))
+  }
 }
 
 /** Authors save in any encoding; what code wrote comes back exactly as written. */

@@ -2,10 +2,9 @@ import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
 import { hasCode, replaceFile } from '@agentdir/kit'
-import { ToolError } from '../gate/tool'
-import type { Turn } from '../turn/turn'
 import { UNPORTABLE } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
+import { ToolError } from '../util/tool-errors'
 import { WORKSPACE_FOLDER } from './paths'
 
 export const MAX_WORKSPACE_FILE_BYTES = 1024 * 1024
@@ -17,11 +16,7 @@ const locks = new KeyedLock()
 
 /** The files that one agent keeps in one channel. Paths here start with `workspace/`. */
 export class Workspace {
-  private readonly folder: string
-
-  constructor(turn: Turn) {
-    this.folder = join(turn.services.dataDir, 'workspaces', turn.agent.name, turn.place)
-  }
+  constructor(private readonly folder: string) {}
 
   /** Where a path is on disk. Throws for one that a workspace cannot hold. */
   locate(path: string): string {

@@ -1,6 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
+import { nearest } from '@agentdir/directory'
 import { estimateTokens, head } from '@agentdir/kit'
 import { createRanking, type Ranking } from '../util/ranking'
+import { ToolError } from '../util/tool-errors'
+import { oneLine } from '../util/values'
 
 /** A catalogue that would cost more than this is searched instead of read. */
 const MAX_LISTED_TOKENS = 2000
@@ -52,4 +55,25 @@ function splitCamelCase(text: string): string {
     const parts = word.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
     return parts === word ? word : `${word} ${parts}`
   })
+}
+
+/** One entry of a catalogue, kept to one line. */
+export function bullet(name: string, description: string): string {
+  const text = oneLine(description)
+  return text ? `- ${name}: ${text}` : `- ${name}`
+}
+
+const MAX_LISTED = 30
+
+/** The error for a name that the model got wrong, with the names that it could have meant. */
+export function unknownName(kind: string, name: string, known: string[]): ToolError {
+  const problem = `there is no ${kind} "${name}".`
+  if (known.length === 0) return new ToolError(`${problem} This agent has none.`)
+
+  const guess = nearest(name, known)
+  const hint = guess ? ` Did you mean "${guess}"?` : ''
+  const more = known.length > MAX_LISTED ? ', …' : ''
+  return new ToolError(
+    `${problem}${hint} There are: ${known.slice(0, MAX_LISTED).join(', ')}${more}`,
+  )
 }

@@ -1,11 +1,11 @@
 import { randomInt, randomUUID } from 'node:crypto'
-import type { Element } from 'koishi'
+import type { Context, Element } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Caller, type Channel, channelKey } from '../koishi/channel'
 import type { ApprovalRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
 import { KeyedLock } from '../util/keyed-lock'
-import { isAmong } from './rules'
+import { type Approvers, isAmong } from './permissions'
 
 /** Nobody should approve what they cannot see in full. This much fits one message everywhere. */
 const MAX_SHOWN_CHARS = 1500
@@ -17,12 +17,6 @@ declare module 'koishi' {
     /** A call in this channel now waits for a person's answer. */
     'agentdir/confirmation-opened'(channel: Channel): void
   }
-}
-
-export interface Approvers {
-  who: readonly string[]
-  /** Set when it is one person. */
-  name?: string
 }
 
 export interface Question {
@@ -54,8 +48,8 @@ export class Confirmations {
   private readonly locks = new KeyedLock()
 
   constructor(
+    private readonly ctx: Context,
     readonly timeoutMs: number,
-    private readonly onChange: () => void,
   ) {}
 
   list(): Pending[] {
@@ -123,7 +117,7 @@ export class Confirmations {
       ...question,
       id: randomUUID(),
       code: this.newCode(turn.channel),
-      expiresAt: turn.services.now() + this.timeoutMs,
+      expiresAt: turn.now() + this.timeoutMs,
       messageIds: [],
       needsCode: this.recentlyDenied.has(key),
       refused: new Set(),
@@ -133,12 +127,12 @@ export class Confirmations {
     const timer = setTimeout(() => settle({ outcome: 'expired' }), this.timeoutMs)
     signal.addEventListener('abort', stop)
     this.pending.add(pending)
-    this.onChange()
+    this.ctx.emit('agentdir/changed', 'confirmations')
     try {
       // Some adapters confirm no message that they send, so the question stands either way.
       const delivery = await turn.say(this.wording(pending, shownInput))
       if (delivery.delivered) pending.messageIds = delivery.messageIds
-      turn.services.ctx.emit('agentdir/confirmation-opened', turn.channel)
+      this.ctx.emit('agentdir/confirmation-opened', turn.channel)
       const approval = await settled
       if (approval.outcome !== 'approved')
         this.recentlyDenied.set(key, true, { ttl: Math.ceil(this.timeoutMs) })
@@ -151,7 +145,7 @@ export class Confirmations {
   }
 
   private close(pending: Pending): void {
-    if (this.pending.delete(pending)) this.onChange()
+    if (this.pending.delete(pending)) this.ctx.emit('agentdir/changed', 'confirmations')
   }
 
   private wording({ turn, tool, approvers, code }: Pending, input: string): Element[] {

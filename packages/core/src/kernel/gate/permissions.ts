@@ -1,59 +1,81 @@
 import { isDeepStrictEqual } from 'node:util'
-import { Refusal } from './tool'
-import type { CallRecord } from '../ledger/records'
+import { type Agent, matchesTool, type Permission } from '@agentdir/directory'
+import type { Caller } from '../koishi/channel'
 import type { Turn } from '../turn/turn'
-import type { Approvers } from './confirmations'
-import { isAmong, ruleFor } from './rules'
 
-const WHY_NOT = {
-  declined: 'was declined',
-  expired: 'was not confirmed in time',
-  stopped: 'was not confirmed before the turn ended',
-  undelivered: 'needs a confirmation that could not be asked for here',
+/** A rule of the configuration. Without `agent`, it is for all agents. */
+export interface OperatorRule extends Omit<Permission, 'who'> {
+  readonly agent?: string
+  /** Absent: as the folder says, so that a rule which only adds `confirm` opens nothing. */
+  readonly who?: Permission['who']
 }
 
-/** Refuses a tool that whoever started the turn may not use. */
-export function checkPermission(turn: Turn, tool: string): void {
-  const { who } = ruleFor(turn, tool)
-  if (starterIsAmong(turn, who)) return
-  throw new Refusal(
-    `whoever asked has no permission for "${tool}". Tell them; do not try another way.`,
-  )
+const OPEN: Permission = { tool: '*', who: ['everyone'], confirm: false }
+
+/** The operator's rule for a tool if there is one, else the folder's. */
+export function ruleFor(rules: OperatorRule[], agent: Agent, tool: string): Permission {
+  const operators = rules.filter((rule) => !rule.agent || rule.agent === agent.name)
+  const folders = mostSpecific(agent.permissions, tool) ?? OPEN
+  const override = mostSpecific(operators, tool)
+  return override ? { ...override, who: override.who ?? folders.who } : folders
 }
 
-/** Waits for a person's yes where the call needs one, and refuses without it. */
-export async function confirmIfNeeded(
-  turn: Turn,
-  call: CallRecord,
-  input: unknown,
-  signal: AbortSignal,
-): Promise<void> {
-  const approvers = approversFor(turn, call.tool)
-  if (!approvers) return
-  const question = { turn, tool: call.tool, input, approvers, signal }
-  call.approval = await turn.waits.during(turn.services.confirmations.ask(question))
-  const { outcome } = call.approval
-  if (outcome !== 'approved')
-    throw new Refusal(`"${call.tool}" ${WHY_NOT[outcome]}. Do not try again.`)
+/** The one that spells out most of the name; among equals, the last. */
+function mostSpecific<Rule extends { tool: string }>(
+  rules: readonly Rule[],
+  tool: string,
+): Rule | undefined {
+  return rules
+    .filter((rule) => matchesTool(rule.tool, tool))
+    .sort((a, b) => specificity(a, tool) - specificity(b, tool))
+    .at(-1)
+}
+
+function specificity(rule: { tool: string }, tool: string): number {
+  const isExact = rule.tool.toLowerCase() === tool.toLowerCase()
+  return isExact ? Infinity : rule.tool.replaceAll('*', '').length
+}
+
+/** Whether a person is among `who`. */
+export function isAmong(who: readonly string[], caller: Caller, platform: string): boolean {
+  const users = [platform, platform.split(':')[0]].map((name) => `user:${name}:${caller.id}`)
+  return who.some((entry) => {
+    if (entry === 'everyone') return true
+    if (entry === 'admin') return caller.isAdmin
+    if (entry.startsWith('authority:')) return caller.authority >= Number(entry.split(':')[1])
+    return entry === `user:${caller.id}` || users.includes(entry)
+  })
+}
+
+export interface Approvers {
+  who: readonly string[]
+  /** Set when it is one person. */
+  name?: string
 }
 
 /** A turn that no person started has only what everyone has, and what is given to schedules. */
-function starterIsAmong({ caller, channel, options }: Turn, who: readonly string[]): boolean {
+export function starterIsAmong(
+  { caller, channel, options }: Turn,
+  who: readonly string[],
+): boolean {
   if (caller) return isAmong(who, caller, channel.platform)
   return who.includes('everyone') || (options.origin === 'schedule' && who.includes('schedule'))
 }
 
-function approversFor(turn: Turn, tool: string): Approvers | undefined {
+/** Whose yes a call needs. Nothing if it needs none. */
+export function approversFor(
+  turn: Turn,
+  { who, confirm }: Permission,
+  actsAsCaller = false,
+): Approvers | undefined {
   const { caller, joiners, channel } = turn
-  const { who, confirm } = ruleFor(turn, tool)
   // If everyone could confirm, the member who talked the agent into a call could also approve it.
   const people = who.filter((entry) => entry !== 'schedule')
   const eligible = people.length === 0 || people.includes('everyone') ? ['admin'] : people
   if (confirm === true) return { who: eligible }
 
   const hasLesserJoiner = joiners.some((joiner) => !isAmong(who, joiner, channel.platform))
-  // A Koishi command runs with all the rights of whoever started the turn.
-  const lendsRights = tool === 'command' && !isDeepStrictEqual(turn.leastCaller, caller)
+  const lendsRights = actsAsCaller && !isDeepStrictEqual(turn.leastCaller, caller)
   if (!confirm && !hasLesserJoiner && !lendsRights) return undefined
   return caller ? { who: [`user:${caller.id}`], name: caller.name } : { who: eligible }
 }

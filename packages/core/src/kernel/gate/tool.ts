@@ -1,14 +1,19 @@
+import type { Limits } from '@agentdir/sandbox'
 import type { SchemaObject } from 'ajv'
 import type { Image } from '../code/images'
+import type { Program } from '../code/programs'
 import type { Turn } from '../turn/turn'
 
-export interface Tool<Input = never> {
+/** `Own` is what the tool's feature gives it to work with, such as its store. */
+export interface Tool<Input = never, Own = void> {
   name: string
   /** The gate checks every input against this JSON Schema before `run` sees it. */
   schema: SchemaObject
   /** It only waits for people, and so is no call that `tool_budget` counts. */
   waits?: boolean
-  run(input: Input, context: ToolContext): Promise<ToolOutput>
+  /** It runs with all the rights of the turn's caller, who must agree if others have joined. */
+  actsAsCaller?: boolean
+  run(input: Input, context: ToolContext, own: Own): Promise<ToolOutput>
 }
 
 export interface ToolOutput {
@@ -29,32 +34,20 @@ export interface ToolResult {
   metadata: Record<string, unknown>
 }
 
-/** A call that sandboxed code makes. */
-export interface InnerCall {
-  name: string
-  input: unknown
-  /** Patterns of the tools that this code may call. */
+export interface CodeRun {
+  program: Program
+  /** Patterns of the tools that the code may call. */
   allowed: readonly string[]
-  signal: AbortSignal
+  limits?: Partial<Limits>
 }
 
 export interface ToolContext {
   turn: Turn
   signal: AbortSignal
-  /** Takes a call from sandboxed code through the gate. */
-  callFromCode(call: InnerCall): Promise<ToolResult>
+  /** Runs a program in the sandbox, with every call that it makes going through the gate. */
+  runCode(run: CodeRun): Promise<ToolOutput>
   /** Hands the work to another tool, through the gate. */
   delegate(tool: Tool, input: unknown): Promise<ToolOutput>
-}
-
-/** A tool ran and failed. The message is for the model or the script: it gives the next step. */
-export class ToolError extends Error {
-  override name = 'ToolError'
-}
-
-/** The gate did not let a call through. In the sandbox this rejects, where a failure resolves. */
-export class Refusal extends Error {
-  override name = 'Refusal'
 }
 
 /** One object for all its users, since the gate compiles each schema that it meets. */

@@ -1,31 +1,123 @@
-import { document, readDocument } from '../../features/documents/tool'
-import { edit, write } from '../../features/files/change-tools'
-import { grep } from '../../features/files/grep'
-import { glob, ls } from '../../features/files/list-tools'
-import { oneAtATime } from '../../features/files/one-at-a-time'
-import { read } from '../../features/files/read'
-import { Refusal, type Tool } from './tool'
-import { splitGateName } from '../../features/mcp/names'
-import { mcpTool } from '../../features/mcp/tool'
-import { search } from '../../features/knowledge'
-import { command } from '../../features/command/tool'
-import { http } from '../../features/http/tool'
-import { state } from '../../features/state/tool'
-import type { Turn } from '../turn/turn'
-import { scriptTool } from '../scripts/script'
+import { matchesTool } from '@agentdir/directory'
+import type { Source } from '@agentdir/sandbox'
+import type { Context } from 'koishi'
+import type { Snapshot } from '../agents/snapshot'
+import { Seam } from '../util/seam'
+import { Refusal } from '../util/tool-errors'
+import { scriptTool } from './script'
+import type { Tool, ToolContext } from './tool'
 
-const FILE_TOOLS = [read, grep, glob, ls, write, edit].map(oneAtATime)
-const FIXED_TOOLS: Tool[] = [...FILE_TOOLS, search, state, document, readDocument, http, command]
+/** A tool that the model sees. Its name and schema are fixed; only its description varies. */
+export interface ModelTool<Input = never, Own = void> extends Tool<Input, Own> {
+  /** Left out for an agent without the feature, even where the host could not add it later. */
+  optional?: boolean
+  /** Nothing when this agent has no use for the tool. */
+  describe(view: ToolView): string | undefined
+}
 
-/** The tools that sandboxed code can name. None of them is registered with the host. */
-export function findInnerTool({ agent, services }: Turn, name: string): Tool {
-  const remote = splitGateName(name)
-  if (remote) return mcpTool(remote.server, remote.tool)
+/** A tool that sandboxed code calls. None of these is registered with the host. */
+export interface InnerTool<Input = never, Own = void> extends Tool<Input, Own> {
+  /** How the module `agentdir` offers it, as the model is told. */
+  helper: string
+  /** Whether the model's own code may call it, where the folder does not say. */
+  byDefault?(agent: Snapshot): boolean
+}
 
-  const script = agent.scripts.find((candidate) => candidate.name === name)
-  const tool =
-    FIXED_TOOLS.find((candidate) => candidate.name === name) ??
-    (script ? scriptTool(script) : services.bridges.find(name))
-  if (tool) return tool
-  throw new Refusal(`there is no tool "${name}" now. Do not retry it.`)
+/** A feature's tools. They are plain data, so that their cost is known without a running bot. */
+export interface ToolSet<Own = void> {
+  model?: ModelTool<never, Own>[]
+  inner?: InnerTool<never, Own>[]
+}
+
+/** A tool as the model is offered it. */
+export interface OfferedTool extends Pick<Tool, 'name' | 'schema' | 'waits'> {
+  description: string
+  /** For one from a `ToolSource`, the name by which the gate knows it. */
+  gateName?: string
+}
+
+/** A family of tools whose names are known only while the bot runs, such as those of MCP servers. */
+export interface ToolSource {
+  find(name: string): Tool | undefined
+  /** Patterns of those that the agent asks for. The model's own code may call them by default. */
+  askedFor(agent: Snapshot): string[]
+  /** What the model is told that its code can reach, a line each. */
+  describe(agent: Snapshot, allowed: readonly string[]): { modules?: string[]; globals?: string[] }
+  /** Nothing unless the specifier is this source's. */
+  loadModule?(specifier: string, context: ModuleContext): Promise<Source> | undefined
+  offerDirectly?(agent: Snapshot): OfferedTool[]
+  /** For the model, which on a host that freezes its tools may hold an outdated offer. */
+  findDirect?(gateName: string): Tool | undefined
+}
+
+export interface ModuleContext extends Pick<ToolContext, 'turn' | 'signal'> {
+  /** Patterns of the tools that the importing code may call. */
+  allowed: readonly string[]
+}
+
+/** The tools for code, as one agent has them. */
+export interface ToolView {
+  agent: Snapshot
+  innerTools: readonly InnerTool<never, never>[]
+  sources: readonly ToolSource[]
+}
+
+/** Every tool that features have added. */
+export class Toolbox {
+  readonly sources = new Seam<ToolSource>()
+  private readonly model = new Seam<ModelTool>()
+  private readonly inner = new Seam<InnerTool>()
+
+  /** Few, and in a fixed order: hosts freeze the list, and providers cache it. */
+  get modelTools(): readonly ModelTool[] {
+    return this.model.all
+  }
+
+  add<Own>(ctx: Context, { model = [], inner = [] }: ToolSet<Own>, own: Own): void {
+    this.model.add(ctx, ...model.map((tool) => ({ ...tool, ...withOwn(tool, own) })))
+    this.inner.add(ctx, ...inner.map((tool) => ({ ...tool, ...withOwn(tool, own) })))
+  }
+
+  viewOf(agent: Snapshot): ToolView {
+    const innerTools = this.inner.all.filter(({ name }) => !this.isTaken(agent, name))
+    return { agent, innerTools, sources: this.sources.all }
+  }
+
+  /** The tool that code means by a name. It throws a Refusal if there is none. */
+  findInner(agent: Snapshot, name: string): Tool {
+    const script = agent.scripts.find((candidate) => candidate.name === name)
+    if (script) return scriptTool(script)
+    const inner = this.inner.all.find((tool) => tool.name === name && !this.isTaken(agent, name))
+    const tool = inner ?? this.firstOf((source) => source.find(name))
+    if (tool) return tool
+    throw new Refusal(`there is no tool "${name}" now. Do not retry it.`)
+  }
+
+  findForModel(name: string): ModelTool | undefined {
+    return this.modelTools.find((tool) => tool.name === name)
+  }
+
+  findDirect(gateName: string): Tool | undefined {
+    return this.firstOf((source) => source.findDirect?.(gateName))
+  }
+
+  loadModule(specifier: string, context: ModuleContext): Promise<Source> | undefined {
+    return this.firstOf((source) => source.loadModule?.(specifier, context))
+  }
+
+  /** An agent's scripts and bridges keep their names, whatever tools a later release brings. */
+  private isTaken(agent: Snapshot, name: string): boolean {
+    const isAskedOf = (source: ToolSource): boolean =>
+      source.askedFor(agent).some((pattern) => matchesTool(pattern, name)) && !!source.find(name)
+    return agent.scripts.some((script) => script.name === name) || this.sources.all.some(isAskedOf)
+  }
+
+  private firstOf<Found>(ask: (source: ToolSource) => Found | undefined): Found | undefined {
+    return this.sources.all.map(ask).find((found) => found !== undefined)
+  }
+}
+
+/** A tool with what its feature gives it, ready for the gate. */
+export function withOwn<Own>(tool: Tool<never, Own>, own: Own): Tool {
+  return { ...tool, run: (input, context) => tool.run(input, context, own) }
 }

@@ -1,7 +1,7 @@
 import { messageOf } from '@agentdir/kit'
-import { Refusal } from './tool'
-import type { Turn } from '../turn/turn'
 import type { CallRecord } from '../ledger/records'
+import type { Turn } from '../turn/turn'
+import { Refusal } from '../util/tool-errors'
 
 /** A turn holds its records until it ends. The ledger shortens them further, after redacting. */
 const KEPT_CHARS = 4096
@@ -14,7 +14,7 @@ export function beginCall(
 ): CallRecord {
   const text = JSON.stringify(input) ?? ''
   const kept = text.length > KEPT_CHARS ? copyOfStart(text) : input
-  const at = turn.services.now()
+  const at = turn.now()
   const call: CallRecord = {
     tool,
     input: kept,
@@ -34,7 +34,7 @@ export function endCall(
   outcome: CallRecord['outcome'],
   output: string,
 ): void {
-  Object.assign(call, { outcome, output: copyOfStart(output), ms: turn.services.now() - call.at })
+  Object.assign(call, { outcome, output: copyOfStart(output), ms: turn.now() - call.at })
 }
 
 export function failCall(turn: Turn, call: CallRecord, error: unknown): void {

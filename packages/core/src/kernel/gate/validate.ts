@@ -1,5 +1,7 @@
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv'
-import { type Tool, ToolError } from './tool'
+import { ToolError } from '../util/tool-errors'
+import { isRecord } from '../util/values'
+import type { Tool } from './tool'
 
 const MAX_PROBLEMS = 5
 
@@ -57,4 +59,24 @@ function describeProblem({ keyword, params, instancePath, message }: ErrorObject
   if (keyword === 'required') return `"${params.missingProperty}" is missing`
   if (keyword === 'additionalProperties') return `"${params.additionalProperty}" is unknown`
   return `${instancePath ? `"${instancePath.slice(1)}"` : 'the input'} ${message}`
+}
+
+/** Undoes two habits of models: `null` for what they mean to leave out, and `inputs` as JSON text. */
+export function tidyInput(input: unknown): unknown {
+  if (!isRecord(input)) return input
+  const inputs = typeof input.inputs === 'string' ? parseOrKeep(input.inputs) : input.inputs
+  return withoutNulls({ ...input, inputs: isRecord(inputs) ? withoutNulls(inputs) : inputs })
+}
+
+function withoutNulls(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => (value ?? null) !== null))
+}
+
+function parseOrKeep(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    // Validation then tells the model that an object is wanted.
+    return text
+  }
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer, type Setting } from '@agentdir/directory'
 import { storageKey } from '../koishi/channel'
-import type { Request } from './requests'
+import type { GrantRequest } from './requests'
 
 /** What version 1 has for a server whose block sets no time-out, whatever the default is now. */
 const V1_UNSET_TIMEOUT_SECONDS = 60
@@ -19,7 +19,7 @@ interface Asker {
  */
 export function fingerprintsOf(
   { name, stamp = '' }: Asker,
-  request: Request,
+  request: GrantRequest,
 ): [string, ...string[]] {
   const hash = (fields: object): string => storageKey(name, JSON.stringify(fields) + stamp)
   const [first, ...others] = versionOne(request)
@@ -30,7 +30,7 @@ export function fingerprintsOf(
  * What the operator approves, in the order in which 0.1.0 hashed it. When the loader gains a field,
  * `rest` stops compiling. If the field widens what is reached, add it last, and only where it is set.
  */
-function versionOne(request: Request): [object, ...object[]] {
+function versionOne(request: GrantRequest): [object, ...object[]] {
   const { kind, name } = request
   if (request.kind === 'http') {
     const { host, headers, ...rest } = request.detail

@@ -1,26 +1,26 @@
 import type { Agent, HttpHost, McpServer, Setting } from '@agentdir/directory'
 
 /** One thing outside the sandbox that a directory asks for. */
-export type Request =
+export type GrantRequest =
   | { kind: 'bridge' | 'command'; name: string }
   | { kind: 'http'; name: string; detail: HttpHost }
   | { kind: 'mcp'; name: string; detail: McpServer }
 
-export function requestsOf({ uses, http, mcpServers }: Agent): Request[] {
+export function requestsOf({ uses, http, mcpServers }: Agent): GrantRequest[] {
   return [
-    ...uses.bridges.map((name): Request => ({ kind: 'bridge', name })),
-    ...uses.commands.map((name): Request => ({ kind: 'command', name })),
-    ...http.map((detail): Request => ({ kind: 'http', name: detail.host, detail })),
-    ...mcpServers.map((detail): Request => ({ kind: 'mcp', name: detail.name, detail })),
+    ...uses.bridges.map((name): GrantRequest => ({ kind: 'bridge', name })),
+    ...uses.commands.map((name): GrantRequest => ({ kind: 'command', name })),
+    ...http.map((detail): GrantRequest => ({ kind: 'http', name: detail.host, detail })),
+    ...mcpServers.map((detail): GrantRequest => ({ kind: 'mcp', name: detail.name, detail })),
   ]
 }
 
 /** The environment variables whose values a request would be given. */
-export function variablesOf(request: Request): string[] {
+export function variablesOf(request: GrantRequest): string[] {
   return settingsOf(request).flatMap((setting) => (typeof setting === 'string' ? [] : setting.env))
 }
 
-function settingsOf(request: Request): Setting[] {
+function settingsOf(request: GrantRequest): Setting[] {
   if (request.kind === 'http') return Object.values(request.detail.headers)
   if (request.kind !== 'mcp') return []
   const server = request.detail
@@ -30,7 +30,7 @@ function settingsOf(request: Request): Setting[] {
 
 /** What fills the message `agentdir.request.<kind>`. A server that runs here is a `program`. */
 export function summaryOf(
-  request: Request,
+  request: GrantRequest,
 ): Record<'kind' | 'name' | 'target' | 'variables', string> {
   const isProgram = request.kind === 'mcp' && request.detail.transport === 'stdio'
   return {

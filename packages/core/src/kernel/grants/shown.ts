@@ -1,10 +1,10 @@
 import type { Setting } from '@agentdir/directory'
-import { type Request, variablesOf } from './requests'
+import { type GrantRequest, variablesOf } from './requests'
 
 /** A request spelt out in full, for the person who decides on it. */
 export interface ShownRequest {
   /** A `program` is an MCP server that runs on this machine, and `mcp` one that runs elsewhere. */
-  kind: Request['kind'] | 'program'
+  kind: GrantRequest['kind'] | 'program'
   name: string
   /** A program's command line, or a remote server's address. */
   target?: string
@@ -18,7 +18,7 @@ const PLAIN = /^[\w@%+=:,./-]+$/
 /** What would hide text, or show it in another order. */
 const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
 
-export function showRequest(request: Request): ShownRequest {
+export function showRequest(request: GrantRequest): ShownRequest {
   const shown = { name: request.name, variables: [...new Set(variablesOf(request))] }
   if (request.kind === 'http') {
     return { ...shown, kind: 'http', lines: linesOf(request.detail.headers, ': ') }

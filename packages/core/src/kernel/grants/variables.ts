@@ -1,11 +1,11 @@
 import type { Snapshot } from '../agents/snapshot'
-import type { Settings } from '../koishi/settings'
+import type { Settings, SettingsOf } from '../koishi/settings'
 
 const FORMAT_VERSION = 1
 
 type Owner = Pick<Snapshot, 'name' | 'stamp'>
 
-export interface StoredVariable {
+interface StoredVariable {
   version: number
   agent: string
   name: string
@@ -27,8 +27,13 @@ export interface VariableState {
 export class Variables {
   /** Also replaced ones, which the records that the ledger has yet to write may hold. */
   private readonly seen = new Set<string>()
+  private readonly values: SettingsOf<StoredVariable>
 
-  constructor(private readonly settings: Settings) {}
+  constructor(settings: Settings) {
+    this.values = settings.open('variable', 'grants', () => {
+      for (const { value } of this.all()) this.seen.add(value)
+    })
+  }
 
   read(agent: Owner, name: string): string | undefined {
     const stored = this.stored(agent, name)
@@ -52,14 +57,9 @@ export class Variables {
     return [...this.seen]
   }
 
-  /** To be called whenever the settings' variables have changed. */
-  noteValues(): void {
-    for (const { value } of this.all()) this.seen.add(value)
-  }
-
   set(agent: Owner, name: string, value: string): Promise<void> {
     const stored = { version: FORMAT_VERSION, agent: agent.name, stamp: agent.stamp, name, value }
-    return this.settings.set('variable', keyOf(agent, name), stored)
+    return this.values.set(keyOf(agent, name), stored)
   }
 
   /** Gives this install the value of an earlier one. False if there is none. */
@@ -70,16 +70,16 @@ export class Variables {
   }
 
   clear(agent: Owner, name: string): Promise<void> {
-    return this.settings.delete('variable', keyOf(agent, name))
+    return this.values.delete(keyOf(agent, name))
   }
 
   private stored(agent: Owner, name: string): StoredVariable | undefined {
-    const stored = this.settings.get('variable', keyOf(agent, name))
+    const stored = this.values.get(keyOf(agent, name))
     return stored?.version === FORMAT_VERSION ? stored : undefined
   }
 
   private all(): StoredVariable[] {
-    const entries = this.settings.entries('variable')
+    const entries = this.values.entries()
     return entries.flatMap(([, stored]) => (stored.version === FORMAT_VERSION ? stored : []))
   }
 }

@@ -1,4 +1,4 @@
-import { refusal } from '../api/refusal'
+import { refusal } from '../locales'
 
 const DEFAULT_LIMIT = 20
 const MAX_LIMIT = 200

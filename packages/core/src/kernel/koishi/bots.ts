@@ -1,6 +1,5 @@
 import { type Bot, Channel as KoishiChannel, type Context, type Session } from 'koishi'
 import type { Channel } from './channel'
-import type { Engine } from '../kernel'
 
 /** Koishi's `Status.ONLINE`, which is a const enum. */
 export const ONLINE = 1
@@ -27,11 +26,4 @@ export function isOnline(ctx: Context, channel: Channel): boolean {
 export function isSwitchedOff(row: Pick<KoishiChannel, 'flag'> | undefined): boolean {
   const { ignore, silent } = KoishiChannel.Flag
   return Boolean(row && row.flag & (ignore | silent))
-}
-
-/** What keeps an agent from speaking in a channel. */
-export type Obstacle = 'offline' | 'paused' | 'muted'
-
-export function obstacleIn({ services, holds }: Engine, channel: Channel): Obstacle | undefined {
-  return isOnline(services.ctx, channel) ? holds.on(channel)?.kind : 'offline'
 }

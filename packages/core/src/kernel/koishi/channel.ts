@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import type { Session } from 'koishi'
 
 /** A group, a thread or a direct chat, and the bot that serves it. */
 export interface Channel {
@@ -43,6 +44,18 @@ export function isNamed({ platform, channelId }: Channel, name: string): boolean
 
 /** Names an agent's data in one channel, safely for any file system or database collation. */
 export function storageKey(...parts: string[]): string {
-  // A slice of the whole digest's text would keep all of it in memory, for every cached key.
   return createHash('sha256').update(JSON.stringify(parts)).digest().toString('hex', 0, 16)
+}
+
+/** Koishi's own convention for those who run the bot. */
+export const OPERATOR_AUTHORITY = 4
+/** The type of a direct chat, which Koishi declares in an enum that cannot be imported. */
+const DIRECT = 1
+
+/** Reads the event alone, since each property of a session is fetched through slow proxies. */
+export function channelOf({ event }: Pick<Session, 'event'>): Channel {
+  const { platform, selfId, channel, guild, user } = event
+  const direct = channel?.type === DIRECT
+  const place = direct ? { userId: user?.id } : { guildId: guild?.id }
+  return { platform, channelId: channel?.id ?? '', selfId, direct, ...place }
 }

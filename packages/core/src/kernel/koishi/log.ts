@@ -5,6 +5,7 @@ type Params = Record<string, string | number | undefined>
 /** Speaks to the operator, in the bot's own language, by keys under `agentdir.log`. */
 export class Log {
   private readonly logger: Logger
+  private isClosed = false
 
   constructor(private readonly ctx: Context) {
     this.logger = ctx.logger('agentdir')
@@ -25,6 +26,15 @@ export class Log {
   /** An error that nothing foresaw, with its stack. */
   unexpected(what: string, error: unknown): void {
     this.logger.warn('%s:', what, error)
+  }
+
+  /** The same for background work. After a stop, that fails for want of the database, as it should. */
+  report(what: string, error: unknown): void {
+    if (!this.isClosed) this.unexpected(what, error)
+  }
+
+  close(): void {
+    this.isClosed = true
   }
 
   /** A text under `agentdir`, without markup. */

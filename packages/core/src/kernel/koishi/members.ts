@@ -1,9 +1,8 @@
 import { messageOf } from '@agentdir/kit'
 import { type Context, type Session, Time, type Universal, User } from 'koishi'
-import type { Caller } from './channel'
-import type { Log } from './log'
 import { Lookups } from '../util/lookups'
-import { channelOf, OPERATOR_AUTHORITY } from './session'
+import { type Caller, channelOf, OPERATOR_AUTHORITY } from './channel'
+import type { Log } from './log'
 
 /** The ids of OneBot's group roles, and of the owner and administrators of a QQ guild. */
 const ADMIN_ROLES = ['owner', 'admin']

@@ -1,8 +1,8 @@
 import { messageOf } from '@agentdir/kit'
 import type { Bot } from 'koishi'
+import { Lookups } from '../util/lookups'
 import type { Channel } from './channel'
 import type { Log } from './log'
-import { Lookups } from '../util/lookups'
 
 /** Which channel each Discord thread is in. Messages do not say, so the bot asks, once. */
 export class Threads {

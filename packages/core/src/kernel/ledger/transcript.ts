@@ -1,7 +1,7 @@
 import { imageTypeOf } from '@agentdir/kit'
-import { type Element, h } from 'koishi'
+import { type Element, h, type Session } from 'koishi'
 import type { Image } from '../code/images'
-import type { Occasion } from '../turn/turn'
+import type { Caller } from '../koishi/channel'
 import type { Attachment, ImageRecord, ReplyRecord, TurnRecord } from './records'
 
 const MAX_ENTRIES = 20
@@ -19,7 +19,7 @@ export class Transcript {
   private readonly images: (ImageRecord & { bytes?: Uint8Array })[] = []
   private room = MAX_TURN_IMAGE_BYTES
 
-  hear({ caller, session }: Pick<Occasion, 'caller' | 'session'>): void {
+  hear({ caller, session }: { caller?: Caller; session?: Session }): void {
     const content = session?.event.message?.elements
     if (!caller || !content || this.heard.length >= MAX_ENTRIES) return
     this.heard.push({ name: caller.name, content })

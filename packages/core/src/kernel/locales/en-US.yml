@@ -240,7 +240,16 @@ agentdir:
     usage: 'Usage: {usage}'
     failed: '{command} failed. The bot’s operator can find the reason in the log.'
     failed-because: '{command} failed: {reason}'
+  schedule:
+    outcomes:
+      running: running
+      done: done
+      undelivered: undelivered
+      failed: failed
+      interrupted: interrupted
+      missed: missed
   log:
+    schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
     pending: '{agent} asks for {names}. That stays off until an operator runs "agentdir.approve {agent}".'
     over-budget: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap} tokens.'
     repeated-failure: '{agent} kept repeating a failing call in {channel}, so the turn was stopped.'
@@ -259,3 +268,24 @@ agentdir:
     no-parent: 'Could not learn whether {channel} is a thread: {reason}'
     no-such-agent: A binding names the agent "{agent}", but {root} has no such folder.
     command-taken: '{agent} has a script with the command "{name}", but another plugin owns that name. Rename one of them.'
+
+_errors:
+  no-agent: There is no agent "{agent}".
+  not-loaded: The agent "{agent}" does not load. Mend its files first.
+
+  no-channel: That is no channel. It needs a platform, a channelId, a selfId and direct.
+  bad-query: The search's {field} is not valid.
+
+  bad-id: That is not the id of a request.
+  trusted: '"{agent}" is listed under "trusted", which approves all that it asks for. Take it off that list first.'
+  not-asked: '"{agent}" does not read a variable "{name}".'
+  bad-value: A value is one line of 1 to {max} characters, without control characters.
+  no-earlier: No earlier value of "{name}" is stored.
+
+  bad-argument: '"{name}" must be of the type {type}.'
+  bad-page: '"offset" and "limit" are whole numbers, and "limit" is from 1 to {max}.'
+  no-turn: That turn is already over.
+  no-confirmation: That question has already been answered, or has expired.
+  offline: The bot account of that channel is offline.
+  paused: The agent is paused in that channel. Resume it first.
+  muted: The agent is muted in that channel. Resume it first.

@@ -1,42 +1,29 @@
 import type { Context } from 'koishi'
-import collaborationEnUS from '../../features/collaboration/locales/en-US.yml'
-import collaborationZhCN from '../../features/collaboration/locales/zh-CN.yml'
-import documentsEnUS from '../../features/documents/locales/en-US.yml'
-import documentsZhCN from '../../features/documents/locales/zh-CN.yml'
-import mcpEnUS from '../../features/mcp/locales/en-US.yml'
-import mcpZhCN from '../../features/mcp/locales/zh-CN.yml'
-import memoryEnUS from '../../features/memory/locales/en-US.yml'
-import memoryZhCN from '../../features/memory/locales/zh-CN.yml'
-import remindersEnUS from '../../features/reminders/locales/en-US.yml'
-import remindersZhCN from '../../features/reminders/locales/zh-CN.yml'
-import schedulesEnUS from '../../features/schedules/locales/en-US.yml'
-import schedulesZhCN from '../../features/schedules/locales/zh-CN.yml'
+import { LocalizedError, type Params, type Text, textFrom } from '../util/localized'
 import enUS from './en-US.yml'
 import zhCN from './zh-CN.yml'
 
-const TEXTS = {
-  'en-US': [
-    enUS,
-    collaborationEnUS,
-    documentsEnUS,
-    mcpEnUS,
-    memoryEnUS,
-    remindersEnUS,
-    schedulesEnUS,
-  ],
-  'zh-CN': [
-    zhCN,
-    collaborationZhCN,
-    documentsZhCN,
-    mcpZhCN,
-    memoryZhCN,
-    remindersZhCN,
-    schedulesZhCN,
-  ],
+type Texts = Record<'enUS' | 'zhCN', typeof enUS>
+
+/** The kernel's own texts. Each feature has a pair of files like these. */
+export const KERNEL_TEXTS: Texts = { enUS, zhCN }
+
+/** Gives them to Koishi, which passes over the sections that start with `_`. */
+export function defineTexts(ctx: Context, { enUS, zhCN }: Texts): void {
+  ctx.i18n.define('en-US', enUS)
+  ctx.i18n.define('zh-CN', zhCN)
 }
 
-export function defineLocales(ctx: Context): void {
-  for (const [locale, parts] of Object.entries(TEXTS)) {
-    for (const texts of parts) ctx.i18n.define(locale, texts)
-  }
+/** Gives a way to make the errors of the section `_errors`. */
+export function refusalsIn(texts: Texts): (code: string, params?: Params) => LocalizedError {
+  const text = textFrom(texts.enUS, texts.zhCN, '_errors')
+  return (code, params) => new LocalizedError(text, code, params)
+}
+
+/** Why `ctx.agentdir` did not do something. */
+export const refusal = refusalsIn(KERNEL_TEXTS)
+
+/** One of the kernel's sections, for code that may run without a Koishi app. */
+export function kernelText(section: string): Text {
+  return textFrom(enUS, zhCN, section)
 }

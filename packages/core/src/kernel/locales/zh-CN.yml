@@ -240,7 +240,16 @@ agentdir:
     usage: 用法：{usage}
     failed: '{command} 执行失败，机器人的管理者可以在日志中查看原因。'
     failed-because: '{command} 执行失败：{reason}'
+  schedule:
+    outcomes:
+      running: 执行中
+      done: 已完成
+      undelivered: 未送达
+      failed: 失败
+      interrupted: 被中断
+      missed: 已错过
   log:
+    schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
     pending: '{agent} 申请使用 {names}。管理者执行“agentdir.approve {agent}”之前，这些功能保持关闭。'
     over-budget: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap} token。'
     repeated-failure: '{agent} 在 {channel} 反复进行同一个失败的调用，本轮已被终止。'
@@ -259,3 +268,24 @@ agentdir:
     no-parent: 无法确认 {channel} 是否为子区：{reason}
     no-such-agent: 绑定规则指定了智能体“{agent}”，但 {root} 中没有这个文件夹。
     command-taken: '{agent} 的脚本使用了指令名“{name}”，但该名称已被其他插件占用。请修改其中一个。'
+
+_errors:
+  no-agent: 没有名为“{agent}”的智能体。
+  not-loaded: 智能体“{agent}”无法加载，请先修复它的文件。
+
+  no-channel: 这不是有效的频道，需要提供 platform、channelId、selfId 和 direct。
+  bad-query: 查询条件中的 {field} 无效。
+
+  bad-id: 这不是有效的申请编号。
+  trusted: “{agent}”在 trusted 名单中，全部申请都会自动获批。请先把它移出名单。
+  not-asked: “{agent}”没有用到变量“{name}”。
+  bad-value: 变量值须为一行，长度 1 至 {max} 个字符，且不含控制字符。
+  no-earlier: 没有保存“{name}”以前的值。
+
+  bad-argument: “{name}”的类型须为 {type}。
+  bad-page: offset 和 limit 须为整数，且 limit 在 1 到 {max} 之间。
+  no-turn: 这一轮已经结束。
+  no-confirmation: 这项确认已有人处理，或已超时。
+  offline: 该频道的机器人账号不在线。
+  paused: 智能体已在该频道停用，请先恢复。
+  muted: 智能体在该频道处于静音，请先恢复。

@@ -1,81 +1,60 @@
-import { COLLABORATION_RULES, COLLABORATION_TOOLS } from '../../features/collaboration'
-import type { DirectTool } from '../../features/mcp/catalogue'
-import type { Connection } from '../../features/mcp/connection'
-import { preparePublish } from '../../features/documents/publish'
-import { searchKnowledge } from '../../features/knowledge'
-import { memory } from '../../features/memory/tool'
-import { reminder } from '../../features/reminders/tool'
-import { evalJsCode } from '../../features/code/eval-js-code'
-import { loadSkill } from '../../features/skills'
-import type { ModelTool } from '../gate/model-tool'
-import { runScript } from '../../features/code/run-script'
+import type { ModelTool, OfferedTool, Toolbox, ToolView } from '../gate/toolbox'
+import type { Grants } from '../grants/grants'
+import type { GrantRequest } from '../grants/requests'
 import type { Turn } from '../turn/turn'
+import type { Turns } from '../turn/turns'
 import { describeDate } from '../util/time'
-
-/** Few and fixed: hosts freeze the list, and every request pays for each definition. */
-export const MODEL_TOOLS: ModelTool[] = [
-  loadSkill,
-  evalJsCode,
-  runScript,
-  searchKnowledge,
-  reminder,
-  memory,
-  ...COLLABORATION_TOOLS,
-  preparePublish,
-]
 
 /** All that a turn tells the model ahead of the conversation. */
 export interface Briefing {
+  /** The agent's name. */
+  agent: string
   instructions: string
   /** What holds for now: the date, and what the agent lacks. */
   situation: string
   /** Descriptions by name, of the tools that have something to offer. */
   tools: ReadonlyMap<string, string>
-  /** Those of the tools that are MCP servers'. */
-  direct: DirectTool[]
+  /** Those of the tools that come from a source, such as an MCP server. */
+  direct: OfferedTool[]
 }
 
-const briefings = new WeakMap<Turn, Briefing>()
+export function brief(
+  { agent, startedAt }: Turn,
+  { tools, turns, grants }: { tools: Toolbox; turns: Turns; grants: Grants },
+): Briefing {
+  const added = turns.hooks.all.flatMap((hooks) => hooks.brief?.(agent) ?? [])
+  const instructions = [agent.instructions, ...added.flatMap(({ rules }) => rules ?? [])]
+  const situation = [
+    describeDate(agent.timezone, startedAt),
+    ...describePending(grants.pending(agent)),
+    ...added.flatMap(({ situation = [] }) => situation),
+  ]
 
-export function briefingOf(turn: Turn): Briefing {
-  const briefing = briefings.get(turn) ?? brief(turn)
-  briefings.set(turn, briefing)
-  return briefing
-}
-
-/** It goes by what is known of MCP servers now. What a refresh finds serves a later turn. */
-function brief(turn: Turn): Briefing {
-  const { agent, services } = turn
-  const servers = agent.toolBudget > 0 ? services.mcp.of(agent) : []
-  for (const connection of servers) connection.refresh()
-  const direct = servers.flatMap(({ catalogue }) => catalogue?.direct ?? [])
-  const tools = describeTools(turn)
-  for (const { name, description } of direct) tools.set(name, description)
-  const situation = [describeSituation(turn), ...servers.flatMap(describeOutage)].join('\n')
-  const rules = agent.collaboration && agent.toolBudget > 0 ? `\n\n${COLLABORATION_RULES}` : ''
-  return { instructions: agent.instructions + rules, situation, tools, direct }
-}
-
-function describeOutage({ server, state }: Connection): string[] {
-  const subject = `The MCP server ${server.name}`
-  if (state === 'starting' && server.direct)
-    return [`${subject} is still starting, so its tools are missing.`]
-  if (state !== 'unavailable') return []
-  return [`${subject} is unavailable. If you need it, try once; never pretend that it worked.`]
-}
-
-function describeSituation({ agent, services, startedAt }: Turn): string {
-  const date = describeDate(agent.timezone, startedAt)
-  const pending = services.grants.pending(agent).map(({ kind, name }) => `${kind} ${name}`)
-  if (pending.length === 0) return date
-  return `${date}\nUnavailable until the bot's operator approves, so do not pretend to use: ${pending.join(', ')}.`
-}
-
-function describeTools(turn: Turn): Map<string, string> {
-  const descriptions = new Map<string, string>()
-  for (const tool of turn.agent.toolBudget > 0 ? MODEL_TOOLS : []) {
-    const description = tool.describe(turn)
-    if (description) descriptions.set(tool.name, description)
+  const sources = agent.toolBudget > 0 ? tools.sources.all : []
+  const direct = sources.flatMap((source) => source.offerDirectly?.(agent) ?? [])
+  const described = [...describeTools(tools.modelTools, tools.viewOf(agent)), ...direct]
+  return {
+    agent: agent.name,
+    instructions: instructions.join('\n\n'),
+    situation: situation.join('\n'),
+    tools: new Map(described.map(({ name, description }) => [name, description])),
+    direct,
   }
-  return descriptions
+}
+
+/** Those of the model's tools that an agent has a use for. */
+export function describeTools(
+  tools: readonly ModelTool<never, never>[],
+  view: ToolView,
+): OfferedTool[] {
+  return (view.agent.toolBudget > 0 ? tools : []).flatMap((tool) => {
+    const description = tool.describe(view)
+    return description ? { name: tool.name, description, schema: tool.schema } : []
+  })
+}
+
+function describePending(requests: GrantRequest[]): string[] {
+  if (requests.length === 0) return []
+  const names = requests.map(({ kind, name }) => `${kind} ${name}`).join(', ')
+  return [`Unavailable until the bot's operator approves, so do not pretend to use: ${names}.`]
 }

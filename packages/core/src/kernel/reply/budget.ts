@@ -1,35 +1,38 @@
+import type { Account, Spend } from '../budget/spend'
+import { addTokens } from '../budget/tokens'
+import type { Log } from '../koishi/log'
 import type { Tokens } from '../ledger/records'
 import type { Turn } from '../turn/turn'
-import type { Account } from '../budget/spend'
-import { addTokens } from '../budget/tokens'
+
+/** Holds turns to the daily caps. */
+export class TokenBudget {
+  constructor(
+    private readonly spend: Spend,
+    private readonly log: Log,
+  ) {}
+
+  charge(turn: Turn, tokens: Tokens): void {
+    turn.tokens = addTokens(turn.tokens, tokens)
+    this.spend.charge(accountOf(turn), tokens.charged)
+  }
+
+  /** Whether a cap forbids another model call. The chat is told of each cap once a day. */
+  async refuses(turn: Turn, { notify }: { notify: boolean }): Promise<boolean> {
+    const { spend, log } = this
+    const account = accountOf(turn)
+    const standing = await spend.exhausted(account)
+    if (!standing) return false
+
+    if (notify && (await spend.claimNotice(account, standing))) {
+      const { agent, channel, caller } = turn
+      log.warn('over-budget', { agent: agent.name, channel: channel.channelId, ...standing })
+      await turn.say(turn.i18n(`over-budget.${standing.scope}`, { name: caller?.name }))
+    }
+    return true
+  }
+}
 
 /** A turn is charged to whoever started it, or to whom it was handed over. */
 function accountOf({ agent, channel, caller }: Turn): Account {
   return { agent, channel, memberId: caller?.id }
-}
-
-export function charge(turn: Turn, tokens: Tokens): void {
-  turn.tokens = addTokens(turn.tokens, tokens)
-  turn.services.spend.charge(accountOf(turn), tokens.charged)
-}
-
-/** Whether a cap forbids another model call. The chat is told of each cap once a day. */
-export async function refusesForBudget(
-  turn: Turn,
-  { notify }: { notify: boolean },
-): Promise<boolean> {
-  const { spend, log } = turn.services
-  const account = accountOf(turn)
-  const standing = await spend.exhausted(account)
-  if (!standing) return false
-
-  if (notify && (await spend.claimNotice(account, standing))) {
-    log.warn('over-budget', {
-      agent: turn.agent.name,
-      channel: turn.channel.channelId,
-      ...standing,
-    })
-    await turn.say(turn.i18n(`over-budget.${standing.scope}`, { name: turn.caller?.name }))
-  }
-  return true
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { refusesForBudget } from './budget'
+import type { Holds } from '../bindings/holds'
+import type { Visits } from '../bindings/visits'
 import { channelKey } from '../koishi/channel'
-import type { Asked } from '../../features/collaboration/collaboration'
+import type { Ledger } from '../ledger/ledger'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
-import type { Holds } from '../bindings/holds'
-import { pack, unpack } from '../will/packed'
+import type { AddressedMessage, Turns } from '../turn/turns'
 import {
   decide,
   type Heard,
@@ -16,6 +16,7 @@ import {
   noteReply,
   type WillState,
 } from '../will/policy'
+import type { TokenBudget } from './budget'
 
 const MAX_CHANNELS = 10_000
 
@@ -24,36 +25,47 @@ function keyOf({ agent, channel }: Turn): string {
   return [agent.name, channelKey(channel)].join('/')
 }
 
+interface Parts {
+  random(): number
+  perMemberPerMinute: number
+  holds: Holds
+  visits: Visits
+  budget: TokenBudget
+  ledger: Ledger
+  turns: Turns
+}
+
 /** Applies the reply policy to live channels: it keeps their state, and records each decision. */
 export class Decider {
-  private readonly states = new LRUCache<string, string>({ max: MAX_CHANNELS })
+  private readonly states = new LRUCache<string, WillState>({ max: MAX_CHANNELS })
   private readonly toldOfLoop = new LRUCache<string, true>({ max: 100, ttl: 10 * Time.minute })
 
-  constructor(
-    private readonly holds: Holds,
-    private readonly perMemberPerMinute: number,
-    private readonly onAddressed: (turn: Turn) => void,
-  ) {}
+  constructor(private readonly parts: Parts) {}
 
-  /** `turn` is the one that the message would start. `images` keeps those of a request. */
-  async decide(turn: Turn, message: Heard, images?: Asked['images']): Promise<DecisionRecord> {
-    const { agent, channel, services, startedAt: now } = turn
+  /** `turn` is the one that the message would start. `images` keeps the message's. */
+  async decide(
+    turn: Turn,
+    message: Heard,
+    images?: AddressedMessage['images'],
+  ): Promise<DecisionRecord> {
+    const { random, perMemberPerMinute, holds, visits, budget, ledger, turns } = this.parts
+    const { agent, channel, startedAt: now } = turn
     let draw: number | undefined
     const before = this.stateOf(turn)
     const decision = decide(message, before, {
       will: agent.will,
       timezone: agent.timezone,
       now,
-      random: () => (draw = services.random()),
-      perMemberPerMinute: this.perMemberPerMinute,
-      hold: this.holds.on(channel)?.kind,
+      random: () => (draw = random()),
+      perMemberPerMinute,
+      hold: holds.on(channel)?.kind,
     })
-    if (decision.state !== before) this.keep(turn, decision.state)
+    if (decision.state !== before) this.states.set(keyOf(turn), decision.state)
 
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
     const wasAsked = !isUnaddressed(decision.reason)
-    const isOverBudget = decision.speak && (await refusesForBudget(turn, { notify: wasAsked }))
-    if (decision.speak && wasAsked) this.onAddressed(turn)
+    const isOverBudget = decision.speak && (await budget.refuses(turn, { notify: wasAsked }))
+    if (decision.speak && wasAsked) visits.noteSoon(turn)
     if (decision.reason === 'loop') await this.explainLoop(turn, message)
     const record: DecisionRecord = {
       ...turn.heading(),
@@ -64,15 +76,13 @@ export class Decider {
       reason: isOverBudget ? 'budget' : decision.reason,
       draw,
     }
-    services.ledger.write(record)
-    if (record.speak) {
-      await services.collaboration.hear(turn, wasAsked ? { text: message.text, images } : undefined)
-    }
+    ledger.write(record)
+    if (record.speak) await turns.hear(turn, wasAsked ? { text: message.text, images } : undefined)
     return record
   }
 
   noteReply(turn: Turn): void {
-    this.keep(turn, noteReply(this.stateOf(turn), turn.services.now()))
+    this.states.set(keyOf(turn), noteReply(this.stateOf(turn), turn.now()))
   }
 
   /** A keen player can reach the limit too, and must not think that the bot has died. */
@@ -84,11 +94,6 @@ export class Decider {
   }
 
   private stateOf(turn: Turn): WillState {
-    const packed = this.states.get(keyOf(turn))
-    return packed ? unpack(packed) : INITIAL_STATE
-  }
-
-  private keep(turn: Turn, state: WillState): void {
-    this.states.set(keyOf(turn), pack(state))
+    return this.states.get(keyOf(turn)) ?? INITIAL_STATE
   }
 }

@@ -1,10 +1,15 @@
 import type { Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
+import type { Bindings } from '../bindings/bindings'
 import type { Caller, Channel } from '../koishi/channel'
-import type { Ending } from './turns'
+import type { Log } from '../koishi/log'
+import type { TurnRecord } from '../ledger/records'
 
 export type Delivery =
   { delivered: true; messageIds: string[] } | { delivered: false; error: string }
+
+/** How a turn ended. */
+export type Ending = Pick<TurnRecord, 'outcome' | 'error' | 'delivery'>
 
 export interface Speech {
   channel: Channel
@@ -27,6 +32,9 @@ export interface Task {
   /** The history that it has to itself. Absent: the channel's chat. */
   session?: string
 }
+
+/** What a model writes instead of nothing, which many cannot. It is never sent. */
+export const SILENCE = '[silent]'
 
 /** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
 export type HostLimit =
@@ -77,4 +85,11 @@ export interface Host {
   privateHosts?(): readonly string[] | undefined
   /** Whether it answers what is addressed to the bot even while core is away. */
   answersWithoutCore(): boolean
+}
+
+/** What a host is made with. */
+export interface HostNeeds {
+  log: Log
+  now(): number
+  bindings: Bindings
 }

@@ -1,6 +1,6 @@
 import type { SchemaObject } from 'ajv'
 import type { Caller } from '../koishi/channel'
-import { ToolError } from '../gate/tool'
+import { ToolError } from '../util/tool-errors'
 import type { Turn } from './turn'
 
 /** The input by which the model says whom it means. */

@@ -1,4 +1,4 @@
-import { Refusal } from '../gate/tool'
+import { Refusal } from '../util/tool-errors'
 
 /** How many more steps with tool calls a model gets once it has been told to answer. */
 const GRACE_STEPS = 2

@@ -1,22 +1,20 @@
 import { randomUUID } from 'node:crypto'
-import type { Element, Session } from 'koishi'
+import type { Context, Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
 import { NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
-import { ToolBudget } from './tool-budget'
-import type { Request } from '../grants/requests'
-import type { Delivery, Task } from './host'
 import type { CallRecord, StopReason, TurnRecord } from '../ledger/records'
 import { Transcript } from '../ledger/transcript'
-import { Waits } from './wait-clock'
-import type { Services } from '../services'
+import type { Delivery, Host, Task } from './host'
+import { ToolBudget } from './tool-budget'
+import { WaitClock } from './wait-clock'
 
 /** Made once, since `abort` would make one with a stack trace at the end of every turn. */
 const ENDED = new DOMException('This operation was aborted', 'AbortError')
 
 /** Who or what a turn is for. */
-export interface Occasion {
+export interface Cause {
   origin: TurnRecord['origin']
   /** Absent when no person asked. */
   caller?: Caller
@@ -26,12 +24,35 @@ export interface Occasion {
   task?: Task & { id: string }
 }
 
-export interface TurnOptions extends Occasion {
+export interface TurnOptions extends Cause {
   agent: Snapshot
   channel: Channel
   binding?: Binding['source']
   /** An operator's trial, which must not reach what the agent shares between real channels. */
   scratch?: boolean
+}
+
+/** All that a turn touches by itself. */
+export interface Outside {
+  ctx: Context
+  now(): number
+  say: Host['say']
+}
+
+/** Follows what people do during a turn, which can then wait for them and pass from one to the next. */
+export interface TurnListener {
+  /** Whether the turn is doing nothing but wait. */
+  readonly isWaiting: boolean
+  /** Whether it has waited long enough, and is to end without another step. */
+  readonly isOver: boolean
+  /** Something needs the turn to end. It may finish its work, but waits no more. */
+  release(): void
+  /** To be awaited before each step of the model. Gives a note for that step. */
+  beforeStep(): Promise<string | undefined>
+  /** Between steps, hands the turn over to the next member in line, if there is one. */
+  passOn(): boolean
+  /** What a tool's result is to end with. Each piece of news is given once. */
+  newsText(): Promise<string>
 }
 
 /** One piece of work by one agent in one channel: a turn of the model, or a chat command. */
@@ -50,24 +71,28 @@ export class Turn {
   /** All but the starter who have had a part in it. */
   readonly everJoined: Caller[] = []
   readonly toolBudget: ToolBudget
-  readonly waits = new Waits()
+  readonly waits = new WaitClock()
   readonly calls: CallRecord[] = []
   readonly transcript = new Transcript()
   tokens = NO_TOKENS
   stopReason?: StopReason
+  /** What the model has said, so that it does not say it again. */
+  readonly said = new Set<string>()
+  /** Set by a feature as the turn begins, if it is to stay open for people. */
+  listener?: TurnListener
 
   private readonly controller = new AbortController()
   private placeKey?: string
 
   constructor(
-    readonly services: Services,
+    private readonly outside: Outside,
     readonly options: TurnOptions,
   ) {
     this.agent = options.agent
     this.channel = options.channel
     this.caller = options.caller
     this.session = options.session
-    this.startedAt = services.now()
+    this.startedAt = outside.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
     this.transcript.hear(options)
   }
@@ -76,14 +101,14 @@ export class Turn {
     return this.controller.signal
   }
 
+  /** The time on the bot's clock, which a folder test replaces. */
+  now(): number {
+    return this.outside.now()
+  }
+
   /** The key of all that this agent keeps in this channel. */
   get place(): string {
     return (this.placeKey ??= storageKey(this.agent.name, channelKey(this.channel)))
-  }
-
-  /** What the agent may reach outside the sandbox. Not pinned: a withdrawal applies at once. */
-  granted(): Request[] {
-    return this.services.grants.granted(this.agent)
   }
 
   /** The caller with the least rights of all who joined, for code that checks rights itself. */
@@ -117,12 +142,12 @@ export class Turn {
   /** A text under `agentdir`, in the language of the chat. */
   i18n(key: string, params: object = {}): Element[] {
     const path = `agentdir.${key}`
-    return this.session?.i18n(path, params) ?? this.services.ctx.i18n.render([], [path], params)
+    return this.session?.i18n(path, params) ?? this.outside.ctx.i18n.render([], [path], params)
   }
 
   say(content: Element[]): Promise<Delivery> {
     this.transcript.post(content)
-    return this.services.say({
+    return this.outside.say({
       channel: this.channel,
       agent: this.agent.name,
       content,

@@ -1,16 +1,67 @@
+import type { Registry } from '../agents/registry'
+import type { Snapshot } from '../agents/snapshot'
+import type { Bindings } from '../bindings/bindings'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
+import type { Threads } from '../koishi/threads'
+import type { Ledger } from '../ledger/ledger'
 import type { StopReason, TurnRecord } from '../ledger/records'
-import type { Turn } from './turn'
+import { Seam } from '../util/seam'
+import type { Ending } from './host'
+import { type Cause, type Outside, Turn } from './turn'
 
-export type Ending = Pick<TurnRecord, 'outcome' | 'error' | 'delivery'>
+/** A message that was addressed to the agent. */
+export interface AddressedMessage {
+  text: string
+  /** Keeps its images, and gives their addresses. */
+  images?(): Promise<string[]>
+}
 
-/** The turns that are running. Each one leaves a record in the ledger. */
+/** How a feature takes part in turns. */
+export interface TurnHooks {
+  /** Adds `rules` to the agent's instructions, and lines to what the model is told holds for now. */
+  brief?(agent: Snapshot): { rules?: string; situation?: string[] }
+  /** The agent is to answer a message. `turn` is the one that it would start. */
+  heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
+  begin?(turn: Turn): void
+  /** A note for the model's next step. It is not kept in the history. */
+  note?(turn: Turn): Promise<string | undefined>
+}
+
+interface Parts extends Outside {
+  agents: Registry
+  bindings: Bindings
+  threads: Threads
+  ledger: Ledger
+}
+
+/** Makes turns, and follows those that are running. Each of these leaves a record in the ledger. */
 export class Turns {
+  readonly hooks = new Seam<TurnHooks>()
   private readonly running = new Set<Turn>()
-  /** Lets an agent's test follow the turns. */
-  onBegin?: (turn: Turn) => void
+  private readonly onChange: () => void
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(private readonly parts: Parts) {
+    // Fetched once, since a context makes a stack trace each time that it is asked for `emit`.
+    const emit = parts.ctx.emit.bind(parts.ctx)
+    this.onChange = () => emit('agentdir/changed', 'turns')
+  }
+
+  /**
+   * Nothing when no agent serves the channel. It counts as running once it is given to `begin`.
+   * `takenBy` names the agent that has the input already, and keeps it in spite of a rebind.
+   */
+  create(place: Channel, cause: Cause, takenBy?: string): Turn | undefined {
+    const { agents, bindings, threads } = this.parts
+    const channel = threads.withParent(place)
+    const bound = bindings.agentFor(channel)
+    const agent = bound && takenBy ? agents.get(takenBy)?.snapshot : bound
+    const binding = bindings.find(channel)?.source
+    return agent && new Turn(this.parts, { ...cause, agent, channel, binding })
+  }
+
+  async hear(turn: Turn, addressed?: AddressedMessage): Promise<void> {
+    for (const hooks of this.hooks.all) await hooks.heard?.(turn, addressed)
+  }
 
   list(): Turn[] {
     return [...this.running]
@@ -18,8 +69,7 @@ export class Turns {
 
   begin(turn: Turn): Turn {
     this.running.add(turn)
-    turn.services.collaboration.attend(turn)
-    this.onBegin?.(turn)
+    for (const hooks of this.hooks.all) hooks.begin?.(turn)
     this.onChange()
     return turn
   }
@@ -28,7 +78,7 @@ export class Turns {
     if (!this.running.delete(turn)) return
     turn.end()
     this.onChange()
-    const { id, options, everJoined: joiners, calls, tokens, services } = turn
+    const { id, options, everJoined: joiners, calls, tokens } = turn
     const { attachments, ...said } = turn.transcript.close(id)
     const record: TurnRecord = {
       ...turn.heading(),
@@ -40,12 +90,12 @@ export class Turns {
       decision: options.decision,
       task: options.task?.name,
       joiners,
-      ms: services.now() - turn.startedAt,
+      ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
       calls,
       tokens,
     }
-    services.ledger.write(record, attachments)
+    this.parts.ledger.write(record, attachments)
   }
 
   /** False if no such turn is running. */

@@ -8,7 +8,7 @@ export interface Deadline {
 const RECHECK_MS = 100
 
 /** The time that a turn spends waiting for people and MCP servers, which its code is not charged. */
-export class Waits {
+export class WaitClock {
   private open = 0
   private since = 0
   private totalMs = 0

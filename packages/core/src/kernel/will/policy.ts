@@ -1,6 +1,6 @@
 import type { Will } from '@agentdir/directory'
+import { localTime } from '../util/time'
 import { containsWord } from './names'
-import { isQuiet } from './quiet-hours'
 import {
   findMember,
   FULL_WILLINGNESS,
@@ -14,6 +14,7 @@ import {
 
 export { INITIAL_STATE, noteReply, type WillState } from './state'
 
+const MINUTES_PER_HOUR = 60
 const MAX_BOT_STREAK = 3
 const MAX_GROUP_ROUNDS = 25
 const MAX_DIRECT_ROUNDS = 100
@@ -143,4 +144,13 @@ function isLoop({ senderId, busy, direct }: Heard, state: WillState, now: number
 /** A span of 0 is off, even when the clock has been set back. */
 function isWithin(spanMs: number, since: number | undefined, now: number): boolean {
   return since !== undefined && Math.max(0, now - since) < spanMs
+}
+
+/** Whether the zone's clocks show a time from `from` up to, but not including, `to`. */
+function isQuiet(hours: Will['quietHours'], timeZone: string, now: number): boolean {
+  if (!hours) return false
+  const { from, to } = hours
+  const { hour, minute } = localTime(timeZone, now)
+  const minutes = hour * MINUTES_PER_HOUR + minute
+  return from <= to ? minutes >= from && minutes < to : minutes >= from || minutes < to
 }

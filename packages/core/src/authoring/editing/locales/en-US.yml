@@ -1,5 +1,4 @@
 editing:
-  no-agent: There is no agent "{agent}".
   outside: '"{path}" is not a path inside the agent''s folder. Write it like skills/dice.md.'
   link-outside: '"{path}" is a link that leaves the agent''s folder, or leads to a hidden file.'
   hidden: '"{path}" cannot be edited here: names that start with a dot, and node_modules, are left alone.'
@@ -19,5 +18,4 @@ editing:
   full: The disk is full, so "{path}" was not written.
   failed: The file system refused "{path}" ({reason}).
   not-in-trash: That is no longer in the trash.
-  not-loaded: The agent "{agent}" does not load. Mend its files first.
   no-script: The agent "{agent}" has no script "{name}".

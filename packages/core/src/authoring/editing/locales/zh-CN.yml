@@ -1,5 +1,4 @@
 editing:
-  no-agent: 没有名为“{agent}”的智能体。
   outside: “{path}”不是智能体文件夹内的路径。请写成 skills/dice.md 这样的形式。
   link-outside: “{path}”是一个链接，指向智能体文件夹之外或隐藏文件。
   hidden: 不能在这里编辑“{path}”：以点开头的名称和 node_modules 不会被改动。
@@ -19,5 +18,4 @@ editing:
   full: 磁盘已满，“{path}”未能写入。
   failed: 文件系统拒绝了对“{path}”的操作（{reason}）。
   not-in-trash: 该项目已不在回收站中。
-  not-loaded: 智能体“{agent}”无法加载，请先修复它的文件。
   no-script: 智能体“{agent}”没有名为“{name}”的脚本。

@@ -15,6 +15,11 @@ testing:
   no-expectation: This test expects nothing, so it could never fail. Give a step an "expect".
   not-offered: 'The model has no tool "{tool}". It has: {known}.'
   no-script: 'There is no script "{name}". There are: {known}.'
+  no-event: 'agent.acl has no block events "{name}".'
+  event-elsewhere: 'The event "{name}" is limited to other channels. Add "test:group" to its "channels" to test it.'
+  member-joined: '{name} joined'
+  member-left: '{name} left'
+  poke: '{name} poked the bot'
   too-many-runs: This wait has more than {limit} scheduled runs. Make it shorter.
   not-started: The agent could not be started.
   unmet: '"{key}" is not met.'

@@ -15,6 +15,11 @@ testing:
   no-expectation: 这个测试没有任何预期，永远不会失败。请给某一步加上“expect”。
   not-offered: 模型没有工具“{tool}”。它有：{known}。
   no-script: 没有脚本“{name}”。现有：{known}。
+  no-event: 'agent.acl 里没有 events "{name}" 块。'
+  event-elsewhere: '事件“{name}”只在其他频道生效。要测试它，请在它的 channels 里加上 "test:group"。'
+  member-joined: '{name} 加入了'
+  member-left: '{name} 离开了'
+  poke: '{name} 戳了戳机器人'
   too-many-runs: 这段等待里的定时运行超过 {limit} 次，请缩短。
   not-started: 智能体未能启动。
   unmet: “{key}”不符合预期。

@@ -24,3 +24,7 @@ agentdir:
     late: '⏰ {text} (was due at {time})'
   log:
     reminder-missed: '{agent}: reminder {id} in {channel} could not be sent for a week, and was passed over.'
+
+_errors:
+  no-reminder: That reminder has been sent or cancelled.
+  unserved: The agent no longer serves that channel, or no longer has reminders.

@@ -24,3 +24,7 @@ agentdir:
     late: '⏰ {text}（原定 {time}）'
   log:
     reminder-missed: '{agent}：{channel} 中的提醒 {id} 一周内都无法发出，已跳过。'
+
+_errors:
+  no-reminder: 这条提醒已发出或已取消。
+  unserved: 智能体已不再服务该频道，或已不再启用提醒。

@@ -21,12 +21,7 @@ agentdir:
     paused: '{name} ({cron}): paused here'
     elsewhere: '{name} ({cron}): does not run here'
     last: '; last at {time}, {outcome}'
-    outcomes:
-      running: running
-      done: done
-      undelivered: undelivered
-      failed: failed
-      interrupted: interrupted
-      missed: missed
-  log:
-    schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
+
+_errors:
+  no-schedule: '"{agent}" has no schedule "{name}" that runs in that channel.'
+  busy: That schedule is already running in that channel.

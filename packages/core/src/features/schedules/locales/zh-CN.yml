@@ -21,12 +21,7 @@ agentdir:
     paused: '{name}（{cron}）：已在本频道暂停'
     elsewhere: '{name}（{cron}）：不在本频道执行'
     last: ；上次 {time}，{outcome}
-    outcomes:
-      running: 执行中
-      done: 已完成
-      undelivered: 未送达
-      failed: 失败
-      interrupted: 被中断
-      missed: 已错过
-  log:
-    schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
+
+_errors:
+  no-schedule: “{agent}”没有在该频道执行的定时任务“{name}”。
+  busy: 该定时任务正在这个频道执行。

@@ -1,0 +1,41 @@
+import { estimateTokens } from '@agentdir/kit'
+import { TOOL_SETS } from '../features'
+import { checkDirectory } from '../kernel/agents/check'
+import type { CheckResult, Snapshot } from '../kernel/agents/snapshot'
+import { type GrantRequest, requestsOf } from '../kernel/grants/requests'
+import { describeTools } from '../kernel/reply/briefing'
+
+/** A check, with what the agent asks for and costs. Both are absent when `agent` is. */
+export interface Inspection extends CheckResult {
+  requests?: GrantRequest[]
+  promptTokens?: PromptTokens
+}
+
+/** All that `agentdir check` reports. It needs no Koishi app. */
+export async function inspectDirectory(path: string): Promise<Inspection> {
+  const result = await checkDirectory(path)
+  const { agent } = result
+  if (!agent) return result
+  return { ...result, requests: requestsOf(agent), promptTokens: promptTokensOf(agent) }
+}
+
+/** Roughly what an agent adds to every request. */
+export interface PromptTokens {
+  instructions: number
+  /** By name: the description and schema of each tool that the model is offered. */
+  tools: Record<string, number>
+  total: number
+}
+
+/** Without what MCP servers and bridges add, which only a running bot knows. */
+export function promptTokensOf(agent: Snapshot): PromptTokens {
+  const modelTools = TOOL_SETS.flatMap(({ model = [] }) => model)
+  const view = { agent, innerTools: TOOL_SETS.flatMap(({ inner = [] }) => inner), sources: [] }
+  const tools: Record<string, number> = {}
+  for (const { name, description, schema: parameters } of describeTools(modelTools, view)) {
+    tools[name] = estimateTokens(JSON.stringify({ name, description, parameters }))
+  }
+  const instructions = estimateTokens(agent.instructions)
+  const total = Object.values(tools).reduce((sum, tokens) => sum + tokens, instructions)
+  return { instructions, tools, total }
+}

@@ -1,0 +1,45 @@
+import { MIB } from '@agentdir/kit'
+import type { Context } from 'koishi'
+import type { ToolSet } from '../../kernel/gate/toolbox'
+import type { Kernel } from '../../kernel/kernel'
+import { defineTexts } from '../../kernel/locales'
+import { DocumentsApi } from './api'
+import type { DocumentParts } from './channel-documents'
+import { registerDocumentCommands } from './commands'
+import { DocumentKinds } from './kinds'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+import { preparePublish } from './publish'
+import { registerStorageCommands } from './storage-commands'
+import { DocumentStore } from './store'
+import { document, readDocument } from './tool'
+
+export type { DocumentsApi }
+
+type Parts = Omit<DocumentParts, 'ctx' | 'store' | 'kinds' | 'collaboration'> &
+  Pick<Kernel, 'config' | 'now' | 'tools'>
+
+export const tools: ToolSet<DocumentParts> = {
+  model: [preparePublish],
+  inner: [readDocument, document],
+}
+
+/** Keeps what an agent and people work on together, with revisions, undo and publishing. */
+export function apply(
+  ctx: Context,
+  kernel: Parts,
+  { collaboration }: Pick<DocumentParts, 'collaboration'>,
+): DocumentsApi {
+  const { config, now, log } = kernel
+  const store = new DocumentStore(ctx, {
+    maxBytes: config.documents.maxMegabytes * MIB,
+    now,
+    onError: (error) => log.report('cannot remove old revisions', error),
+  })
+  const parts = { ...kernel, ctx, store, kinds: new DocumentKinds(), collaboration }
+  defineTexts(ctx, { enUS, zhCN })
+  kernel.tools.add(ctx, tools, parts)
+  registerDocumentCommands(ctx, parts)
+  registerStorageCommands(ctx, store)
+  return new DocumentsApi(ctx, parts)
+}

@@ -1,0 +1,63 @@
+import type { Context } from 'koishi'
+import type { ToolSet } from '../kernel/gate/toolbox'
+import type { Kernel } from '../kernel/kernel'
+import * as bridges from './bridges'
+import * as code from './code'
+import * as collaboration from './collaboration'
+import * as command from './command'
+import * as documents from './documents'
+import * as events from './events'
+import * as files from './files'
+import * as http from './http'
+import * as knowledge from './knowledge'
+import * as mcp from './mcp'
+import * as memory from './memory'
+import * as reminders from './reminders'
+import * as schedules from './schedules'
+import * as skills from './skills'
+import * as state from './state'
+
+/** A feature may use those before it. The model is given their tools in this order. */
+const FEATURES = {
+  skills,
+  code,
+  files,
+  knowledge,
+  http,
+  command,
+  bridges,
+  mcp,
+  state,
+  schedules,
+  reminders,
+  memory,
+  events,
+  collaboration,
+  documents,
+}
+
+/** What each feature offers to later ones, and to `ctx.agentdir`. */
+export type Features = {
+  [Name in keyof typeof FEATURES]: ReturnType<(typeof FEATURES)[Name]['apply']>
+}
+
+/** What a feature's `index.ts` exports. */
+interface Feature {
+  tools?: ToolSet<never>
+  apply: (ctx: Context, kernel: Kernel, earlier: Features) => unknown
+}
+
+/** The tools of every feature, to describe them without a running bot. */
+export const TOOL_SETS = Object.values<Feature>(FEATURES).flatMap(({ tools }) => tools ?? [])
+
+/** Loads each feature as a plugin of its own, so that Koishi undoes whatever it registers. */
+export function addFeatures(parent: Context, kernel: Kernel): Features {
+  const features = {} as Features
+  for (const [name, { apply }] of Object.entries<Feature>(FEATURES)) {
+    parent.plugin({
+      name: `agentdir/${name}`,
+      apply: (ctx) => void Object.assign(features, { [name]: apply(ctx, kernel, features) }),
+    })
+  }
+  return features
+}

@@ -1,0 +1,130 @@
+import { messageOf } from '@agentdir/kit'
+import { type Context, Time } from 'koishi'
+import pLimit from 'p-limit'
+import type { Registry } from '../agents/registry'
+import type { Snapshot } from '../agents/snapshot'
+import { toPost } from '../chat/post'
+import type { FileTree } from '../files/tree'
+import type { Gate } from '../gate/gate'
+import { scriptTool } from '../gate/script'
+import type { Channel } from '../koishi/channel'
+import type { Log } from '../koishi/log'
+import type { Ending } from '../turn/host'
+import type { Cause } from '../turn/turn'
+import type { Turns } from '../turn/turns'
+import { Seam } from '../util/seam'
+import { type Job, type RunEnd, RunStore, type Slot } from './store'
+
+const SWEEP_MS = 10 * Time.second
+
+interface Parts {
+  now(): number
+  lifetime: AbortSignal
+  log: Log
+  agents: Registry
+  turns: Turns
+  files: FileTree
+  gate: Gate
+}
+
+/** Runs each slot of each job once, whichever process gets to it first. */
+export class Runs {
+  readonly store: RunStore
+  /** Told of each run as it begins. */
+  readonly watchers = new Seam<(job: Job, end: Promise<RunEnd>) => void>()
+  /** Each says whether an agent has jobs of some kind. Only then does the table need looking after. */
+  readonly users = new Seam<(agent: Snapshot) => boolean>()
+  private readonly limit: ReturnType<typeof pLimit>
+
+  constructor(
+    ctx: Context,
+    concurrency: number,
+    private readonly parts: Parts,
+  ) {
+    this.store = new RunStore(ctx, parts.now)
+    this.limit = pLimit(concurrency)
+    ctx.on('dispose', () => {
+      this.limit.clearQueue()
+      this.store.close()
+    })
+  }
+
+  /** Keeps the table true to what is running, from now on. */
+  start(ctx: Context): void {
+    const { agents, log } = this.parts
+    const sweep = (): void => {
+      if (!this.users.all.some((hasJobs) => agents.snapshots().some(hasJobs))) return
+      this.store.sweep().catch((error) => log.report('cannot keep the runs', error))
+    }
+    sweep()
+    ctx.setInterval(sweep, SWEEP_MS)
+  }
+
+  /** Does the work if its slot is still free, and records what came of it. */
+  async once(job: Job, slot: Slot, work: () => Promise<Ending>): Promise<RunEnd | undefined> {
+    const { lifetime, log } = this.parts
+    const id = await this.store.claim(job, slot.slot, slot)
+    if (!id) return undefined
+    const running = Promise.resolve()
+      .then(work)
+      .then(toRunEnd, (error: unknown): RunEnd => ({ outcome: 'failed', detail: messageOf(error) }))
+    for (const watch of this.watchers.all) watch(job, running)
+    const end = await running
+    // The database may be gone. The next start finds the run without its owner, and records that.
+    if (lifetime.aborted) return { outcome: 'interrupted' }
+
+    await this.store.finish(id, end)
+    if (end.outcome !== 'done') {
+      const outcome = log.text(`schedule.outcomes.${end.outcome}`)
+      const { detail = '' } = end
+      log.warn('schedule', { ...job, channel: job.channel.channelId, outcome, detail })
+    }
+    return end
+  }
+
+  /** Holds work back while as many runs are under way as the operator allows. */
+  queue<T>(work: () => Promise<T>): Promise<T> {
+    return this.limit(work)
+  }
+
+  /** Runs a script and posts its result. One that declares its inputs gets only those of `offered`. */
+  async script(channel: Channel, cause: Cause, name?: string, offered = {}): Promise<Ending> {
+    const { turns, files, gate } = this.parts
+    const turn = turns.create(channel, cause)
+    const script = turn?.agent.scripts.find((candidate) => candidate.name === name)
+    if (!turn || !script) {
+      return { outcome: 'failed', error: `there is no script "${name}"`, delivery: 'silent' }
+    }
+
+    const inputs = Object.entries(offered).filter(
+      ([key]) => script.inputs?.some((input) => input.name === key) ?? true,
+    )
+    turns.begin(turn)
+    let ending: Ending
+    try {
+      const result = await gate.callFromPerson(turn, scriptTool(script), Object.fromEntries(inputs))
+      const content = await toPost(files, turn, result.metadata?.script_result)
+      ending = { outcome: 'done', ...(await turn.post(content)) }
+    } catch (error) {
+      const outcome = turn.signal.aborted ? 'aborted' : 'failed'
+      ending = { outcome, error: messageOf(error), delivery: 'silent' }
+    }
+    turns.finish(turn, ending)
+    return ending
+  }
+}
+
+function toRunEnd({ outcome, error, delivery }: Ending): RunEnd {
+  if (
+    outcome === 'aborted' ||
+    outcome === 'stopped' ||
+    outcome === 'paused' ||
+    outcome === 'muted'
+  ) {
+    return { outcome: 'interrupted' }
+  }
+  if (outcome !== 'done')
+    return { outcome: 'failed', detail: outcome === 'failed' ? error : outcome }
+  const arrived = delivery === 'delivered' || delivery === 'silent'
+  return arrived ? { outcome: 'done' } : { outcome: 'undelivered', detail: error }
+}

@@ -1,0 +1,127 @@
+import type { Holds } from '../bindings/holds'
+import type { Gate } from '../gate/gate'
+import type { OfferedTool, Toolbox } from '../gate/toolbox'
+import { tidyInput } from '../gate/validate'
+import type { Grants } from '../grants/grants'
+import type { Log } from '../koishi/log'
+import { SILENCE } from '../turn/host'
+import type { Turn } from '../turn/turn'
+import type { Turns } from '../turn/turns'
+import { brief, type Briefing } from './briefing'
+import type { TokenBudget } from './budget'
+import type { Decider } from './decider'
+
+/** What the model is given for one step, besides the briefing and the conversation. */
+export interface Step {
+  /** From features. They belong just before the latest message. */
+  notes: string[]
+  /** Set when the model is to stop calling tools. */
+  advice?: string
+}
+
+/** What the host knows of a turn as a step is due. */
+export interface Progress {
+  /** Whether the chat has had any of the model's words. */
+  hasSpoken: boolean
+  /** Whether a message could still reach the turn if it waited, and find steps left for it. */
+  mayWait: boolean
+}
+
+/** What the model gave in one step. */
+export interface Answer {
+  text: string
+  calls: { name: unknown; input: unknown }[]
+}
+
+interface Parts {
+  tools: Toolbox
+  gate: Gate
+  turns: Turns
+  grants: Grants
+  holds: Holds
+  budget: TokenBudget
+  decider: Decider
+  log: Log
+}
+
+/**
+ * Core's part in the model's loop. A host, or a folder test in its place, asks for `next` before
+ * each call of the model, and hands what comes back to `takeAnswer`.
+ */
+export class Steps {
+  private readonly briefings = new WeakMap<Turn, Briefing>()
+
+  constructor(private readonly parts: Parts) {}
+
+  /** It stays the same for the whole turn. */
+  briefingOf(turn: Turn): Briefing {
+    const briefing = this.briefings.get(turn) ?? brief(turn, this.parts)
+    this.briefings.set(turn, briefing)
+    return briefing
+  }
+
+  /** Nothing if there is to be no further step. */
+  async next(turn: Turn, { hasSpoken, mayWait }: Progress): Promise<Step | undefined> {
+    const { listener, toolBudget } = turn
+    const notes = [await listener?.beforeStep()]
+    if (!mayWait) listener?.release()
+    const verdict = await this.judge(turn, hasSpoken)
+    if (verdict === 'stop') return undefined
+
+    for (const hooks of this.parts.turns.hooks.all) notes.push(await hooks.note?.(turn))
+    const advice = verdict === 'answer' ? toolBudget.advice : undefined
+    return { notes: notes.flatMap((note) => note || []), advice }
+  }
+
+  /** Whether the answer's text may be sent. An empty text stands for one that the host never sends. */
+  takeAnswer(turn: Turn, { text, calls }: Answer): boolean {
+    const { said, toolBudget } = turn
+    if (calls.length > 0) toolBudget.countStepWithCalls()
+    if (!text) return true
+    // Where the host cannot abort a model call, a stopped turn's answer still arrives.
+    const isUnwanted = turn.stopReason !== undefined || said.has(text) || text === SILENCE
+
+    const step = JSON.stringify([text, calls])
+    if (calls.length > 0 && said.has(step)) turn.stop('repeated-send')
+    if (isUnwanted) return false
+
+    said.add(text).add(step)
+    this.noteSpeech(turn, text)
+    return true
+  }
+
+  /** Takes one of the model's calls to the gate. Nothing once the tool's feature has gone. */
+  call(
+    turn: Turn,
+    { name, gateName }: Pick<OfferedTool, 'name' | 'gateName'>,
+    input: unknown,
+  ): ReturnType<Gate['callFromModel']> | undefined {
+    const { tools, gate } = this.parts
+    const tool = gateName ? tools.findDirect(gateName) : tools.findForModel(name)
+    return tool && gate.callFromModel(turn, tool, gateName ? input : tidyInput(input))
+  }
+
+  /** The model's words are on their way to the chat. */
+  noteSpeech(turn: Turn, text: string): void {
+    turn.transcript.speak(text)
+    this.parts.decider.noteReply(turn)
+  }
+
+  /** Holds and budgets are checked here too, since events and other Wills start turns without ours. */
+  private async judge(turn: Turn, hasSpoken: boolean): Promise<'go on' | 'answer' | 'stop'> {
+    const { holds, budget, log } = this.parts
+    turn.stopReason ??= holds.on(turn.channel)?.kind
+    while (!turn.stopReason && (await budget.refuses(turn, { notify: true }))) {
+      // One member's cap must not leave the next one's request unserved.
+      if (!turn.listener?.passOn()) turn.stop('budget')
+    }
+    if (turn.stopReason) return 'stop'
+
+    const verdict = turn.toolBudget.nextStep()
+    if (verdict === 'go on' || verdict === 'answer') return verdict
+    turn.stop(verdict)
+    log.warn(verdict, { agent: turn.agent.name, channel: turn.channel.channelId })
+    if (turn.caller && !hasSpoken) await turn.say(turn.i18n('gave-up'))
+    return 'stop'
+  }
+}

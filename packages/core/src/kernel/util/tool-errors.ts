@@ -1,0 +1,9 @@
+/** A tool ran and failed. The message is for the model or the script: it gives the next step. */
+export class ToolError extends Error {
+  override name = 'ToolError'
+}
+
+/** The gate did not let a call through. In the sandbox this rejects, where a failure resolves. */
+export class Refusal extends Error {
+  override name = 'Refusal'
+}

@@ -1,0 +1,58 @@
+import type { AgentEntry, MessageInput, MessagePart } from '@agentdir/host-api'
+import { h } from 'koishi'
+import { decodeImage } from '../kernel/code/images'
+import { ToolError } from '../kernel/util/tool-errors'
+import { isRecord } from '../kernel/util/values'
+import type { HostChannel } from './host-channel'
+
+const ASSET = 'asset://'
+/** Stands for the address of an image that the host has not stored. */
+const NOT_KEPT = '(not kept)'
+
+/** The addresses at which the host's `read` finds a message's images later on. */
+export async function keepImages(here: HostChannel, input: MessageInput): Promise<string[]> {
+  if (here.runtime?.imagesOf) return here.runtime.imagesOf(input)
+  const sources = h.select(input.data.elements, 'img').map(({ attrs }) => String(attrs.src))
+  return Promise.all(sources.map((source) => keepImage(here, source)))
+}
+
+/** Links are left alone: fetching what strangers name is the host's business. */
+async function keepImage({ resources }: HostChannel, source: string): Promise<string> {
+  if (source.startsWith(ASSET)) return source
+  if (!source.startsWith('data:')) return NOT_KEPT
+  try {
+    return ASSET + (await resources.assets.put(decodeImage({ base64: source }).bytes))
+  } catch (error) {
+    if (error instanceof ToolError) return NOT_KEPT
+    throw error
+  }
+}
+
+/**
+ * Adds the news to a tool's result as it is stored. `afterToolCall` would miss calls that failed,
+ * were blocked or named no tool, and results that a tool reshapes.
+ */
+export async function withNews(here: HostChannel, entries: AgentEntry[]): Promise<AgentEntry[]> {
+  const index = entries.findLastIndex((it) => it.type === 'message' && it.data.role === 'tool')
+  const entry = entries[index]
+  if (entry?.type !== 'message' || entry.data.role !== 'tool') return entries
+  const { content } = entry.data
+  const result: unknown = content.at(-1)
+  if (typeof content === 'string' || !isRecord(result) || !isRecord(result.output)) return entries
+
+  const news = await here.listener?.newsText()
+  if (!news) return entries
+  const extended = { ...result, output: extend(result.output, news) } as unknown as MessagePart
+  return entries.with(index, {
+    ...entry,
+    data: { ...entry.data, content: content.with(-1, extended) },
+  })
+}
+
+function extend({ type, value }: Record<string, unknown>, text: string): object {
+  if (type === 'content' && Array.isArray(value)) {
+    return { type, value: [...value, { type: 'text', text }] }
+  }
+  const before = typeof value === 'string' ? value : (JSON.stringify(value) ?? '')
+  return { type: String(type).startsWith('error') ? 'error-text' : 'text', value: before + text }
+}
