@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module'
+import type GrayMatter from 'gray-matter'
 import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml'
 import type { Problem } from '../diagnostics'
 
@@ -25,6 +27,19 @@ const QUOTED_KEY = /^["'].*["']:(\s|$)/
 const COMMENT = /^(#|\s+# )/
 const BLOCK_SCALAR = /^[|>][+-]?$/
 const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'(.*)'|“([^“”]*)”)$/
+
+/** The fences were found and mended already. No text holds this one, so no field can end early. */
+const CLOSING = '\0'
+/** With options, gray-matter also keeps no copy of each file in its cache. */
+const MATTER_OPTIONS = {
+  delimiters: ['---', CLOSING] as [string, string],
+  engines: {
+    yaml: (text: string) => load(text, { schema: FAILSAFE_SCHEMA }) as object,
+    javascript(): never {
+      throw new Error('front matter is never run')
+    },
+  },
+}
 
 export function keyOf(line: string): string | undefined {
   const match = KEY.exec(line)
@@ -66,8 +81,9 @@ export function readFields(
 
 /** Undefined unless the lines are a valid YAML mapping. */
 function parseYaml(lines: readonly string[]): Map<string, unknown> | undefined {
+  const matter = createRequire(__filename)('gray-matter') as typeof GrayMatter
   try {
-    const data = load(lines.join('\n'), { schema: FAILSAFE_SCHEMA })
+    const { data } = matter(`---\n${lines.join('\n')}\n${CLOSING}`, MATTER_OPTIONS)
     const isMapping = typeof data === 'object' && data !== null && !Array.isArray(data)
     return isMapping ? new Map(Object.entries(data)) : undefined
   } catch (error) {
