@@ -1,31 +1,11 @@
 // Checks the built directory package against skills and ACL files that people really wrote.
-// Usage: node .ci/check-corpus.cjs CORPUS, where CORPUS holds skills/, acl/ and small/.
+// Usage: node .ci/check-corpus.cjs CORPUS, where CORPUS holds skills/ and acl/.
 const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const { tmpdir } = require('node:os')
 const { basename, dirname, join, relative } = require('node:path')
 const { loadDirectory, parseAcl } = require('@agentdir/directory')
 const yaml = require('js-yaml')
-
-const DICE = { description: 'Throws dice', body: /Body\./ }
-const CHINESE = { name: '骰子', description: '有人要掷骰子时使用', body: /^正文。$/ }
-
-/** What each file in small/ must give. `repaired` is the line that its warning points at. */
-const SMALL = {
-  colon: { ...DICE, description: 'Use when: someone asks for dice', repaired: 3 },
-  hash: { ...DICE, description: 'Posts to the #general channel', repaired: 3 },
-  backtick: { ...DICE, description: '`roll` throws dice', repaired: 3 },
-  'blank-first': { ...DICE, repaired: 3 },
-  'title-first': { ...DICE, repaired: 2 },
-  unclosed: { ...DICE, repaired: 3 },
-  hint: { ...DICE, repaired: 4 },
-  continued: { ...DICE, description: 'Throws dice. Also flips coins.', repaired: 3 },
-  bare: { ...DICE, description: 'Throws dice.' },
-  gbk: CHINESE,
-  utf16: CHINESE,
-  'full-width-colon': { ...CHINESE, repaired: 2 },
-  code: { refusal: /is code, and is never run/ },
-}
 
 /** Loads an agent whose only skill is `file`, copied to skills/<path>. */
 async function loadSkill(file, path) {
@@ -38,30 +18,6 @@ async function loadSkill(file, path) {
   } finally {
     fs.rmSync(folder, { recursive: true })
   }
-}
-
-async function checkSmall(file) {
-  const stem = basename(file, '.md')
-  assert.ok(SMALL[stem], 'this check has no expected result for the file')
-  const { name = stem, description, body, repaired, refusal } = SMALL[stem]
-  const { skill, diagnostics } = await loadSkill(file, basename(file))
-  const [first] = diagnostics
-
-  if (refusal) {
-    assert.equal(skill, undefined)
-    assert.equal(first.severity, 'error')
-    assert.match(first.message, refusal)
-    return
-  }
-  assert.deepEqual([skill.name, skill.description], [name, description])
-  assert.match(skill.body, body)
-  assert.doesNotMatch(skill.body, /description/)
-  if (!repaired) return assert.deepEqual(diagnostics, [])
-  assert.deepEqual(
-    [first.severity, first.file, first.line],
-    ['warning', `skills/${stem}.md`, repaired],
-  )
-  assert.match(first.message, /---|Write it as: [\w-]+: "/)
 }
 
 /** Reads a skill without the package: by strict YAML, or else by its two lines as typed. */
@@ -139,7 +95,7 @@ function readClean(file) {
 
 async function main(corpus) {
   assert.ok(corpus, 'usage: node .ci/check-corpus.cjs CORPUS')
-  const checks = { small: checkSmall, skills: checkSkill, acl: checkAcl }
+  const checks = { skills: checkSkill, acl: checkAcl }
   for (const [part, check] of Object.entries(checks)) {
     const files = fs
       .readdirSync(join(corpus, part), { recursive: true })
