@@ -1,4 +1,4 @@
-import { fill, isChinese } from '@agentdir/directory'
+import { isChinese, translator } from '@agentdir/kit'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
@@ -11,15 +11,11 @@ export const locale = inChinese ? 'zh-CN' : 'en-US'
 /** Koishi's `i18n.locales`, with that language first. */
 export const preferredLocales = inChinese ? ['zh-CN', 'en-US'] : ['en-US', 'zh-CN']
 
-const messages = inChinese ? zhCN : enUS
-
 export type MessageKey = `${string}.${string}`
 export type MessageParams = Record<string, string | number>
 
 /** The message `section.name`, with each `{param}` filled in. */
 export function text(key: MessageKey, params: MessageParams = {}): string {
   const [section = '', name = ''] = key.split('.')
-  const template = messages[section]?.[name]
-  if (typeof template !== 'string') throw new Error(`no message "${key}" in ${locale}`)
-  return fill(template, params)
+  return translator(enUS, zhCN, section)(locale, name, params)
 }

@@ -1,5 +1,6 @@
+import { isChinese, type Translate, translator } from '@agentdir/kit'
 import { enUS } from './locales/en-US'
-import { fill } from './template'
+import { zhCN } from './locales/zh-CN'
 
 export type Severity = 'error' | 'warning'
 export type CommonCode = keyof typeof enUS
@@ -36,7 +37,7 @@ export class ProblemError extends Error {
     readonly problem: Problem,
     readonly line?: number,
   ) {
-    super(sentencesOf(problem, enUS).join(' '))
+    super(explain(problem, 'en-US', translator(enUS, zhCN)))
   }
 }
 
@@ -86,15 +87,12 @@ export function asProblem(error: unknown): ProblemError {
   throw error
 }
 
-/** A problem's sentences, from a catalogue of one language. */
-export function sentencesOf(
-  problem: Problem<string>,
-  catalogue: Readonly<Record<string, string>>,
-): string[] {
-  const { code, params = {}, suggestion, keptPrevious, ignored } = problem
-  const sentences = [fill(catalogue[code] ?? code, params)]
-  if (suggestion) sentences.push(fill(catalogue['note.suggestion'] ?? '', { suggestion }))
-  if (keptPrevious) sentences.push(catalogue['note.kept-previous'] ?? '')
-  if (ignored) sentences.push(catalogue[`note.ignored-${ignored}`] ?? '')
-  return sentences
+/** A problem's message, followed by its notes. */
+export function explain(problem: Problem<string>, locale: string, translate: Translate): string {
+  const { code, params, suggestion, keptPrevious, ignored } = problem
+  const sentences = [translate(locale, code, params)]
+  if (suggestion) sentences.push(translate(locale, 'note.suggestion', { suggestion }))
+  if (keptPrevious) sentences.push(translate(locale, 'note.kept-previous'))
+  if (ignored) sentences.push(translate(locale, `note.ignored-${ignored}`))
+  return sentences.join(isChinese(locale) ? '' : ' ')
 }

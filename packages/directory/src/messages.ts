@@ -1,15 +1,9 @@
+import { translator, withoutControls } from '@agentdir/kit'
 import { type BlockCode, BLOCKS } from './blocks'
-import {
-  type CommonCode,
-  type Place,
-  type Problem,
-  sentencesOf,
-  type Severity,
-} from './diagnostics'
+import { type CommonCode, explain, type Place, type Problem, type Severity } from './diagnostics'
 import { enUS } from './locales/en-US'
 import { zhCN } from './locales/zh-CN'
 import type { Block } from './settings/block'
-import { isChinese, withoutControls } from './template'
 
 export type Code = CommonCode | BlockCode
 
@@ -28,6 +22,7 @@ export const MESSAGES = BLOCKS.reduce(
   }),
   { enUS, zhCN },
 )
+const translate = translator(MESSAGES.enUS, MESSAGES.zhCN)
 
 /** Makes a diagnostic. Also for those who run a directory's code, and so find more problems. */
 export function diagnose(
@@ -40,17 +35,13 @@ export function diagnose(
 
 /** The message in Chinese for any `zh` locale, and in English for all others. */
 export function localize(problem: Problem<Code>, locale: string): string {
-  return sentencesOf(problem, catalogueFor(locale)).join(isChinese(locale) ? '' : ' ')
+  return explain(problem, locale, translate)
 }
 
 /** One line: `file:line: severity: message`. */
 export function formatDiagnostic(diagnostic: Diagnostic, locale = 'en-US'): string {
   const { file, line, severity } = diagnostic
   const place = line === undefined ? file : `${file}:${line}`
-  const label = catalogueFor(locale)[`severity.${severity}`]
+  const label = translate(locale, `severity.${severity}`)
   return withoutControls(`${place}: ${label}: ${localize(diagnostic, locale)}`)
-}
-
-function catalogueFor(locale: string): typeof enUS {
-  return isChinese(locale) ? MESSAGES.zhCN : MESSAGES.enUS
 }

@@ -1,6 +1,8 @@
-import { fill, isChinese, withoutControls } from '../template'
+import { translator, withoutControls } from '@agentdir/kit'
 import { enUS } from './locales/en-US'
 import { zhCN } from './locales/zh-CN'
+
+const translate = translator(enUS, zhCN, 'notes')
 
 /** A fact about an import, in no language yet. Plain data that survives JSON. */
 export interface ImportNote {
@@ -19,9 +21,8 @@ export class ImportError extends Error {
 }
 
 /** One line, in Chinese for any `zh` locale and in English for all others. */
-export function localizeImportNote({ code, params = {} }: ImportNote, locale: string): string {
-  const { notes } = isChinese(locale) ? zhCN : enUS
-  return withoutControls(fill(notes[code], params))
+export function localizeImportNote({ code, params }: ImportNote, locale: string): string {
+  return withoutControls(translate(locale, code, params))
 }
 
 /** A note that names `items`, or no note if there are none. */

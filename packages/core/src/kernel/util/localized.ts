@@ -1,4 +1,4 @@
-import { fill, isChinese, withoutControls } from '@agentdir/directory'
+import { translator, withoutControls } from '@agentdir/kit'
 
 export type Params = Record<string, string | number>
 
@@ -7,19 +7,10 @@ export type Text = (locale: string, key: string, params?: Params) => string
 
 type Messages = Record<string, unknown>
 
-/**
- * Looks messages up in a `section` of `locales/*.yml`, such as `agentdir.limits`. Koishi's i18n
- * cannot give them, since the command line has no app.
- */
+/** The messages in a `section` of `locales/*.yml`, such as `agentdir.limits`, each on one line. */
 export function textFrom(enUS: Messages, zhCN: Messages, section: string): Text {
-  const [english, chinese] = [enUS, zhCN].map((file) =>
-    section.split('.').reduce((messages, name): Messages => Object(messages[name]), file),
-  )
-  return (locale, key, params = {}) => {
-    const template = (isChinese(locale) ? chinese : english)?.[key]
-    if (typeof template !== 'string') throw new Error(`no message "${key}" in ${locale}`)
-    return withoutControls(fill(template, params))
-  }
+  const translate = translator(enUS, zhCN, section)
+  return (locale, key, params) => withoutControls(translate(locale, key, params))
 }
 
 /** A refusal that the operator can act on. `code` tells which; `message` is in English. */
