@@ -8,6 +8,42 @@ import { tempFolder } from '../../../tests/support/files'
 const PERSONA = { 'instructions.md': 'You add.' }
 
 describe("an agent's tests", () => {
+  it('stage events, through a script or a prompt', async () => {
+    const steps = [
+      { event: 'member-joined', from: 'bob', expect: { calls: 'job', replies: 'Welcome, 小波' } },
+      { event: 'poke', model: [{ say: 'Ouch.' }], expect: { replies: 'Ouch' } },
+      { say: 'agentdir.mute 1h', from: 'boss' },
+      { event: 'member-joined', from: 'carol', expect: { silent: true } },
+      { event: 'member-left', expect: { silent: true } },
+    ]
+    const speakers = { bob: { name: '小波' }, boss: { role: 'admin' } }
+    const { tests } = await agentdir.testDirectory(
+      tempFolder({
+        ...PERSONA,
+        'agent.acl': `scripts "job" { path = "job.js"  allowed_tools = ["ls"] }
+          events "member-joined" { script = "job" }
+          events "poke" { prompt = "poke.md" }`,
+        'poke.md': 'Complain.',
+        'job.js': 'const run = (ctx, { members }) => `Welcome, ${members[0].name}`',
+        'tests/a.yml': JSON.stringify({ speakers, steps }),
+      }),
+    )
+    const [{ transcript, failure }] = tests[0].runs
+    assert.equal(failure.message, 'agent.acl has no block events "member-left".')
+    const notes = transcript.filter(({ kind }) => kind === 'note').map(({ text }) => text)
+    assert.deepEqual(notes, ['小波 joined', 'user poked the bot', 'carol joined'])
+  })
+
+  it('end a turn that repeats a failing call, as the bot does', async () => {
+    const call = { call: 'evalJsCode', input: { code: 'throw 1' } }
+    const expect = { calls: { tool: 'evalJsCode', fails: 1 }, replies: 'could not finish' }
+    const steps = [{ say: '@bot go', model: [call, call, call, { say: 'Done.' }], expect }]
+    const folder = tempFolder({ ...PERSONA, 'tests/a.yml': JSON.stringify({ steps }) })
+    const [{ transcript, failure }] = (await agentdir.testDirectory(folder)).tests[0].runs
+    assert.match(failure.message, /never ran/)
+    assert.match(transcript.at(-1).text, /could not finish/)
+  })
+
   it('are refused at the line of a mistake', async () => {
     const cases = [
       ['steps:\n  - say: hi', 1, /expects nothing/],
