@@ -38,8 +38,5 @@ module.exports = {
     // An import of types alone ties two files together as much as any other.
     tsPreCompilationDeps: true,
     skipAnalysisNotInRules: true,
-    exclude: [
-      '^packages/directory/', // REMOVE once its cycles are gone.
-    ],
   },
 }

@@ -206,8 +206,8 @@ describe('host: models', () => {
       [400, 'the request exceeds the available context size', 'overflow'],
       [400, 'The input token count (9) exceeds the maximum number of tokens allowed', 'overflow'],
       [500, 'image input is not supported', 'image'],
-      [429, 'token limit per minute reached', 'passing'],
-      [529, 'Overloaded', 'passing'],
+      [429, 'token limit per minute reached', 'transient'],
+      [529, 'Overloaded', 'transient'],
     ]) {
       const error = new APICallError({ message, statusCode, url: '', requestBodyValues: {} })
       assert.equal(diagnose(error, 'm').kind, kind, message)

@@ -107,7 +107,7 @@ export async function callModel(
       // Spread out, so that channels which failed together do not return together.
       const backoff = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 2)
       const wait = error.retryAfterMs ?? backoff
-      if (error.kind !== 'passing' || retries >= maxRetries || wait > MAX_RETRY_MS) throw error
+      if (error.kind !== 'transient' || retries >= maxRetries || wait > MAX_RETRY_MS) throw error
       logger.info('%s; trying again in %d ms', error.message, Math.round(wait))
       await sleep(wait, undefined, { signal })
     }

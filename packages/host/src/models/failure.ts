@@ -14,7 +14,7 @@ export type FailureKind =
   | 'image'
   | 'model'
   /** The same request may well succeed later. */
-  | 'passing'
+  | 'transient'
   /** This request will never succeed, though another may. */
   | 'rejected'
   | 'timeout'
@@ -35,7 +35,7 @@ const TOO_LONG =
   /context[_ ](?:length|window|size)|(?:prompt|input) is too long|too many tokens|input token count|(?:maximum|max) prompt length|token limit|range of input length|超长|上下文.{0,12}超/i
 const NO_IMAGES = /image|vision|multi-?modal|图片|图像/i
 const NO_MODEL = /model[_ ]not[_ ](?:found|exist)|model.{0,80}(?:not found|not exist)|模型不存在/i
-const PASSING = /overloaded|rate[_ ]limit|server[_ ]error|terminated|ECONNRESET|other side closed/i
+const TRANSIENT = /overloaded|rate[_ ]limit|server[_ ]error|terminated|ECONNRESET|other side closed/i
 
 /**
  * A model call that failed, with the cause in one line for the operator. It goes to logs and to
@@ -73,13 +73,13 @@ export class EmptyAnswerError extends Error {
 function kindOf(words: string, status = 0): FailureKind {
   if (status === 402 || NO_BALANCE.test(words)) return 'balance'
   if (status === 401 || BAD_KEY.test(words)) return 'key'
-  if (status === 408 || status === 429) return 'passing'
+  if (status === 408 || status === 429) return 'transient'
   if (status === 413 || TOO_LONG.test(words)) return 'overflow'
   if (NO_MODEL.test(words)) return 'model'
   if (NO_IMAGES.test(words) && status <= 500) return 'image'
   if (status === 404) return 'model'
   if (status === 400 || status === 415 || status === 422) return 'rejected'
-  return status >= 500 || (status < 400 && PASSING.test(words)) ? 'passing' : 'other'
+  return status >= 500 || (status < 400 && TRANSIENT.test(words)) ? 'transient' : 'other'
 }
 
 /** Retry-After is a number of seconds, or a date. */
@@ -97,7 +97,7 @@ function examine(thrown: unknown): Findings {
   if (!APICallError.isInstance(thrown)) return { kind: kindOf(message), message }
 
   const { statusCode, url, responseBody = '', responseHeaders } = thrown
-  if (!statusCode) return { kind: 'passing', message: `no answer from ${url}: ${message}` }
+  if (!statusCode) return { kind: 'transient', message: `no answer from ${url}: ${message}` }
   const detail = cause instanceof Error ? `${message} (${cause.message})` : message
   return {
     kind: kindOf(`${detail} ${responseBody}`, statusCode),

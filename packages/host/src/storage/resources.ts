@@ -6,8 +6,7 @@ import { toError } from '../errors'
 import { identityOf } from '../scope'
 import { safeName } from './names'
 import { Quota } from './quota'
-import { ResourceError } from './resource-error'
-import { artifactStore, assetStore, type Downloads, downloadStore } from './stores'
+import { artifactStore, assetStore, type Downloads, downloadStore, ResourceError } from './stores'
 
 const MAX_BYTES = 5 * 1024 * 1024
 const READ_TIMEOUT_MS = 30_000

@@ -5,7 +5,6 @@ import { join } from 'node:path'
 import type { ChannelResources, Resource } from '@agentdir/host-api'
 import { hasCode, isHeldOpen, replaceFile } from '@agentdir/kit'
 import type { Quota } from './quota'
-import { ResourceError } from './resource-error'
 
 /** Matches an address in either store. */
 export const STORED_FILE = /^(?:asset|artifact):\/\//
@@ -17,6 +16,28 @@ const FAILURE_FORMAT = 1
 const ASSET_ID = /^[0-9a-f]{32}$/
 const TOOL_NAME = /^[\w-]+$/
 const ARTIFACT_URI = /^artifact:\/\/[\w-]+\/([0-9a-f-]{36})$/
+
+type ErrorCode =
+  | 'invalid_resource_uri'
+  | 'resource_unavailable'
+  | 'resource_not_found'
+  | 'resource_too_large'
+  | 'resource_read_aborted'
+  | 'resource_read_failed'
+  | 'timeout'
+
+/** Why a resource could not be opened. The codes are YesImBot's; the message is for the model. */
+export class ResourceError extends Error {
+  override name = 'ResourceError'
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options)
+  }
+}
 
 function save(quota: Quota, path: string, content: Uint8Array | string): Promise<void> {
   return quota.admit(Buffer.byteLength(content), () =>
@@ -103,3 +124,4 @@ export function artifactStore(channelFolder: string, quota: Quota): ChannelResou
     clear: () => rm(pathOf(), { recursive: true, force: true }),
   }
 }
+
