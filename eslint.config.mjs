@@ -94,6 +94,8 @@ export default defineConfig(
     ['packages/core/src/yesimbot/**'],
   ),
   layer('packages/cli/src/**', []),
+  // The console knows core only by its service.
+  layer('packages/console/src/**', [...LIBRARIES, 'koishi-plugin-agentdir-*']),
   // These have only what a third party has.
-  layer('{external/*,packages/console}/src/**', [KIT, ...LIBRARIES, 'koishi-plugin-agentdir-*']),
+  layer('external/*/src/**', [KIT, ...LIBRARIES, 'koishi-plugin-agentdir-*']),
 )

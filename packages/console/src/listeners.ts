@@ -1,3 +1,4 @@
+import { messageOf } from '@agentdir/kit'
 import type { Client } from '@koishijs/plugin-console'
 import type { Context } from 'koishi'
 import type { Caller } from 'koishi-plugin-agentdir'
@@ -42,8 +43,7 @@ function checkArguments(name: string, { schemas }: Call, args: unknown[]): unkno
     try {
       return schema(args[index] as never)
     } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error)
-      throw new Refusal('bad-argument', { name, position: index + 1, reason })
+      throw new Refusal('bad-argument', { name, position: index + 1, reason: messageOf(error) })
     }
   })
 }
@@ -59,7 +59,7 @@ async function answer(ctx: Context, locale: Locale, run: () => unknown): Promise
   } catch (error) {
     if (isLocalized(error)) return { error: error.localize(locale) }
     ctx.logger.warn(error)
-    return { error: error instanceof Error ? error.message : String(error) }
+    return { error: messageOf(error) }
   }
 }
 

@@ -1,9 +1,9 @@
-import { interpolate } from 'koishi'
+import { translator } from '@agentdir/kit'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import type { Locale } from './protocol'
 
-const MESSAGES = { 'en-US': enUS.errors, 'zh-CN': zhCN.errors }
+// Koishi's i18n gives only the bot's languages, and the page may be in another.
+const translate = translator(enUS, zhCN, 'errors')
 
 /** Like core's refusals, it reaches the page in the page's language. */
 export class Refusal extends Error {
@@ -14,7 +14,7 @@ export class Refusal extends Error {
     super(code)
   }
 
-  localize(locale: Locale): string {
-    return interpolate(String(MESSAGES[locale]?.[this.code]), this.params)
+  localize(locale: string): string {
+    return translate(locale, this.code, this.params)
   }
 }

@@ -1,6 +1,6 @@
 _config:
   allowWithoutLogin: 未启用 auth 插件时仍提供页面。届时任何能访问控制台的人都能查看全部聊天记录，并在本机运行任意代码。
 errors:
-  bad-argument: '“{{ name }}”的第 {{ position }} 个参数无效：{{ reason }}'
+  bad-argument: '“{name}”的第 {position} 个参数无效：{reason}'
   no-agent: 没有这个智能体，它可能已被改名或删除。
   no-run: 这次运行已经结束，或机器人在此期间重载过。请重新运行。
