@@ -35,7 +35,8 @@ const TOO_LONG =
   /context[_ ](?:length|window|size)|(?:prompt|input) is too long|too many tokens|input token count|(?:maximum|max) prompt length|token limit|range of input length|超长|上下文.{0,12}超/i
 const NO_IMAGES = /image|vision|multi-?modal|图片|图像/i
 const NO_MODEL = /model[_ ]not[_ ](?:found|exist)|model.{0,80}(?:not found|not exist)|模型不存在/i
-const TRANSIENT = /overloaded|rate[_ ]limit|server[_ ]error|terminated|ECONNRESET|other side closed/i
+const TRANSIENT =
+  /overloaded|rate[_ ]limit|server[_ ]error|terminated|ECONNRESET|other side closed/i
 
 /**
  * A model call that failed, with the cause in one line for the operator. It goes to logs and to

@@ -124,4 +124,3 @@ export function artifactStore(channelFolder: string, quota: Quota): ChannelResou
     clear: () => rm(pathOf(), { recursive: true, force: true }),
   }
 }
-
