@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { gzipSync } from 'node:zlib'
-import { decodeText } from '@agentdir/directory'
+import { decodeText, importAgent } from '@agentdir/directory'
 import { assertRefused, load } from './support'
 
 const utf16le = (text: string) => Buffer.from(text, 'utf16le')
@@ -25,10 +25,11 @@ describe('decodeText', () => {
     for (const text of texts) assert.equal(decodeText(Buffer.from(text)), text)
   })
 
-  it('refuses UTF-16 without a mark, and the loader says how to save it', async () => {
+  it('refuses UTF-16 without a mark, and says how to save it', async () => {
     for (const bytes of [utf16le('Be kind.'), utf16le('你是猫娘。\n').swap16()]) {
       assertRefused(await load({ 'instructions.md': bytes }), /UTF-16 without.*Save it.*UTF-8/)
     }
+    assert.throws(() => importAgent(utf16le('{"name":"a"}'), 'a.json'), /save it.*UTF-8/)
   })
 
   it('reads Windows-1252', () => {

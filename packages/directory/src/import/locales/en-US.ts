@@ -1,7 +1,7 @@
 export const enUS = {
   notes: {
     'error.unknown':
-      '{file} is not a character card (PNG or JSON), a ChatLuna preset (YAML) or an AstrBot persona (JSON).',
+      '{file} is not a character card (PNG or JSON), a ChatLuna preset (YAML) or an AstrBot persona (JSON). If it is one, save it with the encoding UTF-8.',
     'error.syntax': '{file} is not valid {language}: {reason}',
     'error.no-card':
       '{file} is a picture with no character card in it. Chat apps and image editors remove the card, so get the original file.',

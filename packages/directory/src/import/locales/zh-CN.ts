@@ -3,7 +3,7 @@ import type { enUS } from './en-US'
 export const zhCN: typeof enUS = {
   notes: {
     'error.unknown':
-      '{file} 不是角色卡（PNG 或 JSON）、ChatLuna 预设（YAML）或 AstrBot 人格（JSON）。',
+      '{file} 不是角色卡（PNG 或 JSON）、ChatLuna 预设（YAML）或 AstrBot 人格（JSON）。如果它确实是，请另存为 UTF-8 编码。',
     'error.syntax': '{file} 不是有效的 {language}：{reason}',
     'error.no-card':
       '{file} 只是图片，里面没有角色卡。聊天软件和修图软件会去掉角色卡数据，请使用原始文件。',
