@@ -6,10 +6,10 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { build } from 'esbuild'
 import fc from 'fast-check'
-import { historyFiles, historyText } from './support'
-import { afterTest } from '../../../tests/support/cleanup'
-import { tempFolder } from '../../../tests/support/files'
-import { callTool, startModel, textsOf } from '../../../tests/support/model'
+import { historyFiles, historyText } from '../../packages/host/tests/support'
+import { afterTest } from '../support/cleanup'
+import { tempFolder } from '../support/files'
+import { callTool, startModel, textsOf } from '../support/model'
 
 const KILLS = 200
 const LANES = 2
@@ -19,7 +19,7 @@ const TEAR_EVERY = 10
 
 /** One file starts much faster. It is below the workspace, so that it finds the other packages. */
 async function compileBot() {
-  const folder = join(__dirname, '../../../node_modules/.cache', `kills-${process.pid}`)
+  const folder = join(__dirname, '../../node_modules/.cache', `kills-${process.pid}`)
   const outfile = join(folder, 'bot.cjs')
   mkdirSync(folder, { recursive: true })
   afterTest(() => rmSync(folder, { recursive: true }))

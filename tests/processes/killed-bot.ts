@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs'
 import { App, Logger } from 'koishi'
 import * as host from 'koishi-plugin-agentdir-host'
-import { TestBot } from '../../../tests/support/bot'
+import { TestBot } from '../support/bot'
 
 const { baseDir, baseURL, journal } = JSON.parse(process.argv[2])
 const note = (line) => appendFileSync(journal, `${line}\n`)
