@@ -11,10 +11,14 @@ export interface SettingsOf<Value> {
   delete(key: string): Promise<void>
 }
 
+/** Each has one owner, which opens it. */
+type SettingKind =
+  'binding' | 'grant' | 'variable' | 'mute' | 'pause' | 'schedule' | 'schedule-pause'
+
 interface SettingRow {
   /** A hash of kind and key, because MySQL would compare those without regard to case. */
   id: string
-  kind: string
+  kind: SettingKind
   key: string
   /** JSON. */
   value: string
@@ -41,7 +45,7 @@ export class Settings {
   }
 
   /** Opens a kind for its one owner. Any change to it calls `onChange`, and then announces `topic`. */
-  open<Value>(kind: string, topic: Topic, onChange?: () => void): SettingsOf<Value> {
+  open<Value>(kind: SettingKind, topic: Topic, onChange?: () => void): SettingsOf<Value> {
     const { ctx } = this
     this.followers.set(kind, () => {
       onChange?.()
