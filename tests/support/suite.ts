@@ -2,7 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ForkScope } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
+import * as ownHost from 'koishi-plugin-agentdir-host'
 import { type Host, OWN } from '../conformance/hosts'
+import { resultsOf, type StandIn } from '../providers'
 import { startApp } from './app'
 import type { Incoming, TestBot } from './bot'
 import { takeCleanup } from './cleanup'
@@ -14,7 +16,7 @@ import { until } from './wait'
 export const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
-export interface SuiteOptions {
+export interface SuiteOptions<M extends Model | StandIn = Model> {
   /** The agents' folders by name. One without instructions gets some. */
   agents?: Record<string, Files>
   /** Core's configuration. By default the first agent serves everywhere. */
@@ -22,6 +24,10 @@ export interface SuiteOptions {
   /** Koishi's own configuration. */
   koishi?: object
   host?: Host
+  /** A strict stand-in for our own host to call, in place of the lenient model. */
+  provider?: M & StandIn
+  /** Our own host's settings, over those that name `provider`. */
+  hostConfig?: object
   imageInput?: boolean
   baseDir?: string
   platform?: string
@@ -42,7 +48,7 @@ export function scriptAgent(source: string, tools = ['state'], attributes = '') 
 }
 
 /** Ways to talk to the bot, as `userId` unless `from` names another. */
-function chatAs(userId: string, bot: TestBot, model: Model) {
+function chatAs(userId: string, bot: TestBot, model: Model | StandIn) {
   /** Sends a message, direct unless it names a channel, and returns the texts sent back. */
   async function ask(content: string, from: Partial<Incoming> = {}) {
     const before = bot.sent.length
@@ -52,9 +58,12 @@ function chatAs(userId: string, bot: TestBot, model: Model) {
 
   /** Has the model call one tool in a turn of its own, and returns what the model got back. */
   async function use(tool: string, input: unknown, from: Partial<Incoming> = {}) {
-    model.script(callTool(tool, input), 'Done.')
+    if ('provider' in model) model.script({ calls: [{ name: tool, input }] }, 'Done.')
+    else model.script(callTool(tool, input), 'Done.')
     await ask('<at id="bot"/> go', from)
-    return textsOf(model.requests.at(-1)!, 'tool').at(-1)!
+    return 'provider' in model
+      ? resultsOf(model.requests.at(-1)!).at(-1)!.text
+      : textsOf(model.requests.at(-1)!, 'tool').at(-1)!
   }
 
   return {
@@ -67,7 +76,7 @@ function chatAs(userId: string, bot: TestBot, model: Model) {
 }
 
 /** Koishi with core, a host and a scripted model. */
-export async function startSuite(options: SuiteOptions) {
+export async function startSuite<M extends Model | StandIn = Model>(options: SuiteOptions<M>) {
   const { agents = {}, baseDir = tempFolder(), platform, host = OWN, imageInput = true } = options
   const root = join(baseDir, 'agents')
   for (const [name, files] of Object.entries(agents)) {
@@ -75,14 +84,25 @@ export async function startSuite(options: SuiteOptions) {
     writeFiles(join(root, name), { ...persona, ...files })
   }
 
-  const model = await startModel(host)
+  const { provider, hostConfig } = options
+  const model = (provider ?? (await startModel(host))) as M
   const bindings = Object.keys(agents)
     .slice(0, 1)
     .map((agent) => ({ agent }))
   let fork!: ForkScope
   const running = await startApp(
     (app) => {
-      host.load(app, { baseURL: model.baseURL, imageInput })
+      if (provider) {
+        const { chatModel } = provider
+        app.plugin(ownHost, {
+          providers: [provider.provider],
+          chatModel,
+          imageInput,
+          ...hostConfig,
+        })
+      } else {
+        host.load(app, { baseURL: model.baseURL, imageInput })
+      }
       fork = app.plugin(core, { bindings, rateLimit: { messages: 1000 }, ...options.config })
       options.load?.(app)
     },
@@ -130,7 +150,7 @@ export async function startSuite(options: SuiteOptions) {
  * or workspace yet. It is for tests that change nothing beyond their own chat.
  */
 export function shareSuite(options: SuiteOptions) {
-  let suite: Awaited<ReturnType<typeof startSuite>>
+  let suite: Awaited<ReturnType<typeof startSuite<Model>>>
   let stop: () => Promise<void>
   let members = 0
   before(async () => {
