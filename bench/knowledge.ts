@@ -12,11 +12,9 @@ const DOCUMENTS = 3000
 const QUERIES = 1000
 const MIB = 1024 * 1024
 
-const knowledge = new Knowledge({
-  onError(error) {
-    console.error(error)
-    process.exitCode = 1
-  },
+const knowledge = new Knowledge((error) => {
+  console.error(error)
+  process.exitCode = 1
 })
 
 async function createAgent(path: string, documents: [string, string][]): Promise<Agent> {

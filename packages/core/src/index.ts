@@ -2,7 +2,15 @@ export type * from './authoring/editing/api'
 export { inspectDirectory, type Inspection, type PromptTokens } from './authoring/inspect'
 export type * from './authoring/overview/ledger'
 export type * from './authoring/overview/status'
-export * from './authoring/replay'
+export {
+  type ChannelReplay,
+  describeReason,
+  type ReplayedMessage,
+  replayLedger,
+  type ReplayOptions,
+  type Tally,
+} from './authoring/replay/replay'
+export type { Verdict } from './authoring/replay/simulate'
 export { describeInstall, requestLine } from './authoring/sharing/describe'
 export { exportAgent, type Exported } from './authoring/sharing/export'
 export {

@@ -17,7 +17,7 @@ async function open(files: Files) {
   const folder = join(tempFolder(), 'helper')
   writeFiles(folder, { 'instructions.md': 'Keep the secret.', ...files })
   const errors = []
-  const knowledge = new Knowledge({ onError: (error) => errors.push(error.message) })
+  const knowledge = new Knowledge((error) => errors.push(error.message))
   const turn = { agent: undefined }
   const context = { turn, signal: new AbortController().signal }
   const reload = async () => {

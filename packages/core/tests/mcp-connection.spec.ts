@@ -6,7 +6,7 @@ import { afterTest } from '../../../tests/support/cleanup'
 import { until } from '../../../tests/support/wait'
 import { Connection } from '../src/features/mcp/connection'
 import { portableName, portableSchema } from '../src/features/mcp/portable'
-import { Session } from '../src/features/mcp/session'
+import { McpSession } from '../src/features/mcp/session'
 import { signatureOf } from '../src/features/mcp/signature'
 import { fixtureProgram } from './fixtures/mcp'
 import { createServer } from './fixtures/mcp-server.cjs'
@@ -15,7 +15,7 @@ function connect(server, idleMs?: number) {
   const world = { now: 0, warnings: [] }
   const services = {
     now: () => world.now,
-    loadClient: async () => ({ Session }),
+    loadClient: async () => ({ McpSession }),
     secret: () => 'hunter22',
     log: { warn: (_, { reason }) => world.warnings.push(reason), unexpected: assert.fail },
   }
@@ -113,8 +113,8 @@ describe('an MCP connection', () => {
     await call('grow')
     await call('grown')
     await connection.restart()
-    assert.ok(connection.catalogue.find('grown'))
-    await until(() => !connection.catalogue.find('grown'))
+    assert.ok(connection.toolList.find('grown'))
+    await until(() => !connection.toolList.find('grown'))
     assert.equal(connection.state, 'connected')
   })
 
@@ -141,7 +141,7 @@ describe('an MCP connection', () => {
     assert.equal(await call('wait', { ms: 100 }), 'waited')
     await until(() => program.alive().length === 0)
     assert.equal(connection.state, 'idle')
-    assert.ok(connection.catalogue.find('echo'))
+    assert.ok(connection.toolList.find('echo'))
     assert.equal(await call('count'), '1')
   })
 

@@ -5,8 +5,8 @@ import { inLanguage } from '../../kernel/agents/health'
 import type { Kernel } from '../../kernel/kernel'
 import { exists, isInside } from '../../kernel/util/files'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { contentOf, encode, type FileContent, readContent, replaceFile } from './content'
-import { EditError, explaining } from './messages'
+import { contentOf, encode, type FileContent, overwrite, readContent } from './content'
+import { explaining, refusal } from './messages'
 import { locate, locateContent, locateFree, locateNew } from './paths'
 import { Trash, type TrashItem } from './trash'
 import { type FileEntry, listTree, move } from './tree'
@@ -44,8 +44,7 @@ export class FilesApi {
   private readonly locks = new KeyedLock()
 
   constructor(private readonly kernel: Pick<Kernel, 'agents' | 'dataDir' | 'now'>) {
-    const { dataDir, now } = kernel
-    this.bin = new Trash(join(dataDir, 'trash'), now)
+    this.bin = new Trash(join(kernel.dataDir, 'trash'), kernel.now)
   }
 
   /** Also for an agent that has never loaded. Diagnostics are worded in `locale`. */
@@ -71,14 +70,14 @@ export class FilesApi {
       const location = await locateContent(folder, path)
       let content = await readContent(location, path)
       if (!content || content.revision !== options.revision) return { saved: false, content }
-      if (content.kind !== 'text') throw new EditError('not-editable', { path })
+      if (content.kind !== 'text') throw refusal('not-editable', { path })
 
       const bytes = encode(path, text, content)
       // Another encoding is a guess, so the bytes that were guessed at must not be lost.
       if (options.keepReplaced || !content.utf8) {
         await this.bin.put(location, { agent, path, reason: 'replaced' })
       }
-      const saved = await replaceFile(location, bytes, async () => {
+      const saved = await overwrite(location, bytes, async () => {
         content = await readContent(location, path)
         return content?.revision === options.revision
       })
@@ -109,7 +108,7 @@ export class FilesApi {
       const source = await locate(folder, from)
       await explaining(from, () => lstat(source))
       const target = await locateNew(folder, to, source)
-      if (isInside(source, dirname(target))) throw new EditError('into-itself', { path: from })
+      if (isInside(source, dirname(target))) throw refusal('into-itself', { path: from })
       await move(source, target)
     })
   }
@@ -148,9 +147,9 @@ export class FilesApi {
       )
     }
     return this.inOrder(agent, async () => {
-      if (await exists(join(agents.root, agent))) throw new EditError('exists', { path: agent })
+      if (await exists(join(agents.root, agent))) throw refusal('exists', { path: agent })
       const other = namesakeOf(join(agents.root, agent))
-      if (other) throw new EditError('other-case', { path: agent, other })
+      if (other) throw refusal('other-case', { path: agent, other })
       await this.bin.takeOut(item, join(agents.root, agent))
       await agents.scan()
       // The trash has changed even if the agent's arrival was noticed sooner.

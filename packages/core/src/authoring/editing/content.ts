@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
 import { access, constants, open, readFile, stat } from 'node:fs/promises'
 import { decodeText } from '@agentdir/directory'
-import { encodingOf, hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
-import { EditError } from './messages'
+import { encodingOf, hasCode, MIB, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
+import { refusal } from './messages'
 
 const MAX_MEBIBYTES = 2
-const MAX_BYTES = MAX_MEBIBYTES * 1024 * 1024
+const MAX_BYTES = MAX_MEBIBYTES * MIB
 const BYTE_ORDER_MARK = '\ufeff'
 
 /** A file as it was at one moment. */
@@ -31,7 +31,7 @@ export async function readContent(
 ): Promise<FileContent | undefined> {
   const info = await unlessMissing(stat(location))
   if (!info) return undefined
-  if (!info.isFile()) throw new EditError('not-a-file', { path })
+  if (!info.isFile()) throw refusal('not-a-file', { path })
   const { size, mtimeMs } = info
   if (size > MAX_BYTES) return { kind: 'too-large', size, revision: `${size}@${mtimeMs}` }
   return contentOf(await readFile(location))
@@ -51,13 +51,13 @@ export function contentOf(bytes: Buffer): FileContent {
 
 /** UTF-8, with the line ends and the byte order mark of the version `before`. */
 export function encode(path: string, text: unknown, before?: TextContent): Buffer {
-  if (typeof text !== 'string') throw new EditError('not-text', { path })
+  if (typeof text !== 'string') throw refusal('not-text', { path })
   const lines = before?.crlf ? text.replace(/\r?\n/g, '\r\n') : text
   const bytes = Buffer.from(before?.bom ? BYTE_ORDER_MARK + lines : lines)
   // Whatever is saved must open again.
-  if (bytes.length > MAX_BYTES) throw new EditError('too-large', { mebibytes: MAX_MEBIBYTES })
+  if (bytes.length > MAX_BYTES) throw refusal('too-large', { mebibytes: MAX_MEBIBYTES })
   if (text.includes('\0') || decodeText(bytes) === undefined) {
-    throw new EditError('not-text', { path })
+    throw refusal('not-text', { path })
   }
   return bytes
 }
@@ -66,7 +66,7 @@ export function encode(path: string, text: unknown, before?: TextContent): Buffe
  * Replaces a file by rename, so that neither a reader nor a crash meets half of it. `isStillWanted`
  * is asked at the last moment, after the slow part. Gives its answer.
  */
-export async function replaceFile(
+export async function overwrite(
   location: string,
   bytes: Buffer,
   isStillWanted: () => Promise<boolean>,

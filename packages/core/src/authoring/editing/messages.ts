@@ -1,15 +1,9 @@
-import { LocalizedError, type Params, textFrom } from '../../kernel/util/localized'
+import { refusalsIn } from '../../kernel/locales'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-const text = textFrom(enUS, zhCN, 'editing')
-
 /** Why a file was not read or changed, or code not tried. */
-export class EditError extends LocalizedError {
-  constructor(code: string, params?: Params) {
-    super(text, code, params)
-  }
-}
+export const refusal = refusalsIn({ enUS, zhCN })
 
 const REASONS: Record<string, string> = {
   ENOENT: 'missing',
@@ -29,6 +23,6 @@ export async function explaining<T>(path: string, work: () => Promise<T>): Promi
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error && 'code' in error)) throw error
     const reason = String(error.code)
-    throw new EditError(REASONS[reason] ?? 'failed', { path, reason })
+    throw refusal(REASONS[reason] ?? 'failed', { path, reason })
   }
 }

@@ -4,7 +4,7 @@ import { foldName, LIMITS } from '@agentdir/directory'
 import { unlessMissing } from '@agentdir/kit'
 import { CLUTTER } from '../../kernel/agents/folders'
 import { isInside, UNPORTABLE } from '../../kernel/util/files'
-import { EditError } from './messages'
+import { refusal } from './messages'
 
 // Throughout, `folder` is an agent's folder with links resolved, and `path` is within it, with `/`.
 
@@ -23,9 +23,9 @@ export async function locateContent(folder: string, path: string): Promise<strin
 /** Where a new entry goes, under a name that every system can hold. It may be `moving` there. */
 export async function locateNew(folder: string, path: string, moving?: string): Promise<string> {
   if (namesIn(path).length > LIMITS.folderDepth) {
-    throw new EditError('too-deep', { limit: LIMITS.folderDepth })
+    throw refusal('too-deep', { limit: LIMITS.folderDepth })
   }
-  if (UNPORTABLE.test(path)) throw new EditError('bad-name', { path })
+  if (UNPORTABLE.test(path)) throw refusal('bad-name', { path })
   return locateFree(folder, path, moving)
 }
 
@@ -38,25 +38,25 @@ export async function locateFree(folder: string, path: string, moving?: string):
     const siblings = (await unlessMissing(readdir(parent))) ?? []
     location = join(parent, name)
     if (siblings.includes(name)) {
-      if (index === names.length - 1) throw new EditError('exists', { path })
+      if (index === names.length - 1) throw refusal('exists', { path })
       continue
     }
     const other = siblings.find(
       (it) => foldName(it) === foldName(name) && join(parent, it) !== moving,
     )
-    if (other) throw new EditError('other-case', { path: name, other })
+    if (other) throw refusal('other-case', { path: name, other })
   }
   return location
 }
 
 function namesIn(path: unknown): string[] {
-  if (typeof path !== 'string') throw new EditError('outside', { path: String(path) })
+  if (typeof path !== 'string') throw refusal('outside', { path: String(path) })
   const names = path.split('/')
-  if (names.some((name) => /^\.{0,2}$|\0/.test(name))) throw new EditError('outside', { path })
-  if (names.some(isHidden)) throw new EditError('hidden', { path })
+  if (names.some((name) => /^\.{0,2}$|\0/.test(name))) throw refusal('outside', { path })
+  if (names.some(isHidden)) throw refusal('hidden', { path })
   // Elsewhere such a name is an ordinary one, and a file that has it must be able to get a better.
   if (process.platform === 'win32' && UNPORTABLE.test(path)) {
-    throw new EditError('bad-name', { path })
+    throw refusal('bad-name', { path })
   }
   return names
 }
@@ -65,7 +65,7 @@ function namesIn(path: unknown): string[] {
 async function follow(folder: string, location: string, path: string): Promise<string> {
   const real = (await unlessMissing(realpath(location))) ?? location
   if (isInside(folder, real) && !relative(folder, real).split(sep).some(isHidden)) return real
-  throw new EditError('link-outside', { path })
+  throw refusal('link-outside', { path })
 }
 
 /** Such as .env, which holds secrets, and .git, whose hooks would run. */

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { hasCode, unlessMissing } from '@agentdir/kit'
 import { Time } from 'koishi'
 import { exists } from '../../kernel/util/files'
-import { EditError } from './messages'
+import { refusal } from './messages'
 import { copy, move, sizeOf } from './tree'
 
 const FORMAT_VERSION = 1
@@ -42,7 +42,7 @@ export class Trash {
 
   async find(id: string): Promise<TrashItem> {
     const item = (await this.list()).find((candidate) => candidate.id === id)
-    if (!item) throw new EditError('not-in-trash')
+    if (!item) throw refusal('not-in-trash')
     return item
   }
 

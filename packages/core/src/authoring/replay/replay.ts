@@ -1,9 +1,12 @@
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
-import type { Ledger } from '../../kernel/ledger/ledger'
+import { Ledger } from '../../kernel/ledger/ledger'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import { kernelText } from '../../kernel/locales'
 import { promptTokensOf } from '../inspect'
 import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
+
+const reasonText = kernelText('agentdir.reasons')
 
 /** How long a turn is taken to last in a channel that has had none. */
 const GUESSED_TURN_MS = 5000
@@ -116,4 +119,30 @@ function tally(verdicts: Verdict[]): Omit<Tally, 'tokens'> {
 
 function sumOf<Field extends string>(items: Record<Field, number>[], field: Field): number {
   return items.reduce((sum, item) => sum + item[field], 0)
+}
+
+/** Replays from a ledger's folder, and changes nothing there. Its bot may be running. */
+export async function replayLedger(
+  folder: string,
+  agent: Snapshot,
+  options: ReplayOptions = {},
+): Promise<ChannelReplay[]> {
+  const errors: unknown[] = []
+  const ledger = new Ledger({
+    folder,
+    // What to remove is for the bot to decide.
+    keepDays: Infinity,
+    maxBytes: Infinity,
+    now: Date.now,
+    secrets: () => [],
+    onError: (error) => errors.push(error),
+  })
+  const channels = await replay(ledger, agent, options).finally(() => ledger.close())
+  if (errors.length > 0) throw errors[0]
+  return channels
+}
+
+/** A reason in the words of `agentdir.why`, for use without a Koishi app. */
+export function describeReason(reason: Verdict['reason'], locale: 'en-US' | 'zh-CN'): string {
+  return reasonText(locale, reason)
 }

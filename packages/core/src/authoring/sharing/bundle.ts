@@ -1,8 +1,17 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { type FolderFile, foldName, LIMITS } from '@agentdir/directory'
+import {
+  type Agent,
+  type Diagnostic,
+  type FolderFile,
+  foldName,
+  formatDiagnostic,
+  LIMITS,
+  loadDirectory,
+} from '@agentdir/directory'
 import { MIB } from '@agentdir/kit'
 import { UNPORTABLE } from '../../kernel/util/files'
+import { isHidden } from '../editing/paths'
 import { SharingError } from './messages'
 
 export const MAX_BYTES = 64 * MIB
@@ -11,8 +20,6 @@ const OWNER_MAY_RUN = 0o100
 
 /** What operating systems leave behind. Nobody misses it, so it is dropped without a word. */
 const LITTER = /(^|\/)(__MACOSX|\.DS_Store|\._[^/]*|thumbs\.db|desktop\.ini)$/i
-/** Such as .env and .git. A .git folder also holds hooks, which git would run. */
-const PRIVATE = /(^|\/)(\.[^/]*|node_modules)$/i
 
 /** Files in memory, so that what was checked is what gets written. */
 export interface Bundle {
@@ -34,7 +41,7 @@ export class Intake {
     for (const part of path.split('/')) {
       above = posix.join(above, part)
       if (LITTER.test(above)) return true
-      if (PRIVATE.test(above) || this.alsoPrivate?.test(above)) {
+      if (isHidden(part) || this.alsoPrivate?.test(above)) {
         this.leftOut.add(above)
         return true
       }
@@ -83,4 +90,20 @@ export async function readFolder(folder: string, alsoPrivate?: RegExp): Promise<
 
   await visit('')
   return { files, leftOut: [...intake.leftOut] }
+}
+
+/** Throws unless the folder loads without an error. Unlike `check`, it runs no builtin. */
+export async function validate(
+  folder: string,
+  { needsSkill = false } = {},
+): Promise<{ agent: Agent; warnings: readonly Diagnostic[] }> {
+  const { agent, diagnostics } = await loadDirectory(folder)
+  const hasErrors = diagnostics.some(({ severity }) => severity === 'error')
+  // The loader skips a bad skill with only a warning.
+  if (!agent || hasErrors || (needsSkill && agent.skills.length === 0)) {
+    throw new SharingError('invalid', {}, (locale) =>
+      diagnostics.map((diagnostic) => formatDiagnostic(diagnostic, locale)),
+    )
+  }
+  return { agent, warnings: diagnostics }
 }

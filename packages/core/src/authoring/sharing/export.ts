@@ -1,8 +1,8 @@
+import { decodeText, type FolderFile } from '@agentdir/directory'
+import { holdsKey, Secrets } from '@agentdir/kit'
 import { requestsOf, variablesOf } from '../../kernel/grants/requests'
-import { readFolder } from './bundle'
+import { readFolder, validate } from './bundle'
 import { SharingError } from './messages'
-import { findSecrets } from './secrets'
-import { validate } from './validate'
 import { writeZip } from './zip'
 
 /** Keys, what a running program writes, editors' copies of the settings, and earlier exports. */
@@ -43,4 +43,34 @@ export async function exportAgent(folder: string, secrets: string[] = []): Promi
 
   const paths = files.map(({ path }) => path).sort()
   return { name: agent.name, zip: writeZip(agent.name, files), files: paths, leftOut, variables }
+}
+
+/** A shorter value of a variable, such as `true` or a port, would be found everywhere. */
+const MIN_SECRET_LENGTH = 12
+
+const SETTINGS_FILE = /\.acl(\.txt)?$|^tools\/[^/]*\.md(\.txt)?$/i
+const NAME = '(authorization|token|secret|password|passwd|key|cookie)'
+
+/** Read as text, so that comments and blocks that the loader ignores count too. */
+const IN_SETTINGS = [
+  `${NAME}["']?\\s*[=:]\\s*["'][^"']`, // api_key = "…"
+  `^\\s*[\\w-]*${NAME}\\s*[=:]\\s*(?!env\\()\\w`, // API_KEY: …
+  `${NAME}=(?!env\\()\\w`, // ?key=… and --token=…
+  `--[\\w-]{0,40}${NAME}",\\s*"`, // "--token", "…"
+  '://[^\\s/:@]*:[^\\s/@]+@', // https://user:password@host
+].map((pattern) => new RegExp(pattern, 'i'))
+
+const ASSIGNED_KEY =
+  /(api[_-]?key|token|secret|password)["']?\s*[=:]\s*["'](?=[\w.-]{0,40}\d)[\w.-]{16}/i
+
+/** Each `file:line` that holds one of `values`, or what looks like a key or a password. */
+function findSecrets(files: FolderFile[], values: string[]): string[] {
+  const known = new Secrets(values, MIN_SECRET_LENGTH)
+  return files.flatMap(({ path, bytes }) => {
+    const patterns = SETTINGS_FILE.test(path) ? [...IN_SETTINGS, ASSIGNED_KEY] : [ASSIGNED_KEY]
+    const holdsSecret = (line: string): boolean =>
+      known.appearIn(line) || holdsKey(line) || patterns.some((pattern) => pattern.test(line))
+    const lines = decodeText(bytes)?.split('\n') ?? []
+    return lines.flatMap((line, index) => (holdsSecret(line) ? `${path}:${index + 1}` : []))
+  })
 }

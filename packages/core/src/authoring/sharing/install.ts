@@ -14,9 +14,9 @@ import { writeStamp } from '../../kernel/agents/stamp'
 import { type GrantRequest, requestsOf } from '../../kernel/grants/requests'
 import { isInside } from '../../kernel/util/files'
 import { move } from '../editing/tree'
+import { validate } from './bundle'
 import { SharingError } from './messages'
-import { type Item, pickItem, readSource, type Source } from './source'
-import { validate } from './validate'
+import { type Item, pickItem, readSource, type SourceFiles } from './source'
 
 /** Under the root, where a bot ignores whatever begins with a dot. */
 const BACKUPS = '.backups'
@@ -77,7 +77,7 @@ interface Draft extends Pick<
  * of its code runs. It appears whole or not at all: a refusal rejects with a SharingError.
  */
 export async function install(
-  source: string | Source,
+  source: string | SourceFiles,
   destination: Destination,
   options: InstallOptions = {},
 ): Promise<Installed> {

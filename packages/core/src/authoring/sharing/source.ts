@@ -25,14 +25,14 @@ export interface Upload {
 }
 
 /** A folder, file or repository, read into memory. */
-export interface Source extends Bundle {
+export interface SourceFiles extends Bundle {
   name: string
   /** What an import left out or changed. */
   dropped?: readonly ImportNote[]
 }
 
 /** One agent or skill, with paths relative to its own folder. */
-export interface Item extends Source {
+export interface Item extends SourceFiles {
   kind: 'agent' | 'skill'
 }
 
@@ -42,7 +42,7 @@ export interface SourceItem extends Pick<Item, 'kind' | 'name'> {
 }
 
 /** Reads a folder, a file or a repository. It rejects with a SharingError. */
-export function readSource(from: string | Upload): Promise<Source> {
+export function readSource(from: string | Upload): Promise<SourceFiles> {
   const location = typeof from === 'string' ? from : from.name
   const reading = typeof from === 'string' ? readLocation(from) : Promise.resolve(from).then(unpack)
   return reading.catch((error: unknown) => {
@@ -55,7 +55,7 @@ export function readSource(from: string | Upload): Promise<Source> {
 }
 
 /** The agent or skill in a source. `pick` chooses among several. */
-export function pickItem(source: Source, pick?: string): Item {
+export function pickItem(source: SourceFiles, pick?: string): Item {
   const items = findItems(source)
   // No two items have the same folder, but one's name can be the folder of another.
   const field = items.some(({ folder }) => folder === pick) ? 'folder' : 'name'
@@ -80,7 +80,7 @@ export function pickItem(source: Source, pick?: string): Item {
   }
 }
 
-async function readLocation(location: string): Promise<Source> {
+async function readLocation(location: string): Promise<SourceFiles> {
   if (isGitUrl(location)) {
     const name = posix.basename(location.replaceAll(':', '/').replace(/\/?\.git\/?$/, ''))
     return { name, ...readZip(await fetchRepository(location)) }
@@ -94,7 +94,7 @@ async function readLocation(location: string): Promise<Source> {
   return unpack({ name: path, bytes: await readFile(path) })
 }
 
-function unpack({ name: path, bytes }: Upload): Source {
+function unpack({ name: path, bytes }: Upload): SourceFiles {
   if (bytes.length > MAX_BYTES) throw tooLarge()
   if (isZip(bytes)) return { name: parse(path).name, ...readZip(bytes) }
   if (MARKDOWN.test(path)) {
@@ -109,7 +109,7 @@ function unpack({ name: path, bytes }: Upload): Source {
 }
 
 /** The folders that are an agent or a skill. What is inside one belongs to it. Throws if none is. */
-export function findItems(source: Source): SourceItem[] {
+export function findItems(source: SourceFiles): SourceItem[] {
   const kinds = new Map<string, Item['kind']>()
   // A skill may have a file named like an agent's instructions, so only agent.acl outranks SKILL.md.
   const foldersWith = (fits: (name: string) => boolean): string[] =>

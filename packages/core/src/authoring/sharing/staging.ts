@@ -8,7 +8,7 @@ import { MAX_BYTES } from './bundle'
 import { isGitUrl } from './git'
 import { install, type Installed, type InstallOptions } from './install'
 import { SharingError } from './messages'
-import { findItems, readSource, type Source, type SourceItem, type Upload } from './source'
+import { findItems, readSource, type SourceFiles, type SourceItem, type Upload } from './source'
 
 /** Each can take up `MAX_BYTES`. */
 const MAX_STAGED = 4
@@ -32,7 +32,7 @@ export interface InstallPreview extends Omit<Installed, 'requests' | 'warnings' 
 export class Staging {
   /** Of one source, packed or unpacked. */
   readonly limits = { bytes: MAX_BYTES, files: LIMITS.entries }
-  private readonly sources = new LRUCache<string, Promise<Source>>({
+  private readonly sources = new LRUCache<string, Promise<SourceFiles>>({
     max: MAX_STAGED,
     ttl: KEEP_MS,
     ttlAutopurge: true,
@@ -91,7 +91,7 @@ export class Staging {
     this.sources.delete(id)
   }
 
-  private sourceWith(id: string): Promise<Source> {
+  private sourceWith(id: string): Promise<SourceFiles> {
     const source = this.sources.get(id)
     if (!source) throw new SharingError('staged-gone')
     return source
@@ -101,7 +101,7 @@ export class Staging {
 /** Installs into a running bot. */
 export async function installAndLoad(
   { agents, bindings, grants }: Parts,
-  source: string | Source,
+  source: string | SourceFiles,
   options?: InstallOptions,
 ): Promise<Installed> {
   const destination = { root: agents.root, bound: [...bindings.names()], trusted: grants.trusted }

@@ -1,6 +1,6 @@
 import { escapeRegExp } from 'koishi'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
-import { isRecord } from '../../kernel/util/values'
+import { mapLeaves } from '../../kernel/util/values'
 import { BOT_ID } from './bot'
 
 /** A shorter id or name is more often a piece of something else. */
@@ -31,16 +31,10 @@ export class Aliases {
     const real = [...this.aliases.keys()].filter(({ length }) => length >= MIN_CHARS)
     const longestFirst = real.sort((a, b) => b.length - a.length).map(escapeRegExp)
     const pattern = new RegExp(`(?<![a-zA-Z0-9])(?:${longestFirst.join('|')})(?![a-zA-Z0-9])`, 'g')
-    const inText = (text: string): string =>
-      text.replace(pattern, (found) => this.aliases.get(found) ?? found)
-
-    function visit(item: unknown): unknown {
-      if (typeof item === 'string') return inText(item)
-      if (typeof item === 'number' && real.includes(String(item))) return inText(String(item))
-      if (Array.isArray(item)) return item.map(visit)
-      if (!isRecord(item)) return item
-      return Object.fromEntries(Object.entries(item).map(([key, it]) => [inText(key), visit(it)]))
-    }
-    return visit(value) as Value
+    return mapLeaves(value, (leaf) => {
+      const isId = typeof leaf === 'number' && real.includes(String(leaf))
+      if (typeof leaf !== 'string' && !isId) return leaf
+      return String(leaf).replace(pattern, (found) => this.aliases.get(found) ?? found)
+    })
   }
 }

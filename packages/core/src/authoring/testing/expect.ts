@@ -1,14 +1,7 @@
 import { head } from '@agentdir/kit'
 import type { CallRecord } from '../../kernel/ledger/records'
-import { isRecord } from '../../kernel/util/values'
-import {
-  type Expectations,
-  type ExpectedCall,
-  listOf,
-  Mistake,
-  type Patterns,
-  regexOf,
-} from './format'
+import { isRecord, listOf } from '../../kernel/util/values'
+import { type Expectations, type ExpectedCall, Mistake, type Patterns, regexOf } from './format'
 import { flatten, only, type Scene } from './recorder'
 import type { Texts } from './texts'
 

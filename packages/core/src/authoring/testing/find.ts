@@ -1,6 +1,5 @@
 import { readdir, realpath } from 'node:fs/promises'
 import { hasCode } from '@agentdir/kit'
-import { EditError } from '../editing/messages'
 import { isHidden, locateContent } from '../editing/paths'
 
 const TESTS_FOLDER = 'tests'
@@ -41,7 +40,7 @@ export async function findTests(agentFolder: string): Promise<string[]> {
 /** The loader's diagnostics name every such link. */
 function ifOutside(instead: string[]): (error: unknown) => string[] {
   return (error) => {
-    if (error instanceof EditError && error.code === 'link-outside') return instead
+    if (hasCode(error, 'link-outside')) return instead
     throw error
   }
 }

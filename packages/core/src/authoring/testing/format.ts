@@ -77,11 +77,6 @@ export class Mistake extends Error {
 
 export const STEP_KINDS = ['say', 'wait', 'event', 'run', 'eval'] as const
 
-export function listOf<T>(value: OneOrMore<T> | undefined): T[] {
-  if (value === undefined) return []
-  return Array.isArray(value) ? value : [value]
-}
-
 /** The regular expression that a pattern stands for, if it is written as one. */
 export function regexOf(pattern: Scalar): RegExp | undefined {
   const [, source, flags] = /^\/(.+)\/([imsu]*)$/s.exec(String(pattern)) ?? []

@@ -7,9 +7,9 @@ import { isAltered } from '../../kernel/ledger/serialize'
 import { refusal } from '../../kernel/ledger/texts'
 import { SILENCE } from '../../kernel/turn/host'
 import { formatTime } from '../../kernel/util/time'
-import { isRecord } from '../../kernel/util/values'
+import { isRecord, listOf } from '../../kernel/util/values'
 import type { Aliases } from './anonymize'
-import { type Conversation, type ExpectedCall, listOf, type ModelStep, type Step } from './format'
+import type { Conversation, ExpectedCall, ModelStep, Step } from './format'
 import { flatten } from './recorder'
 
 const MAX_EXPECTED_CHARS = 200

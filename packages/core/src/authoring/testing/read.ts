@@ -2,10 +2,10 @@ import { nextRun, parseDuration } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
 import { Time } from 'koishi'
+import { listOf } from '../../kernel/util/values'
 import {
   type Conversation,
   CONVERSATION_SCHEMA,
-  listOf,
   Mistake,
   regexOf,
   type Step,

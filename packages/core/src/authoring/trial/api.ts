@@ -6,7 +6,7 @@ import { inLanguage } from '../../kernel/agents/health'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { scriptTool } from '../../kernel/gate/script'
 import { withOwn } from '../../kernel/gate/toolbox'
-import { EditError } from '../editing/messages'
+import { refusal } from '../editing/messages'
 import { runTests, type TestReport } from '../testing/run'
 import type { Assemble } from '../testing/stage'
 import {
@@ -70,7 +70,7 @@ export class TrialApi {
   ): Promise<TrialResult> {
     const snapshot = await this.snapshotOf(agent)
     const script = snapshot.scripts.find((candidate) => candidate.name === name)
-    if (!script) throw new EditError('no-script', { agent, name })
+    if (!script) throw refusal('no-script', { agent, name })
     const call = { tool: scriptTool(script), input: inputs, isPosted: isPosted(snapshot, script) }
     return runTrial(this.ctx, this.kernel, { ...call, agent: snapshot }, options)
   }

@@ -34,13 +34,8 @@ export interface ListedRequest {
   images?: string[]
 }
 
-export function showWhole({
-  id,
-  memberId,
-  memberName,
-  text,
-  images,
-}: MemberRequest): ListedRequest {
+export function showWhole(request: MemberRequest): ListedRequest {
+  const { id, memberId, memberName, text, images } = request
   const author = { id: memberId, name: memberName }
   return { id, author, text, images: unlessEmpty(images) }
 }

@@ -27,15 +27,17 @@ export const waitForInput: ModelTool<{ cursor?: number }, Collaboration> = {
   async run({ cursor }, { turn }, collaboration) {
     const listener = collaboration.listenerOf(turn)
     if (!listener) throw new ToolError('nobody can reach this turn, so finish it without waiting')
-    if (!listener.waiting.enter()) throw new ToolError('you are waiting already; call this once')
+    const { waiting } = listener
+    if (waiting.isUnderWay) throw new ToolError('you are waiting already; call this once')
+    waiting.isUnderWay = true
     try {
       const outcome = await listen(turn, listener, cursor)
       listener.noteWaitEnded()
       // A message may have come while the news was being read.
-      listener.waiting.isOver = outcome === IDLE && !listener.hasUnread
+      waiting.isOver = outcome === IDLE && !listener.hasUnread
       return { output: JSON.stringify({ ...outcome, cursor: listener.cursor }), whole: true }
     } finally {
-      listener.waiting.leave()
+      waiting.isUnderWay = false
     }
   },
 }

@@ -15,16 +15,17 @@ declare module 'koishi' {
 export class Waiting {
   /** Set when the turn is to end without another step of the model. A message unsets it. */
   isOver = false
+  /** Where a step's calls run at once, a second wait can begin during the first. */
+  isUnderWay = false
 
   /** Ends the present sleep. */
-  private rouse?: () => void
-  private isEntered = false
+  private endSleep?: () => void
   private isReleased = false
   private count = 0
   /** Time-outs do not move it, so that listening on after each of them has an end. */
   private idleAt?: number
   /** Whether something has happened that no wait has looked at. */
-  private isStirred = false
+  private hasNews = false
 
   constructor(
     private readonly turn: Turn,
@@ -34,17 +35,7 @@ export class Waiting {
   }
 
   get isAsleep(): boolean {
-    return this.rouse !== undefined
-  }
-
-  /** False while another wait is under way, as it can be where a step's calls run at once. */
-  enter(): boolean {
-    if (this.isEntered) return false
-    return (this.isEntered = true)
-  }
-
-  leave(): void {
-    this.isEntered = false
+    return this.endSleep !== undefined
   }
 
   /** Counts a wait. False once there have been too many since the last message. */
@@ -64,8 +55,8 @@ export class Waiting {
   /** A person did something, so the idle time starts anew. */
   wake(): void {
     this.idleAt = undefined
-    this.isStirred = true
-    this.rouse?.()
+    this.hasNews = true
+    this.endSleep?.()
   }
 
   wakeForMessage(): void {
@@ -76,7 +67,7 @@ export class Waiting {
   /** Something needs the turn to end. It may finish its work, but waits no more. */
   release(): void {
     this.isReleased = true
-    this.rouse?.()
+    this.endSleep?.()
   }
 
   /** When a wait that begins now times out. */
@@ -87,10 +78,10 @@ export class Waiting {
   async sleep(deadline: number): Promise<'woken' | 'timed-out' | 'idle'> {
     const now = performance.now()
     const idleAt = (this.idleAt ??= now + (this.turn.agent.collaboration?.idleMs ?? 0))
-    if (!this.isStirred && !this.isReleased) await this.doze(Math.min(deadline, idleAt) - now)
+    if (!this.hasNews && !this.isReleased) await this.doze(Math.min(deadline, idleAt) - now)
 
-    if (this.isStirred) {
-      this.isStirred = false
+    if (this.hasNews) {
+      this.hasNews = false
       return 'woken'
     }
     return this.isReleased || idleAt <= deadline ? 'idle' : 'timed-out'
@@ -100,11 +91,11 @@ export class Waiting {
     return new Promise((resolve) => {
       const end = (): void => {
         clearTimeout(timer)
-        this.rouse = undefined
+        this.endSleep = undefined
         resolve()
       }
       const timer = setTimeout(end, ms)
-      this.rouse = end
+      this.endSleep = end
       this.onSleep()
     })
   }

@@ -1,8 +1,8 @@
 import { type Context, type Element, Service, type Session } from 'koishi'
 import { type BridgeCall, turnOf } from '../bridges'
-import { ChannelDocuments, type DocumentParts, type Move } from './channel-documents'
+import { ChannelDocuments, type DocumentParts } from './channel-documents'
 import { fileElement } from './kinds'
-import { actFor, changing, readFor } from './people'
+import { actFor, changing, type DocumentCall, moving, readFor } from './people'
 import type {
   AgentDocument,
   DocumentChange,
@@ -54,25 +54,25 @@ export class DocumentsApi {
 
   /** Creates or replaces the content as one step. The revision that it gives also names the step. */
   async change(where: DocumentPlace, change: DocumentChange): Promise<DocumentInfo> {
-    const run = (here: ChannelDocuments): Promise<DocumentInfo> => here.change(change)
-    return 'bot' in where
-      ? actFor(this.parts, where, changing('change', change, run))
-      : run(this.forBridge(where))
+    return this.acting(
+      where,
+      changing('change', change, (here) => here.change(change)),
+    )
   }
 
   /** Takes the last step back. After the first step's undo, `read` finds nothing. */
-  undo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
-    return this.moving(where, 'undo', guard)
+  async undo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.acting(where, moving('undo', guard))
   }
 
   /** Makes an undone step again, unless a change has followed the undo. */
-  redo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
-    return this.moving(where, 'redo', guard)
+  async redo(where: DocumentPlace, guard: DocumentGuard): Promise<DocumentInfo> {
+    return this.acting(where, moving('redo', guard))
   }
 
   /** Takes back for good the step that made this revision, if nothing has followed it. */
-  discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo> {
-    return this.moving(where, 'discard', step)
+  async discard(where: DocumentPlace, step: DocumentGuard): Promise<DocumentInfo> {
+    return this.acting(where, moving('discard', step))
   }
 
   /** The element that a platform's adapter uploads as a file. Nothing where it sends no files. */
@@ -87,15 +87,8 @@ export class DocumentsApi {
     return 'bot' in where ? readFor(this.parts, where, read) : read(this.forBridge(where))
   }
 
-  private async moving(
-    where: DocumentPlace,
-    move: Move,
-    guard: DocumentGuard,
-  ): Promise<DocumentInfo> {
-    const run = (here: ChannelDocuments): Promise<DocumentInfo> => here.move(move, guard)
-    return 'bot' in where
-      ? actFor(this.parts, where, changing(move, guard, run))
-      : run(this.forBridge(where))
+  private acting<T>(where: DocumentPlace, call: DocumentCall<T>): Promise<T> {
+    return 'bot' in where ? actFor(this.parts, where, call) : call.run(this.forBridge(where))
   }
 
   private forBridge(call: BridgeCall): ChannelDocuments {

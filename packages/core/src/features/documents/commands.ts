@@ -12,17 +12,17 @@ import type { ChannelDocuments, DocumentParts, Move } from './channel-documents'
 import { DocumentError } from './errors'
 import { isTextual, pictureOf } from './kinds'
 import { infoOf, requireEntry } from './listing'
-import { actFor, changing, readFor } from './people'
+import { actFor, changing, moving, readFor } from './people'
 import { chooseOffer, publishing } from './publish'
 import type { DocumentGuard, DocumentInfo } from './types'
 
 const MAX_SHOWN_CHARS = 1500
 
-type Answer = Promise<Element[]>
+type Reply = Promise<Element[]>
 
 /** `agentdir.document` with its subcommands, `.undo`, `.redo` and `.publish`. */
 export function registerDocumentCommands(ctx: Context, parts: DocumentParts): void {
-  async function respond(argv: Argv, answer: (session: Session) => Answer): Answer {
+  async function respond(argv: Argv, answer: (session: Session) => Reply): Reply {
     const session = sessionOf(argv)
     if (isFromBot(session)) return []
     const refusal = parts.pace.limit(session)
@@ -35,15 +35,14 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     }
   }
 
-  const look = (argv: Argv, view: (session: Session, here: ChannelDocuments) => Answer): Answer =>
+  const look = (argv: Argv, view: (session: Session, here: ChannelDocuments) => Reply): Reply =>
     respond(argv, (session) => readFor(parts, session, (here) => view(session, here)))
 
-  const move = (argv: Argv, action: Move, name?: string, revision?: number): Answer =>
+  const move = (argv: Argv, action: Move, name?: string, revision?: number): Reply =>
     respond(argv, async (session) => {
       const now = await readFor(parts, session, (here) => choose(here, name))
       const guard = { name: now.name, revision: revision ?? now.revision }
-      const call = changing(action, guard, (here) => here.move(action, guard))
-      return doneLine(session, await actFor(parts, session, call))
+      return doneLine(session, await actFor(parts, session, moving(action, guard)))
     })
 
   ctx
@@ -98,13 +97,13 @@ async function choose(here: ChannelDocuments, name: string | undefined): Promise
   return infoOf(entry)
 }
 
-async function list(session: Session, here: ChannelDocuments): Answer {
+async function list(session: Session, here: ChannelDocuments): Reply {
   const documents = await here.list()
   if (documents.length === 0) throw new DocumentError('none')
   return joinLines(documents.map((info) => infoLine(session, info)))
 }
 
-async function show(session: Session, here: ChannelDocuments, name: string): Answer {
+async function show(session: Session, here: ChannelDocuments, name: string): Reply {
   await choose(here, name)
   const found = await here.read(name)
   if (!found) throw new DocumentError('undone', { name })
@@ -118,7 +117,7 @@ async function show(session: Session, here: ChannelDocuments, name: string): Ans
   return joinLines([heading, [h.text(head(text, MAX_SHOWN_CHARS)), ...cut]])
 }
 
-async function history(session: Session, here: ChannelDocuments, name: string | undefined): Answer {
+async function history(session: Session, here: ChannelDocuments, name: string | undefined): Reply {
   const info = await choose(here, name)
   const lines = (await here.timeline(info.name)).map(({ revision, by, summary, undone }) =>
     session.i18n(undone ? '.undone' : '.step', { revision, who: by.name, summary: summary || '-' }),

@@ -24,7 +24,7 @@ export interface Entry extends Omit<DocumentInfo, 'size'> {
 }
 
 /** A revision that waits for a person to publish it. It keeps its content from being dropped. */
-export interface Offer extends Pick<DocumentInfo, 'name' | 'kind' | 'revision'> {
+export interface PublishOffer extends Pick<DocumentInfo, 'name' | 'kind' | 'revision'> {
   content: Content
   expiresAt: number
   /** Set while it is being posted. */
@@ -36,7 +36,7 @@ export interface Listing {
   format: number
   /** The last changed first. */
   entries: Entry[]
-  offers: Offer[]
+  offers: PublishOffer[]
   /** The highest revision of a deleted document, so that a namesake never repeats one. */
   retired: number
 }

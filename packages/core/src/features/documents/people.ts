@@ -5,7 +5,7 @@ import { isFromBot } from '../../kernel/koishi/bots'
 import { channelOf } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { Refusal } from '../../kernel/util/tool-errors'
-import { ChannelDocuments, type DocumentParts } from './channel-documents'
+import { ChannelDocuments, type DocumentParts, type Move } from './channel-documents'
 import { DocumentError } from './errors'
 import { document, readDocument } from './tool'
 import type { DocumentGuard, DocumentInfo } from './types'
@@ -89,4 +89,8 @@ export function changing(
 ): DocumentCall<DocumentInfo> {
   const describe = (info: DocumentInfo): string => `${info.name} is at revision ${info.revision}`
   return { tool: document.name, input: { op, name, revision }, run, describe }
+}
+
+export function moving(move: Move, guard: DocumentGuard): DocumentCall<DocumentInfo> {
+  return changing(move, guard, (here) => here.move(move, guard))
 }

@@ -5,7 +5,7 @@ import type { Turn } from '../../kernel/turn/turn'
 import { authorOf, ChannelDocuments, type DocumentParts } from './channel-documents'
 import { DocumentError } from './errors'
 import { type DocumentKinds, fileElement, pictureOf } from './kinds'
-import { checkGuard, contentOf, type Listing, type Offer, requireEntry } from './listing'
+import { checkGuard, contentOf, type Listing, type PublishOffer, requireEntry } from './listing'
 import type { DocumentCall } from './people'
 import type { DocumentGuard } from './types'
 
@@ -67,7 +67,11 @@ function isSame(a: DocumentGuard, b: DocumentGuard): boolean {
 }
 
 /** The one open offer that a person can mean. Of several, none is guessed. */
-export function chooseOffer(listing: Listing, now: number, wanted: Partial<DocumentGuard>): Offer {
+export function chooseOffer(
+  listing: Listing,
+  now: number,
+  wanted: Partial<DocumentGuard>,
+): PublishOffer {
   const open = listing.offers.filter(({ claimed, expiresAt }) => !claimed && expiresAt > now)
   const [offer, ...others] = open.filter((it) =>
     isSame(it, { name: wanted.name ?? it.name, revision: wanted.revision ?? it.revision }),
@@ -100,7 +104,7 @@ export function publishing({ name, revision }: DocumentGuard): DocumentCall<stri
 }
 
 /** Throws only while nothing has gone out. Tells the ledger what became of the file. */
-async function post({ parts, turn }: ChannelDocuments, offer: Offer): Promise<string> {
+async function post({ parts, turn }: ChannelDocuments, offer: PublishOffer): Promise<string> {
   const { name, revision } = offer
   const kind = parts.kinds.require(offer.kind)
   const content = await parts.store.bytes(offer.content)

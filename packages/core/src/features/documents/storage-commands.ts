@@ -17,14 +17,14 @@ export function registerStorageCommands(ctx: Context, documents: DocumentStore):
 }
 
 async function usage(session: Session, documents: DocumentStore): Promise<Element[]> {
-  const holdings = await documents.holdings()
-  if (holdings.length === 0) return session.i18n('.none')
-  const lines = holdings
+  const usages = await documents.usages()
+  if (usages.length === 0) return session.i18n('.none')
+  const lines = usages
     .slice(0, MAX_LINES)
     .map(({ agent, channel, stored }) =>
       session.i18n('.line', { agent, channel, size: Math.ceil(stored / 1024) }),
     )
-  const count = holdings.length - lines.length
+  const count = usages.length - lines.length
   return joinLines(count > 0 ? [...lines, session.i18n('.more', { count })] : lines)
 }
 
@@ -34,11 +34,11 @@ async function clear(
   agent?: string,
   channel?: string,
 ): Promise<Element[]> {
-  const chosen = (await documents.holdings()).filter(
+  const chosen = (await documents.usages()).filter(
     (it) => it.agent === agent && (channel === EVERY_CHANNEL || it.channel === channel),
   )
   if (chosen.length === 0) return session.i18n('.which')
   let count = 0
-  for (const holding of chosen) count += await documents.update(holding, clearListing)
+  for (const owner of chosen) count += await documents.update(owner, clearListing)
   return session.i18n('.done', { count })
 }

@@ -17,9 +17,9 @@ import {
 const LONG_TEXT = { type: 'text', length: 2 * 1024 * 1024 } as const
 /** Content that no listing names by then was left by a crash. Long, since clocks may differ. */
 const ORPHAN_MS = Time.day
-/** This share of the room is kept for small listings, so that a few channels cannot shut out the rest. */
+/** This share of the room is kept for channels that store little, so that a few cannot shut out the rest. */
 const RESERVE = 1 / 4
-const SMALL_SHELF_BYTES = 256 * 1024
+const SMALL_CHANNEL_BYTES = 256 * 1024
 
 interface ListingRow {
   place: string
@@ -29,7 +29,7 @@ interface ListingRow {
   /** What a write compares. It counts from 1. */
   version: number
   stored: number
-  /** The `Listing`, as JSON. */
+  /** The `Listing`, as JSON. The column keeps the name under which it was released. */
   shelf: string
 }
 
@@ -51,7 +51,7 @@ declare module 'koishi' {
 export type Owner = Pick<ListingRow, 'agent' | 'channel' | 'place'>
 
 /** The room that an agent's documents take in one channel, in bytes. */
-export type Holding = Owner & Pick<ListingRow, 'stored'>
+export type Usage = Owner & Pick<ListingRow, 'stored'>
 
 /** Bytes that are ready to be stored. */
 export interface Packed {
@@ -106,7 +106,7 @@ export class DocumentStore {
   }
 
   /** Of every listing that has documents, the largest first. */
-  async holdings(): Promise<Holding[]> {
+  async usages(): Promise<Usage[]> {
     const rows = await this.ctx.database.get('agentdir_shelf', {}, { sort: { stored: 'desc' } })
     return rows.filter(({ shelf }) => JSON.parse(shelf).entries?.length > 0)
   }
@@ -117,7 +117,7 @@ export class DocumentStore {
     const used = await this.ctx.database.eval('agentdir_shelf', (row) => $.sum(row.stored), others)
     const { maxBytes } = this.options
     const left = maxBytes - Number(used)
-    return Math.max(left - maxBytes * RESERVE, Math.min(left, SMALL_SHELF_BYTES))
+    return Math.max(left - maxBytes * RESERVE, Math.min(left, SMALL_CHANNEL_BYTES))
   }
 
   /**

@@ -20,7 +20,7 @@ const MAX_DOCUMENTS = 20
 const MAX_STEPS = 20
 /** Holds the largest content twice, even if it does not compress, so one undo is always there. */
 const MAX_TIMELINE_BYTES = 3 * MIB
-const MAX_SHELF_BYTES = 8 * MIB
+const MAX_CHANNEL_BYTES = 8 * MIB
 
 /** Who does something, and when. */
 export type Stamp = Pick<DocumentEdit, 'by' | 'at'>
@@ -109,12 +109,13 @@ function trim(listing: Listing, entry: Entry, room: number): void {
   const isTooLong = (): boolean =>
     entry.steps.length > MAX_STEPS ||
     storedBytes(contentsOfEntry(entry)) > MAX_TIMELINE_BYTES ||
-    isOver(Math.min(MAX_SHELF_BYTES, room))
+    isOver(Math.min(MAX_CHANNEL_BYTES, room))
 
   while (entry.steps.length > 1 && isTooLong()) {
     entry.base = entry.steps.shift()?.content
     entry.position--
   }
-  if (isOver(MAX_SHELF_BYTES)) throw new DocumentError('full.here', { max: MAX_SHELF_BYTES / MIB })
+  if (isOver(MAX_CHANNEL_BYTES))
+    throw new DocumentError('full.here', { max: MAX_CHANNEL_BYTES / MIB })
   if (isOver(room)) throw new DocumentError('full.everywhere')
 }

@@ -3,9 +3,8 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { botOf } from '../../kernel/koishi/bots'
 import { channelKey, storageKey } from '../../kernel/koishi/channel'
-import { type Member, type Notice, noticeOf } from './notices'
+import { type Member, type Notice, noticeOf, type Trigger, triggersOf } from './notices'
 import { runEvent } from './run'
-import { type Target, targetsOf } from './targets'
 
 /** A burst that never pauses still ends, after this many times `gather`. */
 const LONGEST_BURST = 12
@@ -31,13 +30,13 @@ export function apply(ctx: Context, kernel: Parts): void {
   async function hear(session: Session, notice: Notice): Promise<void> {
     if (!agents.snapshots().some(hasEvents)) return
     if (botOf(ctx, { platform: session.platform, selfId: notice.member.id })) return
-    for (const target of await targetsOf(ctx, bindings, session, notice)) {
-      gather(target, notice.member)
+    for (const trigger of await triggersOf(ctx, bindings, session, notice)) {
+      gather(trigger, notice.member)
     }
   }
 
-  function gather(target: Target, member: Member): void {
-    const { event, channel } = target
+  function gather(trigger: Trigger, member: Member): void {
+    const { event, channel } = trigger
     const key = storageKey(event.name, channelKey(channel))
     const burst: Burst = bursts.get(key) ?? { members: new Map(), startedAt: now() }
     bursts.set(key, burst)
@@ -47,18 +46,18 @@ export function apply(ctx: Context, kernel: Parts): void {
     burst.cancel?.()
     burst.cancel = clock.after(ctx, 'events', event.gatherMs, () => {
       bursts.delete(key)
-      return answer(target, burst)
+      return answer(trigger, burst)
     })
   }
 
   /** The slot stops a second process, and a member who pokes or rejoins all the time. */
-  async function answer(target: Target, { members, startedAt }: Burst): Promise<void> {
-    const { agent, event, channel } = target
+  async function answer(trigger: Trigger, { members, startedAt }: Burst): Promise<void> {
+    const { agent, event, channel } = trigger
     if (holds.on(channel) || bindings.agentFor(channel)?.name !== agent) return
     await runs.once(
       { agent, name: `(${event.name})`, channel },
       { slot: startedAt - (startedAt % Time.minute), item: [...members.keys()].sort().join() },
-      () => runs.queue(() => runEvent(ctx, kernel, target, [...members.values()])),
+      () => runs.queue(() => runEvent(ctx, kernel, trigger, [...members.values()])),
     )
   }
 

@@ -1,5 +1,8 @@
 import type { AgentEvent } from '@agentdir/directory'
-import type { Session } from 'koishi'
+import type { Context, Session } from 'koishi'
+import type { Bindings } from '../../kernel/bindings/bindings'
+import { botOf, isOnline, isSwitchedOff } from '../../kernel/koishi/bots'
+import { type Channel, isNamed } from '../../kernel/koishi/channel'
 
 export interface Member {
   id: string
@@ -56,4 +59,50 @@ export function noticeOf(session: Session): Notice | undefined {
 /** OneBot also reports the pokes that members give each other. */
 function isPokeOfBot(session: Session & { targetId?: string }): boolean {
   return session.subtype === 'poke' && session.targetId === session.selfId
+}
+
+/** An agent's event that a notice sets off in one channel. */
+export interface Trigger {
+  agent: string
+  event: AgentEvent
+  channel: Channel
+}
+
+/** Where a notice is to be answered by the bot that heard it: one channel for each agent. */
+export async function triggersOf(
+  ctx: Context,
+  bindings: Bindings,
+  { platform, selfId }: Session,
+  { name, member, guildId, channelId }: Notice,
+): Promise<Trigger[]> {
+  const query = channelId ? { platform, id: channelId } : { platform, guildId }
+  const rows = guildId ? await ctx.database.get('channel', query, ['id', 'assignee', 'flag']) : []
+  // Koishi keeps a row for the server itself among its channels.
+  const known = rows.map(({ id }) => id).filter((id) => id !== guildId)
+  const ids = channelId ? [channelId] : known.sort(oldestFirst)
+  const where = guildId ? { direct: false, guildId } : { direct: true, userId: member.id }
+
+  const triggers: Trigger[] = []
+  for (const id of ids) {
+    const channel = { platform, selfId, channelId: id, ...where }
+    const agent = bindings.agentFor(channel)
+    const event = agent?.events.find((candidate) => candidate.name === name)
+    if (!agent || !event || triggers.some((trigger) => trigger.agent === agent.name)) continue
+    if (event.channels && !event.channels.some((wanted) => isNamed(channel, wanted))) continue
+    triggers.push({ agent: agent.name, event, channel })
+  }
+
+  return triggers.filter(({ channel }) => {
+    const row = rows.find(({ id }) => id === channel.channelId)
+    if (isSwitchedOff(row)) return false
+    // Every bot in a group hears of a new member, but only one is poked.
+    if (name === 'poke' || !row?.assignee || row.assignee === selfId) return true
+    const assigned = { ...channel, selfId: row.assignee }
+    return botOf(ctx, assigned) && !isOnline(ctx, assigned)
+  })
+}
+
+/** Discord's ids grow with time. */
+function oldestFirst(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true })
 }

@@ -7,8 +7,7 @@ import { type Channel, MAX_NAME_CHARS } from '../../kernel/koishi/channel'
 import type { Log } from '../../kernel/koishi/log'
 import { plainMember } from '../../kernel/koishi/members'
 import type { Ending } from '../../kernel/turn/host'
-import type { Member } from './notices'
-import type { Target } from './targets'
+import type { Member, Trigger } from './notices'
 
 /** As many as one post may mention. */
 const MAX_MEMBERS = 20
@@ -23,7 +22,7 @@ const WHAT_HAPPENED: Record<AgentEvent['name'], string> = {
 export async function runEvent(
   ctx: Context,
   { log, runs, host }: Pick<Kernel, 'log' | 'runs' | 'host'>,
-  { event, channel }: Target,
+  { event, channel }: Trigger,
   everyone: Member[],
 ): Promise<Ending> {
   const { name, prompt, script } = event

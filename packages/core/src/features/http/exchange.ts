@@ -17,7 +17,7 @@ const DECOMPRESSORS = new Map([
   ['br', promisify(brotliDecompress)],
 ])
 
-export interface Answer {
+export interface Received {
   status: number
   headers: IncomingHttpHeaders
   body: Buffer
@@ -28,7 +28,7 @@ export async function exchange(
   request: Outgoing,
   addresses: LookupAddress[],
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<Received> {
   const headers = { ...request.headers, 'accept-encoding': 'gzip, br' }
   const response = await sendRequest({ ...request, headers }, addresses, signal)
   try {
@@ -48,7 +48,7 @@ async function decompress(bytes: Buffer, encoding = ''): Promise<Buffer> {
 }
 
 /** Decodes by the charset in the header, or else the one that a page or feed declares. */
-export function textOf({ headers, body }: Answer): string {
+export function textOf({ headers, body }: Received): string {
   const prologue = body.toString('latin1', 0, PROLOGUE_BYTES)
   const charset =
     /charset=["']?([\w-]+)/i.exec(headers['content-type'] ?? '') ??

@@ -1,54 +1,45 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Agent } from '@agentdir/directory'
-import { Library } from './library'
 import type { Passage } from './passages'
-import { isKnowledgeFile } from './sources'
+import { isKnowledgeFile, SearchIndex } from './search-index'
 
 /** How long a search waits for edits to be indexed, before it answers from what there is. */
 const EDIT_WAIT_MS = 2000
 
 /** The documents under each agent's `knowledge/`, kept searchable. */
 export class Knowledge {
-  private readonly libraries = new Map<string, Library>()
+  private readonly indexes = new Map<string, SearchIndex>()
   private closed = false
 
-  constructor(private readonly options: { onError(error: unknown): void }) {}
+  constructor(private readonly onError: (error: unknown) => void) {}
 
   /** Follows an agent that has loaded, reloaded or gone. The indexing runs in the background. */
   update(name: string, agent: Agent | undefined): void {
     if (this.closed) return
     if (!agent?.files.some(isKnowledgeFile)) {
-      this.libraries.get(name)?.close()
-      this.libraries.delete(name)
+      this.indexes.get(name)?.close()
+      this.indexes.delete(name)
       return
     }
-    const library = this.libraries.get(name) ?? new Library((error) => this.options.onError(error))
-    this.libraries.set(name, library)
-    library.update(agent)
+    const index = this.indexes.get(name) ?? new SearchIndex(this.onError)
+    this.indexes.set(name, index)
+    index.update(agent)
   }
 
   /** The passages that best answer a query, best first. */
   async search(name: string, query: string, limit: number): Promise<Passage[]> {
-    const library = this.libraries.get(name)
-    if (!library) return []
+    const index = this.indexes.get(name)
+    if (!index) return []
     // Half an index would give a wrong "nothing found", so the first one is waited for in full.
-    await (library.complete ? atMost(EDIT_WAIT_MS, library.indexed) : library.indexed)
-    const replaced = this.libraries.get(name) !== library
-    return replaced ? this.search(name, query, limit) : library.best(query, limit)
+    const patience = index.complete ? [sleep(EDIT_WAIT_MS, undefined, { ref: false })] : []
+    await Promise.race([index.indexed, ...patience])
+    const replaced = this.indexes.get(name) !== index
+    return replaced ? this.search(name, query, limit) : index.best(query, limit)
   }
 
   close(): void {
     this.closed = true
-    for (const library of this.libraries.values()) library.close()
-    this.libraries.clear()
+    for (const index of this.indexes.values()) index.close()
+    this.indexes.clear()
   }
-}
-
-function atMost(ms: number, work: Promise<void>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms)
-    void work.finally(() => {
-      clearTimeout(timer)
-      resolve()
-    })
-  })
 }

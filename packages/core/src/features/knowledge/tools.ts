@@ -4,7 +4,7 @@ import { objectSchema, type ToolContext, type ToolOutput } from '../../kernel/ga
 import type { InnerTool, ModelTool } from '../../kernel/gate/toolbox'
 import type { Knowledge } from './knowledge'
 import type { Passage } from './passages'
-import { isKnowledgeFile } from './sources'
+import { isKnowledgeFile } from './search-index'
 
 interface Found extends Passage {
   /** The file's `agent://` address. */

@@ -4,9 +4,9 @@ import type { CallToolResult } from '@modelcontextprotocol/client'
 import { unknownName } from '../../kernel/gate/catalogue'
 import type { Kernel } from '../../kernel/kernel'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { Catalogue } from './catalogue'
-import type { Session } from './session'
-import { targetOf } from './target'
+import { endpointOf } from './endpoint'
+import type { McpSession } from './session'
+import { ToolList } from './tool-list'
 
 const IDLE_MS = 10 * 60_000
 /** However short the calls are to be, `npx` may have to download the server first. */
@@ -20,7 +20,7 @@ const STDERR_LINES = 10
 export interface ConnectionServices extends Pick<Kernel, 'log' | 'now'> {
   /** The value of `env(name)`. */
   secret(name: string): string | undefined
-  loadClient(): Promise<{ Session: typeof Session }>
+  loadClient(): Promise<{ McpSession: typeof McpSession }>
   /** The state, the tools or the problem may have changed. */
   onChange?(): void
 }
@@ -29,11 +29,11 @@ export interface ConnectionServices extends Pick<Kernel, 'log' | 'now'> {
 export class Connection {
   readonly secrets = new Secrets()
   /** The tools as last listed. It outlasts the session. */
-  catalogue?: Catalogue
+  toolList?: ToolList
   /** Why the server is unavailable, for the operator. */
   problem?: string
 
-  private session?: Session
+  private session?: McpSession
   private preparing?: Promise<void>
   private isListed = false
   private failures = 0
@@ -53,17 +53,17 @@ export class Connection {
   get state(): 'idle' | 'starting' | 'connected' | 'unavailable' {
     if (this.problem) return 'unavailable'
     if (!this.session) return this.preparing ? 'starting' : 'idle'
-    return this.preparing && !this.catalogue ? 'starting' : 'connected'
+    return this.preparing && !this.toolList ? 'starting' : 'connected'
   }
 
   /** In the background: retries a failed server, and fetches a list that is missed or outdated. */
   refresh(): void {
-    const wantsList = this.session ? !this.isListed : this.server.direct && !this.catalogue
+    const wantsList = this.session ? !this.isListed : this.server.direct && !this.toolList
     if (this.problem || wantsList) void this.prepare()
   }
 
-  async tools(signal: AbortSignal): Promise<Catalogue> {
-    return (await this.ready(signal)).catalogue
+  async tools(signal: AbortSignal): Promise<ToolList> {
+    return (await this.ready(signal)).toolList
   }
 
   async call(
@@ -75,26 +75,26 @@ export class Connection {
     try {
       // A second round is only for a server that has restarted and no longer knows us.
       for (const isRepeat of [false, true]) {
-        const { session, catalogue } = await this.ready(signal)
-        if (!catalogue.find(name)) throw unknownName('tool', name, catalogue.names)
-        const answer = await session.call(name, input, { timeout: this.timeoutMs, signal })
-        if (answer.kind === 'result') {
+        const { session, toolList } = await this.ready(signal)
+        if (!toolList.find(name)) throw unknownName('tool', name, toolList.names)
+        const outcome = await session.call(name, input, { timeout: this.timeoutMs, signal })
+        if (outcome.kind === 'result') {
           this.failures = 0
-          return answer.result
+          return outcome.result
         }
-        if (answer.kind === 'late') {
+        if (outcome.kind === 'late') {
           await untilAborted(signal, this.loseIfHung(session))
           throw this.late(name)
         }
-        if (answer.kind === 'refused') {
-          this.warn('refused', { tool: name, reason: this.brief(session.explain(answer.error)) })
-          throw new ToolError(`the MCP server answered "${name}" with HTTP ${answer.status}.`)
+        if (outcome.kind === 'refused') {
+          this.warn('refused', { tool: name, reason: this.brief(session.explain(outcome.error)) })
+          throw new ToolError(`the MCP server answered "${name}" with HTTP ${outcome.status}.`)
         }
-        if (answer.kind === 'forgotten' && !isRepeat) {
+        if (outcome.kind === 'forgotten' && !isRepeat) {
           this.drop(session)
           continue
         }
-        this.lose(session, answer.error)
+        this.lose(session, outcome.error)
         break
       }
       throw this.unavailable(`failed during "${name}", which may or may not have run`)
@@ -128,7 +128,7 @@ export class Connection {
   }
 
   /** A caller waits no longer than for a call. The start goes on, for whoever comes next. */
-  private async ready(signal: AbortSignal): Promise<{ session: Session; catalogue: Catalogue }> {
+  private async ready(signal: AbortSignal): Promise<{ session: McpSession; toolList: ToolList }> {
     const patience = AbortSignal.timeout(this.timeoutMs)
     try {
       await untilAborted(signal, untilAborted(patience, this.prepare()))
@@ -137,9 +137,9 @@ export class Connection {
       this.problem ??= `it did not answer within ${this.server.toolTimeoutSeconds} s`
       this.services.onChange?.()
     }
-    const { session, catalogue, problem } = this
-    if (!session || !catalogue || problem) throw this.unavailable('is unavailable')
-    return { session, catalogue }
+    const { session, toolList, problem } = this
+    if (!session || !toolList || problem) throw this.unavailable('is unavailable')
+    return { session, toolList }
   }
 
   /** One attempt at a time, shared by all who wait. It never rejects: see `problem`. */
@@ -168,9 +168,9 @@ export class Connection {
       // Set first, so that a change which is announced meanwhile is not lost.
       this.isListed = true
       const listed = await session.listTools(timeout)
-      const earlier = this.catalogue
-      this.catalogue = new Catalogue(this.server, listed, this.secrets)
-      for (const { key, tool } of this.catalogue.flawsSince(earlier)) this.warn(key, { tool })
+      const earlier = this.toolList
+      this.toolList = new ToolList(this.server, listed, this.secrets)
+      for (const { key, tool } of this.toolList.flawsSince(earlier)) this.warn(key, { tool })
       if (session === this.session) this.problem = undefined
     } catch (error) {
       if (session) this.lose(session, error)
@@ -180,17 +180,17 @@ export class Connection {
     }
   }
 
-  private async createSession(): Promise<Session> {
-    const { Session } = await this.services.loadClient()
+  private async createSession(): Promise<McpSession> {
+    const { McpSession } = await this.services.loadClient()
     await this.closing
     this.lifetime.signal.throwIfAborted()
-    const target = targetOf(this.server, {
+    const endpoint = endpointOf(this.server, {
       cwd: this.agent.path,
       secret: this.services.secret,
       secrets: this.secrets,
       onUnset: (variable) => this.warn('unset', { variable }),
     })
-    const session: Session = new Session(target, {
+    const session: McpSession = new McpSession(endpoint, {
       onToolsChanged: () => void (this.isListed = false),
       onEnd: (error) => this.lose(session, error),
     })
@@ -207,7 +207,7 @@ export class Connection {
     }
   }
 
-  private drop(session: Session | undefined): void {
+  private drop(session: McpSession | undefined): void {
     if (!session || session !== this.session) return
     this.session = undefined
     this.closing = session.close().catch((error) => {
@@ -216,13 +216,13 @@ export class Connection {
     this.services.onChange?.()
   }
 
-  private lose(session: Session, error: unknown): void {
+  private lose(session: McpSession, error: unknown): void {
     if (session !== this.session) return
     this.noteFailure(session.explain(error), session.stderr)
     this.drop(session)
   }
 
-  private async loseIfHung(session: Session): Promise<void> {
+  private async loseIfHung(session: McpSession): Promise<void> {
     if (await session.isResponsive(Math.min(this.timeoutMs, MAX_PING_MS))) return
     this.lose(session, new Error('it stopped answering'))
   }

@@ -60,7 +60,7 @@ function toolsOf(servers: McpServers): ToolSource {
     findDirect: finder(directTool),
     askedFor: ({ mcpServers }) => mcpServers.map(({ name }) => gateName(name, '*')),
     describe: (agent, allowed) => ({ modules: summarizeModules(servers.of(agent), allowed) }),
-    offerDirectly: (agent) => servers.of(agent).flatMap(({ catalogue }) => catalogue?.direct ?? []),
+    offerDirectly: (agent) => servers.of(agent).flatMap(({ toolList }) => toolList?.direct ?? []),
     loadModule(specifier, context) {
       if (!specifier.startsWith(MODULE_PREFIX)) return undefined
       return loadServerModule(servers, specifier.slice(MODULE_PREFIX.length), context)

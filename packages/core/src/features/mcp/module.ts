@@ -4,11 +4,11 @@ import { ownSource } from '../../kernel/code/programs'
 import { bullet, isShortEnough, MAX_FOUND, searchCatalogue } from '../../kernel/gate/catalogue'
 import type { ModuleContext } from '../../kernel/gate/toolbox'
 import { Refusal } from '../../kernel/util/tool-errors'
-import type { RemoteTool } from './catalogue'
 import type { Connection } from './connection'
 import { gateName, mayReach, MODULE_PREFIX } from './names'
 import type { McpServers } from './servers'
 import { signatureOf } from './signature'
+import type { RemoteTool } from './tool-list'
 
 const MAX_SUMMARY_TOOLS = 8
 /** A module that exports `then` cannot be awaited. */
@@ -31,8 +31,8 @@ type NamedTool = [functionName: string, tool: RemoteTool]
 export function summarizeModules(connections: Connection[], allowed: readonly string[]): string[] {
   return connections
     .filter(({ server }) => mayReach(allowed, server.name))
-    .map(({ server: { name }, catalogue }) => {
-      const names = [...functionsOf(name, catalogue?.tools ?? [], allowed).keys()]
+    .map(({ server: { name }, toolList }) => {
+      const names = [...functionsOf(name, toolList?.tools ?? [], allowed).keys()]
       const shown =
         names.length > MAX_SUMMARY_TOOLS ? [...names.slice(0, MAX_SUMMARY_TOOLS), '…'] : names
       const contents = shown.length > 0 ? ` with ${shown.join(', ')}` : ''

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { SchemaObject } from 'ajv'
-import { isRecord } from '../../kernel/util/values'
-import { describe, listOf, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
+import { isRecord, listOf } from '../../kernel/util/values'
+import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
 
 const MAX_NAME_CHARS = 64
 const HASH_CHARS = 8

@@ -12,7 +12,7 @@ const IS_WINDOWS = process.platform === 'win32'
 const GRACE_MS = 1000
 const KEPT_STDERR_CHARS = 16_000
 
-export interface Program {
+export interface CommandLine {
   command: string
   args: string[]
   env: Record<string, string>
@@ -37,10 +37,10 @@ export class ProgramTransport implements Transport {
   private stopping?: Promise<void>
   private readonly buffer = new ReadBuffer()
 
-  constructor(private readonly program: Program) {}
+  constructor(private readonly commandLine: CommandLine) {}
 
   async start(): Promise<void> {
-    const { command, args, env, cwd } = this.program
+    const { command, args, env, cwd } = this.commandLine
     // cross-spawn finds `npx.cmd` on Windows. Elsewhere, `detached` starts a process group.
     const options = { cwd, env: environmentWith(env), detached: !IS_WINDOWS, windowsHide: true }
     const child = (this.child = spawn(command, args, options))

@@ -3,7 +3,7 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { decodeImage, type Image, MAX_IMAGES } from '../../kernel/code/images'
 import type { ToolOutput } from '../../kernel/gate/tool'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { isRecord } from '../../kernel/util/values'
+import { mapLeaves } from '../../kernel/util/values'
 
 /**
  * A result in our terms. `metadata.value` is what a module's function returns: the structured
@@ -29,13 +29,7 @@ export function toOutput(
 
 /** A copy of JSON without secrets in any of its texts or keys. */
 export function redactAll<Value>(value: Value, secrets: Secrets): Value {
-  function visit(item: unknown): unknown {
-    if (typeof item === 'string') return secrets.redact(item)
-    if (Array.isArray(item)) return item.map(visit)
-    if (!isRecord(item)) return item
-    return Object.fromEntries(Object.entries(item).map(visit) as [string, unknown][])
-  }
-  return visit(value) as Value
+  return mapLeaves(value, (leaf) => (typeof leaf === 'string' ? secrets.redact(leaf) : leaf))
 }
 
 function render(block: ContentBlock, images: Image[]): string {

@@ -70,8 +70,8 @@ export class McpServers {
 
   statusOf(agent: Agent): McpStatus[] {
     return agent.mcpServers.map((server) => {
-      const { state = 'unapproved', catalogue, problem } = this.find(agent, server) ?? {}
-      return { name: server.name, state, tools: catalogue?.names, problem }
+      const { state = 'unapproved', toolList, problem } = this.find(agent, server) ?? {}
+      return { name: server.name, state, tools: toolList?.names, problem }
     })
   }
 
@@ -92,18 +92,11 @@ export class McpServers {
     const values = new Map(names.map((name) => [name, this.variables.read(agent, name)]))
     const known = this.find(agent, server)
     if (known && isDeepStrictEqual(this.values.get(known), values)) return known
-    const connection = this.add(agent, server, (name) => values.get(name))
-    this.values.set(connection, values)
-    return connection
-  }
 
-  private add(
-    { name, path }: Agent,
-    server: McpServer,
-    secret: ConnectionServices['secret'],
-  ): Connection {
+    const secret = (name: string): string | undefined => values.get(name)
     const services = { ...this.services, secret, loadClient: () => import('./session') }
-    const connection = new Connection({ name, path }, server, services)
+    const connection = new Connection({ name: agent.name, path: agent.path }, server, services)
+    this.values.set(connection, values)
     connection.refresh()
     return connection
   }

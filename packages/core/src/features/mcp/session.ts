@@ -1,5 +1,5 @@
 // Only ever imported on demand, so that a bot without MCP servers does not load the client.
-import { messageOf, untilAborted } from '@agentdir/kit'
+import { messageOf, untilAborted, withDeadline } from '@agentdir/kit'
 import {
   type CallToolResult,
   Client,
@@ -13,8 +13,8 @@ import {
   type Tool as ListedTool,
   type Transport,
 } from '@modelcontextprotocol/client'
+import type { Endpoint } from './endpoint'
 import { ProgramTransport } from './program'
-import type { Target } from './target'
 
 const CLIENT = { name: 'agentdir', version: '1' }
 const GOODBYE_MS = 1000
@@ -26,7 +26,7 @@ const UNAUTHORIZED = [401, 403]
 const SSE_POST_FAILURE = /^Error POSTing to endpoint \(HTTP (\d+)\)/
 
 /** How a call ended. Only after `forgotten` is it certain that the tool did not run. */
-export type Answer =
+export type CallOutcome =
   | { kind: 'result'; result: CallToolResult }
   | { kind: 'late' }
   | { kind: 'refused'; status: number; error: unknown }
@@ -38,15 +38,15 @@ export interface SessionEvents {
 }
 
 /** One run of a server's program, or one session with a remote server. */
-export class Session {
+export class McpSession {
   private readonly client = new Client(CLIENT, { logger: {} })
   private readonly transport: Transport
 
   constructor(
-    target: Target,
+    endpoint: Endpoint,
     private readonly events: SessionEvents,
   ) {
-    this.transport = transportFor(target)
+    this.transport = transportFor(endpoint)
     this.client.setNotificationHandler('notifications/tools/list_changed', events.onToolsChanged)
     // Other errors fail the request that they belong to. A broken event stream would be reopened
     // for ever, into a session that was never initialised.
@@ -62,10 +62,10 @@ export class Session {
 
   /** The client's own time limit does not cover the opening of an event stream. */
   async connect(timeout: number, closed: AbortSignal): Promise<void> {
-    const late = new AbortController()
-    const timer = setTimeout(() => late.abort(new Error('it did not answer in time')), timeout)
-    const connecting = untilAborted(late.signal, this.client.connect(this.transport, { timeout }))
-    await untilAborted(closed, connecting).finally(() => clearTimeout(timer))
+    const late = (): Error => new Error('it did not answer in time')
+    await withDeadline({ signal: closed, ms: timeout, late }, () =>
+      this.client.connect(this.transport, { timeout }),
+    )
     // Not sooner: the client closes after a failed handshake, and that would hide the cause.
     this.client.onclose = () => this.events.onEnd(new Error('the connection was closed'))
   }
@@ -80,14 +80,14 @@ export class Session {
     name: string,
     input: Record<string, unknown>,
     options: { timeout: number; signal: AbortSignal },
-  ): Promise<Answer> {
+  ): Promise<CallOutcome> {
     const hasId = Boolean(this.transport.sessionId)
     try {
       const result = await this.client.callTool({ name, arguments: input }, options)
       return { kind: 'result', result }
     } catch (error) {
       options.signal.throwIfAborted()
-      return answerFor(error, hasId)
+      return outcomeOf(error, hasId)
     }
   }
 
@@ -97,7 +97,7 @@ export class Session {
       await this.client.ping({ timeout })
       return true
     } catch (error) {
-      return !['late', 'broken'].includes(answerFor(error, false).kind)
+      return !['late', 'broken'].includes(outcomeOf(error, false).kind)
     }
   }
 
@@ -121,15 +121,15 @@ export class Session {
   }
 }
 
-function transportFor(target: Target): Transport {
-  if (target.transport === 'stdio') return new ProgramTransport(target)
-  const options = { requestInit: { headers: target.headers } }
-  return target.transport === 'sse'
-    ? new SSEClientTransport(target.url, options)
-    : new StreamableHTTPClientTransport(target.url, options)
+function transportFor(endpoint: Endpoint): Transport {
+  if (endpoint.transport === 'stdio') return new ProgramTransport(endpoint)
+  const options = { requestInit: { headers: endpoint.headers } }
+  return endpoint.transport === 'sse'
+    ? new SSEClientTransport(endpoint.url, options)
+    : new StreamableHTTPClientTransport(endpoint.url, options)
 }
 
-function answerFor(error: unknown, hasSessionId: boolean): Answer {
+function outcomeOf(error: unknown, hasSessionId: boolean): CallOutcome {
   const code = error instanceof SdkError ? error.code : undefined
   if (code === SdkErrorCode.RequestTimeout) return { kind: 'late' }
   if (error instanceof ProtocolError || code === SdkErrorCode.InvalidResult) {

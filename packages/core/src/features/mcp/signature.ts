@@ -1,7 +1,7 @@
 import type { SchemaObject } from 'ajv'
-import { isRecord } from '../../kernel/util/values'
-import type { RemoteTool } from './catalogue'
-import { describe, listOf, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
+import { isRecord, listOf } from '../../kernel/util/values'
+import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
+import type { RemoteTool } from './tool-list'
 
 const UNKNOWN = 'unknown'
 const SCALARS = ['string', 'number', 'integer', 'boolean', 'null']

@@ -1,10 +1,10 @@
 import { ANY_OBJECT, type Tool } from '../../kernel/gate/tool'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
-import { isDirect } from './catalogue'
 import { gateName, type ToolAddress } from './names'
 import { toOutput } from './result'
 import type { McpServers } from './servers'
 import { signatureOf } from './signature'
+import { isDirect } from './tool-list'
 
 type Input = Record<string, unknown>
 
@@ -22,7 +22,7 @@ export function mcpTool(servers: McpServers, { server, tool }: ToolAddress): Too
         .catch((error) => {
           throw signal.aborted ? new ToolError(`"${tool}" was cancelled`) : error
         })
-      const listed = connection.catalogue?.find(tool)
+      const listed = connection.toolList?.find(tool)
       const output = toOutput(result, Boolean(listed?.outputSchema), connection.secrets)
       if (!result.isError) return output
       const usage = listed ? `\nUsage: ${tool}${signatureOf(listed)}` : ''

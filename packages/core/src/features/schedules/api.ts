@@ -2,6 +2,7 @@ import { nextRun, type Schedule } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Obstacle } from '../../kernel/bindings/holds'
+import type { Visit } from '../../kernel/bindings/visits'
 import {
   type Paging,
   pagingOf,
@@ -15,7 +16,7 @@ import { refusalsIn } from '../../kernel/locales'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import type { ScheduleParts, Scheduler } from './scheduler'
-import { targetsOf } from './targets'
+import { isMeantFor, targetsOf } from './targets'
 
 const refusal = refusalsIn({ enUS, zhCN })
 
@@ -65,12 +66,10 @@ export function schedulesApi(parts: Parts): SchedulesApi {
   return {
     schedules: async (query) => listSchedules(parts, pagingOf(query)),
     async runSchedule(ref) {
-      const { agent, schedule, job } = await findJob(parts, ref)
+      const { schedule, job } = await findJob(parts, ref)
       if (scheduler.isBusy(job)) throw refusal('busy')
       holds.requireClear(job.channel)
-      scheduler
-        .runNow(agent, schedule, job.channel)
-        .catch((error) => log.report('cannot run a schedule', error))
+      scheduler.runNow(job, schedule).catch((error) => log.report('cannot run a schedule', error))
     },
     async setSchedulePaused(ref, paused) {
       requireType('boolean', { paused })
@@ -96,13 +95,13 @@ async function listSchedules(
 async function findJob(
   parts: Parts,
   { agent: agentName, name, target }: ScheduleRef,
-): Promise<{ agent: Snapshot; schedule: Schedule; job: Job }> {
+): Promise<{ schedule: Schedule; job: Job }> {
   const agent = parts.agents.get(agentName)?.snapshot
   const schedule = agent?.schedules.find((candidate) => candidate.name === name)
   const jobs = agent && schedule ? await jobsOf(parts, agent, schedule) : []
   const job = jobs.find(({ channel }) => channelKey(channel) === target)
-  if (!agent || !schedule || !job) throw refusal('no-schedule', { agent: agentName, name })
-  return { agent, schedule, job }
+  if (!schedule || !job) throw refusal('no-schedule', { agent: agentName, name })
+  return { schedule, job }
 }
 
 async function stateOf(parts: Parts, agent: Snapshot, schedule: Schedule): Promise<ScheduleState> {
@@ -116,11 +115,55 @@ async function stateOf(parts: Parts, agent: Snapshot, schedule: Schedule): Promi
     obstacle: holds.obstacleIn(job.channel),
   }))
   targets.sort((a, b) => a.key.localeCompare(b.key))
-  const next = nextRun(schedule, now())
+  const next = nextOf(schedule, now())
   return { agent: agent.name, name, cron, timezone, prompt, script, next, targets }
 }
 
 async function jobsOf(parts: Parts, agent: Snapshot, schedule: Schedule): Promise<Job[]> {
   const visits = await targetsOf(parts.ctx, parts, agent, schedule, 0)
   return visits.map(({ channel }) => ({ agent: agent.name, name: schedule.name, channel }))
+}
+
+/** When a schedule is due next, and whether it has anywhere to run. */
+export interface ScheduleOutlook {
+  name: string
+  cron: string
+  /** The agent's, unless the schedule has its own. */
+  timezone: string
+  /** Absent for a date that never comes. */
+  next?: number
+  /** In how many channels it will run. */
+  channels: number
+  /** In how many more it would, were it or the agent not paused there. */
+  paused: number
+}
+
+/** Reading a cron in a time zone is slow, and a page asks about every agent. */
+const upcoming = new WeakMap<Schedule, { from: number; next?: number }>()
+
+function nextOf(schedule: Schedule, now: number): number | undefined {
+  const known = upcoming.get(schedule)
+  if (known && known.from <= now && now < (known.next ?? Infinity)) return known.next
+  const next = nextRun(schedule, now)
+  upcoming.set(schedule, { from: now, next })
+  return next
+}
+
+/** The soonest first. */
+export function outlookOf(parts: Parts, agent: Snapshot, visits: Visit[]): ScheduleOutlook[] {
+  const { scheduler, holds, bindings, now } = parts
+  const served = visits.filter(({ channel }) => bindings.find(channel)?.agent === agent.name)
+
+  const outlooks = agent.schedules.map((schedule) => {
+    const { name, cron, timezone } = schedule
+    const reached = served.filter((visit) => isMeantFor(parts, visit, schedule))
+    const paused = reached.filter(
+      ({ channel }) =>
+        holds.on(channel)?.kind === 'paused' ||
+        scheduler.isPaused({ agent: agent.name, name, channel }),
+    ).length
+    const next = nextOf(schedule, now())
+    return { name, cron, timezone, next, channels: reached.length - paused, paused }
+  })
+  return outlooks.sort((a, b) => (a.next ?? Number.MAX_VALUE) - (b.next ?? Number.MAX_VALUE))
 }

@@ -1,6 +1,5 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
-import type { Snapshot } from '../../kernel/agents/snapshot'
 import {
   forChatAdmins,
   forOperators,
@@ -19,7 +18,6 @@ type Parts = TargetParts & Pick<Kernel, 'threads' | 'runs'> & { scheduler: Sched
 
 interface Chosen {
   session: Session
-  agent: Snapshot
   schedule: Schedule
   job: Job
 }
@@ -43,18 +41,17 @@ export function registerScheduleCommands(ctx: Context, parts: Parts): void {
       return scheduleLine(parts, chosen)
     })
 
-  ctx.command('agentdir.schedule', forChatAdmins()).action((argv) => list(sessionOf(argv), parts))
-  ctx
-    .command('agentdir.schedule.list', forChatAdmins())
-    .action((argv) => list(sessionOf(argv), parts))
+  for (const name of ['agentdir.schedule', 'agentdir.schedule.list']) {
+    ctx.command(name, forChatAdmins()).action((argv) => list(sessionOf(argv), parts))
+  }
   ctx.command('agentdir.schedule.pause <name:text>', forChatAdmins()).action(setPaused(true))
   ctx.command('agentdir.schedule.resume <name:text>', forChatAdmins()).action(setPaused(false))
   // For operators, because the run has the schedule's rights and not the caller's.
   ctx.command('agentdir.schedule.run <name:text>', forOperators()).action(
-    onSchedule(async ({ session, agent, schedule, job }) => {
-      const end = await parts.scheduler.runNow(agent, schedule, job.channel)
+    onSchedule(async ({ session, schedule, job }) => {
+      const end = await parts.scheduler.runNow(job, schedule)
       return end
-        ? [h.text(`${schedule.name}: `), ...outcomeOf(session, end)]
+        ? [h.text(`${schedule.name}: `), ...outcomeOf(session, end.outcome)]
         : session.i18n('.busy')
     }),
   )
@@ -65,7 +62,7 @@ function schedulesIn(session: Session, parts: Parts): Chosen[] {
   const agent = parts.bindings.agentFor(channel)
   if (!agent) return []
   return agent.schedules.map((schedule) => {
-    return { session, agent, schedule, job: { agent: agent.name, name: schedule.name, channel } }
+    return { session, schedule, job: { agent: agent.name, name: schedule.name, channel } }
   })
 }
 
@@ -91,14 +88,14 @@ async function scheduleLine(parts: Parts, { session, schedule, job }: Chosen): P
 
   const last = await parts.runs.store.latest(job)
   if (!last) return line
-  const params = { time: formatTime(timezone, last.slot), outcome: outcomeOf(session, last) }
+  const params = {
+    time: formatTime(timezone, last.slot),
+    outcome: outcomeOf(session, last.outcome),
+  }
   return [...line, ...session.i18n('agentdir.schedule.last', params)]
 }
 
 /** Without the detail, which may hold a provider's error. That is in the log. */
-function outcomeOf(
-  session: Session,
-  { outcome }: { outcome: RunEnd['outcome'] | 'running' },
-): Element[] {
+function outcomeOf(session: Session, outcome: RunEnd['outcome'] | 'running'): Element[] {
   return session.i18n(`agentdir.schedule.outcomes.${outcome}`)
 }

@@ -3,15 +3,19 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Visit } from '../../kernel/bindings/visits'
 import type { Kernel } from '../../kernel/kernel'
 import { defineTexts } from '../../kernel/locales'
-import { type SchedulesApi, schedulesApi } from './api'
+import { outlookOf, type ScheduleOutlook, type SchedulesApi, schedulesApi } from './api'
 import { registerScheduleCommands } from './commands'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { outlookOf, type ScheduleOutlook } from './outlook'
 import { type ScheduleParts, Scheduler } from './scheduler'
 
-export type { ScheduleRef, SchedulesApi, ScheduleState, ScheduleTarget } from './api'
-export type { ScheduleOutlook } from './outlook'
+export type {
+  ScheduleOutlook,
+  ScheduleRef,
+  SchedulesApi,
+  ScheduleState,
+  ScheduleTarget,
+} from './api'
 
 export interface Schedules {
   api: SchedulesApi

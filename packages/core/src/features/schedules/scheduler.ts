@@ -58,8 +58,7 @@ export class Scheduler implements Timer {
   }
 
   /** Runs a schedule now, whatever the clock says. Nothing if it is running already. */
-  async runNow(agent: Snapshot, schedule: Schedule, channel: Channel): Promise<RunEnd | undefined> {
-    const job = { agent: agent.name, name: schedule.name, channel }
+  runNow(job: Job, schedule: Schedule): Promise<RunEnd | undefined> {
     return this.exclusively(job, () => this.run(job, schedule, this.parts.now(), true))
   }
 

@@ -21,26 +21,26 @@ const MAX_FOUND_CHARS = 400
 
 const INTRO = "Loads a skill's instructions. When a task fits a skill, load it first and follow it."
 
-interface Listing {
+interface Overview {
   description?: string
   /** Whether a name that no skill has is taken for keywords. */
   searchable: boolean
 }
 
 /** Every turn asks, and there can be thousands of skills. */
-const listings = new WeakMap<readonly Skill[], Listing>()
+const overviews = new WeakMap<readonly Skill[], Overview>()
 
 const loadSkill: ModelTool<{ name: string }> = {
   name: 'loadSkill',
   schema: objectSchema({ name: { type: 'string' } }, ['name']),
 
-  describe: ({ agent }) => listingOf(agent).description,
+  describe: ({ agent }) => overviewOf(agent).description,
 
   async run({ name }, { turn: { agent } }) {
     const skills = listedSkills(agent)
     const skill = skills.find((candidate) => candidate.name === name)
     if (skill) return { output: render(agent, skill), whole: true }
-    if (listingOf(agent).searchable) return { output: await search(agent, name) }
+    if (overviewOf(agent).searchable) return { output: await search(agent, name) }
     const names = skills.map((candidate) => candidate.name)
     throw unknownName('skill', name, names)
   },
@@ -52,14 +52,14 @@ export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): void {
   kernel.tools.add(ctx, tools, undefined)
 }
 
-function listingOf({ skills }: Snapshot): Listing {
-  const listing = listings.get(skills) ?? makeListing(skills.filter((skill) => skill.listed))
-  listings.set(skills, listing)
-  return listing
+function overviewOf({ skills }: Snapshot): Overview {
+  const overview = overviews.get(skills) ?? makeOverview(skills.filter((skill) => skill.listed))
+  overviews.set(skills, overview)
+  return overview
 }
 
 /** Names with descriptions while they fit, then names alone, then only a count. */
-function makeListing(skills: Skill[]): Listing {
+function makeOverview(skills: Skill[]): Overview {
   if (skills.length === 0) return { searchable: false }
   const full = skills.map((skill) => bullet(skill.name, skill.description)).join('\n')
   if (isShortEnough(full)) return { description: `${INTRO}\n${full}`, searchable: false }

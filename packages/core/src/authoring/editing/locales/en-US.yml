@@ -1,4 +1,4 @@
-editing:
+_errors:
   outside: '"{path}" is not a path inside the agent''s folder. Write it like skills/dice.md.'
   link-outside: '"{path}" is a link that leaves the agent''s folder, or leads to a hidden file.'
   hidden: '"{path}" cannot be edited here: names that start with a dot, and node_modules, are left alone.'

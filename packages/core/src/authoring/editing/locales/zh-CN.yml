@@ -1,4 +1,4 @@
-editing:
+_errors:
   outside: “{path}”不是智能体文件夹内的路径。请写成 skills/dice.md 这样的形式。
   link-outside: “{path}”是一个链接，指向智能体文件夹之外或隐藏文件。
   hidden: 不能在这里编辑“{path}”：以点开头的名称和 node_modules 不会被改动。

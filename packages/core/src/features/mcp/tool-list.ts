@@ -26,7 +26,7 @@ interface Flaw {
 }
 
 /** What a server offered when it was last asked. */
-export class Catalogue {
+export class ToolList {
   readonly tools: RemoteTool[]
   readonly direct: OfferedTool[] = []
   private readonly flaws: Flaw[] = []
@@ -54,7 +54,7 @@ export class Catalogue {
     return this.tools.find((tool) => tool.name === name)
   }
 
-  flawsSince(earlier: Catalogue | undefined): Flaw[] {
+  flawsSince(earlier: ToolList | undefined): Flaw[] {
     return this.flaws.filter((flaw) => !earlier?.flaws.some(({ tool }) => tool === flaw.tool))
   }
 

@@ -1,17 +1,25 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
-import { type Agent, decodeText } from '@agentdir/directory'
-import { messageOf, MIB } from '@agentdir/kit'
-import { visiblePaths } from '../../kernel/agents/snapshot'
+import { type Agent, type AgentFile, decodeText } from '@agentdir/directory'
+import { hasCode, messageOf, MIB } from '@agentdir/kit'
+import { locateVisible, visiblePaths } from '../../kernel/agents/snapshot'
 import { createRanking, type Ranking } from '../../kernel/util/ranking'
 import { type Passage, passagesOf } from './passages'
-import { findSource, isKnowledgeFile, type Source } from './sources'
 
-interface Document {
+/** A knowledge file as it is on the disk now. */
+interface FileOnDisk {
+  location: string
+  size: number
+  /** Differs once the file has been edited. */
+  stamp: string
+}
+
+interface IndexedFile {
   stamp: string
   passages: Passage[]
 }
 
+const KNOWLEDGE_FILE = /^knowledge\/.+\.(md|markdown|mdx|txt|text)$/i
 /** A file is decoded in one go, which holds the event loop. */
 const MAX_DOCUMENT_MIB = 2
 /** The index is held in memory, at many times the size of its documents. */
@@ -20,12 +28,12 @@ const MAX_TOTAL_MIB = 16
 const SLICE_MS = 2
 
 /** One agent's documents, indexed in the background. */
-export class Library {
+export class SearchIndex {
   /** Resolves once every version given so far is indexed. */
   indexed = Promise.resolve()
   /** Whether the documents have all been indexed once. */
   complete = false
-  private readonly documents = new Map<string, Document>()
+  private readonly documents = new Map<string, IndexedFile>()
   private ranking?: Ranking<Passage>
   /** The newest version that indexing has not begun on. Those that it replaced are skipped. */
   private waiting?: Agent
@@ -61,12 +69,12 @@ export class Library {
     for (const { path: file } of agent.files.filter(isKnowledgeFile)) {
       if (this.closed) return
       try {
-        const source = await findSource(agent, file)
-        if (source && roomFor(source) <= room) {
-          room -= roomFor(source)
-          await this.refresh(file, source)
+        const found = await findOnDisk(agent, file)
+        if (found && roomFor(found) <= room) {
+          room -= roomFor(found)
+          await this.refresh(file, found)
         } else {
-          if (source) leftOut.push(file)
+          if (found) leftOut.push(file)
           await this.forget(file)
         }
       } catch (error) {
@@ -80,7 +88,7 @@ export class Library {
     this.complete = true
   }
 
-  private async refresh(file: string, { location, size, stamp }: Source): Promise<void> {
+  private async refresh(file: string, { location, size, stamp }: FileOnDisk): Promise<void> {
     if (this.documents.get(file)?.stamp === stamp) return
     const tooLarge = size > MAX_DOCUMENT_MIB * MIB
     const bytes = tooLarge ? undefined : await readFile(location)
@@ -128,6 +136,24 @@ function searchableText({ file, headings, text }: Passage): string {
 }
 
 /** A document that is too large is never read, so it takes no room from the others. */
-function roomFor({ size }: Source): number {
+function roomFor({ size }: FileOnDisk): number {
   return size > MAX_DOCUMENT_MIB * MIB ? 0 : size
+}
+
+export function isKnowledgeFile({ path }: AgentFile): boolean {
+  return KNOWLEDGE_FILE.test(path)
+}
+
+/** Nothing for a file that has gone, or has become a link to one that is hidden. */
+async function findOnDisk(agent: Agent, file: string): Promise<FileOnDisk | undefined> {
+  try {
+    const location = await locateVisible(agent, file)
+    if (!location) return undefined
+    const info = await stat(location)
+    if (!info.isFile()) return undefined
+    return { location, size: info.size, stamp: `${info.size} ${info.mtimeMs} ${location}` }
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
+    throw error
+  }
 }

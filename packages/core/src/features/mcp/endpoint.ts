@@ -1,10 +1,10 @@
 import type { McpServer, Setting } from '@agentdir/directory'
 import type { Secrets } from '@agentdir/kit'
-import type { Program } from './program'
+import type { CommandLine } from './program'
 
 /** A server's block with `env()` resolved. */
-export type Target =
-  | ({ transport: 'stdio' } & Program)
+export type Endpoint =
+  | ({ transport: 'stdio' } & CommandLine)
   | { transport: 'sse' | 'streamable-http'; url: URL; headers: Record<string, string> }
 
 interface Surroundings {
@@ -17,7 +17,7 @@ interface Surroundings {
 }
 
 /** As in A3S, an unset variable drops its entry of `env` or `headers`. The rest cannot do without. */
-export function targetOf(server: McpServer, surroundings: Surroundings): Target {
+export function endpointOf(server: McpServer, surroundings: Surroundings): Endpoint {
   const { cwd, secret, secrets, onUnset } = surroundings
 
   function required(setting: Setting): string {
