@@ -70,6 +70,23 @@ describe('MCP servers', () => {
     assert.equal(await notes("(await m.surroundings()).includes('hunter' + 22)"), 'false')
   })
 
+  it('are up to date by the time that a plugin, however early it loaded, hears of a change', async () => {
+    const program = fixtureProgram()
+    const heard: string[] = []
+    const { app, operate } = await startSuite({
+      agents: { gm: { ...JOB, 'agent.acl': program.block('notes') } },
+      load(ctx) {
+        const note = () =>
+          heard.push(...(ctx.get('agentdir')?.mcpStatus('gm') ?? []).map(({ state }) => state))
+        ctx.on('agentdir/agent-updated', note)
+        ctx.on('agentdir/changed', (topic) => topic === 'grants' && note())
+      },
+    })
+    await operate('agentdir.approve gm')
+    assert.equal(app.agentdir.mcpStatus('gm')[0].state, 'idle')
+    assert.deepEqual([...new Set(heard)], ['idle'])
+  })
+
   it('end with their whole tree on a change, a withdrawal, a removal and dispose', async () => {
     const program = fixtureProgram('stubborn')
     const { notes, edit, operate, root } = await start(program.block('notes'), { trusted: [] })

@@ -24,10 +24,10 @@ export function apply(ctx: Context, kernel: Parts): Pick<McpServers, 'statusOf'>
   const servers = new McpServers({ log, now, onChange }, grants, variables)
   defineTexts(ctx, { enUS, zhCN })
 
-  ctx.on('agentdir/agent-updated', () => servers.follow(agents.snapshots()))
-  ctx.on('agentdir/changed', (topic) => {
-    if (topic === 'grants') servers.follow(agents.snapshots())
-  })
+  // Ahead of other listeners, which may ask how the servers are doing.
+  const follow = (): void => servers.follow(agents.snapshots())
+  ctx.on('agentdir/agent-updated', follow, { prepend: true })
+  ctx.on('agentdir/changed', (topic) => void (topic === 'grants' && follow()), { prepend: true })
   tools.sources.add(ctx, toolsOf(servers))
   turns.hooks.add(ctx, {
     // A turn goes by what is known of the servers now. What a refresh finds serves a later one.
