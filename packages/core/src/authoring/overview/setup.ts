@@ -14,10 +14,12 @@ export interface Setup {
   sandboxAgent?: string
 }
 
+export type SetupParts = Pick<Kernel, 'now' | 'agents' | 'bindings' | 'visits' | 'host' | 'ledger'>
+
 const SANDBOX: Channel = { platform: 'sandbox', channelId: '@', selfId: 'koishi', direct: true }
 
 /** Gives a way to ask how far the bot is set up. */
-export function followSetup(kernel: Kernel): () => Promise<Setup> {
+export function followSetup(kernel: SetupParts): () => Promise<Setup> {
   const { agents, bindings } = kernel
   let hello = false
 
@@ -30,12 +32,12 @@ export function followSetup(kernel: Kernel): () => Promise<Setup> {
       binding: [...bindings.names()].some((name) => agents.get(name)?.snapshot),
       hello,
     }
-    return { done, host, sandboxAgent: kernel.bindings.agentFor(SANDBOX)?.name }
+    return { done, host, sandboxAgent: bindings.agentFor(SANDBOX)?.name }
   }
 }
 
 /** A hello that fails, as over a wrong API key, does not count. */
-async function hasAnswered({ visits, ledger, now }: Kernel): Promise<boolean> {
+async function hasAnswered({ visits, ledger, now }: SetupParts): Promise<boolean> {
   const spoken = (await visits.all()).filter((visit) => visit.spoken)
   if (spoken.length === 0) return false
   // The ledger forgets, and a bot that has long been in use is not new for having been idle.

@@ -11,7 +11,7 @@ import { summaryOf } from '../../kernel/grants/requests'
 import type { Kernel } from '../../kernel/kernel'
 import type { HostLimit, HostState } from '../../kernel/turn/host'
 import { type PromptTokens, promptTokensOf } from '../inspect'
-import { followSetup, type Setup, type SetupStep } from './setup'
+import { followSetup, type Setup, type SetupParts, type SetupStep } from './setup'
 
 export type { AgentLimit, DescribedLimit, Health, HostLimit, HostState }
 export type { ScheduleOutlook, Setup, SetupStep }
@@ -67,7 +67,7 @@ export class StatusApi {
   private readonly costs = new WeakMap<Snapshot, PromptTokens>()
 
   constructor(
-    private readonly kernel: Kernel,
+    private readonly kernel: SetupParts & Pick<Kernel, 'grants' | 'known'>,
     private readonly features: Pick<Features, 'mcp' | 'schedules'>,
   ) {
     this.setup = followSetup(kernel)

@@ -8,7 +8,7 @@ import type { Texts } from './texts'
 const MAX_SHOWN_CHARS = 500
 
 /** Whether an expectation is met, and the lines that say what happened instead. */
-type Verdict = [met: boolean, actual: string[]]
+type Finding = [met: boolean, actual: string[]]
 
 /** Throws a Mistake, located within the step, for the first expectation that is not met. */
 export function checkScene(scene: Scene, expect: Expectations, texts: Texts): void {
@@ -41,7 +41,7 @@ function unforeseenFailure(scene: Scene, expect: Expectations): string | undefin
   return failedCall?.call.output ?? only(scene, 'schedule').find(({ error }) => error)?.error
 }
 
-function judge(key: keyof Expectations, expect: Expectations, scene: Scene, texts: Texts): Verdict {
+function judge(key: keyof Expectations, expect: Expectations, scene: Scene, texts: Texts): Finding {
   const replies = only(scene, 'reply').map(({ text }) => text)
   const calls = flatten(only(scene, 'call').map(({ call }) => call))
   const callLines = calls.map((call) => describeCall(call, texts))
@@ -83,7 +83,7 @@ function judge(key: keyof Expectations, expect: Expectations, scene: Scene, text
   }
 }
 
-function judgeSchedules(names: string[], scene: Scene, texts: Texts): Verdict {
+function judgeSchedules(names: string[], scene: Scene, texts: Texts): Finding {
   const runs = only(scene, 'schedule')
   const met = names.every((name) => {
     const own = runs.filter((run) => run.name === name)

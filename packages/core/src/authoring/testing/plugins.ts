@@ -10,7 +10,7 @@ import type { Texts } from './texts'
 /** As in koishi.yml: `agentdir-studio` or `@scope/studio`. It cannot spell a path. */
 const SHORT_NAME = /^(@[a-z\d][\w-]*\/)?([a-z\d][\w-]*)$/
 
-interface Setting {
+interface LoadOptions {
   appDir?: string
   texts: Texts
 }
@@ -19,7 +19,11 @@ interface Setting {
  * Loads the plugins that a test names, with their default settings. Anyone may have written the
  * test, so it gets only installed plugins whose makers have declared that to be harmless.
  */
-export async function loadPlugins(ctx: Context, names: string[], options: Setting): Promise<void> {
+export async function loadPlugins(
+  ctx: Context,
+  names: string[],
+  options: LoadOptions,
+): Promise<void> {
   for (const [index, name] of names.entries()) {
     try {
       ctx.plugin(await findPlugin(name, options))
@@ -31,7 +35,7 @@ export async function loadPlugins(ctx: Context, names: string[], options: Settin
 
 async function findPlugin(
   name: string,
-  { appDir, texts }: Setting,
+  { appDir, texts }: LoadOptions,
 ): Promise<Plugin.Object<Context, void>> {
   const [, scope = '', rest] = SHORT_NAME.exec(name) ?? []
   if (!rest) throw new Error(texts('bad-plugin', { name }))

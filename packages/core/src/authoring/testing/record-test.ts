@@ -42,7 +42,7 @@ export async function recordTest(
   const agent = agents.get(record.agent)?.snapshot
   if (!agent) throw refusal('no-agent', { agent: record.agent })
   const aliases = new Aliases(record.channel, await peopleAround(ledger, record))
-  const setting = {
+  const stageOptions = {
     assemble,
     path: join(agents.root, agent.name),
     agent,
@@ -57,8 +57,8 @@ export async function recordTest(
     return dump(test, { lineWidth: -1, noRefs: true, skipInvalid: true })
   })
   const runs = strict === loose ? 1 : EXACT_RUNS
-  if (!(await firstFailure(strict, setting, runs))) return { file, text: strict, exact: true }
-  const failure = await firstFailure(loose, setting, 1)
+  if (!(await firstFailure(strict, stageOptions, runs))) return { file, text: strict, exact: true }
+  const failure = await firstFailure(loose, stageOptions, 1)
   if (!failure) return { file, text: loose, exact: false }
   const reason = head(`${failure.message} ${failure.actual ?? ''}`.trim(), MAX_REASON_CHARS)
   throw refusal('test-fails', { reason })
@@ -66,11 +66,11 @@ export async function recordTest(
 
 async function firstFailure(
   text: string,
-  setting: StageOptions,
+  stageOptions: StageOptions,
   runs: number,
 ): Promise<TestFailure | undefined> {
   for (let run = 0; run < runs; run++) {
-    const { failure } = await runOnce(loadLocated(text), setting)
+    const { failure } = await runOnce(loadLocated(text), stageOptions)
     if (failure) return failure
   }
   return undefined

@@ -74,10 +74,19 @@ export async function runTests(
     return { passed: false, diagnostics, tests: [] }
   }
 
-  const setting = { assemble, path, agent, locale, trust, live, appDir, texts: textsIn(locale) }
+  const stageOptions = {
+    assemble,
+    path,
+    agent,
+    locale,
+    trust,
+    live,
+    appDir,
+    texts: textsIn(locale),
+  }
   const tests: TestResult[] = []
   for (const file of await findTests(path)) {
-    const result = await runFile(file, setting, repeat)
+    const result = await runFile(file, stageOptions, repeat)
     tests.push(result)
     onResult?.(result)
   }
@@ -85,21 +94,27 @@ export async function runTests(
   return { passed: tests.length > 0 && !hasFailure, diagnostics, tests }
 }
 
-async function runFile(file: string, setting: StageOptions, repeat: number): Promise<TestResult> {
+async function runFile(
+  file: string,
+  stageOptions: StageOptions,
+  repeat: number,
+): Promise<TestResult> {
   let source: Located
   try {
-    const location = await locateContent(await realpath(setting.path), file)
+    const location = await locateContent(await realpath(stageOptions.path), file)
     const text = decodeText(await readFile(location))
-    if (text === undefined) throw new Error(setting.texts('not-text'))
+    if (text === undefined) throw new Error(stageOptions.texts('not-text'))
     source = loadLocated(text)
   } catch (error) {
-    const message = setting.texts('unreadable', { reason: reasonOf(error, setting.locale) })
+    const message = stageOptions.texts('unreadable', {
+      reason: reasonOf(error, stageOptions.locale),
+    })
     const line = error instanceof YAMLException ? (error.mark?.line ?? 0) + 1 : 1
     return { file, runs: [{ transcript: [], failure: { line, message } }] }
   }
 
   const runs: TestRun[] = []
-  while (runs.length < repeat) runs.push(await runOnce(source, setting))
+  while (runs.length < repeat) runs.push(await runOnce(source, stageOptions))
   return { file, name: Object(source.value).name?.toString(), runs }
 }
 
@@ -108,14 +123,17 @@ function reasonOf(error: unknown, locale: string): string {
   return error instanceof LocalizedError ? error.localize(locale) : messageOf(error)
 }
 
-export async function runOnce({ value, lineOf }: Located, setting: StageOptions): Promise<TestRun> {
+export async function runOnce(
+  { value, lineOf }: Located,
+  stageOptions: StageOptions,
+): Promise<TestRun> {
   const transcript: Happening[] = []
   let stage: Stage | undefined
   let where: Path = []
   try {
     // A copy, since the gate fills defaults into the inputs that it is given.
-    const test = readConversation(structuredClone(value), setting.texts)
-    stage = new Stage(test, setting)
+    const test = readConversation(structuredClone(value), stageOptions.texts)
+    stage = new Stage(test, stageOptions)
     await stage.open()
     const player = new Player(stage)
     for (const [index, step] of test.steps.entries()) {
@@ -124,8 +142,8 @@ export async function runOnce({ value, lineOf }: Located, setting: StageOptions)
       transcript.push(...scene.happenings)
       const expect = { ...step.expect }
       // A live model cannot be paused, so a request may as well start a turn of its own.
-      if (setting.live) delete expect.newRequests
-      checkScene(scene, expect, setting.texts)
+      if (stageOptions.live) delete expect.newRequests
+      checkScene(scene, expect, stageOptions.texts)
     }
     return { transcript }
   } catch (error) {

@@ -18,7 +18,7 @@ export interface Cue {
 }
 
 /** As much of the stage as the model's stand-in needs. */
-interface Setting {
+interface StageParts {
   kernel: Kernel
   recorder: Recorder
   cue: Cue
@@ -30,7 +30,7 @@ export class ScriptedHost {
   /** The turns that stand at a `pause`, with what lets each go on. */
   private readonly paused = new Map<Turn, () => void>()
 
-  constructor(private readonly stage: Setting) {}
+  constructor(private readonly stage: StageParts) {}
 
   get hasPaused(): boolean {
     return this.paused.size > 0

@@ -47,6 +47,7 @@ export function turnOf(call: BridgeCall): Turn {
   throw new TypeError("pass the very call that the bridge's method was given, not a copy")
 }
 
+/** Lets code call the functions that other plugins offer. */
 export function apply(ctx: Context, { tools, grants }: Pick<Kernel, 'tools' | 'grants'>): Bridges {
   const bridges = new Bridges(grants)
   tools.sources.add(ctx, bridges)

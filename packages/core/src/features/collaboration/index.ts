@@ -6,8 +6,7 @@ import { Collaboration } from './collaboration'
 import { registerCollaborationCommands } from './commands'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { postUpdate } from './post-update'
-import { completeRequests, readRequests } from './request-tools'
+import { completeRequests, postUpdate, readRequests } from './tools'
 import { waitForInput } from './wait-for-input'
 
 export type { Collaboration }

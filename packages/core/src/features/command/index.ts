@@ -67,6 +67,7 @@ const command: InnerTool<CommandValues & { name: string }, Grants> = {
 
 export const tools: ToolSet<Grants> = { inner: [command] }
 
+/** Lets code run the Koishi commands that its agent is granted. */
 export function apply(ctx: Context, kernel: Pick<Kernel, 'tools' | 'grants'>): void {
   kernel.tools.add(ctx, tools, kernel.grants)
 }

@@ -3,6 +3,7 @@ import { type Argv, type Context, type Element, h, type Session } from 'koishi'
 import {
   forChatAdmins,
   forMembers,
+  forOperators,
   joinLines,
   type Line,
   sessionOf,
@@ -11,12 +12,15 @@ import { isFromBot } from '../../kernel/koishi/bots'
 import type { ChannelDocuments, DocumentParts, Move } from './channel-documents'
 import { DocumentError } from './errors'
 import { isTextual, pictureOf } from './kinds'
-import { infoOf, requireEntry } from './listing'
+import { clearListing, infoOf, requireEntry } from './listing'
 import { actFor, changing, moving, readFor } from './people'
 import { chooseOffer, publishing } from './publish'
+import type { DocumentStore } from './store'
 import type { DocumentGuard, DocumentInfo } from './types'
 
 const MAX_SHOWN_CHARS = 1500
+const MAX_LINES = 15
+const EVERY_CHANNEL = 'all'
 
 type Reply = Promise<Element[]>
 
@@ -142,4 +146,41 @@ function infoLine(session: Session, { name, kind, revision, last }: DocumentInfo
 function doneLine(session: Session, { name, revision, last }: DocumentInfo): Line {
   const params = { name, revision, summary: last.summary || '-' }
   return session.i18n(`agentdir.documents.done-${last.action}`, params)
+}
+
+/** `agentdir.document.usage` and `.clear`. They reach every chat, and agents that are gone. */
+export function registerStorageCommands(ctx: Context, documents: DocumentStore): void {
+  ctx
+    .command('agentdir.document.usage', forOperators())
+    .action((argv) => usage(sessionOf(argv), documents))
+  ctx
+    .command('agentdir.document.clear [agent:string] [channel:string]', forOperators())
+    .action((argv, agent, channel) => clear(sessionOf(argv), documents, agent, channel))
+}
+
+async function usage(session: Session, documents: DocumentStore): Reply {
+  const usages = await documents.usages()
+  if (usages.length === 0) return session.i18n('.none')
+  const lines = usages
+    .slice(0, MAX_LINES)
+    .map(({ agent, channel, stored }) =>
+      session.i18n('.line', { agent, channel, size: Math.ceil(stored / 1024) }),
+    )
+  const count = usages.length - lines.length
+  return joinLines(count > 0 ? [...lines, session.i18n('.more', { count })] : lines)
+}
+
+async function clear(
+  session: Session,
+  documents: DocumentStore,
+  agent?: string,
+  channel?: string,
+): Reply {
+  const chosen = (await documents.usages()).filter(
+    (it) => it.agent === agent && (channel === EVERY_CHANNEL || it.channel === channel),
+  )
+  if (chosen.length === 0) return session.i18n('.which')
+  let count = 0
+  for (const owner of chosen) count += await documents.update(owner, clearListing)
+  return session.i18n('.done', { count })
 }

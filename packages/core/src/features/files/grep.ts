@@ -5,9 +5,9 @@ import { MAX_READ_BYTES } from '../../kernel/files/tree'
 import { objectSchema } from '../../kernel/gate/tool'
 import { filterByGlob, MAX_PATTERN_CHARS, type Pattern, runSearch, type Search } from './patterns'
 import { shortenLine, splitLines } from './read'
-import { type FileContext, type FileTool, pageOf, type Paging, PAGING_SCHEMA } from './tool'
+import { type FileContext, type FileTool, PAGE_SCHEMA, type PageInput, pageOf } from './tool'
 
-interface GrepInput extends Paging {
+interface GrepInput extends PageInput {
   pattern: string
   path: string
   glob?: string
@@ -31,7 +31,7 @@ export const grep: FileTool<GrepInput> = {
         enum: ['content', 'files_with_matches', 'count', 'summary'],
         default: 'content',
       },
-      ...PAGING_SCHEMA,
+      ...PAGE_SCHEMA,
     },
     ['pattern'],
   ),

@@ -1,9 +1,9 @@
 import { normalizePath, relativeTo, WORKSPACE_FOLDER } from '../../kernel/files/paths'
 import { objectSchema } from '../../kernel/gate/tool'
 import { filterByGlob, MAX_PATTERN_CHARS } from './patterns'
-import { type FileTool, pageOf, type Paging, PAGING_SCHEMA } from './tool'
+import { type FileTool, PAGE_SCHEMA, type PageInput, pageOf } from './tool'
 
-export const glob: FileTool<Paging & { pattern: string; path: string }> = {
+export const glob: FileTool<PageInput & { pattern: string; path: string }> = {
   name: 'glob',
   helper: 'glob(pattern)',
   byDefault: () => true,
@@ -13,7 +13,7 @@ export const glob: FileTool<Paging & { pattern: string; path: string }> = {
       path: { type: 'string', default: '.' },
       // A3S scripts may pass it. Results are always sorted by path, which satisfies both.
       sort: { enum: ['backend', 'path'] },
-      ...PAGING_SCHEMA,
+      ...PAGE_SCHEMA,
     },
     ['pattern'],
   ),
@@ -29,11 +29,11 @@ export const glob: FileTool<Paging & { pattern: string; path: string }> = {
   },
 }
 
-export const ls: FileTool<Paging & { path: string }> = {
+export const ls: FileTool<PageInput & { path: string }> = {
   name: 'ls',
   helper: 'ls(path)',
   byDefault: () => true,
-  schema: objectSchema({ path: { type: 'string', default: '.' }, ...PAGING_SCHEMA }),
+  schema: objectSchema({ path: { type: 'string', default: '.' }, ...PAGE_SCHEMA }),
 
   async run(input, { turn }, parts) {
     const folder = normalizePath(turn.agent, input.path)

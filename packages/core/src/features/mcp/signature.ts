@@ -26,41 +26,42 @@ function typeOf(root: SchemaObject): string {
   }
 
   /** `shared` is what stands beside the alternatives, of which `value` is one. */
-  function render(value: unknown, outer: Place, shared: SchemaObject = {}): Rendered {
+  function render(value: unknown, outer: Position, shared: SchemaObject = {}): Rendered {
     if (++nodes > MAX_NODES || outer.depth > MAX_DEPTH) return { types: [UNKNOWN], note: '' }
-    const place = { seen: new Set(outer.seen), depth: outer.depth + 1 }
-    const { anyOf, oneOf, ...schema } = merge(shared, expand(value, place.seen))
-    const choices = listOf(anyOf ?? oneOf).map((choice) => render(choice, place, schema))
-    const types = choices.length > 0 ? choices.flatMap(({ types }) => types) : plain(schema, place)
+    const position = { seen: new Set(outer.seen), depth: outer.depth + 1 }
+    const { anyOf, oneOf, ...schema } = merge(shared, expand(value, position.seen))
+    const choices = listOf(anyOf ?? oneOf).map((choice) => render(choice, position, schema))
+    const types =
+      choices.length > 0 ? choices.flatMap(({ types }) => types) : plain(schema, position)
     return { types, note: describe(schema) || (choices.find(({ note }) => note)?.note ?? '') }
   }
 
-  function plain(schema: SchemaObject, place: Place): string[] {
+  function plain(schema: SchemaObject, position: Position): string[] {
     const values = valuesOf(schema)
     if (values.length > 0) return values.map((value) => JSON.stringify(value))
     return listOf(schema.type ?? impliedType(schema)).map((type) => {
-      if (type === 'object') return objectOf(schema, place)
-      if (type === 'array') return arrayOf(schema, place)
+      if (type === 'object') return objectOf(schema, position)
+      if (type === 'array') return arrayOf(schema, position)
       return SCALARS.find((name) => name === type) ?? UNKNOWN
     })
   }
 
-  function arrayOf({ items, prefixItems }: SchemaObject, place: Place): string {
+  function arrayOf({ items, prefixItems }: SchemaObject, position: Position): string {
     const tuple = prefixItems ?? items
-    if (!Array.isArray(tuple)) return `Array<${union(render(items, place))}>`
-    return `[${tuple.map((item) => union(render(item, place))).join(', ')}]`
+    if (!Array.isArray(tuple)) return `Array<${union(render(items, position))}>`
+    return `[${tuple.map((item) => union(render(item, position))).join(', ')}]`
   }
 
-  function objectOf(schema: SchemaObject, place: Place): string {
+  function objectOf(schema: SchemaObject, position: Position): string {
     const { properties, additionalProperties: others, patternProperties } = schema
     const fields = Object.entries(properties ?? {}).map(([name, field]) => {
       const key = IDENTIFIER.test(name) ? name : JSON.stringify(name)
       const mark = listOf(schema.required).includes(name) ? '' : '?'
-      const rendered = render(field, place)
+      const rendered = render(field, position)
       return `${key}${mark}: ${union(rendered)}${rendered.note && ` /* ${rendered.note} */`}`
     })
     const rest = [...Object.values(patternProperties ?? {}), ...(others ? [others] : [])]
-    const restType = union({ types: rest.flatMap((item) => render(item, place).types) })
+    const restType = union({ types: rest.flatMap((item) => render(item, position).types) })
     if (fields.length > 0) {
       if (restType !== UNKNOWN) fields.push(`[key: string]: ${restType}`)
       return `{ ${fields.join(', ')} }`
@@ -73,7 +74,7 @@ function typeOf(root: SchemaObject): string {
 }
 
 /** Where in the root a schema stands. */
-interface Place {
+interface Position {
   seen: Set<unknown>
   depth: number
 }

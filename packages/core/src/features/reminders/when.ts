@@ -17,7 +17,7 @@ const DAY_AND_TIME =
   /^(?<day>.*?)(?: at | |(?<=\d)t|(?<![\d:-]))(?<hour>\d\d?)(?::(?<minute>[0-5]\d)(?::00)?)? ?(?<half>[ap]m)?$/
 const WITH_OFFSET = /^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:\d\d)$/
 
-interface Clock {
+interface Present {
   timezone: string
   now: number
 }
@@ -26,15 +26,15 @@ interface Clock {
 export function resolveWhen(
   when: string,
   repeat: Repeat,
-  clock: Clock,
+  present: Present,
 ): { dueAt: number; cron: string } {
-  const { timezone, now } = clock
-  const first = firstTime(when.normalize('NFKC').trim().toLowerCase(), clock)
-  const present = `It is now ${describeTime(timezone, now)}.`
-  if (first === undefined) throw new ToolError(`write "when" like ${WHEN_FORMS}. ${present}`)
+  const { timezone, now } = present
+  const first = firstTime(when.normalize('NFKC').trim().toLowerCase(), present)
+  const hint = `It is now ${describeTime(timezone, now)}.`
+  if (first === undefined) throw new ToolError(`write "when" like ${WHEN_FORMS}. ${hint}`)
   if (first - now > MAX_AHEAD_MS) throw new ToolError('that is more than three years away')
   if (first <= now && repeat === 'once') {
-    throw new ToolError(`${describeTime(timezone, first)} is in the past. ${present}`)
+    throw new ToolError(`${describeTime(timezone, first)} is in the past. ${hint}`)
   }
   if (repeat === 'once') return { dueAt: first, cron: '' }
 
@@ -49,7 +49,7 @@ export function resolveWhen(
   return { dueAt: nextRun({ cron, timezone }, Math.max(now, first - Time.minute)) ?? first, cron }
 }
 
-function firstTime(when: string, { timezone, now }: Clock): number | undefined {
+function firstTime(when: string, { timezone, now }: Present): number | undefined {
   // A bare number would be seconds, where a model may have meant minutes or an hour of the day.
   const delay = /\p{L}/u.test(when) ? parseDuration(when.replace(/^in |[以之]?后$/, '')) : undefined
   if (delay !== undefined) return now + delay
@@ -85,7 +85,7 @@ function weekdayOf(day: string): number {
 }
 
 /** A day of the calendar, as its midnight in UTC. */
-function dateOf(day: string, { timezone, now }: Clock): Date | undefined {
+function dateOf(day: string, { timezone, now }: Present): Date | undefined {
   const ahead = DAYS_AHEAD.get(day)
   if (ahead !== undefined) {
     const today = localTime(timezone, now)

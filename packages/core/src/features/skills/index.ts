@@ -48,6 +48,7 @@ const loadSkill: ModelTool<{ name: string }> = {
 
 export const tools: ToolSet = { model: [loadSkill] }
 
+/** Lets the model find its agent's skills, and load their instructions. */
 export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): void {
   kernel.tools.add(ctx, tools, undefined)
 }

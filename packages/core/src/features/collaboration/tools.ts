@@ -1,11 +1,18 @@
 import type { SchemaObject } from 'ajv'
+import { type Element, h } from 'koishi'
 import { objectSchema } from '../../kernel/gate/tool'
 import type { ModelTool } from '../../kernel/gate/toolbox'
+import type { Turn } from '../../kernel/turn/turn'
 import { ToolError } from '../../kernel/util/tool-errors'
+import { oneLine } from '../../kernel/util/values'
 import type { Collaboration } from './collaboration'
 import { AS_DATA, showExcerpt, showWhole } from './news'
 import type { MemberRequest } from './requests'
 
+const MAX_SENTENCES = 3
+const MAX_TEXT_CHARS = 500
+const MAX_STEPS = 5
+const MAX_STEP_CHARS = 100
 const IDS: SchemaObject = { type: 'array', items: { type: 'integer' }, minItems: 1, maxItems: 50 }
 
 export const readRequests: ModelTool<{ ids?: number[] }, Collaboration> = {
@@ -54,4 +61,51 @@ function pick(open: MemberRequest[], ids: number[]): MemberRequest[] {
 
 function idsOf(requests: MemberRequest[]): number[] {
   return requests.map(({ id }) => id)
+}
+
+export const postUpdate: ModelTool<{ text: string; next?: string[] }, Collaboration> = {
+  name: 'postUpdate',
+  optional: true,
+  schema: objectSchema(
+    {
+      text: { type: 'string', maxLength: MAX_TEXT_CHARS, description: 'One to three sentences' },
+      next: {
+        type: 'array',
+        items: { type: 'string', maxLength: MAX_STEP_CHARS },
+        maxItems: MAX_STEPS,
+        description: 'Your next steps',
+      },
+    },
+    ['text'],
+  ),
+  describe: ({ agent }) =>
+    agent.collaboration && 'Posts your plan or progress in the chat at once.',
+
+  async run({ text, next = [] }, { turn }, collaboration) {
+    const update = oneLine(text)
+    const count = countSentences(update)
+    if (count < 1 || count > MAX_SENTENCES) {
+      throw new ToolError(`"text" must have 1 to ${MAX_SENTENCES} sentences; it has ${count}`)
+    }
+    if (!collaboration.claimUpdate(turn)) {
+      throw new ToolError('too many updates in a minute, so this was not posted. Go on working.')
+    }
+    const sent = await turn.say([h.text(update), ...stepElements(turn, next)])
+    if (!sent.delivered) throw new ToolError(`the update was not delivered: ${sent.error}`)
+    collaboration.noteUpdate(turn)
+    return { output: JSON.stringify({ posted: true }) }
+  },
+}
+
+/** By Unicode's rules, which know `。！？` and pass over the point in `1.5`. */
+function countSentences(text: string): number {
+  const segments = new Intl.Segmenter('und', { granularity: 'sentence' }).segment(text)
+  return [...segments].filter(({ segment }) => /[\p{L}\p{N}]/u.test(segment)).length
+}
+
+function stepElements(turn: Turn, next: string[]): Element[] {
+  const steps = next.map(oneLine).filter(Boolean)
+  if (steps.length === 0) return []
+  const lines = steps.map((step, index) => h.text(`\n${index + 1}. ${step}`))
+  return [h.text('\n'), ...turn.i18n('collaboration.next'), ...lines]
 }
