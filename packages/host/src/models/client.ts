@@ -4,10 +4,11 @@ import { digestOf, type Image, imagesIn, replaceImages } from '../messages/image
 import { shrink } from '../messages/shrink'
 import { costOf, overheadOf, tokensIn } from '../messages/tokens'
 import { type ModelAnswer, textIn } from './answer'
-import { callModel, type ModelRequest } from './call'
+import { callModel } from './call'
 import type { Models } from './catalog'
 import { type FailureKind, ModelError } from './failure'
 import type { ChatModel } from './providers'
+import type { ModelRequest } from './stream'
 
 const MAX_SHRINKS = 3
 /** Counts bytes and not tokens, so that images are the likeliest cause. */

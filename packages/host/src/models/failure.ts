@@ -13,12 +13,41 @@ export type FailureKind =
   | 'overflow'
   | 'image'
   | 'model'
+  /** What answers at `baseURL` is not a model's API. */
+  | 'address'
+  /** The provider's moderation refuses something in the request. */
+  | 'moderated'
+  /** The provider's moderation stopped the answer. The request itself may be harmless. */
+  | 'censored'
+  /** The model takes no tools. */
+  | 'no-tools'
   /** The same request may well succeed later. */
   | 'transient'
   /** This request will never succeed, though another may. */
   | 'rejected'
   | 'timeout'
   | 'other'
+
+/** A setting that the operator can change to end a failure. `model` is the model's name. */
+export type Field =
+  | 'apiKey'
+  | 'baseURL'
+  | 'model'
+  | 'vision'
+  | 'maxContextTokens'
+  | 'maxOutputTokens'
+  | 'modelTimeout'
+
+const FIELDS: Partial<Record<FailureKind, Field>> = {
+  balance: 'apiKey',
+  key: 'apiKey',
+  overflow: 'maxContextTokens',
+  image: 'vision',
+  model: 'model',
+  address: 'baseURL',
+  'no-tools': 'model',
+  timeout: 'modelTimeout',
+}
 
 const ADVICE: Partial<Record<FailureKind, string>> = {
   balance: 'the balance or quota is used up',
@@ -33,6 +62,9 @@ const NO_BALANCE =
 const BAD_KEY = /api[_ ]key[_ ](?:not valid|invalid|expired)|(?:invalid|incorrect)[_ ]api[_ ]key/i
 const TOO_LONG =
   /context[_ ](?:length|window|size)|(?:prompt|input) is too long|too many tokens|input token count|(?:maximum|max) prompt length|token limit|range of input length|超长|上下文.{0,12}超/i
+const MODERATED =
+  /content exists risk|data_?inspection_?failed|content[_ ](?:filter|policy|management)|considered high risk|敏感/i
+const NO_TOOLS = /not support (?:tools|function.call)/i
 const NO_IMAGES = /image|vision|multi-?modal|图片|图像/i
 const NO_MODEL = /model[_ ]not[_ ](?:found|exist)|model.{0,80}(?:not found|not exist)|模型不存在/i
 const TRANSIENT =
@@ -45,6 +77,10 @@ const TRANSIENT =
 export class ModelError extends Error {
   override name = 'ModelError'
   kind: FailureKind = 'other'
+  /** The setting to mend, if any would help. */
+  field?: Field
+  /** The cause in the provider's own words, without the model's name or advice. */
+  reason?: string
   /** How long the provider asked us to wait. */
   retryAfterMs?: number
   /** The HTTP status, if the provider answered with one. */
@@ -75,6 +111,8 @@ function kindOf(words: string, status = 0): FailureKind {
   if (status === 402 || NO_BALANCE.test(words)) return 'balance'
   if (status === 401 || BAD_KEY.test(words)) return 'key'
   if (status === 408 || status === 429) return 'transient'
+  if (MODERATED.test(words)) return 'moderated'
+  if (NO_TOOLS.test(words)) return 'no-tools'
   if (status === 413 || TOO_LONG.test(words)) return 'overflow'
   if (NO_MODEL.test(words)) return 'model'
   if (NO_IMAGES.test(words) && status <= 500) return 'image'
@@ -115,5 +153,5 @@ export function diagnose(cause: unknown, modelId: string, apiKey = ''): ModelErr
   const reason = safe.replace(/\s+/g, ' ').slice(0, MAX_CAUSE_LENGTH)
   const advice = ADVICE[facts.kind]
   const line = `model "${modelId}" failed: ${reason}${advice ? ` (${advice})` : ''}`
-  return Object.assign(new ModelError(line), facts)
+  return Object.assign(new ModelError(line), { field: FIELDS[facts.kind], reason, ...facts })
 }

@@ -7,7 +7,7 @@ import type {
 } from '@agentdir/host-api'
 import { errorInfo, toError } from '../errors'
 import type { RequestedToolCall } from '../models/answer'
-import { schemaOf } from '../models/call'
+import { schemaOf } from '../models/stream'
 import type { Runtime } from '../runtime'
 import { errorOutput, plainOutput, shapedOutput, type ToolOutput } from './tool-output'
 
