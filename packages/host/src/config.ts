@@ -28,6 +28,7 @@ interface ModelConfig extends Sampling {
   /** `providerId:modelId` */
   model: string
   vision?: boolean
+  tools?: boolean
 }
 
 /** The settings for what comes from chat platforms and goes to them. */
@@ -90,6 +91,7 @@ const sampling = {
 const Model = Schema.object({
   model: Schema.string().required(),
   vision: Schema.boolean(),
+  tools: Schema.boolean(),
   ...sampling,
 })
 

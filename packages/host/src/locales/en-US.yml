@@ -16,6 +16,7 @@ _config:
     $description: Settings for single models.
     model: The model, as `provider id:model name`.
     vision: Whether it can see images.
+    tools: Whether it can call tools. Without them it only chats.
     temperature: Its temperature.
     maxOutputTokens: The most tokens in one of its answers.
   temperature: How much answers vary. If not set, the provider decides.

@@ -16,6 +16,7 @@ _config:
     $description: 单个模型的设置。
     model: 模型，格式为 `服务简称:模型名`。
     vision: 该模型能否识图。
+    tools: 该模型能否调用工具。不能时只会聊天。
     temperature: 该模型的温度。
     maxOutputTokens: 该模型单次回答的 token 数上限。
   temperature: 回答的随机程度。不设置时由服务决定。

@@ -26,6 +26,8 @@ export interface Profile {
   /** Shared by all models of a provider. */
   queue: Limit
   vision: boolean
+  /** False if the model takes no tools. */
+  tools: boolean
   temperature?: number
   maxOutputTokens?: number
   /** Lowered when the model turns out to hold less. */
@@ -112,6 +114,7 @@ export class Models {
     return {
       queue,
       vision: own?.vision ?? provider?.vision ?? usual ?? config.imageInput,
+      tools: own?.tools ?? true,
       temperature: own?.temperature ?? config.temperature,
       maxOutputTokens: own?.maxOutputTokens ?? config.maxOutputTokens,
       maxContextTokens: config.maxContextTokens,

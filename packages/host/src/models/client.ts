@@ -7,6 +7,7 @@ import { type ModelAnswer, textIn } from './answer'
 import { callModel } from './call'
 import type { Models } from './catalog'
 import { type FailureKind, ModelError } from './failure'
+import { Fallbacks } from './fallbacks'
 import type { ChatModel } from './providers'
 import type { ModelRequest } from './stream'
 
@@ -26,7 +27,8 @@ const DESCRIBE =
 
 /** Gets answers for one turn, adapting each request until some model takes it. */
 export class ModelClient {
-  /** Not waited for again, as long as another model can stand in. */
+  private readonly fallbacks: Fallbacks
+  /** Not asked to describe another image in this turn. */
   private readonly failed = new Set<ChatModel>()
 
   constructor(
@@ -34,21 +36,12 @@ export class ModelClient {
     private readonly signal: AbortSignal,
     /** Told what each call cost that is not a step of the turn. */
     private readonly onSpend: (usage: Usage) => void,
-  ) {}
+  ) {
+    this.fallbacks = new Fallbacks(models)
+  }
 
-  async ask(request: ModelRequest): Promise<ModelAnswer> {
-    const { fallback, logger } = this.models
-    if (!fallback || fallback === request.model) return this.adapt(request)
-    if (!this.failed.has(request.model)) {
-      try {
-        return await this.adapt(request)
-      } catch (error) {
-        if (!(error instanceof ModelError)) throw error
-        logger.warn('%s; fallbackModel takes over', error.message)
-        this.failed.add(request.model)
-      }
-    }
-    return this.adapt({ ...request, model: fallback })
+  ask(request: ModelRequest): Promise<ModelAnswer> {
+    return this.fallbacks.ask(request, (next) => this.adapt(next))
   }
 
   /** Has a text written for the host's own use, and reports its cost. */
