@@ -44,6 +44,31 @@ describe("an agent's tests", () => {
     assert.match(transcript.at(-1).text, /could not finish/)
   })
 
+  it('say why words that the model repeats are not sent', async () => {
+    const model = [{ say: 'One.' }, { say: 'One.' }]
+    const steps = [{ say: '@bot go', model, expect: { replies: '/One.+One/s' } }]
+    const folder = tempFolder({ ...PERSONA, 'tests/a.yml': JSON.stringify({ steps }) })
+    const [{ failure }] = (await agentdir.testDirectory(folder)).tests[0].runs
+    assert.equal(
+      failure.actual,
+      'One.\n(not sent, since the model has said this in the turn already: One.)',
+    )
+  })
+
+  it('take a schedule that an operator runs by hand for a command, which may report a failure', async () => {
+    const steps = [{ say: 'agentdir.schedule.run noon', expect: { replies: 'noon: failed' } }]
+    const { tests } = await agentdir.testDirectory(
+      tempFolder({
+        ...PERSONA,
+        'agent.acl': `scripts "job" { path = "job.js"  allowed_tools = ["ls"] }
+          schedules "noon" { cron = "0 12 * * *"  script = "job" }`,
+        'job.js': 'function run() { throw new Error("no") }',
+        'tests/a.yml': JSON.stringify({ speakers: { user: { role: 'operator' } }, steps }),
+      }),
+    )
+    assert.equal(tests[0].runs[0].failure, undefined)
+  })
+
   it('are refused at the line of a mistake', async () => {
     const cases = [
       ['steps:\n  - say: hi', 1, /expects nothing/],

@@ -88,7 +88,7 @@ export class ScriptedHost {
   }
 
   private async play(turn: Turn): Promise<Ending> {
-    const { kernel, recorder, cue: own } = this.stage
+    const { kernel, recorder, options, cue: own } = this.stage
     const { turns, steps } = kernel
     const ending: Ending = { outcome: 'done', delivery: 'silent' }
     recorder.scriptedTurns.add(turns.begin(turn))
@@ -102,6 +102,7 @@ export class ScriptedHost {
 
       const text = String(step.say ?? '').trim()
       const calls = step.call ? [{ name: step.call, input: step.input }] : []
+      if (turn.said.has(text)) recorder.note(options.texts('repeated', { text }))
       if (steps.takeAnswer(turn, { text, calls }) && text) {
         recorder.scriptedReply = text
         Object.assign(ending, await turn.post([h.text(text)]))

@@ -134,8 +134,10 @@ export class Stage {
     this.scriptedHost = host
     this.cleanUps.unshift(kernel.stop)
     kernel.turns.hooks.add(ctx, { begin: (turn) => void recorder.turns.push(turn) })
-    kernel.runs.watchers.add(ctx, ({ name }, end) => {
-      if (agent.schedules.some((schedule) => schedule.name === name)) recorder.follow(name, end)
+    kernel.runs.watchers.add(ctx, ({ name }, { manual }, end) => {
+      // One that a command runs is that command's to report.
+      if (!manual && agent.schedules.some((schedule) => schedule.name === name))
+        recorder.follow(name, end)
     })
     if (host) ctx.middleware((session) => host.hear(session))
     await start()

@@ -31,7 +31,7 @@ interface Parts {
 export class Runs {
   readonly store: RunStore
   /** Told of each run as it begins. */
-  readonly watchers = new Seam<(job: Job, end: Promise<RunEnd>) => void>()
+  readonly watchers = new Seam<(job: Job, slot: Slot, end: Promise<RunEnd>) => void>()
   /** Each says whether an agent has jobs of some kind. Only then does the table need looking after. */
   readonly users = new Seam<(agent: Snapshot) => boolean>()
   private readonly limit: ReturnType<typeof pLimit>
@@ -68,7 +68,7 @@ export class Runs {
     const running = Promise.resolve()
       .then(work)
       .then(toRunEnd, (error: unknown): RunEnd => ({ outcome: 'failed', detail: messageOf(error) }))
-    for (const watch of this.watchers.all) watch(job, running)
+    for (const watch of this.watchers.all) watch(job, slot, running)
     const end = await running
     // The database may be gone. The next start finds the run without its owner, and records that.
     if (lifetime.aborted) return { outcome: 'interrupted' }

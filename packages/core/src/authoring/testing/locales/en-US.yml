@@ -26,6 +26,7 @@ testing:
   unused: This step of the model never ran. Was the agent addressed?
   broke: The step failed.
   nothing: nothing
+  repeated: 'not sent, since the model has said this in the turn already: {text}'
   unscripted: the agent would have answered, but the step has no "model"
   not-answering: 'the agent chose not to answer ({reason})'
   new-request: 'the model was given request {request}'

@@ -26,6 +26,7 @@ testing:
   unused: 模型的这一步没有执行。消息是否叫到了智能体？
   broke: 这一步出错了。
   nothing: 无
+  repeated: 没有发送，因为模型在这一轮里已经说过：{text}
   unscripted: 智能体本会回答，但这一步没有写“model”
   not-answering: 智能体决定不回答（{reason}）
   new-request: 模型收到了请求 {request}
