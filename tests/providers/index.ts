@@ -1,5 +1,13 @@
 import type { Options } from './service'
 import { compatible } from './services/compatible'
+import { dashscope } from './services/dashscope'
+import { deepseek } from './services/deepseek'
+import { geminiCompatible } from './services/gemini-compatible'
+import { kimi } from './services/kimi'
+import { ollama } from './services/ollama'
+import { openaiChat } from './services/openai-chat'
+import { relay } from './services/relay'
+import { zhipu } from './services/zhipu'
 import { startStandIn } from './stand-in'
 
 export * from './service'
@@ -7,6 +15,14 @@ export type { StandIn, Step } from './stand-in'
 
 export const SERVICES = {
   compatible,
+  dashscope,
+  deepseek,
+  'gemini-compatible': geminiCompatible,
+  kimi,
+  ollama,
+  'openai-chat': openaiChat,
+  relay,
+  zhipu,
 }
 
 export type ServiceName = keyof typeof SERVICES

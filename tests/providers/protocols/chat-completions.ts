@@ -4,10 +4,12 @@ import type { FullAnswer, Json, Message, Protocol, Reply, Request, Usage } from 
 export interface Dialect {
   /** The field that carries thinking. Without one, thinking is not shown. */
   thinking?: string
+  /** Whether the model thinks about this request, even if the test has scripted no thoughts. */
+  thinks?(request: Request): boolean
   usage?(usage: Usage): object
   /** Further fields of the tool call at `index`. */
   call?(call: FullAnswer['calls'][number], index: number): object
-  /** The finish reason after tool calls. */
+  /** The finish reason after tool calls in a stream. */
   finishAfterCalls?: string
 }
 
@@ -71,8 +73,12 @@ function halves(text = '') {
 export function chatCompletions(dialect: Dialect = {}): Protocol {
   const { thinking, usage = detailedUsage, finishAfterCalls = 'tool_calls' } = dialect
   const head = ({ model }: Request) => ({ id: 'chatcmpl-1', created: 1_700_000_000, model })
-  const finishOf = ({ finish, calls }: FullAnswer) =>
-    finish ?? (calls.length > 0 ? finishAfterCalls : 'stop')
+  const finishOf = ({ finish, calls }: FullAnswer, afterCalls: string) =>
+    finish ?? (calls.length > 0 ? afterCalls : 'stop')
+  function thoughtsOf(answer: FullAnswer, request: Request) {
+    const thoughts = answer.thinking ?? (dialect.thinks?.(request) ? 'Let me see.' : '')
+    return thinking && thoughts ? [{ [thinking]: thoughts }] : []
+  }
   const callsOf = ({ calls }: FullAnswer) =>
     calls.map((call, index) => ({
       id: call.id,
@@ -107,14 +113,14 @@ export function chatCompletions(dialect: Dialect = {}): Protocol {
     stream(answer, request) {
       const deltas = [
         { role: 'assistant', content: '' },
-        ...(thinking ? halves(answer.thinking).map((text) => ({ [thinking]: text })) : []),
+        ...thoughtsOf(answer, request),
         ...halves(answer.text).map((content) => ({ content })),
         ...callsOf(answer).map((call, index) => ({ tool_calls: [{ index, ...call }] })),
       ]
       const wantsUsage = request.body.stream_options?.include_usage
       return [
         ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
-        { choices: [{ index: 0, delta: {}, finish_reason: finishOf(answer) }] },
+        { choices: [{ index: 0, delta: {}, finish_reason: finishOf(answer, finishAfterCalls) }] },
         ...(wantsUsage ? [{ choices: [], usage: usage(answer.usage) }] : []),
       ]
         .map((chunk) => ({ ...head(request), object: 'chat.completion.chunk', ...chunk }))
@@ -126,17 +132,33 @@ export function chatCompletions(dialect: Dialect = {}): Protocol {
       const message = {
         role: 'assistant',
         content: answer.text ?? null,
-        ...(thinking && { [thinking]: answer.thinking }),
+        ...thoughtsOf(answer, request)[0],
         ...(answer.calls.length > 0 && { tool_calls: callsOf(answer) }),
       }
       return {
         ...head(request),
         object: 'chat.completion',
-        choices: [{ index: 0, message, finish_reason: finishOf(answer) }],
+        choices: [{ index: 0, message, finish_reason: finishOf(answer, 'tool_calls') }],
         usage: usage(answer.usage),
       }
     },
 
     list: (models) => ({ object: 'list', data: models.map((id) => ({ id, object: 'model' })) }),
   }
+}
+
+/** True if a call is not answered by the messages that directly follow it. */
+export function hasUnansweredCall({ messages }: Request) {
+  return messages.some(({ calls }, at) => {
+    const results = messages.slice(at + 1, at + 1 + calls.length).flatMap((next) => next.results)
+    return calls.some((call) => !results.some(({ id }) => id === call.id))
+  })
+}
+
+/** True if a result does not follow the message with its call. */
+export function hasStrayResult({ messages }: Request) {
+  return messages.some(({ results }, at) => {
+    const caller = messages.slice(0, at).findLast(({ role }) => role !== 'tool')
+    return results.some((result) => !caller?.calls.some(({ id }) => id === result.id))
+  })
 }
