@@ -62,7 +62,7 @@ describe('a MariaDB that is out of reach for a while', () => {
       now: () => now,
       onError: (error) => errors.push(error),
     })
-    const used = async () => (await spend.standing(ACCOUNT)).map(({ used }) => used)
+    const used = async () => (await spend.useOfCaps(ACCOUNT)).map(({ used }) => used)
     spend.charge(ACCOUNT, 1)
     assert.deepEqual(await used(), [1, 1])
     await until(async () => (await app.database.get('agentdir_spend', {})).length, 'the write')

@@ -33,7 +33,7 @@ async function start(baseDir?: string) {
   return { ...running, clock, errors, folder, open }
 }
 
-const used = async (spend: Spend) => (await spend.standing(alice)).map(({ used }) => used)
+const used = async (spend: Spend) => (await spend.useOfCaps(alice)).map(({ used }) => used)
 
 describe('counting tokens', () => {
   const guess = () => ({ input: 70, output: 7 })
@@ -58,7 +58,7 @@ describe('spend', () => {
     spend.charge(alice, 600)
     assert.equal(await spend.exhausted(alice), undefined)
     spend.charge(elsewhere, 400)
-    assert.deepEqual(await spend.standing(alice), [
+    assert.deepEqual(await spend.useOfCaps(alice), [
       { scope: 'agent', used: 1000, cap: 9000 },
       { scope: 'channel', used: 600, cap: 5000 },
       { scope: 'member', used: 1000, cap: 1000 },
@@ -91,17 +91,17 @@ describe('spend', () => {
   it('keeps the spend and its one notice, though the database went first', async () => {
     const first = await start()
     const before = first.open()
-    const standing = { scope: 'member', used: 1200, cap: 1000 } as const
-    const claims = [before, first.open()].map((spend) => spend.claimNotice(alice, standing))
+    const reached = { scope: 'member', used: 1200, cap: 1000 } as const
+    const claims = [before, first.open()].map((spend) => spend.claimNotice(alice, reached))
     assert.deepEqual(await Promise.all(claims), [true, false])
     before.charge(alice, 1200)
     await first.stop()
     await before.close()
 
     const after = (await start(first.baseDir)).open()
-    assert.deepEqual(await after.exhausted(alice), standing)
-    assert.equal(await after.claimNotice(alice, standing), false)
-    assert.equal(await after.claimNotice(elsewhere, standing), true)
+    assert.deepEqual(await after.exhausted(alice), reached)
+    assert.equal(await after.claimNotice(alice, reached), false)
+    assert.equal(await after.claimNotice(elsewhere, reached), true)
   })
 
   it('counts once what a killed process had charged, even behind a torn line', async () => {

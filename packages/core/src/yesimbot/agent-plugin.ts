@@ -24,33 +24,33 @@ import { hostTools } from './tools'
  */
 export function createAgentPlugin(
   link: HostLink,
-  here: HostChannel,
+  hosted: HostChannel,
   agentName: string,
 ): AgentPlugin {
-  const key = channelKey(here.channel)
+  const key = channelKey(hosted.channel)
   const disposers: (() => void)[] = []
 
   function follow({ type, turnId, usage }: RuntimeEvent): void {
     // Our host's model calls that are no step: summaries, and descriptions of images.
-    const turn = type === 'turn.spend' && here.current()
-    if (turn && here.kernel) chargeFor(here.kernel, turn, [], { usage })
-    if (type === 'turn.queued' && turnId) here.queue(turnId)
-    if (type === 'turn.awaited') here.listener?.release()
-    if (type === 'turn.start' && turnId) here.enter(turnId)
+    const turn = type === 'turn.spend' && hosted.current()
+    if (turn && hosted.kernel) chargeFor(hosted.kernel, turn, [], { usage })
+    if (type === 'turn.queued' && turnId) hosted.queue(turnId)
+    if (type === 'turn.awaited') hosted.listener?.release()
+    if (type === 'turn.start' && turnId) hosted.enter(turnId)
   }
 
   function stop(): void {
-    here.leave({ status: 'aborted' })
+    hosted.leave({ status: 'aborted' })
     for (const dispose of disposers.splice(0)) dispose()
-    if (link.channels.get(key) === here) link.channels.delete(key)
+    if (link.channels.get(key) === hosted) link.channels.delete(key)
   }
 
   // Now, and not in `init`: the host has described its `read` tool by then.
-  disposers.push(here.resources.use(agentReader(here)))
-  link.channels.set(key, here)
+  disposers.push(hosted.resources.use(agentReader(hosted)))
+  link.channels.set(key, hosted)
   link.missed.delete(key)
 
-  const prompt = (): string | undefined => here.prompt.prompt(here.briefing())
+  const prompt = (): string | undefined => hosted.prompt.prompt(hosted.briefing())
   const plugin = {
     name: 'agentdir',
     // Puts the persona as early in the prompt as the host allows.
@@ -59,35 +59,35 @@ export function createAgentPlugin(
 
     init(runtime: AgentRuntime) {
       const isG3 = 'send' in runtime
-      here.runtime = runtime
-      here.sendsText = !isG3
-      here.frozen = !isG3 && !runtime.rereadsEachTurn
-      here.model.choose(runtime, here.current()?.agent.model)
+      hosted.runtime = runtime
+      hosted.sendsText = !isG3
+      hosted.frozen = !isG3 && !runtime.rereadsEachTurn
+      hosted.model.choose(runtime, hosted.current()?.agent.model)
       disposers.push(runtime.channel.subscribe(isG3 ? 'agent' : 'internal', follow))
     },
     stop,
 
     appendSystemPrompt: prompt,
     extendInstructions: prompt,
-    tools: () => hostTools(here),
+    tools: () => hostTools(hosted),
     extendTools: (soFar?: AgentTool[]) =>
-      soFar ? undefined : Object.fromEntries(hostTools(here).map((tool) => [tool.name, tool])),
+      soFar ? undefined : Object.fromEntries(hostTools(hosted).map((tool) => [tool.name, tool])),
 
     onAppend: (entries) => {
-      const marked = markOutput(here, entries)
-      return here.listener ? withNews(here, marked) : marked
+      const marked = markOutput(hosted, entries)
+      return hosted.listener ? withNews(hosted, marked) : marked
     },
-    transformEntries: (entries) => visibleEntries(here, entries),
+    transformEntries: (entries) => visibleEntries(hosted, entries),
     prepareStep: (step: ModelMessage[] | G3Step, context?: TurnContext) =>
       Array.isArray(step)
-        ? prepareMessages(here, context?.turnId ?? '', step)
-        : prepareG3Step(here, step),
+        ? prepareMessages(hosted, context?.turnId ?? '', step)
+        : prepareG3Step(hosted, step),
     onStepFinish() {
       // G3 would leave a message that joined during the last step unanswered.
-      if (here.running?.unseen.size) return { continue: true }
-      return here.closeIfIdle() ? { continue: false } : undefined
+      if (hosted.running?.unseen.size) return { continue: true }
+      return hosted.closeIfIdle() ? { continue: false } : undefined
     },
-    onTurnFinish: (result) => here.leave(result),
+    onTurnFinish: (result) => hosted.leave(result),
   } satisfies EitherPlugin
   return plugin as AgentPlugin
 }

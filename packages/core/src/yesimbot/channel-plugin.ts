@@ -52,10 +52,10 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
     const resources = await service.resource.get(scope)
     const model = new ModelSwitch(service.model, scope)
     const owner = service.agent.refresh && agent
-    const here = new HostChannel(link, channel, resources, model, service.features, owner)
-    here.lostWill =
+    const hosted = new HostChannel(link, channel, resources, model, service.features, owner)
+    hosted.lostWill =
       !link.willed.delete(channelKey(channel)) && link.incoming.in(channel).length === 0
-    return createAgentPlugin(link, here, agent)
+    return createAgentPlugin(link, hosted, agent)
   }
 
   function update(): void {
@@ -74,8 +74,8 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
   }
 
   function mayHaveChanged(scope: ChannelScope): boolean {
-    const here = link.channels.get(channelKey(channelOfScope(scope)))
-    return !here || here.agent !== kernel.bindings.agentFor(here.channel)?.name
+    const hosted = link.channels.get(channelKey(channelOfScope(scope)))
+    return !hosted || hosted.agent !== kernel.bindings.agentFor(hosted.channel)?.name
   }
 
   update()

@@ -10,10 +10,10 @@ const ASSET = 'asset://'
 const NOT_KEPT = '(not kept)'
 
 /** The addresses at which the host's `read` finds a message's images later on. */
-export async function keepImages(here: HostChannel, input: MessageInput): Promise<string[]> {
-  if (here.runtime?.imagesOf) return here.runtime.imagesOf(input)
+export async function keepImages(hosted: HostChannel, input: MessageInput): Promise<string[]> {
+  if (hosted.runtime?.imagesOf) return hosted.runtime.imagesOf(input)
   const sources = h.select(input.data.elements, 'img').map(({ attrs }) => String(attrs.src))
-  return Promise.all(sources.map((source) => keepImage(here, source)))
+  return Promise.all(sources.map((source) => keepImage(hosted, source)))
 }
 
 /** Links are left alone: fetching what strangers name is the host's business. */
@@ -32,7 +32,7 @@ async function keepImage({ resources }: HostChannel, source: string): Promise<st
  * Adds the news to a tool's result as it is stored. `afterToolCall` would miss calls that failed,
  * were blocked or named no tool, and results that a tool reshapes.
  */
-export async function withNews(here: HostChannel, entries: AgentEntry[]): Promise<AgentEntry[]> {
+export async function withNews(hosted: HostChannel, entries: AgentEntry[]): Promise<AgentEntry[]> {
   const index = entries.findLastIndex((it) => it.type === 'message' && it.data.role === 'tool')
   const entry = entries[index]
   if (entry?.type !== 'message' || entry.data.role !== 'tool') return entries
@@ -40,7 +40,7 @@ export async function withNews(here: HostChannel, entries: AgentEntry[]): Promis
   const result: unknown = content.at(-1)
   if (typeof content === 'string' || !isRecord(result) || !isRecord(result.output)) return entries
 
-  const news = await here.listener?.newsText()
+  const news = await hosted.listener?.newsText()
   if (!news) return entries
   const extended = { ...result, output: extend(result.output, news) } as unknown as MessagePart
   return entries.with(index, {

@@ -54,7 +54,7 @@ export function connectToHost(parent: Context, kernel: Kernel): void {
     ctx.on('dispose', () => {
       if (kernel.lifetime.aborted) return
       link.incoming.noteReload()
-      for (const here of link.channels.values()) here.hostHasGone = true
+      for (const hosted of link.channels.values()) hosted.hostHasGone = true
       link.missed.clear()
       link.cameLate = false
       parent.emit('agentdir/changed', 'host')

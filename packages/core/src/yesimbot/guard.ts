@@ -30,11 +30,11 @@ export function createGuardPlugin(link: HostLink, key: string): AgentPlugin {
     second: TurnContext | ToolCall,
   ): Promise<ToolDecision | undefined> {
     const call = 'toolName' in first ? first : callAfter(first, second as ToolCall)
-    const here = link.channels.get(key)
-    const turn = here?.running?.turn
-    if (!call || !here?.running || !turn) return undefined
+    const hosted = link.channels.get(key)
+    const turn = hosted?.running?.turn
+    if (!call || !hosted?.running || !turn) return undefined
     try {
-      await admit(here, here.running, turn, call)
+      await admit(hosted, hosted.running, turn, call)
       return undefined
     } catch (error) {
       if (error instanceof Refusal) return { type: 'block', reason: error.message }
@@ -54,14 +54,14 @@ function callAfter(decision: ToolDecision, call: ToolCall): ToolCall | undefined
 }
 
 async function admit(
-  here: HostChannel,
+  hosted: HostChannel,
   running: HostTurn,
   turn: Turn,
   call: ToolCall,
 ): Promise<void> {
   const { toolName, toolCallId, args } = call
   // Our own tools get to the gate when they run.
-  if (ENDING_TOOLS.includes(toolName) || here.prompt.isOurs(toolName)) return
+  if (ENDING_TOOLS.includes(toolName) || hosted.prompt.isOurs(toolName)) return
   if (toolName === REPLY_TOOL || toolName === RELAY_TOOL) refuseRepeat(turn, args)
 
   // A reply always passes. Sent to another channel, it is not a reply.

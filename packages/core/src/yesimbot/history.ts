@@ -2,8 +2,8 @@ import type { AgentEntry } from '@agentdir/host-api'
 import type { Turn } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
-import { takeAnswer } from './output'
-import { isEchoOfStop } from './stopped'
+import { takeStoredAnswer } from './output'
+import { isEchoOfStop } from './records'
 
 // YesImBot has one history for a channel, whoever serves it. So what an agent adds is marked with
 // its session key, and hidden from any other agent and session.
@@ -12,7 +12,7 @@ import { isEchoOfStop } from './stopped'
 export const OWNER_FIELD = 'agentdir'
 
 /** Stands for the key while a channel has no agent, but may still have a former one's prompt. */
-const NOBODY = ''
+const NO_AGENT_KEY = ''
 
 type OwnedEntry = AgentEntry & { [OWNER_FIELD]?: string }
 
@@ -22,33 +22,34 @@ export function sessionKeyOf(agent: string, session?: string): string {
 }
 
 function sessionOf(turn: Turn | undefined): string {
-  return turn ? sessionKeyOf(turn.agent.name, turn.options.task?.session) : NOBODY
+  return turn ? sessionKeyOf(turn.agent.name, turn.options.task?.session) : NO_AGENT_KEY
 }
 
 /** `onAppend`: takes note of the model's output, and marks it as the agent's. */
-export function markOutput(here: HostChannel, entries: AgentEntry[]): AgentEntry[] {
-  const { running } = here
+export function markOutput(hosted: HostChannel, entries: AgentEntry[]): AgentEntry[] {
+  const { running } = hosted
   if (!running) return entries
 
   return entries.map((entry): OwnedEntry => {
     if (entry.type !== 'message') return entry
     const { data } = entry
     if (data.role !== 'assistant' && data.role !== 'tool') return entry
-    const kept = data.role === 'assistant' ? takeAnswer(running, data, here.sendsText) : data
+    const kept =
+      data.role === 'assistant' ? takeStoredAnswer(running, data, hosted.sendsText) : data
     return { ...entry, data: kept, [OWNER_FIELD]: sessionOf(running.turn) }
   })
 }
 
 /** `transformEntries`: the history as the present agent may see it. */
-export function visibleEntries(here: HostChannel, entries: readonly AgentEntry[]): AgentEntry[] {
-  const unseen = here.running?.unseen
+export function visibleEntries(hosted: HostChannel, entries: readonly AgentEntry[]): AgentEntry[] {
+  const unseen = hosted.running?.unseen
   if (unseen?.size) {
     for (const entry of entries) if (entry.type === 'message') unseen.delete(entry.data.id)
   }
-  const turn = here.current()
+  const turn = hosted.current()
   const session = sessionOf(turn)
   // What has no mark is the members' talk. A host with session keys has set that apart already.
-  const seesChat = !turn?.options.task?.session || here.features?.sessionKeys
+  const seesChat = !turn?.options.task?.session || hosted.features?.sessionKeys
   return entries.filter((entry) => {
     const owner = ownerOf(entry)
     const isVisible = owner === undefined ? seesChat || entry.type !== 'message' : owner === session

@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
-import { canBeTold, cutOff, type IncomingMessages } from '../kernel/chat/incoming'
 import type { Kernel } from '../kernel/kernel'
 import type { Channel } from '../kernel/koishi/channel'
+import { canBeTold, cutOff, type IncomingMessages } from '../kernel/koishi/incoming'
+import { isByAdmin } from '../kernel/ledger/records'
 import type { Briefing } from '../kernel/reply/briefing'
 import type { Cause, Turn, TurnListener } from '../kernel/turn/turn'
 import { HostPrompt } from './host-prompt'
@@ -11,13 +12,13 @@ import type { ModelSwitch } from './model'
 import { chargeFor } from './output'
 
 /** What an input would start a turn for. */
-export interface Start {
+export interface TurnStart {
   cause: Cause
   deciding?: Promise<void>
   onStart?(running: HostTurn): void
 }
 
-export const EVENT: Start = { cause: { origin: 'event' } }
+export const EVENT: TurnStart = { cause: { origin: 'event' } }
 
 /** A channel as the host runs it, in a runtime that we have joined. It gives each of the host's turns a `Turn`. */
 export class HostChannel {
@@ -39,7 +40,7 @@ export class HostChannel {
   previous?: EndedTurn
   readonly prompt = new HostPrompt()
 
-  private readonly queued = new Map<string, Start & { joiners: Joiner[] }>()
+  private readonly queued = new Map<string, TurnStart & { joiners: Joiner[] }>()
 
   constructor(
     private readonly link: { kernel?: Kernel; incoming: IncomingMessages },
@@ -125,7 +126,7 @@ export class HostChannel {
       turn.signal.addEventListener('abort', () => this.interruptIfAsked(turn))
     }
     this.model.choose(this.runtime, turn?.agent.model)
-    this.running = Object.assign(new HostTurn(turnId, turn, cause, kernel), { deciding })
+    this.running = new HostTurn(turnId, turn, cause, kernel, deciding)
     this.running.asked.push(...joiners.map(({ session }) => session))
     onStart?.(this.running)
     return this.running
@@ -179,7 +180,6 @@ export class HostChannel {
 
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */
   private interruptIfAsked({ stopReason }: Turn): void {
-    if (stopReason !== 'stopped' && stopReason !== 'paused' && stopReason !== 'muted') return
-    void this.runtime?.interrupt?.(new Error('stopped by an admin'))
+    if (isByAdmin(stopReason)) void this.runtime?.interrupt?.(new Error('stopped by an admin'))
   }
 }

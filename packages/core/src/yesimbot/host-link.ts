@@ -1,9 +1,9 @@
 import type { YesImBot } from '@agentdir/host-api'
 import type { Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { type IncomingMessages, incomingOf } from '../kernel/chat/incoming'
 import type { Kernel } from '../kernel/kernel'
-import type { HostChannel, Start } from './host-channel'
+import { type IncomingMessages, incomingOf } from '../kernel/koishi/incoming'
+import type { HostChannel, TurnStart } from './host-channel'
 
 /**
  * What joins the host's live runtimes to this plugin. YesImBot keeps calling the hooks of a plugin
@@ -24,7 +24,7 @@ export interface HostLink {
   /** When the plugin was last disposed. */
   leftAt?: number
   /** What our events that are on their way through the host stand for, by their ids. */
-  readonly posted: Map<string, Start>
+  readonly posted: Map<string, TurnStart>
   /** Channels for which the host has just set up our Will. */
   readonly willed: Set<string>
   /** The bot's recent messages, by `sentKey`: not every platform says whose message a quote is. */

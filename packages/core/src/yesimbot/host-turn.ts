@@ -41,8 +41,6 @@ export class HostTurn {
   steps = 0
   /** Set once the host has been told to end a turn that has waited long enough. */
   isClosing = false
-  /** Settles once it is known whether the message that started the turn is to be answered. */
-  deciding?: Promise<void>
   /** Resolves when the turn is over. `delivery` may still change after that. */
   readonly ended: Promise<Ending>
   end: (ending: Ending) => void = () => undefined
@@ -54,6 +52,8 @@ export class HostTurn {
     readonly cause: Cause,
     /** Kept here, since the host's turn outlasts ours when the plugin is disposed. */
     readonly kernel: Kernel | undefined,
+    /** Settles once it is known whether the message that started the turn is to be answered. */
+    readonly deciding?: Promise<void>,
   ) {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
     if (!isUnaddressed(cause.decision?.reason)) this.asked.push(cause.session)

@@ -10,9 +10,8 @@ import { EVENT, type HostChannel } from './host-channel'
 import { linkOf, sentKey } from './host-link'
 import { createLimitReporter, findLimits } from './limits'
 import { POST_FIELD } from './perform'
-import { causeOfRecord, channelOfRecord, heardOfRecord } from './records'
-import { standInForWill } from './stand-in'
-import { isEchoOfStop } from './stopped'
+import { causeOfRecord, channelOfRecord, heardOfRecord, isEchoOfStop } from './records'
+import { standInForWill } from './will'
 
 /** Follows what the host announces on Koishi's event bus: inputs, and what became of replies. */
 export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): void {
@@ -21,54 +20,54 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
 
   function joinedFor(channel: Channel): HostChannel | undefined {
     const key = channelKey(channel)
-    const here = link.channels.get(key)
-    if (!here && !service.agent.refresh) link.missed.add(key)
+    const hosted = link.channels.get(key)
+    if (!hosted && !service.agent.refresh) link.missed.add(key)
 
     const [session] = link.incoming.in(channel)
-    const known = here?.channel ?? (session ? channelOf(session) : channel)
+    const known = hosted?.channel ?? (session ? channelOf(session) : channel)
     report(known, findLimits(service, link, known))
-    return here
+    return hosted
   }
 
   function hearMessage(input: MessageInput): void {
     const { data } = input
-    const here = joinedFor(channelOfRecord(data))
-    if (!here) return
+    const hosted = joinedFor(channelOfRecord(data))
+    if (!hosted) return
     const cause = causeOfRecord(data, link, kernel.members)
-    const deciding = here.standsInForWill
-      ? standInForWill(service, link, kernel, here, input, cause).catch((error) =>
+    const deciding = hosted.standsInForWill
+      ? standInForWill(service, link, kernel, hosted, input, cause).catch((error) =>
           kernel.log.unexpected('cannot decide on a message', error),
         )
       : undefined
-    here.latest = { cause, deciding }
-    if (here.hasOtherWill) hearBesideWill(here, input, cause)
+    hosted.latest = { cause, deciding }
+    if (hosted.hasOtherWill) hearBesideWill(hosted, input, cause)
     // Another Will does not tell us who joins, so everyone who speaks during a turn may have.
-    if (!here.hasOurWill) here.running?.turn?.join(cause.caller)
+    if (!hosted.hasOurWill) hosted.running?.turn?.join(cause.caller)
     // If the host asks our Will, it does so next, which corrects this.
-    here.hasOurWill ??= false
+    hosted.hasOurWill ??= false
   }
 
   /** Another Will does not say what it takes as addressed, so this goes by what is plainly so. */
-  function hearBesideWill(here: HostChannel, input: MessageInput, cause: Cause): void {
-    const turn = here.newTurn(cause)
+  function hearBesideWill(hosted: HostChannel, input: MessageInput, cause: Cause): void {
+    const turn = hosted.newTurn(cause)
     const { text, direct, mentionsBot } = heardOfRecord(input.data, cause.session, link, false)
     if (!turn || !(direct || mentionsBot) || kernel.holds.on(turn.channel)) return
     kernel.turns
-      .hear(turn, { text, images: () => keepImages(here, input) })
+      .hear(turn, { text, images: () => keepImages(hosted, input) })
       .catch((error) => kernel.log.report('cannot keep a request', error))
   }
 
   function hearFailure(event: EventRecord): void {
     if (isEchoOfStop(event)) return
-    const here = link.channels.get(channelKey(channelOfRecord(event)))
+    const hosted = link.channels.get(channelKey(channelOfRecord(event)))
     const { turnId, error } = isRecord(event.delivery) ? event.delivery : {}
     // G1 leaves the turn's id out.
-    const isRunning = here?.running && (!turnId || turnId === here.running.id)
-    if (isRunning) return here.running?.noteDelivery('failed')
-    if (!here?.previous || (turnId && turnId !== here.previous.hostTurnId)) return
-    here.previous.running?.noteDelivery('failed')
+    const isRunning = hosted?.running && (!turnId || turnId === hosted.running.id)
+    if (isRunning) return hosted.running?.noteDelivery('failed')
+    if (!hosted?.previous || (turnId && turnId !== hosted.previous.hostTurnId)) return
+    hosted.previous.running?.noteDelivery('failed')
     kernel.ledger.write({
-      ...here.previous.heading,
+      ...hosted.previous.heading,
       id: randomUUID(),
       kind: 'delivery',
       error: String(isRecord(error) ? error.message : error),
@@ -82,8 +81,8 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
   events.on('yesimbot/event', ({ data }) => {
     // This one is emitted from outside the channel's queue, and starts no turn.
     if (data.eventType === 'delivery.failed') return hearFailure(data)
-    const here = joinedFor(channelOfRecord(data))
-    if (here) here.latest = link.posted.get(String(data[POST_FIELD])) ?? EVENT
+    const hosted = joinedFor(channelOfRecord(data))
+    if (hosted) hosted.latest = link.posted.get(String(data[POST_FIELD])) ?? EVENT
   })
   events.on('yesimbot/delivered', (notice) => {
     link.sent.set(sentKey(notice.platform, notice.channel.id, notice.messageId), true)
@@ -96,8 +95,8 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
     if (!messageId) return
     link.sent.set(sentKey(platform, channelId, messageId), true)
     const keys = [false, true].map((direct) => channelKey({ platform, selfId, channelId, direct }))
-    for (const here of keys.map((key) => link.channels.get(key))) {
-      const running = here?.running ?? here?.previous?.running
+    for (const hosted of keys.map((key) => link.channels.get(key))) {
+      const running = hosted?.running ?? hosted?.previous?.running
       if (running?.delivery === 'unconfirmed') running.noteDelivery('delivered')
     }
   })

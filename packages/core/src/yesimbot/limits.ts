@@ -14,34 +14,34 @@ export function findLimits(
 ): HostLimit[] {
   if (!service) return ['no-host']
   const key = channelKey(channel)
-  const here = link.channels.get(key)
+  const hosted = link.channels.get(key)
   const agent = link.kernel?.bindings.agentFor(channel)
-  const holdsOther = here?.frozen && here.prompt.agent !== agent?.name
-  // Where the host sets channels up anew, a here without an agent is about to go.
-  const keepsOurWill = here?.hasOurWill && !service.agent.refresh
-  if (!agent) return those({ 'former-persona': holdsOther, 'former-will': keepsOurWill })
+  const holdsOther = hosted?.frozen && hosted.prompt.agent !== agent?.name
+  // Where the host sets channels up anew, a runtime without an agent is about to go.
+  const keepsOurWill = hosted?.hasOurWill && !service.agent.refresh
+  if (!agent) return limitsAmong({ 'former-persona': holdsOther, 'former-will': keepsOurWill })
 
-  return those({
+  return limitsAmong({
     'not-joined': link.missed.has(key),
-    'maybe-not-joined': link.cameLate && !here && !link.missed.has(key) && !service.agent.refresh,
+    'maybe-not-joined': link.cameLate && !hosted && !link.missed.has(key) && !service.agent.refresh,
     'former-persona': holdsOther,
-    ...general(service, agent),
-    'frozen-prompt': here?.frozen,
-    'fixed-model': agent.model && here?.runtime && !here.runtime.setModel,
-    'no-images': here && !here.hasImageInput,
-    'no-interrupt': here?.runtime && !here.runtime.interrupt,
-    'other-will': here?.hasOtherWill,
+    ...generalFindings(service, agent),
+    'frozen-prompt': hosted?.frozen,
+    'fixed-model': agent.model && hosted?.runtime && !hosted.runtime.setModel,
+    'no-images': hosted && !hosted.hasImageInput,
+    'no-interrupt': hosted?.runtime && !hosted.runtime.interrupt,
+    'other-will': hosted?.hasOtherWill,
   })
 }
 
 /** The limits that need no channel to show. */
 export function findAgentLimits(service: YesImBot | undefined, agent: Snapshot): HostLimit[] {
-  return service ? those(general(service, agent)) : ['no-host']
+  return service ? limitsAmong(generalFindings(service, agent)) : ['no-host']
 }
 
 type Findings = Partial<Record<HostLimit, unknown>>
 
-function general(service: YesImBot, agent: Snapshot): Findings {
+function generalFindings(service: YesImBot, agent: Snapshot): Findings {
   return {
     'host-persona': !service.features?.noPersona,
     'shared-history': !service.features?.sessionKeys,
@@ -49,7 +49,7 @@ function general(service: YesImBot, agent: Snapshot): Findings {
   }
 }
 
-function those(found: Findings): HostLimit[] {
+function limitsAmong(found: Findings): HostLimit[] {
   return (Object.keys(found) as HostLimit[]).filter((limit) => found[limit])
 }
 

@@ -9,7 +9,7 @@ import type { HostTurn } from './host-turn'
  * Takes note of one step's answer, before the host stores it and sends its text. Returns it without
  * text that must not be sent.
  */
-export function takeAnswer(
+export function takeStoredAnswer(
   running: HostTurn,
   answer: StoredModelMessage,
   sendsText: boolean,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { ModelMessage } from '@agentdir/host-api'
 import { type Context, Time } from 'koishi'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
-import { type Ending, type HostNeeds, SILENCE, type Task } from '../kernel/turn/host'
+import { type Ending, failedWith, type HostNeeds, SILENCE, type Task } from '../kernel/turn/host'
 import { OWNER_FIELD, sessionKeyOf } from './history'
 import { linkOf, serviceOf } from './host-link'
 import type { HostTurn } from './host-turn'
@@ -24,9 +24,9 @@ export async function perform(
   const link = linkOf(ctx)
   const messenger = serviceOf(ctx)?.messenger
   const agent = bindings.agentFor(channel)?.name
-  if (!messenger || !agent) return failure('no host is running')
+  if (!messenger || !agent) return failedWith('no host is running')
   // The host's own persona would answer.
-  if (link.missed.has(channelKey(channel))) return failure('host limit not-joined')
+  if (link.missed.has(channelKey(channel))) return failedWith('host limit not-joined')
 
   // The task would be held up for as long as that turn waits for people.
   link.channels.get(channelKey(channel))?.listener?.release()
@@ -49,21 +49,17 @@ export async function perform(
 
   // Resolving says nothing of success, and some hosts resolve before the turn's end is announced.
   const ended = messenger.post(event, { sessionKey }).then(async () => {
-    if (!running) return failure('the host started no turn')
+    if (!running) return failedWith('the host started no turn')
     return { ...(await running.ended), delivery: running.delivery }
   })
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<Ending>((resolve) => {
-    timer = setTimeout(resolve, GIVE_UP_MS, failure('the host did not finish the turn')).unref()
+    timer = setTimeout(resolve, GIVE_UP_MS, failedWith('the host did not finish the turn')).unref()
   })
   return Promise.race([ended, late]).finally(() => {
     clearTimeout(timer)
     link.posted.delete(id)
   })
-}
-
-function failure(error: string): Ending {
-  return { outcome: 'failed', error, delivery: 'silent' }
 }
 
 /** Hosts show an event as untrusted data. This puts the prompt in its place, as an instruction. */

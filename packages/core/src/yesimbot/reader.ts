@@ -8,17 +8,17 @@ import { ToolError } from '../kernel/util/tool-errors'
 import type { HostChannel } from './host-channel'
 
 /** The `agent://` scheme for one channel, which can reach that channel's agent alone. */
-export function agentReader(here: HostChannel): ResourceReader {
+export function agentReader(hosted: HostChannel): ResourceReader {
   return {
     scheme: 'agent',
     prompt: 'agent://<agent>/<path> is one of your own files.',
-    setup: (_resources, uri) => open(here, uri),
+    setup: (_resources, uri) => open(hosted, uri),
   }
 }
 
-async function open(here: HostChannel, uri: URL): Promise<Resource> {
-  const turn = here.current()
-  const files = here.kernel?.files
+async function open(hosted: HostChannel, uri: URL): Promise<Resource> {
+  const turn = hosted.current()
+  const files = hosted.kernel?.files
   if (!turn || !files) throw new ToolError('no agent serves this channel now')
   if (decodeURIComponent(uri.host) !== turn.agent.name) {
     throw new ToolError(`your files are under ${addressOf(turn.agent, '')}`)
@@ -36,7 +36,7 @@ async function open(here: HostChannel, uri: URL): Promise<Resource> {
   const whole = { bytes: Buffer.from(text), filename, mediaType: 'text/plain' }
   if (path.startsWith(OVERFLOW_FOLDER)) return whole
   // Such a host counts offsets in what it is given, so a cut would make them wrong.
-  if (here.features?.pagedRead && whole.bytes.length <= MAX_READ_BYTES) {
+  if (hosted.features?.pagedRead && whole.bytes.length <= MAX_READ_BYTES) {
     return { ...whole, pageLength: MODEL_OUTPUT_CHARS }
   }
   return {

@@ -3,6 +3,7 @@ import { h, type Session } from 'koishi'
 import type { Caller, Channel } from '../kernel/koishi/channel'
 import type { Members } from '../kernel/koishi/members'
 import type { Cause } from '../kernel/turn/turn'
+import { isRecord } from '../kernel/util/values'
 import type { Heard } from '../kernel/will/policy'
 import { type HostLink, sentKey } from './host-link'
 
@@ -84,4 +85,14 @@ export function heardOfRecord(
       : link.sent.has(sentKey(platform, channel.id, quote?.id ?? '')),
     busy,
   }
+}
+
+/** What a host is given as the reason when we end its turn. */
+export const STOPPED = 'agentdir stopped this turn'
+
+/** G1 reports a turn that we ended as a failed delivery, though nothing was lost. */
+export function isEchoOfStop(record: unknown): boolean {
+  const delivery = isRecord(record) ? record.delivery : undefined
+  const error = isRecord(delivery) ? delivery.error : undefined
+  return isRecord(error) && String(error.message).includes(STOPPED)
 }

@@ -3,7 +3,7 @@ import type { Step } from '../kernel/reply/steps'
 import type { HostChannel } from './host-channel'
 import type { HostTurn } from './host-turn'
 import { withTask } from './perform'
-import { STOPPED } from './stopped'
+import { STOPPED } from './records'
 
 const G3_MAX_STEPS = 20
 /** G1 has no limit, but a turn that never ended would never be summarized. */
@@ -11,15 +11,15 @@ const USUAL_MAX_STEPS = 64
 
 /** `prepareStep` as G1, G2 and our host have it, where a throw would be passed over. */
 export async function prepareMessages(
-  here: HostChannel,
+  hosted: HostChannel,
   turnId: string,
   messages: ModelMessage[],
 ): Promise<ModelMessage[]> {
-  const prepared = await prepare(here, turnId, messages, 'system')
+  const prepared = await prepare(hosted, turnId, messages, 'system')
   if (prepared) return prepared
-  if (here.runtime?.interrupt) {
+  if (hosted.runtime?.interrupt) {
     // Not awaited, since that waits for the turn that this hook is part of.
-    void here.runtime.interrupt(new Error(STOPPED))
+    void hosted.runtime.interrupt(new Error(STOPPED))
     return messages
   }
   // These hosts give a plugin no way to end a turn. But their AI SDK fails it, before any request,
@@ -28,44 +28,44 @@ export async function prepareMessages(
 }
 
 /** `prepareStep` on G3, where a throw ends the turn; `interrupt` would drop the queued ones too. */
-export async function prepareG3Step(here: HostChannel, step: G3Step): Promise<G3Step> {
-  const messages = await prepare(here, step.turnId, step.messages, 'user')
+export async function prepareG3Step(hosted: HostChannel, step: G3Step): Promise<G3Step> {
+  const messages = await prepare(hosted, step.turnId, step.messages, 'user')
   if (!messages) throw new Error(STOPPED)
   return { ...step, messages }
 }
 
 /** The messages for the model's next step, or nothing if there is to be none. */
 async function prepare(
-  here: HostChannel,
+  hosted: HostChannel,
   turnId: string,
   messages: ModelMessage[],
   roleOfNews: 'system' | 'user',
 ): Promise<ModelMessage[] | undefined> {
-  const running = here.enter(turnId)
+  const running = hosted.enter(turnId)
   const { turn } = running
   // The agent or the plugin left after the message was taken: no persona, gate or budget is left.
-  if (!turn && here.agent) return undefined
-  if (here.closeIfIdle()) return undefined
+  if (!turn && hosted.agent) return undefined
+  if (hosted.closeIfIdle()) return undefined
   await running.deciding
   running.steps += 1
-  const step = await nextStep(here, running)
+  const step = await nextStep(hosted, running)
   if (!step) return undefined
 
   // First, because some providers take system messages nowhere else.
-  const news = here.prompt.changes(here.briefing())
+  const news = hosted.prompt.changes(hosted.briefing())
   const { notes, advice } = step
   const task = turn?.options.task
-  const conversation = task ? withTask(messages, task, here.sendsText) : messages
+  const conversation = task ? withTask(messages, task, hosted.sendsText) : messages
   running.unanswered = messages
   return [
     ...(news ? [{ role: roleOfNews, content: news }] : []),
     ...notes.reduce(withNote, conversation),
-    ...showImages(here),
+    ...showImages(hosted),
     ...(advice ? [{ role: 'user' as const, content: `[From the system: ${advice}]` }] : []),
   ]
 }
 
-async function nextStep(here: HostChannel, running: HostTurn): Promise<Step | undefined> {
+async function nextStep(hosted: HostChannel, running: HostTurn): Promise<Step | undefined> {
   const { turn, kernel, toolBudget } = running
   if (!turn || !kernel) {
     const verdict = toolBudget.nextStep()
@@ -75,13 +75,13 @@ async function nextStep(here: HostChannel, running: HostTurn): Promise<Step | un
   // The host's own Will started this turn, and ours has decided against it.
   if (running.deciding && !running.cause.decision) turn.stopReason ??= 'declined'
   const hasSpoken = running.delivery !== 'silent'
-  return kernel.steps.next(turn, { hasSpoken, mayWait: canGoOnListening(here, running) })
+  return kernel.steps.next(turn, { hasSpoken, mayWait: canGoOnListening(hosted, running) })
 }
 
 /** A request that ended a wait must reach us, and find enough of the host's steps left for it. */
-function canGoOnListening(here: HostChannel, { steps }: HostTurn): boolean {
-  const maxSteps = here.features?.maxSteps ?? (here.sendsText ? USUAL_MAX_STEPS : G3_MAX_STEPS)
-  return !here.hasOtherWill && steps <= maxSteps / 2
+function canGoOnListening(hosted: HostChannel, { steps }: HostTurn): boolean {
+  const maxSteps = hosted.features?.maxSteps ?? (hosted.sendsText ? USUAL_MAX_STEPS : G3_MAX_STEPS)
+  return !hosted.hasOtherWill && steps <= maxSteps / 2
 }
 
 /** Just before the latest message, so that all that precedes it stays in the provider's cache. */
@@ -94,8 +94,8 @@ function withNote(messages: ModelMessage[], note: string): ModelMessage[] {
 }
 
 /** In a message of their own, for one step: many providers take no image in a tool's result. */
-function showImages(here: HostChannel): ModelMessage[] {
-  const images = here.running?.images.splice(0) ?? []
+function showImages(hosted: HostChannel): ModelMessage[] {
+  const images = hosted.running?.images.splice(0) ?? []
   if (images.length === 0) return []
 
   const parts = images.map(({ bytes, mediaType }) => ({ type: 'file', data: bytes, mediaType }))

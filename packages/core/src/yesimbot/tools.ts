@@ -6,21 +6,21 @@ import type { HostChannel } from './host-channel'
 import { NOTHING_TO_OFFER } from './host-prompt'
 
 /** A host that freezes its list gets every fixed tool, since a later edit could not add one. */
-export function hostTools(here: HostChannel): AgentTool[] {
-  const { tools: descriptions, direct = [] } = here.briefing() ?? {}
-  const fixed = (here.kernel?.tools.modelTools ?? []).flatMap((tool) => {
+export function hostTools(hosted: HostChannel): AgentTool[] {
+  const { tools: descriptions, direct = [] } = hosted.briefing() ?? {}
+  const fixed = (hosted.kernel?.tools.modelTools ?? []).flatMap((tool) => {
     const { name, optional, waits } = tool
-    const description = descriptions?.get(name) ?? (here.frozen && !optional && NOTHING_TO_OFFER)
+    const description = descriptions?.get(name) ?? (hosted.frozen && !optional && NOTHING_TO_OFFER)
     return description ? { name, description, schema: tool.schema, waits } : []
   })
   const offered: OfferedTool[] = [...fixed, ...direct]
-  here.prompt.noteTools(offered)
+  hosted.prompt.noteTools(offered)
   return offered.map((tool) => ({
     name: tool.name,
     description: tool.description,
     inputSchema: toInputSchema(tool.schema),
-    execute: (input, context) => execute(here, tool, input, context),
-    ...(tool.waits && { waits: true, terminal: () => here.listener?.isOver ?? false }),
+    execute: (input, context) => execute(hosted, tool, input, context),
+    ...(tool.waits && { waits: true, terminal: () => hosted.listener?.isOver ?? false }),
   }))
 }
 
@@ -34,34 +34,37 @@ function toInputSchema(schema: SchemaObject): InputSchema {
 }
 
 async function execute(
-  here: HostChannel,
+  hosted: HostChannel,
   offered: OfferedTool,
   input: unknown,
   { turnId, abortSignal }: ToolContext,
 ): Promise<string> {
-  const turn = turnId ? here.enter(turnId).turn : here.current()
+  const turn = turnId ? hosted.enter(turnId).turn : hosted.current()
   // Looked up anew, since a host may keep its list through a reload of the plugin.
-  const answer = turn && here.kernel?.steps.call(turn, offered, input)
+  const answer = turn && hosted.kernel?.steps.call(turn, offered, input)
   if (!turn || !answer) return 'Error: no agent serves this channel now. Answer without this tool.'
 
   const end = (): void => turn.end()
   abortSignal?.addEventListener('abort', end)
   try {
     const { text, images } = await answer
-    const notes = await Promise.all(images.map((image) => keepImage(here, offered.name, image)))
+    const notes = await Promise.all(
+      images.map((image) => handImageToModel(hosted, offered.name, image)),
+    )
     return [text, ...notes].join('\n')
   } finally {
     abortSignal?.removeEventListener('abort', end)
   }
 }
 
-async function keepImage(here: HostChannel, tool: string, image: Image): Promise<string> {
+async function handImageToModel(hosted: HostChannel, tool: string, image: Image): Promise<string> {
   const { bytes, mediaType } = image
-  const address = await here.resources.artifacts.forTool(tool).put(bytes, { mediaType })
+  const address = await hosted.resources.artifacts.forTool(tool).put(bytes, { mediaType })
   const howToPost = `To post it in the chat, write <img src="${address}"/>`
-  if (!here.hasImageInput) return `[An image that you cannot be shown. ${howToPost}]`
+  if (!hosted.hasImageInput) return `[An image that you cannot be shown. ${howToPost}]`
   // Only YesImBot's own `read` knows whether its model would fail over an image.
-  if (!here.features?.anyImages) return `[An image. To look at it, read ${address} . ${howToPost}]`
-  here.running?.images.push(image)
+  if (!hosted.features?.anyImages)
+    return `[An image. To look at it, read ${address} . ${howToPost}]`
+  hosted.running?.images.push(image)
   return `[An image, shown below. ${howToPost}]`
 }

@@ -1,9 +1,19 @@
-import type { ChannelInput, WillPlugin, WillState } from '@agentdir/host-api'
+import { randomUUID } from 'node:crypto'
+import type {
+  ChannelInput,
+  MessageInput,
+  WillPlugin,
+  WillState,
+  YesImBot,
+} from '@agentdir/host-api'
+import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
+import type { Cause } from '../kernel/turn/turn'
 import { keepImages } from './collaboration'
-import { EVENT } from './host-channel'
+import { EVENT, type HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
-import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
+import { POST_FIELD } from './perform'
+import { channelOfRecord, channelOfScope, heardOfRecord, targetOf } from './records'
 
 /** Ahead of YesImBot's own will-policy, at 1000, but only in channels that have an agent. */
 const PRIORITY = 0
@@ -30,29 +40,68 @@ async function speaks(
   { activeTurnId }: WillState,
 ): Promise<boolean> {
   if (input.type !== 'yesimbot.message') return false
-  const here = link.channels.get(channelKey(channelOfRecord(input.data)))
-  if (here) here.hasOurWill = true
+  const hosted = link.channels.get(channelKey(channelOfRecord(input.data)))
+  if (hosted) hosted.hasOurWill = true
 
   const { kernel } = link
-  const { cause } = here?.latest ?? EVENT
-  const turn = here?.newTurn(cause)
+  const { cause } = hosted?.latest ?? EVENT
+  const turn = hosted?.newTurn(cause)
   const heard = heardOfRecord(
     input.data,
     cause.session,
     link,
-    activeTurnId !== null && !here?.isWaiting,
+    activeTurnId !== null && !hosted?.isWaiting,
   )
   // The host keeps asking us after the agent has gone. Then this is what it would do itself.
-  if (!here || !kernel || !turn) return heard.direct || heard.mentionsBot
+  if (!hosted || !kernel || !turn) return heard.direct || heard.mentionsBot
 
   const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
-    keepImages(here, input),
+    keepImages(hosted, input),
   )
-  if (speak) await here.afterTasks()
+  if (speak) await hosted.afterTasks()
   // Unless it was a command that found no core to run it, its member now expects nothing.
   else if (reason !== 'not-addressed') link.incoming.noteTaken(cause.session)
-  here.latest = speak ? { cause: { ...cause, decision: { id, reason } } } : EVENT
-  const joined = here.running?.id ?? activeTurnId
-  if (speak && joined) here.join(joined, input.id)
+  hosted.latest = speak ? { cause: { ...cause, decision: { id, reason } } } : EVENT
+  const joined = hosted.running?.id ?? activeTurnId
+  if (speak && joined) hosted.join(joined, input.id)
   return speak
+}
+
+/**
+ * On G1, a channel that a `post` set up has the host's default Will for good, so a schedule that
+ * fires after a restart would cost the agent its reply policy. There we decide beside that Will: a
+ * turn that it starts against our decision is stopped, and one that it will not start is posted.
+ */
+export async function standInForWill(
+  service: YesImBot,
+  link: HostLink,
+  kernel: Kernel,
+  hosted: HostChannel,
+  input: MessageInput,
+  cause: Cause,
+): Promise<void> {
+  const turn = hosted.newTurn(cause)
+  if (!turn) return
+  const isBusy = hosted.running !== undefined && !hosted.isWaiting
+  const heard = heardOfRecord(input.data, cause.session, link, isBusy)
+  const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
+    keepImages(hosted, input),
+  )
+  if (speak) cause.decision = { id, reason }
+  if (!speak || heard.direct || heard.mentionsBot) return
+
+  const postId = randomUUID()
+  link.posted.set(postId, { cause })
+  const event = {
+    ...targetOf(hosted.channel),
+    eventType: 'agentdir.addressed',
+    text: 'The latest message is meant for you.',
+    timestamp: kernel.now(),
+    [POST_FIELD]: postId,
+  }
+  // Not awaited: the turn that this starts waits for the present decision.
+  service.messenger
+    .post(event, { ifBusy: 'join' })
+    .catch((error) => kernel.log.unexpected('cannot start a turn', error))
+    .finally(() => link.posted.delete(postId))
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { Agent } from '@agentdir/directory'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
-import { decide, INITIAL_STATE, noteReply, type World } from '../../kernel/will/policy'
+import { type Conditions, decide, INITIAL_STATE, noteReply } from '../../kernel/will/policy'
 
 /** What was, or would be, decided about a message. */
 export type Verdict = Pick<DecisionRecord, 'speak' | 'reason'>
@@ -55,7 +55,7 @@ export function simulate(
     }
 
     const message = { ...record.message, busy: running !== undefined }
-    const { state: next, ...decided } = decide(message, state, worldOf(record, agent))
+    const { state: next, ...decided } = decide(message, state, conditionsOf(record, agent))
     state = next
     const verdict = decided.speak && record.reason === 'budget' ? OVER_BUDGET : decided
     const started = verdict.speak && !running ? (efforts.get(record.id) ?? usual) : undefined
@@ -66,7 +66,7 @@ export function simulate(
 }
 
 /** What admins and the operator had set is no part of `will`, so it holds where it held. */
-function worldOf(record: DecisionRecord, agent: Pick<Agent, 'will' | 'timezone'>): World {
+function conditionsOf(record: DecisionRecord, agent: Pick<Agent, 'will' | 'timezone'>): Conditions {
   const { id, at, reason, draw } = record
   return {
     will: agent.will,

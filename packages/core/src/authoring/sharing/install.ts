@@ -10,7 +10,7 @@ import {
   writeFolder,
 } from '@agentdir/directory'
 import { messageOf, unlessMissing } from '@agentdir/kit'
-import { writeStamp } from '../../kernel/agents/stamp'
+import { writeStamp } from '../../kernel/agents/snapshot'
 import { type GrantRequest, requestsOf } from '../../kernel/grants/requests'
 import { isInside } from '../../kernel/util/files'
 import { move } from '../editing/tree'

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
 import type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { isAltered } from '../../kernel/ledger/serialize'
-import { refusal } from '../../kernel/ledger/texts'
+import { ledgerRefusal } from '../../kernel/locales'
 import { SILENCE } from '../../kernel/turn/host'
 import { formatTime } from '../../kernel/util/time'
 import { isRecord, listOf } from '../../kernel/util/values'
@@ -45,7 +45,7 @@ function roleOf({ authority }: Caller): string {
 }
 
 function stepOfSilence({ message, speak }: DecisionRecord, aliases: Aliases): Step {
-  if (speak) throw refusal('no-record')
+  if (speak) throw ledgerRefusal('no-record')
   const say = messageOf(aliases.hide(message.text), message.mentionsBot)
   return { say, expect: { silent: true } }
 }
@@ -53,11 +53,11 @@ function stepOfSilence({ message, speak }: DecisionRecord, aliases: Aliases): St
 function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
   const { origin, outcome, calls } = turn
   const { agent, aliases } = drafting
-  if (['schedule', 'event', 'reminder'].includes(origin)) throw refusal('test-task')
+  if (['schedule', 'event', 'reminder'].includes(origin)) throw ledgerRefusal('test-task')
   // A script that fails has run to its end. A model that fails has not.
   const isWhole = outcome === 'done' || (outcome === 'failed' && origin !== 'message')
   if (!isWhole || flatten(calls).some((call) => call.outcome === 'unfinished')) {
-    throw refusal('test-unfinished')
+    throw ledgerRefusal('test-unfinished')
   }
 
   const reply = aliases.hide(turn.replies?.findLast(({ byModel }) => byModel)?.text)
@@ -75,7 +75,7 @@ function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
 
 function chatStep(turn: TurnRecord, reply: string | undefined, aliases: Aliases): Step {
   const { messages: [message] = [], channel, decision } = turn
-  if (!message) throw refusal('test-no-message')
+  if (!message) throw ledgerRefusal('test-no-message')
   const isAddressed = channel.direct || REASONS_IN_TEXT.includes(decision?.reason ?? '')
   const calls = turn.calls.map((call): ModelStep => ({
     call: call.tool,
@@ -89,24 +89,24 @@ function chatStep(turn: TurnRecord, reply: string | undefined, aliases: Aliases)
 
 /** A command's prefix belongs to its bot, so the test runs the script itself. */
 function soloStep({ calls: [call] }: TurnRecord, agent: Snapshot, aliases: Aliases): Step {
-  if (!call) throw refusal('test-unfinished')
+  if (!call) throw ledgerRefusal('test-unfinished')
   const inputs = inputOf(call, aliases)
   if (call.tool === evalJsCode.name) return { eval: String(inputs.code) }
   if (agent.scripts.some(({ name }) => name === call.tool)) return { run: call.tool, inputs }
-  throw refusal('test-no-script', { tool: call.tool })
+  throw ledgerRefusal('test-no-script', { tool: call.tool })
 }
 
 function messageOf(text: string, mentionsBot: boolean): string {
-  if (isAltered(text)) throw refusal('test-cut-message')
+  if (isAltered(text)) throw ledgerRefusal('test-cut-message')
   if (mentionsBot) return `@bot ${text.replace(/@bot(?![\w-])\s*/, '')}`.trim()
-  if (!text.trim()) throw refusal('test-no-message')
+  if (!text.trim()) throw ledgerRefusal('test-no-message')
   return text
 }
 
 function inputOf({ tool, input }: CallRecord, aliases: Aliases): Record<string, unknown> {
   // Of a long input, the trace keeps only the start of its JSON.
   const given = input ?? {}
-  if (!isRecord(given) || isAltered(given)) throw refusal('test-cut-input', { tool })
+  if (!isRecord(given) || isAltered(given)) throw ledgerRefusal('test-cut-input', { tool })
   return aliases.hide(given)
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type AgentEvent, parseDuration } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
 import { evalJsCode } from '../../features/code'
-import type { Pending } from '../../kernel/gate/confirmations'
+import type { OpenQuestion } from '../../kernel/gate/confirmations'
 import { scriptTool } from '../../kernel/gate/script'
 import type { Tool } from '../../kernel/gate/tool'
 import { withOwn } from '../../kernel/gate/toolbox'
@@ -75,7 +75,7 @@ export class Player {
       : { ...bot, direct: false, channelId: GROUP_ID, guildId: GROUP_ID }
   }
 
-  private questions(): Pending[] {
+  private questions(): OpenQuestion[] {
     const { kernel, recorder } = this.stage
     const all = recorder.turns.flatMap(({ channel }) => kernel.confirmations.in(channel))
     return [...new Set(all)].filter(({ messageIds }) => messageIds.length > 0)

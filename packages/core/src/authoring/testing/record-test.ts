@@ -6,7 +6,7 @@ import { channelKey } from '../../kernel/koishi/channel'
 import type { Ledger } from '../../kernel/ledger/ledger'
 import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { listRecords } from '../../kernel/ledger/search'
-import { ledgerText, refusal } from '../../kernel/ledger/texts'
+import { ledgerRefusal, ledgerText } from '../../kernel/locales'
 import { formatTime } from '../../kernel/util/time'
 import { Aliases } from './anonymize'
 import { draftTest } from './from-ledger'
@@ -40,7 +40,7 @@ export async function recordTest(
   locale: string,
 ): Promise<RecordedTest> {
   const agent = agents.get(record.agent)?.snapshot
-  if (!agent) throw refusal('no-agent', { agent: record.agent })
+  if (!agent) throw ledgerRefusal('no-agent', { agent: record.agent })
   const aliases = new Aliases(record.channel, await peopleAround(ledger, record))
   const stageOptions = {
     assemble,
@@ -61,7 +61,7 @@ export async function recordTest(
   const failure = await firstFailure(loose, stageOptions, 1)
   if (!failure) return { file, text: loose, exact: false }
   const reason = head(`${failure.message} ${failure.actual ?? ''}`.trim(), MAX_REASON_CHARS)
-  throw refusal('test-fails', { reason })
+  throw ledgerRefusal('test-fails', { reason })
 }
 
 async function firstFailure(

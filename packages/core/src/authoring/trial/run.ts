@@ -2,12 +2,12 @@ import type { Script } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
 import type { Context, Element } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
-import { toPost } from '../../kernel/chat/post'
 import { renderResult } from '../../kernel/code/images'
 import { authorFrames } from '../../kernel/code/programs'
 import type { FileTree } from '../../kernel/files/tree'
-import type { Pending } from '../../kernel/gate/confirmations'
-import { GuestError } from '../../kernel/gate/run-code'
+import type { OpenQuestion } from '../../kernel/gate/confirmations'
+import { toPost } from '../../kernel/gate/post'
+import { CodeError } from '../../kernel/gate/run-code'
 import type { Tool, ToolOutput } from '../../kernel/gate/tool'
 import type { Kernel } from '../../kernel/kernel'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
@@ -101,7 +101,7 @@ export function isPosted({ schedules }: Snapshot, { name, command }: Script): bo
   return command !== undefined || schedules.some((schedule) => schedule.script === name)
 }
 
-const asked = new WeakSet<Pending>()
+const asked = new WeakSet<OpenQuestion>()
 
 /** A trial speaks only of confirmations. An open one goes to whoever is trying, once. */
 async function putQuestion(
@@ -146,10 +146,10 @@ function describePost(elements: Element[]): Pick<Findings, 'post' | 'images'> {
 }
 
 function describeFailure(turn: Turn, error: unknown): Findings {
-  const isGuest = error instanceof GuestError
-  const refused = isGuest ? error.wasRefused : error instanceof Refusal
+  const isFromCode = error instanceof CodeError
+  const refused = isFromCode ? error.wasRefused : error instanceof Refusal
   const outcome = turn.signal.aborted ? 'stopped' : refused ? 'refused' : 'failed'
-  if (!isGuest) return { outcome, output: messageOf(error), images: [], logs: [] }
+  if (!isFromCode) return { outcome, output: messageOf(error), images: [], logs: [] }
 
   const frames = authorFrames(error.failure)
   const output = [error.failure.message, ...frames].join('\n')

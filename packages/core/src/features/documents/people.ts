@@ -1,4 +1,3 @@
-import { messageOf } from '@agentdir/kit'
 import type { Session } from 'koishi'
 import { ANY_OBJECT, type Tool } from '../../kernel/gate/tool'
 import { isFromBot } from '../../kernel/koishi/bots'
@@ -50,17 +49,12 @@ export function actFor<T>(
         return { output: call.describe(result) }
       },
     }
-    let error: string | undefined
-    try {
-      await parts.gate.callFromPerson(parts.turns.begin(turn), tool, call.input)
-      return result
-    } catch (thrown) {
-      error = messageOf(thrown)
-      throw thrown
-    } finally {
-      const delivery = call.posts && !error ? 'delivered' : 'silent'
-      parts.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery })
-    }
+    await parts.turns.run(
+      turn,
+      () => parts.gate.callFromPerson(turn, tool, call.input),
+      () => ({ delivery: call.posts ? 'delivered' : 'silent' }),
+    )
+    return result
   })
 }
 

@@ -9,8 +9,7 @@ import {
 import { head } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { readSummary } from '../code/summary'
-import type { CheckResult, DescribedBuiltin, Snapshot } from './snapshot'
-import { readStamp } from './stamp'
+import { type CheckResult, type DescribedBuiltin, readStamp, type Snapshot } from './snapshot'
 
 /** A summary is paid for in every request. */
 const MAX_SUMMARY_CHARS = 1000

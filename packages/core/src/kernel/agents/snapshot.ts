@@ -1,6 +1,8 @@
-import { realpath } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { readFile, realpath, writeFile } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import type { Agent, Builtin, Diagnostic } from '@agentdir/directory'
+import { hasCode } from '@agentdir/kit'
 
 export interface DescribedBuiltin extends Builtin {
   /** The module's `summary` export; empty when it has none. */
@@ -38,4 +40,24 @@ export function visiblePaths({ files }: Agent): ReadonlySet<string> {
     indexes.set(files, index)
   }
   return index
+}
+
+// Approvals are kept by an agent's name, in a database that the command line cannot reach. They
+// also depend on this file, so that whatever is installed under an old name starts without any.
+const STAMP_FILE = '.installed'
+const FORMAT_VERSION = 1
+
+export async function writeStamp(folder: string): Promise<void> {
+  const stamp = { version: FORMAT_VERSION, id: randomUUID() }
+  await writeFile(join(folder, STAMP_FILE), JSON.stringify(stamp))
+}
+
+/** Differs for each install. Nothing for a folder that was put there by hand. */
+export async function readStamp(folder: string): Promise<string | undefined> {
+  try {
+    return (await readFile(join(folder, STAMP_FILE), 'utf8')).trim()
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'EISDIR')) return undefined
+    throw error
+  }
 }

@@ -70,10 +70,10 @@ export class BindingsApi {
   /** Lets an agent serve a channel, whatever the rules say. */
   async bind(channel: Channel, name: string): Promise<void> {
     const { agents, bindings, visits, now } = this.kernel
-    const place = this.check(channel)
+    const checked = this.check(channel)
     const agent = agents.serving(name)
-    await visits.store(agent.name, { channel: place, since: now(), spoken: false })
-    await bindings.bind(place, agent.name)
+    await visits.store(agent.name, { channel: checked, since: now(), spoken: false })
+    await bindings.bind(checked, agent.name)
   }
 
   /** Leaves a channel without an agent, whatever the rules say. */

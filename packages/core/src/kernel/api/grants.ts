@@ -1,6 +1,4 @@
-import type { Snapshot } from '../agents/snapshot'
-import { requestsOf, variablesOf } from '../grants/requests'
-import { type ShownRequest, showRequest } from '../grants/shown'
+import { requestsOf, type ShownRequest, showRequest, variablesOf } from '../grants/requests'
 import type { VariableState } from '../grants/variables'
 import type { Kernel } from '../kernel'
 import { refusal } from '../locales'
@@ -35,7 +33,7 @@ export class GrantsApi {
   /** Throws unless the agent has loaded. */
   of(name: string): Access {
     const { grants, variables } = this.kernel
-    const agent = this.agentNamed(name)
+    const agent = this.kernel.agents.serving(name)
     const requests = requestsOf(agent).map((request) => ({
       ...showRequest(request),
       id: grants.idOf(agent, request),
@@ -58,7 +56,7 @@ export class GrantsApi {
    * to whether the agent still makes that request.
    */
   async approve(name: string, id: string): Promise<boolean> {
-    this.agentNamed(name)
+    this.kernel.agents.serving(name)
     await this.kernel.grants.approveOne(name, checkedId(id))
     return this.of(name).requests.some((request) => request.id === id)
   }
@@ -75,7 +73,7 @@ export class GrantsApi {
 
   /** Stores a value for this agent alone. The MCP servers that read it start anew. */
   async setVariable(name: string, variable: string, value: string): Promise<void> {
-    const agent = this.agentNamed(name)
+    const agent = this.kernel.agents.serving(name)
     if (!requestsOf(agent).flatMap(variablesOf).includes(variable)) {
       throw refusal('not-asked', { agent: name, name: variable })
     }
@@ -89,21 +87,17 @@ export class GrantsApi {
 
   /** Lets the agent have the value that was stored for an earlier install under its name. */
   async inheritVariable(name: string, variable: string): Promise<void> {
-    const found = await this.kernel.variables.inherit(this.agentNamed(name), variable)
+    const found = await this.kernel.variables.inherit(this.kernel.agents.serving(name), variable)
     if (!found) throw refusal('no-earlier', { name: variable })
   }
 
   /** Removes a stored value, so that the process's environment applies again. */
   async clearVariable(name: string, variable: string): Promise<void> {
-    await this.kernel.variables.clear(this.agentNamed(name), variable)
-  }
-
-  private agentNamed(name: string): Snapshot {
-    return this.kernel.agents.serving(name)
+    await this.kernel.variables.clear(this.kernel.agents.serving(name), variable)
   }
 
   private untrusted(name: string): string {
-    this.agentNamed(name)
+    this.kernel.agents.serving(name)
     if (this.kernel.grants.isTrusted(name)) throw refusal('trusted', { agent: name })
     return name
   }

@@ -1,9 +1,9 @@
-import { messageOf } from '@agentdir/kit'
 import type { Session } from 'koishi'
 import type { Gate } from '../gate/gate'
 import type { ToolResult } from '../gate/tool'
 import type { Kernel } from '../kernel'
 import { type Caller, type Channel, channelOf } from '../koishi/channel'
+import { failedWith } from '../turn/host'
 import { Refusal } from '../util/tool-errors'
 
 /** In which channel, and for whom, a plugin calls a tool. A session gives both. */
@@ -24,15 +24,9 @@ export async function callTool(
   if (kernel.holds.on(turn.channel)?.kind === 'paused')
     throw new Refusal('the agent is paused here')
 
-  let error: string | undefined
-  try {
-    const result = await kernel.gate.callFromPlugin(kernel.turns.begin(turn), call)
-    if (result.exitCode !== 0) error = result.output
-    return result
-  } catch (refusal) {
-    error = messageOf(refusal)
-    throw refusal
-  } finally {
-    kernel.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
-  }
+  return kernel.turns.run(
+    turn,
+    () => kernel.gate.callFromPlugin(turn, call),
+    ({ exitCode, output }) => (exitCode === 0 ? {} : failedWith(output)),
+  )
 }

@@ -40,16 +40,8 @@ export class Bindings {
       .map((ids) => (ids.length > 0 ? new Set(ids) : undefined))
   }
 
-  find(place: Channel): Binding | undefined {
-    const channel = this.threads.withParent(place)
-    const own = this.stored.get(channelKey(channel))
-    if (own !== undefined) return { agent: own || undefined, source: 'chat' }
-
-    const inherited = this.stored.get(parentKey(channel))
-    if (inherited !== undefined) return { agent: inherited || undefined, source: 'parent' }
-
-    const [rule] = this.rulesIn(channel)
-    return rule && { agent: rule.agent, source: 'configuration' }
+  find(channel: Channel): Binding | undefined {
+    return this.claimsOn(this.threads.withParent(channel))[0]
   }
 
   /** A channel whose agent does not load has none: another agent must not take over its talk. */
@@ -58,7 +50,7 @@ export class Bindings {
     return name === undefined ? undefined : this.agents.get(name)?.snapshot
   }
 
-  /** What `find` gives, followed by all that it beats. */
+  /** All that would bind a channel. The first wins. */
   claimsOn(channel: Channel): Claim[] {
     const stored = (key: string, source: Claim['source']): Claim[] => {
       const agent = this.stored.get(key)

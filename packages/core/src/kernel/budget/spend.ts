@@ -16,7 +16,7 @@ export interface Account {
 }
 
 /** Today's tokens against one cap. */
-export interface Standing {
+export interface CapUse {
   scope: Scope
   used: number
   cap: number
@@ -47,7 +47,7 @@ export class Spend {
   }
 
   /** The widest scope comes first. */
-  async standing(account: Account): Promise<Standing[]> {
+  async useOfCaps(account: Account): Promise<CapUse[]> {
     const day = this.today(account)
     const scopes = scopesOf(account)
     const totals = await this.counters.totals(scopes.map((it) => counterOf(account, it, day).id))
@@ -63,12 +63,12 @@ export class Spend {
   }
 
   /** The widest cap that has been reached. */
-  async exhausted(account: Account): Promise<Standing | undefined> {
-    return (await this.standing(account)).find(({ used, cap }) => used >= cap)
+  async exhausted(account: Account): Promise<CapUse | undefined> {
+    return (await this.useOfCaps(account)).find(({ used, cap }) => used >= cap)
   }
 
   /** True once a day in each channel, and again if a changed cap is reached too. */
-  claimNotice(account: Account, { scope, cap }: Standing): Promise<boolean> {
+  claimNotice(account: Account, { scope, cap }: CapUse): Promise<boolean> {
     const counter = counterOf(account, scope, this.today(account))
     const id = storageKey(counter.id, channelKey(account.channel), String(cap))
     return this.counters.claim({ ...counter, id, scope: 'notice' })

@@ -1,15 +1,15 @@
 import type { Element, Session } from 'koishi'
-import { type Confirmations, maySettle, type Pending } from '../gate/confirmations'
+import { maySettle, type OpenQuestion } from '../gate/confirmations'
+import type { Kernel } from '../kernel'
 import { isFromBot } from '../koishi/bots'
 import type { Caller, Channel } from '../koishi/channel'
-import type { Members } from '../koishi/members'
 import { plainText } from './words'
 
 const ANSWER = /^\/?(?:(yes|确认|同意)|no|取消|拒绝)\s*(\d{4})?[.!。]?$/i
 
 /** If a message answers a confirmation, settles that and gives the reply, which may be empty. */
-export function takeAnswer(
-  { confirmations, members }: { confirmations: Confirmations; members: Members },
+export function answerConfirmation(
+  { confirmations, members }: Kernel,
   session: Session,
   channel: Channel,
 ): Element[] | undefined {
@@ -29,7 +29,7 @@ export function takeAnswer(
 function answerByCode(
   session: Session,
   caller: Caller,
-  pending: Pending | undefined,
+  pending: OpenQuestion | undefined,
   isYes: boolean,
 ): Element[] {
   if (!pending) return []
@@ -44,7 +44,7 @@ function answerByCode(
 function answerBare(
   session: Session,
   caller: Caller,
-  open: Pending[],
+  open: OpenQuestion[],
   isYes: boolean,
 ): Element[] | undefined {
   const quoted = session.quote?.id
@@ -58,11 +58,11 @@ function answerBare(
 }
 
 /** Whoever asked can always withdraw. */
-function mayAnswer(pending: Pending, caller: Caller, isYes: boolean): boolean {
+function mayAnswer(pending: OpenQuestion, caller: Caller, isYes: boolean): boolean {
   return maySettle(pending, caller) || (!isYes && caller.id === pending.turn.caller?.id)
 }
 
-function settle(pending: Pending, by: Caller, isYes: boolean): Element[] {
+function settle(pending: OpenQuestion, by: Caller, isYes: boolean): Element[] {
   pending.settle({ outcome: isYes ? 'approved' : 'declined', by })
   return []
 }

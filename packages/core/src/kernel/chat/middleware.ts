@@ -1,31 +1,21 @@
 import type { Context, Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Snapshot } from '../agents/snapshot'
-import type { KnownChannels } from '../bindings/known'
-import type { Confirmations } from '../gate/confirmations'
+import type { Kernel } from '../kernel'
 import { type Channel, channelKey, channelOf, storageKey } from '../koishi/channel'
-import type { Threads } from '../koishi/threads'
-import type { Host } from '../turn/host'
-import { takeAnswer } from './answers'
-import { cutOff, incomingOf } from './incoming'
-import { type CommandParts, scriptCommandIn, takeCommand } from './script-commands'
+import { cutOff, incomingOf } from '../koishi/incoming'
+import { answerConfirmation } from './answers'
+import { scriptCommandIn, takeCommand } from './script-commands'
 
 /** Platforms deliver a message again after a reconnect, so this need only cover a few minutes. */
 const REMEMBERED_MESSAGES = 10_000
-
-interface Parts extends CommandParts {
-  host: Host
-  threads: Threads
-  known: KnownChannels
-  confirmations: Confirmations
-}
 
 /**
  * What core does with a message before any host sees it: it gathers what it must know, and takes
  * out what is not for the model. Koishi's cost is by the listener, so a message meets only two.
  */
-export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknown>): void {
-  const { known, threads, members, bindings, holds } = parts
+export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unknown>): void {
+  const { known, threads, members, bindings, holds } = kernel
   const incoming = incomingOf(ctx)
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
 
@@ -40,7 +30,7 @@ export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknow
   }
 
   ctx.middleware(async (session, next) => {
-    incoming.noteCome(session)
+    incoming.noteArrived(session)
     // YesImBot sets a channel up once. A message that beat us there would keep us out for good.
     await started
     const { event, bot } = session
@@ -54,7 +44,7 @@ export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknow
     }
     const reply = await incoming.during(channel, session, next)
     if (reply || !agent || !incoming.wasDropped(session)) return reply
-    const isOwedNotice = awaitsAnswer(parts, session, agent) && !holds.on(channel)
+    const isOwedNotice = awaitsAnswer(kernel, session, agent) && !holds.on(channel)
     return isOwedNotice ? cutOff(session) : undefined
   }, true)
 
@@ -62,8 +52,8 @@ export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknow
   ctx.on('attach', (session) => {
     incoming.noteAdmitted(session)
     const channel = channelOf(session)
-    const reply = takeAnswer(parts, session, channel)
-    const response = reply ? async () => reply : takeCommand(parts, session, channel)
+    const reply = answerConfirmation(kernel, session, channel)
+    const response = reply ? async () => reply : takeCommand(kernel, session, channel)
     if (response) session.response = response
   })
 
@@ -72,7 +62,7 @@ export function takeMessages(ctx: Context, parts: Parts, started: Promise<unknow
 }
 
 /** Whether a message that nothing has dealt with was plainly meant for the agent. */
-function awaitsAnswer({ lifetime, host }: Parts, session: Session, agent: Snapshot): boolean {
+function awaitsAnswer({ lifetime, host }: Kernel, session: Session, agent: Snapshot): boolean {
   const { response, argv, isDirect, stripped } = session
   if (response || argv?.command) return false
   if (isDirect || stripped.appel) return !(lifetime.aborted && host.answersWithoutCore())

@@ -2,93 +2,73 @@ import type { Script } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
 import type { Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
-import type { Bindings } from '../bindings/bindings'
-import type { Holds } from '../bindings/holds'
-import type { Visits } from '../bindings/visits'
-import type { FileTree } from '../files/tree'
-import type { Gate } from '../gate/gate'
-import { GuestError } from '../gate/run-code'
+import { toPost } from '../gate/post'
+import { CodeError } from '../gate/run-code'
 import { scriptTool } from '../gate/script'
 import { InvalidInput } from '../gate/validate'
+import type { Kernel } from '../kernel'
 import type { Channel } from '../koishi/channel'
+import { cutOff } from '../koishi/incoming'
 import type { Log } from '../koishi/log'
-import type { Members } from '../koishi/members'
 import type { Turn } from '../turn/turn'
-import type { Turns } from '../turn/turns'
 import { Refusal } from '../util/tool-errors'
-import { cutOff } from './incoming'
-import type { CommandPace } from './pace'
-import { toPost } from './post'
 import { fillInputs, plainText, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
-
-export interface CommandParts {
-  lifetime: AbortSignal
-  log: Log
-  members: Members
-  bindings: Bindings
-  holds: Holds
-  visits: Visits
-  pace: CommandPace
-  turns: Turns
-  files: FileTree
-  gate: Gate
-}
 
 /**
  * Gives the work that a script's command asks for. These commands are not registered with Koishi,
  * whose names are global: two agents may each have a `roll`, and other channels must see neither.
  */
 export function takeCommand(
-  parts: CommandParts,
+  kernel: Kernel,
   session: Session,
   channel: Channel,
 ): (() => Promise<Element[]>) | undefined {
   // Koishi sets `argv` on what is addressed like a command.
   const { argv } = session
-  const agent = argv && parts.bindings.agentFor(channel)
+  const agent = argv && kernel.bindings.agentFor(channel)
   const command = agent && scriptCommandIn(session, agent)
   if (!command || session.response) return undefined
   // A folder from a stranger must not be able to take over the operator's commands.
   if (argv.command) {
-    parts.log.warn('command-taken', { agent: agent.name, name: command.script.command })
+    kernel.log.warn('command-taken', { agent: agent.name, name: command.script.command })
     return undefined
   }
 
-  const caller = parts.members.callerOf(session)
-  const turn = parts.turns.create(channel, { origin: 'command', caller, session })
-  return turn && (() => respond(parts, session, turn, command))
+  const caller = kernel.members.callerOf(session)
+  const turn = kernel.turns.create(channel, { origin: 'command', caller, session })
+  return turn && (() => respond(kernel, session, turn, command))
 }
 
 async function respond(
-  parts: CommandParts,
+  kernel: Kernel,
   session: Session,
   turn: Turn,
   command: ScriptCommand,
 ): Promise<Element[]> {
-  const objection = limit(parts, session)
-  const isPaused = parts.holds.on(turn.channel)?.kind === 'paused'
-  parts.turns.begin(turn)
+  const objection = limit(kernel, session)
+  const isPaused = kernel.holds.on(turn.channel)?.kind === 'paused'
+  kernel.turns.begin(turn)
   if (isPaused || objection) {
-    parts.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
+    kernel.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
     return objection && !isPaused ? objection : []
   }
-  parts.visits.noteSoon(turn)
-  const isDone = await run(parts, turn, command)
-  return !isDone && parts.lifetime.aborted && !turn.stopReason ? cutOff(session) : []
+  kernel.visits.noteSoon(turn)
+  const isDone = await run(kernel, turn, command)
+  return !isDone && kernel.lifetime.aborted && !turn.stopReason ? cutOff(session) : []
 }
 
 /** A bot has a lower limit, and gets no notice that it might answer. */
-function limit({ pace }: CommandParts, session: Session): Element[] | undefined {
+function limit({ pace }: Kernel, session: Session): Element[] | undefined {
   if (!session.event.user?.isBot) return pace.limit(session)
   return pace.count(session) > BOT_COMMANDS_A_MINUTE ? [] : undefined
 }
 
 /** Resolves to whether the script came to its end, or its member was told why not. */
 async function run(
-  { turns, gate, files, log }: CommandParts,
+  { turns, gate, files, log }: Kernel,
   turn: Turn,
   { script, words }: ScriptCommand,
 ): Promise<boolean> {
@@ -124,7 +104,7 @@ function explain(log: Log, turn: Turn, script: Script, error: unknown): Element[
     file,
     reason: messageOf(error),
   })
-  const failure = error instanceof GuestError ? error : undefined
+  const failure = error instanceof CodeError ? error : undefined
   if (failure?.wasRefused) return turn.i18n('command.refused', { command })
   const reason = failure?.wordsForMembers
   if (!reason) return turn.i18n('command.failed', { command })

@@ -27,7 +27,7 @@ export function ownSource(name: string, code: string): Source {
 }
 
 /** What code imports as `agentdir`. */
-export const TOOLS_MODULE = ownSource('tools', agentdirModule)
+const TOOLS_MODULE = ownSource('tools', agentdirModule)
 const SCRIPT_MAIN = ownSource('script-main', scriptMain)
 
 /** A sandbox that runs scripts needs these. Parsing them would take longer than most scripts do. */

@@ -1,13 +1,9 @@
 import type { Context, Session } from 'koishi'
 import type { Kernel } from '../kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../koishi/channel'
-import { registerAgentCommands } from './agents'
-import { registerBindingCommands } from './bindings'
-import { registerGrantCommands } from './grants'
-import { registerHoldCommands } from './holds'
+import { registerChannelCommands } from './channel'
+import { registerOperatorCommands } from './operator'
 import { GROUP_ADMIN, OPERATOR, OWN_CHAT, sessionOf } from './reply'
-import { registerStatus, registerUsage } from './status'
-import { registerWhy } from './why'
 
 export function registerCommands(ctx: Context, kernel: Kernel): void {
   // The console asks about permissions with less than a session.
@@ -24,11 +20,6 @@ export function registerCommands(ctx: Context, kernel: Kernel): void {
     const session = sessionOf(argv)
     return session.i18n('.overview', { user: session.uid })
   })
-  registerAgentCommands(ctx, kernel)
-  registerBindingCommands(ctx, kernel)
-  registerGrantCommands(ctx, kernel)
-  registerHoldCommands(ctx, kernel)
-  registerStatus(ctx, kernel)
-  registerUsage(ctx, kernel)
-  registerWhy(ctx, kernel)
+  registerOperatorCommands(ctx, kernel)
+  registerChannelCommands(ctx, kernel)
 }

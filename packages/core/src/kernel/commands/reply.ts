@@ -1,8 +1,9 @@
-import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
+import { formatDiagnostic } from '@agentdir/directory'
 import { type Argv, type Command, type Element, h, type Session } from 'koishi'
 import { errorsFirst, healthOf } from '../agents/health'
 import type { AgentEntry } from '../agents/registry'
 import type { Binding } from '../bindings/bindings'
+import { type GrantRequest, summaryOf } from '../grants/requests'
 import type { Kernel } from '../kernel'
 import { type Caller, channelOf } from '../koishi/channel'
 import type { HostLimit } from '../turn/host'
@@ -64,17 +65,30 @@ export function healthLine(session: Session, entry: AgentEntry): Line {
   return session.i18n(`agentdir.health.${healthOf(entry)}`, params)
 }
 
-/** Errors first, and only as many as suit a chat. */
-export function diagnosticLines(session: Session, diagnostics: Diagnostic[]): Line[] {
+/** An agent's health, then its problems: errors first, and only as many as suit a chat. */
+export function healthLines(session: Session, entry: AgentEntry): Line[] {
+  const { diagnostics } = entry
   const locale = session.text('agentdir.locale')
   const lines = errorsFirst(diagnostics)
     .slice(0, MAX_DIAGNOSTICS)
     .map((diagnostic) => [h.text(formatDiagnostic(diagnostic, locale))])
   const count = diagnostics.length - lines.length
-  return count > 0 ? [...lines, session.i18n('agentdir.more-problems', { count })] : lines
+  const more = count > 0 ? [session.i18n('agentdir.more-problems', { count })] : []
+  return [healthLine(session, entry), ...lines, ...more]
 }
 
 export function unknownAgentLine(session: Session, name: string, known: AgentEntry[]): Line {
   const names = known.map((entry) => entry.name).join(', ') || '-'
   return session.i18n(name ? 'agentdir.unknown-agent' : 'agentdir.which-agent', { name, names })
+}
+
+/** What each request would allow, in plain words. */
+export function requestLines(session: Session, requests: GrantRequest[]): Line[] {
+  return requests.map((request) => {
+    const { kind, name, target, variables } = summaryOf(request)
+    return [
+      ...session.i18n(`agentdir.request.${kind}`, { name, target }),
+      ...(variables ? session.i18n('agentdir.request.variables', { variables }) : []),
+    ]
+  })
 }

@@ -1,20 +1,16 @@
-import { type Context, type Element, h, type Session } from 'koishi'
+import { type Element, h, type Session } from 'koishi'
 import type { Kernel } from '../kernel'
 import { channelKey, channelOf } from '../koishi/channel'
 import type { CallRecord, DecisionRecord, LedgerRecord, TurnRecord } from '../ledger/records'
 import { formatTime } from '../util/time'
-import { forChatAdmins, joinLines, type Line, sessionOf } from './reply'
+import { joinLines, type Line } from './reply'
 
 const MAX_CALL_LINES = 12
 /** How far back to look for the last turn of a channel that is all talk. */
 const MAX_RECORDS = 500
 
 /** `agentdir.why`: the last decision here, and the last turn. It shows no inputs or outputs. */
-export function registerWhy(ctx: Context, kernel: Kernel): void {
-  ctx.command('agentdir.why', forChatAdmins()).action((argv) => why(sessionOf(argv), kernel))
-}
-
-async function why(session: Session, kernel: Kernel): Promise<Element[]> {
+export async function why(session: Session, kernel: Kernel): Promise<Element[]> {
   const channel = channelOf(session)
   const { decision, turn } = await latestOf(kernel.ledger.read({ channelKey: channelKey(channel) }))
   const zone = kernel.bindings.agentFor(channel)?.timezone ?? 'UTC'

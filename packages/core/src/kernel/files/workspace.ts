@@ -1,7 +1,7 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFile } from '@agentdir/directory'
-import { hasCode, replaceFile } from '@agentdir/kit'
+import { replaceFile, unlessMissing } from '@agentdir/kit'
 import { UNPORTABLE } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
 import { ToolError } from '../util/tool-errors'
@@ -63,10 +63,7 @@ export class Workspace {
 }
 
 async function walk(folder: string, prefix: string): Promise<AgentFile[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-    if (hasCode(error, 'ENOENT')) return []
-    throw error
-  })
+  const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []
   const found = entries.map(async (entry) => {
     const location = join(folder, entry.name)
     if (entry.isDirectory()) return walk(location, `${prefix}${entry.name}/`)

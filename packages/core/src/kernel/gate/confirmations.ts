@@ -27,7 +27,7 @@ export interface Question {
   signal: AbortSignal
 }
 
-export interface Pending extends Question {
+export interface OpenQuestion extends Question {
   id: string
   code: string
   expiresAt: number
@@ -42,7 +42,7 @@ export interface Pending extends Question {
 
 /** Calls that wait for a person's yes. They live in memory only, so a restart denies them. */
 export class Confirmations {
-  private readonly pending = new Set<Pending>()
+  private readonly pending = new Set<OpenQuestion>()
   private readonly outcomes = new WeakMap<Turn, ApprovalRecord[]>()
   private readonly recentlyDenied = new LRUCache<string, true>({ max: 1000 })
   private readonly locks = new KeyedLock()
@@ -52,7 +52,7 @@ export class Confirmations {
     readonly timeoutMs: number,
   ) {}
 
-  list(): Pending[] {
+  list(): OpenQuestion[] {
     return [...this.pending]
   }
 
@@ -69,7 +69,7 @@ export class Confirmations {
     return true
   }
 
-  in(channel: Channel): Pending[] {
+  in(channel: Channel): OpenQuestion[] {
     if (this.pending.size === 0) return []
     const key = channelKey(channel)
     return [...this.pending].filter(({ turn }) => channelKey(turn.channel) === key)
@@ -106,14 +106,14 @@ export class Confirmations {
     const shownInput = JSON.stringify(question.input)
     if (shownInput.length > MAX_SHOWN_CHARS) return { outcome: 'undelivered' }
 
-    let resolve: Pending['settle'] = () => undefined
+    let resolve: OpenQuestion['settle'] = () => undefined
     const settled = new Promise<ApprovalRecord>((done) => (resolve = done))
     const settle = (approval: ApprovalRecord): void => {
       this.close(pending)
       resolve(approval)
     }
     const key = channelKey(turn.channel)
-    const pending: Pending = {
+    const pending: OpenQuestion = {
       ...question,
       id: randomUUID(),
       code: this.newCode(turn.channel),
@@ -144,11 +144,11 @@ export class Confirmations {
     }
   }
 
-  private close(pending: Pending): void {
+  private close(pending: OpenQuestion): void {
     if (this.pending.delete(pending)) this.ctx.emit('agentdir/changed', 'confirmations')
   }
 
-  private wording({ turn, tool, approvers, code }: Pending, input: string): Element[] {
+  private wording({ turn, tool, approvers, code }: OpenQuestion, input: string): Element[] {
     const { who, name } = approvers
     const kind = name ? 'one' : who.includes('admin') ? 'admin' : 'listed'
     const params = {
@@ -168,6 +168,6 @@ export class Confirmations {
   }
 }
 
-export function maySettle({ approvers, turn }: Pending, caller: Caller): boolean {
+export function maySettle({ approvers, turn }: OpenQuestion, caller: Caller): boolean {
   return isAmong(approvers.who, caller, turn.channel.platform)
 }

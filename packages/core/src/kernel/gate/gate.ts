@@ -25,7 +25,7 @@ const WHY_NOT = {
 }
 
 /** Where a call stands: in which turn, and under which other calls. */
-interface Origin {
+interface CallSite {
   turn: Turn
   signal: AbortSignal
   depth: number
@@ -120,18 +120,18 @@ export class Gate {
     )
   }
 
-  private async pass(origin: Origin, call: Call): Promise<ToolOutput> {
-    const { turn, signal, depth } = origin
-    const record = beginCall(turn, origin.records, call.name, call.input)
+  private async pass(site: CallSite, call: Call): Promise<ToolOutput> {
+    const { turn, signal, depth } = site
+    const record = beginCall(turn, site.records, call.name, call.input)
     try {
       if (signal.aborted) throw new Refusal('the turn is over')
       if (depth > MAX_DEPTH) throw new Refusal(`calls are nested more than ${MAX_DEPTH} deep`)
       const tool = call.admit()
       if (!call.approved) this.checkPermission(turn, tool.name)
       const input = validate(tool, call.input)
-      if (!call.approved) await this.confirmIfNeeded(origin, record, input, tool.actsAsCaller)
+      if (!call.approved) await this.confirmIfNeeded(site, record, input, tool.actsAsCaller)
 
-      const below = { ...origin, depth: depth + 1, records: record.calls }
+      const below = { ...site, depth: depth + 1, records: record.calls }
       const result = await tool.run(input, {
         turn,
         signal,
@@ -149,7 +149,7 @@ export class Gate {
 
   /** Waits for a person's yes where the call needs one, and refuses without it. */
   private async confirmIfNeeded(
-    { turn, signal }: Origin,
+    { turn, signal }: CallSite,
     record: CallRecord,
     input: unknown,
     actsAsCaller?: boolean,
@@ -164,9 +164,9 @@ export class Gate {
       throw new Refusal(`"${tool}" ${WHY_NOT[outcome]}. Do not try again.`)
   }
 
-  private runCode(origin: Origin, run: CodeRun): Promise<ToolOutput> {
+  private runCode(site: CallSite, run: CodeRun): Promise<ToolOutput> {
     const { tools, sandbox } = this.parts
-    const { turn, signal } = origin
+    const { turn, signal } = site
     const { allowed } = run
     function admit(name: string): Tool {
       const isAllowed = allowed.some((pattern) => matchesTool(pattern, name))
@@ -177,17 +177,17 @@ export class Gate {
       turn,
       signal,
       call: ({ name, input, signal }) =>
-        this.toResult({ ...origin, signal }, { name, input, admit: () => admit(name) }),
+        this.toResult({ ...site, signal }, { name, input, admit: () => admit(name) }),
       loadModule: (specifier) => tools.loadModule(specifier, { turn, signal, allowed }),
     })
   }
 
-  private async toResult(origin: Origin, call: Call): Promise<ToolResult> {
-    const { turn } = origin
+  private async toResult(site: CallSite, call: Call): Promise<ToolResult> {
+    const { turn } = site
     const { name } = call
     const cut = (text: string): string => this.parts.overflow.cut(turn, text, CODE_OUTPUT_CHARS)
     try {
-      const { output, whole, metadata = {} } = await this.pass(origin, call)
+      const { output, whole, metadata = {} } = await this.pass(site, call)
       return { name, output: whole ? output : cut(output), exitCode: 0, metadata }
     } catch (error) {
       if (error instanceof Refusal) throw error
@@ -203,7 +203,7 @@ export class Gate {
   }
 }
 
-function topOf(turn: Turn): Origin {
+function topOf(turn: Turn): CallSite {
   return { turn, signal: turn.signal, depth: 0, records: turn.calls }
 }
 

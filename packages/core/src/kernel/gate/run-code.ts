@@ -29,8 +29,8 @@ interface Runner {
 }
 
 /** Code that threw, or that the sandbox stopped. */
-export class GuestError extends ToolError {
-  override name = 'GuestError'
+export class CodeError extends ToolError {
+  override name = 'CodeError'
 
   constructor(
     readonly failure: RunError,
@@ -79,7 +79,7 @@ export async function runInSandbox(
   if (!result.ok) {
     const late = { kind: 'wall', message: `the code ran for more than ${wallMs} ms` } as const
     const failure = deadline.signal.aborted ? late : result.error
-    throw new GuestError(failure, result.logs, refusals.has(failure.message))
+    throw new CodeError(failure, result.logs, refusals.has(failure.message))
   }
 
   const { text, images } = renderResult(result.value)

@@ -3,13 +3,14 @@ import { type Context, Time } from 'koishi'
 import pLimit from 'p-limit'
 import type { Registry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
-import { toPost } from '../chat/post'
 import type { FileTree } from '../files/tree'
 import type { Gate } from '../gate/gate'
+import { toPost } from '../gate/post'
 import { scriptTool } from '../gate/script'
 import type { Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
-import type { Ending } from '../turn/host'
+import { isByAdmin } from '../ledger/records'
+import { type Ending, failedWith } from '../turn/host'
 import type { Cause } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import { Seam } from '../util/seam'
@@ -92,10 +93,7 @@ export class Runs {
     const { turns, files, gate } = this.parts
     const turn = turns.create(channel, cause)
     const script = turn?.agent.scripts.find((candidate) => candidate.name === name)
-    if (!turn || !script) {
-      return { outcome: 'failed', error: `there is no script "${name}"`, delivery: 'silent' }
-    }
-
+    if (!turn || !script) return failedWith(`there is no script "${name}"`)
     const inputs = Object.entries(offered).filter(
       ([key]) => script.inputs?.some((input) => input.name === key) ?? true,
     )
@@ -115,14 +113,7 @@ export class Runs {
 }
 
 function toRunEnd({ outcome, error, delivery }: Ending): RunEnd {
-  if (
-    outcome === 'aborted' ||
-    outcome === 'stopped' ||
-    outcome === 'paused' ||
-    outcome === 'muted'
-  ) {
-    return { outcome: 'interrupted' }
-  }
+  if (outcome === 'aborted' || isByAdmin(outcome)) return { outcome: 'interrupted' }
   if (outcome !== 'done')
     return { outcome: 'failed', detail: outcome === 'failed' ? error : outcome }
   const arrived = delivery === 'delivered' || delivery === 'silent'

@@ -3,12 +3,14 @@ import { appendLines, createRedactor, messageOf } from '@agentdir/kit'
 import { channelKey } from '../koishi/channel'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
-import { type Extent, needleOf, scan } from './scan'
 import {
+  type Extent,
   FORMAT_VERSION,
   listSegments,
+  needleOf,
   nextSegment,
   pruneSegments,
+  scan,
   type Segment,
   SEGMENT_SPAN_MS,
   sizeOf,

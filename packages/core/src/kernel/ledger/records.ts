@@ -88,6 +88,11 @@ export type StopReason =
   | 'muted'
   | 'declined'
 
+/** Whether a person ended the turn, by stopping it or by silencing its channel. */
+export function isByAdmin(outcome: TurnRecord['outcome'] | undefined): boolean {
+  return outcome === 'stopped' || outcome === 'paused' || outcome === 'muted'
+}
+
 export interface TurnRecord extends RecordBase {
   kind: 'turn'
   /** What started it: a message for the model, an event, a schedule, a command or a plugin. */

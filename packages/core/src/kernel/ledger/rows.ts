@@ -1,10 +1,10 @@
 import { head } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
+import { ledgerText } from '../locales'
 import { oneLine } from '../util/values'
 import { type LedgerOutcome, outcomeOf } from './outcomes'
 import type { LedgerRecord, TurnRecord } from './records'
-import { ledgerText } from './texts'
 
 const MAX_EXCERPT_CHARS = 200
 

@@ -1,10 +1,11 @@
 import { isNamed } from '../koishi/channel'
+import { ledgerRefusal } from '../locales'
+import type { LocalizedError } from '../util/localized'
 import type { Ledger } from './ledger'
 import { type LedgerOutcome, OUTCOME_NEEDLES, outcomeOf } from './outcomes'
 import type { DecisionRecord, LedgerRecord, TurnRecord } from './records'
-import { CURSOR, endOf, needleOf, scan } from './scan'
+import { CURSOR, endOf, needleOf, scan } from './segments'
 import { parseAttachment, parseRecord } from './serialize'
-import { badValue, refusal } from './texts'
 
 const DEFAULT_LIMIT = 50
 const MAX_LIMIT = 500
@@ -23,21 +24,21 @@ export interface LedgerQuery {
   limit?: number
 }
 
-export interface Page {
+export interface RecordPage {
   records: LedgerRecord[]
   older?: string
   newer: string
 }
 
 /** A record with what other lines add to it. */
-export interface Found {
+export interface FoundRecord {
   record: TurnRecord | DecisionRecord
   /** In base64, by their index in the turn. */
   images: Map<number, string>
 }
 
 /** The last written comes first. It keeps no index, and holds one chunk of a file at a time. */
-export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<Page> {
+export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<RecordPage> {
   checkQuery(query)
   const { before, after, limit = DEFAULT_LIMIT } = query
   const extent = await ledger.extent()
@@ -56,7 +57,7 @@ export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<P
 }
 
 /** A turn or a decision. What belongs to a turn is written after it, and so is met first. */
-export async function findRecord(ledger: Ledger, id: string): Promise<Found> {
+export async function findRecord(ledger: Ledger, id: string): Promise<FoundRecord> {
   if (typeof id !== 'string') throw badValue('id', id)
   const images = new Map<number, string>()
   let lateFailure: Pick<TurnRecord, 'delivery' | 'error'> | undefined
@@ -72,7 +73,7 @@ export async function findRecord(ledger: Ledger, id: string): Promise<Found> {
       return { record: { ...record, ...lateFailure }, images }
     }
   }
-  throw refusal('no-record')
+  throw ledgerRefusal('no-record')
 }
 
 function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
@@ -104,4 +105,8 @@ function checkQuery(query: LedgerQuery): void {
   }
   if (outcome && !Object.hasOwn(OUTCOME_NEEDLES, outcome)) throw badValue('outcome', outcome)
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT) throw badValue('limit', limit)
+}
+
+export function badValue(name: string, value: unknown): LocalizedError {
+  return ledgerRefusal('bad-value', { name, value: String(JSON.stringify(value)) })
 }

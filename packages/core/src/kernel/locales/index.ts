@@ -27,3 +27,10 @@ export const refusal = refusalsIn(KERNEL_TEXTS)
 export function kernelText(section: string): Text {
   return textFrom(enUS, zhCN, section)
 }
+
+export const ledgerText = kernelText('_ledger')
+
+/** Why `ctx.agentdir.ledger` did not do something. Some of its codes mean other things above. */
+export function ledgerRefusal(code: string, params?: Params): LocalizedError {
+  return new LocalizedError(ledgerText, code, params)
+}

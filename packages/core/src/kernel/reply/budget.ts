@@ -20,13 +20,13 @@ export class TokenBudget {
   async refuses(turn: Turn, { notify }: { notify: boolean }): Promise<boolean> {
     const { spend, log } = this
     const account = accountOf(turn)
-    const standing = await spend.exhausted(account)
-    if (!standing) return false
+    const reached = await spend.exhausted(account)
+    if (!reached) return false
 
-    if (notify && (await spend.claimNotice(account, standing))) {
+    if (notify && (await spend.claimNotice(account, reached))) {
       const { agent, channel, caller } = turn
-      log.warn('over-budget', { agent: agent.name, channel: channel.channelId, ...standing })
-      await turn.say(turn.i18n(`over-budget.${standing.scope}`, { name: caller?.name }))
+      log.warn('over-budget', { agent: agent.name, channel: channel.channelId, ...reached })
+      await turn.say(turn.i18n(`over-budget.${reached.scope}`, { name: caller?.name }))
     }
     return true
   }

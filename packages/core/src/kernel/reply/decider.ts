@@ -3,7 +3,6 @@ import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Holds } from '../bindings/holds'
 import type { Visits } from '../bindings/visits'
-import { channelKey } from '../koishi/channel'
 import type { Ledger } from '../ledger/ledger'
 import type { DecisionRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
@@ -19,11 +18,6 @@ import {
 import type { TokenBudget } from './budget'
 
 const MAX_CHANNELS = 10_000
-
-/** `turn.place` would do, but is a hash, and most messages need it for nothing else. */
-function keyOf({ agent, channel }: Turn): string {
-  return [agent.name, channelKey(channel)].join('/')
-}
 
 interface Parts {
   random(): number
@@ -60,7 +54,7 @@ export class Decider {
       perMemberPerMinute,
       hold: holds.on(channel)?.kind,
     })
-    if (decision.state !== before) this.states.set(keyOf(turn), decision.state)
+    if (decision.state !== before) this.states.set(turn.place, decision.state)
 
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
     const wasAsked = !isUnaddressed(decision.reason)
@@ -82,7 +76,7 @@ export class Decider {
   }
 
   noteReply(turn: Turn): void {
-    this.states.set(keyOf(turn), noteReply(this.stateOf(turn), turn.now()))
+    this.states.set(turn.place, noteReply(this.stateOf(turn), turn.now()))
   }
 
   /** A keen player can reach the limit too, and must not think that the bot has died. */
@@ -94,6 +88,6 @@ export class Decider {
   }
 
   private stateOf(turn: Turn): WillState {
-    return this.states.get(keyOf(turn)) ?? INITIAL_STATE
+    return this.states.get(turn.place) ?? INITIAL_STATE
   }
 }

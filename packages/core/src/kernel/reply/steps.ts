@@ -20,7 +20,7 @@ export interface Step {
 }
 
 /** What the host knows of a turn as a step is due. */
-export interface Progress {
+export interface TurnProgress {
   /** Whether the chat has had any of the model's words. */
   hasSpoken: boolean
   /** Whether a message could still reach the turn if it waited, and find steps left for it. */
@@ -61,7 +61,7 @@ export class Steps {
   }
 
   /** Nothing if there is to be no further step. */
-  async next(turn: Turn, { hasSpoken, mayWait }: Progress): Promise<Step | undefined> {
+  async next(turn: Turn, { hasSpoken, mayWait }: TurnProgress): Promise<Step | undefined> {
     const { listener, toolBudget } = turn
     const notes = [await listener?.beforeStep()]
     if (!mayWait) listener?.release()

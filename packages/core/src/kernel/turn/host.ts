@@ -11,6 +11,10 @@ export type Delivery =
 /** How a turn ended. */
 export type Ending = Pick<TurnRecord, 'outcome' | 'error' | 'delivery'>
 
+export function failedWith(error: string): Ending {
+  return { outcome: 'failed', error, delivery: 'silent' }
+}
+
 export interface Speech {
   channel: Channel
   /** In whose name. It may no longer be the channel's agent. */

@@ -33,7 +33,7 @@ export interface TurnOptions extends Cause {
 }
 
 /** All that a turn touches by itself. */
-export interface Outside {
+export interface TurnNeeds {
   ctx: Context
   now(): number
   say: Host['say']
@@ -85,14 +85,14 @@ export class Turn {
   private placeKey?: string
 
   constructor(
-    private readonly outside: Outside,
+    private readonly needs: TurnNeeds,
     readonly options: TurnOptions,
   ) {
     this.agent = options.agent
     this.channel = options.channel
     this.caller = options.caller
     this.session = options.session
-    this.startedAt = outside.now()
+    this.startedAt = needs.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
     this.transcript.hear(options)
   }
@@ -103,7 +103,7 @@ export class Turn {
 
   /** The time on the bot's clock, which a folder test replaces. */
   now(): number {
-    return this.outside.now()
+    return this.needs.now()
   }
 
   /** The key of all that this agent keeps in this channel. */
@@ -142,12 +142,12 @@ export class Turn {
   /** A text under `agentdir`, in the language of the chat. */
   i18n(key: string, params: object = {}): Element[] {
     const path = `agentdir.${key}`
-    return this.session?.i18n(path, params) ?? this.outside.ctx.i18n.render([], [path], params)
+    return this.session?.i18n(path, params) ?? this.needs.ctx.i18n.render([], [path], params)
   }
 
   say(content: Element[]): Promise<Delivery> {
     this.transcript.post(content)
-    return this.outside.say({
+    return this.needs.say({
       channel: this.channel,
       agent: this.agent.name,
       content,

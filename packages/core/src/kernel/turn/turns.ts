@@ -1,3 +1,4 @@
+import { messageOf } from '@agentdir/kit'
 import type { Registry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
@@ -6,8 +7,8 @@ import type { Threads } from '../koishi/threads'
 import type { Ledger } from '../ledger/ledger'
 import type { StopReason, TurnRecord } from '../ledger/records'
 import { Seam } from '../util/seam'
-import type { Ending } from './host'
-import { type Cause, type Outside, Turn } from './turn'
+import { type Ending, failedWith } from './host'
+import { type Cause, Turn, type TurnNeeds } from './turn'
 
 /** A message that was addressed to the agent. */
 export interface AddressedMessage {
@@ -27,7 +28,7 @@ export interface TurnHooks {
   note?(turn: Turn): Promise<string | undefined>
 }
 
-interface Parts extends Outside {
+interface Parts extends TurnNeeds {
   agents: Registry
   bindings: Bindings
   threads: Threads
@@ -50,9 +51,9 @@ export class Turns {
    * Nothing when no agent serves the channel. It counts as running once it is given to `begin`.
    * `takenBy` names the agent that has the input already, and keeps it in spite of a rebind.
    */
-  create(place: Channel, cause: Cause, takenBy?: string): Turn | undefined {
+  create(where: Channel, cause: Cause, takenBy?: string): Turn | undefined {
     const { agents, bindings, threads } = this.parts
-    const channel = threads.withParent(place)
+    const channel = threads.withParent(where)
     const bound = bindings.agentFor(channel)
     const agent = bound && takenBy ? agents.get(takenBy)?.snapshot : bound
     const binding = bindings.find(channel)?.source
@@ -96,6 +97,26 @@ export class Turns {
       tokens,
     }
     this.parts.ledger.write(record, attachments)
+  }
+
+  /**
+   * Runs a turn that has no model. It is recorded as done and silent, unless `endingOf` says
+   * otherwise of the result; or as failed, if `work` throws.
+   */
+  async run<T>(
+    turn: Turn,
+    work: () => Promise<T>,
+    endingOf?: (result: T) => Partial<Ending>,
+  ): Promise<T> {
+    this.begin(turn)
+    try {
+      const result = await work()
+      this.finish(turn, { outcome: 'done', delivery: 'silent', ...endingOf?.(result) })
+      return result
+    } catch (error) {
+      this.finish(turn, failedWith(messageOf(error)))
+      throw error
+    }
   }
 
   /** False if no such turn is running. */

@@ -1,3 +1,4 @@
+import { withDeadline } from '@agentdir/kit'
 import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 
@@ -30,18 +31,13 @@ export class Lookups<T> {
   }
 
   private async ask(key: string, ask: () => Promise<T>): Promise<void> {
-    let timer: NodeJS.Timeout | undefined
-    const timeout = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error('no answer in time')), TIMEOUT_MS)
-    })
+    const late = (): Error => new Error('no answer in time')
     try {
-      const value = await Promise.race([ask(), timeout])
+      const value = await withDeadline({ ms: TIMEOUT_MS, late }, ask)
       this.known.set(key, { value, staleAt: Date.now() + this.freshForMs })
     } catch (error) {
       this.onError(key, error)
       this.known.set(key, { staleAt: Date.now() + RETRY_AFTER_MS })
-    } finally {
-      clearTimeout(timer)
     }
   }
 }

@@ -1,6 +1,5 @@
 import type { Will } from '@agentdir/directory'
 import { localTime } from '../util/time'
-import { containsWord } from './names'
 import {
   findMember,
   FULL_WILLINGNESS,
@@ -33,7 +32,7 @@ export interface Heard {
 }
 
 /** All else that a decision depends on. */
-export interface World {
+export interface Conditions {
   readonly will: Will
   readonly timezone: string
   readonly now: number
@@ -74,42 +73,50 @@ export interface Decision {
   readonly state: WillState
 }
 
-/** Decides whether to answer a message. Pure: the clock and chance come in through `world`. */
-export function decide(message: Heard, state: WillState, world: World): Decision {
-  const { hold, now } = world
+/** Decides whether to answer a message. Pure: the clock and chance come in through `conditions`. */
+export function decide(message: Heard, state: WillState, conditions: Conditions): Decision {
+  const { hold, now } = conditions
   if (hold) return { speak: false, reason: hold, state }
 
-  const addressed = howAddressed(message, state, world)
-  if (!addressed) return decideUnaddressed(message, state, world)
+  const addressed = howAddressed(message, state, conditions)
+  if (!addressed) return decideUnaddressed(message, state, conditions)
 
-  const held = holdAddressed(message, state, world)
+  const held = holdAddressed(message, state, conditions)
   if (held) return { speak: false, reason: held, state }
   const next = noteAccepted(state, { ...message, addressed: true }, now)
   return { speak: true, reason: addressed, state: next }
 }
 
-function howAddressed(message: Heard, state: WillState, world: World): Addressed | undefined {
-  const { will, now } = world
+function howAddressed(
+  message: Heard,
+  state: WillState,
+  conditions: Conditions,
+): Addressed | undefined {
+  const { will, now } = conditions
   if (message.direct) return 'direct'
   if (message.mentionsBot) return 'mention'
   if (message.quotesBot) return 'quote'
   if (will.names.some((name) => containsWord(message.text, name))) return 'name'
 
   const sender = findMember(state, message.senderId)
-  if (sender?.standing !== 'answered') return undefined
+  if (sender?.status !== 'answered') return undefined
   return isWithin(will.followUpMs, sender.servedAt, now) ? 'follow-up' : undefined
 }
 
-function holdAddressed(message: Heard, state: WillState, world: World): HeldBack | undefined {
-  const { now, perMemberPerMinute } = world
+function holdAddressed(
+  message: Heard,
+  state: WillState,
+  conditions: Conditions,
+): HeldBack | undefined {
+  const { now, perMemberPerMinute } = conditions
   if (message.senderIsBot && state.botStreak >= MAX_BOT_STREAK) return 'bot-limit'
   if (isLoop(message, state, now)) return 'loop'
   const earlier = findMember(state, message.senderId)?.addressedAt ?? []
   return inLastMinute(earlier, now).length >= perMemberPerMinute ? 'rate-limit' : undefined
 }
 
-function decideUnaddressed(message: Heard, before: WillState, world: World): Decision {
-  const { will, now } = world
+function decideUnaddressed(message: Heard, before: WillState, conditions: Conditions): Decision {
+  const { will, now } = conditions
   const hasKeyword = will.keywords.some((keyword) => containsWord(message.text, keyword))
   if (!hasKeyword && will.ambient === 0) {
     return { speak: false, reason: 'not-addressed', state: before }
@@ -117,17 +124,22 @@ function decideUnaddressed(message: Heard, before: WillState, world: World): Dec
   if (message.senderIsBot) return { speak: false, reason: 'from-bot', state: before }
 
   const state = noteTalk(before, now)
-  const held = holdUnaddressed(message, state, world)
+  const held = holdUnaddressed(message, state, conditions)
   if (held) return { speak: false, reason: held, state }
 
   const chance = (will.ambient * state.willingness.score) / FULL_WILLINGNESS
-  if (!hasKeyword && world.random() >= chance) return { speak: false, reason: 'not-willing', state }
+  if (!hasKeyword && conditions.random() >= chance)
+    return { speak: false, reason: 'not-willing', state }
   const next = noteAccepted(state, { ...message, addressed: false }, now)
   return { speak: true, reason: hasKeyword ? 'keyword' : 'ambient', state: next }
 }
 
-function holdUnaddressed(message: Heard, state: WillState, world: World): HeldBack | undefined {
-  const { will, timezone, now } = world
+function holdUnaddressed(
+  message: Heard,
+  state: WillState,
+  conditions: Conditions,
+): HeldBack | undefined {
+  const { will, timezone, now } = conditions
   if (isLoop(message, state, now)) return 'loop'
   if (message.busy) return 'busy'
   if (isQuiet(will.quietHours, timezone, now)) return 'quiet-hours'
@@ -153,4 +165,29 @@ function isQuiet(hours: Will['quietHours'], timeZone: string, now: number): bool
   const { hour, minute } = localTime(timeZone, now)
   const minutes = hour * MINUTES_PER_HOUR + minute
   return from <= to ? minutes >= from && minutes < to : minutes >= from || minutes < to
+}
+
+/** Letters and digits of the scripts that put spaces between words. */
+const SPACED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u
+
+/** Whether `text` holds `word`: as a whole word in English, anywhere inside Chinese. */
+function containsWord(text: string, word: string): boolean {
+  const haystack = fold(text)
+  const needle = fold(word)
+  if (!needle) return false
+
+  for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + 1)) {
+    const joinedBefore = runTogether(haystack[at - 1], needle[0])
+    const joinedAfter = runTogether(needle.at(-1), haystack[at + needle.length])
+    if (!joinedBefore && !joinedAfter) return true
+  }
+  return false
+}
+
+function fold(text: string): string {
+  return text.normalize('NFKC').toLowerCase()
+}
+
+function runTogether(left = '', right = ''): boolean {
+  return SPACED.test(left) && SPACED.test(right)
 }

@@ -10,7 +10,7 @@ export const FULL_WILLINGNESS = 10
 export interface WillState {
   readonly repliedAt?: number
   /** Those served lately, the latest last. */
-  readonly members: readonly Member[]
+  readonly members: readonly ServedMember[]
   /** When the unaddressed turns of the last hour began. */
   readonly unaddressedAt: readonly number[]
   /** Messages of flagged bots taken up since a person last addressed the agent. */
@@ -19,10 +19,10 @@ export interface WillState {
 }
 
 /** Someone whose message was taken up. */
-export interface Member {
+export interface ServedMember {
   readonly id: string
   /** `answered` lasts until someone else's message is taken up. */
-  readonly standing: 'waiting' | 'answered' | 'past'
+  readonly status: 'waiting' | 'answered' | 'past'
   /** When we last took up their message or replied to it. */
   readonly servedAt: number
   /** Of the unbroken exchange with them. */
@@ -49,9 +49,9 @@ export const INITIAL_STATE: WillState = {
 
 /** Notes that a turn's reply is out, which answers all who started or joined the turn. */
 export function noteReply(state: WillState, now: number): WillState {
-  const members = state.members.map((member): Member => {
-    if (member.standing !== 'waiting') return member
-    return { ...member, standing: 'answered', servedAt: now }
+  const members = state.members.map((member): ServedMember => {
+    if (member.status !== 'waiting') return member
+    return { ...member, status: 'answered', servedAt: now }
   })
   return { ...state, members, repliedAt: now }
 }
@@ -68,10 +68,10 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
   const { senderId, senderIsBot, busy, addressed } = message
   const others = state.members
     .filter(({ id }) => id !== senderId)
-    .map((member): Member => {
-      return busy && member.standing === 'waiting' ? member : { ...member, standing: 'past' }
+    .map((member): ServedMember => {
+      return busy && member.status === 'waiting' ? member : { ...member, status: 'past' }
     })
-    .filter(({ standing, servedAt }) => standing === 'waiting' || now - servedAt < MINUTE_MS)
+    .filter(({ status, servedAt }) => status === 'waiting' || now - servedAt < MINUTE_MS)
   const sender = serve(findMember(state, senderId), message, now)
 
   const keptStreak = addressed ? 0 : state.botStreak
@@ -84,13 +84,13 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
   }
 }
 
-function serve(member: Member | undefined, message: Accepted, now: number): Member {
+function serve(member: ServedMember | undefined, message: Accepted, now: number): ServedMember {
   const { senderId, busy, addressed } = message
   // A burst that one reply answers is one round.
-  const isSameRound = busy && member?.standing === 'waiting'
+  const isSameRound = busy && member?.status === 'waiting'
   return {
     id: senderId,
-    standing: 'waiting',
+    status: 'waiting',
     servedAt: now,
     rounds: roundsSoFar(member, busy, now) + (isSameRound ? 0 : 1),
     addressedAt: [...inLastMinute(member?.addressedAt ?? [], now), ...(addressed ? [now] : [])],
@@ -98,15 +98,15 @@ function serve(member: Member | undefined, message: Accepted, now: number): Memb
 }
 
 /** Only the member's own pause ends an exchange, so that others' talk cannot feed a loop. */
-export function roundsSoFar(member: Member | undefined, busy: boolean, now: number): number {
+export function roundsSoFar(member: ServedMember | undefined, busy: boolean, now: number): number {
   if (!member) return 0
   // A peer can answer the first part of a slow reply before that reply has been noted.
-  const isBeingAnswered = busy && member.standing !== 'past'
+  const isBeingAnswered = busy && member.status !== 'past'
   return isBeingAnswered || now - member.servedAt < MINUTE_MS ? member.rounds : 0
 }
 
 /** Absent when they have not been served lately. */
-export function findMember(state: WillState, id: string): Member | undefined {
+export function findMember(state: WillState, id: string): ServedMember | undefined {
   return state.members.find((member) => member.id === id)
 }
 

@@ -1,8 +1,8 @@
 import type { Context, Element, Session, Universal } from 'koishi'
-import { isFromBot } from '../koishi/bots'
-import { type Channel, channelKey } from '../koishi/channel'
+import { isFromBot } from './bots'
+import { type Channel, channelKey } from './channel'
 
-interface Progress {
+interface MessageState {
   reloadsBefore: number
   /** Whether Koishi has let it in, which it does not for a user or channel that it ignores. */
   isAdmitted: boolean
@@ -17,7 +17,7 @@ interface Progress {
 export class IncomingMessages {
   private readonly sessions = new Map<string, Set<Session>>()
   /** By event, since each listener gets a proxy of its own of a session. */
-  private readonly progress = new WeakMap<Universal.Event, Progress>()
+  private readonly states = new WeakMap<Universal.Event, MessageState>()
   private reloads = 0
 
   /** Keeps a session for as long as `handle` runs. */
@@ -38,18 +38,18 @@ export class IncomingMessages {
     return [...(this.sessions.get(channelKey(channel)) ?? [])]
   }
 
-  noteCome({ event }: Session): void {
-    this.progress.set(event, { reloadsBefore: this.reloads, isAdmitted: false, isTaken: false })
+  noteArrived({ event }: Session): void {
+    this.states.set(event, { reloadsBefore: this.reloads, isAdmitted: false, isTaken: false })
   }
 
   noteAdmitted({ event }: Session): void {
-    const progress = this.progress.get(event)
-    if (progress) progress.isAdmitted = true
+    const state = this.states.get(event)
+    if (state) state.isAdmitted = true
   }
 
   noteTaken(session: Session | undefined): void {
-    const progress = session && this.progress.get(session.event)
-    if (progress) progress.isTaken = true
+    const state = session && this.states.get(session.event)
+    if (state) state.isTaken = true
   }
 
   /** Core or the host is going, with whatever it was doing. */
@@ -59,14 +59,14 @@ export class IncomingMessages {
 
   /** Whether there has been a reload since a message came. */
   metReload({ event }: Session): boolean {
-    return (this.progress.get(event)?.reloadsBefore ?? this.reloads) < this.reloads
+    return (this.states.get(event)?.reloadsBefore ?? this.reloads) < this.reloads
   }
 
   /** Whether a reload came before anything had taken a message. */
   wasDropped(session: Session): boolean {
     if (!this.metReload(session)) return false
-    const progress = this.progress.get(session.event)
-    return Boolean(progress?.isAdmitted && !progress.isTaken)
+    const state = this.states.get(session.event)
+    return Boolean(state?.isAdmitted && !state.isTaken)
   }
 }
 

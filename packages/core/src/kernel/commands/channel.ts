@@ -1,29 +1,77 @@
-import type { Context, Element, Session } from 'koishi'
+import { parseDuration } from '@agentdir/directory'
+import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Kernel } from '../kernel'
 import { channelOf } from '../koishi/channel'
-import { requestLines } from './grants'
-import { holdLine } from './holds'
+import { formatTime } from '../util/time'
 import {
   bindingLine,
-  diagnosticLines,
   forChatAdmins,
   GROUP_ADMIN,
-  healthLine,
+  healthLines,
   joinLines,
   limitLines,
   type Line,
+  requestLines,
   sessionOf,
   unknownAgentLine,
 } from './reply'
+import { why } from './why'
 
-/** `agentdir.status`: who serves this channel, and all that stands in its way. */
-export function registerStatus(ctx: Context, kernel: Kernel): void {
+const MAX_MUTE_MS = 365 * Time.day
+
+/** The commands of a chat's admins. Each is about this channel alone. */
+export function registerChannelCommands(ctx: Context, kernel: Kernel): void {
+  const { holds, turns } = kernel
+  const state = (session: Session): Element[] =>
+    holdLine(session, kernel) ?? session.i18n('agentdir.hold.none')
+
+  ctx.command('agentdir.stop', forChatAdmins()).action((argv) => {
+    const session = sessionOf(argv)
+    return session.i18n(turns.stopIn(channelOf(session), 'stopped') > 0 ? '.done' : '.idle')
+  })
+
+  ctx
+    .command('agentdir.mute <duration:text>', forChatAdmins())
+    .action(async (argv, duration = '') => {
+      const session = sessionOf(argv)
+      const ms = parseDuration(duration)
+      if (ms === undefined || ms > MAX_MUTE_MS) return session.i18n('.bad-duration')
+      await holds.mute(channelOf(session), ms)
+      if (ms > 0) turns.stopIn(channelOf(session), 'muted')
+      return state(session)
+    })
+
+  ctx.command('agentdir.pause', forChatAdmins()).action(async (argv) => {
+    const session = sessionOf(argv)
+    await holds.pause(channelOf(session))
+    turns.stopIn(channelOf(session), 'paused')
+    return state(session)
+  })
+
+  ctx.command('agentdir.resume', forChatAdmins()).action(async (argv) => {
+    const session = sessionOf(argv)
+    await holds.lift(channelOf(session))
+    return state(session)
+  })
+
   ctx
     .command('agentdir.status', { permissions: [GROUP_ADMIN] })
     .action((argv) => status(sessionOf(argv), kernel))
+  ctx.command('agentdir.usage', forChatAdmins()).action((argv) => usage(sessionOf(argv), kernel))
+  ctx.command('agentdir.why', forChatAdmins()).action((argv) => why(sessionOf(argv), kernel))
 }
 
+/** Nothing when the agent may speak. */
+function holdLine(session: Session, kernel: Kernel): Line | undefined {
+  const channel = kernel.threads.withParent(channelOf(session))
+  const hold = kernel.holds.on(channel)
+  if (hold?.kind !== 'muted') return hold && session.i18n('agentdir.hold.paused')
+  const until = formatTime(kernel.bindings.agentFor(channel)?.timezone ?? 'UTC', hold.until)
+  return session.i18n('agentdir.hold.muted', { until })
+}
+
+/** Who serves this channel, and all that stands in its way. */
 function status(session: Session, kernel: Kernel): Element[] {
   const channel = channelOf(session)
   const binding = kernel.bindings.find(channel)
@@ -42,8 +90,7 @@ function agentLines(session: Session, { agents, grants, hooks }: Kernel, name: s
   const { snapshot } = entry
   const pending = snapshot ? grants.pending(snapshot) : []
   return [
-    healthLine(session, entry),
-    ...diagnosticLines(session, entry.diagnostics),
+    ...healthLines(session, entry),
     ...(snapshot ? contentLines(session, snapshot) : []),
     ...hooks.all.flatMap((feature) => (snapshot && feature.status?.(session, snapshot)) ?? []),
     ...(pending.length > 0 ? [session.i18n('agentdir.pending', { name })] : []),
@@ -61,19 +108,15 @@ function contentLines(session: Session, { skills, builtins, scripts, model }: Sn
   ]
 }
 
-/** `agentdir.usage`: today's tokens against each cap. */
-export function registerUsage(ctx: Context, kernel: Kernel): void {
-  ctx.command('agentdir.usage', forChatAdmins()).action((argv) => usage(sessionOf(argv), kernel))
-}
-
+/** Today's tokens against each cap. */
 async function usage(session: Session, kernel: Kernel): Promise<Element[]> {
   const channel = channelOf(session)
   const agent = kernel.bindings.agentFor(channel)
   if (!agent) return session.i18n('agentdir.binding.none')
 
   const caller = kernel.members.callerOf(session)
-  const standings = await kernel.spend.standing({ agent, channel, memberId: caller.id })
-  const lines = standings
+  const uses = await kernel.spend.useOfCaps({ agent, channel, memberId: caller.id })
+  const lines = uses
     // A stranger in a direct chat has no business with the operator's total.
     .filter(({ scope }) => scope !== 'agent' || caller.isAdmin)
     .map(({ scope, used, cap }) =>
