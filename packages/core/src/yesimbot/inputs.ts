@@ -9,7 +9,7 @@ import { keepImages } from './collaboration'
 import { EVENT, type HostChannel } from './host-channel'
 import { linkOf, sentKey } from './host-link'
 import { createLimitReporter, findLimits } from './limits'
-import { POST_FIELD } from './perform'
+import { POST_FIELD } from './messenger'
 import { causeOfRecord, channelOfRecord, heardOfRecord, isEchoOfStop } from './records'
 import { standInForWill } from './will'
 

@@ -11,6 +11,9 @@ import { type HostLink, sentKey } from './host-link'
 const TEXT = 0
 const DIRECT = 1
 
+/** What a host is given as the reason when we end its turn. */
+export const STOPPED = 'agentdir stopped this turn'
+
 type Target = Pick<EventRecord, 'platform' | 'selfId' | 'channel' | 'guild' | 'user'>
 
 export function channelOfScope(scope: ChannelScope, selfId = scope.selfId ?? ''): Channel {
@@ -86,9 +89,6 @@ export function heardOfRecord(
     busy,
   }
 }
-
-/** What a host is given as the reason when we end its turn. */
-export const STOPPED = 'agentdir stopped this turn'
 
 /** G1 reports a turn that we ended as a failed delivery, though nothing was lost. */
 export function isEchoOfStop(record: unknown): boolean {

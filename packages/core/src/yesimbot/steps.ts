@@ -2,7 +2,7 @@ import type { G3Step, ModelMessage } from '@agentdir/host-api'
 import type { Step } from '../kernel/reply/steps'
 import type { HostChannel } from './host-channel'
 import type { HostTurn } from './host-turn'
-import { withTask } from './perform'
+import { withTask } from './messenger'
 import { STOPPED } from './records'
 
 const G3_MAX_STEPS = 20

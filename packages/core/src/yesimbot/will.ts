@@ -12,7 +12,7 @@ import type { Cause } from '../kernel/turn/turn'
 import { keepImages } from './collaboration'
 import { EVENT, type HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
-import { POST_FIELD } from './perform'
+import { POST_FIELD } from './messenger'
 import { channelOfRecord, channelOfScope, heardOfRecord, targetOf } from './records'
 
 /** Ahead of YesImBot's own will-policy, at 1000, but only in channels that have an agent. */

@@ -1,7 +1,7 @@
 import { lstat, mkdir, realpath, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { type Diagnostic, namesakeOf } from '@agentdir/directory'
-import { inLanguage } from '../../kernel/agents/health'
+import { inLanguage } from '../../kernel/agents/registry'
 import type { Kernel } from '../../kernel/kernel'
 import { exists, isInside } from '../../kernel/util/files'
 import { KeyedLock } from '../../kernel/util/keyed-lock'

@@ -8,7 +8,7 @@ import type { FilesApi } from '../editing/api'
 import { type RecordedTest, recordTest } from '../testing/record-test'
 import type { Assemble } from '../testing/stage'
 
-export type { LedgerOutcome } from '../../kernel/ledger/outcomes'
+export type { LedgerOutcome } from '../../kernel/ledger/search'
 export type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 export type { LedgerQuery, LedgerRow, RecordedTest }
 

@@ -2,11 +2,16 @@ import type { Diagnostic } from '@agentdir/directory'
 import type { Features } from '../../features'
 import type { McpStatus } from '../../features/mcp'
 import type { ScheduleOutlook } from '../../features/schedules'
-import { errorsFirst, type Health, healthOf, inLanguage } from '../../kernel/agents/health'
-import type { AgentEntry } from '../../kernel/agents/registry'
+import {
+  type AgentEntry,
+  errorsFirst,
+  type Health,
+  healthOf,
+  inLanguage,
+} from '../../kernel/agents/registry'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type AgentLimit, type DescribedLimit, limitsOf } from '../../kernel/api/limits'
-import type { KnownChannel } from '../../kernel/bindings/rosters'
+import type { KnownChannel } from '../../kernel/bindings/known'
 import { summaryOf } from '../../kernel/grants/requests'
 import type { Kernel } from '../../kernel/kernel'
 import type { HostLimit, HostState } from '../../kernel/turn/host'

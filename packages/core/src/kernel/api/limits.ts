@@ -1,5 +1,5 @@
 import type { Snapshot } from '../agents/snapshot'
-import type { KnownChannel } from '../bindings/rosters'
+import type { KnownChannel } from '../bindings/known'
 import { kernelText } from '../locales'
 import type { Host, HostLimit } from '../turn/host'
 

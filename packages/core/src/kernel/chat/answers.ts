@@ -3,7 +3,7 @@ import { maySettle, type OpenQuestion } from '../gate/confirmations'
 import type { Kernel } from '../kernel'
 import { isFromBot } from '../koishi/bots'
 import type { Caller, Channel } from '../koishi/channel'
-import { plainText } from './words'
+import { plainText } from './script-commands'
 
 const ANSWER = /^\/?(?:(yes|确认|同意)|no|取消|拒绝)\s*(\d{4})?[.!。]?$/i
 

@@ -1,10 +1,9 @@
-import type { Script } from '@agentdir/directory'
+import type { Script, ScriptInput } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
-import type { Element, Session } from 'koishi'
+import { type Element, h, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
-import { toPost } from '../gate/post'
 import { CodeError } from '../gate/run-code'
-import { scriptTool } from '../gate/script'
+import { scriptTool, toPost } from '../gate/script'
 import { InvalidInput } from '../gate/validate'
 import type { Kernel } from '../kernel'
 import type { Channel } from '../koishi/channel'
@@ -12,10 +11,16 @@ import { cutOff } from '../koishi/incoming'
 import type { Log } from '../koishi/log'
 import type { Turn } from '../turn/turn'
 import { Refusal } from '../util/tool-errors'
-import { fillInputs, plainText, usageOf } from './words'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
+
+const WORD = /"([^"]*)"(?=\s|$)|“([^”]*)”(?=\s|$)|\S+/g
+
+const BOOLEANS = new Map([
+  ...['true', 'yes', 'on', '是', '开'].map((word) => [word, true] as const),
+  ...['false', 'no', 'off', '否', '关'].map((word) => [word, false] as const),
+])
 
 /**
  * Gives the work that a script's command asks for. These commands are not registered with Koishi,
@@ -128,4 +133,50 @@ export function scriptCommandIn(
   const [, name = '', words = ''] = /^(\S+)\s*(.*)$/s.exec(text) ?? []
   const script = scripts.find(({ command }) => command?.toLowerCase() === name.toLowerCase())
   return script && { script, words }
+}
+
+/** A message as the words that a script gets. A mention stands for the member's id. */
+export function plainText(markup: string): string {
+  const pieces = h.parse(markup).map(({ type, attrs }) => {
+    if (type === 'text') return String(attrs.content)
+    return type === 'at' && attrs.id ? ` ${attrs.id} ` : ' '
+  })
+  return pieces.join('').trim()
+}
+
+/**
+ * Fills a script's inputs from a command's words, in order; the last input takes all that is left.
+ * A word that does not fit its type stays text, for validation to refuse.
+ */
+function fillInputs({ inputs = [] }: Script, text: string): Record<string, unknown> {
+  const words = [...text.matchAll(WORD)]
+  const entries = inputs.flatMap((input, index) => {
+    const word = words[index]
+    if (!word) return []
+    const rest = index === inputs.length - 1 ? words.slice(index) : [word]
+    if (input.type === 'array') return [[input.name, rest.map(unquote)]]
+    return [[input.name, convert(input, rest.length > 1 ? text.slice(word.index) : unquote(word))]]
+  })
+  return Object.fromEntries(entries)
+}
+
+/** Such as `roll <dice> [reason]`. */
+function usageOf({ command, inputs = [] }: Script): string {
+  const words = inputs.map(({ name, required, enum: choices }) => {
+    const label = choices?.join('|') ?? name
+    return required ? `<${label}>` : `[${label}]`
+  })
+  return [command, ...words].join(' ')
+}
+
+function unquote(word: RegExpMatchArray): string {
+  return word[1] ?? word[2] ?? word[0]
+}
+
+function convert({ type }: ScriptInput, word: string): unknown {
+  if (type === 'boolean') return BOOLEANS.get(word.toLowerCase()) ?? word
+  if (type !== 'number' && type !== 'integer') return word
+  // A Chinese keyboard may give full-width digits.
+  const digits = word.normalize('NFKC')
+  return /^[+-]?\d+(\.\d+)?$/.test(digits) ? Number(digits) : word
 }

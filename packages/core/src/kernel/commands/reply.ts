@@ -1,7 +1,6 @@
 import { formatDiagnostic } from '@agentdir/directory'
 import { type Argv, type Command, type Element, h, type Session } from 'koishi'
-import { errorsFirst, healthOf } from '../agents/health'
-import type { AgentEntry } from '../agents/registry'
+import { type AgentEntry, errorsFirst, healthOf } from '../agents/registry'
 import type { Binding } from '../bindings/bindings'
 import { type GrantRequest, summaryOf } from '../grants/requests'
 import type { Kernel } from '../kernel'

@@ -1,5 +1,9 @@
 import type { Agent, HttpHost, McpServer, Setting } from '@agentdir/directory'
 
+const PLAIN = /^[\w@%+=:,./-]+$/
+/** What would hide text, or show it in another order. */
+const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
+
 /** One thing outside the sandbox that a directory asks for. */
 export type GrantRequest =
   | { kind: 'bridge' | 'command'; name: string }
@@ -61,10 +65,6 @@ export interface ShownRequest {
   /** The names that it reads with `env()`. */
   variables: string[]
 }
-
-const PLAIN = /^[\w@%+=:,./-]+$/
-/** What would hide text, or show it in another order. */
-const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
 
 export function showRequest(request: GrantRequest): ShownRequest {
   const shown = { name: request.name, variables: [...new Set(variablesOf(request))] }

@@ -3,8 +3,8 @@ import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
 import { oneLine } from '../util/values'
-import { type LedgerOutcome, outcomeOf } from './outcomes'
 import type { LedgerRecord, TurnRecord } from './records'
+import { type LedgerOutcome, outcomeOf } from './search'
 
 const MAX_EXCERPT_CHARS = 200
 

@@ -18,6 +18,9 @@ const MAX_BOT_STREAK = 3
 const MAX_GROUP_ROUNDS = 25
 const MAX_DIRECT_ROUNDS = 100
 
+/** Letters and digits of the scripts that put spaces between words. */
+const SPACED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u
+
 /** What the policy knows of a message. */
 export interface Heard {
   readonly id: string
@@ -166,9 +169,6 @@ function isQuiet(hours: Will['quietHours'], timeZone: string, now: number): bool
   const minutes = hour * MINUTES_PER_HOUR + minute
   return from <= to ? minutes >= from && minutes < to : minutes >= from || minutes < to
 }
-
-/** Letters and digits of the scripts that put spaces between words. */
-const SPACED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u
 
 /** Whether `text` holds `word`: as a whole word in English, anywhere inside Chinese. */
 function containsWord(text: string, word: string): boolean {
