@@ -40,14 +40,13 @@ async function execute(
   { turnId, abortSignal }: ToolContext,
 ): Promise<string> {
   const turn = turnId ? hosted.enter(turnId).turn : hosted.current()
-  // Looked up anew, since a host may keep its list through a reload of the plugin.
-  const answer = turn && hosted.kernel?.steps.call(turn, offered, input)
-  if (!turn || !answer) return 'Error: no agent serves this channel now. Answer without this tool.'
+  const { kernel } = hosted
+  if (!turn || !kernel) return 'Error: no agent serves this channel now. Answer without this tool.'
 
   const end = (): void => turn.end()
   abortSignal?.addEventListener('abort', end)
   try {
-    const { text, images } = await answer
+    const { text, images } = await kernel.steps.call(turn, offered, input)
     const notes = await Promise.all(
       images.map((image) => handImageToModel(hosted, offered.name, image)),
     )

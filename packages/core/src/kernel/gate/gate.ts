@@ -10,7 +10,7 @@ import type { Confirmations } from './confirmations'
 import { approversFor, type OperatorRule, ruleFor, starterIsAmong } from './permissions'
 import { runInSandbox } from './run-code'
 import type { CodeRun, Tool, ToolOutput, ToolResult } from './tool'
-import type { Toolbox } from './toolbox'
+import type { OfferedTool, Toolbox } from './toolbox'
 import { beginCall, endCall, failCall } from './trace'
 import { validate } from './validate'
 
@@ -59,23 +59,24 @@ export class Gate {
   /** A call by the model. Whatever goes wrong comes back as text that it can act on. */
   async callFromModel(
     turn: Turn,
-    tool: Tool,
+    offered: Pick<OfferedTool, 'name' | 'gateName'>,
     input: unknown,
   ): Promise<{ text: string; images: Image[] }> {
+    const name = offered.gateName ?? offered.name
     const cut = (text: string): string => this.parts.overflow.cut(turn, text, MODEL_OUTPUT_CHARS)
     const withNews = async (text: string): Promise<string> =>
       text + ((await turn.listener?.newsText()) ?? '')
-    function admit(): Tool {
+    const admit = (): Tool => {
+      const tool = this.parts.tools.findOffered(offered)
       if (!tool.waits) turn.toolBudget.spendCall()
       return tool
     }
     try {
-      const call = { name: tool.name, input, admit }
-      const { output, whole, images = [] } = await this.pass(topOf(turn), call)
+      const { output, whole, images = [] } = await this.pass(topOf(turn), { name, input, admit })
       return { text: await withNews(whole ? output : cut(output)), images }
     } catch (error) {
-      const warning = turn.toolBudget.noteFailure(tool.name, input)
-      const text = cut(`Error: ${this.explain(turn, tool.name, error)}${warning}`)
+      const warning = turn.toolBudget.noteFailure(name, input)
+      const text = cut(`Error: ${this.explain(turn, name, error)}${warning}`)
       return { text: await withNews(text), images: [] }
     }
   }

@@ -88,17 +88,19 @@ export class Toolbox {
     const script = agent.scripts.find((candidate) => candidate.name === name)
     if (script) return scriptTool(script)
     const inner = this.inner.all.find((tool) => tool.name === name && !this.isTaken(agent, name))
-    const tool = inner ?? this.firstOf((source) => source.find(name))
-    if (tool) return tool
-    throw new Refusal(`there is no tool "${name}" now. Do not retry it.`)
+    return inner ?? this.firstOf((source) => source.find(name)) ?? refuseUnknown(name)
   }
 
   findForModel(name: string): ModelTool | undefined {
     return this.modelTools.find((tool) => tool.name === name)
   }
 
-  findDirect(gateName: string): Tool | undefined {
-    return this.firstOf((source) => source.findDirect?.(gateName))
+  /** Looked up for each call, since a host may keep its list through a reload of the plugin. */
+  findOffered({ name, gateName }: Pick<OfferedTool, 'name' | 'gateName'>): Tool {
+    const tool = gateName
+      ? this.firstOf((source) => source.findDirect?.(gateName))
+      : this.findForModel(name)
+    return tool ?? refuseUnknown(name)
   }
 
   loadModule(specifier: string, context: ModuleContext): Promise<Source> | undefined {
@@ -115,6 +117,10 @@ export class Toolbox {
   private firstOf<Found>(ask: (source: ToolSource) => Found | undefined): Found | undefined {
     return this.sources.all.map(ask).find((found) => found !== undefined)
   }
+}
+
+function refuseUnknown(name: string): never {
+  throw new Refusal(`there is no tool "${name}" now. Do not retry it.`)
 }
 
 /** A tool with what its feature gives it, ready for the gate. */

@@ -90,15 +90,13 @@ export class Steps {
     return true
   }
 
-  /** Takes one of the model's calls to the gate. Nothing once the tool's feature has gone. */
+  /** Takes one of the model's calls to the gate. */
   call(
     turn: Turn,
-    { name, gateName }: Pick<OfferedTool, 'name' | 'gateName'>,
+    offered: Pick<OfferedTool, 'name' | 'gateName'>,
     input: unknown,
-  ): ReturnType<Gate['callFromModel']> | undefined {
-    const { tools, gate } = this.parts
-    const tool = gateName ? tools.findDirect(gateName) : tools.findForModel(name)
-    return tool && gate.callFromModel(turn, tool, gateName ? input : tidyInput(input))
+  ): ReturnType<Gate['callFromModel']> {
+    return this.parts.gate.callFromModel(turn, offered, offered.gateName ? input : tidyInput(input))
   }
 
   /** The model's words are on their way to the chat. */
