@@ -74,19 +74,10 @@ export async function runTests(
     return { passed: false, diagnostics, tests: [] }
   }
 
-  const stageOptions = {
-    assemble,
-    path,
-    agent,
-    locale,
-    trust,
-    live,
-    appDir,
-    texts: textsIn(locale),
-  }
+  const forStage = { assemble, path, agent, locale, trust, live, appDir, texts: textsIn(locale) }
   const tests: TestResult[] = []
   for (const file of await findTests(path)) {
-    const result = await runFile(file, stageOptions, repeat)
+    const result = await runFile(file, forStage, repeat)
     tests.push(result)
     onResult?.(result)
   }
@@ -94,27 +85,21 @@ export async function runTests(
   return { passed: tests.length > 0 && !hasFailure, diagnostics, tests }
 }
 
-async function runFile(
-  file: string,
-  stageOptions: StageOptions,
-  repeat: number,
-): Promise<TestResult> {
+async function runFile(file: string, options: StageOptions, repeat: number): Promise<TestResult> {
   let source: Located
   try {
-    const location = await locateContent(await realpath(stageOptions.path), file)
+    const location = await locateContent(await realpath(options.path), file)
     const text = decodeText(await readFile(location))
-    if (text === undefined) throw new Error(stageOptions.texts('not-text'))
+    if (text === undefined) throw new Error(options.texts('not-text'))
     source = loadLocated(text)
   } catch (error) {
-    const message = stageOptions.texts('unreadable', {
-      reason: reasonOf(error, stageOptions.locale),
-    })
+    const message = options.texts('unreadable', { reason: reasonOf(error, options.locale) })
     const line = error instanceof YAMLException ? (error.mark?.line ?? 0) + 1 : 1
     return { file, runs: [{ transcript: [], failure: { line, message } }] }
   }
 
   const runs: TestRun[] = []
-  while (runs.length < repeat) runs.push(await runOnce(source, stageOptions))
+  while (runs.length < repeat) runs.push(await runOnce(source, options))
   return { file, name: Object(source.value).name?.toString(), runs }
 }
 
@@ -123,17 +108,14 @@ function reasonOf(error: unknown, locale: string): string {
   return error instanceof LocalizedError ? error.localize(locale) : messageOf(error)
 }
 
-export async function runOnce(
-  { value, lineOf }: Located,
-  stageOptions: StageOptions,
-): Promise<TestRun> {
+export async function runOnce({ value, lineOf }: Located, options: StageOptions): Promise<TestRun> {
   const transcript: Happening[] = []
   let stage: Stage | undefined
   let where: Path = []
   try {
     // A copy, since the gate fills defaults into the inputs that it is given.
-    const test = readConversation(structuredClone(value), stageOptions.texts)
-    stage = new Stage(test, stageOptions)
+    const test = readConversation(structuredClone(value), options.texts)
+    stage = new Stage(test, options)
     await stage.open()
     const player = new Player(stage)
     for (const [index, step] of test.steps.entries()) {
@@ -142,8 +124,8 @@ export async function runOnce(
       transcript.push(...scene.happenings)
       const expect = { ...step.expect }
       // A live model cannot be paused, so a request may as well start a turn of its own.
-      if (stageOptions.live) delete expect.newRequests
-      checkScene(scene, expect, stageOptions.texts)
+      if (options.live) delete expect.newRequests
+      checkScene(scene, expect, options.texts)
     }
     return { transcript }
   } catch (error) {
