@@ -14,7 +14,7 @@ const isGpt5 = ({ model }: Request) => model.startsWith('gpt-5')
 
 const NOT_AT_THE_TOP = ['oneOf', 'anyOf', 'allOf', 'enum', 'not']
 
-function checkSchema({ tool, path, schema }: Node) {
+export function checkSchema({ tool, path, schema }: Node) {
   const start = `Invalid schema for function '${tool}':`
   // nspady/google-calendar-mcp#39
   if (path.length === 0) {
