@@ -12,13 +12,19 @@ const MAX_ADDRESSED = 30
  * Members' messages, in the stretches between the model's answers. An answer closes a stretch for
  * good, so what is decided for each by itself stays the same in later requests.
  */
-function stretchesOf(messages: AgentMessage[]): Received[][] {
+function stretchesOf(messages: AgentMessage[], answered = new Set<string>()): Received[][] {
   const stretches: Received[][] = [[]]
   for (const message of messages) {
-    if (message.role === 'assistant') stretches.push([])
     if (isReceived(message)) stretches.at(-1)?.push(message)
+    if (message.role === 'assistant' || answered.has(message.id)) stretches.push([])
   }
   return stretches
+}
+
+/** The ids of the messages that close a stretch, also where a plugin hides a silent answer. */
+export function answeredIn(stored: AgentMessage[]): Set<string> {
+  const closed = stretchesOf(stored).slice(0, -1)
+  return new Set(closed.flatMap((stretch) => stretch.at(-1)?.id ?? []))
 }
 
 function isReceived(message: AgentMessage): message is Received {
@@ -80,9 +86,10 @@ export async function viewChat(
   chat: Chat,
   messages: AgentMessage[],
   ownIds: Set<string>,
+  answered: Set<string>,
 ): Promise<Map<string, ModelMessage[]>> {
   const { contextMessages, maxAttachments } = chat.host.config.chat
-  const all = stretchesOf(messages)
+  const all = stretchesOf(messages, answered)
   const kept = all.map((stretch) => keptOf(stretch, contextMessages, ownIds))
   const attached = kept.map((stretch) => stretch.flatMap(attachmentsOf))
   const shown = shownOf(attached, maxAttachments)

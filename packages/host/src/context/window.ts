@@ -24,6 +24,8 @@ export interface Window extends Boundaries {
 
 /** What a cut leaves of the room. The rest is for the next turns, which then need no cut. */
 const SHARE_AFTER_CUT = 0.5
+/** If pruning leaves more, a cut would soon follow, and the cache would miss twice. */
+const MAX_SHARE_AFTER_PRUNING = 0.75
 
 function divide(past: PastMessage[], boundaries: Boundaries): Window {
   const window: Window = { ...boundaries, dropped: [], kept: [] }
@@ -46,7 +48,7 @@ export function fitWindow(past: PastMessage[], boundaries: Boundaries, room: num
   if (!last || costOf(asItIs.kept) <= room) return asItIs
 
   const pruned = divide(past, { ...boundaries, pruned: last.position })
-  if (costOf(pruned.kept) <= room) return pruned
+  if (costOf(pruned.kept) <= room * MAX_SHARE_AFTER_PRUNING) return pruned
 
   let left = room * SHARE_AFTER_CUT
   const tooOld = past.findLastIndex(

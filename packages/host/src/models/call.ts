@@ -4,6 +4,7 @@ import type { SharedV3Warning } from '@ai-sdk/provider'
 import type { ModelAnswer } from './answer'
 import type { Models } from './catalog'
 import { diagnose } from './failure'
+import { withFittingThoughts } from './signatures'
 import { type ModelRequest, stream } from './stream'
 
 const FIRST_RETRY_MS = 300
@@ -30,7 +31,11 @@ export async function callModel(
     logger.warn('model "%s", %s: %s', request.model.modelId, feature, details)
   }
   const attempt = (): Promise<ModelAnswer> =>
-    withDeadline(deadline, (limited) => stream(request, profile, limited, warnOnce))
+    withFittingThoughts(request, (messages) =>
+      withDeadline(deadline, (limited) =>
+        stream({ ...request, messages }, profile, limited, warnOnce),
+      ),
+    )
 
   for (let retries = 0; ; retries++) {
     try {

@@ -4,9 +4,10 @@ import type * as DeepSeek from '@ai-sdk/deepseek'
 import type * as Google from '@ai-sdk/google'
 import type * as OpenAI from '@ai-sdk/openai'
 import type * as Compatible from '@ai-sdk/openai-compatible'
-import type { LanguageModelV3 } from '@ai-sdk/provider'
+import type { LanguageModelV3, LanguageModelV3Prompt } from '@ai-sdk/provider'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { ProviderConfig } from '../config'
+import { adaptToAnthropic, type Shared } from './anthropic'
 
 export type ChatModel = LanguageModelV3
 
@@ -26,6 +27,7 @@ export interface Protocol {
   providerOptions?: ModelMessage['providerOptions']
   /** False where a tool's optional inputs would otherwise be made required. */
   strictTools?: boolean
+  adapt?(prompt: LanguageModelV3Prompt, shared?: Shared): LanguageModelV3Prompt
   connect(connection: Connection, modelId: string): ChatModel
 }
 
@@ -51,8 +53,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   },
   anthropic: {
     baseURL: 'https://api.anthropic.com/v1',
-    // The only provider that caches a prompt only when it is asked to.
-    providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+    adapt: adaptToAnthropic,
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createAnthropic } = load('@ai-sdk/anthropic') as typeof Anthropic
       return createAnthropic({ baseURL, apiKey, fetch })(modelId)

@@ -7,10 +7,10 @@ import {
   type Schema,
 } from '@ai-sdk/provider-utils'
 import { AnswerBuilder, type ModelAnswer } from './answer'
+import type { Shared } from './anthropic'
 import type { Profile } from './catalog'
 import { promptFor } from './prompt'
 import type { ChatModel } from './providers'
-import { restoreThoughts } from './reasoning'
 
 export interface ModelRequest {
   model: ChatModel
@@ -19,6 +19,8 @@ export interface ModelRequest {
   messages: ModelMessage[]
   /** The first message of the running turn, from which on nothing is left out. */
   turnStart?: ModelMessage
+  /** Absent if no later request will begin like this one. */
+  shared?: Shared
   onDelta?(): void
 }
 
@@ -40,18 +42,17 @@ async function declare(tool: AgentTool, strict?: boolean): Promise<LanguageModel
  * each part through a chain of streams, all for a tool loop that we do not use.
  */
 export async function stream(
-  { model, system, messages, tools, onDelta }: ModelRequest,
+  { model, system, messages, tools, shared, onDelta }: ModelRequest,
   { protocol, temperature, maxOutputTokens }: Profile,
   abortSignal: AbortSignal,
   onWarning: (warning: SharedV3Warning) => void,
 ): Promise<ModelAnswer> {
   const version: string = model.specificationVersion
   if (version !== 'v3') throw new Error(`it implements "${version}": make it with AI SDK 6`)
-  const restored = messages.map(restoreThoughts)
-  const prompt = await promptFor({ model, system, messages: restored }, abortSignal)
+  const prompt = await promptFor({ model, system, messages }, abortSignal)
   const declared = await Promise.all(tools.map((tool) => declare(tool, protocol?.strictTools)))
   const response = await model.doStream({
-    prompt,
+    prompt: protocol?.adapt?.(prompt, shared) ?? prompt,
     abortSignal,
     temperature,
     maxOutputTokens,

@@ -1,18 +1,22 @@
 import type * as Api from '@agentdir/host-api'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
-import { viewChat } from '../chat/view'
+import { answeredIn, viewChat } from '../chat/view'
 import { withSummary } from '../context/summary'
 import { fitWindow, type PastMessage, type Window } from '../context/window'
 import { repair } from '../messages/repair'
 import { withoutToolOutput } from '../messages/shrink'
 import { costOf, overheadOf } from '../messages/tokens'
+import type { Shared } from '../models/anthropic'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import type { Briefing } from './briefing'
 
 /** However long the instructions are, the conversation gets this share of the window. */
 const MIN_CONVERSATION_SHARE = 0.25
+
+/** How many messages each history's latest request had: in all, and that were to last. */
+const latestRequests = new WeakMap<History, { length: number; lasting: number }>()
 
 export interface RequestSource {
   history: History
@@ -31,6 +35,10 @@ export interface RequestMessages {
   messages: ModelMessage[]
   /** The running turn's first message. */
   turnStart?: ModelMessage
+  /** How many of the messages come before the running turn. */
+  pastLength: number
+  /** Whether the running turn is so long that it keeps only its latest tool output. */
+  outgrown: boolean
   window: Window
 }
 
@@ -55,15 +63,11 @@ async function project(
   return []
 }
 
-/** The tokens that are left for the past beside the running turn. Negative if that is too long. */
-function roomBeside(
-  runtime: Runtime,
-  { history, briefing }: RequestSource,
-  current: ModelMessage[],
-): number {
+/** The tokens that the instructions and the summary leave for the past and the running turn. */
+function roomFor(runtime: Runtime, { history, briefing }: RequestSource): number {
   const { maxContextTokens: max } = runtime.host.models.profileOf(runtime.model)
   const room = Math.max(max - overheadOf(briefing), max * MIN_CONVERSATION_SHARE)
-  return room - costOf(withSummary(current, history.checkpoint.summary))
+  return room - costOf(withSummary([], history.checkpoint.summary))
 }
 
 /** Keeps only the tool output that the model has yet to read. */
@@ -101,7 +105,12 @@ export async function buildMessages(
     plugin.transformMessages?.(value, context),
   )
 
-  const chat = await viewChat(runtime, [...history, ...current], ownIds)
+  const chat = await viewChat(
+    runtime,
+    [...history, ...current],
+    ownIds,
+    answeredIn(messagesIn(entries)),
+  )
 
   async function projectAll(stored: Api.AgentMessage[]): Promise<ModelMessage[]> {
     const projected: Api.ModelMessage[] = []
@@ -123,12 +132,32 @@ export async function buildMessages(
     const position = Math.max(positions.get(message.id) ?? -1, past.at(-1)?.position ?? -1)
     past.push({ position, messages: await projectAll([message]) })
   }
+  const room = roomFor(runtime, source)
   const whole = await projectAll(current)
-  const running = roomBeside(runtime, source, whole) < 0 ? withLatestToolOutput(whole) : whole
-  const window = windowFor(source, past, roomBeside(runtime, source, running))
+  const outgrown = costOf(whole) > room
+  const running = outgrown ? withLatestToolOutput(whole) : whole
+  const window = windowFor(source, past, room - costOf(running))
   const fitted = repair([...window.kept, ...running])
   const prepared = await runtime.pipe<Api.ModelMessage[]>('prepareStep', fitted, (plugin, value) =>
     plugin.prepareStep?.(value, { ...context, stepNumber }),
   )
-  return { messages: repair(prepared as ModelMessage[]), turnStart: running[0], window }
+  const [turnStart] = running
+  const pastLength = turnStart ? fitted.indexOf(turnStart) : fitted.length
+  return { messages: repair(prepared as ModelMessage[]), turnStart, pastLength, outgrown, window }
+}
+
+/** The request as it is sent: with the summary, and with what of it a provider's cache can serve. */
+export function completeRequest(
+  { history, stepNumber }: RequestSource,
+  { messages: bare, turnStart, pastLength, outgrown }: RequestMessages,
+): { messages: ModelMessage[]; turnStart?: ModelMessage; shared: Shared } {
+  const messages = withSummary(bare, history.checkpoint.summary)
+  // The past lasts, since plugins add their notes to the running turn. So does what is pruned of that.
+  const lasting = outgrown
+    ? messages.findLastIndex(({ role }) => role === 'assistant') + 1
+    : pastLength + messages.length - bare.length
+  const latest = latestRequests.get(history)
+  latestRequests.set(history, { length: messages.length, lasting })
+  const earlier = (stepNumber === 0 || outgrown ? latest?.lasting : latest?.length) ?? 0
+  return { messages, turnStart, shared: { earlier, lasting } }
 }

@@ -6,7 +6,6 @@ import type { Session } from 'koishi'
 import { stamp } from '../chat/inputs'
 import { startTyping } from '../chat/send'
 import { Compactor } from '../context/compaction'
-import { withSummary } from '../context/summary'
 import { errorInfo } from '../errors'
 import type { Registered } from '../host'
 import { addUsage, type ModelAnswer, type RequestedToolCall } from '../models/answer'
@@ -18,7 +17,7 @@ import { hasAnythingToRead } from '../storage/resources'
 import { brief, type Briefing } from './briefing'
 import { notify, Outbox, textOf } from './delivery'
 import { readTool } from './read-tool'
-import { buildMessages } from './request'
+import { buildMessages, completeRequest } from './request'
 import { runToolCall } from './tool-call'
 
 /** How long an interrupted tool has to hand in its result, before it counts as unanswered. */
@@ -215,8 +214,7 @@ export class Turn {
     return compactor.client.ask({
       ...briefing,
       model,
-      messages: withSummary(request.messages, history.checkpoint.summary),
-      turnStart: request.turnStart,
+      ...completeRequest(source, request),
       onDelta: () => runtime.publish({ type: 'turn.delta', turnId: this.id }),
     })
   }
