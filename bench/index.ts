@@ -8,7 +8,9 @@ import { parseArgs } from 'node:util'
 import { COLD, type Row, TIMED, warmUp } from './reply/measures'
 import { withStages } from './reply/processes'
 
-const NAMES = [...Object.keys(TIMED), ...Object.keys(COLD), 'scale']
+/** These run in a process of their own, and fail if they miss a target. */
+const SCRIPTS = { cache: 'cache.ts', scale: 'scale/index.ts' }
+const NAMES = [...Object.keys(TIMED), ...Object.keys(COLD), ...Object.keys(SCRIPTS)]
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -47,9 +49,11 @@ async function main(): Promise<void> {
 
   const rows = [...(await run(TIMED, warmUp)), ...(await run(COLD))]
   if (rows.length > 0) print(rows)
-  if (!chosen.includes('scale')) return
-  const scale = ['--require', 'tsx/cjs', join(__dirname, 'scale', 'index.ts')]
-  process.exitCode = spawnSync(process.execPath, scale, { stdio: 'inherit' }).status ?? 1
+  for (const [name, script] of Object.entries(SCRIPTS)) {
+    if (!chosen.includes(name)) continue
+    const args = ['--require', 'tsx/cjs', join(__dirname, script)]
+    if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1
+  }
 }
 
 main().catch((error: Error) => {
