@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
+import type { Hold } from '../kernel/bindings/holds'
 import type { Kernel } from '../kernel/kernel'
 import type { Channel } from '../kernel/koishi/channel'
 import { canBeTold, cutOff, type IncomingMessages } from '../kernel/koishi/incoming'
@@ -55,6 +56,11 @@ export class HostChannel {
   /** That of the running turn; between turns, the present one, if the plugin is loaded. */
   get kernel(): Kernel | undefined {
     return this.running ? this.running.kernel : this.link.kernel
+  }
+
+  /** By the present kernel, which a turn that has outlived a reload does not have. */
+  get hold(): Hold | undefined {
+    return this.link.kernel?.holds.on(this.channel)
   }
 
   get standsInForWill(): boolean {
@@ -172,7 +178,7 @@ export class HostChannel {
 
   /** An agent that collaborates keeps its requests through a reload, so nobody need ask again. */
   private tellIfCutOff({ turn, asked }: HostTurn): void {
-    if (turn?.listener || turn?.stopReason || this.link.kernel?.holds.on(this.channel)) return
+    if (turn?.listener || turn?.stopReason || this.hold) return
     const last = asked.findLast((session) => session && canBeTold(session))
     // Koishi logs a failure to send, and does not reject.
     if (last && this.link.incoming.metReload(last)) void last.send(cutOff(last))
