@@ -64,14 +64,17 @@ function describeConsole(app: App) {
   ]
 }
 
-/** A JSON schema without its descriptions, which are wording. A new limit changes a line. */
+/** A JSON schema without its wording. A new limit, which a description ends with, changes a line. */
 function inputsIn(schema: SchemaObject, path: string): string[] {
-  const { properties = {}, items, enum: choices = [], ...rest } = schema
+  const { properties = {}, items, enum: choices = [], description = '', ...rest } = schema
+  for (const [, key, value] of description.matchAll(/\((\w+): (\d+|"\w*")\)/g)) {
+    rest[key] = JSON.parse(value)
+  }
   const limits = Object.entries({ ...rest, required: rest.required?.toSorted() })
-    .filter(([key, value]) => key !== 'description' && value !== undefined)
+    .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
   return [
-    `${path}: ${limits.sort().join(', ') || (choices.length > 0 ? 'a choice' : 'any')}`,
+    `${path}: ${limits.sort().join(', ')}`,
     ...choices.map((choice: unknown) => `${path} may be ${JSON.stringify(choice)}`),
     ...Object.entries<SchemaObject>(properties).flatMap(([key, inner]) =>
       inputsIn(inner, `${path}.${key}`),

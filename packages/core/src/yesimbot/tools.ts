@@ -1,6 +1,7 @@
 import type { AgentTool, InputSchema, ToolContext } from '@agentdir/host-api'
 import type { SchemaObject } from 'ajv'
 import type { Image } from '../kernel/code/images'
+import { portableSchema } from '../kernel/gate/portable'
 import type { OfferedTool } from '../kernel/gate/toolbox'
 import type { HostChannel } from './host-channel'
 import { NOTHING_TO_OFFER } from './host-prompt'
@@ -18,7 +19,7 @@ export function hostTools(hosted: HostChannel): AgentTool[] {
   return offered.map((tool) => ({
     name: tool.name,
     description: tool.description,
-    inputSchema: toInputSchema(tool.schema),
+    inputSchema: toInputSchema(portableSchema(tool.schema)),
     execute: (input, context) => execute(hosted, tool, input, context),
     ...(tool.waits && { waits: true, terminal: () => hosted.listener?.isOver ?? false }),
   }))

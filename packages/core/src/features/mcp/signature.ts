@@ -1,6 +1,13 @@
 import type { SchemaObject } from 'ajv'
+import {
+  describe,
+  MAX_DEPTH,
+  MAX_NODES,
+  merge,
+  resolve,
+  valuesOf,
+} from '../../kernel/gate/json-schema'
 import { isRecord, listOf } from '../../kernel/util/values'
-import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
 import type { RemoteTool } from './tool-list'
 
 const UNKNOWN = 'unknown'

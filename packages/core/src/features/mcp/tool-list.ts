@@ -2,9 +2,9 @@ import { matchesTool, type McpServer } from '@agentdir/directory'
 import { head, type Secrets } from '@agentdir/kit'
 import type { Tool as ListedTool } from '@modelcontextprotocol/client'
 import type { SchemaObject } from 'ajv'
+import { isPortable, portableName, portableSchema } from '../../kernel/gate/portable'
 import type { OfferedTool } from '../../kernel/gate/toolbox'
 import { gateName } from './names'
-import { isPortable, portableName, portableSchema } from './portable'
 import { redactAll } from './result'
 
 /** Providers refuse a request with a longer description, or with too many tools. */

@@ -1,3 +1,4 @@
+import { portableSchema } from '../gate/portable'
 import type { ModelTool, OfferedTool, Toolbox, ToolView } from '../gate/toolbox'
 import type { Grants } from '../grants/grants'
 import type { GrantRequest } from '../grants/requests'
@@ -49,7 +50,7 @@ export function describeTools(
 ): OfferedTool[] {
   return (view.agent.toolBudget > 0 ? tools : []).flatMap((tool) => {
     const description = tool.describe(view)
-    return description ? { name: tool.name, description, schema: tool.schema } : []
+    return description ? { name: tool.name, description, schema: portableSchema(tool.schema) } : []
   })
 }
 

@@ -1,7 +1,8 @@
+// Tools as every model provider accepts them. One that is refused fails the whole request.
 import { createHash } from 'node:crypto'
 import type { SchemaObject } from 'ajv'
-import { isRecord, listOf } from '../../kernel/util/values'
-import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './schema'
+import { isRecord, listOf } from '../util/values'
+import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './json-schema'
 
 const MAX_NAME_CHARS = 64
 const HASH_CHARS = 8
@@ -24,7 +25,7 @@ export function isPortable({ type, properties = {} }: SchemaObject): boolean {
 
 /**
  * A schema in the subset that all providers share: one `type` a value, `items` on every array,
- * and no references or unions. The server still checks input against the original.
+ * and no references or unions. Input is still checked against the original.
  */
 export function portableSchema(root: SchemaObject): SchemaObject {
   let nodes = 0
@@ -65,7 +66,7 @@ export function portableSchema(root: SchemaObject): SchemaObject {
     const mayDescend = depth < MAX_DEPTH && nodes < MAX_NODES
 
     const words = values.filter((item) => typeof item === 'string' && item !== '')
-    if (type === 'string' && words.length > 0) result.enum = words
+    if (type === 'string' && words.length > 0) result.enum = [...new Set(words)]
     const description = describe(schema, result.enum ? [] : values)
     if (description) result.description = description
 
@@ -77,9 +78,9 @@ export function portableSchema(root: SchemaObject): SchemaObject {
       const fields = mayDescend ? Object.entries(schema.properties ?? {}) : []
       const names = fields.map(([name]) => name)
       const required = names.filter((name) => listOf(schema.required).includes(name))
-      result.properties = Object.fromEntries(
-        fields.map(([name, field]) => [name, convert(field, depth + 1)]),
-      )
+      const properties = fields.map(([name, field]) => [name, convert(field, depth + 1)])
+      // OpenAI wants the keyword at the top. Further in, an empty list would read as "no fields".
+      if (depth === 0 || fields.length > 0) result.properties = Object.fromEntries(properties)
       if (required.length > 0) result.required = required
     }
     return result

@@ -1,11 +1,11 @@
-// Reading the JSON Schemas that servers publish, which may be malformed or refer to themselves.
+// Reading JSON Schemas. Those that MCP servers publish may be malformed or refer to themselves.
 import type { SchemaObject } from 'ajv'
-import { listOf } from '../../kernel/util/values'
+import { listOf } from '../util/values'
 
 export const MAX_DEPTH = 8
 export const MAX_NODES = 1000
 /** Providers differ on these keywords, and types cannot say them, so the model gets words. */
-const HINTS = ['default', 'format', 'minimum', 'maximum']
+const HINTS = ['default', 'format', 'minimum', 'maximum', 'maxLength', 'minItems', 'maxItems']
 
 /** The only values that a schema allows, or none if it does not list them. */
 export function valuesOf(schema: SchemaObject): unknown[] {
