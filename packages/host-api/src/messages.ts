@@ -19,6 +19,8 @@ export interface Usage {
   outputTokens?: number
   totalTokens?: number
   inputTokenDetails?: { cacheReadTokens?: number }
+  /** Our host's: set on `turn.spend` if the provider did not report all of it. */
+  estimated?: boolean
 }
 
 /** A message that reaches the model only through `toModelMessages`. Inputs are of this kind. */

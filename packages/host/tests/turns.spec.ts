@@ -262,7 +262,7 @@ describe('host: turns', () => {
       model.script({ content: '', finishReason: 'content_filter' })
       await say('hi')
       assert.match(replies()[0], /^Sorry/)
-      assert.match(logs.join('\n'), /finish reason "content-filter"/)
+      assert.match(logs.join('\n'), /finish reason "content_filter"/)
     })
 
     it('gives up on a model that stalls', async () => {

@@ -5,7 +5,7 @@ import { hiddenTalk } from '../chat/view'
 import { withoutToolOutput } from '../messages/shrink'
 import { modelOf } from '../models/catalog'
 import { ModelClient } from '../models/client'
-import { ModelError } from '../models/failure'
+import { ModelError, REFUSALS } from '../models/failure'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import { excerpt, type SummaryTask, verbatim, writeSummary } from './summary'
@@ -72,7 +72,7 @@ export class Compactor {
     try {
       return await writeSummary(task)
     } catch (error) {
-      if (!(error instanceof ModelError) || error.kind !== 'rejected') throw error
+      if (!(error instanceof ModelError) || !REFUSALS.includes(error.kind)) throw error
       this.warn(error)
       return excerpt(task)
     }

@@ -7,6 +7,7 @@ import { toError } from '../errors'
 import { NoModelError } from './failure'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
 import { fetchFor } from './proxy'
+import { wired } from './wire'
 
 const MAX_REMEMBERED_IMAGES = 500
 
@@ -98,7 +99,7 @@ export class Models {
       throw new Error(`provider "${provider.id}" needs a baseURL that starts with http(s)://`)
     }
     const apiKey = provider.apiKey?.trim() ?? ''
-    const fetch = fetchFor(this.ctx, baseURL, provider.proxy)
+    const fetch = wired(fetchFor(this.ctx, baseURL, provider.proxy))
     const model = protocol.connect({ name: provider.id, baseURL, apiKey, fetch }, modelId)
     this.connected.set(fullId, model)
     this.profiles.set(model, { ...this.createProfile(provider, fullId), protocol, apiKey })

@@ -3,7 +3,7 @@ import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { digestOf, type Image, imagesIn, replaceImages } from '../messages/images'
 import { shrink } from '../messages/shrink'
 import { costOf, overheadOf, tokensIn } from '../messages/tokens'
-import { type ModelAnswer, textIn } from './answer'
+import { type ModelAnswer, textIn, withEstimates } from './answer'
 import { callModel } from './call'
 import type { Models } from './catalog'
 import { type FailureKind, ModelError } from './failure'
@@ -131,22 +131,14 @@ export class ModelClient {
     }
   }
 
-  private async call(request: ModelRequest): Promise<ModelAnswer> {
-    try {
-      return await callModel(this.models, request, this.signal)
-    } catch (error) {
-      if (error instanceof ModelError && error.usage) {
-        this.charge(request, { content: [], calls: [], usage: error.usage })
-      }
-      throw error
-    }
+  private call(request: ModelRequest): Promise<ModelAnswer> {
+    return callModel(this.models, { ...request, onWaste: this.onSpend }, this.signal)
   }
 
-  /** Reports what an answer cost, and returns its text. Relays leave figures out, or give zeros. */
+  /** Reports what an answer cost, and returns its text. */
   private charge(request: ModelRequest, { content, usage }: ModelAnswer): string {
-    const inputTokens = usage.inputTokens || overheadOf(request) + costOf(request.messages)
-    const outputTokens = usage.outputTokens || tokensIn(content)
-    this.onSpend({ ...usage, inputTokens, outputTokens, totalTokens: inputTokens + outputTokens })
+    const input = overheadOf(request) + costOf(request.messages)
+    this.onSpend(withEstimates(usage, { input, output: tokensIn(content) }))
     return textIn(content)
   }
 }

@@ -19,6 +19,9 @@ const ANY_IMAGE = 'image/*'
 /** In base64, enough of an image to tell its format. */
 const SIGNATURE_LENGTH = 16
 
+/** What Google's documents say to send for a call that no Gemini model made. */
+const NO_SIGNATURE = 'skip_thought_signature_validator'
+
 type Part = Exclude<ModelMessage['content'], string>[number]
 type ResultItem = Extract<ToolResultOutput, { type: 'content' }>['value'][number]
 
@@ -107,12 +110,39 @@ async function convertMessage(message: ModelMessage, download: Download): Promis
   return { ...message, content: await Promise.all(parts) }
 }
 
+/** The SDK may write a provider's id in camel case. */
+function lettersOf(id: string): string {
+  return id.replace(/[\s_-]/g, '').toLowerCase()
+}
+
+/**
+ * Gemini refuses a history whose tool calls lack their thought signatures. The SDK for compatible
+ * servers files each under the provider's id, but sends only what is filed under "google".
+ */
+function withSignatures(message: ModelMessage, { provider, modelId }: ChatModel): ModelMessage {
+  if (!provider.endsWith('.chat')) return message
+  if (message.role !== 'assistant' || typeof message.content === 'string') return message
+  const id = lettersOf(provider.slice(0, provider.indexOf('.')))
+  // Of calls that were made together, only the first is signed.
+  const first = message.content.find(({ type }) => type === 'tool-call')
+  const content = message.content.map((part) => {
+    if (part.type !== 'tool-call') return part
+    const needsOne = part === first && /gemini/i.test(modelId)
+    const own = Object.entries(part.providerOptions ?? {}).find(([key]) => lettersOf(key) === id)
+    const thoughtSignature = own?.[1].thoughtSignature ?? (needsOne ? NO_SIGNATURE : undefined)
+    return { ...part, providerOptions: { ...part.providerOptions, google: { thoughtSignature } } }
+  })
+  return { ...message, content }
+}
+
 /** Puts messages, as `repair` leaves them, into the form that providers take. */
 export async function promptFor(
   { model, system, messages }: { model: ChatModel; system: string; messages: ModelMessage[] },
   abortSignal: AbortSignal,
 ): Promise<LanguageModelV3Prompt> {
   const download = downloadFor(model, abortSignal)
-  const converted = await Promise.all(messages.map((message) => convertMessage(message, download)))
+  const converted = await Promise.all(
+    messages.map((message) => convertMessage(withSignatures(message, model), download)),
+  )
   return [{ role: 'system', content: system }, ...(converted as LanguageModelV3Message[])]
 }

@@ -1,0 +1,130 @@
+// Tells what a model says from the protocol text that it wrote by mistake. A member can have a model
+// write anything, so every pattern here takes linear time.
+
+/** A model's word for having nothing to say. */
+export const SILENCE = '[silent]'
+
+export interface Speech {
+  /** What may go to a chat, or `SILENCE`. */
+  speech: string
+  /** From the first tool call that was written as text to the end. */
+  markup?: string
+}
+
+function anyOf(flags: string, ...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags)
+}
+
+const CODE = /(`{3,6})[^]*?\1|^~~~[^]*?^~~~|`[^`\n]+`/gm
+const LAST_FENCE = /```\w*\n((?:(?!```)[^])*)```$/
+
+const CALL = anyOf(
+  '',
+  // DeepSeek, since V3.2 and before; Kimi; Llama; Gemma.
+  /<\/?[|｜‖ ]{1,4}DSML[|｜‖ ]/,
+  /<[|｜](?:tool[▁_](?:calls?|sep)|python_tag|python_start)/,
+  // Hermes, Qwen, GLM and MiniMax. With no call behind it, the tag is only spoken of.
+  /<(?:\w{1,12}:)?(?:tool_calls?|function_calls?|tool_use)>\s*(?:[{[<`]|$|[\w.-]+(?:[\n<({]|$))/,
+  /<function=[\w.-]+>|<invoke name="/,
+  // gpt-oss and Mistral.
+  /(?:<\|channel\|>)?(?:assistant)?(?:commentary|analysis)? ?\bto=functions\./,
+  /\[TOOL_CALLS\]/,
+)
+const JSON_NAME = /"(?:name|tool|tool_name|function|action)"\s*:\s*"(?:functions\.)?([\w.-]+)"/g
+const JSON_INPUT = /"(?:arguments|parameters|args|input|action_input)"\s*:/
+
+/** gpt-oss thinks in one channel and speaks in another. Some servers drop the tokens around them. */
+const OTHER_CHANNELS = anyOf(
+  'g',
+  /^[^]*<\|channel\|>final<\|message\|>/,
+  /^analysis[^]*assistantfinal/,
+  /<\|channel\|>analysis<\|message\|>[^]*?(?:<\|end\|>|$)/,
+)
+/** What follows the end of its turn is the model playing the other side. */
+const AFTER_THE_END =
+  /(?<!^)<(?:[|｜](?:im_end|eot_id|endoftext|end▁of▁sentence|user|observation)[|｜]|end_of_turn)>[\n<][^]*/gi
+const TOKEN = anyOf(
+  'g',
+  /<\|(?:im_start|start|start_header_id)\|>assistant|<\|channel\|>\w+/,
+  /<[|｜][\w▁]{3,40}[|｜]>|<(?:start_of_turn>model|end_of_turn>|eos>)/,
+  /<\/s>$(?<!<s>[^]*)|<\/tool_calls?>$/,
+)
+
+/** What the host and core write around the conversation. */
+const ECHO = anyOf(
+  'gm',
+  // A header of the transcript, with the lines that it heads.
+  /^\[(?:(?:message|event)(?= \w+=")|already sent by you|summary of the earlier conversation|assistant(?=\]$))(?:"(?:[^"\\\n]|\\.)*"|[^"\]\n])*\] ?(?:\n>.*)*/,
+  // A note, with the data that it announces.
+  /\[From the system:(?:[^[\]\n]|\[[^[\]\n]*\])*\]?(?:\n\[?\{".*)?/,
+  /^(?:\[\{"about":(?:"channel"|\{"id")|\{"openRequests":).*/,
+  /\[(?:earlier messages are left out|answer what you have not yet answered)\]/,
+  /\[(?:An image(?:, described:|, shown below| that you cannot|\. To look)|There is an image here,|This result was removed to)[^\]\n]*\]?/,
+)
+const SILENCE_MARK = /\[silent\](?!\()/gi
+const ONLY_SILENCE = /^[\s`*_"'.。]*(?:\[silent\][\s`*_"'.。]*)+$/i
+
+/** The text with its code blanked out, so that nothing is found there and all positions hold. */
+function prose(text: string): string {
+  return text.replace(CODE, (code) => '\0'.repeat(code.length))
+}
+
+function without(text: string, pattern: RegExp): string {
+  let kept = ''
+  let position = 0
+  for (const { index, 0: found } of prose(text).matchAll(pattern)) {
+    kept += text.slice(position, index)
+    position = index + found.length
+  }
+  return (kept + text.slice(position)).trim()
+}
+
+/** The outermost stretches that look like JSON objects. The last may lack its end. */
+export function* objectsIn(text: string): Generator<{ index: number; source: string }> {
+  const opening = /\{\s*["}]/g
+  for (let found; (found = opening.exec(text));) {
+    const { index } = found
+    let end = index + 1
+    for (let depth = 1, isQuoted = false; depth > 0 && end < text.length; end++) {
+      const character = text[end]
+      if (character === '"') isQuoted = !isQuoted
+      else if (isQuoted) end += character === '\\' ? 1 : 0
+      else if (character === '{') depth++
+      else if (character === '}') depth--
+    }
+    yield { index, source: text.slice(index, end) }
+    opening.lastIndex = end
+  }
+}
+
+function startOfJsonCall(text: string, tools: string[]): number {
+  for (const { index, source } of objectsIn(text)) {
+    const names = [...source.matchAll(JSON_NAME)].map(([, name = '']) => name)
+    if (!JSON_INPUT.test(source) || !names.some((name) => tools.includes(name))) continue
+    const before = text.slice(0, index).trimEnd()
+    return before.endsWith('[') ? before.length - 1 : index
+  }
+  return -1
+}
+
+/** A block of code is a call only if it calls a real tool, and no explanation follows it. */
+function startOfFencedCall(text: string, tools: string[]): number {
+  const fence = LAST_FENCE.exec(text)
+  const code = fence?.[1]?.trim()
+  if (!fence || !code) return -1
+  const isMarkup =
+    fence.index === 0 && code.search(CALL) === 0 && tools.some((name) => code.includes(name))
+  return isMarkup || startOfJsonCall(code, tools) === 0 ? fence.index : -1
+}
+
+/** Takes a model's text apart. `tools` are the names of those that it was offered. */
+export function readSpeech(written: string, tools: string[]): Speech {
+  const text = without(written.trim(), OTHER_CHANNELS)
+  const open = prose(text)
+  const starts = [open.search(CALL), startOfJsonCall(open, tools), startOfFencedCall(text, tools)]
+  const start = Math.min(text.length, ...starts.filter((index) => index >= 0))
+  const markup = text.slice(start) || undefined
+
+  const said = [AFTER_THE_END, TOKEN, ECHO].reduce(without, text.slice(0, start))
+  return { speech: ONLY_SILENCE.test(said) ? SILENCE : without(said, SILENCE_MARK), markup }
+}
