@@ -1,3 +1,4 @@
+import { readApiKey, readBaseURL } from '@agentdir/kit'
 import type { Config, ProviderConfig } from 'koishi-plugin-agentdir-host'
 import { text } from './messages'
 
@@ -15,7 +16,8 @@ export function environmentProblem(): string | undefined {
   // No default address: a key meant for one service must not be sent to another.
   const missing = REQUIRED.filter((name) => !variable(name))
   if (missing.length > 0) return text('model.incomplete', { missing: missing.join(', ') })
-  return /^https?:\/\//i.test(variable('OPENAI_BASE_URL')) ? undefined : text('model.bad-url')
+  if (!readBaseURL(variable('OPENAI_BASE_URL'))) return text('model.bad-url')
+  return readApiKey(variable('OPENAI_API_KEY')) === undefined ? text('model.bad-key') : undefined
 }
 
 /** The host's configuration, with the environment's model filling in what it leaves open. */

@@ -1,6 +1,7 @@
 export type * from './agent-plugin'
 export type * from './agent-plugin-g3'
 export type * from './messages'
+export type * from './models'
 export type * from './records'
 export type * from './resources'
 export type * from './service'

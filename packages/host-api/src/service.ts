@@ -1,5 +1,6 @@
 import type { Awaitable, Bot, Fragment, Session } from 'koishi'
 import type { AgentPlugin, LanguageModel } from './agent-plugin'
+import type { ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
 import type { ChannelResources, ResourceReader } from './resources'
 import type { WillPlugin } from './will'
@@ -81,5 +82,7 @@ export interface YesImBot {
     /** Takes `providerId:modelId` or an alias, and throws for an unknown one. */
     resolveChatModel(reference: string, scope?: ChannelScope): ResolvedChatModel
     getDefaultChatModelId(): string | undefined
+    /** agentdir-host: the models' health, a provider's list of models, and a test call. */
+    checks?: ModelChecks
   }
 }

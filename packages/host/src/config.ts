@@ -3,16 +3,29 @@ import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
 const PROVIDER_TYPES = ['openai-compatible', 'openai', 'anthropic', 'deepseek', 'google'] as const
+const THINKING = ['off', 'on', 'low', 'medium', 'high'] as const
+const OUTPUT_LIMIT_FIELDS = ['max_tokens', 'max_completion_tokens'] as const
 
 export const DEFAULT_CONCURRENCY = 16
 
+export type Thinking = (typeof THINKING)[number]
+
+/** What goes into every request, for whatever has no setting of its own. */
+interface Additions {
+  headers?: Record<string, string>
+  /** Merged into the request's JSON. `null` takes a field out. */
+  body?: Record<string, unknown>
+}
+
 /** A service that runs models. */
-export interface ProviderConfig {
+export interface ProviderConfig extends Additions {
   id: string
   type: (typeof PROVIDER_TYPES)[number]
   /** Only `openai-compatible` has no default. */
   baseURL?: string
   apiKey?: string
+  /** Further keys, used in turn with `apiKey`. */
+  apiKeys?: string[]
   vision?: boolean
   concurrency?: number
   proxy?: 'auto' | 'always' | 'never'
@@ -24,11 +37,15 @@ interface Sampling {
 }
 
 /** Where one model differs from the general settings. */
-interface ModelConfig extends Sampling {
+export interface ModelConfig extends Sampling, Additions {
   /** `providerId:modelId` */
   model: string
   vision?: boolean
   tools?: boolean
+  /** The tokens that the model holds, its answer included. */
+  contextSize?: number
+  thinking?: Thinking
+  outputLimitField?: (typeof OUTPUT_LIMIT_FIELDS)[number]
 }
 
 /** The settings for what comes from chat platforms and goes to them. */
@@ -54,9 +71,11 @@ export interface ChatConfig {
 /** The plugin's settings, with their defaults filled in. */
 export interface Config extends Sampling {
   providers: ProviderConfig[]
-  /** `providerId:modelId` or an alias, as are the next two. */
+  /** `providerId:modelId` or an alias, as are the next three. */
   chatModel?: string
   fallbackModel?: string
+  /** Tried in this order, after `fallbackModel`. */
+  fallbackModels?: string[]
   visionModel?: string
   aliases: Record<string, string>
   models: ModelConfig[]
@@ -71,6 +90,11 @@ export interface Config extends Sampling {
   chat: ChatConfig
 }
 
+const additions = {
+  headers: Schema.dict(Schema.string().role('secret')).role('table'),
+  body: Schema.dict(Schema.any()),
+}
+
 const Provider = Schema.object({
   id: Schema.string()
     .pattern(/^[^:]+$/)
@@ -78,9 +102,11 @@ const Provider = Schema.object({
   type: Schema.union(PROVIDER_TYPES).default('openai-compatible'),
   baseURL: Schema.string().role('link'),
   apiKey: Schema.string().role('secret'),
+  apiKeys: Schema.array(Schema.string().role('secret')),
   vision: Schema.boolean(),
   concurrency: Schema.natural().min(1).default(DEFAULT_CONCURRENCY),
   proxy: Schema.union(['auto', 'always', 'never'] as const).default('auto'),
+  ...additions,
 })
 
 const sampling = {
@@ -92,7 +118,11 @@ const Model = Schema.object({
   model: Schema.string().required(),
   vision: Schema.boolean(),
   tools: Schema.boolean(),
+  contextSize: Schema.natural().min(1),
+  thinking: Schema.union(THINKING),
   ...sampling,
+  outputLimitField: Schema.union(OUTPUT_LIMIT_FIELDS),
+  ...additions,
 })
 
 /** Leaves room for a code fence to be closed and opened again. */
@@ -126,6 +156,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   providers: Schema.array(Provider),
   chatModel: Schema.string(),
   fallbackModel: Schema.string(),
+  fallbackModels: Schema.array(String).role('table'),
   visionModel: Schema.string(),
   aliases: Schema.dict(Schema.string().required()).role('table'),
   models: Schema.array(Model),

@@ -8,6 +8,7 @@ import { addHistoryCommands } from './commands'
 import type { Config } from './config'
 import type { Host, Registered } from './host'
 import { Models, takesImages } from './models/catalog'
+import { listModels, testModel } from './models/checks'
 import { Resources } from './storage/resources'
 import { keepRetention } from './storage/retention'
 
@@ -65,6 +66,12 @@ function createService(host: Host, channels: Channels): YesImBot {
     model: {
       resolveChatModel: (reference) => host.models.resolve(reference),
       getDefaultChatModelId: () => host.config.chatModel || undefined,
+      checks: {
+        health: (options) => host.models.health(options?.locale),
+        watch: (listener) => host.models.watch(listener),
+        list: (provider, options) => listModels(host.models, provider, options),
+        test: (model, options) => testModel(host.models, model, options),
+      },
     },
   }
 }

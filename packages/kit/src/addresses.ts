@@ -5,6 +5,9 @@ import ipaddr from 'ipaddr.js'
 const FAKE_IP = '198.18.0.0/15'
 /** All public IPv6 is in here. ipaddr.js also calls the unassigned rest "unicast". */
 const GLOBAL_IPV6 = '2000::/3'
+/** A name without a dot is `localhost`, or a neighbour in Docker or on the LAN. */
+const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan)$/
+const LOCAL_RANGES = ['unspecified', 'loopback', 'private', 'uniqueLocal']
 
 /** A URL's `hostname`, without the brackets of an IPv6 address. */
 export function unbracketed(hostname: string): string {
@@ -14,6 +17,13 @@ export function unbracketed(hostname: string): string {
 /** Whether a host says by itself where it is, so that no name server has a say. */
 export function isLiteral(hostname: string): boolean {
   return hostname === 'localhost' || isIP(unbracketed(hostname)) !== 0
+}
+
+/** Whether an address is on this machine or its network, which a proxy could not reach. */
+export function isLocal(url: string): boolean {
+  const host = unbracketed(new URL(url).hostname)
+  if (!ipaddr.isValid(host)) return LOCAL_NAME.test(host)
+  return LOCAL_RANGES.includes(ipaddr.process(host).range())
 }
 
 /** Why no connection may go to an address, given the granted hosts; or nothing when one may. */

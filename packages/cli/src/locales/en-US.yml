@@ -87,7 +87,8 @@ test:
   call-unfinished: waiting for a person
 model:
   incomplete: 'The model in the environment is not used, because this is not set: {missing}.'
-  bad-url: The model in the environment is not used, because OPENAI_BASE_URL does not start with http:// or https://.
+  bad-url: The model in the environment is not used, because OPENAI_BASE_URL is not an address like https://api.example.com/v1.
+  bad-key: The model in the environment is not used, because OPENAI_API_KEY has a line break or a character that no key has.
 chat:
   greeting: Chatting with {name}. Press Ctrl-C to leave.
   no-model: I have no model yet. Set OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL, and start the chat again.

@@ -87,7 +87,8 @@ test:
   call-unfinished: 等待成员
 model:
   incomplete: 未使用环境变量中的模型，因为没有设置 {missing}。
-  bad-url: 未使用环境变量中的模型，因为 OPENAI_BASE_URL 不是以 http:// 或 https:// 开头的地址。
+  bad-url: 未使用环境变量中的模型，因为 OPENAI_BASE_URL 不是 https://api.example.com/v1 这样的地址。
+  bad-key: 未使用环境变量中的模型，因为 OPENAI_API_KEY 中有换行或密钥中不会出现的字符。
 chat:
   greeting: 正在与 {name} 对话。按 Ctrl-C 退出。
   no-model: 还没有配置模型。请设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 OPENAI_MODEL，然后重新开始对话。

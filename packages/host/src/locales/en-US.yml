@@ -5,20 +5,29 @@ _config:
     type: The protocol that the service speaks.
     baseURL: The address of its API, such as `http://localhost:11434/v1`. Only `openai-compatible` needs one.
     apiKey: Its API key. A local server may need none.
+    apiKeys: Further keys. Chats get them in turn, and a key that is refused or out of balance rests.
     vision: Whether its models can see images. If not set, `imageInput` decides, and `deepseek` cannot.
     concurrency: The most calls at a time. Further ones wait their turn.
     proxy: Whether to use Koishi's proxy. `auto` does, except for this machine and its network.
-  chatModel: The default model, as `provider id:model name`, such as `main:deepseek-chat`.
+    headers: Extra HTTP headers for every request.
+    body: Extra JSON fields for every request. `null` takes a field out.
+  chatModel: The default model, as `provider id:model name`, such as `main:deepseek-flash`. With one provider, the model's name is enough.
   fallbackModel: The model that answers when another has failed.
+  fallbackModels: Further models to try, in this order.
   visionModel: The model that describes images to models without vision.
-  aliases: Short names for models, such as `fast` for `main:deepseek-chat`.
+  aliases: Short names for models, such as `fast` for `main:deepseek-flash`.
   models:
     $description: Settings for single models.
     model: The model, as `provider id:model name`.
     vision: Whether it can see images.
     tools: Whether it can call tools. Without them it only chats.
+    contextSize: How many tokens it holds, its answer included. Set it for Ollama, which holds 4096 by default and cuts the rest.
+    thinking: Whether it thinks before it answers, or how hard. If not set, the provider decides.
     temperature: Its temperature.
     maxOutputTokens: The most tokens in one of its answers.
+    outputLimitField: What an `openai-compatible` service calls that limit. If not set, it is found out.
+    headers: Extra HTTP headers, over those of its provider.
+    body: Extra JSON fields, over those of its provider.
   temperature: How much answers vary. If not set, the provider decides.
   maxOutputTokens: The most tokens in one answer, reasoning included. If not set, the provider decides.
   imageInput: Whether models can see images, unless their own or their provider's settings say.
@@ -60,6 +69,7 @@ commands:
 
 agentdir-host:
   no-model: I have no model yet. In the Koishi console, open the agentdir-host plugin, add a service under providers, and set chatModel.
+  bad-setting: I cannot use my model until the setting {field} of the agentdir-host plugin is corrected. The bot's log says how.
   failed: Sorry, I could not answer just now. Please try again later.
   history:
     refused: In a group, only operators (authority 4) can do this. You can do it in your direct chat with me.
@@ -73,3 +83,26 @@ agentdir-host:
     unchanged: There is nothing new to summarize.
     busy: I am still answering here. Please try again when I am done.
     cleared: The history and files of this chat are deleted.
+  problems:
+    no-providers: There is no service to run the model. Add one under providers.
+    no-provider: '{field} names the unknown provider "{id}" in "{name}". The providers are: {known}.'
+    bad-name: '{field} names the unknown model "{name}". Write it as "provider id:model name", or add it to aliases. The providers are: {known}.'
+    bad-url: The baseURL of the provider "{id}" is missing or is not an address. Write it like https://api.example.com/v1, without a key or a password.
+    bad-key: '{field} of the provider "{id}" has a line break or a character that no key has. Paste the key again, with nothing else.'
+    bad-headers: The headers for the provider "{id}" have a name or a value that HTTP does not allow. Use English letters, digits and signs.
+    bad-value: The setting {field} has a value that is not allowed.
+    retired: DeepSeek has retired the name {model}. Write deepseek-flash in its place.
+    cut: The server read only {read} of about {sent} tokens, and dropped the rest. Give the model a larger context on the server (for Ollama, OLLAMA_CONTEXT_LENGTH), and set its contextSize under models to that size.
+    balance: The balance or quota is used up. Add money to the account, or put another key in apiKey.
+    key: The service refused the key. Check apiKey, and that the key belongs to this service.
+    model: The service does not have this model, or not for this key. Check the model's name.
+    address: What answers at baseURL is not a model's API. Check baseURL. Most end in /v1.
+    overflow: The request is too long for the model. Check its contextSize, lower maxContextTokens, or shorten the agent's instructions.
+    image: The model refused an image. If it cannot see images, switch its vision off.
+    no-tools: The model cannot call tools. Switch its tools off under models, or choose another model.
+    moderated: The service's moderation refused something in the chat. No setting is wrong.
+    censored: The service's moderation stopped the answer. No setting is wrong.
+    transient: The service cannot be reached, is busy, or limits the rate. If this lasts, check baseURL, the network and the proxy.
+    timeout: The model did not answer in time. Raise modelTimeout, or let it think less.
+    rejected: The service refused the request, or gave no usable answer. If this lasts, check the model's thinking, temperature, maxOutputTokens and body.
+    other: The call failed. The log has the service's own words.

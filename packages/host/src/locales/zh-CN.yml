@@ -5,20 +5,29 @@ _config:
     type: 该服务使用的协议。
     baseURL: API 地址，例如 `http://localhost:11434/v1`。只有 `openai-compatible` 必须填写。
     apiKey: API 密钥。本地服务可以不填。
+    apiKeys: 更多密钥。各会话轮流分配，被拒绝或余额不足的密钥会暂停使用。
     vision: 该服务的模型能否识图。不设置时以 `imageInput` 为准，`deepseek` 则视为不能。
     concurrency: 同时进行的调用数上限，超出的调用排队等待。
     proxy: 是否使用 Koishi 的代理。`auto` 表示除本机和局域网外都使用。
-  chatModel: 默认模型，格式为 `服务简称:模型名`，例如 `main:deepseek-chat`。
+    headers: 每次请求附加的 HTTP 请求头。
+    body: 每次请求附加的 JSON 字段。值为 `null` 表示去掉该字段。
+  chatModel: 默认模型，格式为 `服务简称:模型名`，例如 `main:deepseek-flash`。只有一个服务时，可以只写模型名。
   fallbackModel: 其他模型调用失败时改用的模型。
+  fallbackModels: 更多备用模型，按顺序尝试。
   visionModel: 为不能识图的模型描述图片的模型。
-  aliases: 模型的别名，例如用 `fast` 代表 `main:deepseek-chat`。
+  aliases: 模型的别名，例如用 `fast` 代表 `main:deepseek-flash`。
   models:
     $description: 单个模型的设置。
     model: 模型，格式为 `服务简称:模型名`。
     vision: 该模型能否识图。
     tools: 该模型能否调用工具。不能时只会聊天。
+    contextSize: 该模型的上下文长度（token），包含回答。使用 Ollama 时请填写：它默认只有 4096，超出部分会被丢弃。
+    thinking: 回答前是否思考，或思考的强度。不设置时由服务决定。
     temperature: 该模型的温度。
     maxOutputTokens: 该模型单次回答的 token 数上限。
+    outputLimitField: 该上限在 `openai-compatible` 服务中的字段名。不设置时自动判断。
+    headers: 附加的 HTTP 请求头，优先于服务的设置。
+    body: 附加的 JSON 字段，优先于服务的设置。
   temperature: 回答的随机程度。不设置时由服务决定。
   maxOutputTokens: 单次回答的 token 数上限，包含思考过程。不设置时由服务决定。
   imageInput: 模型能否识图。模型或服务另有设置时以其为准。
@@ -60,6 +69,7 @@ commands:
 
 agentdir-host:
   no-model: 还没有配置模型。请在 Koishi 控制台打开 agentdir-host 插件，在 providers 中添加服务，并填写 chatModel。
+  bad-setting: agentdir-host 插件的 {field} 设置有误，暂时无法使用模型。修改方法见机器人的日志。
   failed: 抱歉，刚才没能回答，请稍后再试。
   history:
     refused: 群聊中只有运营者（权限等级 4）可以这样做。你可以在与我的私聊中使用。
@@ -73,3 +83,26 @@ agentdir-host:
     unchanged: 没有需要压缩的新内容。
     busy: 我还在回答，请等我答完再试。
     cleared: 本会话的历史记录和文件已删除。
+  problems:
+    no-providers: 还没有提供模型的服务。请在 providers 中添加一个。
+    no-provider: '{field} 的“{name}”中，服务“{id}”不存在。现有的服务：{known}。'
+    bad-name: '无法确定 {field} 的“{name}”是哪个模型。请写成“服务简称:模型名”，或把它加入 aliases。现有的服务：{known}。'
+    bad-url: 服务“{id}”的 baseURL 没有填写，或不是有效的地址。请写成 https://api.example.com/v1 的形式，不要包含密钥或密码。
+    bad-key: 服务“{id}”的 {field} 中有换行或密钥中不会出现的字符。请重新粘贴密钥，不要带其他内容。
+    bad-headers: 服务“{id}”的 headers 中有 HTTP 不允许的名称或值。请只使用英文字母、数字和符号。
+    bad-value: 设置项 {field} 的值无效。
+    retired: DeepSeek 已停用模型名 {model}。请改为 deepseek-flash。
+    cut: 发出约 {sent} 个 token，服务只读取了 {read} 个，其余被丢弃。请在服务端加大上下文长度（Ollama 为 OLLAMA_CONTEXT_LENGTH），并在 models 中把该模型的 contextSize 设为相同的值。
+    balance: 余额或额度已用尽。请充值，或在 apiKey 中换一个密钥。
+    key: 服务拒绝了密钥。请检查 apiKey，并确认密钥属于该服务。
+    model: 该服务没有这个模型，或这个密钥无权使用。请检查模型名。
+    address: baseURL 指向的不是模型的 API。请检查 baseURL，它通常以 /v1 结尾。
+    overflow: 请求超出了模型的长度限制。请检查该模型的 contextSize、调低 maxContextTokens，或缩短智能体的指令。
+    image: 模型拒绝了图片。如果它不能识图，请关闭它的 vision。
+    no-tools: 该模型不能调用工具。请在 models 中关闭它的 tools，或换一个模型。
+    moderated: 聊天中的部分内容未通过服务的内容审核。设置没有问题。
+    censored: 回答被服务的内容审核拦截。设置没有问题。
+    transient: 服务无法连接、繁忙或正在限流。如果持续出现，请检查 baseURL、网络和代理。
+    timeout: 模型没有按时回答。请调高 modelTimeout，或降低思考强度。
+    rejected: 服务拒绝了请求，或没有给出可用的回答。如果持续出现，请检查该模型的 thinking、temperature、maxOutputTokens 和 body。
+    other: 调用失败。服务返回的原因见日志。

@@ -2,27 +2,47 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { SharedV3Warning } from '@ai-sdk/provider'
 import type { ModelAnswer } from './answer'
-import type { Models } from './catalog'
-import { diagnose } from './failure'
+import type { Models, Profile } from './catalog'
+import { checkFit, findSilentCut } from './context-size'
+import { learnOutputLimitField } from './extras'
+import { diagnose, ModelError } from './failure'
+import { type Health, isRefusal } from './health'
+import type { Key, Keys } from './keys'
 import { withFittingThoughts } from './signatures'
 import { type ModelRequest, stream } from './stream'
 
 const FIRST_RETRY_MS = 300
 /** Nobody in a chat waits longer, so a provider that asks for more has failed. */
 const MAX_RETRY_MS = 60_000
+const TOO_MANY_REQUESTS = 429
 
-/** Calls one model when its provider has room, and again after a failure that may pass. */
-export async function callModel(
-  models: Models,
+const secondsUntil = (time: number): number => Math.ceil((time - Date.now()) / 1000)
+
+/** Repeats the last refusal while a model rests. A single one may have been a slip of a relay. */
+function checkAwake({ keys: { restUntil }, refusals }: Health): void {
+  if (!restUntil || !refusals || refusals.count < 2) return
+  const { kind, field, reason, message } = refusals.last
+  const error = new ModelError(`${message}; it rests for another ${secondsUntil(restUntil)} s`)
+  throw Object.assign(error, { kind, field, reason })
+}
+
+/** Rests a key if the failure is its own. Gives whether it was. */
+function restKey(keys: Keys, key: Key, error: ModelError): boolean {
+  const isLimited = error.status === TOO_MANY_REQUESTS && keys.hasOtherThan(key)
+  if (isRefusal(error)) keys.refused(key)
+  else if (isLimited) keys.limited(key, error.retryAfterMs)
+  else return false
+  return true
+}
+
+function attempt(
+  { config: { modelTimeout }, logger }: Models,
   request: ModelRequest,
+  profile: Profile,
   signal: AbortSignal,
 ): Promise<ModelAnswer> {
-  const { config, logger } = models
-  const { modelTimeout, maxRetries } = config
-  const profile = models.profileOf(request.model)
   const late = (): Error =>
     new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
-  const deadline = { signal, ms: modelTimeout * 1000, late }
   const warnOnce = (warning: SharedV3Warning): void => {
     // The other warnings name no setting, and may quote the chat.
     if (warning.type === 'other' || profile.warnedOf.has(warning.feature)) return
@@ -30,23 +50,55 @@ export async function callModel(
     const { feature, details = 'not supported' } = warning
     logger.warn('model "%s", %s: %s', request.model.modelId, feature, details)
   }
-  const attempt = (): Promise<ModelAnswer> =>
-    withFittingThoughts(request, (messages) =>
-      withDeadline(deadline, (limited) =>
-        stream({ ...request, messages }, profile, limited, warnOnce),
-      ),
-    )
+  return withFittingThoughts(request, (messages) =>
+    withDeadline({ signal, ms: modelTimeout * 1000, late }, (limited) =>
+      stream({ ...request, messages }, profile, limited, warnOnce),
+    ),
+  )
+}
 
-  for (let retries = 0; ; retries++) {
+/** Calls one model when its provider has room, and again with another key or after a wait. */
+export async function callModel(
+  models: Models,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<ModelAnswer> {
+  const { config, logger } = models
+  const profile = models.profileOf(request.model)
+  const { health, connection } = profile
+  checkAwake(health)
+  checkFit(request, profile)
+
+  const rested = new Set<Key>()
+  for (let retries = 0; ;) {
+    const key = health.keys.for(request.conversation)
+    const model = connection?.withKey(key.value) ?? request.model
     try {
-      return await untilAborted(signal, profile.queue(attempt))
+      const call = (): Promise<ModelAnswer> =>
+        attempt(models, { ...request, model }, profile, signal)
+      const answer = await untilAborted(signal, profile.queue(call))
+      health.keys.accepted(key)
+      health.succeeded()
+      const cut = connection?.mayCutSilently && findSilentCut(request, answer.usage)
+      if (cut) models.warn(profile, cut)
+      return answer
     } catch (cause) {
       signal.throwIfAborted()
-      const error = diagnose(cause, request.model.modelId, profile.apiKey)
+      const error = diagnose(cause, model.modelId, connection?.secrets)
+      if (connection && learnOutputLimitField(connection.extras, error)) continue
+      const rests = restKey(health.keys, key, error)
+      health.failed(error)
+      if (rests && !rested.has(key)) {
+        rested.add(key)
+        const seconds = secondsUntil(key.restsUntil)
+        logger.warn('%s; key %d rests for %d s', error.message, key.number, seconds)
+        if (health.keys.hasOtherThan(key)) continue
+      }
       // Spread out, so that channels which failed together do not return together.
       const backoff = FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 2)
       const wait = error.retryAfterMs ?? backoff
-      if (error.kind !== 'transient' || retries >= maxRetries || wait > MAX_RETRY_MS) throw error
+      const mayPass = error.kind === 'transient' && wait <= MAX_RETRY_MS
+      if (!mayPass || retries++ >= config.maxRetries) throw error
       logger.info('%s; trying again in %d ms', error.message, Math.round(wait))
       await sleep(wait, undefined, { signal })
     }

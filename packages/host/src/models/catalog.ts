@@ -1,15 +1,21 @@
-import type { ResolvedChatModel } from '@agentdir/host-api'
+import type { ModelHealth, ResolvedChatModel } from '@agentdir/host-api'
 import type { Context, Logger } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import pLimit, { type Limit } from 'p-limit'
-import { type Config, DEFAULT_CONCURRENCY, type ProviderConfig } from '../config'
-import { toError } from '../errors'
+import { type Config, DEFAULT_CONCURRENCY, type ModelConfig, type ProviderConfig } from '../config'
+import { connect, type Connection } from './connection'
 import { NoModelError } from './failure'
+import { Health } from './health'
+import { localize, type Problem, retirementOf, SettingError } from './problems'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
-import { fetchFor } from './proxy'
-import { wired } from './wire'
+import { exactName, type ModelName, typedName } from './settings'
 
 const MAX_REMEMBERED_IMAGES = 500
+/** The room for an answer, unless `maxOutputTokens` says: a share of the context, up to a limit. */
+const ANSWER_SHARE = 0.25
+const MAX_ANSWER_ROOM = 8192
+/** A request is planned for this share of its room, since its size is only an estimate. */
+const PLANNED_SHARE = 0.9
 
 /** Stands in while no model is set, so that a plugin can always `getModel` and put it back. */
 const NO_MODEL: object = Object.freeze({})
@@ -17,13 +23,18 @@ const NO_MODEL: object = Object.freeze({})
 /** The model that a runtime is set to. Throws if there is none. */
 export function modelOf({ model }: { model: object }): ChatModel {
   if (model === NO_MODEL) throw new NoModelError('no model is set: see chatModel')
+  if (model instanceof SettingError) throw model
   return model as ChatModel
 }
 
 /** How to call one model: what the operator set, and what its refusals have taught. */
 export interface Profile {
+  /** Absent, as is the next, for a model that a plugin made itself. */
+  connection?: Connection
   protocol?: Protocol
-  apiKey?: string
+  /** Its entry in the setting `models`. */
+  own?: ModelConfig
+  health: Health
   /** Shared by all models of a provider. */
   queue: Limit
   vision: boolean
@@ -33,6 +44,8 @@ export interface Profile {
   maxOutputTokens?: number
   /** Lowered when the model turns out to hold less. */
   maxContextTokens: number
+  /** What its `contextSize` leaves beside the answer. Nothing longer is sent. */
+  maxInputTokens?: number
   /** By their digests. */
   refusedImages: LRUCache<string, true>
   /** The settings that its provider has said it drops or changes. */
@@ -44,45 +57,79 @@ export function takesImages({ imageInput, visionModel, providers, models }: Conf
   return imageInput || Boolean(visionModel) || [...providers, ...models].some((it) => it.vision)
 }
 
+/** Shares a model's context between the request and the answer. */
+function limitsOf(
+  config: Config,
+  own: ModelConfig | undefined,
+): Pick<Profile, 'maxContextTokens' | 'maxInputTokens' | 'maxOutputTokens'> {
+  const { maxContextTokens } = config
+  const wanted = own?.maxOutputTokens ?? config.maxOutputTokens
+  const size = own?.contextSize
+  if (!size) return { maxContextTokens, maxOutputTokens: wanted }
+  const usual = Math.min(size * ANSWER_SHARE, MAX_ANSWER_ROOM)
+  const answer = Math.ceil(Math.min(wanted ?? usual, size / 2))
+  const maxInputTokens = size - answer
+  return {
+    maxInputTokens,
+    maxOutputTokens: wanted && answer,
+    maxContextTokens: Math.min(maxContextTokens, Math.floor(maxInputTokens * PLANNED_SHARE)),
+  }
+}
+
+const isUsable = (model?: ChatModel | SettingError): model is ChatModel =>
+  model !== undefined && !(model instanceof SettingError)
+
 /** The configured models, each connected when it is first named. */
 export class Models {
-  /** The model that `chatModel` names, or `NO_MODEL`. */
+  /** The model that `chatModel` names, the error that says why not, or `NO_MODEL`. */
   readonly default: object
-  readonly fallback?: ChatModel
+  readonly fallbacks: ChatModel[]
   readonly vision?: ChatModel
   /** What `visionModel` has said of images, by their digests. */
   readonly descriptions = new LRUCache<string, string>({ max: MAX_REMEMBERED_IMAGES })
+  private readonly settings = new Map<string, ModelConfig>()
+  private readonly records = new Map<string, Health>()
+  private readonly watchers = new Set<() => void>()
   private readonly connected = new Map<string, ChatModel>()
   private readonly profiles = new WeakMap<object, Profile>()
   private readonly queues = new Map<ProviderConfig | undefined, Limit>()
 
   constructor(
-    private readonly ctx: Context,
+    readonly ctx: Context,
     readonly config: Config,
     readonly logger: Logger,
   ) {
-    this.default = this.resolveSetting('chatModel') ?? NO_MODEL
-    this.fallback = this.resolveSetting('fallbackModel')
-    this.vision = this.resolveSetting('visionModel')
+    // Of two entries for one model, the first counts.
+    for (const own of config.models.toReversed()) {
+      const name = this.read('models', own.model, () => typedName(config, own.model, 'models'))
+      if (!(name instanceof SettingError)) this.settings.set(name.fullId, own)
+    }
+    this.default = this.modelIn('chatModel', config.chatModel) ?? NO_MODEL
+    this.fallbacks = [
+      this.modelIn('fallbackModel', config.fallbackModel),
+      ...(config.fallbackModels ?? []).map((typed) => this.modelIn('fallbackModels', typed)),
+    ].filter(isUsable)
+    this.vision = [this.modelIn('visionModel', config.visionModel)].find(isUsable)
   }
 
+  /** Throws for a model that is not here, or whose provider's settings cannot be used. */
   resolve(reference: string): ResolvedChatModel {
-    const { providers, aliases } = this.config
-    const name = reference.trim()
-    const target = Object.hasOwn(aliases, name) ? aliases[name] : name
-    const [, providerId, modelId] = /^([^:]+):(.+)$/.exec(target?.trim() ?? '') ?? []
-    if (!providerId || !modelId) {
-      const forms = '"provider id:model name", or add it to aliases'
-      throw new Error(`unknown model "${reference}": write it as ${forms}`)
-    }
-    const provider = providers.find(({ id }) => id === providerId)
-    if (!provider) {
-      const known = providers.map(({ id }) => id).join(', ') || 'none'
-      throw new Error(`unknown provider "${providerId}" in "${reference}" (configured: ${known})`)
-    }
-    const fullId = `${providerId}:${modelId}`
-    const model = this.connected.get(fullId) ?? this.connect(provider, modelId, fullId)
-    return { fullId, providerId, modelId, model }
+    const { config } = this
+    const written = reference.trim()
+    // What the operator wrote here means a model of ours. An agent's folder may name any.
+    const isOurs = Object.hasOwn(config.aliases, written) || written === config.chatModel?.trim()
+    const name = isOurs
+      ? typedName(config, written, 'model')
+      : exactName(config.providers, written, 'model')
+    const { fullId, provider, modelId } = name
+    const model = this.modelNamed(name)
+    return { fullId, providerId: provider.id, modelId, model }
+  }
+
+  /** The same for a name as an operator types it into the setting `field`. */
+  resolveTyped(typed: string, field: string): { fullId: string; model: ChatModel } {
+    const name = typedName(this.config, typed, field)
+    return { fullId: name.fullId, model: this.modelNamed(name) }
   }
 
   /** A model that a plugin made itself gets the general settings. */
@@ -92,48 +139,85 @@ export class Models {
     return profile
   }
 
-  private connect(provider: ProviderConfig, modelId: string, fullId: string): ChatModel {
-    const protocol = PROTOCOLS[provider.type]
-    const baseURL = provider.baseURL?.trim() || protocol.baseURL || ''
-    if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
-      throw new Error(`provider "${provider.id}" needs a baseURL that starts with http(s)://`)
-    }
-    const apiKey = provider.apiKey?.trim() ?? ''
-    const fetch = wired(fetchFor(this.ctx, baseURL, provider.proxy))
-    const model = protocol.connect({ name: provider.id, baseURL, apiKey, fetch }, modelId)
-    this.connected.set(fullId, model)
-    this.profiles.set(model, { ...this.createProfile(provider, fullId), protocol, apiKey })
+  health(locale?: string): ModelHealth[] {
+    return [...this.records.values()].map((health) => health.report(locale))
+  }
+
+  watch(listener: () => void): () => void {
+    this.watchers.add(listener)
+    return () => void this.watchers.delete(listener)
+  }
+
+  /** Tells once of what is wrong with a model although it may answer. */
+  warn({ health }: Profile, problem: Problem): void {
+    if (!health.warn(problem)) return
+    this.logger.warn('model "%s": %s', health.report().model, localize(problem).text)
+  }
+
+  private modelNamed(name: ModelName): ChatModel {
+    const known = this.connected.get(name.fullId)
+    if (known) return known
+    const own = this.settings.get(name.fullId)
+    const connection = connect(this.ctx, name, own)
+    const model = connection.withKey(connection.keys[0])
+    const health = this.addRecord(name, connection.keys)
+    const { protocol } = connection
+    const profile = { ...this.createProfile(name.provider, own), connection, protocol, health }
+    this.connected.set(name.fullId, model)
+    this.profiles.set(model, profile)
+    if (connection.isRetired) this.warn(profile, retirementOf(name.modelId))
     return model
   }
 
-  private createProfile(provider?: ProviderConfig, fullId?: string): Profile {
+  private addRecord(name: Health['name'], keys?: string[]): Health {
+    const health = new Health(name, keys, () => this.tellWatchers())
+    this.records.set(name.fullId, health)
+    return health
+  }
+
+  private tellWatchers(): void {
+    for (const listener of this.watchers) {
+      try {
+        listener()
+      } catch (error) {
+        this.logger.warn("a listener to the models' health failed:", error)
+      }
+    }
+  }
+
+  private createProfile(provider?: ProviderConfig, own?: ModelConfig): Profile {
     const { config } = this
-    const own = config.models.find(({ model }) => model.trim() === fullId)
     const usual = provider && PROTOCOLS[provider.type].vision
     const queue = this.queues.get(provider) ?? pLimit(provider?.concurrency ?? DEFAULT_CONCURRENCY)
     this.queues.set(provider, queue)
     return {
+      own,
       queue,
+      health: new Health({ fullId: 'of a plugin' }),
       vision: own?.vision ?? provider?.vision ?? usual ?? config.imageInput,
       tools: own?.tools ?? true,
       temperature: own?.temperature ?? config.temperature,
-      maxOutputTokens: own?.maxOutputTokens ?? config.maxOutputTokens,
-      maxContextTokens: config.maxContextTokens,
+      ...limitsOf(config, own),
       refusedImages: new LRUCache({ max: MAX_REMEMBERED_IMAGES }),
       warnedOf: new Set(),
     }
   }
 
-  private resolveSetting(
-    setting: 'chatModel' | 'fallbackModel' | 'visionModel',
-  ): ChatModel | undefined {
-    const reference = this.config[setting]
-    if (!reference) return undefined
+  /** Logs and records what is wrong with a setting, and gives that in place of its value. */
+  private read<T>(field: string, typed: string, read: () => T): T | SettingError {
     try {
-      return this.resolve(reference).model as ChatModel
+      return read()
     } catch (error) {
-      this.logger.warn('%s cannot be used: %s', setting, toError(error).message)
-      return undefined
+      if (!(error instanceof SettingError)) throw error
+      this.logger.warn('%s cannot be used: %s', field, error.message)
+      const health = this.records.get(typed) ?? this.addRecord({ fullId: typed })
+      health.misconfigured(error, field === 'chatModel')
+      return error
     }
+  }
+
+  private modelIn(field: string, typed?: string): ChatModel | SettingError | undefined {
+    if (!typed?.trim()) return undefined
+    return this.read(field, typed, () => this.resolveTyped(typed, field).model)
   }
 }

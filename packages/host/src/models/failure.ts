@@ -36,6 +36,7 @@ export type Field =
   | 'baseURL'
   | 'model'
   | 'vision'
+  | 'contextSize'
   | 'maxContextTokens'
   | 'maxOutputTokens'
   | 'modelTimeout'
@@ -205,9 +206,9 @@ function examine(thrown: unknown): Findings {
 }
 
 /** Names the cause of whatever a call threw. Some providers repeat the key, which is taken out. */
-export function diagnose(cause: unknown, modelId: string, apiKey = ''): ModelError {
+export function diagnose(cause: unknown, modelId: string, secrets: string[] = []): ModelError {
   const { message, ...facts } = examine(cause)
-  const safe = new Secrets([apiKey], MIN_SECRET_LENGTH).redact(message, '***')
+  const safe = new Secrets(secrets, MIN_SECRET_LENGTH).redact(message, '***')
   const reason = safe.replace(/\s+/g, ' ').slice(0, MAX_CAUSE_LENGTH)
   const advice = ADVICE[facts.kind]
   const line = `model "${modelId}" failed: ${reason}${advice ? ` (${advice})` : ''}`

@@ -15,17 +15,31 @@ export class Fallbacks {
     request: ModelRequest,
     send: (request: ModelRequest) => Promise<ModelAnswer>,
   ): Promise<ModelAnswer> {
-    const { fallback, logger } = this.models
-    if (!fallback || fallback === request.model) return send(request)
-    if (!this.failed.has(request.model)) {
+    const { health } = this.models.profileOf(request.model)
+    const candidates = this.candidatesFor(request.model)
+    const errors: ModelError[] = []
+    for (const [index, model] of candidates.entries()) {
       try {
-        return await send(request)
+        const answer = await send({ ...request, model })
+        health.stoodInFor()
+        return answer
       } catch (error) {
         if (!(error instanceof ModelError)) throw error
-        logger.warn('%s; fallbackModel takes over', error.message)
-        this.failed.add(request.model)
+        errors.push(error)
+        this.failed.add(model)
+        const next = candidates[index + 1]
+        if (next) this.models.logger.warn('%s; "%s" takes over', error.message, next.modelId)
       }
     }
-    return send({ ...request, model: fallback })
+    health.leftUnanswered(errors)
+    throw errors.at(-1) as ModelError
+  }
+
+  /** Those that rest or have failed are left out, unless no other is there. */
+  private candidatesFor(wanted: ChatModel): ChatModel[] {
+    const all = [...new Set([wanted, ...this.models.fallbacks])]
+    const awake = all.filter((model) => !this.models.profileOf(model).health.keys.restUntil)
+    const fresh = awake.filter((model) => !this.failed.has(model))
+    return [fresh, awake].find((some) => some.length > 0) ?? all
   }
 }

@@ -28,14 +28,22 @@ export interface Protocol {
   /** False where a tool's optional inputs would otherwise be made required. */
   strictTools?: boolean
   adapt?(prompt: LanguageModelV3Prompt, shared?: Shared): LanguageModelV3Prompt
+  /** Where it lists its models, and how a key is shown there. */
+  listing(apiKey: string): { path: string; headers: Record<string, string> }
   connect(connection: Connection, modelId: string): ChatModel
 }
 
 /** Each package costs megabytes, and `import()` would load a second copy of what they share. */
 const load = createRequire(__filename)
 
+const listWithBearer: Protocol['listing'] = (apiKey) => ({
+  path: '/models',
+  headers: { ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+})
+
 export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   'openai-compatible': {
+    listing: listWithBearer,
     connect(connection, modelId) {
       const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
       return createOpenAICompatible({ ...connection, includeUsage: true }).chatModel(modelId)
@@ -46,6 +54,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     // With nothing stored there, reasoning travels in the history, encrypted.
     providerOptions: { openai: { store: false } },
     strictTools: false,
+    listing: listWithBearer,
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
       return createOpenAI({ baseURL, apiKey, fetch }).responses(modelId)
@@ -54,6 +63,10 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   anthropic: {
     baseURL: 'https://api.anthropic.com/v1',
     adapt: adaptToAnthropic,
+    listing: (apiKey) => ({
+      path: '/models?limit=1000',
+      headers: { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' },
+    }),
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createAnthropic } = load('@ai-sdk/anthropic') as typeof Anthropic
       return createAnthropic({ baseURL, apiKey, fetch })(modelId)
@@ -62,6 +75,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   deepseek: {
     baseURL: 'https://api.deepseek.com',
     vision: false,
+    listing: listWithBearer,
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createDeepSeek } = load('@ai-sdk/deepseek') as typeof DeepSeek
       return createDeepSeek({ baseURL, apiKey, fetch })(modelId)
@@ -69,6 +83,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   },
   google: {
     baseURL: 'https://generativelanguage.googleapis.com/v1beta',
+    listing: (apiKey) => ({ path: '/models?pageSize=1000', headers: { 'x-goog-api-key': apiKey } }),
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
       return createGoogleGenerativeAI({ baseURL, apiKey, fetch })(modelId)

@@ -1,17 +1,6 @@
-import ipaddr from 'ipaddr.js'
+import { isLocal } from '@agentdir/kit'
 import type { Context, HTTP } from 'koishi'
 import type { ProviderConfig } from '../config'
-
-/** A name without a dot is `localhost`, or a neighbour in Docker or on the LAN. */
-const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan)$/
-const LOCAL_RANGES = ['unspecified', 'loopback', 'private', 'uniqueLocal']
-
-/** Whether an address is on this machine or its network, which a proxy could not reach. */
-export function isLocal(url: string): boolean {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, '')
-  if (!ipaddr.isValid(host)) return LOCAL_NAME.test(host)
-  return LOCAL_RANGES.includes(ipaddr.process(host).range())
-}
 
 /** A `fetch` that goes through Koishi's `http` service, and so its proxy, whenever there is one. */
 export function fetchFor(

@@ -50,6 +50,8 @@ export interface ModelRequest {
   turnStart?: ModelMessage
   /** Absent if no later request will begin like this one. */
   shared?: Shared
+  /** Requests of one conversation go out with one key, so that its prompt cache hits. */
+  conversation?: string
   onDelta?(): void
   /** Told what each attempt cost whose answer is not used. */
   onWaste?(usage: Usage): void

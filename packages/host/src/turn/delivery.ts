@@ -83,11 +83,12 @@ export class Outbox {
 /** Says one of the host's own lines, in the language of the chat. It stays out of the history. */
 export async function notify(
   { host, scope }: Runtime,
-  line: 'no-model' | 'failed',
+  line: 'no-model' | 'bad-setting' | 'failed',
   session?: Session,
+  params: object = {},
 ): Promise<void> {
   const path = `agentdir-host.${line}`
-  const elements = session?.i18n(path) ?? host.ctx.i18n.render([], [path], {})
+  const elements = session?.i18n(path, params) ?? host.ctx.i18n.render([], [path], params)
   await sendMessage(host, scope, elements, session)
 }
 

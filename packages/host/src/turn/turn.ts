@@ -11,6 +11,7 @@ import type { Registered } from '../host'
 import { addUsage, type ModelAnswer, type RequestedToolCall } from '../models/answer'
 import { modelOf } from '../models/catalog'
 import { ModelError, NoModelError } from '../models/failure'
+import { SettingError } from '../models/problems'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import { hasAnythingToRead } from '../storage/resources'
@@ -136,8 +137,9 @@ export class Turn {
 
     const detail = cause instanceof ModelError ? cause.message : cause
     runtime.host.logger.warn('a turn in %s failed:', runtime.api.id, detail)
-    const line = cause instanceof NoModelError ? 'no-model' : 'failed'
-    if (!origin.silent) await notify(runtime, line, origin.session)
+    const field = cause instanceof SettingError ? cause.problem.field : undefined
+    const line = field ? 'bad-setting' : cause instanceof NoModelError ? 'no-model' : 'failed'
+    if (!origin.silent) await notify(runtime, line, origin.session, { field })
     return { status: 'failed', error: { ...errorInfo(cause), cause } }
   }
 
@@ -215,6 +217,7 @@ export class Turn {
       ...briefing,
       model,
       ...completeRequest(source, request),
+      conversation: runtime.api.id,
       onDelta: () => runtime.publish({ type: 'turn.delta', turnId: this.id }),
     })
   }

@@ -1,0 +1,55 @@
+import type { Context } from 'koishi'
+import type { ModelConfig } from '../config'
+import { type Extras, patched, usualOutputLimitField, withExtras } from './extras'
+import { RETIRED_MODELS } from './problems'
+import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
+import { fetchFor } from './proxy'
+import { type Access, accessTo, type ModelName } from './settings'
+import { translateThinking } from './thinking'
+import { wired } from './wire'
+
+/** The way to one configured model. */
+export interface Connection extends Pick<Access, 'keys' | 'secrets'> {
+  /** With the options for this model. */
+  protocol: Protocol
+  extras: Extras
+  /** The makers' own APIs refuse what is too long. Ollama and its kin drop it. */
+  mayCutSilently: boolean
+  /** Other services may go on using a name that its maker has retired. */
+  isRetired: boolean
+  withKey(apiKey: string): ChatModel
+}
+
+/** Throws a `SettingError` if the provider's settings cannot be used. */
+export function connect(
+  ctx: Context,
+  { provider, modelId }: ModelName,
+  own: ModelConfig | undefined,
+): Connection {
+  const { id: name, type } = provider
+  const { baseURL, keys, headers, secrets } = accessTo(provider, own?.headers)
+  const thinking = translateThinking(own?.thinking, { type, baseURL, modelId })
+  const isCompatible = type === 'openai-compatible'
+  const extras: Extras = {
+    headers,
+    bodies: [thinking.body, provider.body, own?.body],
+    outputLimitField: isCompatible
+      ? (own?.outputLimitField ?? usualOutputLimitField(modelId))
+      : 'max_tokens',
+  }
+  const fetch = wired(withExtras(fetchFor(ctx, baseURL, provider.proxy), extras))
+  const protocol = PROTOCOLS[type]
+  const models = new Map(
+    keys.map((apiKey) => [apiKey, protocol.connect({ name, baseURL, apiKey, fetch }, modelId)]),
+  )
+  const isAtDeepSeek = type === 'deepseek' || new URL(baseURL).host === 'api.deepseek.com'
+  return {
+    keys,
+    secrets,
+    extras,
+    protocol: { ...protocol, providerOptions: patched(protocol.providerOptions, thinking.options) },
+    mayCutSilently: isCompatible,
+    isRetired: isAtDeepSeek && RETIRED_MODELS.includes(modelId),
+    withKey: (apiKey) => models.get(apiKey) as ChatModel,
+  }
+}
