@@ -13,6 +13,13 @@ import type { MessageInput } from './records'
 /** A model object of the host's own AI SDK. Plugins only pass it on. */
 export type LanguageModel = object
 
+/**
+ * What a content filter refused. `request` is the message to be answered, and `instructions` include
+ * tools' descriptions: for these two the model is not asked. The others are left out: a `message`,
+ * name or quote, an `image`, an earlier `answer`, a `tool`'s result, or `context` such as a note.
+ */
+export type Flagged = 'request' | 'instructions' | 'message' | 'image' | 'answer' | 'tool' | 'context'
+
 export interface RuntimeEvent {
   type:
     | `turn.${'queued' | 'start' | 'delta' | 'step' | 'done' | 'failed' | 'aborted'}`
@@ -24,7 +31,10 @@ export interface RuntimeEvent {
     | 'turn.spend'
     // agentdir-host: an input or a refresh is held up until this turn is over.
     | 'turn.awaited'
+    // agentdir-host: the provider's content filter refused the `flagged` part of a request.
+    | 'turn.moderated'
   turnId?: string
+  flagged?: Flagged
   toolName?: string
   toolCallId?: string
   message?: AgentMessage

@@ -35,6 +35,8 @@ export interface ResolvedChatModel {
   providerId: string
   modelId: string
   model: LanguageModel
+  /** agentdir-host: false if the operator says so, or once the model has refused tools. */
+  takesTools?: boolean
 }
 
 /** The service `yesimbot`. Its disposers are not tied to a Koishi context: call them yourself. */

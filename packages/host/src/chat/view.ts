@@ -27,7 +27,7 @@ export function answeredIn(stored: AgentMessage[]): Set<string> {
   return new Set(closed.flatMap((stretch) => stretch.at(-1)?.id ?? []))
 }
 
-function isReceived(message: AgentMessage): message is Received {
+export function isReceived(message: AgentMessage): message is Received {
   return message.role === 'custom' && message.type === 'yesimbot.message'
 }
 

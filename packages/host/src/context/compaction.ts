@@ -1,4 +1,4 @@
-import type { AgentEntry } from '@agentdir/host-api'
+import type { AgentEntry, Usage } from '@agentdir/host-api'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
 import { hiddenTalk } from '../chat/view'
@@ -6,6 +6,7 @@ import { withoutToolOutput } from '../messages/shrink'
 import { modelOf } from '../models/catalog'
 import { ModelClient } from '../models/client'
 import { ModelError, REFUSALS } from '../models/failure'
+import { Moderation } from '../models/moderation'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import { excerpt, type SummaryTask, verbatim, writeSummary } from './summary'
@@ -15,6 +16,7 @@ import type { Window } from './window'
 export class Compactor {
   /** Reports each call that it makes for the host's own use as `turn.spend`. */
   readonly client: ModelClient
+  private readonly moderation: Moderation
   private hasFailed = false
 
   constructor(
@@ -22,9 +24,13 @@ export class Compactor {
     private readonly history: History,
     { signal, turnId }: { signal: AbortSignal; turnId?: string },
   ) {
-    this.client = new ModelClient(runtime.host.models, signal, (usage) =>
-      runtime.publish({ type: 'turn.spend', turnId, usage }),
-    )
+    const { models, logger } = runtime.host
+    const onSpend = (usage: Usage): void => runtime.publish({ type: 'turn.spend', turnId, usage })
+    this.moderation = new Moderation(history.withheld, (flagged) => {
+      logger.warn("the provider's content filter refused a part (%s) in %s", flagged, runtime.api.id)
+      runtime.publish({ type: 'turn.moderated', turnId, flagged })
+    })
+    this.client = new ModelClient(models, signal, onSpend, this.moderation)
   }
 
   /** Stores how far `entries` were reduced, so that later requests begin with the same bytes. */
@@ -82,10 +88,11 @@ export class Compactor {
     this.runtime.host.logger.warn('no summary for %s: %s', this.runtime.api.id, message)
   }
 
-  private taskFor(messages: ModelMessage[]): SummaryTask {
+  private taskFor(talk: ModelMessage[]): SummaryTask {
     const model = modelOf(this.runtime)
     const { maxContextTokens } = this.runtime.host.models.profileOf(model)
-    const previous = this.history.checkpoint.summary
+    const previous = this.moderation.textWithout(this.history.checkpoint.summary)
+    const messages = this.moderation.without(talk)
     return { client: this.client, model, maxContextTokens, previous, messages }
   }
 }

@@ -70,6 +70,7 @@ commands:
 agentdir-host:
   no-model: I have no model yet. In the Koishi console, open the agentdir-host plugin, add a service under providers, and set chatModel.
   bad-setting: I cannot use my model until the setting {field} of the agentdir-host plugin is corrected. The bot's log says how.
+  flagged: My model service's content filter refused that message, so I cannot answer it. Please put it another way.
   failed: Sorry, I could not answer just now. Please try again later.
   history:
     refused: In a group, only operators (authority 4) can do this. You can do it in your direct chat with me.

@@ -70,6 +70,7 @@ commands:
 agentdir-host:
   no-model: 还没有配置模型。请在 Koishi 控制台打开 agentdir-host 插件，在 providers 中添加服务，并填写 chatModel。
   bad-setting: agentdir-host 插件的 {field} 设置有误，暂时无法使用模型。修改方法见机器人的日志。
+  flagged: 这条消息没有通过模型服务的内容审核，我无法回答。请换个说法。
   failed: 抱歉，刚才没能回答，请稍后再试。
   history:
     refused: 群聊中只有运营者（权限等级 4）可以这样做。你可以在与我的私聊中使用。

@@ -3,18 +3,21 @@ import type {
   FilePart,
   ImagePart,
   ModelMessage,
-  TextPart,
   ToolResultPart,
 } from '@ai-sdk/provider-utils'
 
 export type Image = ImagePart | FilePart
 
-/** Gives the text that is to stand for an image, or nothing to leave the image be. */
-type Replacer = (image: Image) => string | undefined
+/** Gives the text or image that is to stand for an image, or nothing to leave it be. */
+type Replacer = (image: Image) => string | Image | undefined
+
+const DATA_URL = /^data:[^,]*;base64,/
 
 /** Any part of a message, or of a tool's result. */
-interface Part {
+export interface Part {
   type: string
+  text?: string
+  input?: unknown
   mediaType?: string
   data?: unknown
   url?: string
@@ -29,37 +32,55 @@ export function asImage(part: Part): Image | undefined {
   return { type: 'image', image: (data ?? url ?? '') as ImagePart['image'], mediaType }
 }
 
+function dataOf(image: Image): ImagePart['image'] {
+  return image.type === 'image' ? image.image : image.data
+}
+
+/** Nothing for an image that is a link. */
+export function bytesOf(image: Image): Buffer | undefined {
+  const data = dataOf(image)
+  if (typeof data !== 'string' && !(data instanceof URL)) return Buffer.from(new Uint8Array(data))
+  const base64 = String(data).replace(DATA_URL, '')
+  return base64.includes(':') ? undefined : Buffer.from(base64, 'base64')
+}
+
 export function digestOf(image: Image): string {
-  const data = image.type === 'image' ? image.image : image.data
+  const data = dataOf(image)
   const isText = typeof data === 'string' || data instanceof URL
   return createHash('sha256')
     .update(isText ? String(data) : new Uint8Array(data))
     .digest('base64')
 }
 
-function replaceIn(parts: Part[], replace: Replacer): (Part | TextPart)[] {
+function replaceIn(parts: Part[], replace: Replacer, isResult = false): Part[] {
   return parts.map((part) => {
     if (part.output?.type === 'content') {
-      const value = replaceIn(part.output.value, replace)
+      const value = replaceIn(part.output.value, replace, true)
       return { ...part, output: { ...part.output, value } } as Part
     }
     const image = asImage(part)
-    const text = image && replace(image)
-    return text === undefined ? part : { type: 'text', text }
+    const other = image && replace(image)
+    if (other === undefined) return part
+    if (typeof other === 'string') return { type: 'text', text: other }
+    return isResult ? { type: 'image-data', data: dataOf(other), mediaType: other.mediaType } : other
   })
+}
+
+/** Servers for text-only models may refuse a list of parts, whatever is in it. */
+export function joinedIfText(message: ModelMessage, content: Part[]): ModelMessage {
+  if (message.role !== 'user' || content.some(({ type }) => type !== 'text')) {
+    return { ...message, content } as ModelMessage
+  }
+  return { ...message, content: content.map(({ text }) => text).join('\n') }
 }
 
 /** Visits every image of a request, whether a member, a tool or a plugin put it there. */
 export function replaceImages(messages: ModelMessage[], replace: Replacer): ModelMessage[] {
-  return messages.map((message) => {
-    if (typeof message.content === 'string') return message
-    const content = replaceIn(message.content, replace)
-    if (message.role !== 'user' || content.some(({ type }) => type !== 'text')) {
-      return { ...message, content } as ModelMessage
-    }
-    // Servers for text-only models may refuse a list of parts, whatever is in it.
-    return { ...message, content: content.map((part) => (part as TextPart).text).join('\n') }
-  })
+  return messages.map((message) =>
+    typeof message.content === 'string'
+      ? message
+      : joinedIfText(message, replaceIn(message.content, replace)),
+  )
 }
 
 export function imagesIn(messages: ModelMessage[]): Image[] {

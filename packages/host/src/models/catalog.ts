@@ -6,11 +6,13 @@ import { type Config, DEFAULT_CONCURRENCY, type ModelConfig, type ProviderConfig
 import { connect, type Connection } from './connection'
 import { NoModelError } from './failure'
 import { Health } from './health'
+import { ImageRecord } from './image-plan'
 import { localize, type Problem, retirementOf, SettingError } from './problems'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
 import { exactName, type ModelName, typedName } from './settings'
 
 const MAX_REMEMBERED_IMAGES = 500
+const MAX_FLAGGED_INSTRUCTIONS = 100
 /** The room for an answer, unless `maxOutputTokens` says: a share of the context, up to a limit. */
 const ANSWER_SHARE = 0.25
 const MAX_ANSWER_ROOM = 8192
@@ -46,8 +48,9 @@ export interface Profile {
   maxContextTokens: number
   /** What its `contextSize` leaves beside the answer. Nothing longer is sent. */
   maxInputTokens?: number
-  /** By their digests. */
-  refusedImages: LRUCache<string, true>
+  images: ImageRecord
+  /** Where in instructions its content filter objects, by their digests. */
+  flaggedInstructions: LRUCache<string, string>
   /** The settings that its provider has said it drops or changes. */
   warnedOf: Set<string>
 }
@@ -123,7 +126,7 @@ export class Models {
       : exactName(config.providers, written, 'model')
     const { fullId, provider, modelId } = name
     const model = this.modelNamed(name)
-    return { fullId, providerId: provider.id, modelId, model }
+    return { fullId, providerId: provider.id, modelId, model, takesTools: this.profileOf(model).tools }
   }
 
   /** The same for a name as an operator types it into the setting `field`. */
@@ -198,7 +201,8 @@ export class Models {
       tools: own?.tools ?? true,
       temperature: own?.temperature ?? config.temperature,
       ...limitsOf(config, own),
-      refusedImages: new LRUCache({ max: MAX_REMEMBERED_IMAGES }),
+      images: new ImageRecord(),
+      flaggedInstructions: new LRUCache({ max: MAX_FLAGGED_INSTRUCTIONS }),
       warnedOf: new Set(),
     }
   }

@@ -52,6 +52,10 @@ export interface ModelRequest {
   shared?: Shared
   /** Requests of one conversation go out with one key, so that its prompt cache hits. */
   conversation?: string
+  /** The platform's ids of the messages that the turn answers. */
+  asked?: string[]
+  /** In place of the model's own limit. */
+  maxOutputTokens?: number
   onDelta?(): void
   /** Told what each attempt cost whose answer is not used. */
   onWaste?(usage: Usage): void
@@ -164,7 +168,7 @@ export async function stream(
     prompt: protocol?.adapt?.(prompt, shared) ?? prompt,
     abortSignal,
     temperature,
-    maxOutputTokens,
+    maxOutputTokens: request.maxOutputTokens ?? maxOutputTokens,
     providerOptions: protocol?.providerOptions,
     ...(declared.length > 0 && { tools: declared, toolChoice: { type: 'auto' } }),
   }

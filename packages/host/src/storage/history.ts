@@ -11,10 +11,12 @@ import {
   writeCheckpoint,
 } from './checkpoint'
 import { safeName } from './names'
+import { Withheld } from './withheld'
 
 const FORMAT = 1
 const DAY_FILE = /^\d{4}-\d\d-\d\d\.jsonl$/
 const CHECKPOINT_FILE = 'summary.json'
+const WITHHELD_FILE = 'withheld.json'
 
 /** Generous, since a stored message is mostly ids and other things that the model never sees. */
 const BYTES_PER_TOKEN = 32
@@ -59,6 +61,7 @@ export class History {
   /** While set, nothing leaves memory: a running turn needs all of its own messages. */
   pinned = false
   checkpoint = UNREDUCED
+  readonly withheld: Withheld
   private readonly folder: string
   private readonly maxBytes: number
   private latest?: { name: string; file: LineFile }
@@ -74,6 +77,7 @@ export class History {
   ) {
     this.folder = join(channelFolder, 'sessions', safeName([sessionKey]))
     this.maxBytes = Math.max(MIN_TAIL_BYTES, maxTokens * BYTES_PER_TOKEN)
+    this.withheld = new Withheld(join(this.folder, WITHHELD_FILE), logger)
     const names = existsSync(this.folder) ? readdirSync(this.folder) : []
     const days = names.filter((name) => DAY_FILE.test(name)).sort()
     if (names.includes(CHECKPOINT_FILE)) {
@@ -128,6 +132,7 @@ export class History {
   clear(): void {
     rmSync(this.folder, { recursive: true, force: true })
     this.checkpoint = UNREDUCED
+    this.withheld.forget()
     this.held = []
     this.bytes = 0
   }

@@ -80,10 +80,12 @@ export class Outbox {
   }
 }
 
+export type Notice = 'no-model' | 'bad-setting' | 'flagged' | 'failed'
+
 /** Says one of the host's own lines, in the language of the chat. It stays out of the history. */
 export async function notify(
   { host, scope }: Runtime,
-  line: 'no-model' | 'bad-setting' | 'failed',
+  line: Notice,
   session?: Session,
   params: object = {},
 ): Promise<void> {

@@ -5,18 +5,20 @@ import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { Session } from 'koishi'
 import { stamp } from '../chat/inputs'
 import { startTyping } from '../chat/send'
+import { isReceived } from '../chat/view'
 import { Compactor } from '../context/compaction'
 import { errorInfo } from '../errors'
 import type { Registered } from '../host'
 import { addUsage, type ModelAnswer, type RequestedToolCall } from '../models/answer'
 import { modelOf } from '../models/catalog'
 import { ModelError, NoModelError } from '../models/failure'
+import { FlaggedRequestError } from '../models/moderation'
 import { SettingError } from '../models/problems'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import { hasAnythingToRead } from '../storage/resources'
 import { brief, type Briefing } from './briefing'
-import { notify, Outbox, textOf } from './delivery'
+import { type Notice, notify, Outbox, textOf } from './delivery'
 import { readTool } from './read-tool'
 import { buildMessages, completeRequest } from './request'
 import { runToolCall } from './tool-call'
@@ -31,6 +33,13 @@ export interface TurnOrigin {
   will?: Registered<Api.WillEngine>
   /** Nothing is sent to the channel. */
   silent?: boolean
+}
+
+/** What the chat is told of a failure. */
+function noticeOf(cause: unknown): Notice {
+  if (cause instanceof SettingError && cause.problem.field) return 'bad-setting'
+  if (cause instanceof NoModelError) return 'no-model'
+  return cause instanceof FlaggedRequestError ? 'flagged' : 'failed'
 }
 
 /** The model calls, tool calls and replies that answer an input and those that join it. */
@@ -135,11 +144,11 @@ export class Turn {
     if (context.signal.aborted)
       return { status: 'aborted', error: errorInfo(context.signal.reason) }
 
-    const detail = cause instanceof ModelError ? cause.message : cause
+    const isExpected = cause instanceof ModelError || cause instanceof FlaggedRequestError
+    const detail = isExpected ? cause.message : cause
     runtime.host.logger.warn('a turn in %s failed:', runtime.api.id, detail)
     const field = cause instanceof SettingError ? cause.problem.field : undefined
-    const line = field ? 'bad-setting' : cause instanceof NoModelError ? 'no-model' : 'failed'
-    if (!origin.silent) await notify(runtime, line, origin.session, { field })
+    if (!origin.silent) await notify(runtime, noticeOf(cause), origin.session, { field })
     return { status: 'failed', error: { ...errorInfo(cause), cause } }
   }
 
@@ -218,6 +227,7 @@ export class Turn {
       model,
       ...completeRequest(source, request),
       conversation: runtime.api.id,
+      asked: own.filter(isReceived).map(({ data }) => data.messageId),
       onDelta: () => runtime.publish({ type: 'turn.delta', turnId: this.id }),
     })
   }
