@@ -18,7 +18,8 @@ export type LanguageModel = object
  * tools' descriptions: for these two the model is not asked. The others are left out: a `message`,
  * name or quote, an `image`, an earlier `answer`, a `tool`'s result, or `context` such as a note.
  */
-export type Flagged = 'request' | 'instructions' | 'message' | 'image' | 'answer' | 'tool' | 'context'
+export type Flagged =
+  'request' | 'instructions' | 'message' | 'image' | 'answer' | 'tool' | 'context'
 
 export interface RuntimeEvent {
   type:

@@ -53,7 +53,7 @@ describe('host: images that a model refuses', () => {
       return image.mediaType === 'image/webp' ? refusal('unsupported image', 500) : 'A square.'
     })
     const { last } = await ask(attach(await plain('red').webp().toBuffer()))
-    assert.match(promptOf(last), /described: .."?A square|described.*A square/)
+    assert.match(promptOf(last), /described.*A square/)
   })
 
   it('leaves out only the image that is itself refused, such as a bomb', async () => {

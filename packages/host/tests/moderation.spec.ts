@@ -38,7 +38,6 @@ describe('host: a request that the provider moderates', () => {
     const replies = []
     for (let n = 0; n < 45; n++) replies.push(...(await mention(`question ${n}`)).replies)
 
-    console.log(replies.filter((it) => it === 'ok').length, provider.requests.length) //MEASURE
     assert.deepEqual(replies, Array(45).fill('ok'))
     const probes = provider.requests.filter(isProbe)
     assert.ok(probes.length <= 7, `${probes.length} probes`)
@@ -82,7 +81,7 @@ describe('host: a request that the provider moderates', () => {
     const quote = { id: 'q', content: BAD, elements: h.parse(BAD), user: { id: 'eve' } }
     const { replies, last } = await mention('is it true?', { quote })
     assert.deepEqual(replies, ['ok'])
-    assert.match(promptOf(last), /quoting=.."\[left out|left out.*is it true/s)
+    assert.match(promptOf(last), /left out.*is it true/s)
   })
 
   it('leaves out a flagged image, and keeps the words beside it', async () => {
@@ -133,7 +132,6 @@ describe('host: a request that the provider moderates', () => {
     const { requests, prompt } = await recovers()
 
     const paid = provider.answered.map(({ request }) => request).filter(isProbe)
-    console.log(requests.length, paid.length) //MEASURE
     assert.ok(requests.length <= 30, `${requests.length} calls`)
     assert.ok(tokensIn(paid.map(promptOf).join()) < tokensIn(promptOf(requests[0])))
     assert.match(prompt, /A note.*first/s)

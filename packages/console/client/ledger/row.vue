@@ -28,7 +28,8 @@ const t = textsOf('ledger')
 const place = usePlace()
 
 const result = computed(() => {
-  const { outcome, reply, error, explanation } = props.row
+  const { outcome, reply, error, explanation, moderation } = props.row
+  if (moderation) return [moderation, reply].filter(Boolean).join(' · ')
   if (outcome === 'replied') return reply
   if (outcome === 'silent') return t('delivery.silent')
   return outcome === 'failed' ? (error ?? explanation) : explanation

@@ -9,6 +9,7 @@
         </span>
       </div>
       <p v-if="entry.row.explanation">{{ entry.row.explanation }}</p>
+      <p v-if="entry.row.moderation">{{ entry.row.moderation }}</p>
     </header>
     <Trace v-if="entry.record.kind === 'turn'" :turn="entry.record" :images="entry.images" />
     <Quiet v-else :decision="entry.record" />

@@ -30,10 +30,11 @@ export function createAgentPlugin(
   const key = channelKey(hosted.channel)
   const disposers: (() => void)[] = []
 
-  function follow({ type, turnId, usage }: RuntimeEvent): void {
+  function follow({ type, turnId, usage, flagged }: RuntimeEvent): void {
     // Our host's model calls that are no step: summaries, and descriptions of images.
     const turn = type === 'turn.spend' && hosted.current()
     if (turn && hosted.kernel) chargeFor(hosted.kernel, turn, [], { usage })
+    if (type === 'turn.moderated' && flagged) hosted.current()?.moderated.add(flagged)
     if (type === 'turn.queued' && turnId) hosted.queue(turnId)
     if (type === 'turn.awaited') hosted.listener?.release()
     if (type === 'turn.start' && turnId) hosted.enter(turnId)

@@ -4,7 +4,7 @@ import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
 import type { HostLimit } from '../kernel/turn/host'
 import type { HostLink } from './host-link'
-import { findModel } from './model'
+import { findModel, takesTools } from './model'
 
 /** Some limits show only once the host has set the channel up. */
 export function findLimits(
@@ -46,6 +46,7 @@ function generalFindings(service: YesImBot, agent: Snapshot): Findings {
     'host-persona': !service.features?.noPersona,
     'shared-history': !service.features?.sessionKeys,
     'unknown-model': agent.model && !findModel(service.model, agent.model),
+    'no-tools': !takesTools(service.model, agent.model),
   }
 }
 

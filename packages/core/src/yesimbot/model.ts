@@ -1,4 +1,10 @@
-import type { AgentRuntime, ChannelScope, LanguageModel, YesImBot } from '@agentdir/host-api'
+import type {
+  AgentRuntime,
+  ChannelScope,
+  LanguageModel,
+  ResolvedChatModel,
+  YesImBot,
+} from '@agentdir/host-api'
 
 /** Gives a runtime its agent's model, and the host's own back when the agent has none. */
 export class ModelSwitch {
@@ -22,18 +28,33 @@ export class ModelSwitch {
 }
 
 /** Hosts know `provider:model` and aliases; A3S folders write `provider/model`. */
-export function findModel(
+function resolve(
   models: YesImBot['model'],
   reference: string,
   scope?: ChannelScope,
-): LanguageModel | undefined {
-  function lookUp(name: string): LanguageModel | undefined {
+): ResolvedChatModel | undefined {
+  function lookUp(name: string): ResolvedChatModel | undefined {
     try {
-      return models.resolveChatModel(name, scope).model
+      return models.resolveChatModel(name, scope)
     } catch {
       // A throw is the host's way to say no. The operator hears of it as the limit `unknown-model`.
       return undefined
     }
   }
   return lookUp(reference) ?? lookUp(reference.replace('/', ':'))
+}
+
+export function findModel(
+  models: YesImBot['model'],
+  reference: string,
+  scope?: ChannelScope,
+): LanguageModel | undefined {
+  return resolve(models, reference, scope)?.model
+}
+
+/** False only where the host says so, of the agent's own model or else of its default. */
+export function takesTools(models: YesImBot['model'], reference?: string): boolean {
+  const names = [reference, models.getDefaultChatModelId()]
+  const found = names.map((name) => (name ? resolve(models, name) : undefined)).find(Boolean)
+  return found?.takesTools !== false
 }

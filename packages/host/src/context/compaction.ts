@@ -27,7 +27,11 @@ export class Compactor {
     const { models, logger } = runtime.host
     const onSpend = (usage: Usage): void => runtime.publish({ type: 'turn.spend', turnId, usage })
     this.moderation = new Moderation(history.withheld, (flagged) => {
-      logger.warn("the provider's content filter refused a part (%s) in %s", flagged, runtime.api.id)
+      logger.warn(
+        "the provider's content filter refused a part (%s) in %s",
+        flagged,
+        runtime.api.id,
+      )
       runtime.publish({ type: 'turn.moderated', turnId, flagged })
     })
     this.client = new ModelClient(models, signal, onSpend, this.moderation)

@@ -1,10 +1,5 @@
 import { createHash } from 'node:crypto'
-import type {
-  FilePart,
-  ImagePart,
-  ModelMessage,
-  ToolResultPart,
-} from '@ai-sdk/provider-utils'
+import type { FilePart, ImagePart, ModelMessage, ToolResultPart } from '@ai-sdk/provider-utils'
 
 export type Image = ImagePart | FilePart
 
@@ -44,12 +39,19 @@ export function bytesOf(image: Image): Buffer | undefined {
   return base64.includes(':') ? undefined : Buffer.from(base64, 'base64')
 }
 
+/** A request asks for each several times, and an image may have megabytes. */
+const digests = new WeakMap<Image, string>()
+
 export function digestOf(image: Image): string {
+  const known = digests.get(image)
+  if (known) return known
   const data = dataOf(image)
   const isText = typeof data === 'string' || data instanceof URL
-  return createHash('sha256')
+  const digest = createHash('sha256')
     .update(isText ? String(data) : new Uint8Array(data))
     .digest('base64')
+  digests.set(image, digest)
+  return digest
 }
 
 function replaceIn(parts: Part[], replace: Replacer, isResult = false): Part[] {
@@ -62,7 +64,9 @@ function replaceIn(parts: Part[], replace: Replacer, isResult = false): Part[] {
     const other = image && replace(image)
     if (other === undefined) return part
     if (typeof other === 'string') return { type: 'text', text: other }
-    return isResult ? { type: 'image-data', data: dataOf(other), mediaType: other.mediaType } : other
+    return isResult
+      ? { type: 'image-data', data: dataOf(other), mediaType: other.mediaType }
+      : other
   })
 }
 

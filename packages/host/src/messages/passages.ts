@@ -39,7 +39,8 @@ function replaceInResult(part: Part, replace: Replacer): Part {
 
 function replaceInPart(part: Part, replace: Replacer): Part {
   if (part.type === 'tool-result') return replaceInResult(part, replace)
-  const passage = part.type === 'tool-call' ? JSON.stringify(part.input) : (part.text ?? asImage(part))
+  const passage =
+    part.type === 'tool-call' ? JSON.stringify(part.input) : (part.text ?? asImage(part))
   if (!passage) return part
   const text = replace(passage)
   if (text === passage) return part

@@ -59,7 +59,8 @@ function withoutTools(request: ModelRequest): ModelRequest {
 function probeOf(model: ChatModel, passages: Passage[]): ModelRequest {
   const text = passages.filter((passage) => typeof passage === 'string').join('\n')
   const images = passages.filter((passage) => typeof passage !== 'string')
-  const content = images.length > 0 ? [{ type: 'text' as const, text: text || PROBE }, ...images] : text
+  const content =
+    images.length > 0 ? [{ type: 'text' as const, text: text || PROBE }, ...images] : text
   const messages: ModelMessage[] = [{ role: 'user', content }]
   return { model, system: PROBE, tools: [], messages, maxOutputTokens: PROBE_OUTPUT_TOKENS }
 }

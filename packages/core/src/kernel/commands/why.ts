@@ -55,7 +55,8 @@ function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
   })
   const calls = callLines(session, record.calls, 0)
   const more = calls.length > MAX_CALL_LINES ? [[h.text('…')]] : []
-  return [heading, ...calls.slice(0, MAX_CALL_LINES), ...more]
+  const moderated = (record.moderated ?? []).map((it) => session.i18n(`agentdir.moderated.${it}`))
+  return [heading, ...moderated, ...calls.slice(0, MAX_CALL_LINES), ...more]
 }
 
 function callLines(session: Session, calls: CallRecord[], depth: number): Line[] {

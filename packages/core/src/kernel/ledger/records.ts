@@ -14,6 +14,10 @@ interface RecordBase {
   caller?: Caller
 }
 
+/** A part of a request to the model. Each has a text under `agentdir.moderated`. */
+export type Moderated =
+  'request' | 'instructions' | 'message' | 'image' | 'answer' | 'tool' | 'context'
+
 /** Why a message did or did not start a turn. */
 export interface DecisionRecord extends RecordBase {
   kind: 'decision'
@@ -109,6 +113,8 @@ export interface TurnRecord extends RecordBase {
   ms: number
   outcome: 'done' | 'failed' | 'aborted' | StopReason
   error?: string
+  /** What the content filter of the model's provider refused, where the host says so. */
+  moderated?: Moderated[]
   calls: CallRecord[]
   tokens: Tokens
   /** `unconfirmed`: the model spoke, but the host had not reported the sending when the turn ended. */

@@ -19,6 +19,8 @@ export interface LedgerRow {
   outcome: LedgerOutcome
   /** Why it answered, stayed quiet or ended early, as a sentence. */
   explanation?: string
+  /** What the provider's content filter refused, as sentences. */
+  moderation?: string
   origin?: TurnRecord['origin']
   /** The name of the member who asked. */
   who?: string
@@ -51,16 +53,22 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
   const { origin, messages, task, calls, replies, ms, tokens } = record
   const said = excerpt(messages?.[0]?.text ?? task ?? calls[0]?.tool)
   const reply = excerpt(replies?.at(-1)?.text)
-  return { ...row, origin, said, reply, error, ms, tokens: tokens.charged }
+  const moderation = record.moderated
+    ?.map((it) => phraseOf(ctx, locale, `moderated.${it}`))
+    .join(' ')
+  return { ...row, moderation, origin, said, reply, error, ms, tokens: tokens.charged }
+}
+
+function phraseOf(ctx: Context, locale: string, key: string): string {
+  return ctx.i18n
+    .render([locale], [`agentdir.${key}`], {})
+    .map(({ attrs }) => attrs.content)
+    .join('')
 }
 
 /** In the words of `agentdir.why`. */
 function explain(ctx: Context, record: LedgerRecord, locale: string): string | undefined {
-  const phrase = (key: string): string =>
-    ctx.i18n
-      .render([locale], [`agentdir.${key}`], {})
-      .map(({ attrs }) => attrs.content)
-      .join('')
+  const phrase = (key: string): string => phraseOf(ctx, locale, key)
   const because = (key: string, reason: string): string =>
     ledgerText(locale, key, { reason: phrase(`reasons.${reason}`) })
 

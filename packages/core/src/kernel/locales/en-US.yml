@@ -191,6 +191,14 @@ agentdir:
     cooldown: the agent has only just spoken
     hourly-cap: the agent has spoken up often enough in this hour
     budget: a daily cap on tokens is reached
+  moderated:
+    request: The model service's content filter refused the message, so it was not answered.
+    instructions: The model service's content filter refuses the agent's instructions or a tool's description. The bot's log names the line to change.
+    message: The model service's content filter refused a message, a name or a quote. It is left out from now on.
+    image: The model service's content filter refused an image. It is left out from now on.
+    answer: The model service's content filter refused something that the model wrote earlier. It is left out from now on.
+    tool: The model service's content filter refused a part of a tool's result. It is left out from now on.
+    context: The model service's content filter refused a part of a note, an event or the summary. It is left out from now on.
   outcomes:
     done: was completed
     failed: failed
@@ -222,6 +230,7 @@ agentdir:
   limits:
     maybe-not-joined: If this channel was in use while agentdir was off, this applies only after a restart.
     former-will: The host keeps asking agentdir when to speak here until a restart, so only mentions and direct messages are answered.
+    no-tools: The model takes no tools, so the agent only chats. It cannot run scripts, open skills or files, search, save notes, set reminders or use MCP. Script commands still work. Choose a model with tools.
     no-interrupt: The host cannot abort a model call. After agentdir.stop, the call under way is still paid for, but its answer is not sent.
     no-host: No host is running, so only script commands work. Enable agentdir-host or YesImBot.
     not-joined: The host set this channel up without an agent, and cannot add one now. This applies after a restart, or after yesimbot.session.archive.

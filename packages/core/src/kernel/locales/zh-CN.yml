@@ -191,6 +191,14 @@ agentdir:
     cooldown: 智能体刚刚发过言
     hourly-cap: 智能体这一小时内主动发言的次数已满
     budget: 已达到每日 token 上限
+  moderated:
+    request: 这条消息没有通过模型服务的内容审核，因此没有回答。
+    instructions: 智能体的设定或某个工具的说明没有通过模型服务的内容审核。需要修改的那一行已写入机器人的日志。
+    message: 有一条消息、昵称或引用没有通过模型服务的内容审核，今后不再发给模型。
+    image: 有一张图片没有通过模型服务的内容审核，今后不再发给模型。
+    answer: 模型之前写的部分内容没有通过模型服务的内容审核，今后不再发给模型。
+    tool: 工具结果的部分内容没有通过模型服务的内容审核，今后不再发给模型。
+    context: 笔记、事件或摘要的部分内容没有通过模型服务的内容审核，今后不再发给模型。
   outcomes:
     done: 已完成
     failed: 失败了
@@ -222,6 +230,7 @@ agentdir:
   limits:
     maybe-not-joined: 如果本频道在 agentdir 未启用期间有过消息，则需要重启后才会生效。
     former-will: 重启之前，宿主仍会询问 agentdir 是否发言，因此本频道只回应 @ 和私聊。
+    no-tools: 当前模型不支持工具调用，智能体只能聊天，无法运行脚本、读取技能或文件、搜索、保存笔记、设置提醒或使用 MCP。脚本指令仍然可用。请换用支持工具调用的模型。
     no-interrupt: 宿主无法中止模型请求。执行 agentdir.stop 后，进行中的请求仍会计费，但其回答不会发出。
     no-host: 没有宿主在运行，只有脚本指令可用。请启用 agentdir-host 或 YesImBot。
     not-joined: 宿主初始化本频道时还没有智能体，现在无法加入。重启或执行 yesimbot.session.archive 后生效。

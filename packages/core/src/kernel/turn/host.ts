@@ -53,6 +53,7 @@ export type HostLimit =
   | 'fixed-model'
   | 'unknown-model'
   | 'no-images'
+  | 'no-tools'
   | 'no-interrupt'
   | 'other-will'
 

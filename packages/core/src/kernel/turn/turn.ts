@@ -4,7 +4,7 @@ import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
 import { NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
-import type { CallRecord, StopReason, TurnRecord } from '../ledger/records'
+import type { CallRecord, Moderated, StopReason, TurnRecord } from '../ledger/records'
 import { Transcript } from '../ledger/transcript'
 import type { Delivery, Host, Task } from './host'
 import { ToolBudget } from './tool-budget'
@@ -76,6 +76,7 @@ export class Turn {
   readonly transcript = new Transcript()
   tokens = NO_TOKENS
   stopReason?: StopReason
+  readonly moderated = new Set<Moderated>()
   /** What the model has said, so that it does not say it again. */
   readonly said = new Set<string>()
   /** Set by a feature as the turn begins, if it is to stay open for people. */

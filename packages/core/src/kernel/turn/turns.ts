@@ -93,6 +93,7 @@ export class Turns {
       joiners,
       ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
+      moderated: turn.moderated.size > 0 ? [...turn.moderated] : undefined,
       calls,
       tokens,
     }
