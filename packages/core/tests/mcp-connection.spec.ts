@@ -4,28 +4,10 @@ import { createServer as createHttpServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { afterTest } from '../../../tests/support/cleanup'
 import { until } from '../../../tests/support/wait'
-import { Connection } from '../src/features/mcp/connection'
 import { portableName, portableSchema } from '../src/kernel/gate/portable'
-import { McpSession } from '../src/features/mcp/session'
 import { signatureOf } from '../src/features/mcp/signature'
-import { fixtureProgram } from './fixtures/mcp'
+import { connect, fixtureProgram } from './fixtures/mcp'
 import { createServer } from './fixtures/mcp-server.cjs'
-
-function connect(server, idleMs?: number) {
-  const world = { now: 0, warnings: [] }
-  const services = {
-    now: () => world.now,
-    loadClient: async () => ({ McpSession }),
-    secret: () => 'hunter22',
-    log: { warn: (_, { reason }) => world.warnings.push(reason), unexpected: assert.fail },
-  }
-  const block = { name: 'notes', toolTimeoutSeconds: 60, ...server }
-  const connection = new Connection({ name: 'gm', path: __dirname }, block, services, idleMs)
-  afterTest(() => connection.close())
-  const call = async (tool, input = {}, signal = new AbortController().signal) =>
-    (await connection.call(tool, input, signal)).content[0].text
-  return { connection, call, world }
-}
 
 function connectToProgram(idleMs?: number) {
   const program = fixtureProgram()

@@ -5,6 +5,7 @@ import { unknownName } from '../../kernel/gate/catalogue'
 import type { Kernel } from '../../kernel/kernel'
 import { ToolError } from '../../kernel/util/tool-errors'
 import { endpointOf } from './endpoint'
+import { withoutStrayNulls } from './nulls'
 import type { McpSession } from './session'
 import { ToolList } from './tool-list'
 
@@ -76,8 +77,10 @@ export class Connection {
       // A second round is only for a server that has restarted and no longer knows us.
       for (const isRepeat of [false, true]) {
         const { session, toolList } = await this.ready(signal)
-        if (!toolList.find(name)) throw unknownName('tool', name, toolList.names)
-        const outcome = await session.call(name, input, { timeout: this.timeoutMs, signal })
+        const tool = toolList.find(name)
+        if (!tool) throw unknownName('tool', name, toolList.names)
+        const cleaned = withoutStrayNulls(input, tool.inputSchema)
+        const outcome = await session.call(name, cleaned, { timeout: this.timeoutMs, signal })
         if (outcome.kind === 'result') {
           this.failures = 0
           return outcome.result

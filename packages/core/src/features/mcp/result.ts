@@ -1,30 +1,49 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Secrets } from '@agentdir/kit'
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { decodeImage, type Image, MAX_IMAGES } from '../../kernel/code/images'
 import type { ToolOutput } from '../../kernel/gate/tool'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { mapLeaves } from '../../kernel/util/values'
+import { isRecord, mapLeaves, parseOrKeep } from '../../kernel/util/values'
+
+export interface McpOutput extends ToolOutput {
+  /** For the model: the text, and the structured result unless the text repeats it. */
+  inFull: string
+}
 
 /**
  * A result in our terms. `metadata.value` is what a module's function returns: the structured
  * result if the tool declares one, else the text, and with pictures `{ text, images }`.
  */
-export function toOutput(
-  result: CallToolResult,
-  isStructured: boolean,
-  secrets: Secrets,
-): ToolOutput {
+export function toOutput(result: CallToolResult, isStructured: boolean, secrets: Secrets): McpOutput {
   const images: Image[] = []
   const structured = redactAll(result.structuredContent, secrets)
+  const json = JSON.stringify(structured) ?? ''
   const lines = result.content.map((block) => render(block, images)).filter(Boolean)
-  const output = secrets.redact(lines.join('\n')) || (JSON.stringify(structured) ?? '')
+  const text = secrets.redact(lines.join('\n'))
+  const output = text || json
+  const inFull = [text, repeats(result, lines) ? '' : json].filter(Boolean).join('\n')
 
   const markers = images.map(({ bytes }) => ({
     __image: { base64: Buffer.from(bytes).toString('base64') },
   }))
-  const plain = isStructured ? (structured ?? output) : output
-  const value = markers.length > 0 ? { text: output, images: markers } : plain
-  return { output, images, metadata: { value } }
+  // Code may parse a text that is JSON, so nothing is added to that.
+  const forCode = parseOrKeep(output) === output ? inFull : output
+  const plain = isStructured ? (structured ?? forCode) : forCode
+  const value = markers.length > 0 ? { text: forCode, images: markers } : plain
+  const metadata = { value, ...(structured !== undefined && { structured }) }
+  return { output, inFull, images, metadata }
+}
+
+/** Whether the content says the same as the structured result, or as its only field. */
+function repeats({ content, structuredContent }: CallToolResult, lines: string[]): boolean {
+  if (content.length === 0) return false
+  const parsed = lines.map(parseOrKeep)
+  const said = [...parsed, parsed, ...lines, lines, lines.join('\n'), content]
+  // Servers wrap what is not an object, as in `{ result: [1, 2] }`.
+  const fields = isRecord(structuredContent) ? Object.values(structuredContent) : []
+  const meant = [structuredContent, ...(fields.length === 1 ? fields : [])]
+  return meant.some((value) => said.some((it) => isDeepStrictEqual(it, value)))
 }
 
 /** A copy of JSON without secrets in any of its texts or keys. */

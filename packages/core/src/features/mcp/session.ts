@@ -12,6 +12,7 @@ import {
   StreamableHTTPClientTransport,
   type Tool as ListedTool,
   type Transport,
+  type VersionNegotiationMode,
 } from '@modelcontextprotocol/client'
 import type { Endpoint } from './endpoint'
 import { ProgramTransport } from './program'
@@ -20,6 +21,8 @@ const CLIENT = { name: 'agentdir', version: '1' }
 const GOODBYE_MS = 1000
 /** Servers that have forgotten a session should answer 404, and many answer 400. */
 const UNKNOWN_SESSION = [400, 404]
+/** For an unknown version, and for an unknown method. */
+const UNKNOWN_HANDSHAKE = [400, 404]
 /** No later call would fare better. */
 const UNAUTHORIZED = [401, 403]
 /** The transport for server-sent events tells the status only in words. */
@@ -39,20 +42,16 @@ export interface SessionEvents {
 
 /** One run of a server's program, or one session with a remote server. */
 export class McpSession {
-  private readonly client = new Client(CLIENT, { logger: {} })
-  private readonly transport: Transport
+  private client: Client
+  private transport: Transport
+  private isClosed = false
 
   constructor(
-    endpoint: Endpoint,
+    private readonly endpoint: Endpoint,
     private readonly events: SessionEvents,
   ) {
+    this.client = clientFor('legacy', events)
     this.transport = transportFor(endpoint)
-    this.client.setNotificationHandler('notifications/tools/list_changed', events.onToolsChanged)
-    // Other errors fail the request that they belong to. A broken event stream would be reopened
-    // for ever, into a session that was never initialised.
-    this.client.onerror = (error) => {
-      if (error instanceof SseError) events.onEnd(error)
-    }
   }
 
   /** What the program last wrote there. */
@@ -63,9 +62,7 @@ export class McpSession {
   /** The client's own time limit does not cover the opening of an event stream. */
   async connect(timeout: number, closed: AbortSignal): Promise<void> {
     const late = (): Error => new Error('it did not answer in time')
-    await withDeadline({ signal: closed, ms: timeout, late }, () =>
-      this.client.connect(this.transport, { timeout }),
-    )
+    await withDeadline({ signal: closed, ms: timeout, late }, () => this.greet(timeout))
     // Not sooner: the client closes after a failed handshake, and that would hide the cause.
     this.client.onclose = () => this.events.onEnd(new Error('the connection was closed'))
   }
@@ -94,7 +91,9 @@ export class McpSession {
   /** Whether the server still answers at all. An error is an answer too. */
   async isResponsive(timeout: number): Promise<boolean> {
     try {
-      await this.client.ping({ timeout })
+      // The 2026-07-28 spec has no ping.
+      const isModern = this.client.getProtocolEra() === 'modern'
+      await (isModern ? this.client.discover({ timeout }) : this.client.ping({ timeout }))
       return true
     } catch (error) {
       return !['late', 'broken'].includes(outcomeOf(error, false).kind)
@@ -111,6 +110,7 @@ export class McpSession {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true
     const { transport } = this
     if (transport instanceof StreamableHTTPClientTransport) {
       // A courtesy, which a server that is gone cannot accept.
@@ -119,6 +119,45 @@ export class McpSession {
     }
     await transport.close()
   }
+
+  /**
+   * The older handshake comes first, since some older servers exit or fall silent when asked for
+   * their versions. A server that speaks only the 2026-07-28 spec refuses it with an error.
+   */
+  private async greet(timeout: number): Promise<void> {
+    try {
+      await this.client.connect(this.transport, { timeout })
+    } catch (error) {
+      if (!isRefusedHandshake(error)) throw error
+      await this.transport.close()
+      if (this.isClosed) throw error
+      this.client = clientFor('auto', this.events)
+      this.transport = transportFor(this.endpoint)
+      await this.client.connect(this.transport, { timeout })
+    }
+  }
+}
+
+function clientFor(mode: VersionNegotiationMode, events: SessionEvents): Client {
+  const client = new Client(CLIENT, {
+    logger: {},
+    versionNegotiation: { mode },
+    // Newer servers announce changes only to a client that subscribes, as this makes it do.
+    listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: events.onToolsChanged } },
+  })
+  // Older ones may announce them without having said that they would.
+  client.setNotificationHandler('notifications/tools/list_changed', events.onToolsChanged)
+  // Other errors fail the request that they belong to. A broken event stream would be reopened
+  // for ever, into a session that was never initialised.
+  client.onerror = (error) => {
+    if (error instanceof SseError) events.onEnd(error)
+  }
+  return client
+}
+
+function isRefusedHandshake(error: unknown): boolean {
+  if (error instanceof SdkHttpError) return UNKNOWN_HANDSHAKE.includes(error.status)
+  return error instanceof ProtocolError
 }
 
 function transportFor(endpoint: Endpoint): Transport {

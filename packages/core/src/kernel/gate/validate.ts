@@ -1,6 +1,6 @@
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv'
 import { ToolError } from '../util/tool-errors'
-import { isRecord } from '../util/values'
+import { isRecord, parseOrKeep } from '../util/values'
 import type { Tool } from './tool'
 
 const MAX_PROBLEMS = 5
@@ -70,13 +70,4 @@ export function tidyInput(input: unknown): unknown {
 
 function withoutNulls(fields: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => (value ?? null) !== null))
-}
-
-function parseOrKeep(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    // Validation then tells the model that an object is wanted.
-    return text
-  }
 }

@@ -20,3 +20,12 @@ export function mapLeaves<Value>(value: Value, change: (leaf: unknown) => unknow
   if (!isRecord(value)) return change(value) as Value
   return Object.fromEntries(Object.entries(value).map(([key, it]) => [change(key), visit(it)]))
 }
+
+/** What a text means as JSON, or the text itself if it is not JSON. */
+export function parseOrKeep(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
