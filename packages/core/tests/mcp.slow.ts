@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fixtureProgram, using } from './fixtures/mcp'
+import { offerEverywhere } from '../../../tests/providers/everywhere'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
 import { toolsOf } from '../../../tests/support/model'
-import { scriptAgent, startSuite } from '../../../tests/support/suite'
+import { PNG, scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 
 const REPOSITORY = join(__dirname, '../../..')
@@ -40,15 +41,29 @@ describe('real MCP servers', () => {
 
   it('server-filesystem writes and reads in its folder alone', async () => {
     const folder = tempFolder()
-    const { evaluate } = await start(installed('filesystem', [folder]))
+    const { evaluate, use } = await start(installed('filesystem', [folder], 'direct = "read*"'))
     const run = (call, input) =>
       evaluate(using('filesystem', `m.${call}(${JSON.stringify(input)})`))
     const path = join(folder, '笔记.txt')
     await run('write_file', { path, content: '你好' })
     assert.equal(readFileSync(path, 'utf8'), '你好')
     assert.match(await run('read_text_file', { path }), /你好/)
+    assert.equal(await use('mcp__filesystem__read_text_file', { path }), '你好')
+    const picture = { path: join(folder, 'a.png') }
+    writeFileSync(picture.path, PNG, 'base64')
+    assert.match(await use('mcp__filesystem__read_media_file', picture), /^\s*\[An image[^\n]*$/)
     const outside = join(tempFolder({ 'a.txt': 'a' }), 'a.txt')
     assert.match(await run('read_text_file', { path: outside }), /Access denied/)
+  })
+
+  it('have tools that every provider accepts', async () => {
+    const acl = [
+      installed('everything', [], 'direct = "*"'),
+      installed('filesystem', [tempFolder()], 'direct = "*"'),
+    ].join('\n')
+    const offered = await offerEverywhere({ 'agent.acl': acl }, { trusted: true })
+    assert.ok(offered.includes('mcp__everything__get-sum'))
+    assert.ok(offered.includes('mcp__filesystem__edit_file'))
   })
 
   it('may take longer than a script may', async () => {

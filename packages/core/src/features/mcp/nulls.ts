@@ -11,7 +11,12 @@ export function withoutStrayNulls<Input>(input: Input, root: SchemaObject): Inpu
     if (typeof value !== 'object' || value === null) return value
     const parts = partsOf(root, schemas)
     if (Array.isArray(value)) {
-      return value.map((item, index) => clean(item, parts.map((part) => itemOf(part, index))))
+      return value.map((item, index) =>
+        clean(
+          item,
+          parts.map((part) => itemOf(part, index)),
+        ),
+      )
     }
     const fields = Object.entries(value).flatMap(([name, field]) => {
       const owners = parts.filter((part) => fieldOf(part, name) !== undefined)

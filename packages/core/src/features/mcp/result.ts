@@ -15,7 +15,11 @@ export interface McpOutput extends ToolOutput {
  * A result in our terms. `metadata.value` is what a module's function returns: the structured
  * result if the tool declares one, else the text, and with pictures `{ text, images }`.
  */
-export function toOutput(result: CallToolResult, isStructured: boolean, secrets: Secrets): McpOutput {
+export function toOutput(
+  result: CallToolResult,
+  isStructured: boolean,
+  secrets: Secrets,
+): McpOutput {
   const images: Image[] = []
   const structured = redactAll(result.structuredContent, secrets)
   const json = JSON.stringify(structured) ?? ''
