@@ -8,7 +8,7 @@ const CALL = {
   tool_calls: [{ id: 'c', type: 'function', function: { name: 'f', arguments: '{}' } }],
 }
 const RESULT = { role: 'tool', tool_call_id: 'c', content: '1' }
-const UNANSWERED = { messages: [HELLO, { ...CALL, reasoning_content: '' }, HELLO] }
+const UNANSWERED = { messages: [HELLO, { ...CALL, reasoning_content: 'Hm.' }, HELLO] }
 
 const tool = (parameters: object, name = 'f') => ({
   tools: [{ type: 'function', function: { name, parameters } }],

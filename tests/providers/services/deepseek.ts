@@ -62,12 +62,12 @@ export const deepseek: Service = {
         'Failed to deserialize the JSON body into the target type: messages[1]: unknown variant ' +
           '`image_url`, expected `text` at line 1 column 460917',
       ),
-    // NousResearch/hermes-agent#16137. An empty one will do (#15717). Some report it of messages
-    // without calls too (#16021), which is the stricter reading.
+    // NousResearch/hermes-agent#16137. Some report it of messages without calls too (#16021),
+    // and of an empty text (#18263). This is the strictest reading.
     (request) =>
       thinks(request) &&
       request.body.messages.some(
-        (message) => message.role === 'assistant' && message.reasoning_content === undefined,
+        (message) => message.role === 'assistant' && !message.reasoning_content,
       ) &&
       refusal('The `reasoning_content` in the thinking mode must be passed back to the API.'),
     // langgenius/dify#32222

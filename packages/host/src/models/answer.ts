@@ -71,6 +71,12 @@ function isMissingFinishReason(error: unknown): boolean {
   return InvalidResponseDataError.isInstance(error) && error.message.includes('finish reason')
 }
 
+/** The SDK for compatible servers knows OpenAI's name for it, but not Kimi's or DeepSeek's. */
+function cachedIn(reported?: LanguageModelV3Usage): number | undefined {
+  const own = reported?.raw?.cached_tokens ?? reported?.raw?.prompt_cache_hit_tokens
+  return typeof own === 'number' ? own : reported?.inputTokens.cacheRead
+}
+
 function usageOf(reported?: LanguageModelV3Usage): Usage {
   const inputTokens = reported?.inputTokens.total
   const outputTokens = reported?.outputTokens.total
@@ -78,7 +84,7 @@ function usageOf(reported?: LanguageModelV3Usage): Usage {
     inputTokens,
     outputTokens,
     totalTokens: inputTokens === undefined ? outputTokens : inputTokens + (outputTokens ?? 0),
-    inputTokenDetails: { cacheReadTokens: reported?.inputTokens.cacheRead },
+    inputTokenDetails: { cacheReadTokens: cachedIn(reported) },
   }
 }
 

@@ -8,6 +8,7 @@ import type { LanguageModelV3, LanguageModelV3Prompt } from '@ai-sdk/provider'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { ProviderConfig } from '../config'
 import { adaptToAnthropic, type Shared } from './anthropic'
+import { padThoughts } from './reasoning'
 
 export type ChatModel = LanguageModelV3
 
@@ -27,7 +28,7 @@ export interface Protocol {
   providerOptions?: ModelMessage['providerOptions']
   /** False where a tool's optional inputs would otherwise be made required. */
   strictTools?: boolean
-  adapt?(prompt: LanguageModelV3Prompt, shared?: Shared): LanguageModelV3Prompt
+  adapt?(prompt: LanguageModelV3Prompt, modelId: string, shared?: Shared): LanguageModelV3Prompt
   /** Where it lists its models, and how a key is shown there. */
   listing(apiKey: string): { path: string; headers: Record<string, string> }
   connect(connection: Connection, modelId: string): ChatModel
@@ -43,6 +44,7 @@ const listWithBearer: Protocol['listing'] = (apiKey) => ({
 
 export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   'openai-compatible': {
+    adapt: padThoughts,
     listing: listWithBearer,
     connect(connection, modelId) {
       const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
@@ -62,7 +64,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   },
   anthropic: {
     baseURL: 'https://api.anthropic.com/v1',
-    adapt: adaptToAnthropic,
+    adapt: (prompt, _, shared) => adaptToAnthropic(prompt, shared),
     listing: (apiKey) => ({
       path: '/models?limit=1000',
       headers: { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' },
@@ -74,6 +76,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   },
   deepseek: {
     baseURL: 'https://api.deepseek.com',
+    adapt: padThoughts,
     vision: false,
     listing: listWithBearer,
     connect({ baseURL, apiKey, fetch }, modelId) {

@@ -1,3 +1,4 @@
+import type { LanguageModelV3Prompt } from '@ai-sdk/provider'
 import type { AssistantContent, ModelMessage } from '@ai-sdk/provider-utils'
 
 export type AssistantPart = Exclude<AssistantContent, string>[number]
@@ -12,6 +13,9 @@ const LEADING_TAG = /^\s*<(think|thinking|thought)>/
 const CLOSING_AT_AN_EDGE = /(?<=^[ \t]*|[.!?。！？])<\/think>|<\/think>(?=[ \t]*$)/m
 /** Not in backticks. */
 const OPENING_TAG = /(?<!`)<think>/
+
+/** By their makers' own names. Others who serve these models may refuse a reasoning field. */
+const DEMANDS_THOUGHTS = /^(?:deepseek-(?:flash|v\d)|kimi-)/i
 
 function hasUnpairedFence(text: string): boolean {
   return text.split('```').length % 2 === 0
@@ -68,4 +72,17 @@ export function restoreThoughts(message: ModelMessage): ModelMessage {
     return isNeeded ? [{ type: 'text', text: `<${tag}>${part.text}</${tag}>\n` }] : []
   })
   return { ...message, content }
+}
+
+/**
+ * DeepSeek and Kimi refuse a history with an answer that has no thoughts, as another model leaves
+ * it. A space will do, and an empty text will not always.
+ */
+export function padThoughts(prompt: LanguageModelV3Prompt, modelId: string): LanguageModelV3Prompt {
+  if (!DEMANDS_THOUGHTS.test(modelId)) return prompt
+  return prompt.map((message) => {
+    if (message.role !== 'assistant') return message
+    if (message.content.some((part) => part.type === 'reasoning' && part.text)) return message
+    return { ...message, content: [{ type: 'reasoning', text: ' ' }, ...message.content] }
+  })
 }

@@ -165,7 +165,7 @@ export async function stream(
   const prompt = await promptFor({ model, system, messages }, abortSignal)
   const declared = await Promise.all(tools.map((tool) => declare(tool, protocol?.strictTools)))
   const options: CallOptions = {
-    prompt: protocol?.adapt?.(prompt, shared) ?? prompt,
+    prompt: protocol?.adapt?.(prompt, model.modelId, shared) ?? prompt,
     abortSignal,
     temperature,
     maxOutputTokens: request.maxOutputTokens ?? maxOutputTokens,
