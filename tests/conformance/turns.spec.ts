@@ -44,6 +44,21 @@ onEachHost('a turn', (start, host) => {
     )
   })
 
+  if (!host.repliesByTool) {
+    it('keeps protocol text from the chat', async () => {
+      const { ask, model, logs } = await start({ agents: { gm: {} } })
+      model.script('[From the system: answer now.]\nHello. [silent]<|im_end|>')
+      assert.deepEqual(await ask('Hi'), ['Hello.'])
+
+      const call = { name: 'evalJsCode', arguments: { code: 'return 6 * 7' } }
+      model.script(`<tool_call>${JSON.stringify(call)}</tool_call>`, (it) => textsOf(it, 'tool')[0])
+      const replies = await ask('Work it out')
+      if (host.generation === 'own') return assert.deepEqual(replies, ['42'])
+      assert.match(replies.join('|'), /^I could not finish that[^|]*$/)
+      assert.match(logs.join('\n'), /wrote a tool call as text/)
+    })
+  }
+
   it('has the persona as early as the host allows, and names the limit', async () => {
     const load = (app) =>
       app.inject(['yesimbot'], (ctx) => {

@@ -8,6 +8,8 @@ import {
   startProvider,
   textsOf,
 } from '../../../tests/providers'
+import { startSuite } from '../../../tests/support/suite'
+import { until } from '../../../tests/support/wait'
 import { diagnose } from '../src/models/failure'
 import { callsIn } from '../src/models/written-calls'
 import { startHost, tool } from './support'
@@ -27,9 +29,13 @@ async function startOn(name: ServiceName, { id = 'main', entry = {}, config = {}
   const rolled = []
   const spent = []
   const errors = []
+  const seen = []
+  let runtime
   const roll = (input) => `roll number ${rolled.push(input)}`
   const plugin = {
     init(it) {
+      runtime = it
+      it.channel.subscribe('internal', ({ type }) => seen.push(type))
       it.channel.subscribe(
         'internal',
         ({ type, usage }) => type === 'turn.spend' && spent.push(usage),
@@ -52,7 +58,16 @@ async function startOn(name: ServiceName, { id = 'main', entry = {}, config = {}
     await host.say('hi')
     return host.replies().slice(before).join('|')
   }
-  return { ...host, service, rolled, spent, errors, turn }
+  return {
+    ...host,
+    service,
+    rolled,
+    spent,
+    errors,
+    seen,
+    turn,
+    interrupt: () => runtime.interrupt(),
+  }
 }
 
 /** A stream of these events, which ends cleanly after the last. */
@@ -269,10 +284,28 @@ describe('host: reading answers', () => {
       assert.match(logs.join('\n'), /"network_error"[^]*"sensitive"/)
     })
 
+    it("is left to the turn's plugins to charge when it is interrupted", async () => {
+      const { service, say, spent, seen, interrupt } = await startOn('zhipu')
+      service.script({ text: half, fault: 'hang' })
+      const answered = say('hi')
+      await until(() => seen.includes('turn.delta'))
+      await interrupt()
+      await answered
+      assert.deepEqual(spent, [])
+    })
+
     it('is charged when it runs until modelTimeout', async () => {
-      const { turn, spent, errors } = await startOn('zhipu', { config: { modelTimeout: 1 } })
-      assert.match(await turn({ text: half, fault: 'hang' }), APOLOGY)
-      assert.deepEqual([errors[0].field, spent.map((it) => it.estimated)], ['modelTimeout', [true]])
+      const provider = await startProvider('zhipu')
+      const hostConfig = { modelTimeout: 1 }
+      const { ask, ledger } = await startSuite({ agents: { gm: {} }, provider, hostConfig })
+      provider.script({ text: half, fault: 'hang' })
+      assert.match((await ask('hi')).join('|'), APOLOGY)
+
+      const [{ tokens }] = await ledger('turn')
+      assert.ok(tokens.estimated && tokens.output > 0)
+      // Within a factor of two of what the service counted.
+      const ratio = tokens.input / provider.answered[0].answer.usage.input
+      assert.ok(ratio > 0.5 && ratio < 2, `${ratio}`)
     })
   })
 

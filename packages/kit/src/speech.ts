@@ -1,10 +1,10 @@
 // Tells what a model says from the protocol text that it wrote by mistake. A member can have a model
 // write anything, so every pattern here takes linear time.
 
-/** A model's word for having nothing to say. */
+/** What a model writes instead of nothing, which many cannot. */
 export const SILENCE = '[silent]'
 
-export interface Speech {
+export interface ModelText {
   /** What may go to a chat, or `SILENCE`. */
   speech: string
   /** From the first tool call that was written as text to the end. */
@@ -24,12 +24,16 @@ const CALL = anyOf(
   /<\/?[|｜‖ ]{1,4}DSML[|｜‖ ]/,
   /<[|｜](?:tool[▁_](?:calls?|sep)|python_tag|python_start)/,
   // Hermes, Qwen, GLM and MiniMax. With no call behind it, the tag is only spoken of.
-  /<(?:\w{1,12}:)?(?:tool_calls?|function_calls?|tool_use)>\s*(?:[{[<`]|$|[\w.-]+(?:[\n<({]|$))/,
+  /<(?:\w{1,12}:)?(?:tool_(?:calls?|use|code|response)|function_calls?)>\s*(?:[{[<`]|$|[\w.-]+(?:[\n<({]|$))/,
   /<function=[\w.-]+>|<invoke name="/,
   // gpt-oss and Mistral.
-  /(?:<\|channel\|>)?(?:assistant)?(?:commentary|analysis)? ?\bto=functions\./,
+  /(?:<\|channel\|>)?(?:assistant)?(?:commentary|analysis)? ?(?<![\w?&])to=functions\./,
   /\[TOOL_CALLS\]/,
+  // As the host shows a call to the model that writes a summary.
+  /\[call of [\w.-]+: \{/,
 )
+/** Llama and Gemini also write a call as Python. */
+const PYTHON_CALL = /^(?:\[|(?:print\()?default_api[.:])([\w-]+)[({]/gm
 const JSON_NAME = /"(?:name|tool|tool_name|function|action)"\s*:\s*"(?:functions\.)?([\w.-]+)"/g
 const JSON_INPUT = /"(?:arguments|parameters|args|input|action_input)"\s*:/
 
@@ -107,6 +111,10 @@ function startOfJsonCall(text: string, tools: string[]): number {
   return -1
 }
 
+function startOfPythonCall(text: string, tools: string[]): number {
+  return [...text.matchAll(PYTHON_CALL)].find(([, name = '']) => tools.includes(name))?.index ?? -1
+}
+
 /** A block of code is a call only if it calls a real tool, and no explanation follows it. */
 function startOfFencedCall(text: string, tools: string[]): number {
   const fence = LAST_FENCE.exec(text)
@@ -114,14 +122,20 @@ function startOfFencedCall(text: string, tools: string[]): number {
   if (!fence || !code) return -1
   const isMarkup =
     fence.index === 0 && code.search(CALL) === 0 && tools.some((name) => code.includes(name))
-  return isMarkup || startOfJsonCall(code, tools) === 0 ? fence.index : -1
+  const isCall = startOfJsonCall(code, tools) === 0 || startOfPythonCall(code, tools) === 0
+  return isMarkup || isCall ? fence.index : -1
 }
 
 /** Takes a model's text apart. `tools` are the names of those that it was offered. */
-export function readSpeech(written: string, tools: string[]): Speech {
+export function readSpeech(written: string, tools: string[]): ModelText {
   const text = without(written.trim(), OTHER_CHANNELS)
   const open = prose(text)
-  const starts = [open.search(CALL), startOfJsonCall(open, tools), startOfFencedCall(text, tools)]
+  const starts = [
+    open.search(CALL),
+    startOfJsonCall(open, tools),
+    startOfPythonCall(open, tools),
+    startOfFencedCall(text, tools),
+  ]
   const start = Math.min(text.length, ...starts.filter((index) => index >= 0))
   const markup = text.slice(start) || undefined
 

@@ -65,8 +65,22 @@ describe('kit: speech', () => {
       '[message me](https://example.com) or [silent](https://example.com)\n> a quote',
       '[event] starts at <s>six</s>',
       '好的~~~',
+      'See https://example.com/?to=functions.js and\n[other(a=1)]',
     ]) {
       assert.deepEqual(read(text), { speech: text, markup: undefined })
+    }
+  })
+
+  it('finds calls in forms that nobody reads', () => {
+    for (const markup of [
+      '[roll(sides=6)]',
+      '```tool_code\nprint(default_api.roll(sides=6))\n```',
+      '<|tool_call>call:roll{sides:6}<tool_call|>',
+      '<tool_response>\n{"rolled": 6}\n</tool_response>',
+      '[call of roll: {"sides":6}]',
+      '<tool_call>',
+    ]) {
+      assert.deepEqual(read(`Wait.\n${markup}`), { speech: 'Wait.', markup })
     }
   })
 

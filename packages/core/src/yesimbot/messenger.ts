@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { ModelMessage } from '@agentdir/host-api'
-import { messageOf } from '@agentdir/kit'
+import { messageOf, SILENCE } from '@agentdir/kit'
 import { type Context, h, Time } from 'koishi'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
 import {
@@ -8,7 +8,6 @@ import {
   type Ending,
   failedWith,
   type HostNeeds,
-  SILENCE,
   type Speech,
   type Task,
 } from '../kernel/turn/host'

@@ -28,11 +28,16 @@ export function takeStoredAnswer(
 
   const texts = parts.filter(({ type }) => type === 'text').map((part) => fieldOf(part, 'text'))
   const text = sendsText ? texts.join('').trim() : ''
-  if (!kernel.steps.takeAnswer(turn, { text, calls })) {
-    return { ...answer, content: parts.filter(({ type }) => type !== 'text') }
-  }
-  if (text) running.noteDelivery('unconfirmed')
-  return answer
+  const speech = kernel.steps.takeAnswer(turn, { text, calls })
+  if (speech) running.noteDelivery('unconfirmed')
+  if (speech === text) return answer
+
+  const first = parts.find(({ type }) => type === 'text')
+  const content = parts.flatMap((part) => {
+    if (part.type !== 'text') return [part]
+    return part === first && speech ? [{ ...part, text: speech }] : []
+  })
+  return { ...answer, content }
 }
 
 export function chargeFor(
@@ -57,7 +62,8 @@ export function chargeFor(
     ]
     return { input: estimateTokens(textIn(sent)), output: estimateTokens(textIn(content)) }
   }
-  budget.charge(turn, countTokens(reported, estimate))
+  const tokens = countTokens(reported, estimate)
+  budget.charge(turn, usage?.estimated ? { ...tokens, estimated: true } : tokens)
 }
 
 /** Without the bytes of images, which would count for far more than they cost. */

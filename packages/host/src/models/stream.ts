@@ -14,6 +14,7 @@ import {
   safeParseJSON,
   type Schema,
 } from '@ai-sdk/provider-utils'
+import { toError } from '../errors'
 import { costOf, overheadOf } from '../messages/tokens'
 import { AnswerBuilder, type ModelAnswer, withEstimates } from './answer'
 import type { Shared } from './anthropic'
@@ -142,6 +143,8 @@ async function attempt(
     if (!used) charge()
     return used
   } catch (error) {
+    // A plugin that interrupts a turn accounts for the step that it cut off.
+    if (abortSignal.aborted && toError(error).name !== 'TimeoutError') throw error
     // Such a model has read the request, even if nothing of its answer has reached us.
     const wasWorking = wire.url !== undefined && (abortSignal.aborted || isCut(error))
     if (wasWorking || answer.writtenTokens > 0 || answer.usage.totalTokens) charge()

@@ -103,9 +103,10 @@ export class ScriptedHost {
       const text = String(step.say ?? '').trim()
       const calls = step.call ? [{ name: step.call, input: step.input }] : []
       if (turn.said.has(text)) recorder.note(options.texts('repeated', { text }))
-      if (steps.takeAnswer(turn, { text, calls }) && text) {
-        recorder.scriptedReply = text
-        Object.assign(ending, await turn.post([h.text(text)]))
+      const speech = steps.takeAnswer(turn, { text, calls })
+      if (speech) {
+        recorder.scriptedReply = speech
+        Object.assign(ending, await turn.post([h.text(speech)]))
       }
       if (step.pause) await this.pause(turn)
       else if (step.call) await this.call(turn, step, cue)

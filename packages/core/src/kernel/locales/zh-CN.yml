@@ -272,6 +272,7 @@ agentdir:
     diagnostic: '{agent}/{line}'
     limit: '{subject}：宿主限制 {limit}：{text}'
     tool-budget: '{agent} 在 {channel} 用完 tool_budget 后仍不断调用工具，本轮已被终止。'
+    written-call: '{agent} 的模型在 {channel} 把工具调用写成了文本，该调用没有执行，也没有发出。如果经常发生，请换一个模型。'
     script-failed: '{agent}/{file} 执行失败：{reason}'
     not-sent: 无法发送到 {channel}：{reason}
     no-parent: 无法确认 {channel} 是否为子区：{reason}

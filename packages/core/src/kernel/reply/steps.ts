@@ -1,10 +1,10 @@
+import { readSpeech, SILENCE } from '@agentdir/kit'
 import type { Holds } from '../bindings/holds'
 import type { Gate } from '../gate/gate'
 import type { OfferedTool, Toolbox } from '../gate/toolbox'
 import { tidyInput } from '../gate/validate'
 import type { Grants } from '../grants/grants'
 import type { Log } from '../koishi/log'
-import { SILENCE } from '../turn/host'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import { brief, type Briefing } from './briefing'
@@ -73,21 +73,23 @@ export class Steps {
     return { notes: notes.flatMap((note) => note || []), advice }
   }
 
-  /** Whether the answer's text may be sent. An empty text stands for one that the host never sends. */
-  takeAnswer(turn: Turn, { text, calls }: Answer): boolean {
+  /** What may be sent of the answer's text. An empty text stands for one that the host never sends. */
+  takeAnswer(turn: Turn, answer: Answer): string {
     const { said, toolBudget } = turn
+    const { calls } = answer
     if (calls.length > 0) toolBudget.countStepWithCalls()
-    if (!text) return true
+    const text = answer.text && this.speechIn(turn, answer)
+    if (!text) return ''
     // Where the host cannot abort a model call, a stopped turn's answer still arrives.
     const isUnwanted = turn.stopReason !== undefined || said.has(text) || text === SILENCE
 
     const step = JSON.stringify([text, calls])
     if (calls.length > 0 && said.has(step)) turn.stop('repeated-send')
-    if (isUnwanted) return false
+    if (isUnwanted) return ''
 
     said.add(text).add(step)
     this.noteSpeech(turn, text)
-    return true
+    return text
   }
 
   /** Takes one of the model's calls to the gate. */
@@ -103,6 +105,15 @@ export class Steps {
   noteSpeech(turn: Turn, text: string): void {
     turn.transcript.speak(text)
     this.parts.decider.noteReply(turn)
+  }
+
+  /** A host that leaves a tool call in the text has not run it, and a plugin cannot make it. */
+  private speechIn(turn: Turn, { text, calls }: Answer): string {
+    const { speech, markup } = readSpeech(text, [...this.briefingOf(turn).tools.keys()])
+    if (!markup || calls.length > 0) return speech
+    this.parts.log.warn('written-call', { agent: turn.agent.name, channel: turn.channel.channelId })
+    if (turn.caller && !turn.stopReason) void turn.say(turn.i18n('gave-up'))
+    return ''
   }
 
   /** Holds and budgets are checked here too, since events and other Wills start turns without ours. */

@@ -37,9 +37,6 @@ export interface Task {
   session?: string
 }
 
-/** What a model writes instead of nothing, which many cannot. It is never sent. */
-export const SILENCE = '[silent]'
-
 /** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
 export type HostLimit =
   | 'no-host'
