@@ -11,6 +11,7 @@ import {
 import { startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 import { diagnose } from '../src/models/failure'
+import { separateThoughts } from '../src/models/reasoning'
 import { callsIn } from '../src/models/written-calls'
 import { startHost, tool } from './support'
 
@@ -170,6 +171,14 @@ describe('host: reading answers', () => {
 
       assert.match(await turn(useless[0], useless[0]), APOLOGY)
       assert.deepEqual([rolled, spent.length, errors[0].field], [[], 2, 'model'])
+    })
+
+    it('finds thoughts in linear time', () => {
+      for (const piece of [' ', '<think>', '</think>', '`']) {
+        const started = process.cpuUsage()
+        separateThoughts([{ type: 'text', text: `a${piece.repeat(200_000 / piece.length)}!` }])
+        assert.ok(process.cpuUsage(started).user < 1_000_000, piece)
+      }
     })
 
     it('reads written calls in linear time', () => {

@@ -7,10 +7,10 @@ export type AssistantPart = Exclude<AssistantContent, string>[number]
 const INLINE = 'agentdir-inline'
 
 /** Code is matched too, so that a tag in it stays text. */
-const CODE_OR_THOUGHT = /```[^]*?```|`[^`\n]*`|<(think|thinking|thought)>([^]*?)<\/\1>/g
+const CODE_OR_THOUGHT = /```[^]*?```|`[^`\n]*`|<(think|thinking|thought)>([^]*?)(<\/\1>|$)/g
 // Anywhere else, a tag without its partner is one that the answer talks about.
 const LEADING_TAG = /^\s*<(think|thinking|thought)>/
-const CLOSING_AT_AN_EDGE = /(?<=^[ \t]*|[.!?。！？])<\/think>|<\/think>(?=[ \t]*$)/m
+const CLOSING_AT_AN_EDGE = /<\/think>(?:(?<=(?:^[ \t]*|[.!?。！？])<\/think>)|(?=[ \t]*$))/m
 /** Not in backticks. */
 const OPENING_TAG = /(?<!`)<think>/
 
@@ -43,8 +43,8 @@ function separate(part: AssistantPart): AssistantPart[] {
   const thoughts: AssistantPart[] = []
   const spoken = withBothTags(part.text).replace(
     CODE_OR_THOUGHT,
-    (match, tag: string | undefined, text: string) => {
-      if (!tag) return match
+    (match, tag: string | undefined, text: string, closing: string) => {
+      if (!tag || !closing) return match
       thoughts.push({ type: 'reasoning', text, providerOptions: { [INLINE]: { tag } } })
       return ''
     },
