@@ -211,7 +211,6 @@ describe('host: reading answers', () => {
     }
 
     it('takes an error for what it says, and charges nothing', async () => {
-      const { turn, spent, errors } = await startOn('relay', { config: { maxRetries: 0 } })
       for (const [body, kind, words] of [
         [{ error: 'Unexpected endpoint or method.' }, 'address', /Unexpected endpoint/],
         [{ code: 500, msg: '404 NOT_FOUND', success: false }, 'address', /NOT_FOUND/],
@@ -221,11 +220,12 @@ describe('host: reading answers', () => {
         [{ error: { message: 'something odd' } }, 'other', /something odd/],
         [{ choices: null, base_resp: { status_msg: 'insufficient balance' } }, 'balance', /insuff/],
       ]) {
+        // Each gets a host of its own, as a model that keeps failing is left to rest.
+        const { turn, spent, errors } = await startOn('relay', { config: { maxRetries: 0 } })
         assert.match(await turn({ status: 200, body }), APOLOGY)
-        assert.equal(errors.at(-1).kind, kind, errors.at(-1).message)
-        assert.match(errors.at(-1).message, words)
+        assert.deepEqual([errors[0].kind, spent], [kind, []], errors[0].message)
+        assert.match(errors[0].message, words)
       }
-      assert.deepEqual(spent, [])
     })
 
     it('uses a whole answer, with its calls and thoughts, and asks only once', async () => {
@@ -349,9 +349,11 @@ describe('host: reading answers', () => {
     })
 
     it('is one also when Gemini blocks a request with HTTP 200', async () => {
-      const { turn, errors } = await startOn('gemini')
-      await turn({ error: 'moderated' })
-      assert.equal(errors[0].kind, 'moderated')
+      const { service, say, errors } = await startOn('gemini')
+      service.options.moderated = ['forbidden']
+      service.otherwise('Fine')
+      await say('something forbidden')
+      assert.equal(errors[0].name, 'FlaggedRequestError')
     })
 
     it('is told from others that sound alike', () => {
