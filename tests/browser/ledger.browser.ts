@@ -87,3 +87,43 @@ describe('the ledger', () => {
     )
   })
 })
+
+describe('cost in money', () => {
+  const price = { currency: 'CNY', input: 2, output: 8 }
+  const site = useSite({
+    agents: { painter: { 'instructions.md': 'You paint.' } },
+    plugins: {
+      agentdir: {
+        bindings: [{ agent: 'painter' }],
+        budget: { money: { CNY: { agent: 0.4 }, USD: { member: 1 } } },
+      },
+      'agentdir-host': { models: [{ model: 'env:from-env', price }] },
+    },
+  })
+
+  before(async () => {
+    const usage = (prompt_tokens: number, completion_tokens: number) => {
+      return { content: 'Here.', usage: { prompt_tokens, completion_tokens } }
+    }
+    site.model.script(usage(30_000, 5000), usage(0, 0))
+    await site.say('counted')
+    await site.say('guessed')
+  })
+
+  for (const locale of ['en-US', 'zh-CN'] as const) {
+    it(`is in the rows, the chart, the trace and the card, in ${locale}`, async () => {
+      const page = await site.open('/agentdir?view=ledger', { locale })
+      await page.locator('.ledger-row', { hasText: /guessed.*≈ 0\.00\d+ CNY/ }).waitFor()
+      await page.locator('.el-radio-button', { hasText: 'CNY' }).click()
+      await page.getByRole('img', { name: /0\.4 CNY; .*≈ 0\.1\d* CNY/ }).waitFor()
+      await page.locator('.ledger-row', { hasText: /counted.* · 0\.1 CNY/ }).click()
+      await page.getByRole('dialog').getByText('0.1 CNY').waitFor()
+
+      await page.goto('/agentdir')
+      await page.locator('.card', { hasText: /≈ 0\.00\d+ CNY/ }).waitFor()
+      await page.goto('/agentdir?agent=painter')
+      // The only cap for members is in a currency that no model has.
+      await page.getByText(/do not count every model|费用上限没有覆盖/).waitFor()
+    })
+  }
+})

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { callTool } from '../support/model'
 import { scriptAgent } from '../support/suite'
+import { OWN } from './hosts'
 import { ADMIN, GROUP, MENTION, onEachHost } from './on-each-host'
 
 const usage = (prompt_tokens, completion_tokens) => ({
@@ -72,6 +73,12 @@ onEachHost('a daily cap', (start, host) => {
         ['budget', 0],
       ],
     )
+  })
+
+  it('says so if it is in money and has no prices to count by', async () => {
+    const { ask } = await start({ agents: agentWith('money { USD { agent = 1 } }') })
+    const limit = host === OWN ? /do not count every model/ : /The host reports no prices/
+    assert.match((await ask('agentdir.status', ADMIN)).join(), limit)
   })
 
   it('is charged an estimate when the provider reports nothing', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { messageOf } from '@agentdir/kit'
+import { formatCost, messageOf } from '@agentdir/kit'
 import {
   type ChannelReplay,
   checkDirectory,
@@ -8,6 +8,7 @@ import {
   type ReplayedMessage,
   replayLedger,
   type ReplayOptions,
+  type Tally,
   type Verdict,
 } from 'koishi-plugin-agentdir'
 import { Failure } from './failure'
@@ -63,10 +64,16 @@ function describe(replayed: ChannelReplay, timeZone: string, all = false): strin
       return `  ${counts}  ${describeReason(reason, locale)}`
     }),
     text('replay.tokens', { before: before.tokens, after: after.tokens }),
+    ...(before.cost ? [text('replay.cost', { before: costOf(before), after: costOf(after) })] : []),
     text('replay.changed', { count: changed.length }),
     ...listed.map((message) => describeMessage(message, timeZone)),
     ...(listed.length < changed.length ? [text('replay.more', { count: MAX_LISTED })] : []),
   ].join('\n')
+}
+
+function costOf({ tokens, cost }: Tally): string {
+  if (cost) return formatCost(cost)
+  return tokens > 0 ? '?' : '0'
 }
 
 function describeMessage(message: ReplayedMessage, timeZone: string): string {

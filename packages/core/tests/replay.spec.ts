@@ -38,6 +38,21 @@ describe('replay', () => {
     assert.deepEqual(channel.after, { answered: 3, reasons, tokens: 3000 })
   })
 
+  it('compares costs too, with the mean of the recorded ones for a new turn', async () => {
+    const costing = (second: number, CNY: number) => ({
+      ...turn(second, { seconds: 1, tokens: 10 }),
+      tokens: { charged: 10, cost: { amounts: { CNY }, partial: false } },
+    })
+    const [{ before, after }] = await replayWith('keywords = ["dice"]', [
+      heard(0, 'hi', 'mention'),
+      costing(0, 0.1),
+      heard(100, 'hi again', 'mention'),
+      costing(100, 0.2),
+      heard(900, 'dice'),
+    ])
+    assert.deepEqual([before.cost.amounts, after.cost.amounts], [{ CNY: 0.3 }, { CNY: 0.45 }])
+  })
+
   it('keeps mutes and limits where they held, and guesses the cost of a first turn', async () => {
     const held = ['muted', 'paused', 'budget', 'rate-limit']
     const records = held.map((reason, second) => heard(second, 'Aide?', reason))

@@ -9,6 +9,16 @@ describe('what an agent asks for and allows', () => {
     assert.deepEqual([http, permissions, budget], [[], [], {}])
   })
 
+  it('reads caps in money, and names a wrong currency or amount without refusing', async () => {
+    const { agent, diagnostics } = await loadAcl(`budget { money {
+      CNY { agent = 5  channel = "0.5"  member = -1 }
+      yuan { agent = 1 }
+    } }`)
+    assert.deepEqual(agent.budget.money, { CNY: { agent: 5, channel: 0.5 } })
+    assert.match(diagnostics[0].message, /"member" must be a number of 0 or more/)
+    assert.match(diagnostics[1].message, /"yuan" is not a currency/)
+  })
+
   it('reads uses, hosts and budgets', async () => {
     const result = await loadAcl(`
       agent { eval_tools = ["maze", "dice2", "http", "command"] }

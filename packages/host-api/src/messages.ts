@@ -18,9 +18,21 @@ export interface Usage {
   inputTokens?: number
   outputTokens?: number
   totalTokens?: number
-  inputTokenDetails?: { cacheReadTokens?: number }
   /** Our host's: set on `turn.spend` if the provider did not report all of it. */
   estimated?: boolean
+  inputTokenDetails?: { cacheReadTokens?: number; cacheWriteTokens?: number }
+  /** agentdir-host: of the model that answered this call, if the operator has set one. */
+  price?: Price
+}
+
+/** For a million tokens. Without a price of its own, any input costs `input`. */
+export interface Price {
+  /** Three capital letters, such as `CNY`. */
+  currency: string
+  input: number
+  cached?: number
+  cacheWrite?: number
+  output: number
 }
 
 /** A message that reaches the model only through `toModelMessages`. Inputs are of this kind. */

@@ -1,5 +1,6 @@
 import type { Awaitable, Bot, Fragment, Session } from 'koishi'
 import type { AgentPlugin, LanguageModel } from './agent-plugin'
+import type { Price } from './messages'
 import type { ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
 import type { ChannelResources, ResourceReader } from './resources'
@@ -86,5 +87,10 @@ export interface YesImBot {
     getDefaultChatModelId(): string | undefined
     /** agentdir-host: the models' health, a provider's list of models, and a test call. */
     checks?: ModelChecks
+    /**
+     * agentdir-host: the price of a model (by default its own), and then of each other model that
+     * a turn on it may call. `undefined` stands for a model without a price.
+     */
+    getPrices?(model?: LanguageModel): (Price | undefined)[]
   }
 }

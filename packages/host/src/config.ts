@@ -1,3 +1,4 @@
+import type { Price } from '@agentdir/host-api'
 import { Schema } from 'koishi'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -46,6 +47,7 @@ export interface ModelConfig extends Sampling, Additions {
   contextSize?: number
   thinking?: Thinking
   outputLimitField?: (typeof OUTPUT_LIMIT_FIELDS)[number]
+  price?: Partial<Price>
 }
 
 /** The settings for what comes from chat platforms and goes to them. */
@@ -123,6 +125,13 @@ const Model = Schema.object({
   ...sampling,
   outputLimitField: Schema.union(OUTPUT_LIMIT_FIELDS),
   ...additions,
+  price: Schema.object({
+    currency: Schema.string().pattern(/^[A-Z]{3}$/),
+    input: Schema.number().min(0),
+    cached: Schema.number().min(0),
+    cacheWrite: Schema.number().min(0),
+    output: Schema.number().min(0),
+  }),
 })
 
 /** Leaves room for a code fence to be closed and opened again. */

@@ -65,6 +65,7 @@ function createService(host: Host, channels: Channels): YesImBot {
     },
     model: {
       resolveChatModel: (reference) => host.models.resolve(reference),
+      getPrices: (model) => host.models.pricesFor(model),
       getDefaultChatModelId: () => host.config.chatModel || undefined,
       checks: {
         health: (options) => host.models.health(options?.locale),

@@ -61,6 +61,7 @@ replay:
   nothing: '{ledger} has no matching messages of the agent "{name}". Check --agent, --channel, --from and --to.'
   heading: '{channel}, recorded → replayed. Messages: {heard}'
   answered: 'Answered: {before} → {after}'
+  cost: 'Cost, estimated: {before} → {after}'
   tokens: 'Tokens, estimated: {before} → {after}'
   changed: 'Decided otherwise: {count}'
   more: These are the latest {count}. Add --all for the rest.

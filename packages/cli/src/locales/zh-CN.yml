@@ -61,6 +61,7 @@ replay:
   nothing: '{ledger} 中没有智能体“{name}”符合条件的消息。请检查 --agent、--channel、--from 和 --to。'
   heading: '{channel}，实际 → 重放。消息 {heard} 条'
   answered: 回答：{before} → {after}
+  cost: 估计费用：{before} → {after}
   tokens: 估计 token：{before} → {after}
   changed: 决定有变化的消息：{count} 条
   more: 以上是最近的 {count} 条。加上 --all 可查看其余的。

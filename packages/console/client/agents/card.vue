@@ -29,7 +29,10 @@
       </div>
       <div>
         <dt>{{ t('card.prompt') }}</dt>
-        <dd v-if="agent.promptTokens">≈ {{ formatNumber(agent.promptTokens.total) }}</dd>
+        <dd v-if="agent.promptTokens">
+          ≈ {{ formatNumber(agent.promptTokens.total) }}
+          <div v-if="agent.promptCost" class="ad-muted">≈ {{ formatCost(agent.promptCost) }}</div>
+        </dd>
         <dd v-else>—</dd>
       </div>
     </dl>
@@ -39,7 +42,7 @@
 <script setup lang="ts">
 import type { AgentOverview } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatNumber, formatTime } from '../shared/format'
+import { formatCost, formatNumber, formatTime } from '../shared/format'
 import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import Heading from './heading.vue'

@@ -4,11 +4,11 @@
     <line class="grid" x2="100%" :y1="BASE" :y2="BASE" />
     <template v-if="peak > 0 && isOffScale">
       <line class="grid" x2="100%" :y1="yOf(peak)" :y2="yOf(peak)" />
-      <text :y="yOf(peak) - 5">{{ formatCompact(peak) }}</text>
+      <text :y="yOf(peak) - 5">{{ format(peak) }}</text>
     </template>
-    <text v-if="peak === 0" x="50%" :y="BASE - 40" text-anchor="middle">{{ t('usage.none') }}</text>
+    <text v-if="peak === 0" x="50%" :y="BASE - 40" text-anchor="middle">{{ nothing }}</text>
 
-    <g v-for="({ day, tokens }, index) in usage.days" :key="day" @pointerenter="pick(index)">
+    <g v-for="({ day, value }, index) in days" :key="day" @pointerenter="pick(index)">
       <rect
         class="slot"
         :class="{ picked: index === modelValue }"
@@ -19,11 +19,11 @@
       />
       <rect
         class="bar"
-        :class="{ over: usage.budget > 0 && tokens >= usage.budget }"
+        :class="{ over: budget > 0 && value >= budget }"
         :x="across(index + 0.15)"
         :width="across(0.7)"
-        :y="yOf(tokens)"
-        :height="BASE - yOf(tokens)"
+        :y="yOf(value)"
+        :height="BASE - yOf(value)"
         rx="2"
       />
       <text v-if="isLabelled(index)" :x="across(index + 1)" :y="BASE + 17" text-anchor="end">
@@ -31,7 +31,7 @@
       </text>
     </g>
 
-    <g v-if="usage.budget > 0" class="budget">
+    <g v-if="budget > 0" class="budget">
       <line x2="100%" :y1="budgetY" :y2="budgetY" />
       <text :y="budgetY - 6">{{ budgetLabel }}</text>
     </g>
@@ -41,7 +41,13 @@
 <script setup lang="ts">
 import type { TokenUsage } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatCompact, formatDay, formatNumber } from '../shared/format'
+import {
+  formatAmount,
+  formatCompact,
+  formatDay,
+  formatNumber,
+  markEstimate,
+} from '../shared/format'
 import { textsOf } from '../shared/texts'
 
 const TOP = 18
@@ -53,36 +59,58 @@ const OFF_SCALE_SHARE = 0.75
 const MIN_BAR_PX = 2
 const DAYS_PER_LABEL = 6
 
-const props = defineProps<{ usage: TokenUsage; isTotal: boolean; modelValue?: number }>()
+const props = defineProps<{
+  usage: TokenUsage
+  currency?: string
+  isTotal: boolean
+  modelValue?: number
+}>()
 const emit = defineEmits<{ 'update:modelValue': [index?: number] }>()
 
 const t = textsOf('ledger')
 
-const peak = computed(() => Math.max(...props.usage.days.map(({ tokens }) => tokens)))
-const isOffScale = computed(
-  () => peak.value > 0 && props.usage.budget > MAX_BUDGET_RATIO * peak.value,
+const days = computed(() =>
+  props.usage.days.map(({ day, tokens, estimated, cost }) => {
+    return { day, estimated, value: props.currency ? (cost?.amounts[props.currency] ?? 0) : tokens }
+  }),
 )
+const budget = computed(() =>
+  props.currency ? (props.usage.moneyBudget?.[props.currency] ?? 0) : props.usage.budget,
+)
+const nothing = computed(() =>
+  props.currency ? t('usage.no-money', { currency: props.currency }) : t('usage.none'),
+)
+
+const peak = computed(() => Math.max(...days.value.map(({ value }) => value)))
+const isOffScale = computed(() => peak.value > 0 && budget.value > MAX_BUDGET_RATIO * peak.value)
 const ceiling = computed(() =>
-  isOffScale.value ? peak.value / OFF_SCALE_SHARE : Math.max(peak.value, props.usage.budget),
+  isOffScale.value ? peak.value / OFF_SCALE_SHARE : Math.max(peak.value, budget.value),
 )
-const budgetY = computed(() => (isOffScale.value ? TOP : yOf(props.usage.budget)))
+const budgetY = computed(() => (isOffScale.value ? TOP : yOf(budget.value)))
 
 const budgetLabel = computed(() => {
-  const count = formatCompact(props.usage.budget)
+  const count = format(budget.value)
   const label = t(props.isTotal ? 'usage.budgets' : 'usage.budget', { count })
   return isOffScale.value ? t('usage.off-scale', { label }) : label
 })
 
 const description = computed(() => {
-  const days = props.usage.days.filter(({ tokens }) => tokens > 0)
-  const figures = days.map(({ day, tokens }) => `${formatDay(day)}: ${formatNumber(tokens)}`)
-  const budget = props.usage.budget > 0 ? [budgetLabel.value] : []
-  return [...budget, ...(days.length > 0 ? figures : [t('usage.none')])].join('; ')
+  const figures = days.value
+    .filter(({ value }) => value > 0)
+    .map(({ day, value, estimated }) => {
+      return `${formatDay(day)}: ${markEstimate(format(value, formatNumber), estimated)}`
+    })
+  const label = budget.value > 0 ? [budgetLabel.value] : []
+  return [...label, ...(figures.length > 0 ? figures : [nothing.value])].join('; ')
 })
 
-function yOf(tokens: number): number {
-  if (tokens === 0) return BASE
-  return BASE - Math.max(MIN_BAR_PX, ((BASE - TOP) * tokens) / ceiling.value)
+function format(value: number, formatTokens = formatCompact): string {
+  return props.currency ? formatAmount(value, props.currency) : formatTokens(value)
+}
+
+function yOf(value: number): number {
+  if (value === 0) return BASE
+  return BASE - Math.max(MIN_BAR_PX, ((BASE - TOP) * value) / ceiling.value)
 }
 
 function across(days: number): string {

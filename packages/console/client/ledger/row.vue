@@ -9,7 +9,7 @@
       </span>
       <span class="result" :class="row.outcome">{{ result }}</span>
       <span class="where ad-muted">{{ row.agent }} · {{ formatChannel(row.channel) }}</span>
-      <span class="cost ad-muted">{{ cost }}</span>
+      <span class="cost ad-muted">{{ effort }}</span>
     </router-link>
   </li>
 </template>
@@ -17,7 +17,14 @@
 <script setup lang="ts">
 import type { LedgerRow } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatChannel, formatCompact, formatDuration, formatTime } from '../shared/format'
+import {
+  formatChannel,
+  formatCompact,
+  formatCost,
+  formatDuration,
+  formatTime,
+  markEstimate,
+} from '../shared/format'
 import { linkTo, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import Outcome from './outcome.vue'
@@ -35,11 +42,14 @@ const result = computed(() => {
   return outcome === 'failed' ? (error ?? explanation) : explanation
 })
 
-const cost = computed(() => {
-  const { ms, tokens } = props.row
+const effort = computed(() => {
+  const { ms, tokens, estimated, cost } = props.row
   if (ms === undefined) return ''
-  const spent = tokens ? ` · ${t('list.tokens', { count: formatCompact(tokens) })}` : ''
-  return formatDuration(ms) + spent
+  const spent = [
+    ...(tokens ? [t('list.tokens', { count: formatCompact(tokens) })] : []),
+    ...(cost ? [formatCost(cost)] : []),
+  ]
+  return [formatDuration(ms), ...spent.map((it) => markEstimate(it, estimated))].join(' · ')
 })
 </script>
 
@@ -52,7 +62,7 @@ a {
   display: grid;
   grid-template:
     'outcome said where'
-    'time result cost' / 108px minmax(0, 1fr) minmax(0, 260px);
+    'time result cost' / 108px minmax(0, 1fr) minmax(0, 320px);
   align-items: baseline;
   gap: 3px 12px;
   padding: 9px 10px;

@@ -42,7 +42,7 @@
 <script setup lang="ts">
 import type { TurnRecord } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatDuration, formatNumber } from '../shared/format'
+import { formatCost, formatDuration, formatNumber, markEstimate } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import Bubble from './bubble.vue'
 import CallTree from './call-tree.vue'
@@ -58,10 +58,11 @@ const pictures = computed((): Picture[] =>
 
 const facts = computed(() => {
   const { delivery, ms, tokens } = props.turn
-  const count = (value: number): string => (tokens.estimated ? '≈ ' : '') + formatNumber(value)
+  const count = (value: number): string => markEstimate(formatNumber(value), tokens.estimated)
   return {
     delivery: t(`delivery.${delivery}`),
     duration: formatDuration(ms),
+    ...(tokens.cost && { cost: markEstimate(formatCost(tokens.cost), tokens.estimated) }),
     charged: count(tokens.charged),
     input: count(tokens.input),
     cached: count(tokens.cached),

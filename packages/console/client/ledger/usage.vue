@@ -4,11 +4,28 @@
       <span class="ad-muted">{{
         picked === undefined ? t('usage.today') : formatDay(day.day)
       }}</span>
-      <strong>{{ formatNumber(day.tokens) }}</strong>
+      <strong>{{ figures }}</strong>
+      <el-radio-group
+        v-if="currencies.length > 0"
+        v-model="unit"
+        size="small"
+        :aria-label="t('usage.unit')"
+      >
+        <el-radio-button v-for="it in [TOKENS, ...currencies]" :key="it" :value="it">
+          {{ it === TOKENS ? t('usage.tokens') : it }}
+        </el-radio-button>
+      </el-radio-group>
     </template>
     <div class="frame">
-      <Chart v-if="usage" v-model="picked" :usage="usage" :is-total="!agent" />
+      <Chart
+        v-if="usage"
+        v-model="picked"
+        :usage="usage"
+        :currency="currencies.find((it) => it === unit)"
+        :is-total="!agent"
+      />
     </div>
+    <p v-if="notes" class="ad-muted notes">{{ notes }}</p>
   </Panel>
 </template>
 
@@ -16,7 +33,7 @@
 import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref } from 'vue'
 import { call } from '../shared/call'
-import { formatDay, formatNumber } from '../shared/format'
+import { formatCost, formatDay, formatNumber, markEstimate } from '../shared/format'
 import { onChange, useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { textsOf } from '../shared/texts'
@@ -24,6 +41,7 @@ import Chart from './chart.vue'
 
 /** The sums take the database some work, and a day's bar hardly moves with one turn. */
 const REFRESH_MS = 5000
+const TOKENS = 'tokens'
 
 const props = defineProps<{ agent?: string }>()
 
@@ -31,6 +49,31 @@ const t = textsOf('ledger')
 const { data: usage, error, refresh } = useLive(['agents'], () => call('tokenUsage', props.agent))
 const picked = ref<number>()
 const day = computed(() => usage.value?.days.at(picked.value ?? -1))
+const unit = ref(TOKENS)
+
+const currencies = computed(() => {
+  const { days = [], moneyBudget } = usage.value ?? {}
+  const amounts = [moneyBudget, ...days.map(({ cost }) => cost?.amounts)]
+  return [...new Set(amounts.flatMap((it) => Object.keys(it ?? {})))].sort()
+})
+
+const figures = computed(() => {
+  const { tokens = 0, estimated, cost } = day.value ?? {}
+  const spent = [
+    t('list.tokens', { count: formatNumber(tokens) }),
+    ...(cost ? [formatCost(cost)] : []),
+  ]
+  return spent.map((it) => markEstimate(it, estimated)).join(' · ')
+})
+
+/** For all days at once, so that the list below stays put while the pointer moves. */
+const notes = computed(() => {
+  const days = usage.value?.days ?? []
+  return [
+    ...(days.some(({ estimated }) => estimated) ? [t('usage.estimated')] : []),
+    ...(days.some(({ cost }) => cost?.partial) ? [t('usage.partial')] : []),
+  ].join(' ')
+})
 
 const { isPending, start } = useTimeoutFn(refresh, REFRESH_MS, { immediate: false })
 onChange(['ledger'], () => {
@@ -42,5 +85,9 @@ onChange(['ledger'], () => {
 /* Fixed, so that the list below stays put while the chart loads. */
 .frame {
   height: 140px;
+}
+
+.notes {
+  margin: 0;
 }
 </style>

@@ -1,4 +1,4 @@
-import type { Channel } from 'koishi-plugin-agentdir'
+import type { Channel, Cost } from 'koishi-plugin-agentdir'
 import { currentLocale } from './texts'
 
 export function formatNumber(value: number): string {
@@ -8,6 +8,25 @@ export function formatNumber(value: number): string {
 /** Such as "1.2M" or "120万". */
 export function formatCompact(value: number): string {
   return value.toLocaleString(currentLocale(), { notation: 'compact', maximumFractionDigits: 1 })
+}
+
+/** Small amounts keep three digits, since one call often costs less than a cent. */
+export function formatAmount(amount: number, currency: string): string {
+  const digits =
+    amount < 1
+      ? { maximumSignificantDigits: 3 }
+      : { minimumFractionDigits: 2, maximumFractionDigits: 2 }
+  return `${amount.toLocaleString(currentLocale(), digits)} ${currency}`
+}
+
+/** Such as "0.12 CNY + 0.003 USD". A last "+ ?" stands for calls that had no price. */
+export function formatCost({ amounts, partial }: Cost): string {
+  const terms = Object.entries(amounts).map(([currency, amount]) => formatAmount(amount, currency))
+  return [...terms, ...(partial ? ['?'] : [])].join(' + ')
+}
+
+export function markEstimate(figure: string, isEstimate: boolean | undefined): string {
+  return isEstimate ? `≈ ${figure}` : figure
 }
 
 export function formatDuration(ms: number): string {

@@ -2,6 +2,7 @@
   <Panel :title="t('cost.title')" :hint="t('cost.hint')">
     <template #actions>
       <strong>{{ t('cost.total', { tokens: formatNumber(tokens.total) }) }}</strong>
+      <strong v-if="cost">{{ t('cost.uncached', { cost: formatCost(cost) }) }}</strong>
     </template>
     <div class="shares">
       <template v-for="[name, count] in shares" :key="name">
@@ -14,13 +15,13 @@
 </template>
 
 <script setup lang="ts">
-import type { PromptTokens } from 'koishi-plugin-agentdir'
+import type { Cost, PromptTokens } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { formatNumber } from '../shared/format'
+import { formatCost, formatNumber } from '../shared/format'
 import Panel from '../shared/panel.vue'
 import { textsOf } from '../shared/texts'
 
-const props = defineProps<{ tokens: PromptTokens }>()
+const props = defineProps<{ tokens: PromptTokens; cost?: Cost }>()
 
 const t = textsOf('summary')
 const shares = computed(() =>

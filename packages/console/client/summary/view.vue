@@ -32,7 +32,7 @@
         <Served :agent="agent" :is-bound="summary.isBound" />
         <Schedules :agent="agent" :schedules="summary.schedules" />
         <Servers :servers="summary.servers" />
-        <Cost :tokens="summary.promptTokens" />
+        <Cost :tokens="summary.promptTokens" :cost="summary.promptCost" />
       </div>
     </div>
     <Served v-else :agent="agent" :is-bound="summary.isBound" />

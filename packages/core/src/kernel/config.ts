@@ -1,4 +1,4 @@
-import { parseWho } from '@agentdir/directory'
+import { type Budget, parseWho } from '@agentdir/directory'
 import { type Context, Schema } from 'koishi'
 import type { Registry } from './agents/registry'
 import type { BindingRule } from './bindings/rules'
@@ -15,8 +15,8 @@ export interface Config {
   /** Agents whose every request is approved. */
   trusted: string[]
   permissions: PermissionConfig[]
-  /** Tokens a day. A folder can lower these caps, but not raise them. */
-  budget: { agent: number; channel: number; member: number }
+  /** Tokens a day, and money a day by currency. A folder can lower these caps, but not raise them. */
+  budget: { agent: number; channel: number; member: number; money?: Budget['money'] }
   /** For each member in a channel, a minute. */
   rateLimit: { messages: number; commands: number }
   /** In seconds. */
@@ -76,6 +76,12 @@ const permission = Schema.object({
   confirm: Schema.union([false, true, 'caller']).default(false),
 })
 
+const moneyCaps = Schema.object({
+  agent: Schema.number().min(0),
+  channel: Schema.number().min(0),
+  member: Schema.number().min(0),
+})
+
 export const Config: Schema<Config> = Schema.object({
   root: Schema.path({ filters: ['directory'], allowCreate: true }).default('agents'),
   bindings: Schema.array(binding),
@@ -86,6 +92,7 @@ export const Config: Schema<Config> = Schema.object({
     agent: Schema.natural().default(10_000_000),
     channel: Schema.natural().default(3_000_000),
     member: Schema.natural().default(1_000_000),
+    money: Schema.dict(moneyCaps, Schema.string().pattern(/^[A-Z]{3}$/)),
   }),
   rateLimit: Schema.object({
     messages: Schema.natural().min(1).default(15),

@@ -31,9 +31,10 @@ export function createAgentPlugin(
   const disposers: (() => void)[] = []
 
   function follow({ type, turnId, usage, flagged }: RuntimeEvent): void {
-    // Our host's model calls that are no step: summaries, and descriptions of images.
+    // Our host's model calls that are no step: summaries, descriptions of images, failed calls.
     const turn = type === 'turn.spend' && hosted.current()
     if (turn && hosted.kernel) chargeFor(hosted.kernel, turn, [], { usage })
+    if (turn && hosted.running) hosted.running.reportsSpend = true
     if (type === 'turn.moderated' && flagged) hosted.current()?.moderated.add(flagged)
     if (type === 'turn.queued' && turnId) hosted.queue(turnId)
     if (type === 'turn.awaited') hosted.listener?.release()

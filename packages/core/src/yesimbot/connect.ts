@@ -6,6 +6,7 @@ import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
 import { perform, say } from './messenger'
+import { pricesFor } from './model'
 import { stateOf } from './state'
 import { createWillPlugin } from './will'
 
@@ -21,7 +22,8 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     say: (speech) => say(ctx, needs, speech),
     perform: (channel, task) => perform(ctx, needs, channel, task),
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
-    limitsFor: (agent) => findAgentLimits(serviceOf(ctx), agent),
+    limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),
+    priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],
     state: () => stateOf(ctx),
     privateHosts: () => serviceOf(ctx)?.features?.privateHosts,
     answersWithoutCore() {

@@ -166,10 +166,10 @@ export class HostChannel {
     this.running = undefined
     this.previous = running.afterEnd()
     const ending = { outcome: status, error: error?.message, delivery: running.delivery }
-    const { turn, unanswered, kernel } = running
+    const { turn, unanswered, reportsSpend, kernel } = running
     if (turn && kernel) {
       // A provider charges for a request that was cut off, and stopping must not make talk free.
-      if (unanswered && status === 'aborted') chargeFor(kernel, turn, unanswered)
+      if (unanswered && !reportsSpend && status === 'aborted') chargeFor(kernel, turn, unanswered)
       kernel.turns.finish(turn, ending)
     }
     running.end({ ...ending, outcome: turn?.stopReason ?? status })

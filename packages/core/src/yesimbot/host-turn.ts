@@ -34,6 +34,8 @@ export class HostTurn {
   readonly toolBudget: ToolBudget
   /** What the model was last sent, until it answers: to estimate a cost that is not reported. */
   unanswered?: ModelMessage[]
+  /** Whether the host has reported a call that was no step, as it then does one that is cut off. */
+  reportsSpend = false
   delivery: TurnRecord['delivery'] = 'silent'
   /** The messages that are waiting for an answer, the latest last. */
   asked: (Session | undefined)[] = []

@@ -4,7 +4,7 @@ import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
 import type { HostLimit } from '../kernel/turn/host'
 import type { HostLink } from './host-link'
-import { findModel, takesTools } from './model'
+import { findModel, pricesFor, takesTools } from './model'
 
 /** Some limits show only once the host has set the channel up. */
 export function findLimits(
@@ -25,7 +25,7 @@ export function findLimits(
     'not-joined': link.missed.has(key),
     'maybe-not-joined': link.cameLate && !hosted && !link.missed.has(key) && !service.agent.refresh,
     'former-persona': holdsOther,
-    ...generalFindings(service, agent),
+    ...generalFindings(service, link, agent),
     'frozen-prompt': hosted?.frozen,
     'fixed-model': agent.model && hosted?.runtime && !hosted.runtime.setModel,
     'no-images': hosted && !hosted.hasImageInput,
@@ -35,18 +35,26 @@ export function findLimits(
 }
 
 /** The limits that need no channel to show. */
-export function findAgentLimits(service: YesImBot | undefined, agent: Snapshot): HostLimit[] {
-  return service ? limitsAmong(generalFindings(service, agent)) : ['no-host']
+export function findAgentLimits(
+  service: YesImBot | undefined,
+  link: HostLink,
+  agent: Snapshot,
+): HostLimit[] {
+  return service ? limitsAmong(generalFindings(service, link, agent)) : ['no-host']
 }
 
 type Findings = Partial<Record<HostLimit, unknown>>
 
-function generalFindings(service: YesImBot, agent: Snapshot): Findings {
+function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Findings {
+  const prices = pricesFor(service, agent)
+  const escapesCaps = link.kernel?.spend.escapesCaps(agent, prices ?? [undefined])
   return {
     'host-persona': !service.features?.noPersona,
     'shared-history': !service.features?.sessionKeys,
     'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-tools': !takesTools(service.model, agent.model),
+    'no-prices': escapesCaps && !prices,
+    'uncapped-model': escapesCaps && prices,
   }
 }
 

@@ -2,6 +2,7 @@ import type {
   AgentRuntime,
   ChannelScope,
   LanguageModel,
+  Price,
   ResolvedChatModel,
   YesImBot,
 } from '@agentdir/host-api'
@@ -25,6 +26,14 @@ export class ModelSwitch {
     if (model && (found || this.applied)) runtime.setModel(model)
     this.applied = found && reference
   }
+}
+
+/** Of the models that may work for an agent, its own first. Nothing if the host has no prices. */
+export function pricesFor(
+  service: YesImBot | undefined,
+  { model }: { model?: string },
+): (Price | undefined)[] | undefined {
+  return service?.model.getPrices?.(model ? findModel(service.model, model) : undefined)
 }
 
 /** Hosts know `provider:model` and aliases; A3S folders write `provider/model`. */

@@ -41,7 +41,7 @@ export function takeStoredAnswer(
 }
 
 export function chargeFor(
-  { steps, budget }: Kernel,
+  { steps, budget, host }: Kernel,
   turn: Turn,
   messages: ModelMessage[],
   answer?: Partial<StoredModelMessage>,
@@ -50,7 +50,10 @@ export function chargeFor(
   const reported = {
     input: usage?.inputTokens,
     cached: usage?.inputTokenDetails?.cacheReadTokens,
+    cacheWrite: usage?.inputTokenDetails?.cacheWriteTokens,
     output: usage?.outputTokens,
+    // A call that was never answered is taken to have gone to the agent's own model.
+    price: answer ? usage?.price : host.priceFor(turn.agent),
   }
   const estimate = (): { input: number; output: number } => {
     const { instructions, situation, tools } = steps.briefingOf(turn)

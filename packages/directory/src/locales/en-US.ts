@@ -151,6 +151,9 @@ export const enUS = {
   'who.unknown':
     '"{value}" is not a value for "who". Write everyone, admin, nobody, schedule, authority:3 or one user id; an id that looks like these needs user: before it.',
 
+  'setting.not-amount': '"{key}" must be a number of 0 or more, such as 5 or 0.25.',
+  'setting.not-currency':
+    '"{key}" is not a currency. Write three capital letters, as in: money { CNY { agent = 5 } }',
   'setting.not-duration': '"{key}" must be a length of time, such as "30s", "5m" or "1h30m".',
 
   'path.missing':

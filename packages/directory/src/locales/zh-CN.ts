@@ -127,6 +127,9 @@ export const zhCN: typeof enUS = {
   'who.unknown':
     '“{value}”不是“who”可用的值。请写 everyone、admin、nobody、schedule、authority:3 或一个用户 ID；与这些词相近的 ID 要在前面加 user:。',
 
+  'setting.not-amount': '“{key}”必须是不小于 0 的数，例如 5 或 0.25。',
+  'setting.not-currency':
+    '“{key}”不是货币代码。请写三个大写字母，例如：money { CNY { agent = 5 } }',
   'setting.not-duration': '“{key}”必须是时长，例如 "30秒"、"5分钟" 或 "1h30m"。',
 
   'path.missing': '文件“{path}”不存在。请创建它，或改正路径（从智能体文件夹算起）。',

@@ -83,6 +83,15 @@ export class Section {
     return this.refuse(key, { code: 'setting.not-integer', params: { key, min, max } })
   }
 
+  /** A number of 0 or more, which may have a fraction. */
+  amount(key: string): number | undefined {
+    const value = this.value(key)
+    if (value === undefined) return undefined
+    const number = typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value
+    if (typeof number === 'number' && Number.isFinite(number) && number >= 0) return number
+    return this.refuse(key, { code: 'setting.not-amount', params: { key } })
+  }
+
   boolean(key: string): boolean | undefined {
     const value = this.value(key)
     if (value === undefined || typeof value === 'boolean') return value

@@ -28,6 +28,13 @@ _config:
     outputLimitField: What an `openai-compatible` service calls that limit. If not set, it is found out.
     headers: Extra HTTP headers, over those of its provider.
     body: Extra JSON fields, over those of its provider.
+    price:
+      $description: Its price for a million tokens, from the provider's price list.
+      currency: Three capital letters, such as `CNY` or `USD`.
+      input: For input.
+      cached: For input that is read from the cache. If not set, the price of input.
+      cacheWrite: For input that is written to the cache. If not set, the price of input.
+      output: For output, reasoning included.
   temperature: How much answers vary. If not set, the provider decides.
   maxOutputTokens: The most tokens in one answer, reasoning included. If not set, the provider decides.
   imageInput: Whether models can see images, unless their own or their provider's settings say.

@@ -28,6 +28,13 @@ _config:
     outputLimitField: 该上限在 `openai-compatible` 服务中的字段名。不设置时自动判断。
     headers: 附加的 HTTP 请求头，优先于服务的设置。
     body: 附加的 JSON 字段，优先于服务的设置。
+    price:
+      $description: 该模型每百万 token 的价格，见服务商的价格表。
+      currency: 货币代码，三个大写字母，如 `CNY`、`USD`。
+      input: 输入价格。
+      cached: 命中缓存的输入价格。不设置时按输入价格计算。
+      cacheWrite: 写入缓存的输入价格。不设置时按输入价格计算。
+      output: 输出价格，包含思考过程。
   temperature: 回答的随机程度。不设置时由服务决定。
   maxOutputTokens: 单次回答的 token 数上限，包含思考过程。不设置时由服务决定。
   imageInput: 模型能否识图。模型或服务另有设置时以其为准。

@@ -84,7 +84,10 @@ function usageOf(reported?: LanguageModelV3Usage): Usage {
     inputTokens,
     outputTokens,
     totalTokens: inputTokens === undefined ? outputTokens : inputTokens + (outputTokens ?? 0),
-    inputTokenDetails: { cacheReadTokens: cachedIn(reported) },
+    inputTokenDetails: {
+      cacheReadTokens: cachedIn(reported),
+      cacheWriteTokens: reported?.inputTokens.cacheWrite,
+    },
   }
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Usage } from '@agentdir/host-api'
 import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { SharedV3Warning } from '@ai-sdk/provider'
 import type { ModelAnswer } from './answer'
@@ -8,6 +9,7 @@ import { learnOutputLimitField } from './extras'
 import { diagnose, ModelError } from './failure'
 import { type Health, isRefusal } from './health'
 import type { Key, Keys } from './keys'
+import { withPrice } from './prices'
 import { withFittingThoughts } from './signatures'
 import { type ModelRequest, stream } from './stream'
 
@@ -69,19 +71,20 @@ export async function callModel(
   checkAwake(health)
   checkFit(request, profile)
 
+  const onWaste = (usage: Usage): void => request.onWaste?.(withPrice(usage, profile.price))
   const rested = new Set<Key>()
   for (let retries = 0; ;) {
     const key = health.keys.for(request.conversation)
     const model = connection?.withKey(key.value) ?? request.model
     try {
       const call = (): Promise<ModelAnswer> =>
-        attempt(models, { ...request, model }, profile, signal)
+        attempt(models, { ...request, model, onWaste }, profile, signal)
       const answer = await untilAborted(signal, profile.queue(call))
       health.keys.accepted(key)
       health.succeeded()
       const cut = connection?.mayCutSilently && findSilentCut(request, answer.usage)
       if (cut) models.warn(profile, cut)
-      return answer
+      return { ...answer, usage: withPrice(answer.usage, profile.price) }
     } catch (cause) {
       signal.throwIfAborted()
       const error = diagnose(cause, model.modelId, connection?.secrets)

@@ -1,4 +1,4 @@
-import type { ModelHealth, ResolvedChatModel } from '@agentdir/host-api'
+import type { ModelHealth, Price, ResolvedChatModel } from '@agentdir/host-api'
 import type { Context, Logger } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import pLimit, { type Limit } from 'p-limit'
@@ -7,6 +7,7 @@ import { connect, type Connection } from './connection'
 import { NoModelError } from './failure'
 import { Health } from './health'
 import { ImageRecord } from './image-plan'
+import { priceIn } from './prices'
 import { localize, type Problem, retirementOf, SettingError } from './problems'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
 import { exactName, type ModelName, typedName } from './settings'
@@ -42,6 +43,7 @@ export interface Profile {
   vision: boolean
   /** False if the model takes no tools. */
   tools: boolean
+  price?: Price
   temperature?: number
   maxOutputTokens?: number
   /** Lowered when the model turns out to hold less. */
@@ -126,7 +128,13 @@ export class Models {
       : exactName(config.providers, written, 'model')
     const { fullId, provider, modelId } = name
     const model = this.modelNamed(name)
-    return { fullId, providerId: provider.id, modelId, model, takesTools: this.profileOf(model).tools }
+    return {
+      fullId,
+      providerId: provider.id,
+      modelId,
+      model,
+      takesTools: this.profileOf(model).tools,
+    }
   }
 
   /** The same for a name as an operator types it into the setting `field`. */
@@ -140,6 +148,12 @@ export class Models {
     const profile = this.profiles.get(model) ?? this.createProfile()
     this.profiles.set(model, profile)
     return profile
+  }
+
+  /** Of `model`, and then of each other one that a turn on it may call. */
+  pricesFor(model = this.default): (Price | undefined)[] {
+    const others = [...this.fallbacks, this.vision].filter(isUsable)
+    return [model, ...others].map((it) => this.profileOf(it).price)
   }
 
   health(locale?: string): ModelHealth[] {
@@ -199,6 +213,7 @@ export class Models {
       health: new Health({ fullId: 'of a plugin' }),
       vision: own?.vision ?? provider?.vision ?? usual ?? config.imageInput,
       tools: own?.tools ?? true,
+      price: priceIn(own, this.logger),
       temperature: own?.temperature ?? config.temperature,
       ...limitsOf(config, own),
       images: new ImageRecord(),

@@ -52,6 +52,7 @@ delivery:
 fact:
   delivery: Reply
   duration: Took
+  cost: Cost
   charged: Tokens charged
   input: Input tokens
   cached: Of those, cached
@@ -65,8 +66,13 @@ test:
   inexact: The results differ from run to run, so the test checks only which calls are made and whether they succeed.
   review: Members' ids and names are replaced, but their words are not. Read it before you share the agent.
 usage:
-  of-bot: Tokens a day
-  of-agent: 'Tokens a day: {agent}'
+  of-bot: Spent each day
+  of-agent: 'Spent each day: {agent}'
+  unit: Unit of the chart
+  tokens: Tokens
+  no-money: Nothing counted in {currency} in the last 30 days
+  estimated: ≈ marks an estimate, where a provider did not report a call's tokens.
+  partial: + ? marks calls that had no price, so the true cost is higher.
   today: Today
   none: No tokens spent in the last 30 days
   budget: Budget {count}

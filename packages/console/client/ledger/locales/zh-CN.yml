@@ -52,6 +52,7 @@ delivery:
 fact:
   delivery: 回复
   duration: 耗时
+  cost: 费用
   charged: 计入预算的 token
   input: 输入 token
   cached: 其中命中缓存
@@ -65,8 +66,13 @@ test:
   inexact: 每次运行的结果不同，因此测试只检查进行了哪些调用、是否成功。
   review: 成员的 ID 和名字已替换，但发言内容仍保留。分享智能体前请先过目。
 usage:
-  of-bot: 每日 token 用量
-  of-agent: 每日 token 用量：{agent}
+  of-bot: 每日用量
+  of-agent: 每日用量：{agent}
+  unit: 图表单位
+  tokens: token
+  no-money: 最近 30 天没有以 {currency} 计的费用
+  estimated: ≈ 表示估算值：模型服务没有报告某些请求的 token 数。
+  partial: + ? 表示有些请求没有价格，实际费用更高。
   today: 今天
   none: 最近 30 天没有消耗 token
   budget: 预算 {count}

@@ -56,5 +56,6 @@ servers:
 cost:
   title: Prompt cost
   total: ≈ {tokens} tokens
+  uncached: ≈ {cost} uncached
   hint: What it adds to every request, apart from history, MCP tools and bridges.
   instructions: Instructions

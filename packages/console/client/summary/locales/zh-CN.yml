@@ -56,5 +56,6 @@ servers:
 cost:
   title: 提示词开销
   total: ≈ {tokens} token
+  uncached: 未命中缓存时 ≈ {cost}
   hint: 每次请求都会带上的部分，不含聊天历史、MCP 工具和桥接。
   instructions: 人设与规则

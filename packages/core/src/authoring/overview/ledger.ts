@@ -1,7 +1,8 @@
 import { imageTypeOf } from '@agentdir/kit'
 import type { Context } from 'koishi'
+import { sumCosts } from '../../kernel/budget/money'
 import type { Kernel } from '../../kernel/kernel'
-import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import type { Cost, DecisionRecord, Money, TurnRecord } from '../../kernel/ledger/records'
 import { type LedgerRow, toRow } from '../../kernel/ledger/rows'
 import { badValue, findRecord, type LedgerQuery, listRecords } from '../../kernel/ledger/search'
 import type { FilesApi } from '../editing/api'
@@ -9,7 +10,13 @@ import { type RecordedTest, recordTest } from '../testing/record-test'
 import type { Assemble } from '../testing/stage'
 
 export type { LedgerOutcome } from '../../kernel/ledger/search'
-export type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+export type {
+  CallRecord,
+  Cost,
+  DecisionRecord,
+  Money,
+  TurnRecord,
+} from '../../kernel/ledger/records'
 export type { LedgerQuery, LedgerRow, RecordedTest }
 
 const USAGE_DAYS = 30
@@ -31,11 +38,13 @@ export interface LedgerEntry {
   images: (string | null)[]
 }
 
-/** Tokens charged on each of the last 30 days, oldest first. Each agent's days are its own zone's. */
+/** What was spent on each of the last 30 days, oldest first. Each agent's days are its own zone's. */
 export interface TokenUsage {
-  days: { day: string; tokens: number }[]
+  days: { day: string; tokens: number; estimated?: boolean; cost?: Cost }[]
   /** The daily cap. For the whole bot, the sum of its agents' caps. */
   budget: number
+  /** The same in money, for the currencies in which each of the agents has a cap. */
+  moneyBudget?: Money
 }
 
 /** `ctx.agentdir.ledger`: what was decided, done and spent. */
@@ -72,9 +81,18 @@ export class LedgerApi {
     const { agents, spend } = this.kernel
     const snapshots = agents.snapshots().filter(({ name }) => !agent || name === agent)
     const timezones = snapshots.map(({ timezone }) => timezone)
+    const caps = snapshots
+      .flatMap((it) => spend.capsOf(it))
+      .filter(({ scope }) => scope === 'agent')
+    const inMoney = caps.flatMap(({ currency, cap }) => {
+      const isOfAll = caps.filter((it) => it.currency === currency).length === snapshots.length
+      return currency && isOfAll ? { amounts: { [currency]: cap }, partial: false } : []
+    })
+    const moneyBudget = sumCosts(inMoney)?.amounts
     return {
       days: await spend.history({ agent, timezones, days: USAGE_DAYS }),
-      budget: snapshots.reduce((sum, it) => sum + spend.capOf(it, 'agent'), 0),
+      budget: caps.reduce((sum, { currency, cap }) => (currency ? sum : sum + cap), 0),
+      ...(moneyBudget && { moneyBudget }),
     }
   }
 

@@ -12,8 +12,10 @@ import {
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type AgentLimit, type DescribedLimit, limitsOf } from '../../kernel/api/limits'
 import type { KnownChannel } from '../../kernel/bindings/known'
+import { costAt } from '../../kernel/budget/money'
 import { summaryOf } from '../../kernel/grants/requests'
 import type { Kernel } from '../../kernel/kernel'
+import type { Cost } from '../../kernel/ledger/records'
 import type { HostLimit, HostState } from '../../kernel/turn/host'
 import { type PromptTokens, promptTokensOf } from '../inspect'
 import { followSetup, type Setup, type SetupParts, type SetupStep } from './setup'
@@ -37,6 +39,8 @@ export interface AgentOverview {
   /** The soonest of the schedules that have a channel to run in. */
   nextRun?: ScheduleOutlook
   promptTokens?: PromptTokens
+  /** An estimate of what those cost in one request, uncached, if its model has a price. */
+  promptCost?: Cost
 }
 
 /** A skill, script or module. */
@@ -130,6 +134,8 @@ export class StatusApi {
     const { grants } = this.kernel
     const { name, snapshot: agent, diagnostics } = entry
     const servers = agent ? this.features.mcp.statusOf(agent) : []
+    const promptTokens = agent && this.tokensOf(agent)
+    const price = agent && this.kernel.host.priceFor(agent)
     return {
       name,
       description: agent?.description,
@@ -146,11 +152,12 @@ export class StatusApi {
       },
       failingServers: servers.filter(({ state }) => state === 'unavailable').length,
       nextRun: schedules.find(({ next, channels }) => next !== undefined && channels > 0),
-      promptTokens: agent && this.costOf(agent),
+      promptTokens,
+      ...(promptTokens && price && { promptCost: costAt(price, { input: promptTokens.total }) }),
     }
   }
 
-  private costOf(agent: Snapshot): PromptTokens {
+  private tokensOf(agent: Snapshot): PromptTokens {
     const cost = this.costs.get(agent) ?? promptTokensOf(agent)
     this.costs.set(agent, cost)
     return cost

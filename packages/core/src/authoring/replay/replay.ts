@@ -1,7 +1,8 @@
 import type { Snapshot } from '../../kernel/agents/snapshot'
+import { sumCosts } from '../../kernel/budget/money'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
 import { Ledger } from '../../kernel/ledger/ledger'
-import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import type { Cost, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { kernelText } from '../../kernel/locales'
 import { promptTokensOf } from '../inspect'
 import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
@@ -29,6 +30,8 @@ export interface Tally {
   /** Those messages, counted by reason. */
   reasons: Partial<Record<Verdict['reason'], number>>
   tokens: number
+  /** At the prices that were recorded. Absent if no turn had one. */
+  cost?: Cost
 }
 
 /** A message that either side answers. */
@@ -89,8 +92,8 @@ function compare(channel: string, written: Recorded[], agent: Snapshot): Channel
   return {
     channel,
     heard: results.length,
-    before: { ...tally(messages.map(({ before }) => before)), tokens: sumOf(efforts, 'tokens') },
-    after: { ...tally(messages.map(({ after }) => after)), tokens: sumOf(results, 'tokens') },
+    before: { ...tally(messages.map(({ before }) => before)), ...spentBy(efforts) },
+    after: { ...tally(messages.map(({ after }) => after)), ...spentBy(results) },
     messages,
   }
 }
@@ -101,7 +104,14 @@ function usualEffort(efforts: Effort[], agent: Snapshot): Effort {
   }
   const mean = (field: 'ms' | 'tokens'): number =>
     Math.round(sumOf(efforts, field) / efforts.length)
-  return { ms: mean('ms'), tokens: mean('tokens'), replies: true }
+  const costs = efforts.flatMap(({ cost }) => cost ?? [])
+  const cost = sumCosts(costs, costs.length)
+  return { ms: mean('ms'), tokens: mean('tokens'), cost, replies: true }
+}
+
+function spentBy(turns: Pick<Effort, 'tokens' | 'cost'>[]): Pick<Tally, 'tokens' | 'cost'> {
+  const cost = sumCosts(turns.filter(({ tokens }) => tokens > 0).map((turn) => turn.cost))
+  return { tokens: sumOf(turns, 'tokens'), ...(cost && { cost }) }
 }
 
 function sideBySide({ record, verdict }: Redecided): ReplayedMessage {

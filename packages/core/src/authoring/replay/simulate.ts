@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Agent } from '@agentdir/directory'
-import type { DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import type { Cost, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { type Conditions, decide, INITIAL_STATE, noteReply } from '../../kernel/will/policy'
 
 /** What was, or would be, decided about a message. */
@@ -12,6 +12,7 @@ const OVER_BUDGET: Verdict = { speak: false, reason: 'budget' }
 export interface Effort {
   ms: number
   tokens: number
+  cost?: Cost
   replies: boolean
 }
 
@@ -21,11 +22,12 @@ export interface Redecided {
   verdict: Verdict
   /** Of the turn that the message would start; 0 if it starts none. */
   tokens: number
+  cost?: Cost
 }
 
 /** What a recorded turn took. */
 export function effortOf({ ms, tokens, delivery }: TurnRecord): Effort {
-  return { ms, tokens: tokens.charged, replies: delivery !== 'silent' }
+  return { ms, tokens: tokens.charged, cost: tokens.cost, replies: delivery !== 'silent' }
 }
 
 /**
@@ -60,7 +62,7 @@ export function simulate(
     const verdict = decided.speak && record.reason === 'budget' ? OVER_BUDGET : decided
     const started = verdict.speak && !running ? (efforts.get(record.id) ?? usual) : undefined
     if (started) running = { ...started, at: record.at }
-    results.push({ record, verdict, tokens: started?.tokens ?? 0 })
+    results.push({ record, verdict, tokens: started?.tokens ?? 0, cost: started?.cost })
   }
   return results
 }

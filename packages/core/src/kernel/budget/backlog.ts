@@ -3,17 +3,21 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { appendSync, replaceFileSync } from '@agentdir/kit'
 
+export type Scope = 'agent' | 'channel' | 'member'
+
 /** Names one row: a day's total, or the mark that a notice was given. */
 export interface Counter {
   id: string
   /** The `storageKey` of its name. */
   agent: string
-  scope: 'agent' | 'channel' | 'member' | 'notice'
+  /** The long form is that of a row which counts something other than all tokens. */
+  scope: Scope | 'notice' | `v1:${Scope}:${string}`
   day: string
   timezone: string
 }
 
 export interface SpendRow extends Counter {
+  /** A whole number of what its scope counts. */
   tokens: number
 }
 

@@ -91,8 +91,8 @@ export class Counters {
     this.flushSoon()
   }
 
-  add(counters: Counter[], tokens: number): void {
-    this.backlog.add(counters.map((counter) => ({ ...counter, tokens })))
+  add(rows: SpendRow[]): void {
+    this.backlog.add(rows)
     this.flushSoon()
   }
 
@@ -119,14 +119,13 @@ export class Counters {
     })
   }
 
-  /** The totals of one agent or of all, by day, from the day `since` on. */
-  async sums(since: string, agent?: string): Promise<Map<string, number>> {
+  /** The totals of one agent or of all, by day and scope, from the day `since` on. */
+  async sums(since: string, agent?: string): Promise<Pick<SpendRow, 'day' | 'scope' | 'tokens'>[]> {
     await this.flush()
-    const rows = await this.ctx.database
-      .select('agentdir_spend', { scope: 'agent', day: { $gte: since }, ...(agent && { agent }) })
-      .groupBy('day', { tokens: (row) => $.sum(row.tokens) })
+    return this.ctx.database
+      .select('agentdir_spend', { day: { $gte: since }, ...(agent && { agent }) })
+      .groupBy(['day', 'scope'], { tokens: (row) => $.sum(row.tokens) })
       .execute()
-    return new Map(rows.map(({ day, tokens }) => [day, tokens]))
   }
 
   /** What the database no longer takes stays in the backlog's file, for the next start. */

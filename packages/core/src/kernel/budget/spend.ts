@@ -1,11 +1,22 @@
-import type { Agent } from '@agentdir/directory'
+import type { Agent, Budget } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
+import type { Cost, Money } from '../ledger/records'
 import { dayIn, daysBefore } from '../util/time'
-import type { Counter } from './backlog'
+import type { Counter, Scope } from './backlog'
 import { Counters, type CountersOptions } from './counters'
+import { fromBillionths, type Price, toBillionths } from './money'
 
-export type Scope = 'agent' | 'channel' | 'member'
+// A counter's unit is one of these, or a currency, which it counts in billionths. They are short
+// because they are stored as part of a row's scope.
+const TOKENS = ''
+/** Those of the tokens that were estimated. */
+const ESTIMATED = '~'
+/** Those of the tokens that had a price. */
+const PRICED = '$'
+const CURRENCY = /^[A-Z]{3}$/
+
+const SCOPES: Scope[] = ['agent', 'channel', 'member']
 
 /** Who pays for a turn. */
 export interface Account {
@@ -15,19 +26,32 @@ export interface Account {
   memberId?: string
 }
 
-/** Today's tokens against one cap. */
-export interface CapUse {
+/** A daily cap: in money if it has a currency, and otherwise in tokens. */
+export interface Cap {
   scope: Scope
-  used: number
+  currency?: string
   cap: number
+}
+
+export interface CapUse extends Cap {
+  used: number
+}
+
+/** What was spent in a day. */
+export interface Spent {
+  tokens: number
+  /** Set if some of the tokens, and so their cost, are estimates. */
+  estimated?: boolean
+  /** Absent if no call had a price. */
+  cost?: Cost
 }
 
 export interface SpendOptions extends CountersOptions {
   /** The operator's caps, which a folder can only lower. */
-  caps: Record<Scope, number>
+  caps: Budget
 }
 
-/** Tokens spent each day by agents, their channels and their members. */
+/** Tokens and money spent each day by agents, their channels and their members. */
 export class Spend {
   private readonly counters: Counters
 
@@ -39,27 +63,55 @@ export class Spend {
   }
 
   /** Counts at once, and is on disk when this returns. */
-  charge(account: Account, tokens: number): void {
-    if (!Number.isFinite(tokens) || tokens <= 0) return
+  charge(account: Account, charged: number, { estimated, cost }: Omit<Spent, 'tokens'> = {}): void {
+    if (!Number.isFinite(charged) || charged <= 0) return
+    const count = Math.ceil(charged)
+    const counts = new Map([[TOKENS, count]])
+    if (estimated) counts.set(ESTIMATED, count)
+    if (cost) counts.set(PRICED, count)
+    for (const [currency, amount] of Object.entries(cost?.amounts ?? {})) {
+      counts.set(currency, toBillionths(amount))
+    }
     const day = this.today(account)
-    const counters = scopesOf(account).map((scope) => counterOf(account, scope, day))
-    this.counters.add(counters, Math.ceil(tokens))
+    this.counters.add(
+      scopesOf(account).flatMap((scope) =>
+        [...counts].map(([unit, tokens]) => ({ ...counterOf(account, scope, day, unit), tokens })),
+      ),
+    )
+  }
+
+  /** The lower of the operator's and the folder's, in each unit. The widest scope comes first. */
+  capsOf(agent: Account['agent']): Cap[] {
+    const budgets = [this.options.caps, agent.budget]
+    const currencies = new Set(budgets.flatMap(({ money }) => Object.keys(money ?? {})))
+    return SCOPES.flatMap((scope) =>
+      [undefined, ...currencies].flatMap((currency) => {
+        const caps = budgets.flatMap((it) => (currency ? it.money?.[currency] : it)?.[scope] ?? [])
+        if (caps.length === 0) return []
+        return { scope, cap: Math.min(...caps), ...(currency && { currency }) }
+      }),
+    )
+  }
+
+  /** Whether a scope has a cap in money, but none that counts a call at one of these prices. */
+  escapesCaps(agent: Account['agent'], prices: (Price | undefined)[]): boolean {
+    const caps = this.capsOf(agent).filter(({ currency }) => currency)
+    const isCounted = (scope: Scope, price?: Price): boolean =>
+      (price?.input === 0 && price.output === 0) ||
+      caps.some((cap) => cap.scope === scope && cap.currency === price?.currency)
+    return caps.some(({ scope }) => prices.some((price) => !isCounted(scope, price)))
   }
 
   /** The widest scope comes first. */
   async useOfCaps(account: Account): Promise<CapUse[]> {
     const day = this.today(account)
-    const scopes = scopesOf(account)
-    const totals = await this.counters.totals(scopes.map((it) => counterOf(account, it, day).id))
-    return scopes.map((scope, index) => ({
-      scope,
-      used: totals[index] ?? 0,
-      cap: this.capOf(account.agent, scope),
-    }))
-  }
-
-  capOf(agent: Account['agent'], scope: Scope): number {
-    return Math.min(this.options.caps[scope], agent.budget[scope] ?? Infinity)
+    const caps = this.capsOf(account.agent).filter(({ scope }) => scopesOf(account).includes(scope))
+    const ids = caps.map(({ scope, currency }) => counterOf(account, scope, day, currency).id)
+    const totals = await this.counters.totals(ids)
+    return caps.map((cap, index) => {
+      const total = totals[index] ?? 0
+      return { ...cap, used: cap.currency ? fromBillionths(total) : total }
+    })
   }
 
   /** The widest cap that has been reached. */
@@ -68,10 +120,30 @@ export class Spend {
   }
 
   /** True once a day in each channel, and again if a changed cap is reached too. */
-  claimNotice(account: Account, { scope, cap }: CapUse): Promise<boolean> {
-    const counter = counterOf(account, scope, this.today(account))
+  claimNotice(account: Account, { scope, cap, currency }: CapUse): Promise<boolean> {
+    const counter = counterOf(account, scope, this.today(account), currency)
     const id = storageKey(counter.id, channelKey(account.channel), String(cap))
     return this.counters.claim({ ...counter, id, scope: 'notice' })
+  }
+
+  /** In every currency that was spent, whether or not it has a cap. */
+  async spentToday(account: Account): Promise<(Spent & { scope: Scope })[]> {
+    const day = this.today(account)
+    const capped = this.capsOf(account.agent).flatMap(({ currency }) => currency ?? [])
+    // While the database fails, the counters that have a cap are still known.
+    const sums = await this.counters.sums(day, storageKey(account.agent.name)).catch((error) => {
+      this.options.onError(error)
+      return []
+    })
+    const stored = sums.flatMap((sum) => unitOf(sum, 'agent') ?? [])
+    const units = [...new Set([TOKENS, ESTIMATED, PRICED, ...capped, ...stored])]
+    return Promise.all(
+      scopesOf(account).map(async (scope) => {
+        const ids = units.map((unit) => counterOf(account, scope, day, unit).id)
+        const totals = await this.counters.totals(ids)
+        return { scope, ...spentOf(new Map(units.map((unit, at) => [unit, totals[at] ?? 0]))) }
+      }),
+    )
   }
 
   /** Of one agent or of all: an entry for each day, up to the latest today among the time zones. */
@@ -79,15 +151,20 @@ export class Spend {
     agent?: string
     timezones: string[]
     days: number
-  }): Promise<{ day: string; tokens: number }[]> {
+  }): Promise<(Spent & { day: string })[]> {
     const { agent, timezones, days } = of
     const now = this.options.now()
     const todays = [...new Set(timezones)].map((timezone) => dayIn(timezone, now))
     const today = todays.sort().at(-1) ?? dayIn('UTC', now)
-    const totals = await this.counters.sums(daysBefore(today, days - 1), agent && storageKey(agent))
+    const sums = await this.counters.sums(daysBefore(today, days - 1), agent && storageKey(agent))
     return Array.from({ length: days }, (_, index) => {
       const day = daysBefore(today, days - 1 - index)
-      return { day, tokens: totals.get(day) ?? 0 }
+      const totals = new Map<string, number>()
+      for (const sum of sums) {
+        const unit = sum.day === day ? unitOf(sum, 'agent') : undefined
+        if (unit !== undefined) totals.set(unit, sum.tokens)
+      }
+      return { day, ...spentOf(totals) }
     })
   }
 
@@ -102,16 +179,37 @@ export class Spend {
 }
 
 function scopesOf({ memberId }: Account): Scope[] {
-  return memberId === undefined ? ['agent', 'channel'] : ['agent', 'channel', 'member']
+  return memberId === undefined ? ['agent', 'channel'] : SCOPES
 }
 
-function counterOf({ agent, channel, memberId = '' }: Account, scope: Scope, day: string): Counter {
+function counterOf(account: Account, scope: Scope, day: string, unit = TOKENS): Counter {
+  const { agent, channel, memberId = '' } = account
   const owner = { agent: [], channel: [channelKey(channel)], member: [channel.platform, memberId] }
+  const stored = unit === TOKENS ? scope : (`v1:${scope}:${unit}` as const)
   return {
-    id: storageKey(agent.name, day, scope, ...owner[scope]),
+    id: storageKey(agent.name, day, stored, ...owner[scope]),
     agent: storageKey(agent.name),
-    scope,
+    scope: stored,
     day,
     timezone: agent.timezone,
+  }
+}
+
+/** Nothing for a counter of another scope. */
+function unitOf(counter: Pick<Counter, 'scope'>, scope: Scope): string | undefined {
+  return counter.scope === scope ? TOKENS : counter.scope.split(`v1:${scope}:`)[1]
+}
+
+function spentOf(totals: Map<string, number>): Spent {
+  const tokens = totals.get(TOKENS) ?? 0
+  const priced = totals.get(PRICED) ?? 0
+  const amounts: Money = {}
+  for (const [unit, total] of totals) {
+    if (CURRENCY.test(unit)) amounts[unit] = fromBillionths(total)
+  }
+  return {
+    tokens,
+    ...(totals.get(ESTIMATED) ? { estimated: true } : {}),
+    ...(priced > 0 && { cost: { amounts, partial: priced < tokens } }),
   }
 }

@@ -1,13 +1,16 @@
 import type { Tokens } from '../ledger/records'
+import { costAt, type Price, sumCosts } from './money'
 
 /** Providers bill cached input at a tenth to a half of the price. */
 const CACHED_WEIGHT = 0.25
 
-/** What a provider reported for one step. `input` includes `cached`. */
+/** What a provider reported for one step. `input` includes `cached` and `cacheWrite`. */
 export interface Usage {
   input?: number
   cached?: number
+  cacheWrite?: number
   output?: number
+  price?: Price
 }
 
 export const NO_TOKENS: Tokens = Object.freeze({
@@ -35,17 +38,21 @@ export function countTokens(
     output ??= guess.output
   }
   const cached = Math.min(figure(usage.cached) ?? 0, input)
+  const cacheWrite = Math.min(figure(usage.cacheWrite) ?? 0, input - cached)
+  const cost = usage.price && costAt(usage.price, { input, cached, cacheWrite, output })
   const charged = Math.ceil(input - cached + cached * CACHED_WEIGHT + output)
-  return { input, cached, output, charged, estimated }
+  return { input, cached, output, charged, estimated, ...(cost && { cost }) }
 }
 
 export function addTokens(a: Tokens, b: Tokens): Tokens {
+  const cost = sumCosts([a, b].filter(({ charged }) => charged > 0).map((it) => it.cost))
   return {
     input: a.input + b.input,
     cached: a.cached + b.cached,
     output: a.output + b.output,
     charged: a.charged + b.charged,
     estimated: a.estimated || b.estimated,
+    ...(cost && { cost }),
   }
 }
 

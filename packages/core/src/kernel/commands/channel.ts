@@ -1,8 +1,11 @@
 import { parseDuration } from '@agentdir/directory'
+import { formatAmount } from '@agentdir/kit'
 import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
+import type { Cap, Spent } from '../budget/spend'
 import type { Kernel } from '../kernel'
 import { channelOf } from '../koishi/channel'
+import type { HostLimit } from '../turn/host'
 import { formatTime } from '../util/time'
 import {
   bindingLine,
@@ -19,6 +22,7 @@ import {
 import { why } from './why'
 
 const MAX_MUTE_MS = 365 * Time.day
+const MONEY_LIMITS: HostLimit[] = ['no-prices', 'uncapped-model']
 
 /** The commands of a chat's admins. Each is about this channel alone. */
 export function registerChannelCommands(ctx: Context, kernel: Kernel): void {
@@ -108,22 +112,54 @@ function contentLines(session: Session, { skills, builtins, scripts, model }: Sn
   ]
 }
 
-/** Today's tokens against each cap. */
+/** Today's tokens and money against each cap. */
 async function usage(session: Session, kernel: Kernel): Promise<Element[]> {
   const channel = channelOf(session)
   const agent = kernel.bindings.agentFor(channel)
   if (!agent) return session.i18n('agentdir.binding.none')
 
   const caller = kernel.members.callerOf(session)
-  const uses = await kernel.spend.useOfCaps({ agent, channel, memberId: caller.id })
-  const lines = uses
+  const caps = kernel.spend.capsOf(agent)
+  const spent = (await kernel.spend.spentToday({ agent, channel, memberId: caller.id }))
     // A stranger in a direct chat has no business with the operator's total.
     .filter(({ scope }) => scope !== 'agent' || caller.isAdmin)
-    .map(({ scope, used, cap }) =>
-      session.i18n(`.${scope}`, { used: used.toLocaleString('en'), cap: cap.toLocaleString('en') }),
-    )
+  const lines = spent.flatMap(({ scope, ...used }) =>
+    spentLines(
+      session,
+      scope,
+      used,
+      caps.filter((cap) => cap.scope === scope),
+    ),
+  )
+  const hasMoney = caps.some(({ currency }) => currency) || spent.some(({ cost }) => cost)
+  const isPartial = hasMoney && spent.some(({ tokens, cost }) => cost?.partial ?? tokens > 0)
+  const gaps = kernel.host.limitsFor(agent).filter((limit) => MONEY_LIMITS.includes(limit))
   return joinLines([
     session.i18n('.heading', { agent: agent.name, zone: agent.timezone }),
     ...lines,
+    ...(spent.some(({ estimated }) => estimated) ? [session.i18n('.estimated')] : []),
+    ...(isPartial ? [session.i18n('.partial')] : []),
+    ...limitLines(session, gaps),
   ])
+}
+
+/** A line for the tokens, and one for each currency that was spent or has a cap. */
+function spentLines(session: Session, scope: Cap['scope'], spent: Spent, caps: Cap[]): Line[] {
+  const { tokens, estimated, cost } = spent
+  const about = estimated ? '≈ ' : ''
+  const capIn = (currency?: string): number | undefined =>
+    caps.find((cap) => cap.currency === currency)?.cap
+  const capped = caps.flatMap(({ currency }) => currency ?? [])
+  const paid = Object.entries(cost?.amounts ?? {}).flatMap(([currency, it]) =>
+    it > 0 ? currency : [],
+  )
+  const money = [...new Set([...capped, ...paid])].map((currency) => {
+    const cap = capIn(currency)
+    const used = about + formatAmount(cost?.amounts[currency] ?? 0, currency)
+    return cap === undefined
+      ? session.i18n('.money', { used })
+      : session.i18n('.capped-money', { used, cap: formatAmount(cap, currency) })
+  })
+  const used = about + tokens.toLocaleString('en')
+  return [session.i18n(`.${scope}`, { used, cap: capIn()?.toLocaleString('en') }), ...money]
 }

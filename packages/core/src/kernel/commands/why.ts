@@ -1,3 +1,4 @@
+import { formatCost } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Kernel } from '../kernel'
 import { channelKey, channelOf } from '../koishi/channel'
@@ -46,17 +47,20 @@ function decisionLine(session: Session, record: DecisionRecord, zone: string): L
 }
 
 function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
+  const { charged, estimated, cost } = record.tokens
+  const about = estimated ? '≈ ' : ''
   const heading = session.i18n('.turn', {
     time: formatTime(zone, record.at),
     name: record.caller?.name ?? session.i18n(`.origin-${record.origin}`),
     outcome: session.i18n(`agentdir.outcomes.${record.outcome}`),
     delivery: session.i18n(`agentdir.deliveries.${record.delivery}`),
-    tokens: record.tokens.charged,
+    tokens: about + charged,
   })
+  const costs = cost ? [session.i18n('.cost', { cost: about + formatCost(cost) })] : []
   const calls = callLines(session, record.calls, 0)
   const more = calls.length > MAX_CALL_LINES ? [[h.text('…')]] : []
   const moderated = (record.moderated ?? []).map((it) => session.i18n(`agentdir.moderated.${it}`))
-  return [heading, ...moderated, ...calls.slice(0, MAX_CALL_LINES), ...more]
+  return [heading, ...costs, ...moderated, ...calls.slice(0, MAX_CALL_LINES), ...more]
 }
 
 function callLines(session: Session, calls: CallRecord[], depth: number): Line[] {

@@ -70,6 +70,16 @@ export interface ImageRecord {
   size: number
 }
 
+/** Amounts by currency, such as `{ CNY: 0.12 }`. Currencies are never added up or converted. */
+export type Money = Record<string, number>
+
+/** What calls of models cost, at the prices that the operator had set. */
+export interface Cost {
+  amounts: Money
+  /** Whether some of the calls had no price, so that the true cost is higher. */
+  partial: boolean
+}
+
 export interface Tokens {
   /** Cached input included. */
   input: number
@@ -79,6 +89,8 @@ export interface Tokens {
   charged: number
   /** Whether a provider reported no usage for some step. */
   estimated: boolean
+  /** Absent if no call had a price. It is an estimate whenever the tokens are. */
+  cost?: Cost
 }
 
 /** Why core ended a turn early. */

@@ -3,7 +3,7 @@ import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
 import { oneLine } from '../util/values'
-import type { LedgerRecord, TurnRecord } from './records'
+import type { Cost, LedgerRecord, TurnRecord } from './records'
 import { type LedgerOutcome, outcomeOf } from './search'
 
 const MAX_EXCERPT_CHARS = 200
@@ -32,6 +32,9 @@ export interface LedgerRow {
   ms?: number
   /** As charged. */
   tokens?: number
+  /** Set if the tokens, and so their cost, are an estimate. */
+  estimated?: boolean
+  cost?: Cost
 }
 
 export function toRow(ctx: Context, record: LedgerRecord, locale: string): LedgerRow {
@@ -56,7 +59,9 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
   const moderation = record.moderated
     ?.map((it) => phraseOf(ctx, locale, `moderated.${it}`))
     .join(' ')
-  return { ...row, moderation, origin, said, reply, error, ms, tokens: tokens.charged }
+  const { charged, estimated, cost } = tokens
+  const spent = { tokens: charged, ...(estimated && { estimated }), ...(cost && { cost }) }
+  return { ...row, moderation, origin, said, reply, error, ms, ...spent }
 }
 
 function phraseOf(ctx: Context, locale: string, key: string): string {

@@ -27,10 +27,15 @@ _config:
         - From an admin, or one of those listed
         - From whoever asked
   budget:
-    $description: Tokens a day. An agent's folder can lower these caps, but not raise them.
+    $description: Tokens and money a day. An agent's folder can lower these caps, but not raise them.
     agent: For each agent.
     channel: For each agent in each channel.
     member: For each member, with each agent.
+    money:
+      $description: Money a day, under a currency's code such as `CNY` or `USD`. It counts the models whose price the host has in that currency.
+      agent: For each agent.
+      channel: For each agent in each channel.
+      member: For each member, with each agent.
   rateLimit:
     $description: What one member may ask for in one channel in a minute.
     messages: Messages to the agent.
@@ -109,6 +114,10 @@ commands:
       agent: 'Everywhere: {used} of {cap}'
       channel: 'Here: {used} of {cap}'
       member: 'For you: {used} of {cap}'
+      money: '- {used}'
+      capped-money: '- {used} of {cap}'
+      estimated: ≈ marks an estimate, where a provider did not report a call's tokens.
+      partial: Some calls had no price, so the true cost is higher.
   agentdir.why:
     description: Explain the last decision and turn in this channel
     messages:
@@ -116,6 +125,7 @@ commands:
       spoke: '{time}: took up the message from {name}, because {reason}.'
       waited: '{time}: did not answer {name}, because {reason}.'
       turn: '{time}: the last turn, for {name}, {outcome}. {delivery} {tokens} tokens.'
+      cost: 'Cost: {cost}'
       origin-event: an event
       origin-reminder: a reminder
       origin-schedule: a schedule
@@ -190,7 +200,7 @@ agentdir:
     quiet-hours: these are the agent's quiet hours
     cooldown: the agent has only just spoken
     hourly-cap: the agent has spoken up often enough in this hour
-    budget: a daily cap on tokens is reached
+    budget: a daily cap on tokens or money is reached
   moderated:
     request: The model service's content filter refused the message, so it was not answered.
     instructions: The model service's content filter refuses the agent's instructions or a tool's description. The bot's log names the line to change.
@@ -241,6 +251,8 @@ agentdir:
     fixed-model: The host cannot give an agent its own model, so the host's model is used.
     unknown-model: The host does not know the agent's model, so the host's own is used. Check model in agent.acl.
     no-images: The host takes no images, so the model cannot see those that tools return.
+    no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.
+    uncapped-model: The caps in money do not count every model that may work for this agent. In the host's setting models, give its model, the fallbacks and the vision model a price. Each currency needs caps of its own.
     other-will: Another reply policy decides in this channel, so the agent's will block has no effect. If no other plugin has one, a restart mends this.
   post-cut: '… (cut short; {0} characters in all)'
   command:
@@ -260,6 +272,7 @@ agentdir:
   log:
     schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
     pending: '{agent} asks for {names}. That stays off until an operator runs "agentdir.approve {agent}".'
+    over-money: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap}.'
     over-budget: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap} tokens.'
     repeated-failure: '{agent} kept repeating a failing call in {channel}, so the turn was stopped.'
     no-name: 'Cannot look up the name of {id}: {reason}'

@@ -27,10 +27,15 @@ _config:
         - 由管理员或上面列出的人确认
         - 由发起者确认
   budget:
-    $description: 每日 token 上限。智能体的文件夹只能调低，不能调高。
+    $description: 每日 token 和费用上限。智能体的文件夹只能调低，不能调高。
     agent: 每个智能体。
     channel: 每个智能体在每个频道。
     member: 每位成员在每个智能体。
+    money:
+      $description: 每日费用上限，以货币代码（如 `CNY`、`USD`）为键。只计入在宿主中以该货币定价的模型。
+      agent: 每个智能体。
+      channel: 每个智能体在每个频道。
+      member: 每位成员在每个智能体。
   rateLimit:
     $description: 每位成员每分钟在一个频道中的请求上限。
     messages: 发给智能体的消息。
@@ -109,6 +114,10 @@ commands:
       agent: 全部频道：{used} / {cap}
       channel: 本频道：{used} / {cap}
       member: 你：{used} / {cap}
+      money: '- {used}'
+      capped-money: '- {used} / {cap}'
+      estimated: ≈ 表示估算值：模型服务没有报告某些请求的 token 数。
+      partial: 有些请求没有价格，实际费用更高。
   agentdir.why:
     description: 解释本频道最近一次决定和最近一轮回复
     messages:
@@ -116,6 +125,7 @@ commands:
       spoke: '{time}：回应了 {name} 的消息，因为{reason}。'
       waited: '{time}：没有回应 {name}，因为{reason}。'
       turn: '{time}：最近一轮由 {name} 发起，{outcome}。{delivery}消耗 {tokens} token。'
+      cost: 费用：{cost}
       origin-event: 事件
       origin-reminder: 提醒
       origin-schedule: 定时任务
@@ -190,7 +200,7 @@ agentdir:
     quiet-hours: 现在是智能体的安静时段
     cooldown: 智能体刚刚发过言
     hourly-cap: 智能体这一小时内主动发言的次数已满
-    budget: 已达到每日 token 上限
+    budget: 已达到每日 token 或费用上限
   moderated:
     request: 这条消息没有通过模型服务的内容审核，因此没有回答。
     instructions: 智能体的设定或某个工具的说明没有通过模型服务的内容审核。需要修改的那一行已写入机器人的日志。
@@ -241,6 +251,8 @@ agentdir:
     fixed-model: 宿主不支持为智能体单独指定模型，将使用宿主的模型。
     unknown-model: 宿主不认识智能体指定的模型，将使用宿主的模型。请检查 agent.acl 中的 model。
     no-images: 宿主未开启图片输入，模型看不到工具返回的图片。
+    no-prices: 宿主不提供价格，费用上限不起作用，只有 token 上限有效。请调低 token 上限，或改用 agentdir-host。
+    uncapped-model: 费用上限没有覆盖这个智能体可能用到的全部模型。请在宿主的 models 设置中为它的模型、备用模型和识图模型填写价格。每种货币都需要单独设置上限。
     other-will: 本频道由其他回复策略决定是否发言，智能体的 will 设置不起作用。如果没有其他插件提供回复策略，重启即可恢复。
   post-cut: ……（内容过长已截断，共 {0} 字）
   command:
@@ -260,6 +272,7 @@ agentdir:
   log:
     schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
     pending: '{agent} 申请使用 {names}。管理者执行“agentdir.approve {agent}”之前，这些功能保持关闭。'
+    over-money: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap}。'
     over-budget: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap} token。'
     repeated-failure: '{agent} 在 {channel} 反复进行同一个失败的调用，本轮已被终止。'
     no-name: '无法查询 {id} 的名字：{reason}'

@@ -1,3 +1,4 @@
+import { formatAmount } from '@agentdir/kit'
 import type { Account, Spend } from '../budget/spend'
 import { addTokens } from '../budget/tokens'
 import type { Log } from '../koishi/log'
@@ -13,7 +14,7 @@ export class TokenBudget {
 
   charge(turn: Turn, tokens: Tokens): void {
     turn.tokens = addTokens(turn.tokens, tokens)
-    this.spend.charge(accountOf(turn), tokens.charged)
+    this.spend.charge(accountOf(turn), tokens.charged, tokens)
   }
 
   /** Whether a cap forbids another model call. The chat is told of each cap once a day. */
@@ -25,8 +26,13 @@ export class TokenBudget {
 
     if (notify && (await spend.claimNotice(account, reached))) {
       const { agent, channel, caller } = turn
-      log.warn('over-budget', { agent: agent.name, channel: channel.channelId, ...reached })
-      await turn.say(turn.i18n(`over-budget.${reached.scope}`, { name: caller?.name }))
+      const { scope, used, cap, currency } = reached
+      const figures = currency
+        ? { used: formatAmount(used, currency), cap: formatAmount(cap, currency) }
+        : { used, cap }
+      const place = { agent: agent.name, channel: channel.channelId, scope }
+      log.warn(currency ? 'over-money' : 'over-budget', { ...place, ...figures })
+      await turn.say(turn.i18n(`over-budget.${scope}`, { name: caller?.name }))
     }
     return true
   }

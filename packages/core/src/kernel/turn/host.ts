@@ -1,6 +1,7 @@
 import type { Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
+import type { Price } from '../budget/money'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { TurnRecord } from '../ledger/records'
@@ -53,6 +54,8 @@ export type HostLimit =
   | 'no-tools'
   | 'no-interrupt'
   | 'other-will'
+  | 'no-prices'
+  | 'uncapped-model'
 
 /** The limits that keep a new binding from applying in full. */
 export const BINDING_OBSTACLES: HostLimit[] = [
@@ -82,6 +85,8 @@ export interface Host {
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]
+  /** Of the model that answers for the agent. */
+  priceFor(agent: Snapshot): Price | undefined
   state(): HostState
   /** Where on the operator's network it fetches members' attachments from, if it says. */
   privateHosts?(): readonly string[] | undefined
