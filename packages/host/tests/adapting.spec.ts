@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto'
 import { crc32 } from 'node:zlib'
 import { h } from 'koishi'
 import sharp from 'sharp'
+import { dependencies } from '../../../package.json'
 import { imagesOf, promptOf, startProvider } from '../../../tests/providers'
 import { startHostOn } from './strict'
 import { tool } from './support'
@@ -99,6 +100,10 @@ describe('host: images that a model refuses', () => {
     assert.equal(await aboutImage(bytesIn(first.last)[0]), 'jpeg 1000x10')
     const second = await ask('again')
     assert.deepEqual(second.requests.map(bytesIn), [bytesIn(first.last)])
+  })
+
+  it('has the same sharp in WebAssembly, for a package that was packed on another system', () => {
+    assert.equal(dependencies['@img/sharp-wasm32'], sharp.versions.sharp)
   })
 
   it('shows the latest to a model that takes only one', async () => {

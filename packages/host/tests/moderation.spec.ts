@@ -67,6 +67,28 @@ describe('host: a request that the provider moderates', () => {
     assert.deepEqual(flagged(), ['request', 'request'])
   })
 
+  it('tells the asker of their own image', async () => {
+    const { provider, mention } = await start({}, {}, 'kimi')
+    provider.otherwise((request) => (imagesOf(request).length ? { error: 'moderated' } : 'ok'))
+    assert.match((await mention(`look ${h.image(PNG, 'image/png')}`)).replies.join(), NOTICE)
+    assert.deepEqual((await mention()).replies, ['ok'])
+  })
+
+  it('searches with a model that spends the few tokens on thinking', async () => {
+    const { provider, talk, recovers } = await start()
+    provider.otherwise((it) => (isProbe(it) ? { thinking: 'Hm', finish: 'length' } : 'ok'))
+    for (const text of [BAD, 'a', 'b']) await talk(text)
+    assert.match((await recovers()).prompt, /> a.*> b/s)
+  })
+
+  it('searches without an output limit where that is refused', async () => {
+    const { provider, talk, recovers } = await start()
+    const refusal = { status: 400, body: { error: { message: 'max_tokens is too low' } } }
+    provider.otherwise(({ body }) => (body.max_tokens ? refusal : 'ok'))
+    await talk(BAD)
+    await recovers()
+  })
+
   it('answers a member whose name is flagged, and looks for it only once', async () => {
     const { mention } = await start()
     const from = { userId: 'eve', name: `the "${BAD}" one` }

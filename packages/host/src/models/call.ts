@@ -6,7 +6,7 @@ import type { ModelAnswer } from './answer'
 import type { Models, Profile } from './catalog'
 import { checkFit, findSilentCut } from './context-size'
 import { learnOutputLimitField } from './extras'
-import { diagnose, ModelError } from './failure'
+import { diagnose, ModelError, REFUSALS } from './failure'
 import { type Health, isRefusal } from './health'
 import type { Key, Keys } from './keys'
 import { withPrice } from './prices'
@@ -90,7 +90,8 @@ export async function callModel(
       const error = diagnose(cause, model.modelId, connection?.secrets)
       if (connection && learnOutputLimitField(connection.extras, error)) continue
       const rests = restKey(health.keys, key, error)
-      health.failed(error)
+      // A probe is meant to be refused or cut short, which says nothing of the model.
+      if (!request.isProbe || !REFUSALS.includes(error.kind)) health.failed(error)
       if (rests && !rested.has(key)) {
         rested.add(key)
         const seconds = secondsUntil(key.restsUntil)

@@ -62,7 +62,14 @@ function probeOf(model: ChatModel, passages: Passage[]): ModelRequest {
   const content =
     images.length > 0 ? [{ type: 'text' as const, text: text || PROBE }, ...images] : text
   const messages: ModelMessage[] = [{ role: 'user', content }]
-  return { model, system: PROBE, tools: [], messages, maxOutputTokens: PROBE_OUTPUT_TOKENS }
+  return {
+    model,
+    system: PROBE,
+    tools: [],
+    messages,
+    isProbe: true,
+    maxOutputTokens: PROBE_OUTPUT_TOKENS,
+  }
 }
 
 /** Gets answers for one turn, adapting each request until some model takes it. */

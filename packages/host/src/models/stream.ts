@@ -55,6 +55,8 @@ export interface ModelRequest {
   conversation?: string
   /** The platform's ids of the messages that the turn answers. */
   asked?: string[]
+  /** It is sent only to see whether the provider takes it. */
+  isProbe?: boolean
   /** In place of the model's own limit. */
   maxOutputTokens?: number
   onDelta?(): void
