@@ -69,6 +69,10 @@ export class TestBot extends Bot<Context> {
 
   async stop() {}
 
+  async createDirectChannel(userId: string) {
+    return { id: `private:${userId}`, type: Universal.Channel.Type.DIRECT }
+  }
+
   /** Hands Koishi a message, and resolves once every middleware is done with it. */
   receive(message: Incoming) {
     const { content, userId = 'alice', name = userId, channelId, guildId = channelId } = message

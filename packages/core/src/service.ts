@@ -28,6 +28,7 @@ import { callTool, type Where } from './kernel/api/tools'
 import { type PluginProgram, type ProgramResult, runProgram } from './kernel/code/plugin-program'
 import type { ToolResult } from './kernel/gate/tool'
 import type { Kernel } from './kernel/kernel'
+import type { ModelsApi } from './kernel/turn/models'
 
 declare module 'koishi' {
   interface Context {
@@ -48,6 +49,7 @@ export class Agentdir {
   readonly files: FilesApi
   readonly grants: GrantsApi
   readonly ledger: LedgerApi
+  readonly models: ModelsApi
   readonly staging: Staging
   readonly status: StatusApi
   readonly tasks: TasksApi
@@ -64,6 +66,7 @@ export class Agentdir {
     this.files = new FilesApi(kernel)
     this.grants = new GrantsApi(kernel)
     this.ledger = new LedgerApi(ctx, kernel, this.files, assemble)
+    this.models = features.models
     this.staging = new Staging(ctx, kernel)
     this.status = new StatusApi(kernel, features)
     const turns = new TurnsApi(kernel, REMINDER_JOB)

@@ -12,6 +12,7 @@ import * as http from './http'
 import * as knowledge from './knowledge'
 import * as mcp from './mcp'
 import * as memory from './memory'
+import * as models from './models'
 import * as reminders from './reminders'
 import * as schedules from './schedules'
 import * as skills from './skills'
@@ -34,6 +35,7 @@ const FEATURES = {
   events,
   collaboration,
   documents,
+  models,
 }
 
 /** What each feature offers to later ones, and to `ctx.agentdir`. */

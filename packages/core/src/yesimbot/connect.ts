@@ -26,6 +26,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],
     state: () => stateOf(ctx),
     privateHosts: () => serviceOf(ctx)?.features?.privateHosts,
+    models: () => serviceOf(ctx)?.model.checks,
     answersWithoutCore() {
       const service = serviceOf(ctx)
       // A host with a persona of its own needs no plugin to answer.
@@ -50,7 +51,10 @@ export function connectToHost(parent: Context, kernel: Kernel): void {
       ),
     )
     followHost(ctx, service, kernel)
-    ctx.emit('agentdir/changed', 'host')
+    const { checks } = service.model
+    const announce = (): void => ctx.emit('agentdir/changed', 'host')
+    if (checks) ctx.effect(() => checks.watch(announce))
+    announce()
     // When it is the host that goes, its runtimes go with it.
     ctx.on('dispose', () => {
       if (kernel.lifetime.aborted) return

@@ -5,6 +5,7 @@ import type { Price } from '../budget/money'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { TurnRecord } from '../ledger/records'
+import type { ModelsApi } from './models'
 
 export type Delivery =
   { delivered: true; messageIds: string[] } | { delivered: false; error: string }
@@ -90,6 +91,8 @@ export interface Host {
   state(): HostState
   /** Where on the operator's network it fetches members' attachments from, if it says. */
   privateHosts?(): readonly string[] | undefined
+  /** Its checks of models, if it has them. The topic `host` says when their health has changed. */
+  models?(): ModelsApi | undefined
   /** Whether it answers what is addressed to the bot even while core is away. */
   answersWithoutCore(): boolean
 }

@@ -1,0 +1,300 @@
+import assert from 'node:assert/strict'
+import { inspect } from 'node:util'
+import { readApiKey, readBaseURL } from '@agentdir/kit'
+import { startProvider, textsOf } from '../../../tests/providers'
+import { setClock } from '../../../tests/support/clock'
+import { startHost } from './support'
+
+const KEYS = ['sk-first-key-1', 'sk-second-key-2']
+
+/** The host on a strict stand-in, which says `ok` to all that it accepts. */
+async function startOn(name, options = {}, configure = (_service): object => ({})) {
+  const service = await startProvider(name, { id: 'main', ...options })
+  service.otherwise('ok')
+  const config = { providers: [service.provider], chatModel: service.chatModel }
+  const host = await startHost({}, { config: { ...config, ...configure(service) } })
+  return { ...host, checks: host.service.model.checks, service }
+}
+
+const keysUsed = ({ requests }) =>
+  requests.map(({ headers }) => KEYS.indexOf(headers.authorization.slice(7)) + 1).join('')
+
+describe('host: settings of models', () => {
+  describe('as people type them', () => {
+    it('reads an address where its meaning is plain', () => {
+      for (const [typed, meant] of [
+        ['api.example.com/v1', 'https://api.example.com/v1'],
+        [' "https://api.example.com/v1/chat/completions/"。', 'https://api.example.com/v1'],
+        ['ｈｔｔｐｓ：／／api.example.com/v1/', 'https://api.example.com/v1'],
+        ['https://example.com/v1/messages', 'https://example.com/v1'],
+        ['https://example.com/v1/models', 'https://example.com/v1'],
+        ['https://example.com/v1beta/models/gemini:generateContent', 'https://example.com/v1beta'],
+        ['https://example.com/models', 'https://example.com/models'],
+        ['localhost:11434', 'http://localhost:11434/v1'],
+        ['http://ollama:11434/api/chat', 'http://ollama:11434/v1'],
+        ['192.168.1.5:3000/v1', 'http://192.168.1.5:3000/v1'],
+        ['203.0.113.1:3000/v1', 'https://203.0.113.1:3000/v1'],
+        ['sk-a-key-in-the-wrong-field'],
+        ['ftp://example.com'],
+        ['https://me:secret@example.com/v1'],
+        ['https://example.com/v1/chat/completions?key=secret'],
+      ]) {
+        assert.equal(readBaseURL(typed), meant, typed)
+      }
+    })
+
+    it('reads a key without what came along with it', () => {
+      for (const typed of [
+        'sk-a1。',
+        ' “sk-a1” ',
+        'Bearer "sk-a1"',
+        'ｓｋ－ａ１',
+        'sk-a1\u200b\n',
+      ]) {
+        assert.equal(readApiKey(typed), 'sk-a1', typed)
+      }
+      for (const typed of ['密钥 sk-a1', 'sk-a1\nsk-b2']) assert.equal(readApiKey(typed), undefined)
+    })
+
+    it('answers with all three typed loosely', async () => {
+      const { say, replies, service, app } = await startOn('kimi', {}, ({ provider, model }) => {
+        const baseURL = `${provider.baseURL.replace('http://', '')}/chat/completions`
+        const apiKey = `Bearer ${provider.apiKey}。`
+        return { providers: [{ ...provider, baseURL, apiKey }], chatModel: model }
+      })
+      await say('hi')
+      assert.deepEqual(replies(), ['ok'])
+      const { model } = app.get('yesimbot')
+      assert.equal(model.resolveChatModel(service.model).fullId, service.chatModel)
+      // An agent's folder that names another maker's model must still get the default.
+      assert.throws(() => model.resolveChatModel('anthropic/claude'), /unknown model/)
+    })
+
+    it('finds a model whose name has a colon', async () => {
+      const { checks } = await startOn('ollama')
+      for (const name of ['qwen3-vl:8b', 'qwen3-vl：8b', 'main：qwen3-vl:8b', 'main/qwen3-vl:8b']) {
+        assert.equal((await checks.test(name)).model, 'main:qwen3-vl:8b', name)
+      }
+    })
+
+    const faults = {
+      baseURL: ({ provider }) => ({ providers: [{ ...provider, baseURL: 'sk-secret-1' }] }),
+      apiKey: ({ provider }) => ({ providers: [{ ...provider, apiKey: '密钥 sk-secret-1' }] }),
+      chatModel: ({ provider, model }) => ({
+        providers: [provider, { ...provider, id: 'other' }],
+        chatModel: model,
+      }),
+    }
+    for (const [field, configure] of Object.entries(faults)) {
+      it(`names ${field} when it cannot be read`, async () => {
+        const { say, replies, logs, checks } = await startOn('kimi', {}, configure)
+        await say('hi')
+        assert.match(replies()[0], new RegExp(`the setting ${field} `))
+        assert.match(logs.join('\n'), new RegExp(`cannot be used: .*${field}`))
+        const [{ state, lastFailure }] = checks.health({ locale: 'zh-CN' })
+        assert.deepEqual([state, lastFailure.field], ['down', field])
+        assert.match(lastFailure.text, /请/)
+        assert.doesNotMatch(inspect([logs, lastFailure]), /sk-secret/)
+      })
+    }
+
+    it('tells of a retired name before the first call, and after it', async () => {
+      const { say, logs, checks } = await startOn('deepseek', { model: 'deepseek-chat' })
+      assert.match(logs.join('\n'), /retired the name deepseek-chat. Write deepseek-flash/)
+      await say('hi')
+      assert.equal(checks.health()[0].lastFailure.cause, 'retired')
+    })
+  })
+
+  describe('in a request', () => {
+    it('has thinking in the words of each service', async () => {
+      const { checks } = await startOn('compatible')
+      const disabled = { thinking: { type: 'disabled' } }
+      for (const [name, thinking, fields] of [
+        ['deepseek', 'off', disabled],
+        ['deepseek', 'low', { thinking: { type: 'enabled' }, reasoning_effort: 'low' }],
+        ['kimi', 'high', { thinking: { type: 'enabled' }, reasoning_effort: undefined }],
+        ['zhipu', 'off', disabled],
+        ['dashscope', 'off', { enable_thinking: false }],
+        ['ollama', 'off', { reasoning_effort: 'none' }],
+        ['openai-chat', 'off', { reasoning_effort: 'minimal' }],
+        ['gemini-compatible', 'high', { reasoning_effort: 'high' }],
+        ['anthropic', 'low', { thinking: { type: 'adaptive' }, output_config: { effort: 'low' } }],
+        ['gemini', 'high', { generationConfig: { thinkingConfig: { thinkingLevel: 'high' } } }],
+      ] as const) {
+        const { provider, model, script, requests } = await startProvider(name)
+        script('ok')
+        assert.equal((await checks.test({ model, thinking }, { provider })).text, 'ok', name)
+        for (const [field, value] of Object.entries(fields)) {
+          assert.deepEqual(requests[0].body[field], value, `${name}: ${field}`)
+        }
+      }
+    })
+
+    it("has the model's extra fields and headers over the provider's", async () => {
+      const { say, service } = await startOn('compatible', {}, ({ provider, model }) => ({
+        temperature: 1,
+        providers: [{ ...provider, headers: { 'X-A': 'a', 'X-B': 'a' }, body: { x: { a: 1 } } }],
+        models: [{ model, headers: { 'x-b': 'b' }, body: { x: { b: 2 }, temperature: null } }],
+      }))
+      await say('hi')
+      const [{ headers, body }] = service.requests
+      assert.deepEqual([headers['x-a'], headers['x-b'], body.x], ['a', 'b', { a: 1, b: 2 }])
+      assert.ok(!('temperature' in body))
+    })
+
+    it('names the output limit by the model, a refusal or the setting', async () => {
+      const { checks, service } = await startOn('openai-chat', {}, () => ({ maxOutputTokens: 99 }))
+      await checks.test('gpt-5')
+      await checks.test({ model: 'gpt-4.1', outputLimitField: 'max_completion_tokens' })
+      const message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+      service.script({ status: 400, body: { error: { message } } })
+      assert.ok((await checks.test('gpt-4.1')).ok)
+      await checks.test('gpt-4.1')
+      assert.deepEqual(
+        service.requests.map(({ body }) => `${body.max_tokens}/${body.max_completion_tokens}`),
+        ['undefined/99', 'undefined/99', '99/undefined', 'undefined/99', 'undefined/99'],
+      )
+    })
+  })
+
+  describe('with a small context', () => {
+    const LONG = 'Many words fill the room. '.repeat(150)
+
+    it('sends no more than fits, also as a fallback', async () => {
+      const ollama = await startProvider('ollama')
+      ollama.otherwise('local')
+      const { say, replies, service } = await startOn('deepseek', {}, ({ provider }) => ({
+        providers: [provider, ollama.provider],
+        fallbackModel: ollama.chatModel,
+        models: [{ model: ollama.chatModel, contextSize: 4096 }],
+      }))
+      for (let turn = 0; turn < 8; turn++) await say(LONG)
+      service.script({ error: 'balance' })
+      await say('the question')
+
+      assert.equal(replies().at(-1), 'local')
+      const [{ request, answer }] = ollama.answered
+      const sent = request.body.messages.filter(({ role }) => role !== 'system')
+      assert.equal(request.messages.length, sent.length)
+      assert.ok(answer.usage.input <= 3072, `${answer.usage.input} tokens`)
+      assert.match(textsOf(request, 'user').at(-1), /the question/)
+    })
+
+    it('tells once that the server cuts, when no size is set', async () => {
+      const { say, logs, checks } = await startOn('ollama')
+      for (let turn = 0; turn < 3; turn++) await say(LONG)
+      assert.equal(checks.health()[0].warning, undefined)
+      for (let turn = 0; turn < 7; turn++) await say(LONG)
+      assert.equal(checks.health()[0].warning.field, 'contextSize')
+      assert.equal(logs.filter((line) => line.includes('OLLAMA_CONTEXT_LENGTH')).length, 1)
+    })
+  })
+
+  describe('with several keys and models', () => {
+    const withKeys = ({ provider }) => ({ providers: [{ ...provider, apiKeys: [KEYS[1]] }] })
+
+    it('gives chats the keys in turn, and moves one on at a rate limit', async () => {
+      const { say, service } = await startOn('openai-chat', { keys: KEYS }, withKeys)
+      for (const userId of ['a', 'b', 'a', 'a', 'b']) await say('hi', { userId })
+      service.script({ error: 'rateLimit' })
+      for (const userId of ['a', 'a']) await say('hi', { userId })
+      assert.equal(keysUsed(service), '12112' + '122')
+    })
+
+    it('rests a key without balance, and tries it again', async () => {
+      setClock('2026-01-01T00:00:00Z')
+      const options = { keys: KEYS, keysWithoutBalance: [KEYS[0]] }
+      const { say, replies, logs, checks, service } = await startOn('deepseek', options, withKeys)
+      for (const userId of ['a', 'b', 'c']) await say('hi', { userId })
+      assert.equal(keysUsed(service), '1222')
+      assert.deepEqual(checks.health()[0].restingKeys, [{ number: 1, until: Date.now() + 60_000 }])
+      assert.match(logs.join('\n'), /key 1 rests for 60 s/)
+
+      setClock('2026-01-01T00:01:00Z')
+      for (const userId of ['d', 'e']) await say('hi', { userId })
+      assert.match(keysUsed(service).slice(4), /1/)
+      assert.equal(checks.health()[0].restingKeys[0].until, Date.now() + 120_000)
+      assert.deepEqual(replies(), Array(5).fill('ok'))
+    })
+
+    it('goes down the fallbacks, past those that rest', async () => {
+      setClock('2026-01-01T00:00:00Z')
+      const second = await startProvider('kimi', { keys: [] })
+      const third = await startProvider('zhipu')
+      third.otherwise('third')
+      const { say, replies, checks, service } = await startOn('deepseek', {}, ({ provider }) => ({
+        providers: [provider, { ...second.provider, apiKey: 'wrong' }, third.provider],
+        fallbackModels: [second.chatModel, third.chatModel],
+      }))
+      service.script({ error: 'balance' })
+      for (let turn = 0; turn < 3; turn++) await say('hi')
+      assert.deepEqual([service.requests.length, second.requests.length], [1, 1])
+      assert.deepEqual(
+        checks.health().map(({ state, lastFailure }) => `${state} ${lastFailure?.cause}`),
+        ['failing balance', 'failing key', 'working undefined'],
+      )
+      setClock('2026-01-01T00:01:00Z')
+      await say('hi')
+      assert.deepEqual(replies(), ['third', 'third', 'third', 'ok'])
+    })
+
+    it('rests the only model after two refusals, until a test call is answered', async () => {
+      const { say, replies, logs, checks, service } = await startOn('deepseek')
+      service.script({ error: 'balance' }, { error: 'balance' })
+      for (let turn = 0; turn < 4; turn++) await say('hi')
+      assert.equal(service.requests.length, 2)
+      assert.match(logs.at(-1), /Insufficient Balance.*rests for another \d+ s/)
+      assert.ok((await checks.test(service.chatModel)).ok)
+      await say('hi')
+      assert.equal(replies().at(-1), 'ok')
+    })
+
+    it('hides every key and header that a provider repeats', async () => {
+      const headers = { 'x-token': 'a-secret-header' }
+      const { say, logs, checks, service } = await startOn('deepseek', { keys: KEYS }, (it) => ({
+        providers: [{ ...withKeys(it).providers[0], headers }],
+      }))
+      service.otherwise(({ headers }) => ({
+        status: 401,
+        body: { error: { message: `bad ${headers.authorization} ${headers['x-token']}` } },
+      }))
+      await say('hi')
+      const told = inspect([logs, checks.health(), await checks.test('main:x')], { depth: null })
+      assert.match(told, /bad Bearer \*\*\* \*\*\*/)
+      assert.doesNotMatch(told, /-key-\d|secret-header/)
+    })
+  })
+
+  describe('that are not saved', () => {
+    it('lists the models of each kind of provider', async () => {
+      const { checks, service } = await startOn('deepseek')
+      assert.ok((await checks.list('main')).models.includes(service.model))
+      for (const name of ['ollama', 'openai', 'anthropic', 'gemini'] as const) {
+        const { provider, model } = await startProvider(name)
+        assert.ok((await checks.list(provider)).models.includes(model), name)
+      }
+    })
+
+    it('names the field to mend, and leaves no record', async () => {
+      const { checks } = await startOn('deepseek')
+      const { provider, model, origin } = await startProvider('relay')
+      for (const [field, change] of [
+        ['apiKey', { apiKey: 'sk-wrong-key' }],
+        ['baseURL', { baseURL: origin }],
+        ['baseURL', { baseURL: '' }],
+        ['headers', { headers: { a: '值' } }],
+        ['type', { type: 'other' }],
+      ] as const) {
+        const wrong = { ...provider, ...change }
+        assert.equal((await checks.list(wrong)).problem.field, field)
+        assert.equal((await checks.test(model, { provider: wrong })).problem.field, field)
+      }
+      assert.equal((await checks.test('none', { provider })).problem.field, 'model')
+      assert.deepEqual(
+        checks.health().map(({ state }) => state),
+        ['untried'],
+      )
+    })
+  })
+})
