@@ -45,6 +45,24 @@ describe('agentdir chat', () => {
     assert.deepEqual(readdirSync(cwd, { recursive: true }), before)
   })
 
+  it('takes a model from the environment as people type it', async () => {
+    const model = await startModel()
+    model.script('ok')
+    const env = {
+      OPENAI_BASE_URL: `"${model.baseURL.replace('http://', '')}/chat/completions"`,
+      OPENAI_API_KEY: `Bearer ${modelEnv(model).OPENAI_API_KEY}。`,
+      OPENAI_MODEL: '"qwen3：8b"',
+    }
+    const { stdout } = await agentdir(['chat', counter()], { env, input: 'hi\n' })
+    assert.deepEqual([stdout, model.requests[0].model], ['ok\n', 'qwen3:8b'])
+  })
+
+  it('names a key in the environment that cannot be read', async () => {
+    const env = { ...modelEnv(await startModel()), OPENAI_API_KEY: '你的密钥' }
+    const { stderr } = await agentdir(['chat', counter()], { env })
+    assert.match(stderr, /OPENAI_API_KEY has a line break or a character/)
+  })
+
   it('names what is missing from a half-set model', async () => {
     const { stderr } = await agentdir(['chat', counter()], { env: { OPENAI_MODEL: 'some' } })
     assert.match(stderr, /not set: OPENAI_BASE_URL\./)

@@ -165,7 +165,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   providers: Schema.array(Provider),
   chatModel: Schema.string(),
   fallbackModel: Schema.string(),
-  fallbackModels: Schema.array(String).role('table'),
+  fallbackModels: Schema.array(Schema.string()).role('table'),
   visionModel: Schema.string(),
   aliases: Schema.dict(Schema.string().required()).role('table'),
   models: Schema.array(Model),

@@ -1,18 +1,18 @@
 import assert from 'node:assert/strict'
 import { inspect } from 'node:util'
 import { readApiKey, readBaseURL } from '@agentdir/kit'
-import { startProvider, textsOf } from '../../../tests/providers'
+import { type StandIn, startProvider, textsOf } from '../../../tests/providers'
 import { setClock } from '../../../tests/support/clock'
 import { startHost } from './support'
 
 const KEYS = ['sk-first-key-1', 'sk-second-key-2']
 
 /** The host on a strict stand-in, which says `ok` to all that it accepts. */
-async function startOn(name, options = {}, configure = (_service): object => ({})) {
+async function startOn(name, options = {}, configure?: (service: StandIn) => object) {
   const service = await startProvider(name, { id: 'main', ...options })
   service.otherwise('ok')
   const config = { providers: [service.provider], chatModel: service.chatModel }
-  const host = await startHost({}, { config: { ...config, ...configure(service) } })
+  const host = await startHost({}, { config: { ...config, ...configure?.(service) } })
   return { ...host, checks: host.service.model.checks, service }
 }
 
@@ -179,6 +179,22 @@ describe('host: settings of models', () => {
       assert.equal(request.messages.length, sent.length)
       assert.ok(answer.usage.input <= 3072, `${answer.usage.input} tokens`)
       assert.match(textsOf(request, 'user').at(-1), /the question/)
+    })
+
+    it('names the size when the instructions alone do not fit', async () => {
+      const { provider, chatModel, requests } = await startProvider('ollama')
+      const config = {
+        providers: [provider],
+        chatModel,
+        models: [{ model: chatModel, contextSize: 4096 }],
+      }
+      const { say, service } = await startHost(
+        { appendSystemPrompt: () => LONG.repeat(4) },
+        { config },
+      )
+      await say('hi')
+      assert.deepEqual(requests, [])
+      assert.equal(service.model.checks.health()[0].lastFailure.field, 'contextSize')
     })
 
     it('tells once that the server cuts, when no size is set', async () => {

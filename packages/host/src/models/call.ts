@@ -4,7 +4,7 @@ import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { SharedV3Warning } from '@ai-sdk/provider'
 import type { ModelAnswer } from './answer'
 import type { Models, Profile } from './catalog'
-import { checkFit, findSilentCut } from './context-size'
+import { findMisfit, findSilentCut } from './context-size'
 import { learnOutputLimitField } from './extras'
 import { diagnose, ModelError, REFUSALS } from './failure'
 import { type Health, isRefusal } from './health'
@@ -69,7 +69,11 @@ export async function callModel(
   const profile = models.profileOf(request.model)
   const { health, connection } = profile
   checkAwake(health)
-  checkFit(request, profile)
+  const misfit = findMisfit(request, profile)
+  if (misfit) {
+    health.failed(misfit)
+    throw misfit
+  }
 
   const onWaste = (usage: Usage): void => request.onWaste?.(withPrice(usage, profile.price))
   const rested = new Set<Key>()

@@ -10,14 +10,17 @@ const CUT_SHARE = 0.55
 /** Less than this is a relay's placeholder, and not a context that is full. */
 const MIN_CUT_TOKENS = 1000
 
-/** Refuses what a server might cut without a word, as an overflow: the client then sends less. */
-export function checkFit(request: ModelRequest, { maxInputTokens }: Profile): void {
-  if (maxInputTokens === undefined) return
+/** The overflow that a server might cut without a word. On this error, the client sends less. */
+export function findMisfit(
+  request: ModelRequest,
+  { maxInputTokens }: Profile,
+): ModelError | undefined {
+  if (maxInputTokens === undefined) return undefined
   const tokens = overheadOf(request) + costOf(request.messages)
-  if (tokens <= maxInputTokens) return
+  if (tokens <= maxInputTokens) return undefined
   const reason = `about ${tokens} tokens do not fit: contextSize leaves room for ${maxInputTokens}`
   const error = new ModelError(`model "${request.model.modelId}" was not called: ${reason}`)
-  throw Object.assign(error, { kind: 'overflow', field: 'contextSize', reason })
+  return Object.assign(error, { kind: 'overflow', field: 'contextSize', reason } as const)
 }
 
 /** Without images and reasoning, which servers count in their own ways or not at all. */
