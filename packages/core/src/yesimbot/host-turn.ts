@@ -8,6 +8,7 @@ import type { Ending } from '../kernel/turn/host'
 import { ToolBudget } from '../kernel/turn/tool-budget'
 import type { Cause, Turn } from '../kernel/turn/turn'
 import { isUnaddressed } from '../kernel/will/policy'
+import { TurnNotes } from './notes'
 
 /** A host may go on offering our tools after the agent has gone, and G1 has no limit of its own. */
 const BUDGET_WITHOUT_AGENT = 25
@@ -27,6 +28,7 @@ export type Joiner = Pick<Cause, 'session'> & { caller: Caller }
 export class HostTurn {
   /** Images from tools, to be shown with the model's next step. */
   readonly images: Image[] = []
+  readonly notes = new TurnNotes()
   /** The ids of inputs that joined and that no step has yet seen. */
   readonly unseen = new Set<string>()
   /** Calls to the host's tools that are under way, by their ids. */

@@ -14,6 +14,7 @@ import {
 import { OWNER_FIELD, sessionKeyOf } from './history'
 import { linkOf, serviceOf } from './host-link'
 import type { HostTurn } from './host-turn'
+import { textOf } from './notes'
 import { targetOf } from './records'
 
 /** The field of an event of ours that says which of `link.posted` it is. */
@@ -139,9 +140,4 @@ function introduce({ origin, name }: Task): string {
     return `a request that the member ${quoted} left for this time is due. It counts as any message of theirs.`
   }
   return `your author's scheduled task ${quoted} is due. No member asked for it.`
-}
-
-function textOf({ content }: ModelMessage): string {
-  if (typeof content === 'string') return content
-  return content.map((part) => ('text' in part ? part.text : '')).join('')
 }

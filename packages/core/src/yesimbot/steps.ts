@@ -59,7 +59,7 @@ async function prepare(
   running.unanswered = messages
   return [
     ...(news ? [{ role: roleOfNews, content: news }] : []),
-    ...notes.reduce(withNote, conversation),
+    ...running.notes.addTo(conversation, notes),
     ...showImages(hosted),
     ...(advice ? [{ role: 'user' as const, content: `[From the system: ${advice}]` }] : []),
   ]
@@ -83,15 +83,6 @@ async function nextStep(hosted: HostChannel, running: HostTurn): Promise<Step | 
 function canGoOnListening(hosted: HostChannel, { steps }: HostTurn): boolean {
   const maxSteps = hosted.features?.maxSteps ?? (hosted.sendsText ? USUAL_MAX_STEPS : G3_MAX_STEPS)
   return !hosted.hasOtherWill && steps <= maxSteps / 2
-}
-
-/** Just before the latest message, so that all that precedes it stays in the provider's cache. */
-function withNote(messages: ModelMessage[], note: string): ModelMessage[] {
-  const latest = messages.findLastIndex(({ role }) => role === 'user')
-  return messages.toSpliced(latest < 0 ? messages.length : latest, 0, {
-    role: 'user',
-    content: note,
-  })
 }
 
 /** In a message of their own, for one step: many providers take no image in a tool's result. */

@@ -12,7 +12,7 @@ import { memory } from './tool'
 
 export const tools: ToolSet<Notes> = { model: [memory] }
 
-/** Keeps the model's notes about members and channels, and shows them to it with each step. */
+/** Keeps the model's notes about members and channels, and shows them to it in each turn. */
 export function apply(
   ctx: Context,
   kernel: Pick<Kernel, 'tools' | 'turns' | 'members'>,

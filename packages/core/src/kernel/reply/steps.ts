@@ -13,7 +13,7 @@ import type { Decider } from './decider'
 
 /** What the model is given for one step, besides the briefing and the conversation. */
 export interface Step {
-  /** From features. They belong just before the latest message. */
+  /** From features. Each is shown from this step until the turn ends. */
   notes: string[]
   /** Set when the model is to stop calling tools. */
   advice?: string

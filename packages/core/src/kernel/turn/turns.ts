@@ -24,7 +24,10 @@ export interface TurnHooks {
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void
-  /** A note for the model's next step. It is not kept in the history. */
+  /**
+   * Asked before each step, for text that changes from turn to turn. It is put at the end and stays
+   * there until the turn is over, so give only what is new. It is not kept in the history.
+   */
   note?(turn: Turn): Promise<string | undefined>
 }
 
