@@ -20,7 +20,8 @@ onEachHost('a request only grows', (start, host) => {
   /** G1 itself first shows a message that joined at the end, and later where it arrived. */
   function withoutMoved(request: Request): Request {
     const texts = textsOf(request)
-    const isMoved = (index: number) => host.generation === 'G1' && /^\[time=.*sender="bob|plays a tank"/.test(texts[index])
+    const isMoved = (index: number) =>
+      host.generation === 'G1' && /^\[time=.*sender="bob|plays a tank"/.test(texts[index])
     return { ...request, messages: request.messages.filter((_, index) => !isMoved(index)) }
   }
 
