@@ -1,4 +1,5 @@
 import type { Context } from 'koishi'
+import { mendSessions } from './chat/platforms'
 import type { Config } from './config'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -14,5 +15,8 @@ export const inject = ['database']
 export function apply(ctx: Context, config: Config): void {
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
-  whileYesImBotIsAbsent(ctx, (serving) => provideService(serving, config))
+  whileYesImBotIsAbsent(ctx, (serving) => {
+    mendSessions(serving)
+    provideService(serving, config)
+  })
 }

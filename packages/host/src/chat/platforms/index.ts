@@ -1,34 +1,10 @@
+import type { Context } from 'koishi'
 import { layOut } from '../../formatting/layout'
-import { toPlainText } from '../../formatting/plain-text'
 import { discord } from './discord'
+import { onebot } from './onebot'
 import { type Platform, sendAsIs } from './platform'
 import { qq, qqGuild } from './qq'
-
-const onebot: Platform = {
-  layOut: (content, kind, { config }) =>
-    layOut(content, {
-      limit: config.maxLength.onebot,
-      format: kind === 'markdown' ? toPlainText : undefined,
-    }),
-  async send(...args) {
-    const ids = await sendAsIs(...args)
-    // The adapter makes a string of whatever it got for an id. A file that it uploaded has none.
-    return ids.filter((id) => !/^(undefined|null)$/.test(id)).map((id) => id || 'upload')
-  },
-  // An extension of NapCat's, for direct chats only.
-  async showTyping({ bot, scope }) {
-    if (scope.type !== 'direct') return
-    const userId = scope.channelId.replace('private:', '')
-    await bot.internal?._get?.('set_input_status', { user_id: userId, event_type: 1 })
-  },
-}
-
-/** The console's sandbox renders no Markdown. */
-const sandbox: Platform = {
-  layOut: (content, kind) =>
-    kind === 'markdown' ? layOut(content, { limit: Infinity, format: toPlainText }) : [content],
-  send: sendAsIs,
-}
+import { sandbox } from './sandbox'
 
 const unknown: Platform = {
   layOut: (content, kind) =>
@@ -41,4 +17,13 @@ const KNOWN = new Map(Object.entries({ onebot, discord, qq, qqguild: qqGuild, sa
 /** A sandbox's platform is `sandbox:` and an id for the browser. */
 export function platformOf(name: string): Platform {
   return KNOWN.get(name.replace(/^sandbox:.*/, 'sandbox')) ?? unknown
+}
+
+/** Koishi announces a session here before its own event, so commands see it mended too. */
+export function mendSessions(ctx: Context): void {
+  ctx.on(
+    'internal/session',
+    (session) => platformOf(session.bot.platform ?? '').mend?.(session),
+    true,
+  )
 }

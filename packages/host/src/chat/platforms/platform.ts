@@ -16,6 +16,11 @@ export type TextKind = 'markdown' | 'verbatim'
 
 /** What sets one chat platform apart. */
 export interface Platform {
+  /**
+   * Puts back, from the raw payload, what the adapter lost. It gets every session before anyone
+   * else does, those of the type `internal` too, which carry a payload that is yet to be decoded.
+   */
+  mend?(session: Session): void
   /** Formats and splits, into as few messages as the platform needs. */
   layOut(content: h[], kind: TextKind, route: Route): h[][]
   /** Sends one of those messages, and resolves to the ids that the platform gave. */
