@@ -93,6 +93,15 @@ describe('cost in money', () => {
     }
   })
 
+  it('includes summaries of the history', async () => {
+    const { app, ask, model, ledger } = await start({ hostConfig: { maxContextTokens: 2000 } })
+    for (let n = 0; n < 6; n++) await ask(`${n} ${'word '.repeat(400)}`)
+    await ledger('turn', 6)
+    assert.ok(model.answered.length > 6)
+    const { days } = await app.agentdir.ledger.usage()
+    assert.deepEqual(days.at(-1).cost, exactly({ CNY: model.answered.length / 10 }))
+  })
+
   it('includes a call that was paid for and gave no answer', async () => {
     const { ask, model, ledger } = await start()
     model.script({ ...DIME, text: '', finish: 'length' })

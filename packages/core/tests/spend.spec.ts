@@ -140,6 +140,20 @@ describe('spend', () => {
     for (const spend of both) assert.deepEqual(await used(spend), [40, 40, 40])
   })
 
+  it('adds money from two instances without drift, beside tokens that had no price', async () => {
+    const { open, clock } = await start()
+    const both = [open(), open()]
+    const cost = { amounts: { USD: 0.000_07 }, partial: false }
+    for (let round = 0; round < 50; round++) {
+      for (const spend of both) spend.charge(alice, 1, { cost })
+    }
+    both[0].charge(alice, 5)
+    await Promise.all(both.map((spend) => spend.close()))
+    clock.now += 5000
+    const spent = { tokens: 105, cost: { amounts: { USD: 0.007 }, partial: true } }
+    assert.deepEqual((await open().spentToday(alice))[2], { scope: 'member', ...spent })
+  })
+
   it('goes on counting while the database fails, and writes it later', async () => {
     const { app, open, errors } = await start()
     const spend = open()
