@@ -35,6 +35,14 @@ describe('agentdir replay', () => {
     assert.match(all.stdout, /= .* hello\n[^]*→ 消息里有关键词/)
   })
 
+  it('compares costs where the ledger has them', async () => {
+    const tokens = { charged: 1200, cost: { amounts: { CNY: 0.6 }, partial: false } }
+    const paid = { ...turn(0, { seconds: 2, tokens: 1200 }), tokens }
+    const cwd = botWith([heard(0, 'hello', 'mention'), paid, heard(120, 'dice?')])
+    const { stdout } = await agentdir(['replay', 'bot/agents/aide'], { cwd })
+    assert.match(stdout, /^Cost, estimated: 0\.6 CNY → 1\.20 CNY$/m)
+  })
+
   it('says why it has nothing to replay', async () => {
     for (const [version, flags, problem] of [
       [1, ['--bot', 'nowhere'], /No records were found/],
