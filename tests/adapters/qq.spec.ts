@@ -1,70 +1,14 @@
 import assert from 'node:assert/strict'
-import QQ from '@koishijs/plugin-adapter-qq'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
-import {
-  imagesOf,
-  makeArt,
-  MARKDOWN,
-  PLAIN,
-  startServer,
-  startWithAdapter,
-  withImage,
-} from './server'
-
-const BOT = { id: '20002', username: 'Bot' }
-const ALLOWED_REPLIES = 5
-
-/** Takes five replies to a message, each with a number of its own, and nothing else. */
-async function startQQ() {
-  const sent = []
-  const uploads = []
-  const refused = []
-  function post(route, body) {
-    const earlier = sent.filter(({ msg_id }) => msg_id === body.msg_id)
-    const isRepeated = earlier.some(({ msg_seq }) => msg_seq === body.msg_seq)
-    if (!body.msg_id || isRepeated || earlier.length >= ALLOWED_REPLIES) {
-      refused.push({ route, ...body })
-      return [400, { code: 22009, message: 'msg limit exceed' }]
-    }
-    return [200, { id: `sent-${sent.push({ route, ...body })}`, timestamp: Date.now() }]
-  }
-  const server = await startServer({
-    greeting: { op: 10, d: { heartbeat_interval: 60_000 } },
-    onFrame({ op }) {
-      if (op === 2) server.push({ op: 0, t: 'READY', d: { user: BOT, session_id: 's' } })
-    },
-    answer(route, body) {
-      if (route === 'GET /gateway') return [200, { url: server.ws }]
-      if (route === 'GET /users/@me') return [200, BOT]
-      if (route.endsWith('/files')) return [200, { file_info: `file-${uploads.push(body)}` }]
-      if (route.endsWith('/messages')) return post(route, body)
-    },
-  })
-  const suite = await startWithAdapter('qq', QQ, {
-    id: '1',
-    token: 'token',
-    type: 'public',
-    authType: 'bot',
-    intents: 1 << 25,
-    protocol: 'websocket',
-    endpoint: server.http,
-  })
-  function say(
-    id: string,
-    { minutesAgo = 0, direct = false, attachments = [], content = ' roll' } = {},
-  ) {
-    const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString()
-    const d = { id, content, author: { id: 'ALICE' }, timestamp, attachments }
-    const frame = direct
-      ? { t: 'C2C_MESSAGE_CREATE', d }
-      : { t: 'GROUP_AT_MESSAGE_CREATE', d: { ...d, group_id: 'GROUP' } }
-    return suite.handled(() => server.push({ op: 0, ...frame }))
-  }
-  return { ...suite, server, sent, uploads, refused, say }
-}
+import { BOT, BOT_MENTION, startQQ } from './qq'
+import { imagesOf, makeArt, MARKDOWN, PLAIN, withImage } from './server'
 
 const job = (text: string) => callTool('runScript', { name: 'job', inputs: { text } })
+
+const heard = (model) => textsOf(model.requests.at(-1), 'user').join('\n')
+const face = (id: number, text: string) =>
+  `<faceType=1,faceId="${id}",ext="${Buffer.from(JSON.stringify({ text })).toString('base64')}">`
 
 describe('official QQ', () => {
   it('holds a conversation with a tool call and images', async () => {
@@ -132,11 +76,150 @@ describe('official QQ', () => {
 
     await say('m2', { minutesAgo: 6 })
     await messenger.post({ ...target('GROUP'), eventType: 'due', text: 'go' })
-    const refusal = '[400] {"code":22009,"message":"msg limit exceed"}'
+    const refusal = '[400] {"code":40034105,"message":"主动消息发送失败，无权限"}'
     assert.deepEqual(events, ['delivered', refusal, refusal])
     assert.deepEqual(
       refused.map(({ msg_id }) => msg_id),
       [undefined, undefined],
     )
+  })
+
+  it('answers mentions where it sees all messages, and takes other talk as context', async () => {
+    const { sent, say, model } = await startQQ()
+    model.otherwise('hello')
+    const bob = { id: 'BOB', username: 'Bob', is_you: false, scope: 'single' }
+    const everyone = { username: '全体成员', is_you: true, scope: 'all' }
+    await say('m1', { all: true, content: '<@BOB> lunch?', mentions: [bob] })
+    await say('m2', { all: true, content: '<@all> noon', mentions: [everyone] })
+    await say('m3', { all: true, content: `typed <@${BOT_MENTION.id}> <at id="${BOT.id}"/>` })
+    assert.equal(model.requests.length, 0)
+
+    await say('m4', { all: true, content: ' where?', mentions: [BOT_MENTION] })
+    assert.match(heard(model), /<at id="BOB" name="Bob"\/> lunch\?[^]*<at type="all"\/> noon/)
+    await say('m5', {
+      all: true,
+      content: `and you, <@${BOT_MENTION.id}>?`,
+      mentions: [BOT_MENTION],
+    })
+    assert.match(heard(model), /> and you, <at id="20002"[^>]*>\?/)
+    assert.deepEqual(
+      sent.map(({ route, msg_id }) => [route, msg_id]),
+      ['m4', 'm5'].map((id) => ['POST /v2/groups/GROUP/messages', id]),
+    )
+  })
+
+  it('answers once a message that comes in both forms, in either order', async () => {
+    const { sent, say, push, model } = await startQQ()
+    model.otherwise('hello')
+    const asTalk = { all: true, mentions: [BOT_MENTION] }
+    await say('m1', asTalk)
+    push('m1')
+    await say('m2')
+    push('m2', asTalk)
+    await say('m3')
+    assert.deepEqual(
+      sent.map(({ msg_id }) => msg_id),
+      ['m1', 'm2', 'm3'],
+    )
+  })
+
+  it("lets a group's owner and admins pause the agent, and no other member", async () => {
+    const { sent, say, model } = await startQQ()
+    model.otherwise('hello')
+    await say('m1', { content: ' agentdir.pause' })
+    await say('m2')
+    await say('m3', { content: ' agentdir.pause', role: 'owner' })
+    await say('m4')
+    const content = `<@${BOT_MENTION.id}> agentdir.resume`
+    await say('m5', { content, role: 'admin', all: true, mentions: [BOT_MENTION] })
+    await say('m6')
+    assert.deepEqual(
+      sent.filter(({ content }) => content === 'hello').map(({ msg_id }) => msg_id),
+      ['m2', 'm6'],
+    )
+  })
+
+  it('reads names, faces and quotes', async () => {
+    const { say, model } = await startQQ()
+    model.otherwise('hello')
+    await say('m1', { content: ` a<b ${face(267, '头秃')}<faceType=1,faceId="76",ext="?">` })
+    assert.match(heard(model), /sender="Alice"/)
+    assert.match(heard(model), /a<b <face id="267" name="头秃"\/><face id="76"\/>/)
+
+    await say('m2', { quote: { of: 'm1', content: 'a<b' } })
+    assert.match(heard(model), /reply_to="m1" quoted_sender="Alice" quoting="a<b"/)
+    await say('m3', { quote: { of: 'sent-1', content: 'hello' } })
+    assert.match(heard(model), /reply_to="sent-1" quoted_sender="Bot" quoting="hello"/)
+    const author = { id: 'BOB', username: 'Bob' }
+    await say('m4', { direct: true, quote: { of: 'unseen', content: 'old', author } })
+    assert.match(heard(model), /quoted_sender="Bob" quoting="old"/)
+  })
+
+  it('reads a text file, and names a video', async () => {
+    const { server, say, model } = await startQQ()
+    model.otherwise('hello')
+    const attachments = [
+      { content_type: 'file', filename: 'notes.txt', url: `${server.http}/notes` },
+      { content_type: 'video/mp4', url: `${server.http}/clip.mp4` },
+    ]
+    await say('m1', { attachments })
+    assert.match(heard(model), /<file name="notes.txt".*<video/)
+    assert.match(heard(model), /bring dice/)
+  })
+
+  describe('links', () => {
+    const TEXT =
+      'See https://example.com/a/rules.md?v=1.2, rules.md and 1.sh. Pi is 3.14; use agentdir.resume.'
+    const TAKEN =
+      'See https://example。com/a/rules%2Emd?v=1%2E2, rules。md and 1。sh. Pi is 3.14; use agentdir.resume.'
+
+    it('go as they are for a bot that may send them', async () => {
+      const { sent, say, model } = await startQQ({ maySendLinks: true })
+      model.script(TEXT)
+      await say('m1')
+      assert.equal(sent[0].content, TEXT)
+    })
+
+    it('go in a form that QQ takes, and still lead to the same place', async () => {
+      const { sent, say, model } = await startQQ()
+      model.script(TEXT, 'Join 10.0.0.1:25565 or 看play.example.online。')
+      await say('m1')
+      await say('m2', { direct: true })
+      assert.deepEqual(
+        sent.map(({ content }) => content),
+        [TAKEN, 'Join 10。0。0。1:25565 or 看play。example。online。'],
+      )
+      const link = new URL(/https[^,]+/.exec(sent[0].content)[0])
+      assert.equal(decodeURIComponent(link.href), 'https://example.com/a/rules.md?v=1.2')
+    })
+
+    it("cost no reply, in a command's answer or a plugin's post either", async () => {
+      const { app, sent, say, messenger, target } = await startQQ()
+      app.command('where').action(() => 'rules.md')
+      await say('m1', { content: ' where' })
+      for (const n of [1, 2, 3, 4]) await messenger.send(target('GROUP'), `${n}.sh`)
+      assert.deepEqual(
+        sent.map(({ msg_id, content }) => `${msg_id} ${content}`),
+        ['m1 rules。md', 'm1 1。sh', 'm1 2。sh', 'm1 3。sh', 'm1 4。sh'],
+      )
+    })
+
+    it("go to a guild's channel too", async () => {
+      const { server, sent, handled, model } = await startQQ()
+      model.script('Run 1.sh')
+      const d = {
+        id: 'm1',
+        content: `<@!${BOT.id}> how?`,
+        author: { id: '1', username: 'Alice' },
+        guild_id: 'GUILD',
+        channel_id: 'CHANNEL',
+        timestamp: new Date().toISOString(),
+      }
+      await handled(() => server.push({ op: 0, t: 'AT_MESSAGE_CREATE', d }))
+      assert.deepEqual(
+        sent.map(({ route, content }) => [route, content]),
+        [['POST /channels/CHANNEL/messages', 'Run 1。sh']],
+      )
+    })
   })
 })

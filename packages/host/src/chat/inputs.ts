@@ -9,7 +9,6 @@ import type {
 import { inlineDataOf, MIB } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import { ChannelType, type Target } from '../scope'
-import { rememberForReplies } from './platforms/qq'
 
 /** More than this could not be read back from the assets. */
 const MAX_INLINE_BYTES = 5 * MIB
@@ -75,7 +74,6 @@ export async function receivedInput(
   const { event } = session
   const { platform, selfId, channel } = targetOfSession({ event })
   const { id: messageId = '', elements = [], quote } = event.message ?? {}
-  if (platform === 'qq') rememberForReplies(session)
   const data: ReceivedRecord = {
     platform,
     selfId,

@@ -27,3 +27,7 @@ export function mendSessions(ctx: Context): void {
     true,
   )
 }
+
+export function installPlatforms(ctx: Context): void {
+  for (const platform of KNOWN.values()) platform.install?.(ctx)
+}

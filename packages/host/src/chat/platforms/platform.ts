@@ -1,4 +1,4 @@
-import type { Bot, h, Session } from 'koishi'
+import type { Bot, Context, h, Session } from 'koishi'
 import type { ChatConfig } from '../../config'
 import type { Scope } from '../../scope'
 
@@ -16,6 +16,8 @@ export type TextKind = 'markdown' | 'verbatim'
 
 /** What sets one chat platform apart. */
 export interface Platform {
+  /** Sets up what must hold for all that is sent, also for the answers of commands. */
+  install?(ctx: Context): void
   /**
    * Puts back, from the raw payload, what the adapter lost. It gets every session before anyone
    * else does, those of the type `internal` too, which carry a payload that is yet to be decoded.
