@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { callTool } from '../support/model'
 import { scriptAgent } from '../support/suite'
 import { OWN } from './hosts'
-import { ADMIN, GROUP, MENTION, onEachHost } from './on-each-host'
+import { ADMIN, byStart, GROUP, MENTION, onEachHost } from './on-each-host'
 
 const usage = (prompt_tokens, completion_tokens) => ({
   usage: { prompt_tokens, completion_tokens },
@@ -65,7 +65,7 @@ onEachHost('a daily cap', (start, host) => {
       timestamp: Date.now(),
     })
     assert.equal(model.requests.length, 2)
-    const turns = await ledger('turn', 2)
+    const turns = byStart(await ledger('turn', 2))
     assert.deepEqual(
       turns.map(({ outcome, tokens }) => [outcome, tokens.charged]),
       [

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { setClock } from '../support/clock'
 import { callTool, textsOf, toolsOf } from '../support/model'
 import { until } from '../support/wait'
-import { GROUP, MENTION, onEachHost } from './on-each-host'
+import { GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
 
 const agents = {
   aide: {
@@ -44,8 +44,9 @@ onEachHost('the everyday jobs', (start) => {
 
     model.script('Welcome!')
     for (const id of ['carol', 'dave']) join(bot, id)
-    const turns = await ledger('turn', 3)
-    assert.deepEqual([turns[2].origin, bot.sent.at(-1).text], ['event', 'Welcome!'])
+    assert.deepEqual(await untilSent(bot, 3), ['Done.', 'A healer.', 'Welcome!'])
+    const origins = (await ledger('turn', 3)).map(({ origin }) => origin)
+    assert.deepEqual(origins.sort(), ['event', 'message', 'message'])
     assert.match(textsOf(model.requests.at(-1)).at(-1), /Greet them\.[^]*"carol"[^]*"dave"/)
 
     const requests = model.requests.length
@@ -67,7 +68,7 @@ onEachHost('the everyday jobs', (start) => {
     await ask(`${MENTION} hello`, GROUP)
     const requests = model.requests.length
     join(bot, 'carol')
-    const [, { origin, outcome }] = await ledger('turn', 2)
-    assert.deepEqual([origin, outcome, model.requests.length], ['event', 'budget', requests])
+    const welcome = (await ledger('turn', 2)).find(({ origin }) => origin === 'event')
+    assert.deepEqual([welcome.outcome, model.requests.length], ['budget', requests])
   })
 })

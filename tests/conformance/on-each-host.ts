@@ -1,5 +1,7 @@
+import type { TestBot } from '../support/bot'
 import { textsOf } from '../support/model'
 import { startSuite, type SuiteOptions } from '../support/suite'
+import { until } from '../support/wait'
 import { HOSTS, type Host } from './hosts'
 
 // YesImBot's `read` returns images in a form that `ai` 7 warns of, and so does its double.
@@ -23,6 +25,17 @@ export function onEachHost(
 /** Hosts that read prompt and tools once for a channel's life. */
 export function freezes(host: Host) {
   return host.generation === 'G1' || host.generation === 'G2'
+}
+
+/** A turn is recorded once its reply is out, which a paced host may put after a later turn's end. */
+export function byStart<T extends { at: number }>(turns: T[]) {
+  return turns.toSorted((one, other) => one.at - other.at)
+}
+
+/** The texts sent, once there are at least `count`. A paced host sends after the turn has ended. */
+export async function untilSent(bot: TestBot, count: number) {
+  await until(() => bot.sent.length >= count, `${count} messages`)
+  return bot.sent.map(({ text }) => text)
 }
 
 /** All that a request shows the model: its messages and its tools' descriptions. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { jsonSchema } from 'ai'
 import { callTool, textsOf } from '../support/model'
 import { latch, until } from '../support/wait'
-import { ADMIN, GROUP, MENTION, onEachHost } from './on-each-host'
+import { ADMIN, byStart, GROUP, MENTION, onEachHost } from './on-each-host'
 
 /** An agent that can mute people: by another plugin's tool, by a bridge, and by a script. */
 function moderator(rule) {
@@ -64,7 +64,7 @@ onEachHost('permissions', (start) => {
       assert.match(result, /no permission/)
     assert.deepEqual(await ask('job', GROUP), ['job was not permitted.'])
     assert.deepEqual(muted, [])
-    const turns = await ledger('turn', 2)
+    const turns = byStart(await ledger('turn', 2))
     assert.deepEqual(
       turns.map(({ messages, replies }) => [messages[0].text, replies[0].text]),
       [

@@ -3,7 +3,7 @@ import { setClock } from '../support/clock'
 import { callTool, textsOf } from '../support/model'
 import { scriptAgent } from '../support/suite'
 import { latch, until } from '../support/wait'
-import { allTextOf, GROUP, MENTION, onEachHost } from './on-each-host'
+import { allTextOf, byStart, GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
 
 const files = scriptAgent('const run = (ctx) => ({ caller: ctx.caller })')
 const agents = {
@@ -72,9 +72,9 @@ onEachHost('a scheduled prompt', (start, host) => {
     await ledger('turn')
     await ask('nice day', GROUP)
     await ask('gem, are you there?', GROUP)
-    const [, turn] = await ledger('turn', 2)
+    const turn = (await ledger('turn', 2)).find(({ caller }) => caller)
     assert.deepEqual([turn.caller.id, turn.decision.reason], ['alice', 'name'])
-    assert.deepEqual([bot.sent.length, model.requests.length], [2, 2])
+    assert.deepEqual([await untilSent(bot, 2), model.requests.length], [['Yes?', 'Yes?'], 2])
   })
 
   it('is not joined by a member, who gets a turn of their own after it', async () => {
@@ -96,7 +96,7 @@ onEachHost('a scheduled prompt', (start, host) => {
 
     assert.match(allTextOf(model.requests.at(-1)), /run job for me[^]*no permission/)
     assert.deepEqual(
-      (await ledger('turn', 3)).map(({ origin }) => origin),
+      byStart(await ledger('turn', 3)).map(({ origin }) => origin),
       ['message', 'schedule', 'message'],
     )
   })

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { callTool, textsOf } from '../support/model'
 import { PNG, scriptAgent } from '../support/suite'
 import { latch, until } from '../support/wait'
-import { allTextOf, GROUP, MENTION, onEachHost } from './on-each-host'
+import { allTextOf, GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
 
 const everything = {
   ...scriptAgent('const run = (ctx) => ctx.caller', ['state'], 'command = "job"'),
@@ -153,7 +153,7 @@ onEachHost('a turn', (start, host) => {
     await ask('gem?', GROUP)
     await ledger('turn', 2)
     await ask(`${MENTION} past the rate limit`, GROUP)
-    assert.deepEqual([bot.sent.length, model.requests.length], [2, 2])
+    assert.deepEqual([await untilSent(bot, 2), model.requests.length], [['Yes?', 'Yes?'], 2])
   })
 
   it('knows what a script’s command posted', async () => {

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import type { Context } from 'koishi'
 import { BASE_PATH, CHAT_MODEL, type Host, type HostOptions, MODEL_IDS, PROVIDER } from './host'
-import { connectProvider } from './provider'
+import { type Connect, connectProvider } from './provider'
 
 /** As fast as YesImBot can be set. It still waits a quarter of a second for a paced segment. */
 const PACING = { charactersPerSecond: 1_000_000, maxTotalDelayMs: 1 }
@@ -39,17 +39,18 @@ function writeModelsFile(basePath: string, { imageInput, aliases = {} }: HostOpt
   writeFileSync(join(basePath, 'models.json'), JSON.stringify({ aliases, chat }))
 }
 
+/** At once, since YesImBot warns if it has read models.json first. The SDK may load later. */
 function registerProvider(ctx: Context, generation: string, baseURL: string) {
-  ctx.on('ready', async () => {
-    const unregister = ctx.get('yesimbot').model.register({
-      id: PROVIDER,
-      capabilities: { chat: true, embedding: false },
-      chatModels: () => MODEL_IDS.map((id) => ({ id, toolCall: true })),
-      embeddingModels: () => [],
-      chat: await connectProvider(generation, baseURL),
-    })
-    ctx.on('dispose', unregister)
+  let connect: Connect
+  ctx.on('ready', async () => void (connect = await connectProvider(generation, baseURL)))
+  const unregister = ctx.get('yesimbot').model.register({
+    id: PROVIDER,
+    capabilities: { chat: true, embedding: false },
+    chatModels: () => MODEL_IDS.map((id) => ({ id, toolCall: true })),
+    embeddingModels: () => [],
+    chat: (modelId: string) => connect(modelId),
   })
+  ctx.on('dispose', unregister)
 }
 
 /** The real YesImBot, from a clone of its repository in which it has been built. */
