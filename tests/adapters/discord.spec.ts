@@ -1,58 +1,12 @@
 import assert from 'node:assert/strict'
-import Discord from '@koishijs/plugin-adapter-discord'
 import { h } from 'koishi'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
-import {
-  ART_FILE,
-  EVENT_AGENT,
-  imagesOf,
-  makeArt,
-  MARKDOWN,
-  startServer,
-  startWithAdapter,
-  withImage,
-} from './server'
+import { BOT, startDiscord } from './discord'
+import { ART_FILE, EVENT_AGENT, imagesOf, makeArt, MARKDOWN, withImage } from './server'
 
-const BOT = { id: '20002', username: 'Bot', bot: true }
 const NO_PINGS = { parse: [], users: [], replied_user: true }
-
-async function startDiscord() {
-  const sent = []
-  let lastId = 100
-  const message = (fields: object) => ({
-    id: String(++lastId),
-    channel_id: '555',
-    timestamp: new Date().toISOString(),
-    mention_roles: [],
-    embeds: [],
-    ...fields,
-  })
-  const server = await startServer({
-    greeting: { op: 10, d: { heartbeat_interval: 60_000 } },
-    onFrame({ op }) {
-      const ready = { user: BOT, session_id: 's', resume_gateway_url: server.ws }
-      if (op === 2) server.push({ op: 0, t: 'READY', d: ready })
-    },
-    answer(route, body) {
-      if (route === 'GET /gateway/bot') return [200, { url: server.ws }]
-      if (route.includes('/commands')) return [200, []]
-      if (route !== 'POST /channels/555/messages') return [200, {}]
-      if (body.content.length > 2000) return [400, { code: 50035 }]
-      sent.push(body)
-      return [200, message({ author: BOT, content: body.content })]
-    },
-  })
-  const config = { token: 'token', endpoint: server.http, slash: false }
-  const suite = await startWithAdapter('discord', Discord, config)
-  const from = { guild_id: '9', author: { id: '10001', username: 'al' }, member: { nick: 'Ally' } }
-  const say = (content: string, more = {}) =>
-    suite.handled(() =>
-      server.push({ op: 0, t: 'MESSAGE_CREATE', d: message({ ...from, content, ...more }) }),
-    )
-  return { ...suite, server, sent, say }
-}
 
 describe('Discord', () => {
   it("welcomes a server's new member in the oldest of its channels", async () => {

@@ -1,11 +1,16 @@
-import { type Bot, h, type Universal } from 'koishi'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Bot, type Context, h, Service, Time, type Universal } from 'koishi'
 import { layOut } from '../../formatting/layout'
 import { codeOr } from '../../formatting/reply'
+import { mend, takeEdit } from './discord-incoming'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
 const MENTION = /(?<!\\)@(?=everyone|here)|(?<=<)@/
 const CODE_OR_MENTION = codeOr(MENTION)
 const URL_OR_MARKUP = /https?:\/\/[^\s<>@*`|\\]+|[\\*_`~|[\]<@]|(?<=^ *)[#>-]|(?<=^ *\d+)\./gm
+
+const MAX_RETRIES = 5
+const MAX_WAIT_MS = Time.minute
 
 /** What we use of the adapter's encoder. */
 interface Encoder {
@@ -62,7 +67,54 @@ async function send(message: h[], kind: TextKind, route: Route): Promise<string[
   return (await encoder.send(message)).flatMap(({ id }) => id ?? [])
 }
 
+/** Discord did nothing with a request that it answers with 429, so to repeat it doubles nothing. */
+async function despiteRateLimits(request: () => unknown): Promise<unknown> {
+  let waitedMs = 0
+  for (let retries = 0; ; retries++) {
+    try {
+      return await request()
+    } catch (error) {
+      const { status, data, headers } = Object(Object(error).response)
+      if (status !== 429) throw error
+      const waitMs = Number(data?.retry_after ?? headers.get('retry-after') ?? 1) * Time.second
+      waitedMs += waitMs
+      const mayWait = retries < MAX_RETRIES && waitedMs <= MAX_WAIT_MS
+      if (!mayWait) throw error
+      await sleep(waitMs, undefined, { ref: false })
+    }
+  }
+}
+
+/** Puts `around` in the way of one object's method, until the returned function is called. */
+function wrap(target: object, key: PropertyKey, around: (call: () => unknown) => unknown) {
+  const method = Reflect.get(target, key)
+  Reflect.set(target, key, function (this: unknown, ...args: unknown[]) {
+    return around(() => Reflect.apply(method, this, args))
+  })
+  return () => void Reflect.set(target, key, method)
+}
+
+/** Every request goes through the bot's `http`: our replies, a command's answer and lookups. */
+function install(ctx: Context): void {
+  const undoing = new Map<number, (() => void)[]>()
+  function mendBot(bot: Bot): void {
+    const http: object | undefined =
+      bot.platform === 'discord' ? Reflect.get(bot, 'http') : undefined
+    if (!http || undoing.has(bot.sn)) return
+    undoing.set(bot.sn, [
+      wrap(http, Service.invoke, despiteRateLimits),
+      wrap(bot, '_getMessage', (fetch) => takeEdit(bot) ?? fetch()),
+    ])
+  }
+  ctx.bots.forEach(mendBot)
+  ctx.on('bot-connect', mendBot)
+  ctx.on('bot-removed', (bot) => void undoing.delete(bot.sn))
+  ctx.on('dispose', () => [...undoing.values()].flat().forEach((undo) => undo()))
+}
+
 export const discord: Platform = {
+  mend,
+  install,
   layOut(content, kind, { config }) {
     const limit = config.maxLength.discord
     if (kind === 'markdown') return layOut(content, { limit, format: escapeMentions, fences: true })
