@@ -65,7 +65,10 @@ export function addHistoryCommands({ ctx, logger }: Host, channels: Channels): v
       .action(({ session }) => session && act(session))
   }
 
-  define(NAME, async (scope, say) => show(await channels.history(scope), say))
+  // Discord cannot run a command that has subcommands.
+  for (const name of [NAME, `${NAME}.show`]) {
+    define(name, async (scope, say) => show(await channels.history(scope), say))
+  }
   define(`${NAME}.compact`, async (scope, say) => say(await channels.compact(scope)))
   define(`${NAME}.clear`, async (scope, say) => {
     await channels.erase(scope)

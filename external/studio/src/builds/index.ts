@@ -22,6 +22,6 @@ export function serveBuilds(ctx: Context, thread: JobThread<BuildJobs>): void {
   const add = commandAdder(workshop)
   addLookingCommands(ctx, add)
   addChangingCommands(ctx, add)
-  addMarkingCommands(add)
+  addMarkingCommands(ctx, add)
   addFileCommands(ctx, add)
 }

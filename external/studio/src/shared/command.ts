@@ -51,6 +51,15 @@ export function addCommand(
     })
 }
 
+/** Discord cannot run a command that has subcommands, so each has one more that does the same. */
+export function addTwin(ctx: Context, declaration: string): Command {
+  const twin = ctx.command(declaration, { captureQuote: false, checkUnknown: true })
+  const { name } = twin.parent
+  return twin.action(({ session, args, options }) =>
+    session?.execute({ name, args, options }, true),
+  )
+}
+
 export function withPictures(markup: string, pngs: Uint8Array[]): h[] {
   const pictures = pngs.map((png) => h.image(Buffer.from(png), 'image/png'))
   return [...h.parse(markup), ...pictures]

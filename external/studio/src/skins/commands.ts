@@ -2,6 +2,7 @@ import type { Context, h, Session } from 'koishi'
 import { readAttachment } from '../shared/attachment'
 import {
   addCommand,
+  addTwin,
   type CommandTraits,
   type Request,
   showChange,
@@ -95,6 +96,7 @@ export function addSkinCommands(ctx: Context, thread: JobThread<SkinJobs>): void
   }
 
   add('studio.skin', view(thread))
+  addTwin(ctx, 'studio.skin.view').option('name', '-n <name:string>')
   add(
     'studio.skin.paint [face] [color] [x:natural] [y:natural] [width:posint] [height:posint]',
     paint(ctx, thread),

@@ -69,6 +69,8 @@ _config:
 commands:
   chat-history:
     description: Show what the bot remembers of this chat
+    show:
+      description: Show what the bot remembers of this chat
     compact:
       description: Replace this chat's history with a summary
     clear:

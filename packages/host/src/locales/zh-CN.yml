@@ -69,6 +69,8 @@ _config:
 commands:
   chat-history:
     description: 查看机器人记得的本会话内容
+    show:
+      description: 查看机器人记得的本会话内容
     compact:
       description: 把本会话的历史记录压缩成摘要
     clear:

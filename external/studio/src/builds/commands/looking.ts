@@ -1,7 +1,7 @@
 import type { Context, Session } from 'koishi'
 import { searchBlocks } from '../../blocks'
 import { DEFAULT_ANGLE } from '../../render'
-import { withPictures } from '../../shared/command'
+import { addTwin, withPictures } from '../../shared/command'
 import { checkAngles } from '../arguments'
 import { formatBox, sizeOf } from '../boxes'
 import { largest } from '../parts'
@@ -44,6 +44,7 @@ export function addLookingCommands(ctx: Context, add: AddCommand): void {
   ctx.command('studio').action(({ session }) => {
     if (session) return ctx.agentdir.limitCommand(session) ?? session.text('.guide')
   })
+  addTwin(ctx, 'studio.guide')
   add('studio.view [...angles:string]', view).option('part', '-p <part:string>')
   add('studio.parts', listParts)
   ctx.command('studio.blocks <words:text>').action(({ session }, words = '') => {

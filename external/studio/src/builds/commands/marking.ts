@@ -1,4 +1,6 @@
+import type { Context } from 'koishi'
 import type { Box } from '../../blocks/grid'
+import { addTwin } from '../../shared/command'
 import { formatBox } from '../boxes'
 import type { MarkView } from '../types'
 import {
@@ -49,10 +51,14 @@ const unmark: Action = async (invocation) => {
   return saveAndShow(invocation, edited, plain(text('unmarked')))
 }
 
-export function addMarkingCommands(add: AddCommand): void {
+export function addMarkingCommands(ctx: Context, add: AddCommand): void {
   // Not `<note:text>`, which would take a later `--only` for a part of the note.
   const marking = [
     add('studio.mark <part:string> [...note:string]', markPart),
+    addTwin(ctx, 'studio.mark.part <part:string> [...note:string]').option(
+      'name',
+      '-n <name:string>',
+    ),
     add(`studio.mark.box ${CORNERS} [...note:string]`, markBox),
   ]
   for (const command of marking) command.option('only', '-o', { type: 'boolean' })

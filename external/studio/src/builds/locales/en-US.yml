@@ -49,6 +49,8 @@ commands:
         go back: studio.undo, studio.redo
         move files: studio.import, studio.export
         see the skin: studio.skin
+  studio.guide:
+    description: Show what you can do in the studio
   studio.view:
     description: Show the build
     usage: 'Angles: southeast, southwest, northwest, northeast, front, side, top.'
@@ -115,6 +117,9 @@ commands:
       only: The agent may change nothing else
     messages:
       incomplete: 'Name a part from studio.parts, like: studio.mark house/roof. For a box, use studio.mark.box.'
+  studio.mark.part:
+    description: Show the agent which part you mean
+    options: *marking
   studio.mark.box:
     description: Show the agent which box you mean
     options: *marking

@@ -49,6 +49,8 @@ commands:
         撤销和重做：studio.undo、studio.redo
         导入导出：studio.import、studio.export
         查看皮肤：studio.skin
+  studio.guide:
+    description: 查看在工作室里可以做什么
   studio.view:
     description: 查看建筑
     usage: 视角：southeast（东南）、southwest（西南）、northwest（西北）、northeast（东北）、front（正面）、side（侧面）、top（俯视）。
@@ -115,6 +117,9 @@ commands:
       only: 智能体只能改标记的地方
     messages:
       incomplete: 请给出 studio.parts 里的部件名，例如：studio.mark 房子/屋顶。标记区域请用 studio.mark.box。
+  studio.mark.part:
+    description: 告诉智能体你指的是哪个部件
+    options: *marking
   studio.mark.box:
     description: 告诉智能体你指的是哪个区域
     options: *marking

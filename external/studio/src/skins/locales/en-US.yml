@@ -5,6 +5,10 @@ commands:
       name: Which skin, if there are several
     messages:
       caption: '{name}, revision {revision}'
+  studio.skin.view:
+    description: Show the skin from the front and the back
+    options:
+      name: Which skin, if there are several
   studio.skin.paint:
     description: Paint a face, a pixel or a rectangle of the skin
     usage: |-

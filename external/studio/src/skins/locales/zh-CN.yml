@@ -5,6 +5,10 @@ commands:
       name: 有多个皮肤时，指定其中一个
     messages:
       caption: '{name}，第 {revision} 版'
+  studio.skin.view:
+    description: 查看皮肤的正面和背面
+    options:
+      name: 有多个皮肤时，指定其中一个
   studio.skin.paint:
     description: 给皮肤的一个面、一个像素或一块矩形上色
     usage: |-

@@ -5,6 +5,7 @@ import {
   forMembers,
   inAgentsChannel,
   joinLines,
+  sameAs,
 } from '../../kernel/commands/reply'
 import { isFromBot } from '../../kernel/koishi/bots'
 import { oneLine } from '../../kernel/util/values'
@@ -47,6 +48,8 @@ export function registerCollaborationCommands(
       return lines.length > 0 ? joinLines(lines) : session.i18n('.none')
     }),
   )
+
+  ctx.command('agentdir.requests.list', forMembers()).action(sameAs('agentdir.requests'))
 
   ctx.command('agentdir.requests.withdraw [id:string]', forMembers()).action((argv, word = '') =>
     withRequests(argv, async ({ session, turn, open, theirs }) => {

@@ -6,6 +6,7 @@ import {
   forOperators,
   joinLines,
   type Line,
+  sameAs,
   sessionOf,
 } from '../../kernel/commands/reply'
 import { isFromBot } from '../../kernel/koishi/bots'
@@ -54,6 +55,10 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     .action((argv, name) =>
       look(argv, (session, here) => (name ? show(session, here, name) : list(session, here))),
     )
+
+  ctx
+    .command('agentdir.document.show [name:string]', forMembers())
+    .action(sameAs('agentdir.document'))
 
   ctx
     .command('agentdir.document.history [name:string]', forMembers())

@@ -4,6 +4,7 @@ import {
   forMembers,
   inAgentsChannel,
   joinLines,
+  sameAs,
 } from '../../kernel/commands/reply'
 import type { Notes } from './notes'
 
@@ -23,6 +24,11 @@ export function registerMemoryCommands(
         return joinLines(notes.map((note, index) => [h.text(`${index + 1}. ${note}`)]))
       }),
     )
+
+  ctx
+    .command('agentdir.memory.list', forMembers())
+    .option('channel', '-c')
+    .action(sameAs('agentdir.memory'))
 
   ctx
     .command('agentdir.memory.forget [which:string]', forMembers())

@@ -4,6 +4,7 @@ import {
   forMembers,
   inAgentsChannel,
   joinLines,
+  sameAs,
 } from '../../kernel/commands/reply'
 import { formatTime } from '../../kernel/util/time'
 import type { ReminderStore } from './store'
@@ -28,6 +29,8 @@ export function registerReminderCommands(
       return lines.length > 0 ? joinLines(lines) : session.i18n('.none')
     }),
   )
+
+  ctx.command('agentdir.reminders.list', forMembers()).action(sameAs('agentdir.reminders'))
 
   ctx.command('agentdir.reminders.cancel [id:string]', forMembers()).action((argv, id = '') =>
     inAgentsChannel(parts, argv, async ({ session, turn }) => {

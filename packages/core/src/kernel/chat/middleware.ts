@@ -57,6 +57,12 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     if (response) session.response = response
   })
 
+  // A slash command meets no middleware, and in a thread its agent is that of the parent channel.
+  ctx.before('command/execute', async ({ session }) => {
+    if (session?.type !== 'interaction/command') return
+    await threads.lookUp(session.bot, channelOf(session))
+  })
+
   // Another plugin may reply by itself, and return nothing from its middleware.
   ctx.on('before-send', (_, { session }) => incoming.noteTaken(session as Session | undefined))
 }

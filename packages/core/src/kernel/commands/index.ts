@@ -3,7 +3,7 @@ import type { Kernel } from '../kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../koishi/channel'
 import { registerChannelCommands } from './channel'
 import { registerOperatorCommands } from './operator'
-import { GROUP_ADMIN, OPERATOR, OWN_CHAT, sessionOf } from './reply'
+import { GROUP_ADMIN, OPERATOR, OWN_CHAT, sameAs, sessionOf } from './reply'
 
 export function registerCommands(ctx: Context, kernel: Kernel): void {
   // The console asks about permissions with less than a session.
@@ -20,6 +20,7 @@ export function registerCommands(ctx: Context, kernel: Kernel): void {
     const session = sessionOf(argv)
     return session.i18n('.overview', { user: session.uid })
   })
+  ctx.command('agentdir.about').action(sameAs('agentdir'))
   registerOperatorCommands(ctx, kernel)
   registerChannelCommands(ctx, kernel)
 }

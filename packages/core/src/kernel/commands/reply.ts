@@ -32,6 +32,14 @@ export function sessionOf({ session }: Argv): Session {
   return session
 }
 
+/**
+ * An action that runs another command. Discord cannot run a command that has subcommands, so each
+ * such command has one more, which does the same.
+ */
+export function sameAs(name: string): (argv: Argv) => Promise<Element[]> {
+  return (argv) => sessionOf(argv).execute({ name, args: argv.args, options: argv.options }, true)
+}
+
 export type ChannelCommandParts = Pick<Kernel, 'members' | 'turns'>
 
 /** Answers a command that is about what this channel's agent keeps. */

@@ -61,6 +61,9 @@ export class Members {
   private isGroupAdmin(event: Universal.Event): boolean {
     const { platform, guildId = '', direct } = channelOf({ event })
     if (direct) return false
+    // A slash command meets no middleware, so nothing was looked up. It says what its user may do.
+    const permissions = platform === 'discord' && event._data?.d?.member?.permissions
+    if (permissions && BigInt(permissions) & DISCORD_ADMIN_BITS) return true
     // Older adapters list roles by id, newer ones as objects.
     const roles: (string | { id: string })[] = event.member?.roles ?? []
     const ids = roles.map((role) => (typeof role === 'string' ? role : role.id))

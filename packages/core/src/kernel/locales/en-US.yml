@@ -66,6 +66,8 @@ commands:
         For a group's admins: agentdir.status, .why, .usage, .stop, .mute, .pause, .resume, .schedule
         For operators: agentdir.list, .bind, .unbind, .reload, .approve, .revoke
         Operators have authority 4, or are listed in the plugin's settings. You are {user}.
+  agentdir.about:
+    description: Show the main commands and your id
   agentdir.list:
     description: List the agents
   agentdir.reload:

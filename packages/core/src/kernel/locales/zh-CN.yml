@@ -66,6 +66,8 @@ commands:
         群管理员可用：agentdir.status、.why、.usage、.stop、.mute、.pause、.resume、.schedule
         机器人管理者可用：agentdir.list、.bind、.unbind、.reload、.approve、.revoke
         管理者是 4 级权限用户，或插件配置的 operators 中列出的用户。你的 ID 是 {user}。
+  agentdir.about:
+    description: 查看常用指令和你的 ID
   agentdir.list:
     description: 列出所有智能体
   agentdir.reload:

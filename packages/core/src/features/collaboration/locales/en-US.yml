@@ -5,6 +5,8 @@ commands:
       none: There are no open requests.
       line: '#{id} {memberName}: {text}'
       line-with-images: '#{id} {memberName}: {text} (images: {count})'
+  agentdir.requests.list:
+    description: List your open requests here; for admins, everyone's
   agentdir.requests.withdraw:
     description: Withdraw a request by its number
     messages:

@@ -5,6 +5,8 @@ commands:
       none: 没有尚未完成的请求。
       line: '#{id} {memberName}：{text}'
       line-with-images: '#{id} {memberName}：{text}（{count} 张图片）'
+  agentdir.requests.list:
+    description: 列出你在这里尚未完成的请求；管理员可以看到所有人的
   agentdir.requests.withdraw:
     description: 按编号撤回一条请求
     messages:

@@ -44,6 +44,8 @@ agentdir:
 commands:
   agentdir.document:
     description: List the documents here, or show one
+  agentdir.document.show:
+    description: List the documents here, or show one
   agentdir.document.history:
     description: Show the steps of a document that can be undone
     messages:

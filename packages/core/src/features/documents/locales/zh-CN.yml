@@ -44,6 +44,8 @@ agentdir:
 commands:
   agentdir.document:
     description: 列出这里的文档，或查看其中一份
+  agentdir.document.show:
+    description: 列出这里的文档，或查看其中一份
   agentdir.document.history:
     description: 查看文档可以撤销的步骤
     messages:

@@ -5,6 +5,10 @@ commands:
       channel: Show the notes about this channel
     messages:
       none: There are no notes.
+  agentdir.memory.list:
+    description: Show what the agent has noted about you here
+    options:
+      channel: Show the notes about this channel
   agentdir.memory.forget:
     description: Erase one of your notes by its number, or "all"
     options:

@@ -5,6 +5,10 @@ commands:
       channel: 查看关于本频道的记录
     messages:
       none: 没有任何记录。
+  agentdir.memory.list:
+    description: 查看智能体在这里记下的关于你的内容
+    options:
+      channel: 查看关于本频道的记录
   agentdir.memory.forget:
     description: 按编号删除你的一条记录，或用 all 全部删除
     options:

@@ -11,6 +11,8 @@ commands:
         weekdays: Monday to Friday
         weekly: weekly
         monthly: monthly
+  agentdir.reminders.list:
+    description: List your reminders here; for admins, everyone's
   agentdir.reminders.cancel:
     description: Cancel a reminder by its number
     messages:

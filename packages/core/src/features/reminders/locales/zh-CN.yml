@@ -11,6 +11,8 @@ commands:
         weekdays: 周一至周五
         weekly: 每周
         monthly: 每月
+  agentdir.reminders.list:
+    description: 列出你在这里的提醒；管理员可看到所有人的
   agentdir.reminders.cancel:
     description: 按编号取消提醒
     messages:
