@@ -1,67 +1,9 @@
 import assert from 'node:assert/strict'
-import OneBot from 'koishi-plugin-adapter-onebot'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
-import {
-  ART_FILE,
-  EVENT_AGENT,
-  imagesOf,
-  makeArt,
-  MARKDOWN,
-  PLAIN,
-  startServer,
-  startWithAdapter,
-  withImage,
-} from './server'
-
-const SENDER = { user_id: 10001, nickname: 'alice', card: '小爱' }
-const segment = (type: string, data: object) => ({ type, data })
-const text = (text: string) => segment('text', { text })
-const AT_BOT = segment('at', { qq: '20002' })
-
-async function startOneBot() {
-  const state = { sent: [], actions: [], files: [], result: undefined, fileResult: undefined }
-  let lastId = 100
-  function resultOf({ action, params }) {
-    state.actions.push(action)
-    if (action === 'get_login_info') return { data: { user_id: 20002, nickname: 'Bot' } }
-    if (action === 'get_stranger_info')
-      return { data: { user_id: params.user_id, nickname: '新人' } }
-    if (action === 'get_msg') {
-      const sender = { user_id: 10003, nickname: 'Bob' }
-      return { data: { message_id: params.message_id, sender, message: [text('earlier')] } }
-    }
-    if (action.includes('_file')) {
-      state.files.push([action, params])
-      return state.fileResult ?? { data: { file: '/tmp/napcat/1' } }
-    }
-    if (!action.startsWith('send_')) return { retcode: 1404 }
-    state.sent.push(params.message)
-    return state.result ?? { data: { message_id: ++lastId } }
-  }
-  const server = await startServer({
-    greeting: { post_type: 'meta_event', meta_event_type: 'lifecycle', self_id: 20002 },
-    onFrame: (frame) => server.push({ retcode: 0, echo: frame.echo, ...resultOf(frame) }),
-  })
-  // The adapter never clears these timers, so the process lasts as long as they do.
-  const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
-  const suite = await startWithAdapter('onebot', OneBot, config)
-  const say = (message: object[], where: object = { message_type: 'group', group_id: 555 }) =>
-    suite.handled(() =>
-      server.push({
-        post_type: 'message',
-        self_id: 20002,
-        user_id: SENDER.user_id,
-        sender: SENDER,
-        time: Math.floor(Date.now() / 1000),
-        message_id: ++lastId,
-        message,
-        ...where,
-      }),
-    )
-  return { ...suite, server, state, say }
-}
+import { AT_BOT, segment, startOneBot, text } from './onebot-server'
+import { ART_FILE, EVENT_AGENT, imagesOf, makeArt, MARKDOWN, PLAIN, withImage } from './server'
 
 describe('QQ through OneBot', () => {
   it('holds a conversation with a tool call, a quote, a mention and images', async () => {

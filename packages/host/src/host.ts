@@ -17,6 +17,7 @@ export interface Host {
   bots: Context['bots']
   /** Kept for the same reason. */
   parallel: Context['parallel']
+  permissions: Context['permissions']
   config: Config
   logger: Logger
   models: Models

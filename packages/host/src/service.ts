@@ -85,6 +85,7 @@ export function provideService(ctx: Context, config: Config): void {
     ctx,
     bots: ctx.bots,
     parallel: ctx.parallel.bind(ctx),
+    permissions: ctx.permissions,
     config,
     logger,
     models: new Models(ctx, config, logger),

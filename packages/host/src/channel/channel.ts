@@ -190,7 +190,7 @@ export class Channel {
     const will = (this.will ??= await chooseWill(this.host, runtime.scope, session))
 
     const history = runtime.history()
-    const input = await receivedInput(session, runtime.resources)
+    const input = await receivedInput(this.host, session, runtime.resources)
     const stored = await runtime.storeInput(history, input)
     const decision = await runtime.attempt(will.name, 'decide', () =>
       will.plugin.decide(input, { activeTurnId: this.turn?.id ?? null }),

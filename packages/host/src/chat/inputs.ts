@@ -8,14 +8,22 @@ import type {
 } from '@agentdir/host-api'
 import { inlineDataOf, MIB } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
+import type { Host } from '../host'
 import { ChannelType, type Target } from '../scope'
+import { lookUpNames, nameOf, withNames } from './names'
+import { platformOf } from './platforms'
 
 /** More than this could not be read back from the assets. */
 const MAX_INLINE_BYTES = 5 * MIB
+/** The permission by which agentdir's core says whom it takes for an admin. */
+const ADMIN = 'agentdir.admin'
 
 /** Koishi takes a quote out of a message's elements, so it is kept beside them. */
 export interface ReceivedRecord extends MessageRecord {
   quote?: { id?: string; sender?: string; elements: h[] }
+  /** The group's name and the sender's standing at the time, so that later requests say the same. */
+  group?: string
+  isAdmin?: boolean
 }
 
 /** What a plugin sent to the channel without a turn. */
@@ -68,27 +76,31 @@ export function targetOfSession({ event }: Pick<Session, 'event'>): Target {
 }
 
 export async function receivedInput(
+  host: Host,
   session: Session,
   resources: ChannelResources,
 ): Promise<Received> {
   const { event } = session
   const { platform, selfId, channel } = targetOfSession({ event })
   const { id: messageId = '', elements = [], quote } = event.message ?? {}
+  const names = await lookUpNames(host, session)
+  const { describe = (same) => same } = platformOf(platform)
+  const prepare = (content: h[]): Promise<h[]> =>
+    withoutInlineData(withNames(describe(content), names), resources)
+  const userId = event.user?.id ?? ''
   const data: ReceivedRecord = {
     platform,
     selfId,
     channel,
-    user: {
-      id: event.user?.id ?? '',
-      name: event.member?.nick || event.user?.nick || event.user?.name,
-    },
+    user: { id: userId, name: nameOf(event) ?? names.members.get(userId) },
     messageId,
-    elements: await withoutInlineData(elements, resources),
+    elements: await prepare(elements),
   }
+  if (names.group && channel.type !== ChannelType.DIRECT) data.group = names.group
+  if (await host.permissions.check(ADMIN, session)) data.isAdmin = true
   if (quote) {
     const quoted = quote.elements ?? h.parse(quote.content ?? '')
-    const sender = quote.member?.nick || quote.user?.nick || quote.user?.name
-    data.quote = { id: quote.id, sender, elements: await withoutInlineData(quoted, resources) }
+    data.quote = { id: quote.id, sender: nameOf(quote), elements: await prepare(quoted) }
   }
   return { ...stamp(), role: 'custom', type: 'yesimbot.message', data }
 }

@@ -94,11 +94,13 @@ export async function viewChat(
   const attached = kept.map((stretch) => stretch.flatMap(attachmentsOf))
   const shown = shownOf(attached, maxAttachments)
   const loaded = new Set(attached.flatMap((stretch) => [...shownOf([stretch], maxAttachments)]))
+  // Once for each stretch: it costs little, outlasts a summary, and a new name changes no old request.
+  const withGroup = new Set(kept.map(([first]) => first))
 
   async function present(message: Received): Promise<[string, ModelMessage[]]> {
     const attachments = attachmentsOf(message).filter(({ address }) => loaded.has(address))
     const addresses = new Map(attachments.map(({ element, address }) => [element, address]))
-    const text = renderReceived(message, addresses)
+    const text = renderReceived(message, addresses, { withGroup: withGroup.has(message) })
     const visible = attachments.filter(({ address }) => shown.has(address))
     const parts = await Promise.all(visible.map((attachment) => partOf(chat, attachment)))
     const content = parts.length > 0 ? [{ type: 'text', text }, ...parts] : text

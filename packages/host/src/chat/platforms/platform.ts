@@ -14,6 +14,12 @@ export interface Route {
 /** The model writes Markdown. A plugin's text must arrive as it is. */
 export type TextKind = 'markdown' | 'verbatim'
 
+/** One message of a forwarded bundle. */
+export interface Forwarded {
+  sender: string
+  elements: h[]
+}
+
 /** What sets one chat platform apart. */
 export interface Platform {
   /** Sets up what must hold for all that is sent, also for the answers of commands. */
@@ -23,6 +29,12 @@ export interface Platform {
    * else does, those of the type `internal` too, which carry a payload that is yet to be decoded.
    */
   mend?(session: Session): void
+  /** Puts the platform's own elements into terms that the transcript shows. */
+  describe?(elements: h[]): h[]
+  /** Fetches the messages of a `forward` element. */
+  unpack?(bundle: h, route: Route): Promise<Forwarded[]>
+  /** Where an attachment is downloaded from, which the platform may have to be asked. */
+  linkOf?(attachment: h, route: Route): Promise<string>
   /** Formats and splits, into as few messages as the platform needs. */
   layOut(content: h[], kind: TextKind, route: Route): h[][]
   /** Sends one of those messages, and resolves to the ids that the platform gave. */

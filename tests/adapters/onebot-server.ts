@@ -1,0 +1,113 @@
+/*
+ * A OneBot program on loopback, after the source of
+ * - NapNeko/NapCatQQ, packages/napcat-onebot: api/msg.ts, action/go-cqhttp/GetForwardMsg.ts,
+ *   action/file/GetGroupFileUrl.ts and GetPrivateFileUrl.ts
+ * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts
+ */
+import OneBot from 'koishi-plugin-adapter-onebot'
+import { startServer, startWithAdapter } from './server'
+
+export const SENDER = { user_id: 10001, nickname: 'alice', card: '小爱', role: 'member' }
+export const BOB = { user_id: 10003, nickname: 'Bob', card: '' }
+export const segment = (type: string, data: object) => ({ type, data })
+export const text = (text: string) => segment('text', { text })
+export const AT_BOT = segment('at', { qq: '20002' })
+
+const refusal = (message: string) => ({ status: 'failed', retcode: 1200, data: null, message })
+
+export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
+  const state = {
+    sent: [],
+    actions: [],
+    files: [],
+    result: undefined,
+    fileResult: undefined,
+    groupName: '骰子屋',
+    /** What can be quoted, by id. */
+    messages: { 7: [text('earlier')] } as Record<string, object[]>,
+    /** Forwarded bundles by id, each a list of `[sender, segments]`. */
+    bundles: {} as Record<string, [object, unknown][]>,
+    /** The content of members' files, by id. */
+    uploads: {} as Record<string, string>,
+  }
+  let lastId = 100
+  const innerBundles = new Set<string>()
+
+  /** NapCat gives inner bundles along with the outer one. LLOneBot has `content` for `message`. */
+  function unpack(id: string) {
+    return state.bundles[id].map(([sender, content]) => {
+      if (program === 'LLOneBot') return { sender, content }
+      const message = (content as ReturnType<typeof segment>[]).map((part) => {
+        if (part.type !== 'forward') return part
+        innerBundles.add(part.data['id'])
+        return segment('forward', { ...part.data, content: unpack(part.data['id']) })
+      })
+      return { sender, message }
+    })
+  }
+
+  function linkTo(id: string) {
+    if (!(id in state.uploads)) return refusal('real fileUUID not found!')
+    return { data: { url: `${server.http}/files/${id}` } }
+  }
+
+  const actions = {
+    get_login_info: () => ({ data: { user_id: 20002, nickname: 'Bot' } }),
+    get_stranger_info: ({ user_id }) => ({ data: { user_id, nickname: '新人' } }),
+    get_group_info: ({ group_id }) => ({ data: { group_id, group_name: state.groupName } }),
+    get_group_member_info({ user_id }) {
+      const data = [SENDER, BOB].find((member) => member.user_id === Number(user_id))
+      return data ? { data } : refusal('no such member')
+    },
+    get_msg: ({ message_id }) => ({
+      data: { message_id, sender: BOB, message: state.messages[message_id] ?? [text('earlier')] },
+    }),
+    get_forward_msg({ id, message_id = id }) {
+      if (typeof message_id !== 'string') return refusal('message_id is required')
+      if (!state.bundles[message_id] || innerBundles.has(message_id)) {
+        return refusal('消息已过期或者为内层消息，无法获取转发消息')
+      }
+      return { data: { messages: unpack(message_id) } }
+    },
+    get_group_file_url: ({ group_id, file_id }) =>
+      group_id ? linkTo(file_id) : refusal('group_id is required'),
+    get_private_file_url: ({ file_id }) => linkTo(file_id),
+  }
+
+  function resultOf({ action, params }) {
+    state.actions.push(action)
+    if (action in actions) return actions[action](params)
+    if (action.includes('_file')) {
+      state.files.push([action, params])
+      return state.fileResult ?? { data: { file: '/tmp/napcat/1' } }
+    }
+    if (!action.startsWith('send_')) return { retcode: 1404 }
+    state.sent.push(params.message)
+    return state.result ?? { data: { message_id: ++lastId } }
+  }
+  const server = await startServer({
+    answer(route) {
+      const content = state.uploads[route.replace('GET /files/', '')]
+      return content === undefined ? undefined : [200, content]
+    },
+    greeting: { post_type: 'meta_event', meta_event_type: 'lifecycle', self_id: 20002 },
+    onFrame: (frame) => server.push({ retcode: 0, echo: frame.echo, ...resultOf(frame) }),
+  })
+  // The adapter never clears these timers, so the process lasts as long as they do.
+  const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
+  const suite = await startWithAdapter('onebot', OneBot, config)
+  const say = (message: object[], where: object = { message_type: 'group', group_id: 555 }) =>
+    suite.handled(() =>
+      server.push({
+        post_type: 'message',
+        self_id: 20002,
+        user_id: SENDER.user_id,
+        sender: SENDER,
+        time: Math.floor(Date.now() / 1000),
+        message_id: ++lastId,
+        message,
+        ...where,
+      }),
+    )
+  return { ...suite, server, state, say }
+}
