@@ -98,6 +98,14 @@ describe('every provider accepts', () => {
     const offered = await offerEverywhere({ 'agent.acl': acl }, { trusted: true })
     assert.equal(offered.filter((name) => /^mcp__[\w-]{1,59}$/.test(name)).length, tools.length)
   })
+
+  it('an agent whose servers have more direct tools than fit', async () => {
+    const tool = (_, at) => ({ name: `t${at}`, inputSchema: { type: 'object' } })
+    const url = await serve(Array.from({ length: 40 }, tool))
+    const acl = [...'abcd'].map((name) => `mcp_servers "${name}" { url = "${url}"  direct = "*" }`)
+    const offered = await offerEverywhere({ 'agent.acl': acl.join('\n') }, { trusted: true })
+    assert.ok(offered.includes('evalJsCode') && offered.includes('mcp__c__t39'))
+  })
 })
 
 describe('any schema, once reduced,', () => {

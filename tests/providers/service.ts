@@ -117,6 +117,8 @@ export interface Service {
   rules: Rule[]
   /** What it answers on a path that it does not have. By default, a bare 404. */
   elsewhere?: Reply
+  /** The bodies that it answers `GET` with, by paths that need not be under `basePath`. */
+  pages?: Record<string, (state: State) => object>
   /** What the model gets to see of a request, if that is not all of it. */
   seen?(request: Request, state: State): Request
   /** By default, the longest start that it shares with an earlier request counts as cached. */

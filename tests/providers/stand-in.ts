@@ -135,6 +135,8 @@ export async function startStandIn(id: string, service: Service, given: Partial<
       send(response, reply)
     }
 
+    const page = method === 'GET' && service.pages?.[url]
+    if (page) return send(response, { status: 200, body: page(state) })
     if (isHere && method === 'GET' && /^\/models(\?|$)/.test(incoming.path)) {
       const asked = { ...incoming, model: '', stream: false, system: '', messages: [], tools: [] }
       const objection = !isKnown(protocol.keyOf(incoming)) && errors.key?.(asked, state)

@@ -28,7 +28,7 @@ async function aboutImage(bytes: Buffer) {
 
 describe('host: images that a model refuses', () => {
   it('shows a GIF as its first frame beside the PNG, and the next GIF at once', async () => {
-    const provider = await startProvider('ollama')
+    const provider = await startProvider('ollama', { contextTokens: 32_768 })
     const { ask } = await startHostOn(provider)
     const png = await plain('green').png().toBuffer()
     const first = await ask(attach(await animation('red', 'blue'), png))

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { inspect } from 'node:util'
 import { readApiKey, readBaseURL } from '@agentdir/kit'
-import { type StandIn, startProvider, textsOf } from '../../../tests/providers'
+import { imagesOf, type StandIn, startProvider, textsOf } from '../../../tests/providers'
 import { setClock } from '../../../tests/support/clock'
-import { startHost } from './support'
+import { PNG, startHost } from './support'
 
 const KEYS = ['sk-first-key-1', 'sk-second-key-2']
 
@@ -143,6 +143,18 @@ describe('host: settings of models', () => {
       assert.ok(!('temperature' in body))
     })
 
+    it('has images for the models of DeepSeek that see them', async () => {
+      for (const [model, count] of Object.entries({ 'deepseek-flash': 1, 'deepseek-v4-pro': 0 })) {
+        const { say, service } = await startOn('deepseek', { model })
+        await say(`<img src="data:image/png;base64,${PNG.toString('base64')}"/>`)
+        assert.deepEqual(
+          service.requests.map((it) => imagesOf(it).length),
+          [count],
+          model,
+        )
+      }
+    })
+
     it('names the output limit by the model, a refusal or the setting', async () => {
       const { checks, service } = await startOn('openai-chat', {}, () => ({ maxOutputTokens: 99 }))
       await checks.test('gpt-5')
@@ -197,13 +209,26 @@ describe('host: settings of models', () => {
       assert.equal(service.model.checks.health()[0].lastFailure.field, 'contextSize')
     })
 
-    it('tells once that the server cuts, when no size is set', async () => {
-      const { say, logs, checks } = await startOn('ollama')
+    const wasCut = ({ messages, body }) => messages.length < body.messages.length - 1
+
+    it('asks Ollama for its size, and has nothing cut', async () => {
+      const { say, replies, checks, service } = await startOn('ollama')
+      for (let turn = 0; turn < 10; turn++) await say(LONG)
+      assert.deepEqual(replies(), Array(10).fill('ok'))
+      assert.ok(!service.requests.some(wasCut))
+      assert.match(checks.health()[0].warning.text, /4096 tokens/)
+    })
+
+    it('tells once that a server cuts which does not say its size, and then sends less', async () => {
+      const { say, logs, checks, service } = await startOn('ollama')
+      // Its list of loaded models now lacks ours.
+      service.options.model = 'another'
       for (let turn = 0; turn < 3; turn++) await say(LONG)
       assert.equal(checks.health()[0].warning, undefined)
       for (let turn = 0; turn < 7; turn++) await say(LONG)
       assert.equal(checks.health()[0].warning.field, 'contextSize')
       assert.equal(logs.filter((line) => line.includes('OLLAMA_CONTEXT_LENGTH')).length, 1)
+      assert.ok(!wasCut(service.requests.at(-1)))
     })
   })
 

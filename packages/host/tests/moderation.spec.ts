@@ -207,6 +207,15 @@ describe('host: a request that the provider moderates', () => {
     })
   }
 
+  it('answers the next member after a question whose answer was stopped', async () => {
+    const { provider, mention, recovers } = await start({}, {}, 'zhipu')
+    provider.otherwise((request) =>
+      promptOf(request).includes('delicate') ? { text: 'Well', finish: 'sensitive' } : 'ok',
+    )
+    assert.match((await mention('a delicate one', { userId: 'eve' })).replies.join(), /could not/)
+    await recovers()
+  })
+
   it('leaves nothing out if no part is to blame', async () => {
     const { provider, mention, flagged } = await start()
     provider.script({ error: 'moderated' })

@@ -63,6 +63,7 @@ const ECHO = anyOf(
   /\[From the system:(?:[^[\]\n]|\[[^[\]\n]*\])*\]?(?:\n\[?\{".*)?/,
   /^(?:\[\{"about":(?:"channel"|\{"id")|\{"openRequests":).*/,
   /\[(?:earlier messages are left out|answer what you have not yet answered)\]/,
+  /\[left out: the content filter refused it\]|^\[What tools gave you earlier: .*/,
   /\[(?:An image(?:, described:|, shown below| that you cannot|\. To look)|There is an image here,|This result was removed to)[^\]\n]*\]?/,
 )
 const SILENCE_MARK = /\[silent\](?!\()/gi

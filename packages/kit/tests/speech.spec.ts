@@ -35,6 +35,8 @@ describe('kit: speech', () => {
       'Hello\n[{"about":{"id":"1"},"notes":["a secret"]}]',
       '[answer what you have not yet answered]Hello',
       '[An image, described: "a dot"]\nHello',
+      '[What tools gave you earlier: "[1, 2]"]\nHello',
+      '[left out: the content filter refused it] Hello',
       'Hello [silent]',
       '[SILENT]\nHello',
     ]) {

@@ -25,6 +25,12 @@ export const ollama: Service = {
   // Below 24 GiB of video memory: docs/context-length.mdx
   contextTokens: 4096,
   seen: whatFits,
+  pages: {
+    // docs.ollama.com/api/ps
+    '/api/ps': ({ options }) => ({
+      models: [{ name: options.model, context_length: options.contextTokens }],
+    }),
+  },
   errors: {
     // server/routes.go, ChatHandler
     model: ({ model }) => error(404, `model '${model}' not found`, { type: 'not_found_error' }),

@@ -76,6 +76,14 @@ export const openaiChat: Service = {
           'model. Only the default (1) value is supported.',
         'unsupported_value',
       ),
+    // musistudio/claude-code-router#686
+    ({ tools }) =>
+      tools.length > 128 &&
+      invalid(
+        "Invalid 'tools': array too long. Expected an array with maximum length 128, but got an " +
+          `array with length ${tools.length} instead.`,
+        'array_above_max_length',
+      ),
     // aliasrobotics/cai#111
     (request) =>
       hasUnansweredCall(request) &&

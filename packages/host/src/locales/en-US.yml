@@ -6,7 +6,7 @@ _config:
     baseURL: The address of its API, such as `http://localhost:11434/v1`. Only `openai-compatible` needs one.
     apiKey: Its API key. A local server may need none.
     apiKeys: Further keys. Chats get them in turn, and a key that is refused or out of balance rests.
-    vision: Whether its models can see images. If not set, `imageInput` decides, and `deepseek` cannot.
+    vision: Whether its models can see images. If not set, `imageInput` decides, but of the type `deepseek` only the Flash models can.
     concurrency: The most calls at a time. Further ones wait their turn.
     proxy: Whether to use Koishi's proxy. `auto` does, except for this machine and its network.
     headers: Extra HTTP headers for every request.
@@ -21,7 +21,7 @@ _config:
     model: The model, as `provider id:model name`.
     vision: Whether it can see images.
     tools: Whether it can call tools. Without them it only chats.
-    contextSize: How many tokens it holds, its answer included. Set it for Ollama, which holds 4096 by default and cuts the rest.
+    contextSize: How many tokens it holds, its answer included. Ollama is asked for it.
     thinking: Whether it thinks before it answers, or how hard. If not set, the provider decides.
     temperature: Its temperature.
     maxOutputTokens: The most tokens in one of its answers.
@@ -102,7 +102,8 @@ agentdir-host:
     bad-headers: The headers for the provider "{id}" have a name or a value that HTTP does not allow. Use English letters, digits and signs.
     bad-value: The setting {field} has a value that is not allowed.
     retired: DeepSeek has retired the name {model}. Write deepseek-flash in its place.
-    cut: The server read only {read} of about {sent} tokens, and dropped the rest. Give the model a larger context on the server (for Ollama, OLLAMA_CONTEXT_LENGTH), and set its contextSize under models to that size.
+    cut: The server read only {read} of about {sent} tokens, and dropped the rest. It is sent less from now on. Give the model a larger context on the server (for Ollama, OLLAMA_CONTEXT_LENGTH), and set its contextSize under models to that size.
+    small-context: Ollama gives this model {size} tokens, so it reads less of the chat. For more, start Ollama with a larger OLLAMA_CONTEXT_LENGTH, and reload the host.
     balance: The balance or quota is used up. Add money to the account, or put another key in apiKey.
     key: The service refused the key. Check apiKey, and that the key belongs to this service.
     model: The service does not have this model, or not for this key. Check the model's name.
@@ -112,6 +113,8 @@ agentdir-host:
     no-tools: The model cannot call tools. Switch its tools off under models, or choose another model.
     moderated: The service's moderation refused something in the chat. No setting is wrong.
     censored: The service's moderation stopped the answer. No setting is wrong.
+    instructions: The service's moderation refuses an agent's instructions or a tool's description. The log quotes the line to reword.
+    markup: The model wrote markup in place of an answer. If this happens often, choose another model.
     transient: The service cannot be reached, is busy, or limits the rate. If this lasts, check baseURL, the network and the proxy.
     timeout: The model did not answer in time. Raise modelTimeout, or let it think less.
     rejected: The service refused the request, or gave no usable answer. If this lasts, check the model's thinking, temperature, maxOutputTokens and body.

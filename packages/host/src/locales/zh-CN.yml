@@ -6,7 +6,7 @@ _config:
     baseURL: API 地址，例如 `http://localhost:11434/v1`。只有 `openai-compatible` 必须填写。
     apiKey: API 密钥。本地服务可以不填。
     apiKeys: 更多密钥。各会话轮流分配，被拒绝或余额不足的密钥会暂停使用。
-    vision: 该服务的模型能否识图。不设置时以 `imageInput` 为准，`deepseek` 则视为不能。
+    vision: 该服务的模型能否识图。不设置时以 `imageInput` 为准，但 `deepseek` 类型只有 Flash 模型视为能。
     concurrency: 同时进行的调用数上限，超出的调用排队等待。
     proxy: 是否使用 Koishi 的代理。`auto` 表示除本机和局域网外都使用。
     headers: 每次请求附加的 HTTP 请求头。
@@ -21,7 +21,7 @@ _config:
     model: 模型，格式为 `服务简称:模型名`。
     vision: 该模型能否识图。
     tools: 该模型能否调用工具。不能时只会聊天。
-    contextSize: 该模型的上下文长度（token），包含回答。使用 Ollama 时请填写：它默认只有 4096，超出部分会被丢弃。
+    contextSize: 该模型的上下文长度（token），包含回答。使用 Ollama 时会自动查询。
     thinking: 回答前是否思考，或思考的强度。不设置时由服务决定。
     temperature: 该模型的温度。
     maxOutputTokens: 该模型单次回答的 token 数上限。
@@ -102,7 +102,8 @@ agentdir-host:
     bad-headers: 服务“{id}”的 headers 中有 HTTP 不允许的名称或值。请只使用英文字母、数字和符号。
     bad-value: 设置项 {field} 的值无效。
     retired: DeepSeek 已停用模型名 {model}。请改为 deepseek-flash。
-    cut: 发出约 {sent} 个 token，服务只读取了 {read} 个，其余被丢弃。请在服务端加大上下文长度（Ollama 为 OLLAMA_CONTEXT_LENGTH），并在 models 中把该模型的 contextSize 设为相同的值。
+    cut: 发出约 {sent} 个 token，服务只读取了 {read} 个，其余被丢弃，此后会少发一些。请在服务端加大上下文长度（Ollama 为 OLLAMA_CONTEXT_LENGTH），并在 models 中把该模型的 contextSize 设为相同的值。
+    small-context: Ollama 只给了该模型 {size} 个 token，因此它能读到的聊天记录较少。如需更多，请用更大的 OLLAMA_CONTEXT_LENGTH 启动 Ollama，再重载宿主。
     balance: 余额或额度已用尽。请充值，或在 apiKey 中换一个密钥。
     key: 服务拒绝了密钥。请检查 apiKey，并确认密钥属于该服务。
     model: 该服务没有这个模型，或这个密钥无权使用。请检查模型名。
@@ -112,6 +113,8 @@ agentdir-host:
     no-tools: 该模型不能调用工具。请在 models 中关闭它的 tools，或换一个模型。
     moderated: 聊天中的部分内容未通过服务的内容审核。设置没有问题。
     censored: 回答被服务的内容审核拦截。设置没有问题。
+    instructions: 服务的内容审核拒绝了智能体的指令或某个工具的描述。日志中引用了需要改写的那一行。
+    markup: 模型写出的是协议标记，而不是回答。如果经常发生，请换一个模型。
     transient: 服务无法连接、繁忙或正在限流。如果持续出现，请检查 baseURL、网络和代理。
     timeout: 模型没有按时回答。请调高 modelTimeout，或降低思考强度。
     rejected: 服务拒绝了请求，或没有给出可用的回答。如果持续出现，请检查该模型的 thinking、temperature、maxOutputTokens 和 body。

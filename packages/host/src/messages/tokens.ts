@@ -35,6 +35,15 @@ export function overheadOf({ system, tools }: { system: string; tools: AgentTool
   return tokensIn(system) + tokensIn(offered)
 }
 
+/** An estimate of a whole request. */
+export function sizeOf(request: {
+  system: string
+  tools: AgentTool[]
+  messages: ModelMessage[]
+}): number {
+  return overheadOf(request) + costOf(request.messages)
+}
+
 /** Takes the middle out of a text that is longer than about `maxTokens`. */
 export function clip(text: string, maxTokens: number): string {
   const tokens = tokensIn(text)

@@ -13,6 +13,7 @@ import {
 import {
   convertToBase64,
   createIdGenerator,
+  type ModelMessage,
   type ReasoningPart,
   safeParseJSON,
   type TextPart,
@@ -20,7 +21,7 @@ import {
 import { tokensIn } from '../messages/tokens'
 import { AnswerError, CutError } from './failure'
 import { type AssistantPart, separateThoughts } from './reasoning'
-import { callsIn } from './written-calls'
+import { callsIn, isMeantToRun } from './written-calls'
 
 // Finish reasons in the providers' own words, most of which the SDK knows only as "other".
 const CENSORED = /sensitive|content_filter|safety|prohibited|blocklist|recitation/i
@@ -146,7 +147,10 @@ export class AnswerBuilder {
   private inputs = ''
   private ending?: Ending
 
-  constructor(private readonly tools: LanguageModelV3FunctionTool[]) {}
+  constructor(
+    private readonly tools: LanguageModelV3FunctionTool[] /** Those that it answers. */,
+    private readonly messages: ModelMessage[],
+  ) {}
 
   /** As far as the provider has reported it. */
   get usage(): Usage {
@@ -195,7 +199,8 @@ export class AnswerBuilder {
     const spoken = withText(content, speech)
     // Beside real calls, the markup is a copy of them.
     if (calls.length > 0) return { content: spoken, calls, usage }
-    const written = (markup ? callsIn(markup, tools) : []).map(({ name, input }) => {
+    const mayRun = markup && isMeantToRun({ speech, markup }, this.messages)
+    const written = (mayRun ? callsIn(markup, tools) : []).map(({ name, input }) => {
       return { type: 'tool-call', toolCallId: newCallId(), toolName: name, input } as const
     })
     if (written.length === 0 && (markup || !speech)) return undefined

@@ -4,10 +4,10 @@ import { untilAborted, withDeadline } from '@agentdir/kit'
 import type { SharedV3Warning } from '@ai-sdk/provider'
 import type { ModelAnswer } from './answer'
 import type { Models, Profile } from './catalog'
-import { findMisfit, findSilentCut } from './context-size'
+import { findMisfit, learnContextSize } from './context-size'
 import { learnOutputLimitField } from './extras'
-import { diagnose, ModelError, REFUSALS } from './failure'
-import { type Health, isRefusal } from './health'
+import { diagnose, ModelError } from './failure'
+import { type Health, isLockout } from './health'
 import type { Key, Keys } from './keys'
 import { withPrice } from './prices'
 import { withFittingThoughts } from './signatures'
@@ -31,7 +31,7 @@ function checkAwake({ keys: { restUntil }, refusals }: Health): void {
 /** Rests a key if the failure is its own. Gives whether it was. */
 function restKey(keys: Keys, key: Key, error: ModelError): boolean {
   const isLimited = error.status === TOO_MANY_REQUESTS && keys.hasOtherThan(key)
-  if (isRefusal(error)) keys.refused(key)
+  if (isLockout(error)) keys.refused(key)
   else if (isLimited) keys.limited(key, error.retryAfterMs)
   else return false
   return true
@@ -85,17 +85,16 @@ export async function callModel(
         attempt(models, { ...request, model, onWaste }, profile, signal)
       const answer = await untilAborted(signal, profile.queue(call))
       health.keys.accepted(key)
-      health.succeeded()
-      const cut = connection?.mayCutSilently && findSilentCut(request, answer.usage)
-      if (cut) models.warn(profile, cut)
+      // A probe is no answer to anybody, and is meant to be refused. It says nothing of the model.
+      if (!request.isProbe) health.succeeded()
+      await learnContextSize(models, request, answer.usage)
       return { ...answer, usage: withPrice(answer.usage, profile.price) }
     } catch (cause) {
       signal.throwIfAborted()
       const error = diagnose(cause, model.modelId, connection?.secrets)
       if (connection && learnOutputLimitField(connection.extras, error)) continue
       const rests = restKey(health.keys, key, error)
-      // A probe is meant to be refused or cut short, which says nothing of the model.
-      if (!request.isProbe || !REFUSALS.includes(error.kind)) health.failed(error)
+      if (!request.isProbe || isLockout(error)) health.failed(error)
       if (rests && !rested.has(key)) {
         rested.add(key)
         const seconds = secondsUntil(key.restsUntil)

@@ -50,6 +50,8 @@ export interface Profile {
   maxContextTokens: number
   /** What its `contextSize` leaves beside the answer. Nothing longer is sent. */
   maxInputTokens?: number
+  /** The most tokens that its server has said it read of one request. */
+  mostRead: number
   images: ImageRecord
   /** Where in instructions its content filter objects, by their digests. */
   flaggedInstructions: LRUCache<string, string>
@@ -63,9 +65,9 @@ export function takesImages({ imageInput, visionModel, providers, models }: Conf
 }
 
 /** Shares a model's context between the request and the answer. */
-function limitsOf(
+export function limitsOf(
   config: Config,
-  own: ModelConfig | undefined,
+  own: Pick<ModelConfig, 'contextSize' | 'maxOutputTokens'> | undefined,
 ): Pick<Profile, 'maxContextTokens' | 'maxInputTokens' | 'maxOutputTokens'> {
   const { maxContextTokens } = config
   const wanted = own?.maxOutputTokens ?? config.maxOutputTokens
@@ -179,7 +181,7 @@ export class Models {
     const model = connection.withKey(connection.keys[0])
     const health = this.addRecord(name, connection.keys)
     const { protocol } = connection
-    const profile = { ...this.createProfile(name.provider, own), connection, protocol, health }
+    const profile = { ...this.createProfile(name, own), connection, protocol, health }
     this.connected.set(name.fullId, model)
     this.profiles.set(model, profile)
     if (connection.isRetired) this.warn(profile, retirementOf(name.modelId))
@@ -202,20 +204,22 @@ export class Models {
     }
   }
 
-  private createProfile(provider?: ProviderConfig, own?: ModelConfig): Profile {
+  private createProfile(name?: ModelName, own?: ModelConfig): Profile {
     const { config } = this
-    const usual = provider && PROTOCOLS[provider.type].vision
+    const provider = name?.provider
+    const isBlind = name && PROTOCOLS[name.provider.type].isBlind?.(name.modelId)
     const queue = this.queues.get(provider) ?? pLimit(provider?.concurrency ?? DEFAULT_CONCURRENCY)
     this.queues.set(provider, queue)
     return {
       own,
       queue,
       health: new Health({ fullId: 'of a plugin' }),
-      vision: own?.vision ?? provider?.vision ?? usual ?? config.imageInput,
+      vision: own?.vision ?? provider?.vision ?? (config.imageInput && !isBlind),
       tools: own?.tools ?? true,
       price: priceIn(own, this.logger),
       temperature: own?.temperature ?? config.temperature,
       ...limitsOf(config, own),
+      mostRead: 0,
       images: new ImageRecord(),
       flaggedInstructions: new LRUCache({ max: MAX_FLAGGED_INSTRUCTIONS }),
       warnedOf: new Set(),

@@ -3,7 +3,7 @@ import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { digestOf, type Image, imagesIn, replaceImages } from '../messages/images'
 import type { Passage } from '../messages/passages'
 import { shrink } from '../messages/shrink'
-import { costOf, overheadOf, tokensIn } from '../messages/tokens'
+import { sizeOf, tokensIn } from '../messages/tokens'
 import { hasToolCalls, withoutToolCalls } from '../messages/without-tools'
 import { type ModelAnswer, textIn, withEstimates } from './answer'
 import { callModel } from './call'
@@ -39,7 +39,7 @@ const NO_TOOLS =
 
 /** Whether the provider took the request, and only its answer was of no use. */
 function wasTaken({ kind, status }: ModelError): boolean {
-  return kind === 'censored' || (kind === 'rejected' && !status)
+  return kind === 'censored' || kind === 'markup' || (kind === 'rejected' && !status)
 }
 
 function mayBeImages(error: ModelError): boolean {
@@ -88,14 +88,21 @@ export class ModelClient {
     this.fallbacks = new Fallbacks(models)
   }
 
-  ask(request: ModelRequest): Promise<ModelAnswer> {
-    return this.fallbacks.ask(request, (next) =>
-      this.moderation.ask(next, {
-        profile: this.models.profileOf(next.model),
-        send: (rest) => this.adapt(rest),
-        refuses: (passages) => this.isModerated(next.model, passages),
-      }),
-    )
+  async ask(request: ModelRequest): Promise<ModelAnswer> {
+    const { fallbacks, moderation } = this
+    try {
+      return await fallbacks.ask(request, (next) =>
+        moderation.ask(next, {
+          profile: this.models.profileOf(next.model),
+          send: (rest) => this.adapt(rest),
+          refuses: (passages) => this.isModerated(next.model, passages),
+        }),
+      )
+    } catch (error) {
+      if (error instanceof ModelError && error.kind === 'censored')
+        moderation.withholdAsked(request)
+      throw error
+    }
   }
 
   /** Has a text written for the host's own use, and reports its cost. */
@@ -139,7 +146,7 @@ export class ModelClient {
         const shorter = mayShrink && shrink(messages, request.turnStart)
         if (shorter) {
           logger.warn('%s; sending less', error.message)
-          tooLong = overheadOf(sent) + costOf(sent.messages)
+          tooLong = sizeOf(sent)
           messages = shorter
           continue
         }
@@ -235,8 +242,7 @@ export class ModelClient {
 
   /** Reports what an answer cost, and returns its text. */
   private charge(request: ModelRequest, { content, usage }: ModelAnswer): string {
-    const input = overheadOf(request) + costOf(request.messages)
-    this.onSpend(withEstimates(usage, { input, output: tokensIn(content) }))
+    this.onSpend(withEstimates(usage, { input: sizeOf(request), output: tokensIn(content) }))
     return textIn(content)
   }
 }

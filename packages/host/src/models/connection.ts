@@ -1,6 +1,8 @@
+import { isLocal } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { ModelConfig } from '../config'
 import { type Extras, patched, usualOutputLimitField, withExtras } from './extras'
+import { contextSizeAt, isOllama } from './ollama'
 import { RETIRED_MODELS } from './problems'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
 import { fetchFor } from './proxy'
@@ -13,8 +15,10 @@ export interface Connection extends Pick<Access, 'keys' | 'secrets'> {
   /** With the options for this model. */
   protocol: Protocol
   extras: Extras
-  /** The makers' own APIs refuse what is too long. Ollama and its kin drop it. */
+  /** Public services refuse what is too long. Ollama and other local servers drop it. */
   mayCutSilently: boolean
+  /** What the server says that the model holds. It is asked once, and only after an answer. */
+  contextSize?(): Promise<number | undefined>
   /** Other services may go on using a name that its maker has retired. */
   isRetired: boolean
   withKey(apiKey: string): ChatModel
@@ -43,12 +47,15 @@ export function connect(
     keys.map((apiKey) => [apiKey, protocol.connect({ name, baseURL, apiKey, fetch }, modelId)]),
   )
   const isAtDeepSeek = type === 'deepseek' || new URL(baseURL).host === 'api.deepseek.com'
+  const isAtOllama = isCompatible && isOllama(baseURL, modelId)
+  let size: Promise<number | undefined> | undefined
   return {
     keys,
     secrets,
     extras,
     protocol: { ...protocol, providerOptions: patched(protocol.providerOptions, thinking.options) },
-    mayCutSilently: isCompatible,
+    mayCutSilently: isAtOllama || (isCompatible && isLocal(baseURL)),
+    contextSize: isAtOllama ? () => (size ??= contextSizeAt(baseURL, modelId, fetch)) : undefined,
     isRetired: isAtDeepSeek && RETIRED_MODELS.includes(modelId),
     withKey: (apiKey) => models.get(apiKey) as ChatModel,
   }

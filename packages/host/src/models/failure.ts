@@ -18,6 +18,10 @@ export type FailureKind =
   | 'moderated'
   /** The provider's moderation stopped the answer. The request itself may be harmless. */
   | 'censored'
+  /** The provider's moderation refuses the instructions, which no request can do without. */
+  | 'instructions'
+  /** The model wrote protocol text in place of an answer, also when it was asked again. */
+  | 'markup'
   /** The model takes no tools. */
   | 'no-tools'
   /** The same request may well succeed later. */
@@ -28,7 +32,13 @@ export type FailureKind =
   | 'other'
 
 /** Failures that lie in what was asked, so that asking it again is of no use. */
-export const REFUSALS: FailureKind[] = ['rejected', 'moderated', 'censored']
+export const REFUSALS: FailureKind[] = [
+  'rejected',
+  'moderated',
+  'censored',
+  'instructions',
+  'markup',
+]
 
 /** A setting that the operator can change to end a failure. `model` is the model's name. */
 export type Field =
@@ -49,6 +59,7 @@ const FIELDS: Partial<Record<FailureKind, Field>> = {
   model: 'model',
   address: 'baseURL',
   'no-tools': 'model',
+  markup: 'model',
   timeout: 'modelTimeout',
 }
 
@@ -84,6 +95,10 @@ const NO_MODEL =
 const NO_PATH = /unexpected endpoint|invalid url|404 (?:page )?not[_ ]found/i
 const TRANSIENT =
   /overloaded|rate[_ ]limit|server[_ ]error|upstream|try again|terminated|ECONNRESET|other side closed|稍后/i
+/** The failures that outlast a request. */
+const LASTING = [FREE_QUOTA_SPENT, NO_BALANCE, BAD_KEY, NO_TOOLS, NO_MODEL, NO_PATH]
+/** The statuses with which a service finds fault with a request. */
+const BAD_REQUEST = [400, 415, 422]
 /** An error that comes with HTTP 200 often holds the status that it should have had. */
 const INNER_STATUS = /"(?:code|status|status_code)":\s*"?([45]\d\d)\b/
 const WEB_PAGE = /^\s*<(?:!doctype|html|head|body)/i
@@ -138,6 +153,19 @@ export function isCut(thrown: unknown): boolean {
   )
 }
 
+/**
+ * A service may quote the request that it refuses. What a member wrote there must not pass for a
+ * verdict that rests a key or takes the tools away in every chat.
+ */
+function withoutQuotes(words: string, request: unknown): string {
+  const sent = JSON.stringify(request) ?? ''
+  return LASTING.reduce(
+    (rest, { source }) =>
+      rest.replace(new RegExp(source, 'gi'), (found) => (sent.includes(found) ? '' : found)),
+    words,
+  )
+}
+
 function kindOf(words: string, status = Number(INNER_STATUS.exec(words)?.[1] ?? 0)): FailureKind {
   if (FREE_QUOTA_SPENT.test(words)) return 'balance'
   if (PER_MINUTE.test(words)) return 'transient'
@@ -152,7 +180,7 @@ function kindOf(words: string, status = Number(INNER_STATUS.exec(words)?.[1] ?? 
   if (NO_IMAGES.test(words) && status <= 500) return 'image'
   if (status === 404 && /model/i.test(words) && !NO_PATH.test(words)) return 'model'
   if (status === 404 || status === 405 || (status <= 500 && NO_PATH.test(words))) return 'address'
-  if (status === 400 || status === 415 || status === 422) return 'rejected'
+  if (BAD_REQUEST.includes(status)) return 'rejected'
   return status >= 500 || (status < 400 && TRANSIENT.test(words)) ? 'transient' : 'other'
 }
 
@@ -197,8 +225,10 @@ function examine(thrown: unknown): Findings {
   const body = gistOf(thrown.responseBody ?? '')
   // The SDK gives only the status's name for an error whose form it does not know.
   const isUnread = thrown.data === undefined && body !== ''
+  const words = `${detail} ${body}`
+  const mayQuote = BAD_REQUEST.includes(statusCode)
   return {
-    kind: kindOf(`${detail} ${body}`, statusCode),
+    kind: kindOf(mayQuote ? withoutQuotes(words, thrown.requestBodyValues) : words, statusCode),
     message: `HTTP ${statusCode} from ${url}: ${isUnread ? body : detail || body}`,
     status: statusCode,
     retryAfterMs: retryAfterMs(responseHeaders),

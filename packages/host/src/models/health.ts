@@ -4,17 +4,17 @@ import { Keys } from './keys'
 import { localize, type Problem, problemOf, type SettingError } from './problems'
 
 /** These last until somebody mends a setting or an account. */
-const REFUSALS: FailureKind[] = ['balance', 'key', 'model', 'address']
+const LOCKOUTS: FailureKind[] = ['balance', 'key', 'model', 'address']
 /** Any member can bring these about, so they say nothing of the model. */
-const MODERATION: FailureKind[] = ['moderated', 'censored']
+const PROVOKED: FailureKind[] = ['moderated', 'censored', 'markup']
 /** These may lie in one request, or in a setting that spoils them all. */
 const BAD_REQUESTS: FailureKind[] = ['rejected', 'overflow', 'image', 'no-tools']
 
-export const isRefusal = ({ kind }: ModelError): boolean => REFUSALS.includes(kind)
+export const isLockout = ({ kind }: ModelError): boolean => LOCKOUTS.includes(kind)
 
 /** How many requests in a row must fail so before the model counts as down. */
 function patienceWith(error: ModelError): number {
-  if (isRefusal(error)) return 1
+  if (isLockout(error)) return 1
   return BAD_REQUESTS.includes(error.kind) ? 5 : 3
 }
 
@@ -49,11 +49,11 @@ export class Health {
   }
 
   failed(error: ModelError): void {
-    if (isRefusal(error) && this.keys.restUntil) {
+    if (isLockout(error) && this.keys.restUntil) {
       this.refusals = { count: (this.refusals?.count ?? 0) + 1, last: error }
     }
     this.lastFailure = { ...problemOf(error, this.name.modelId), at: Date.now() }
-    this.isFailing = true
+    this.isFailing ||= !PROVOKED.includes(error.kind)
     this.onChange()
   }
 
@@ -71,7 +71,7 @@ export class Health {
 
   /** Nothing has answered a request for it. `errors` has one for each model that was asked. */
   leftUnanswered(errors: ModelError[]): void {
-    if (errors.some(({ kind }) => MODERATION.includes(kind))) return
+    if (errors.some(({ kind }) => PROVOKED.includes(kind))) return
     if (++this.unanswered >= Math.max(...errors.map(patienceWith))) this.setDown(true)
   }
 

@@ -152,6 +152,15 @@ export class Moderation {
     }
   }
 
+  /** Leaves out the messages whose answer was stopped, or the next turn would answer them again. */
+  withholdAsked(request: ModelRequest): void {
+    const asked = request.messages.filter((message) => isAsked(request, message))
+    const texts = asked.flatMap((message) => passagesOf(message).slice(0, 1))
+    if (texts.length === 0) return
+    this.withheld.add(texts.map(digestOfPassage))
+    this.onFlagged('request')
+  }
+
   /** Whether all who asked have had their own words or images refused. A name or a quote is neither. */
   private isRequestWithheld(request: ModelRequest): boolean {
     const { withheld } = this
@@ -244,7 +253,9 @@ export class Moderation {
       flaggedInstructions.set(suspect.digest, where)
     }
     this.onFlagged('instructions')
+    error.kind = 'instructions'
     error.message += ` (its content filter refuses ${where}: reword that)`
+    provider.profile.health.failed(error)
     return error
   }
 }

@@ -111,7 +111,7 @@ async function convertMessage(message: ModelMessage, download: Download): Promis
 }
 
 /** The SDK may write a provider's id in camel case. */
-function lettersOf(id: string): string {
+function plainId(id: string): string {
   return id.replace(/[\s_-]/g, '').toLowerCase()
 }
 
@@ -122,13 +122,13 @@ function lettersOf(id: string): string {
 function withSignatures(message: ModelMessage, { provider, modelId }: ChatModel): ModelMessage {
   if (!provider.endsWith('.chat')) return message
   if (message.role !== 'assistant' || typeof message.content === 'string') return message
-  const id = lettersOf(provider.slice(0, provider.indexOf('.')))
+  const id = plainId(provider.slice(0, provider.indexOf('.')))
   // Of calls that were made together, only the first is signed.
   const first = message.content.find(({ type }) => type === 'tool-call')
   const content = message.content.map((part) => {
     if (part.type !== 'tool-call') return part
     const needsOne = part === first && /gemini/i.test(modelId)
-    const own = Object.entries(part.providerOptions ?? {}).find(([key]) => lettersOf(key) === id)
+    const own = Object.entries(part.providerOptions ?? {}).find(([key]) => plainId(key) === id)
     const thoughtSignature = own?.[1].thoughtSignature ?? (needsOne ? NO_SIGNATURE : undefined)
     return { ...part, providerOptions: { ...part.providerOptions, google: { thoughtSignature } } }
   })

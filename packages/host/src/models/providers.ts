@@ -12,7 +12,7 @@ import { padThoughts } from './reasoning'
 
 export type ChatModel = LanguageModelV3
 
-interface Connection {
+interface SdkSettings {
   name: string
   baseURL: string
   /** Never undefined, or the SDK would take a key from the environment. */
@@ -23,15 +23,15 @@ interface Connection {
 /** What sets one kind of provider apart. */
 export interface Protocol {
   baseURL?: string
-  /** False if its models take no images, unless the operator says that they do. */
-  vision?: boolean
+  /** Whether a model takes no images, unless the operator says that it does. */
+  isBlind?(modelId: string): boolean
   providerOptions?: ModelMessage['providerOptions']
   /** False where a tool's optional inputs would otherwise be made required. */
   strictTools?: boolean
   adapt?(prompt: LanguageModelV3Prompt, modelId: string, shared?: Shared): LanguageModelV3Prompt
   /** Where it lists its models, and how a key is shown there. */
   listing(apiKey: string): { path: string; headers: Record<string, string> }
-  connect(connection: Connection, modelId: string): ChatModel
+  connect(settings: SdkSettings, modelId: string): ChatModel
 }
 
 /** Each package costs megabytes, and `import()` would load a second copy of what they share. */
@@ -46,9 +46,9 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   'openai-compatible': {
     adapt: padThoughts,
     listing: listWithBearer,
-    connect(connection, modelId) {
+    connect(settings, modelId) {
       const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
-      return createOpenAICompatible({ ...connection, includeUsage: true }).chatModel(modelId)
+      return createOpenAICompatible({ ...settings, includeUsage: true }).chatModel(modelId)
     },
   },
   openai: {
@@ -77,7 +77,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   deepseek: {
     baseURL: 'https://api.deepseek.com',
     adapt: padThoughts,
-    vision: false,
+    isBlind: (modelId) => !/flash|vision/.test(modelId),
     listing: listWithBearer,
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createDeepSeek } = load('@ai-sdk/deepseek') as typeof DeepSeek

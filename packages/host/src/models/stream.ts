@@ -15,7 +15,7 @@ import {
   type Schema,
 } from '@ai-sdk/provider-utils'
 import { toError } from '../errors'
-import { costOf, overheadOf } from '../messages/tokens'
+import { sizeOf } from '../messages/tokens'
 import { AnswerBuilder, type ModelAnswer, withEstimates } from './answer'
 import type { Shared } from './anthropic'
 import type { Profile } from './catalog'
@@ -31,7 +31,8 @@ const CORRECTION: LanguageModelV3Message = {
       type: 'text',
       text:
         '[From the system: your last answer was not sent, as it was markup and no message. ' +
-        'Write only what the chat is to read. Never write a tool call as text.]',
+        'Write only what the chat is to read. To use a tool, call it. To show or quote a call, ' +
+        'put it in a code block, with a sentence after the block.]',
     },
   ],
 }
@@ -121,7 +122,7 @@ async function attempt(
   const { model, messages, onDelta, onWaste } = request
   const { abortSignal, tools = [] } = options
   const wire = wireFor(abortSignal)
-  const answer = new AnswerBuilder(tools)
+  const answer = new AnswerBuilder(tools, messages)
 
   async function read(): Promise<ModelAnswer | undefined> {
     for await (const part of (await model.doStream(options)).stream) {
@@ -136,8 +137,7 @@ async function attempt(
   }
 
   function charge(): void {
-    const input = overheadOf(request) + costOf(messages)
-    onWaste?.(withEstimates(answer.usage, { input, output: answer.writtenTokens }))
+    onWaste?.(withEstimates(answer.usage, { input: sizeOf(request), output: answer.writtenTokens }))
   }
 
   try {
@@ -182,5 +182,5 @@ export async function stream(
     (await attempt(request, options, onWarning)) ??
     (await attempt(request, { ...options, prompt: [...options.prompt, CORRECTION] }, onWarning))
   if (answer) return answer
-  throw new AnswerError('other', 'it twice wrote markup in place of an answer', 'model')
+  throw new AnswerError('markup', 'it twice wrote markup in place of an answer')
 }

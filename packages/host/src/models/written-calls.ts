@@ -1,5 +1,7 @@
-import { objectsIn } from '@agentdir/kit'
+import { type ModelText, objectsIn } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool as Tool } from '@ai-sdk/provider'
+import type { ModelMessage } from '@ai-sdk/provider-utils'
+import { passagesOf } from '../messages/passages'
 
 export interface WrittenCall {
   name: string
@@ -24,6 +26,9 @@ const PARAMETER =
   /<[|｜‖ DSML]{0,12}parameter(?: name="|=)([\w.-]+)"?(?: string="(true|false)")?>|<arg_key>([\w.-]+)<\/arg_key>\s*<arg_value>/
 const PARAMETER_END = /<\/(?:[|｜‖ DSML]{0,12}parameter|arg_value)>/
 const CALL_END = /<\/(?:[|｜‖ DSML]{0,12}invoke|function|tool_call)>/
+/** A call with none of a model's own tags around it. */
+const UNTAGGED = /^(?:```|\[?\s*\{)/
+const UNTAGGED_END = /(?:```|[}\]])$/
 
 function parsed(json: unknown): unknown {
   try {
@@ -96,6 +101,31 @@ function candidatesIn(markup: string, tools: Tool[]): Candidate[] {
     const body = markup.slice(head.index + head[0].length, heads[position + 1]?.index)
     return { name, input: tool && inputIn(body, tool) }
   })
+}
+
+/** What is left of a text however it was marked, escaped or spaced. */
+function lettersOf(text: string): string {
+  return text.replace(/&\w+;|\\[nt]|[^\p{L}\p{N}]/gu, '')
+}
+
+/** Whether a member or a tool's result has the same call in its text. */
+function isQuoted(markup: string, messages: ModelMessage[]): boolean {
+  const [json] = objectsIn(markup)
+  const isNamed = json && jsonCall(parsed(json.source)).name
+  const call = lettersOf(isNamed ? json.source : (markup.split(CALL_END, 1)[0] ?? ''))
+  return messages
+    .filter(({ role }) => role === 'user' || role === 'tool')
+    .flatMap(passagesOf)
+    .some((passage) => typeof passage === 'string' && lettersOf(passage).includes(call))
+}
+
+/** A call is not run if it may be an example, as JSON among words, or if it repeats another's text. */
+export function isMeantToRun(
+  { speech, markup }: Required<ModelText>,
+  messages: ModelMessage[],
+): boolean {
+  if (UNTAGGED.test(markup) && (speech || !UNTAGGED_END.test(markup))) return false
+  return !isQuoted(markup, messages)
 }
 
 /** The tool calls that a model wrote as text. None unless each is whole and for one of `tools`. */

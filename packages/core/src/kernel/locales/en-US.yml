@@ -288,6 +288,7 @@ agentdir:
     limit: '{subject}: host limit {limit}: {text}'
     tool-budget: '{agent} kept calling tools past its tool_budget in {channel}, so the turn was stopped.'
     written-call: 'The model of {agent} wrote a tool call as text in {channel}. It was neither run nor sent. If this happens often, use another model.'
+    too-many-tools: '{agent} has more direct tools than providers accept. These are not offered directly, but code can still call them: {tools}'
     script-failed: '{agent}/{file} failed: {reason}'
     not-sent: 'Could not send to {channel}: {reason}'
     no-parent: 'Could not learn whether {channel} is a thread: {reason}'

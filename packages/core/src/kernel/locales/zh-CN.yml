@@ -288,6 +288,7 @@ agentdir:
     limit: '{subject}：宿主限制 {limit}：{text}'
     tool-budget: '{agent} 在 {channel} 用完 tool_budget 后仍不断调用工具，本轮已被终止。'
     written-call: '{agent} 的模型在 {channel} 把工具调用写成了文本，该调用没有执行，也没有发出。如果经常发生，请换一个模型。'
+    too-many-tools: '{agent} 直接提供的工具超过了服务商的上限。以下工具不会直接提供给模型，但代码仍可调用：{tools}'
     script-failed: '{agent}/{file} 执行失败：{reason}'
     not-sent: 无法发送到 {channel}：{reason}
     no-parent: 无法确认 {channel} 是否为子区：{reason}

@@ -2,9 +2,16 @@ import { portableSchema } from '../gate/portable'
 import type { ModelTool, OfferedTool, Toolbox, ToolView } from '../gate/toolbox'
 import type { Grants } from '../grants/grants'
 import type { GrantRequest } from '../grants/requests'
+import type { Log } from '../koishi/log'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import { describeDate } from '../util/time'
+
+/** OpenAI refuses a request with more than 128 tools, and the host adds a few of its own. */
+const MAX_TOOLS = 124
+
+/** The agents, as they were loaded, of which the operator knows that they have more. */
+const warnedOf = new WeakSet<Turn['agent']>()
 
 /** All that a turn tells the model ahead of the conversation. */
 export interface Briefing {
@@ -21,7 +28,7 @@ export interface Briefing {
 
 export function brief(
   { agent, startedAt }: Turn,
-  { tools, turns, grants }: { tools: Toolbox; turns: Turns; grants: Grants },
+  { tools, turns, grants, log }: { tools: Toolbox; turns: Turns; grants: Grants; log: Log },
 ): Briefing {
   const added = turns.hooks.all.flatMap((hooks) => hooks.brief?.(agent) ?? [])
   const instructions = [agent.instructions, ...added.flatMap(({ rules }) => rules ?? [])]
@@ -33,7 +40,16 @@ export function brief(
 
   const sources = agent.toolBudget > 0 ? tools.sources.all : []
   const direct = sources.flatMap((source) => source.offerDirectly?.(agent) ?? [])
-  const described = [...describeTools(tools.modelTools, tools.viewOf(agent)), ...direct]
+  const own = describeTools(tools.modelTools, tools.viewOf(agent))
+  const leftOut = direct.splice(MAX_TOOLS - own.length)
+  if (leftOut.length > 0 && !warnedOf.has(agent)) {
+    warnedOf.add(agent)
+    log.warn('too-many-tools', {
+      agent: agent.name,
+      tools: leftOut.map(({ name }) => name).join(', '),
+    })
+  }
+  const described = [...own, ...direct]
   return {
     agent: agent.name,
     instructions: instructions.join('\n\n'),
