@@ -16,7 +16,7 @@ const NOT_COMMANDS = ['agentdir.d.ts', 'studio.build']
 /** Where each plugin's settings are looked up. */
 const SETTINGS_PAGES: Record<string, string[]> = {
   agentdir: ['docs/configuration.md'],
-  'agentdir-host': ['docs/host.md', 'docs/messages.md'],
+  'agentdir-host': ['docs/host.md', 'docs/models.md', 'docs/messages.md'],
   'agentdir-console': ['docs/console.md'],
   'agentdir-maze': ['external/maze/README.md'],
   'agentdir-studio': ['external/studio/README.md'],
