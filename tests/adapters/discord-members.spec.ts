@@ -122,6 +122,12 @@ describe('What members send on Discord', () => {
     assert.match((await edited(written('', forward))).content, /forwarded/)
   })
 
+  it('is no direct message when a webhook posts it in a server', async () => {
+    const post = { webhook_id: '8', author: { id: '8', username: 'News' }, member: undefined }
+    const { isDirect, content } = await hear('', { ...post, embeds: [{ title: 'Rain' }] })
+    assert.deepEqual([isDirect, content], [false, '\n[embed] Rain'])
+  })
+
   it('arrives though the message that it answers is gone, or was left out', async () => {
     const gone = { ...replyTo({ id: '1' }), referenced_message: null }
     assert.match(await read('<@20002> one', gone), /reply_to="1"[^]*one/)

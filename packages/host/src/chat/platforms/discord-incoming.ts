@@ -144,6 +144,8 @@ function restore(session: Session, payload: Message, message: Message): void {
   const { bot, event, type } = session
   originals.delete(payload)
   Object.assign(payload, message)
+  // The adapter takes what has no member, such as a webhook's post, for a direct message.
+  if (message.guild_id) session.isDirect = false
   const names: Names = { selfId: event.selfId, roles: [], channels: [] }
   function decode(): void {
     const elements = elementsOf(message, names)
