@@ -167,6 +167,31 @@ describe('official QQ', () => {
     assert.match(heard(model), /bring dice/)
   })
 
+  it('reads a card, and the text that QQ makes of forwarded messages', async () => {
+    const { say, model } = await startQQ()
+    model.otherwise('hello')
+    const fields = { title: 'Dice', desc: 'A history', jump_url: 'https://example.com/d' }
+    const ark_data = { ark_type: 'tuwen', prompt: '[分享]Dice', fields }
+    await say('m1', { content: '[卡片消息] 图文 H5', more: { message_type: 3, ark_data } })
+    assert.match(
+      heard(model),
+      /<card title="Dice" text="A history" link="https:\/\/example.com\/d"/,
+    )
+    await say('m2', { content: 'Bob: one\nCarol: two', more: { message_type: 102 } })
+    assert.match(heard(model), /Bob: one\n> Carol: two/)
+  })
+
+  it('tells the model who is an admin, and sends no mention, quote or typing', async () => {
+    const { server, sent, say, model } = await startQQ()
+    model.otherwise('<quote id="m1"/><at id="ALICE"/>hello')
+    await say('m1')
+    assert.doesNotMatch(heard(model), /admin=|group=/)
+    await say('m2', { role: 'owner' })
+    assert.match(heard(model), /id="m2".* admin="yes"/)
+    assert.deepEqual([sent[0].content, sent[0].message_reference], ['hello', undefined])
+    assert.equal(server.routes.filter((route) => route.startsWith('POST')).length, 2)
+  })
+
   describe('links', () => {
     const TEXT =
       'See https://example.com/a/rules.md?v=1.2, rules.md and 1.sh. Pi is 3.14; use agentdir.resume.'

@@ -26,6 +26,8 @@ interface Saying {
   role?: 'owner' | 'admin' | 'member'
   mentions?: object[]
   attachments?: object[]
+  /** Further fields of the payload. */
+  more?: object
   quote?: { of: string; content: string; author?: object }
 }
 
@@ -44,6 +46,7 @@ function frameOf(id: string, saying: Saying) {
     msg_elements: quote && [
       { msg_idx: indexOf(quote.of), content: quote.content, author: quote.author },
     ],
+    ...saying.more,
   }
   if (saying.direct) {
     const author = { id: 'ALICE', user_openid: 'ALICE', username: '', bot: false }

@@ -18,7 +18,8 @@ const GROUP = { channel: '#' }
 /** The real sandbox, with a socket in the place of its page. */
 async function startSandbox() {
   const port = await freePort()
-  const suite = await startSuite({ agents: { gm: {} }, config: { trusted: ['gm'] } })
+  const config = { trusted: ['gm'], operators: ['sandbox:Olga'] }
+  const suite = await startSuite({ agents: { gm: {} }, config })
   const { app } = suite
   const server = app.plugin(Server, { port })
   afterTest(() => server.dispose())
@@ -57,6 +58,17 @@ describe("Koishi's sandbox", () => {
     await until(() => shown().includes(h.escape(PLAIN)), 'the answer')
     const [heard] = textsOf(model.requests[1], 'user')
     assert.match(heard, /sender="Alice" sender_id="Alice" time=.*\n> why\?$/)
+  })
+
+  it('takes what is typed for markup, knows operators, and gets a long reply whole', async () => {
+    const { page, model } = await startSandbox()
+    const long = 'word '.repeat(1500).trim()
+    model.script(long)
+    const olga = { ...GROUP, user: 'Olga' }
+    assert.equal(await page.say('<at id="koishi"/> is <at id="Bob"/> <b>in</b>?', olga), long)
+    const [heard] = textsOf(model.requests[0], 'user')
+    assert.match(heard, /admin="yes".*\n.* is <at id="Bob"\/> in\?/)
+    assert.doesNotMatch(heard, /group=/)
   })
 
   it("gets a picture as an address on the page's own origin", async () => {

@@ -37,6 +37,7 @@ interface RawContent {
   author?: RawUser
   content?: string
   attachments?: { content_type: string; url: string; filename?: string; voice_wav_url?: string }[]
+  ark_data?: { prompt?: string; fields?: Record<string, string | undefined> }
   /** A mention of everyone has the scope `all`, and `is_you` too. */
   mentions?: (Partial<RawUser> & { is_you?: boolean; scope?: string })[]
 }
@@ -113,6 +114,12 @@ function mentionOf(tag: string, { mentions }: RawContent, selfId: string): h {
 }
 
 function elementsOf(raw: RawContent, selfId: string): h[] {
+  if (raw.ark_data) {
+    // The text beside a card is only a summary of it.
+    const { prompt, fields: { title, desc, address, source, tag, jump_url } = {} } = raw.ark_data
+    const text = desc || address
+    return [h('card', { title: title || prompt, text, from: source || tag, link: jump_url })]
+  }
   const pieces = (raw.content ?? '').replace(/^\s+(?=<@)/, '').split(TAG)
   const written = pieces.flatMap((piece, index) => {
     if (index % 2 === 0) return piece ? h.text(piece) : []
