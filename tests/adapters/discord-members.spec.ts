@@ -122,6 +122,32 @@ describe('What members send on Discord', () => {
     assert.match((await edited(written('', forward))).content, /forwarded/)
   })
 
+  it('has a text file’s content, and names other attachments', async () => {
+    const file = (filename: string, content_type: string, more = {}) => {
+      return { url: `${discord.server.http}/${filename}`, filename, content_type, ...more }
+    }
+    const attachments = [
+      file('notes.txt', 'text/plain'),
+      file('map.zip', 'application/zip'),
+      file('clip.mp4', 'video/mp4', { width: 1, height: 1 }),
+    ]
+    const text = await read('<@20002> see', { attachments })
+    assert.match(text, /<file [^>]*name="map.zip"[^>]*><video [^]*buy rope/)
+  })
+
+  it('comes with the server’s name, and with who is an admin', async () => {
+    const withRole = (id: string) => ({ member: { roles: [id] } })
+    for (const admin of [
+      withRole('73'),
+      withRole('74'),
+      { author: { id: '1', username: 'own' } },
+    ]) {
+      assert.match(await read('<@20002> hi', admin), /admin="yes"/)
+    }
+    assert.doesNotMatch(await read('<@20002> hi'), /admin=/)
+    assert.match(textsOf(discord.model.requests[0], 'user').join(), /group="Den"/)
+  })
+
   it('is no direct message when a webhook posts it in a server', async () => {
     const post = { webhook_id: '8', author: { id: '8', username: 'News' }, member: undefined }
     const { isDirect, content } = await hear('', { ...post, embeds: [{ title: 'Rain' }] })

@@ -7,11 +7,12 @@ import { startServer, startWithAdapter } from './server'
 export const BOT = { id: '20002', username: 'Bot', bot: true }
 const AL = { id: '10001', username: 'al' }
 
-/** topics/permissions.mdx: a bot's own role has `tags.bot_id`, and Administrator is bit 3. */
+/** topics/permissions.mdx: a bot's own role has `tags.bot_id`, 8 is Administrator, 32 Manage Server. */
 const ROLES = [
   { id: '71', name: 'Bot', permissions: '0', managed: true, tags: { bot_id: BOT.id } },
   { id: '72', name: 'Other bot', permissions: '0', managed: true, tags: { bot_id: '20003' } },
   { id: '73', name: 'Admins', permissions: '8' },
+  { id: '74', name: 'Managers', permissions: '32' },
 ]
 const CHANNELS = [
   { id: '555', type: 0, guild_id: '9', name: 'general' },
@@ -118,6 +119,7 @@ export async function startDiscord({ slash = false } = {}) {
     answer(route, body) {
       const [, channelId, id] = /^GET \/channels\/(\d+)\/messages\/(\d+)$/.exec(route) ?? []
       if (id) return read(channelId, id)
+      if (route === 'GET /notes.txt') return [200, 'buy rope']
       if (route === 'GET /gateway/bot') return [200, { url: server.ws }]
       if (route === 'GET /guilds/9')
         return [200, { id: '9', name: 'Den', owner_id: '1', roles: ROLES }]
