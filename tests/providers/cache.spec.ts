@@ -62,9 +62,9 @@ describe("Anthropic's prompt cache", () => {
     assert.ok(usageOf(provider).cached > usageOf(provider, -2).cached)
   })
 
-  it('serves the instructions to another channel', async () => {
+  it('serves the instructions to another group', async () => {
     const { ask, provider } = await start()
-    await ask('hi')
+    await ask(`${MENTION} hi`, { channelId: 'other' })
     await ask(`${MENTION} hi`, GROUP)
     assertReadsThePast(provider)
   })
