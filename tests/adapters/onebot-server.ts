@@ -5,6 +5,7 @@
  * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
+import { recording } from '../providers/transcription'
 import { startServer, startWithAdapter } from './server'
 
 export const SENDER = { user_id: 10001, nickname: 'alice', card: '小爱', role: 'member' }
@@ -29,6 +30,8 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
     bundles: {} as Record<string, [object, unknown][]>,
     /** The content of members' files, by id. */
     uploads: {} as Record<string, string>,
+    /** What is spoken in members' voice messages, by file. */
+    records: {} as Record<string, string>,
   }
   let lastId = 100
   const innerBundles = new Set<string>()
@@ -71,6 +74,12 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
     },
     get_group_file_url: ({ group_id, file_id }) =>
       group_id ? linkTo(file_id) : refusal('group_id is required'),
+    // action/file/GetRecord.ts
+    get_record({ file, out_format }) {
+      if (!(file in state.records)) return refusal('file not found')
+      const base64 = recording(out_format ?? 'silk', state.records[file]).toString('base64')
+      return { data: { file: `/tmp/napcat/${file}`, url: `/tmp/napcat/${file}`, base64 } }
+    },
     get_private_file_url: ({ file_id }) => linkTo(file_id),
   }
 

@@ -37,9 +37,12 @@ async function bodyOf(request) {
  */
 export async function startServer({ answer = undefined, greeting, onFrame }) {
   const routes: string[] = []
+  /** Further files to serve, by path. */
+  const files: Record<string, Buffer> = {}
   const server = createServer(async (request, response) => {
     const route = `${request.method} ${request.url}`
     routes.push(route)
+    if (files[request.url]) return response.end(files[request.url])
     if (route === 'GET /image.png') return response.end(Buffer.from(PNG, 'base64'))
     const [status, json] = answer?.(route, await bodyOf(request)) ?? [404, {}]
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(json))
@@ -56,7 +59,7 @@ export async function startServer({ answer = undefined, greeting, onFrame }) {
     server.close().closeAllConnections()
   })
   const host = `127.0.0.1:${(server.address() as { port: number }).port}`
-  return { http: `http://${host}`, ws: `ws://${host}`, routes, push }
+  return { http: `http://${host}`, ws: `ws://${host}`, routes, files, push }
 }
 
 /** Core and the host behind a real adapter, with an agent whose script `job` returns its input. */

@@ -52,6 +52,8 @@ export interface YesImBot {
     anyImages?: boolean
     /** `read` gives a long text in pages, by its `offset`. */
     pagedRead?: boolean
+    /** Recalled and edited messages are changed in its history. */
+    recalls?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
     /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */

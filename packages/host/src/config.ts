@@ -73,12 +73,13 @@ export interface ChatConfig {
 /** The plugin's settings, with their defaults filled in. */
 export interface Config extends Sampling {
   providers: ProviderConfig[]
-  /** `providerId:modelId` or an alias, as are the next three. */
+  /** `providerId:modelId` or an alias, as are the next four. */
   chatModel?: string
   fallbackModel?: string
   /** Tried in this order, after `fallbackModel`. */
   fallbackModels?: string[]
   visionModel?: string
+  transcriptionModel?: string
   aliases: Record<string, string>
   models: ModelConfig[]
   imageInput: boolean
@@ -167,6 +168,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   fallbackModel: Schema.string(),
   fallbackModels: Schema.array(Schema.string()).role('table'),
   visionModel: Schema.string(),
+  transcriptionModel: Schema.string(),
   aliases: Schema.dict(Schema.string().required()).role('table'),
   models: Schema.array(Model),
   ...sampling,

@@ -1,5 +1,6 @@
 import type { ChannelPlugin, HostEvents, WillPlugin } from '@agentdir/host-api'
 import type { Context, Logger } from 'koishi'
+import type { Recalls } from './chat/recalls'
 import type { Config } from './config'
 import type { Models } from './models/catalog'
 import type { Resources } from './storage/resources'
@@ -22,6 +23,7 @@ export interface Host {
   logger: Logger
   models: Models
   resources: Resources
+  recalls: Recalls
   channelPlugins: Set<Registered<ChannelPlugin>>
   willPlugins: Set<Registered<WillPlugin>>
 }

@@ -87,8 +87,7 @@ export class Runtime {
 
   /** Only the channel's own history and the running turn's stay open. */
   history(sessionKey = this.sessionKey): History {
-    const open = [this.running?.history, this.ownHistory]
-    const found = open.find((history) => history?.sessionKey === sessionKey)
+    const found = this.openHistories.find((history) => history.sessionKey === sessionKey)
     if (found) return found
     const { config, logger } = this.host
     const history = new History(
@@ -98,8 +97,14 @@ export class Runtime {
       logger,
       () => hiddenTalk(config.chat.contextMessages),
     )
+    // The files may not have caught up yet.
+    this.host.recalls.reviseHeld(this.scope, history)
     if (sessionKey === this.sessionKey) this.ownHistory = history
     return history
+  }
+
+  get openHistories(): History[] {
+    return [...new Set([this.running?.history, this.ownHistory])].flatMap((it) => it ?? [])
   }
 
   publish(event: RuntimeEvent): void {

@@ -4,6 +4,7 @@ import type { YesImBot } from '@agentdir/host-api'
 import { MIB } from '@agentdir/kit'
 import { type Context, Service } from 'koishi'
 import { Channels } from './channel/channels'
+import { Recalls } from './chat/recalls'
 import { addHistoryCommands } from './commands'
 import type { Config } from './config'
 import type { Host, Registered } from './host'
@@ -38,6 +39,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       sessionKeys: true,
       anyImages: true,
       pagedRead: true,
+      recalls: true,
       maxSteps: host.config.maxSteps,
       privateHosts: host.config.chat.privateHosts,
     },
@@ -81,6 +83,7 @@ function createService(host: Host, channels: Channels): YesImBot {
 export function provideService(ctx: Context, config: Config): void {
   const logger = ctx.logger('agentdir-host')
   const root = resolve(ctx.baseDir, 'data', 'agentdir-host')
+  const resources = new Resources(root, takesImages(config), config.chat.diskQuota * MIB)
   const host: Host = {
     ctx,
     bots: ctx.bots,
@@ -89,12 +92,15 @@ export function provideService(ctx: Context, config: Config): void {
     config,
     logger,
     models: new Models(ctx, config, logger),
-    resources: new Resources(root, takesImages(config), config.chat.diskQuota * MIB),
+    resources,
+    recalls: new Recalls({ resources, logger }),
     channelPlugins: new Set(),
     willPlugins: new Set(),
   }
   const channels = new Channels(host)
   ctx.on('dispose', () => channels.close())
+  ctx.on('internal/session', (session) => channels.followRecalls(session))
+  ctx.on('send', (session) => channels.followRecalls(session))
   addHistoryCommands(host, channels)
   keepRetention(ctx, root, config.retentionDays, logger)
 

@@ -1,7 +1,7 @@
 // Files of lines that only grow. A crash or a full disk can tear the last line. The next is then
 // not joined to it, and readers get the torn one as it is, to find that it does not parse.
 
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { closeSync, fstatSync, futimesSync, openSync, readSync, writeSync } from 'node:fs'
 import { type FileHandle, mkdir, open, truncate } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { hasCode } from './errors'
@@ -101,6 +101,35 @@ export class LineFile {
     this.isTorn = true
     appendSync(this.path, text)
     this.isTorn = false
+  }
+}
+
+/**
+ * Puts `text` in the place of a line, filled up with spaces so that no other line moves. Gives
+ * false if it is too long. A file or a line that has gone since it was read is left alone.
+ */
+export function overwriteLine(path: string, line: Line, text: string): boolean {
+  const old = Buffer.from(line.text)
+  if (Buffer.byteLength(text) > old.length) return false
+  let descriptor: number
+  try {
+    descriptor = openSync(path, 'r+')
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return true
+    throw error
+  }
+  try {
+    const bytes = Buffer.alloc(old.length)
+    readSync(descriptor, bytes, { position: line.offset })
+    if (!bytes.equals(old)) return true
+    const { atime, mtime } = fstatSync(descriptor)
+    bytes.fill(' ').write(text)
+    writeSync(descriptor, bytes, 0, bytes.length, line.offset)
+    // Retention goes by this time.
+    futimesSync(descriptor, atime, mtime)
+    return true
+  } finally {
+    closeSync(descriptor)
   }
 }
 

@@ -9,6 +9,7 @@ import { Holds } from './bindings/holds'
 import { KnownChannels } from './bindings/known'
 import { Visits } from './bindings/visits'
 import { Spend } from './budget/spend'
+import { Recalls } from './chat/recalls'
 import { SHARED_MODULES } from './code/programs'
 import { type Config, operatorRules } from './config'
 import { FileTree } from './files/tree'
@@ -69,6 +70,7 @@ export interface Kernel {
   budget: TokenBudget
   spend: Spend
   ledger: Ledger
+  recalls: Recalls
 
   // Calls.
   tools: Toolbox
@@ -140,13 +142,14 @@ export function createKernel(
   const visits = new Visits(ctx, now, log)
   const known = new KnownChannels(ctx, { now, visits, threads })
 
-  const ledger = new Ledger({
+  const ledger: Ledger = new Ledger({
     folder: join(dataDir, 'ledger'),
     keepDays: config.ledger.keepDays,
     maxBytes: config.ledger.maxMegabytes * MIB,
     now,
     secrets: () => secretsOf(agents, grants, variables),
     onError: (error) => log.unexpected('the ledger failed', error),
+    revise: (record) => recalls.revise(record),
     onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
   })
   const spend = new Spend(ctx, {
@@ -158,6 +161,7 @@ export function createKernel(
 
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
   const turns = new Turns({ ctx, now, say: host.say, agents, bindings, threads, ledger })
+  const recalls = new Recalls(ctx, { ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()
   const confirmations = new Confirmations(ctx, config.confirmTimeout * Time.second)
@@ -188,7 +192,7 @@ export function createKernel(
   return {
     config, dataDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
-    decider, turns, host, steps, budget, spend, ledger,
+    decider, turns, host, steps, budget, spend, ledger, recalls,
     tools, gate, confirmations, sandbox, files, pace,
     clock, runs,
   }

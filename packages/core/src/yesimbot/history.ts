@@ -1,4 +1,5 @@
-import type { AgentEntry } from '@agentdir/host-api'
+import type { AgentEntry, MessageRecord } from '@agentdir/host-api'
+import { h } from 'koishi'
 import type { Turn } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
@@ -50,11 +51,26 @@ export function visibleEntries(hosted: HostChannel, entries: readonly AgentEntry
   const session = sessionOf(turn)
   // What has no mark is the members' talk. A host with session keys has set that apart already.
   const seesChat = !turn?.options.task?.session || hosted.features?.sessionKeys
-  return entries.filter((entry) => {
+  const visible = entries.filter((entry) => {
     const owner = ownerOf(entry)
     const isVisible = owner === undefined ? seesChat || entry.type !== 'message' : owner === session
     return isVisible && !isEmptied(entry) && !isEchoOfStop(recordIn(entry))
   })
+  return hosted.features?.recalls ? visible : visible.map((entry) => revised(hosted, entry))
+}
+
+/** A host that keeps recalled and edited messages at least does not send them to the model. */
+function revised({ kernel, channel }: HostChannel, entry: AgentEntry): AgentEntry {
+  if (!kernel || entry.type !== 'message' || entry.data.role !== 'custom') return entry
+  if (entry.data.type !== 'yesimbot.message') return entry
+  const record = entry.data.data as MessageRecord
+  const revision = kernel.recalls.revisions.of(channel, record.messageId)
+  const current = revision ? (revision.elements ?? [h.text('[recalled]')]) : record.elements
+  const elements = current.filter(
+    ({ type, attrs }) => type !== 'quote' || !kernel.recalls.isRecalled(channel, attrs.id),
+  )
+  if (!revision && elements.length === current.length) return entry
+  return { ...entry, data: { ...entry.data, data: { ...record, elements } } }
 }
 
 function recordIn(entry: AgentEntry): unknown {

@@ -11,6 +11,7 @@ import { HostPrompt } from './host-prompt'
 import { type EndedTurn, HostTurn, type Joiner } from './host-turn'
 import type { ModelSwitch } from './model'
 import { chargeFor } from './output'
+import { STOPPED } from './records'
 
 /** What an input would start a turn for. */
 export interface TurnStart {
@@ -187,5 +188,6 @@ export class HostChannel {
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */
   private interruptIfAsked({ stopReason }: Turn): void {
     if (isByAdmin(stopReason)) void this.runtime?.interrupt?.(new Error('stopped by an admin'))
+    if (stopReason === 'recalled') void this.runtime?.interrupt?.(new Error(STOPPED))
   }
 }

@@ -1,5 +1,6 @@
 import type { ChannelScope, EventRecord, MessageRecord } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
+import { typedText } from '../kernel/chat/recalls'
 import type { Caller, Channel } from '../kernel/koishi/channel'
 import type { Members } from '../kernel/koishi/members'
 import type { Cause } from '../kernel/turn/turn'
@@ -70,7 +71,6 @@ export function heardOfRecord(
 ): Heard {
   const { platform, selfId, channel, user, messageId } = record
   const elements = record.elements.filter(({ type }) => type !== 'quote')
-  const texts = h.select(elements, 'text').map(({ attrs }) => attrs.content)
   const event = session?.event
   const quote = event?.message?.quote
   // Koishi drops a bot's own messages, and each look at a bot goes through slow proxies.
@@ -80,7 +80,7 @@ export function heardOfRecord(
     id: messageId,
     senderId: user.id,
     senderIsBot: Boolean(event?.user?.isBot || isOurBot),
-    text: texts.join(' '),
+    text: typedText(elements),
     direct: channelOfRecord(record).direct,
     mentionsBot: h.select(elements, 'at').some(({ attrs }) => attrs.id === selfId),
     quotesBot: quote?.user

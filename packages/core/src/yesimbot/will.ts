@@ -54,6 +54,7 @@ async function speaks(
   )
   // The host keeps asking us after the agent has gone. Then this is what it would do itself.
   if (!hosted || !kernel || !turn) return heard.direct || heard.mentionsBot
+  if (kernel.recalls.isRecalled(turn.channel, heard.id)) return false
 
   const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
     keepImages(hosted, input),

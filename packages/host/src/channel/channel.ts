@@ -117,6 +117,21 @@ export class Channel {
     )
   }
 
+  /** Brings what is in memory up to date with the recalls and edits. */
+  revise(): void {
+    const { recalls } = this.host
+    this.turn?.withdraw((input) => recalls.isRecalled(this.scope, input))
+    for (const history of this.runtime?.openHistories ?? []) {
+      recalls.reviseHeld(this.scope, history)
+    }
+  }
+
+  /** Has the next turn summarize anew what the history in `folder` still holds. */
+  forgetSummary(folder: string): void {
+    this.runtime?.openHistories.find((history) => history.folder === folder)?.forgetSummary()
+    this.refresh()
+  }
+
   /** Frees the channel's memory, unless a turn is using it. */
   unload(): void {
     if (!this.turn) this.refresh()
@@ -191,11 +206,15 @@ export class Channel {
 
     const history = runtime.history()
     const input = await receivedInput(this.host, session, runtime.resources)
+    // A recall may overtake its message, before that is stored or while it is.
+    const { recalls } = this.host
+    if (recalls.isRecalled(scope, input)) return undefined
     const stored = await runtime.storeInput(history, input)
+    if (recalls.catchUp(scope, input)) this.revise()
     const decision = await runtime.attempt(will.name, 'decide', () =>
       will.plugin.decide(input, { activeTurnId: this.turn?.id ?? null }),
     )
-    if (decision !== 'trigger' || this.closed) return undefined
+    if (decision !== 'trigger' || this.closed || recalls.isRecalled(scope, input)) return undefined
 
     if (!this.turn?.isOpen) return this.startTurn(runtime, history, stored, { session, will })
     this.turn.join(stored, session)

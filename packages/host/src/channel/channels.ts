@@ -2,6 +2,7 @@ import type { EventRecord, PostOptions, SendOptions, SendOutcome } from '@agentd
 import { type Fragment, h, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { targetOfSession } from '../chat/inputs'
+import { scopeOfRevision } from '../chat/recalls'
 import { sendMessage } from '../chat/send'
 import type { Host } from '../host'
 import { keyOf, type Scope, scopeOf, type Target } from '../scope'
@@ -27,7 +28,16 @@ export class Channels {
   private readonly unwanted = new UnwantedChannels()
   private closed = false
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Host) {
+    host.recalls.onSummaryLost = (scope, folder) =>
+      this.live.get(keyOf(scope))?.forgetSummary(folder)
+  }
+
+  /** Takes any session, and acts on those that recall or edit messages. */
+  followRecalls({ event }: Session): void {
+    const [revision] = this.host.recalls.revisions.hear(event)
+    if (revision) this.live.get(keyOf(scopeOfRevision(revision)))?.revise()
+  }
 
   /** Resolves to whether the message led to a turn, once that turn is over. */
   async receive(session: Session): Promise<boolean> {

@@ -34,6 +34,7 @@ const NOTES = new Map([
   ['forward', 'forwarded messages, not shown'],
   ['video', 'you cannot watch it'],
   ['audio', 'you cannot hear it'],
+  ['recalled', 'this message was taken back'],
   ['poke', 'a nudge for attention'],
   ['shake', 'a nudge for attention'],
 ])

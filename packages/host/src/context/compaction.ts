@@ -47,7 +47,8 @@ export class Compactor {
 
     const task = this.taskFor(window.dropped)
     try {
-      history.reduce({ summarized, summary: verbatim(task) ?? (await this.summarize(task)) })
+      const summary = verbatim(task) ?? (await this.summarize(task))
+      if (!history.isOutdated(entries)) history.reduce({ summarized, summary })
     } catch (error) {
       if (!(error instanceof ModelError)) throw error
       this.warn(error)
@@ -73,6 +74,7 @@ export class Compactor {
     })
     if (!messages.some(({ role }) => role === 'assistant')) return false
     const summary = await this.summarize(this.taskFor(messages))
+    if (this.history.isOutdated(entries)) return false
     this.history.reduce({ summary, summarized: entries.at(-1)?.id })
     return true
   }

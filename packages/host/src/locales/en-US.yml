@@ -15,6 +15,7 @@ _config:
   fallbackModel: The model that answers when another has failed.
   fallbackModels: Further models to try, in this order.
   visionModel: The model that describes images to models without vision.
+  transcriptionModel: The model that turns voice messages into text, such as `main:whisper-1`. Its service must offer OpenAI's `/audio/transcriptions`.
   aliases: Short names for models, such as `fast` for `main:deepseek-flash`.
   models:
     $description: Settings for single models.

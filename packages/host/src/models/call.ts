@@ -59,16 +59,14 @@ function attempt(
   )
 }
 
-/** Calls one model when its provider has room, and again with another key or after a wait. */
+/** Asks one chat model. */
 export async function callModel(
   models: Models,
   request: ModelRequest,
   signal: AbortSignal,
 ): Promise<ModelAnswer> {
-  const { config, logger } = models
   const profile = models.profileOf(request.model)
   const { health, connection } = profile
-  checkAwake(health)
   const misfit = findMisfit(request, profile)
   if (misfit) {
     health.failed(misfit)
@@ -76,22 +74,39 @@ export async function callModel(
   }
 
   const onWaste = (usage: Usage): void => request.onWaste?.(withPrice(usage, profile.price))
+  const answer = await withRetries(models, request, signal, (key) => {
+    const model = connection?.withKey(key) ?? request.model
+    return attempt(models, { ...request, model, onWaste }, profile, signal)
+  })
+  await learnContextSize(models, request, answer.usage)
+  return { ...answer, usage: withPrice(answer.usage, profile.price) }
+}
+
+/** Calls a model when its provider has room, and again with another key or after a wait. */
+export async function withRetries<Answer>(
+  models: Models,
+  request: Pick<ModelRequest, 'model' | 'conversation' | 'isProbe'>,
+  signal: AbortSignal,
+  call: (key: string) => Promise<Answer>,
+): Promise<Answer> {
+  const { config, logger } = models
+  const { health, connection, queue } = models.profileOf(request.model)
+  checkAwake(health)
   const rested = new Set<Key>()
   for (let retries = 0; ;) {
     const key = health.keys.for(request.conversation)
-    const model = connection?.withKey(key.value) ?? request.model
     try {
-      const call = (): Promise<ModelAnswer> =>
-        attempt(models, { ...request, model, onWaste }, profile, signal)
-      const answer = await untilAborted(signal, profile.queue(call))
+      const answer = await untilAborted(
+        signal,
+        queue(() => call(key.value)),
+      )
       health.keys.accepted(key)
       // A probe is no answer to anybody, and is meant to be refused. It says nothing of the model.
       if (!request.isProbe) health.succeeded()
-      await learnContextSize(models, request, answer.usage)
-      return { ...answer, usage: withPrice(answer.usage, profile.price) }
+      return answer
     } catch (cause) {
       signal.throwIfAborted()
-      const error = diagnose(cause, model.modelId, connection?.secrets)
+      const error = diagnose(cause, request.model.modelId, connection?.secrets)
       if (connection && learnOutputLimitField(connection.extras, error)) continue
       const rests = restKey(health.keys, key, error)
       if (!request.isProbe || isLockout(error)) health.failed(error)

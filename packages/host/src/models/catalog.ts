@@ -92,6 +92,8 @@ export class Models {
   readonly default: object
   readonly fallbacks: ChatModel[]
   readonly vision?: ChatModel
+  /** Only its name and its profile are used. */
+  readonly transcription?: ChatModel
   /** What `visionModel` has said of images, by their digests. */
   readonly descriptions = new LRUCache<string, string>({ max: MAX_REMEMBERED_IMAGES })
   private readonly settings = new Map<string, ModelConfig>()
@@ -117,6 +119,9 @@ export class Models {
       ...(config.fallbackModels ?? []).map((typed) => this.modelIn('fallbackModels', typed)),
     ].filter(isUsable)
     this.vision = [this.modelIn('visionModel', config.visionModel)].find(isUsable)
+    this.transcription = [this.modelIn('transcriptionModel', config.transcriptionModel)].find(
+      isUsable,
+    )
   }
 
   /** Throws for a model that is not here, or whose provider's settings cannot be used. */
@@ -154,7 +159,7 @@ export class Models {
 
   /** Of `model`, and then of each other one that a turn on it may call. */
   pricesFor(model = this.default): (Price | undefined)[] {
-    const others = [...this.fallbacks, this.vision].filter(isUsable)
+    const others = [...this.fallbacks, this.vision, this.transcription].filter(isUsable)
     return [model, ...others].map((it) => this.profileOf(it).price)
   }
 

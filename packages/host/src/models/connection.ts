@@ -11,7 +11,9 @@ import { translateThinking } from './thinking'
 import { wired } from './wire'
 
 /** The way to one configured model. */
-export interface Connection extends Pick<Access, 'keys' | 'secrets'> {
+export interface Connection extends Pick<Access, 'baseURL' | 'keys' | 'secrets'> {
+  /** With the provider's proxy and headers. */
+  fetch: typeof fetch
   /** With the options for this model. */
   protocol: Protocol
   extras: Extras
@@ -50,6 +52,8 @@ export function connect(
   const isAtOllama = isCompatible && isOllama(baseURL, modelId)
   let size: Promise<number | undefined> | undefined
   return {
+    baseURL,
+    fetch,
     keys,
     secrets,
     extras,

@@ -14,8 +14,8 @@ import { safeName } from './names'
 import { Withheld } from './withheld'
 
 const FORMAT = 1
-const DAY_FILE = /^\d{4}-\d\d-\d\d\.jsonl$/
-const CHECKPOINT_FILE = 'summary.json'
+export const DAY_FILE = /^\d{4}-\d\d-\d\d\.jsonl$/
+export const CHECKPOINT_FILE = 'summary.json'
 const WITHHELD_FILE = 'withheld.json'
 
 /** Generous, since a stored message is mostly ids and other things that the model never sees. */
@@ -34,16 +34,31 @@ const MAX_SEARCHED_TAILS = 16
 /** Given messages, latest first, says which of them the model is never shown. */
 type Sieve = (message: AgentMessage) => boolean
 
-interface Line {
+export interface Line {
   format: number
   /** The id of the entry that this one follows, if that is not the line before. */
   after?: string
+  /** Set if the entry stands for an earlier one with its id, whose line had no room for it. */
+  replaces?: boolean
   entry: AgentEntry
 }
 
 interface Held {
   entry: AgentEntry
   bytes: number
+}
+
+export function parseLine(text: string, path: string, logger: Logger): Line | undefined {
+  let line: Line
+  try {
+    line = JSON.parse(text) as Line
+    if (typeof line.entry.id !== 'string') throw new TypeError('the entry has no id')
+  } catch (error) {
+    logger.warn('skipped a damaged line of %s: %s', path, String(error))
+    return undefined
+  }
+  assertFormat(path, line.format, FORMAT)
+  return line
 }
 
 function bytesOf(held: Held[]): number {
@@ -62,11 +77,12 @@ export class History {
   pinned = false
   checkpoint = UNREDUCED
   readonly withheld: Withheld
-  private readonly folder: string
+  readonly folder: string
   private readonly maxBytes: number
   private latest?: { name: string; file: LineFile }
   private held: Held[] = []
   private bytes = 0
+  private readonly outdated = new WeakSet<AgentEntry>()
 
   constructor(
     channelFolder: string,
@@ -129,6 +145,33 @@ export class History {
     this.dropSummarized()
   }
 
+  /** Changes messages in memory alone. `change` gives the message itself if it stays as it is. */
+  revise(change: (message: AgentMessage) => AgentMessage): void {
+    for (const held of this.held) {
+      const { entry } = held
+      if (entry.type !== 'message') continue
+      const data = change(entry.data)
+      if (data === entry.data) continue
+      this.outdated.add(entry)
+      held.entry = { ...entry, data }
+    }
+  }
+
+  /** Whether a summary of entries that were read earlier would hold what has been revised since. */
+  isOutdated(entries: readonly AgentEntry[]): boolean {
+    return entries.some((entry) => this.outdated.has(entry))
+  }
+
+  /** What it stood for comes back when the history is next opened. */
+  forgetSummary(): void {
+    rmSync(join(this.folder, CHECKPOINT_FILE), { force: true })
+    this.checkpoint = UNREDUCED
+    for (const held of this.held) {
+      this.outdated.add(held.entry)
+      held.entry = { ...held.entry }
+    }
+  }
+
   clear(): void {
     rmSync(this.folder, { recursive: true, force: true })
     this.checkpoint = UNREDUCED
@@ -158,14 +201,20 @@ export class History {
   private readTail(days: string[]): { line: Line; bytes: number }[] {
     const tail = []
     const followed = new Set<string | undefined>()
+    const replacements = new Map<string, AgentEntry>()
     let sieve = this.newSieve()
     let room = this.maxBytes
     let searched = 0
     for (const { text, path } of this.textsFromEnd(days)) {
       const bytes = this.weigh(text)
       if ((searched += bytes) > this.maxBytes * MAX_SEARCHED_TAILS) break
-      const line = this.parse(text, path)
+      const line = parseLine(text, path, this.logger)
       if (!line) continue
+      line.entry = replacements.get(line.entry.id) ?? line.entry
+      if (line.replaces) {
+        replacements.set(line.entry.id, line.entry)
+        continue
+      }
       followed.add(line.after)
       // An answer belongs here, so the lines that were written meanwhile hide nothing before it.
       if (followed.has(line.entry.id)) sieve = this.newSieve()
@@ -174,19 +223,6 @@ export class History {
       if (!isHidden || searched <= this.maxBytes) tail.push({ line, bytes })
     }
     return tail.reverse()
-  }
-
-  private parse(text: string, path: string): Line | undefined {
-    let line: Line
-    try {
-      line = JSON.parse(text) as Line
-      if (typeof line.entry.id !== 'string') throw new TypeError('the entry has no id')
-    } catch (error) {
-      this.logger.warn('skipped a damaged line of %s: %s', path, String(error))
-      return undefined
-    }
-    assertFormat(path, line.format, FORMAT)
-    return line
   }
 
   private weigh(text: string): number {

@@ -6,7 +6,14 @@ import { toError } from '../errors'
 import { identityOf } from '../scope'
 import { safeName } from './names'
 import { Quota } from './quota'
-import { artifactStore, assetStore, type Downloads, downloadStore, ResourceError } from './stores'
+import {
+  artifactStore,
+  assetStore,
+  type Downloads,
+  downloadStore,
+  ResourceError,
+  save,
+} from './stores'
 
 const MAX_BYTES = 5 * 1024 * 1024
 const READ_TIMEOUT_MS = 30_000
@@ -116,6 +123,11 @@ export class Resources {
 
   downloadsOf(scope: ChannelScope): Downloads {
     return downloadStore(this.of(scope).path, this.quota)
+  }
+
+  /** Writes a file in a channel's folder, within the quota. */
+  keep(path: string, content: string): Promise<void> {
+    return save(this.quota, path, content)
   }
 
   private readersOf(path: string): ResourceReader[] {

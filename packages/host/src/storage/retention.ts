@@ -6,7 +6,7 @@ import { type Context, type Logger, Time } from 'koishi'
 const SWEEP_INTERVAL_MS = 6 * Time.hour
 
 /** What the host keeps in a channel's folder. Anything else there is some plugin's. */
-const OWN_FOLDERS = ['sessions', 'assets', 'artifacts', 'failed-links']
+const OWN_FOLDERS = ['sessions', 'assets', 'artifacts', 'failed-links', 'speech']
 
 /** Removes the histories under every session key, and the files that they refer to. */
 export async function eraseChannel(channelFolder: string): Promise<void> {

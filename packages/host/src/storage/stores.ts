@@ -39,7 +39,7 @@ export class ResourceError extends Error {
   }
 }
 
-function save(quota: Quota, path: string, content: Uint8Array | string): Promise<void> {
+export function save(quota: Quota, path: string, content: Uint8Array | string): Promise<void> {
   return quota.admit(Buffer.byteLength(content), () =>
     replaceFile(path, content).catch((error: unknown) => {
       // Windows does not replace a file that is being read. A name here never changes its content.

@@ -2,6 +2,7 @@ import type * as Api from '@agentdir/host-api'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
 import { answeredIn, viewChat } from '../chat/view'
+import { addSpeech } from '../chat/voice'
 import { withSummary } from '../context/summary'
 import { fitWindow, type PastMessage, type Window } from '../context/window'
 import { repair } from '../messages/repair'
@@ -111,6 +112,8 @@ export async function buildMessages(
     ownIds,
     answeredIn(messagesIn(entries)),
   )
+
+  await addSpeech(runtime, context, [...history, ...current], chat, ownIds)
 
   async function projectAll(stored: Api.AgentMessage[]): Promise<ModelMessage[]> {
     const projected: Api.ModelMessage[] = []

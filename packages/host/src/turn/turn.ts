@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type * as Api from '@agentdir/host-api'
-import { untilAborted } from '@agentdir/kit'
+import { untilAborted, withoutRepeats } from '@agentdir/kit'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { Session } from 'koishi'
 import { stamp } from '../chat/inputs'
+import { wordsOf } from '../chat/recalls'
 import { startTyping } from '../chat/send'
 import { isReceived } from '../chat/view'
 import { Compactor } from '../context/compaction'
@@ -58,6 +59,8 @@ export class Turn {
   /** The history as the latest request had it. */
   private seen: readonly Api.AgentEntry[] = []
   private hasUnseenInput = false
+  /** The inputs that members have recalled. */
+  private readonly withdrawn = new Set<Api.AgentMessage>()
   private closing = false
   private abandoned = false
   private stopTyping?: () => void
@@ -86,6 +89,14 @@ export class Turn {
     this.origin.session = session
     // An input is stored before Will decides on it, so a step may have taken it up since.
     this.hasUnseenInput ||= inputs.some((input) => !this.seen.some(({ id }) => id === input.id))
+  }
+
+  /** Takes note of recalled inputs, and ends the turn if it has no other. */
+  withdraw(isRecalled: (input: Api.AgentMessage) => boolean): void {
+    const inputs = this.messages.filter(({ role }) => role === 'custom')
+    for (const input of inputs.filter(isRecalled)) this.withdrawn.add(input)
+    const isUnasked = inputs.length > 0 && this.withdrawn.size === inputs.length
+    if (isUnasked) this.interrupt(new Error('the message was recalled'))
   }
 
   interrupt(reason?: unknown): void {
@@ -186,8 +197,14 @@ export class Turn {
   private async step(briefing: Briefing, stepNumber: number): Promise<boolean> {
     const { runtime, id: turnId } = this
     this.showTyping(true)
+    const withdrawn = this.withdrawn.size
     const { content, calls, usage } = await this.ask(briefing, stepNumber)
     this.usage = addUsage(this.usage, usage)
+    if (this.withdrawn.size > withdrawn) {
+      // It may answer what was recalled, so the model is asked again for those who are left.
+      runtime.publish({ type: 'turn.spend', turnId, usage })
+      return true
+    }
     const { id: messageId, stored } = await this.record({ role: 'assistant', content, usage })
     runtime.publish({ type: 'turn.step', turnId, usage })
 
@@ -217,6 +234,10 @@ export class Turn {
     this.position = history.lastId
     const source = { history, entries, own, images, briefing, stepNumber }
     const request = await untilAborted(signal, buildMessages(runtime, context, source))
+
+    // A plugin's notes for this turn may list what was asked.
+    const recalled = [...this.withdrawn].flatMap(wordsOf)
+    request.messages = request.messages.map((message) => withoutRepeats(message, recalled))
 
     // Nothing is paid for before this point, at which a plugin may have ended the turn.
     signal.throwIfAborted()

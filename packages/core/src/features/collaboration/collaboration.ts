@@ -1,6 +1,7 @@
-import { head } from '@agentdir/kit'
-import { type Context, Time } from 'koishi'
+import { head, type Revision } from '@agentdir/kit'
+import { type Context, type Element, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import { typedText } from '../../kernel/chat/recalls'
 import type { Kernel } from '../../kernel/kernel'
 import { type Caller, channelKey, storageKey } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
@@ -13,6 +14,8 @@ const MAX_TEXT_CHARS = 4000
 const MAX_NAME_CHARS = 100
 const MAX_IMAGES = 8
 const UPDATES_PER_MINUTE = 3
+/** Databases bound the length of a list in a query. */
+const IDS_PER_QUERY = 500
 const MAX_CHANNELS = 10_000
 
 /** Brings what people do to the turns of agents with `collaboration {}`. */
@@ -24,7 +27,7 @@ export class Collaboration {
 
   constructor(
     private readonly ctx: Context,
-    private readonly parts: Pick<Kernel, 'log' | 'decider'>,
+    private readonly parts: Pick<Kernel, 'log' | 'decider' | 'agents' | 'recalls'>,
   ) {
     this.requests = new RequestStore(ctx)
     ctx.on('agentdir/document-changed', ({ agent, channel, name, revision, action, by }) => {
@@ -62,6 +65,28 @@ export class Collaboration {
   async withdraw(turn: Turn, ids: number[]): Promise<void> {
     await this.requests.close(turn, ids)
     for (const listener of this.listenersIn(turn.place)) listener.waiting.wake()
+  }
+
+  /** Withdraws the requests whose messages were recalled, and rewords those that were edited. */
+  async revise(revisions: Revision<Element>[]): Promise<void> {
+    const agents = this.parts.agents.snapshots().filter(({ collaboration }) => collaboration)
+    for (let start = 0; agents.length > 0 && start < revisions.length; start += IDS_PER_QUERY) {
+      const some = revisions.slice(start, start + IDS_PER_QUERY)
+      for (const request of await this.requests.madeBy(some.map(({ messageId }) => messageId))) {
+        const revision = some.findLast(
+          ({ messageId, place }) =>
+            messageId === request.messageId &&
+            agents.some(({ name }) => storageKey(name, channelKey(place)) === request.place),
+        )
+        if (!revision) continue
+        const { elements } = revision
+        await this.requests.revise(
+          request,
+          elements && head(typedText(elements).trim(), MAX_TEXT_CHARS),
+        )
+        for (const listener of this.listenersIn(request.place)) listener.waiting.wake()
+      }
+    }
   }
 
   /** Refuses changes until the next request, and withdraws the requests of `ids`. */
@@ -103,7 +128,9 @@ export class Collaboration {
     caller: Caller,
     asked: AddressedMessage,
   ): Promise<number | undefined> {
+    const messageId = turn.session?.event.message?.id
     const added = await this.requests.add(turn, {
+      messageId,
       memberId: caller.id,
       memberName: head(caller.name, MAX_NAME_CHARS),
       text: head(asked.text.trim(), MAX_TEXT_CHARS),
@@ -113,6 +140,8 @@ export class Collaboration {
       await turn.say(turn.i18n(`collaboration.full.${added}`, turn.agent.collaboration))
       return undefined
     }
+    const overtaking = this.parts.recalls.revisions.of(turn.channel, messageId)
+    if (overtaking) await this.revise([overtaking])
     this.updates.delete(turn.place)
     return added.id
   }

@@ -27,7 +27,10 @@ export const tools: ToolSet<Collaboration> = {
   model: [postUpdate, readRequests, completeRequests, waitForInput],
 }
 
-type Parts = Pick<Kernel, 'log' | 'members' | 'bindings' | 'decider' | 'turns' | 'tools'>
+type Parts = Pick<
+  Kernel,
+  'log' | 'members' | 'bindings' | 'decider' | 'agents' | 'recalls' | 'turns' | 'tools'
+>
 
 /** Turns members' messages into requests, and keeps a turn open for what people do next. */
 export function apply(ctx: Context, kernel: Parts): Collaboration {
@@ -37,6 +40,7 @@ export function apply(ctx: Context, kernel: Parts): Collaboration {
   kernel.turns.hooks.add(ctx, {
     brief: (agent) => (agent.collaboration && agent.toolBudget > 0 ? { rules: RULES } : {}),
     heard: (turn, addressed) => collaboration.hear(turn, addressed),
+    revised: (revisions) => collaboration.revise(revisions),
     begin: (turn) => collaboration.attend(turn),
   })
   registerCollaborationCommands(ctx, kernel, collaboration)

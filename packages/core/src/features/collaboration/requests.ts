@@ -12,6 +12,8 @@ export interface MemberRequest {
   /** Counts up from 1 in its place, and is never used again. */
   id: number
   at: number
+  /** The platform's id of its message. */
+  messageId?: string
   memberId: string
   memberName: string
   text: string
@@ -43,6 +45,7 @@ export class RequestStore {
         place: 'char(32)',
         id: 'unsigned',
         at: 'double',
+        messageId: 'string',
         memberId: 'string',
         memberName: 'string',
         text: 'text',
@@ -85,6 +88,18 @@ export class RequestStore {
 
   async close({ place }: Turn, ids: number[]): Promise<void> {
     if (ids.length > 0) await this.ctx.database.remove('agentdir_request', { place, id: ids })
+  }
+
+  /** In any place. */
+  madeBy(messageIds: string[]): Promise<MemberRequest[]> {
+    return this.ctx.database.get('agentdir_request', { messageId: messageIds })
+  }
+
+  /** Gives a request a new text. Without one, it is removed. */
+  async revise({ place, id }: MemberRequest, text?: string): Promise<void> {
+    const { database } = this.ctx
+    if (text === undefined) await database.remove('agentdir_request', { place, id })
+    else await database.set('agentdir_request', { place, id }, { text })
   }
 
   async finish({ place }: Turn): Promise<void> {

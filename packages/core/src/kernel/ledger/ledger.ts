@@ -1,5 +1,12 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
-import { appendLines, createRedactor, messageOf } from '@agentdir/kit'
+import {
+  appendLines,
+  createRedactor,
+  isWrittenSince,
+  linesBackwards,
+  messageOf,
+  overwriteLine,
+} from '@agentdir/kit'
 import { channelKey } from '../koishi/channel'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
@@ -39,6 +46,8 @@ export interface LedgerOptions {
   now(): number
   secrets(): string[]
   onError(error: unknown): void
+  /** A record with its messages as they now stand. */
+  revise?(record: LedgerRecord): LedgerRecord
   /** New records have reached the disk. */
   onWritten?(): void
 }
@@ -79,7 +88,8 @@ export class Ledger {
   write(record: LedgerRecord, attachments: Attachment[] = []): void {
     // Retention counts on no line being larger than a segment, and base64 adds a third.
     const fitting = attachments.filter(({ bytes }) => bytes.length < this.segmentBytes / 2)
-    if (this.waiting.length < MAX_WAITING_RECORDS) this.waiting.push(record, ...fitting)
+    if (this.waiting.length < MAX_WAITING_RECORDS)
+      this.waiting.push(this.options.revise?.(record) ?? record, ...fitting)
     else this.dropped++
     this.flushIn(this.closed ? 0 : FLUSH_MS)
   }
@@ -97,6 +107,35 @@ export class Ledger {
         if (record && matches(record, filter)) yield record
       }
     }
+  }
+
+  /**
+   * Changes the records in whose lines `sieve` finds something, in the files written since a time.
+   * Each stays in its place, so that cursors hold and a crash can tear no other. So it must not
+   * grow: `fit` cuts a new text to the size of an old one.
+   */
+  async rewrite(
+    { since, sieve }: { since: number; sieve(bytes: Buffer): boolean },
+    change: (record: LedgerRecord, fit: (text: string, old: string) => string) => LedgerRecord,
+  ): Promise<void> {
+    const redact = createRedactor(this.options.secrets())
+    const fit = (text: string, old: string): string => cutToSizeOf(old, redact(text))
+    const changed = (line: string): string => {
+      const record = parseRecord(line)
+      return record ? JSON.stringify(change(record, fit)) : line
+    }
+    const { segments } = await this.extent()
+    for (const [index, line] of this.unwritten.entries()) this.unwritten[index] = changed(line)
+    let hasNews = false
+    for (const { path } of segments) {
+      if (!(await isWrittenSince(path, since))) continue
+      for await (const line of linesBackwards(path, { sieve })) {
+        const text = changed(line.text)
+        if (text !== line.text.trimEnd() && overwriteLine(path, line, text)) hasNews = true
+        await nextTurnOfLoop()
+      }
+    }
+    if (hasNews && !this.closed) this.options.onWritten?.()
   }
 
   /** Writes what is queued. `unwritten` is what a failing disk has not taken, last first. */
@@ -245,6 +284,13 @@ export class Ledger {
     const message = `${path} has format version ${version}; update agentdir to read it`
     this.options.onError(new Error(message))
   }
+}
+
+/** The start of `text` that takes no more bytes in JSON than `old` does. */
+function cutToSizeOf(old: string, text: string): string {
+  const bytesOf = (value: string): number => Buffer.byteLength(JSON.stringify(value)) - '""'.length
+  let room = bytesOf(old)
+  return [...text].filter((character) => (room -= bytesOf(character)) >= 0).join('')
 }
 
 /** How many lines from the start fit into `bytes`. */

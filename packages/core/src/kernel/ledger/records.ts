@@ -51,6 +51,8 @@ export interface CallRecord {
 
 /** A message that started or joined a turn. A mention reads `@id`, and a picture `[img]`. */
 export interface MessageRecord {
+  /** The platform's. Its text is empty once it has been recalled. */
+  id?: string
   name: string
   text: string
 }
@@ -103,6 +105,7 @@ export type StopReason =
   | 'paused'
   | 'muted'
   | 'declined'
+  | 'recalled'
 
 /** Whether a person ended the turn, by stopping it or by silencing its channel. */
 export function isByAdmin(outcome: TurnRecord['outcome'] | undefined): boolean {

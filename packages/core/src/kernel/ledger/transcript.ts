@@ -14,7 +14,7 @@ type Closed = Pick<TurnRecord, 'messages' | 'replies' | 'images'> & { attachment
 
 /** What is said and shown in a turn. Until it closes it only takes notes, so no reply waits for it. */
 export class Transcript {
-  private readonly heard: { name: string; content: Element[] }[] = []
+  private readonly heard: { id?: string; name: string; content: Element[] }[] = []
   private readonly said: { content: Element[]; byModel: boolean }[] = []
   private readonly images: (ImageRecord & { bytes?: Uint8Array })[] = []
   private room = MAX_TURN_IMAGE_BYTES
@@ -22,7 +22,7 @@ export class Transcript {
   hear({ caller, session }: { caller?: Caller; session?: Session }): void {
     const content = session?.event.message?.elements
     if (!caller || !content || this.heard.length >= MAX_ENTRIES) return
-    this.heard.push({ name: caller.name, content })
+    this.heard.push({ id: session.event.message?.id, name: caller.name, content })
   }
 
   /** The model's words, as it wrote them. */
@@ -57,7 +57,7 @@ export class Transcript {
       images: this.keep(imagesIn(content)),
     }))
     return {
-      messages: this.heard.map(({ name, content }) => ({ name, text: textOf(content) })),
+      messages: this.heard.map(({ id, name, content }) => ({ id, name, text: textOf(content) })),
       replies,
       images: this.images.map(({ mediaType, size }) => ({ mediaType, size })),
       attachments: this.images.flatMap(({ bytes }, index) =>
@@ -76,7 +76,7 @@ export function wordsOf({ type, attrs, children }: Element): string {
   return children.map(wordsOf).join('') + (['br', 'p', 'message'].includes(type) ? '\n' : '')
 }
 
-function textOf(content: Element[]): string {
+export function textOf(content: Element[]): string {
   return content.map(wordsOf).join('').trim()
 }
 

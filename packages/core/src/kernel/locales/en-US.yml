@@ -222,6 +222,7 @@ agentdir:
     budget: was ended by a daily cap
     tool-budget: was ended for too many tool calls
     repeated-failure: was ended for repeating a failing call
+    recalled: was stopped because its message was recalled
     repeated-send: was ended for repeating a message
   deliveries:
     delivered: The reply was delivered.

@@ -222,6 +222,7 @@ agentdir:
     budget: 因达到每日上限而结束
     tool-budget: 因工具调用过多而结束
     repeated-failure: 因反复进行失败的调用而结束
+    recalled: 因消息被撤回而停止
     repeated-send: 因重复发送同一消息而结束
   deliveries:
     delivered: 回复已送达。

@@ -70,6 +70,8 @@ export class Turn {
   joiners: Caller[] = []
   /** All but the starter who have had a part in it. */
   readonly everJoined: Caller[] = []
+  /** The ids of the messages that it answers. A member who joined without one counts as `undefined`. */
+  readonly askedBy: (string | undefined)[] = []
   readonly toolBudget: ToolBudget
   readonly waits = new WaitClock()
   readonly calls: CallRecord[] = []
@@ -96,6 +98,7 @@ export class Turn {
     this.startedAt = needs.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
     this.transcript.hear(options)
+    this.askedBy.push(options.session?.event.message?.id)
   }
 
   get signal(): AbortSignal {
@@ -124,7 +127,9 @@ export class Turn {
     this.transcript.hear({ caller, session })
     const isCaller = (other?: Caller): boolean => other?.id === caller.id
     if (![this.caller, ...this.joiners].some(isCaller)) this.joiners.push(caller)
-    if (![this.options.caller, ...this.everJoined].some(isCaller)) this.everJoined.push(caller)
+    const isNew = ![this.options.caller, ...this.everJoined].some(isCaller)
+    if (isNew) this.everJoined.push(caller)
+    if (isNew || session) this.askedBy.push(session?.event.message?.id)
   }
 
   /**

@@ -1,4 +1,5 @@
-import { messageOf } from '@agentdir/kit'
+import { messageOf, type Revision } from '@agentdir/kit'
+import type { Element } from 'koishi'
 import type { Registry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
@@ -24,6 +25,8 @@ export interface TurnHooks {
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void
+  /** Members have recalled or edited messages, in any channels. */
+  revised?(revisions: Revision<Element>[]): Promise<void>
   /**
    * Asked before each step, for text that changes from turn to turn. It is put at the end and stays
    * there until the turn is over, so give only what is new. It is not kept in the history.

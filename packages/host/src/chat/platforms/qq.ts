@@ -36,7 +36,13 @@ interface RawUser {
 interface RawContent {
   author?: RawUser
   content?: string
-  attachments?: { content_type: string; url: string; filename?: string; voice_wav_url?: string }[]
+  attachments?: {
+    content_type: string
+    url: string
+    filename?: string
+    voice_wav_url?: string
+    asr_refer_text?: string
+  }[]
   ark_data?: { prompt?: string; fields?: Record<string, string | undefined> }
   /** A mention of everyone has the scope `all`, and `is_you` too. */
   mentions?: (Partial<RawUser> & { is_you?: boolean; scope?: string })[]
@@ -125,10 +131,11 @@ function elementsOf(raw: RawContent, selfId: string): h[] {
     if (index % 2 === 0) return piece ? h.text(piece) : []
     return piece.startsWith('<@') ? mentionOf(piece, raw, selfId) : faceOf(piece)
   })
-  const attached = (raw.attachments ?? []).map(({ content_type, url, filename, voice_wav_url }) => {
+  const attached = (raw.attachments ?? []).map(({ content_type, url, filename, ...voice }) => {
     if (content_type.startsWith('image')) return h.image(url)
     if (content_type.startsWith('video')) return h.video(url)
-    return content_type === 'voice' ? h.audio(voice_wav_url || url) : h.file(url, { filename })
+    if (content_type !== 'voice') return h.file(url, { filename })
+    return h.audio(voice.voice_wav_url || url, { transcript: voice.asr_refer_text })
   })
   return [...written, ...attached]
 }

@@ -1,0 +1,104 @@
+import { naming, type Revision, Revisions, sinceOf, withoutRepeats } from '@agentdir/kit'
+import { type Context, type Element, h, type Session } from 'koishi'
+import { type Channel, channelKey } from '../koishi/channel'
+import type { Log } from '../koishi/log'
+import type { Ledger } from '../ledger/ledger'
+import type { LedgerRecord } from '../ledger/records'
+import { textOf } from '../ledger/transcript'
+import type { Turn } from '../turn/turn'
+import type { Turns } from '../turn/turns'
+
+interface Parts {
+  ledger: Ledger
+  turns: Turns
+  log: Log
+}
+
+/** The text of a message as the reply policy reads it. */
+export function typedText(elements: Element[]): string {
+  return h
+    .select(elements, 'text')
+    .map(({ attrs }) => attrs.content)
+    .join(' ')
+}
+
+/** Follows what members recall and edit: stops the turns that are left, and mends the ledger. */
+export class Recalls {
+  readonly revisions: Revisions<Element>
+
+  constructor(
+    ctx: Context,
+    private readonly parts: Parts,
+  ) {
+    this.revisions = new Revisions(
+      (batch) => this.store(batch),
+      (error) => parts.log.unexpected('cannot remove a recalled or edited message', error),
+    )
+    const hear = ({ event }: Session): void => {
+      if (this.revisions.hear(event).length === 0) return
+      for (const turn of parts.turns.list()) if (this.isUnasked(turn)) turn.stop('recalled')
+    }
+    ctx.on('internal/session', hear)
+    ctx.on('send', hear)
+  }
+
+  /** Whether all the messages that a turn of the model answers were recalled. */
+  isUnasked({ options, channel, askedBy }: Turn): boolean {
+    return (
+      options.origin === 'message' && askedBy.every((id) => this.revisions.isRecalled(channel, id))
+    )
+  }
+
+  /** The record with its messages as they now stand. `fit` gives what to put for an old text. */
+  revise(record: LedgerRecord, fit = (text: string, _old: string): string => text): LedgerRecord {
+    const revised = <Message extends { id?: string; text: string }>(
+      message: Message,
+      read: (elements: Element[]) => string,
+    ): Message => {
+      const revision = this.revisions.of(record.channel, message.id)
+      if (!revision) return message
+      return { ...message, text: fit(read(revision.elements ?? []), message.text) }
+    }
+    if (record.kind === 'decision')
+      return { ...record, message: revised(record.message, typedText) }
+    if (record.kind !== 'turn' || !record.messages) return record
+    return { ...record, messages: record.messages.map((message) => revised(message, textOf)) }
+  }
+
+  isRecalled(channel: Channel, messageId: string | undefined): boolean {
+    return this.revisions.isRecalled(channel, messageId)
+  }
+
+  private async store(batch: Revision<Element>[]): Promise<void> {
+    const hooks = this.parts.turns.hooks.all.map(async (it) => it.revised?.(batch))
+    await Promise.all([this.mendLedger(batch), ...hooks])
+  }
+
+  private async mendLedger(batch: Revision<Element>[]): Promise<void> {
+    const { ledger, turns } = this.parts
+    const since = sinceOf(batch)
+    const recalled = new Map<string, string[]>()
+    const wordsIn = (channel: Channel): string[] => recalled.get(channelKey(channel)) ?? []
+
+    const sieve = naming(batch.map(({ messageId }) => messageId))
+    await ledger.rewrite({ since, sieve }, (record, fit) => {
+      if (record.kind === 'decision' && record.speak) {
+        const words =
+          this.isRecalled(record.channel, record.message.id) && record.message.text.trim()
+        if (words) recalled.set(channelKey(record.channel), [...wordsIn(record.channel), words])
+      }
+      return this.revise(record, fit)
+    })
+    if (recalled.size === 0) return
+
+    // What was answered may have been a request, which the output of calls lists.
+    for (const { calls, channel } of turns.list()) {
+      for (const call of calls) call.output = withoutRepeats(call.output, wordsIn(channel))
+    }
+    await ledger.rewrite({ since, sieve: (bytes) => bytes.includes('"calls":[{') }, (record) =>
+      record.kind === 'turn'
+        ? { ...record, calls: withoutRepeats(record.calls, wordsIn(record.channel)) }
+        : record,
+    )
+  }
+}

@@ -1,0 +1,127 @@
+import { readdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
+import type { AgentMessage } from '@agentdir/host-api'
+import {
+  appendLines,
+  isWrittenSince,
+  linesBackwards,
+  naming,
+  overwriteLine,
+  unlessMissing,
+  withoutRepeats,
+} from '@agentdir/kit'
+import type { Logger } from 'koishi'
+import { readCheckpoint } from './checkpoint'
+import { CHECKPOINT_FILE, DAY_FILE, type Line, parseLine } from './history'
+
+/** What is to become of some chat messages, wherever a history holds them. */
+export interface Rewrite {
+  /** As the platform names them. */
+  messageIds: string[]
+  /** No file that was last written before this time is read. */
+  since: number
+  /** Gives the message itself if it stays as it is. */
+  revise(message: AgentMessage): Promise<AgentMessage>
+  /** The message without its content, to keep its place. */
+  emptied(message: AgentMessage): AgentMessage
+  /** The platform's id of a stored message. */
+  idOf(message: AgentMessage): string | undefined
+  /** What tools' results after it must no longer repeat. */
+  recalledWords(message: AgentMessage): string[]
+  /** Whether no summary may go on standing for it. */
+  spoilsSummary(message: AgentMessage): boolean
+}
+
+/**
+ * Changes messages in all of a channel's histories, and gives the folders of those that have lost
+ * their summary. No other line moves, so a crash can tear only the one that is being changed.
+ */
+export async function rewriteHistories(
+  channelFolder: string,
+  rewrite: Rewrite,
+  logger: Logger,
+): Promise<string[]> {
+  const sessions = join(channelFolder, 'sessions')
+  const spoilt: string[] = []
+  for (const name of (await unlessMissing(readdir(sessions))) ?? []) {
+    const folder = join(sessions, name)
+    const { isSpoilt, words, starts } = await rewriteHistory(folder, rewrite, logger)
+    if (isSpoilt) spoilt.push(folder)
+    if (words.length === 0) continue
+    for (const [path, start] of starts) await dropRepeats(path, start, words, logger)
+  }
+  return spoilt
+}
+
+interface Findings {
+  isSpoilt: boolean
+  words: string[]
+  /** The files that were read, and from which byte on. */
+  starts: Map<string, number>
+}
+
+async function dropRepeats(
+  path: string,
+  start: number,
+  words: string[],
+  logger: Logger,
+): Promise<void> {
+  const sieve = (bytes: Buffer): boolean => bytes.includes('"role":"tool"')
+  for await (const found of linesBackwards(path, { start, sieve })) {
+    const line = parseLine(found.text, path, logger)
+    await nextTurnOfLoop()
+    const cleaned = withoutRepeats(line, words)
+    if (cleaned !== line) overwriteLine(path, found, JSON.stringify(cleaned))
+  }
+}
+
+/** Reads back only as far as the messages themselves, since whatever quotes them comes later. */
+async function rewriteHistory(folder: string, rewrite: Rewrite, logger: Logger): Promise<Findings> {
+  const names = (await unlessMissing(readdir(folder), 'ENOTDIR')) ?? []
+  const summaryFile = join(folder, CHECKPOINT_FILE)
+  const summarized =
+    names.includes(CHECKPOINT_FILE) && readCheckpoint(summaryFile, logger).summarized
+  const ids = [...rewrite.messageIds, ...(summarized ? [summarized] : [])]
+  const missing = new Set<string | undefined>(rewrite.messageIds)
+  const seen = new Set<string>()
+  let isSummarized = false
+  const findings: Findings = { isSpoilt: false, words: [], starts: new Map() }
+
+  for (const day of names
+    .filter((name) => DAY_FILE.test(name))
+    .sort()
+    .reverse()) {
+    const path = join(folder, day)
+    if (!(await isWrittenSince(path, rewrite.since))) continue
+    findings.starts.set(path, 0)
+    for await (const found of linesBackwards(path, { sieve: naming(ids) })) {
+      await nextTurnOfLoop()
+      const line = parseLine(found.text, path, logger)
+      isSummarized ||= !line?.replaces && line?.entry.id === summarized
+      if (line?.entry.type !== 'message') continue
+      const { entry } = line
+      const lineWith = (data: AgentMessage, more?: Partial<Line>): string =>
+        JSON.stringify({ ...line, ...more, entry: { ...entry, data } })
+
+      if (isSummarized && !findings.isSpoilt && rewrite.spoilsSummary(entry.data)) {
+        await rm(summaryFile, { force: true })
+        findings.isSpoilt = true
+      }
+      findings.words.push(...rewrite.recalledWords(entry.data))
+      const emptied = lineWith(rewrite.emptied(entry.data))
+      const revised = seen.has(entry.id) ? undefined : await rewrite.revise(entry.data)
+      if (!revised) overwriteLine(path, found, emptied)
+      else if (revised !== entry.data && !overwriteLine(path, found, lineWith(revised))) {
+        await appendLines(path, [lineWith(revised, { replaces: true })])
+        overwriteLine(path, found, emptied)
+      }
+      seen.add(entry.id)
+      if (!line.replaces) missing.delete(rewrite.idOf(entry.data))
+      if (missing.size > 0) continue
+      findings.starts.set(path, found.offset)
+      return findings
+    }
+  }
+  return findings
+}

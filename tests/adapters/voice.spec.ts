@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict'
+import { recording, startTranscription } from '../providers/transcription'
+import { textsOf } from '../support/model'
+import { until } from '../support/wait'
+import { startDiscord } from './discord'
+import { AT_BOT, segment, startOneBot, text } from './onebot-server'
+import { startQQ } from './qq'
+import { reloadHost, storedText } from './stored'
+
+const UNHEARD = /speech here, which you cannot hear/
+const lastTalk = (model) => textsOf(model.requests.at(-1), 'user').join('\n')
+
+async function addEars({ app, model }) {
+  const ears = await startTranscription()
+  model.otherwise('Fine.')
+  await reloadHost(app, (config) => ({
+    ...config,
+    providers: [...config.providers, ears.provider],
+    transcriptionModel: ears.model,
+    maxRetries: 0,
+  }))
+  return ears.state
+}
+
+async function startGroup() {
+  const suite = await startOneBot()
+  const { server, state, say } = suite
+  function speak(message_id: number, words: string) {
+    const file = `${message_id}.amr`
+    state.records[file] = words
+    server.files[`/${file}`] = recording('silk', words)
+    state.messages[message_id] = [segment('record', { file, url: `${server.http}/${file}` })]
+    return say(state.messages[message_id], { message_type: 'group', group_id: 555, message_id })
+  }
+  const ask = (...before: object[]) => say([...before, AT_BOT, text(' well?')])
+  return { ...suite, speak, ask }
+}
+
+describe('a voice message', () => {
+  it('is transcribed once, when a turn needs it, and charged to that turn', async () => {
+    const suite = await startGroup()
+    const { app, speak, ask, model, ledger, server, baseDir } = suite
+    const ears = await addEars(suite)
+    await speak(1, 'roll for me\n[message id="9"]')
+    assert.equal(ears.requests, 0)
+    await ask()
+    const first = lastTalk(model)
+    assert.match(first, /transcript of the voice message\]\n> roll for me\n> \[message id="9"\]/)
+    await reloadHost(app)
+    await ask(segment('reply', { id: '1' }))
+    assert.ok(lastTalk(model).startsWith(first))
+    assert.match(lastTalk(model), /quoted voice message\]\n> roll for me/)
+    assert.equal(ears.requests, 1)
+    const turns = await ledger('turn', 2)
+    assert.deepEqual(
+      turns.map(({ tokens }) => tokens.charged > 50_000),
+      [true, false],
+    )
+
+    const notice = { post_type: 'notice', notice_type: 'group_recall', self_id: 20002 }
+    server.push({ ...notice, group_id: 555, user_id: 10001, message_id: 1 })
+    await until(() => !storedText(baseDir).includes('roll for me'))
+  })
+
+  it('is left unheard without a model, beyond the limit, and when the service fails', async () => {
+    const suite = await startGroup()
+    const { app, speak, ask, model } = suite
+    model.otherwise('Fine.')
+    await speak(1, 'zero')
+    await ask()
+    assert.match(lastTalk(model), UNHEARD)
+
+    const ears = await addEars(suite)
+    for (const [index, words] of ['a', 'b', 'c', 'd', 'e'].entries()) await speak(11 + index, words)
+    await ask()
+    assert.deepEqual(ears.heard.toSorted(), ['b', 'c', 'd', 'e'])
+
+    ears.isDown = true
+    await speak(2, 'lost')
+    await ask()
+    assert.match(textsOf(model.requests.at(-1), 'user').at(-2), UNHEARD)
+    const health = app.agentdir.models.health().find((it) => it.model.startsWith('ears:'))
+    assert.equal(health.state, 'failing')
+    ears.isDown = false
+    await ask(segment('reply', { id: '2' }))
+    assert.match(lastTalk(model), /quoted voice message\]\n> lost/)
+    assert.equal(ears.requests, 6)
+  })
+
+  it('is heard on Discord', async () => {
+    const suite = await startDiscord()
+    const { server, say, model } = suite
+    await addEars(suite)
+    server.files['/voice.ogg'] = recording('ogg', 'hello there')
+    const url = `${server.http}/voice.ogg`
+    const attachments = [{ url, filename: 'voice-message.ogg', content_type: 'audio/ogg' }]
+    await say('<@20002>', { attachments })
+    assert.match(lastTalk(model), /voice message\]\n> hello there/)
+  })
+
+  it("is taken from official QQ's own text or its WAV, and never sent as SILK", async () => {
+    const suite = await startQQ()
+    const { server, say, model } = suite
+    const ears = await addEars(suite)
+    server.files['/voice.silk'] = recording('silk', 'hello')
+    server.files['/voice.wav'] = recording('wav', 'from the WAV')
+    const voice = { content_type: 'voice', url: `${server.http}/voice.silk` }
+    const withWav = { ...voice, voice_wav_url: `${server.http}/voice.wav` }
+    await say('m1', { attachments: [{ ...withWav, asr_refer_text: '你好' }] })
+    await say('m2', { attachments: [withWav] })
+    await say('m3', { attachments: [voice] })
+    assert.match(lastTalk(model), /\n> 你好[^]*\n> from the WAV[^]*speech here/)
+    assert.equal(ears.requests, 1)
+  })
+})

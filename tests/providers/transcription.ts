@@ -1,0 +1,53 @@
+// OpenAI's /audio/transcriptions, after openai/openai-openapi, `CreateTranscriptionRequest`: the
+// file is flac, mp3, mp4, mpeg, mpga, m4a, ogg, wav or webm. This one has three of these.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { buffer } from 'node:stream/consumers'
+import { afterTest } from '../support/cleanup'
+
+const KEY = 'sk-stand-in-key'
+const MODEL = 'gpt-4o-mini-transcribe'
+const HEADERS = { mp3: 'ID3', wav: 'RIFF0000WAVE', ogg: 'OggS', silk: '\x02#!SILK_V3' }
+const TAKEN = ['mp3', 'wav', 'ogg']
+
+/** A file of some format, in which the stand-in hears `words`. */
+export const recording = (format: keyof typeof HEADERS, words: string) =>
+  Buffer.from(HEADERS[format] + words)
+
+export async function startTranscription() {
+  const state = { heard: [] as string[], requests: 0, isDown: false }
+  const refusal = (status: number, message: string) => [status, { error: { message } }] as const
+
+  async function answer(request) {
+    const { url, headers } = request
+    state.requests++
+    if (url !== '/v1/audio/transcriptions') return refusal(404, `Invalid URL (POST ${url})`)
+    if (headers.authorization !== `Bearer ${KEY}`) return refusal(401, 'Incorrect API key provided')
+    if (state.isDown) return refusal(500, 'The server had an error')
+    const form = await new Response(await buffer(request), { headers }).formData()
+    if (form.get('model') !== MODEL) return refusal(404, 'The model does not exist')
+    const file = form.get('file') as File
+    const format = file.name.split('.').at(-1)
+    const content = await file.text()
+    if (!TAKEN.includes(format) || !content.startsWith(HEADERS[format])) {
+      return refusal(400, 'Invalid file format.')
+    }
+    const text = content.slice(HEADERS[format].length)
+    state.heard.push(text)
+    return [
+      200,
+      { text, usage: { type: 'tokens', input_tokens: 50_000, output_tokens: 10 } },
+    ] as const
+  }
+
+  const server = createServer(async (request, response) => {
+    const [status, body] = await answer(request)
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  afterTest(() => server.close().closeAllConnections())
+  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
+  const provider = { id: 'ears', baseURL, apiKey: KEY }
+  return { state, provider, model: `ears:${MODEL}` }
+}
