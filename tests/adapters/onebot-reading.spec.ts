@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { textsOf } from '../support/model'
+import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { AT_BOT, BOB, segment, SENDER, startOneBot, text } from './onebot-server'
 import { imagesOf } from './server'
@@ -75,7 +75,7 @@ describe('what is read through OneBot', () => {
   }
 
   it('reads a quoted bundle, cuts a long one, and goes on without one that has expired', async () => {
-    const { state, read, content, asked, model } = await start('LLOneBot')
+    const { state, read, content, asked } = await start('LLOneBot')
     state.messages[8] = [forward('1')]
     state.bundles = {
       1: [
@@ -90,9 +90,6 @@ describe('what is read through OneBot', () => {
     assert.match(quoting, /quoting="<forward src=.*\n> true\?\n\[content of asset\]\n/)
     assert.match(quoting, /"Bob": a \[b\] <at id="7" name="Dan, Jr"\/>\n.*\n> {3}\(could not be/)
 
-    const long = await content(forward('long'))
-    assert.match(long, /\[start of asset\]/)
-    assert.ok(long.length < 4200)
     const before = asked('get_forward_msg')
     await content(forward('wide'))
     assert.equal(asked('get_forward_msg') - before, 10)
@@ -100,7 +97,28 @@ describe('what is read through OneBot', () => {
     assert.match(await content(forward('gone'), text('this')), /this\n\[asset could not be loaded/)
     const card = json({ app: 'com.tencent.multimsg', meta: { detail: { resid: 'small' } } })
     assert.match(await content(card), /> "Bob": hi$/)
-    assert.equal(model.requests.length, 5)
+
+    const long = await content(forward('long'))
+    assert.match(long, /\[start of asset\]/)
+    assert.ok(long.length < 4200)
+  })
+
+  it('opens the rest of a long bundle with `read`, and no path that LLOneBot names', async () => {
+    const { state, say, model, content } = await start('LLOneBot')
+    state.bundles.long = [
+      [BOB, [text('a'.repeat(5000))]],
+      [CAROL, [text('the end')]],
+    ]
+    model.script((request) => {
+      const [uri] = /asset:\/\/\w{32}/.exec(JSON.stringify(request.messages))
+      return callTool('read', { uri })
+    })
+    await say([forward('long'), AT_BOT])
+    assert.doesNotMatch(textsOf(model.requests[0]).join(), /the end/)
+    assert.match(textsOf(model.requests[1], 'tool')[0], /the end/)
+
+    state.uploads.a = 'first'
+    assert.match(await content(file('a.txt', 'a')), /name="a.txt".*\n.*could not be loaded/)
   })
 
   it('gives the title, text and link of a card, and survives a broken one', async () => {

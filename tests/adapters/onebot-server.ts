@@ -2,7 +2,8 @@
  * A OneBot program on loopback, after the source of
  * - NapNeko/NapCatQQ, packages/napcat-onebot: api/msg.ts, action/go-cqhttp/GetForwardMsg.ts,
  *   action/file/GetGroupFileUrl.ts and GetPrivateFileUrl.ts
- * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts
+ * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts and
+ *   GetGroupFileUrl.ts
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
 import { recording } from '../providers/transcription'
@@ -51,7 +52,9 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
 
   function linkTo(id: string) {
     if (!(id in state.uploads)) return refusal('real fileUUID not found!')
-    return { data: { url: `${server.http}/files/${id}` } }
+    // LLOneBot downloads the file itself, in the version that was read.
+    const folder = program === 'NapCat' ? `${server.http}/files` : 'file:///C:/QQ'
+    return { data: { url: `${folder}/${id}` } }
   }
 
   const actions = {

@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict'
+import { once } from 'node:events'
+import HTTP from '@koishijs/plugin-http'
+import Server from '@koishijs/plugin-server'
+import OneBot from 'koishi-plugin-adapter-onebot'
+import { WebSocket } from 'ws'
+import { afterTest } from '../support/cleanup'
 import { textsOf } from '../support/model'
+import { startSuite } from '../support/suite'
+import { until } from '../support/wait'
 import { AT_BOT, segment, startOneBot } from './onebot-server'
 
 describe("OneBot's notice of an upload", () => {
@@ -29,5 +37,46 @@ describe("OneBot's notice of an upload", () => {
       ],
     )
     assert.equal(state.actions.filter((action) => action === 'get_group_file_url').length, 3)
+  })
+
+  it('is heard over a reverse connection too', async function () {
+    this.timeout(20_000)
+    const forks = []
+    const { app } = await startSuite({
+      agents: {},
+      load(app) {
+        app.plugin(HTTP)
+        forks.push(app.plugin(Server, { host: '127.0.0.1', port: 41_000, maxPort: 42_000 }))
+        const config = { selfId: '20002', protocol: 'ws-reverse', responseTimeout: 1000 }
+        forks.unshift(app.plugin(OneBot, config as never))
+      },
+    })
+    afterTest(() => forks.forEach((fork) => fork.dispose()))
+    const bot = await until(() => app.bots.find(({ platform }) => platform === 'onebot'))
+    const port = await until(() => app.get('server')?.port)
+    const headers = { 'x-client-role': 'Universal', 'x-self-id': '20002' }
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/onebot`, { headers })
+    afterTest(() => socket.terminate())
+    socket.on('message', (frame) => {
+      const { action, echo } = JSON.parse(String(frame))
+      const answer =
+        action === 'get_login_info' ? { retcode: 0, data: { user_id: 20002 } } : { retcode: 1404 }
+      socket.send(JSON.stringify({ ...answer, echo }))
+    })
+    await once(socket, 'open')
+    await until(() => bot.isActive && bot.status === 1)
+
+    const heard = new Promise((resolve) => app.once('message', ({ content }) => resolve(content)))
+    const file = { id: 'c', name: 'c.txt' }
+    socket.send(
+      JSON.stringify({
+        post_type: 'notice',
+        notice_type: 'group_upload',
+        group_id: 555,
+        user_id: 7,
+        file,
+      }),
+    )
+    assert.equal(await heard, '<file src="c.txt" file="c.txt" file-id="c"/>')
   })
 })
