@@ -22,7 +22,7 @@ export interface G3Step {
   activeTools?: readonly string[]
 }
 
-/** The plugin as G3 runs it. It ignores `tools` and `appendSystemPrompt` without a word. */
+/** The plugin of the newest YesImBot, which ignores `tools` and `appendSystemPrompt` in silence. */
 export interface G3AgentPlugin {
   name: string
   enforce?: 'pre' | 'post'

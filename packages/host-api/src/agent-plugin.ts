@@ -44,7 +44,7 @@ export interface RuntimeEvent {
 }
 
 export interface RuntimeChannel {
-  /** G3 publishes under `agent`, the others under `internal`. Returns a disposer. */
+  /** The newest YesImBot publishes under `agent`, other hosts under `internal`. Returns a disposer. */
   subscribe(topic: 'internal' | 'agent', listener: (event: RuntimeEvent) => void): () => void
 }
 
@@ -66,13 +66,13 @@ export interface AgentRuntime {
   channel: RuntimeChannel
   state: RuntimeState
   storage: RuntimeStorage
-  /** Missing on G1. */
+  /** Missing on an older YesImBot. */
   getModel?(): LanguageModel
-  /** Missing on G1. Applies from the next step. */
+  /** Missing on an older YesImBot. Applies from the next step. */
   setModel?(model: LanguageModel): void
   /** agentdir-host: `tools` and the prompt hooks are read after each `turn.start`, not once. */
   rereadsEachTurn?: boolean
-  /** agentdir-host and G3: aborts the running turn, with its model call and its tools' signal. */
+  /** Aborts the running turn, its model call and its tools' signal. Missing on an older YesImBot. */
   interrupt?(reason?: unknown): Awaitable<void>
   /** agentdir-host: the `asset://` addresses of a message's images, those that it quotes included. */
   imagesOf?(input: MessageInput): string[]
@@ -92,10 +92,12 @@ export interface TurnContext extends HookContext {
 /** The result of the AI SDK's `jsonSchema()`. Without `validate`, input is not checked. */
 export interface InputSchema {
   jsonSchema: unknown
-  validate?(value: unknown): { success: true; value: unknown } | { success: false; error: Error }
+  validate?(value: unknown): Validation | PromiseLike<Validation>
 }
 
-/** G3 passes only `toolCallId` and `abortSignal`. */
+type Validation = { success: true; value: unknown } | { success: false; error: Error }
+
+/** The newest YesImBot passes only `toolCallId` and `abortSignal`. */
 export interface ToolContext extends Partial<HookContext> {
   toolCallId: string
   abortSignal?: AbortSignal
@@ -119,7 +121,7 @@ export interface AgentTool {
   execute(input: unknown, context: ToolContext): Awaitable<unknown>
   /** Must be pure: it may be called more than once for a call. */
   toModelOutput?(call: { toolCallId: string; input: unknown; output: unknown }): ToolModelOutput
-  /** G2 and agentdir-host: a step whose calls are all terminal ends the turn. */
+  /** A step whose calls are all terminal ends the turn. Not every YesImBot reads this. */
   terminal?: boolean | ((input: unknown) => boolean)
   /** agentdir-host: it waits for people, so nothing is held back and the bot is not shown typing. */
   waits?: boolean
@@ -144,7 +146,7 @@ export type SystemPromptAppend = string | SystemMessage | (string | SystemMessag
 /** What a hook returns: a replacement, or nothing to leave things as they are. */
 export type HookResult<T> = Awaitable<T | undefined | void>
 
-/** The documented plugin, as G1, G2 and agentdir-host run it. Hooks are called without `this`. */
+/** The plugin of YesImBot's documentation, and of agentdir-host. Hooks are called without `this`. */
 export interface AgentPlugin {
   name: string
   version?: string

@@ -72,6 +72,6 @@ export interface TurnResult {
   /** The turn's inputs and outputs. */
   messages: AgentMessage[]
   error?: { name: string; message: string; cause?: unknown }
-  /** The sum of all steps, except on G1, where it is the last step's. */
+  /** The sum of all steps, but only the last step's on an older YesImBot. */
   usage?: Usage
 }

@@ -1,7 +1,7 @@
 import type { Element } from 'koishi'
 
 /**
- * A channel as the host names it. Generations differ in all but `platform`, `channelId` and
+ * A channel as the host names it. Hosts differ in all but `platform`, `channelId` and
  * `type === 'direct'`, so hand the original object back to the host.
  */
 export interface ChannelScope {

@@ -44,8 +44,8 @@ export interface ChannelResources {
   listReaders(): readonly ResourceReader[]
   /** Registers a reader for this channel alone. */
   use(reader: ResourceReader): () => void
-  /** G1: `null` when the model is given no images. */
+  /** An older YesImBot: `null` when the model is given no images. */
   imageBudget?: object | null
-  /** G2, G3 and agentdir-host: whether the model is given images. */
+  /** Other hosts: whether the model is given images. */
   imageInput?: boolean
 }

@@ -15,7 +15,7 @@ export interface PostOptions {
   /** `false` only stores the event. */
   trigger?: boolean
   ifBusy?: 'defer' | 'join' | 'reject'
-  /** Ignored by G1. */
+  /** Ignored by an older YesImBot. */
   delivery?: 'channel' | 'silent'
   /** agentdir-host: the history that this event and its turn belong to. */
   sessionKey?: string

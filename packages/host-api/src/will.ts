@@ -7,6 +7,8 @@ export interface WillState {
 }
 
 export interface WillEngine {
+  /** Not to be called. It lets YesImBot's types accept the engine: their `elements` is readonly. */
+  decide(input: never, state: WillState): Awaitable<'wait' | 'trigger'>
   /** Runs in the channel's serial queue. A `trigger` during a turn joins that turn. */
   decide(input: ChannelInput, state: WillState): Awaitable<'wait' | 'trigger'>
   /** Follows a successful turn that `decide` started. */
@@ -17,7 +19,7 @@ export interface WillEngine {
 export interface WillPlugin {
   priority: number
   match(session: Session): boolean
-  /** Missing on G1, where a runtime that a `post` created therefore keeps the default engine. */
+  /** Missing on an older YesImBot, where a runtime that a `post` created therefore keeps the default engine. */
   matchContext?(scope: ChannelScope): boolean
   setup(scope: ChannelScope): Awaitable<WillEngine>
 }
