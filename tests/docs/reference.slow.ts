@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import * as studio from 'koishi-plugin-agentdir-studio'
+import YAML from 'yaml'
 import { startSuite } from '../support/suite'
 import { type Page, pageAt, PAGES, ROOT } from './pages'
 import { keysOf, SCHEMAS } from './settings'
@@ -55,6 +56,18 @@ describe('the manual', () => {
       const missing = docs.filter((path) => !links.includes(path))
       assert.deepEqual(missing, [])
     }
+  })
+
+  it('explains every limit of a host, and has YesImBot’s generations on one page', () => {
+    const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
+    const { limits } = YAML.parse(read('packages/core/src/kernel/locales/en-US.yml')).agentdir
+    const explained = wordsOn('docs/yesimbot.md')
+    assert.deepEqual(
+      Object.keys(limits).filter((limit) => !explained.has(limit)),
+      [],
+    )
+    const pages = PAGES.map(({ path }) => path).filter((path) => /\bG[123]\b/.test(read(path)))
+    assert.deepEqual(pages, ['docs/yesimbot.md'])
   })
 
   it('names every chat command, option and table, and no command that is not there', async () => {

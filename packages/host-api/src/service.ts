@@ -46,6 +46,8 @@ export interface YesImBot {
   features?: {
     /** The system prompt starts with the plugins' text. */
     noPersona?: boolean
+    /** It reads what Koishi's adapters leave out, such as forwards, cards and speech. */
+    readsPlatforms?: boolean
     /** `sessionKey` is honoured. */
     sessionKeys?: boolean
     /** With image input on, `prepareStep` may add images, whichever model is in use. */

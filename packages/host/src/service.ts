@@ -36,6 +36,7 @@ function createService(host: Host, channels: Channels): YesImBot {
     ...KNOWS_CALLER,
     features: {
       noPersona: true,
+      readsPlatforms: true,
       sessionKeys: true,
       anyImages: true,
       pagedRead: true,

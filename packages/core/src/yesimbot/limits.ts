@@ -51,6 +51,8 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
   return {
     'host-persona': !service.features?.noPersona,
     'shared-history': !service.features?.sessionKeys,
+    'no-model-care': !service.model.checks,
+    'basic-reading': !service.features?.readsPlatforms,
     'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-tools': !takesTools(service.model, agent.model),
     'no-prices': escapesCaps && !prices,

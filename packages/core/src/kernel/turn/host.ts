@@ -57,6 +57,8 @@ export type HostLimit =
   | 'other-will'
   | 'no-prices'
   | 'uncapped-model'
+  | 'no-model-care'
+  | 'basic-reading'
 
 /** The limits that keep a new binding from applying in full. */
 export const BINDING_OBSTACLES: HostLimit[] = [
