@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { load } from 'js-yaml'
 import * as studio from 'koishi-plugin-agentdir-studio'
-import YAML from 'yaml'
 import { startSuite } from '../support/suite'
 import { type Page, pageAt, PAGES, ROOT } from './pages'
 import { keysOf, SCHEMAS } from './settings'
@@ -60,7 +60,7 @@ describe('the manual', () => {
 
   it('explains every limit of a host, and has YesImBot’s generations on one page', () => {
     const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
-    const { limits } = YAML.parse(read('packages/core/src/kernel/locales/en-US.yml')).agentdir
+    const { limits } = load(read('packages/core/src/kernel/locales/en-US.yml')).agentdir
     const explained = wordsOn('docs/yesimbot.md')
     assert.deepEqual(
       Object.keys(limits).filter((limit) => !explained.has(limit)),
