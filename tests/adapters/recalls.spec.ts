@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { callTool, textsOf } from '../support/model'
 import { latch, until } from '../support/wait'
 import { startDiscord } from './discord'
@@ -7,6 +9,7 @@ import { startQQ } from './qq'
 import { imagesOf } from './server'
 import { reloadHost, storedText } from './stored'
 
+const CHANNELS = 'data/agentdir-host/channels'
 const GROUP = { message_type: 'group', group_id: 555 }
 const NOTICE = { post_type: 'notice', self_id: 20002, user_id: 10001 }
 const lastRequest = (model) => textsOf(model.requests.at(-1)).join('\n')
@@ -39,7 +42,7 @@ function holdAnswer(model, answer: string) {
 
 describe('a recalled message', () => {
   it('is not answered, in a group or by a friend', async () => {
-    const { say, recall, server, state, model, ledger, baseDir } = await startGroup()
+    const { app, say, recall, server, state, model, ledger, baseDir } = await startGroup()
     const friend = { message_type: 'private', sub_type: 'friend', group_id: undefined }
     for (const id of [1, 2]) {
       const answer = holdAnswer(model, 'Too late.')
@@ -52,11 +55,14 @@ describe('a recalled message', () => {
     }
     const turns = await ledger('turn', 2)
     assert.deepEqual(
-      turns.map(({ outcome }) => outcome),
-      ['recalled', 'recalled'],
+      turns.map(({ recalled }) => recalled),
+      [true, true],
     )
     assert.deepEqual(state.sent, [])
     await untilGone(baseDir, 'my secret')
+    const { rows } = await app.agentdir.ledger.list({}, 'en-US')
+    assert.match(rows[0].explanation, /its message was recalled/)
+    assert.equal(rows[0].said, '')
   })
 
   it('leaves a turn to those who joined it, and is no longer their request', async () => {
@@ -127,6 +133,40 @@ describe('a recalled message', () => {
     await say(4, [AT_BOT, text(' and now?')])
     assert.doesNotMatch(lastRequest(model), /secret/)
     assert.match(lastRequest(model), /the map/)
+  })
+
+  it('is looked for only in files of its own time, unless its age is unknown', async () => {
+    const { app, say, recall, baseDir } = await startGroup()
+    await say(1, [text('first secret')])
+    const [channel] = readdirSync(join(baseDir, CHANNELS))
+    const sessions = join(baseDir, CHANNELS, channel, 'sessions')
+    const folder = join(sessions, readdirSync(sessions)[0])
+    const [today] = readdirSync(folder)
+    const line = readFileSync(join(folder, today), 'utf8').replace('first', 'older')
+    const old = join(folder, '2020-01-01.jsonl')
+    writeFileSync(
+      old,
+      line
+        .replace('"messageId":"1"', '"messageId":"2"')
+        .replaceAll(JSON.parse(line).entry.id, 'old') + '{"torn',
+    )
+    const time = new Date(Date.now() - 86_400_000)
+    utimesSync(old, time, time)
+    const before = statSync(old)
+
+    // A command is stored nowhere, so nothing but its age ends the search for it.
+    await say(2, [text('agentdir.status')])
+    recall(2)
+    recall(1)
+    await untilGone(baseDir, 'first secret')
+    assert.match(readFileSync(old, 'utf8'), /older secret/)
+
+    await reloadHost(app)
+    for (let id = 1000; id > 1; id--) recall(id)
+    await untilGone(baseDir, 'older secret')
+    assert.match(readFileSync(old, 'utf8'), /"recalled".*\n\{"torn$/)
+    assert.equal(statSync(old).size, before.size)
+    assert.ok(Math.abs(statSync(old).mtimeMs - before.mtimeMs) < 1000)
   })
 
   it('is never stored if the recall overtakes it', async () => {

@@ -17,7 +17,7 @@ onEachHost('after a recall', (start) => {
     thinking.open()
     await asked
     const [turn] = await ledger('turn')
-    assert.equal(turn.outcome, 'recalled')
+    assert.deepEqual([turn.outcome, turn.recalled], ['stopped', true])
     await until(() => !storedText(baseDir, 'data/agentdir/ledger').includes('secret'))
 
     await ask(`${MENTION} hello`, GROUP)

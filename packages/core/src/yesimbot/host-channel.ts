@@ -11,7 +11,6 @@ import { HostPrompt } from './host-prompt'
 import { type EndedTurn, HostTurn, type Joiner } from './host-turn'
 import type { ModelSwitch } from './model'
 import { chargeFor } from './output'
-import { STOPPED } from './records'
 
 /** What an input would start a turn for. */
 export interface TurnStart {
@@ -186,8 +185,8 @@ export class HostChannel {
   }
 
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */
-  private interruptIfAsked({ stopReason }: Turn): void {
-    if (isByAdmin(stopReason)) void this.runtime?.interrupt?.(new Error('stopped by an admin'))
-    if (stopReason === 'recalled') void this.runtime?.interrupt?.(new Error(STOPPED))
+  private interruptIfAsked({ stopReason, recalled }: Turn): void {
+    const reason = recalled ? 'the message was recalled' : 'stopped by an admin'
+    if (isByAdmin(stopReason)) void this.runtime?.interrupt?.(new Error(reason))
   }
 }

@@ -74,7 +74,7 @@ async function nextStep(hosted: HostChannel, running: HostTurn): Promise<Step | 
   }
   // The host's own Will started this turn, and ours has decided against it.
   if (running.deciding && !running.cause.decision) turn.stopReason ??= 'declined'
-  if (kernel.recalls.isUnasked(turn)) turn.stopReason ??= 'recalled'
+  kernel.recalls.stopIfUnasked(turn)
   turn.stopReason ??= hosted.hold?.kind
   const hasSpoken = running.delivery !== 'silent'
   return kernel.steps.next(turn, { hasSpoken, mayWait: canGoOnListening(hosted, running) })

@@ -36,17 +36,18 @@ export class Recalls {
     )
     const hear = ({ event }: Session): void => {
       if (this.revisions.hear(event).length === 0) return
-      for (const turn of parts.turns.list()) if (this.isUnasked(turn)) turn.stop('recalled')
+      for (const turn of parts.turns.list()) this.stopIfUnasked(turn)
     }
     ctx.on('internal/session', hear)
     ctx.on('send', hear)
   }
 
-  /** Whether all the messages that a turn of the model answers were recalled. */
-  isUnasked({ options, channel, askedBy }: Turn): boolean {
-    return (
-      options.origin === 'message' && askedBy.every((id) => this.revisions.isRecalled(channel, id))
-    )
+  /** Stops a turn of the model if all the messages that it answers were recalled. */
+  stopIfUnasked(turn: Turn): void {
+    if (turn.options.origin !== 'message' || turn.stopReason) return
+    if (!turn.askedBy.every((id) => this.isRecalled(turn.channel, id))) return
+    turn.recalled = true
+    turn.stop('stopped')
   }
 
   /** The record with its messages as they now stand. `fit` gives what to put for an old text. */

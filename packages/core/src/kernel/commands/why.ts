@@ -2,7 +2,13 @@ import { formatCost } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Kernel } from '../kernel'
 import { channelKey, channelOf } from '../koishi/channel'
-import type { CallRecord, DecisionRecord, LedgerRecord, TurnRecord } from '../ledger/records'
+import {
+  type CallRecord,
+  type DecisionRecord,
+  endingOf,
+  type LedgerRecord,
+  type TurnRecord,
+} from '../ledger/records'
 import { formatTime } from '../util/time'
 import { joinLines, type Line } from './reply'
 
@@ -52,7 +58,7 @@ function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
   const heading = session.i18n('.turn', {
     time: formatTime(zone, record.at),
     name: record.caller?.name ?? session.i18n(`.origin-${record.origin}`),
-    outcome: session.i18n(`agentdir.outcomes.${record.outcome}`),
+    outcome: session.i18n(`agentdir.outcomes.${endingOf(record)}`),
     delivery: session.i18n(`agentdir.deliveries.${record.delivery}`),
     tokens: about + charged,
   })

@@ -105,7 +105,6 @@ export type StopReason =
   | 'paused'
   | 'muted'
   | 'declined'
-  | 'recalled'
 
 /** Whether a person ended the turn, by stopping it or by silencing its channel. */
 export function isByAdmin(outcome: TurnRecord['outcome'] | undefined): boolean {
@@ -128,6 +127,8 @@ export interface TurnRecord extends RecordBase {
   ms: number
   outcome: 'done' | 'failed' | 'aborted' | StopReason
   error?: string
+  /** Set if it was `stopped` because the messages that it answered were recalled. */
+  recalled?: true
   /** What the content filter of the model's provider refused, where the host says so. */
   moderated?: Moderated[]
   calls: CallRecord[]
@@ -141,6 +142,11 @@ export interface DeliveryRecord extends RecordBase {
   kind: 'delivery'
   turnId: string
   error: string
+}
+
+/** The key of the text under `agentdir.outcomes` that says how a turn ended. */
+export function endingOf({ outcome, recalled }: TurnRecord): string {
+  return recalled ? 'recalled' : outcome
 }
 
 /** The bytes of one of a turn's images. Each has a line of its own, so that lists can pass over it. */

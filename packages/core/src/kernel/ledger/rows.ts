@@ -3,7 +3,7 @@ import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
 import { oneLine } from '../util/values'
-import type { Cost, LedgerRecord, TurnRecord } from './records'
+import { type Cost, endingOf, type LedgerRecord, type TurnRecord } from './records'
 import { type LedgerOutcome, outcomeOf } from './search'
 
 const MAX_EXCERPT_CHARS = 200
@@ -83,7 +83,7 @@ function explain(ctx: Context, record: LedgerRecord, locale: string): string | u
   }
   if (record.outcome === 'done')
     return record.decision && because('answered', record.decision.reason)
-  return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${record.outcome}`) })
+  return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${endingOf(record)}`) })
 }
 
 function excerpt(text: string | undefined): string | undefined {

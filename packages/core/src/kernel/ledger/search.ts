@@ -21,7 +21,6 @@ const EARLY_ENDS = Object.keys({
   declined: true,
   muted: true,
   paused: true,
-  recalled: true,
   'repeated-failure': true,
   'repeated-send': true,
   stopped: true,

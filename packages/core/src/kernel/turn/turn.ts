@@ -78,6 +78,8 @@ export class Turn {
   readonly transcript = new Transcript()
   tokens = NO_TOKENS
   stopReason?: StopReason
+  /** Set if it was stopped because nobody's message was left to answer. */
+  recalled?: true
   readonly moderated = new Set<Moderated>()
   /** What the model has said, so that it does not say it again. */
   readonly said = new Set<string>()

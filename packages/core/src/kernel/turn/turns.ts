@@ -99,6 +99,7 @@ export class Turns {
       joiners,
       ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
+      recalled: turn.recalled,
       moderated: turn.moderated.size > 0 ? [...turn.moderated] : undefined,
       calls,
       tokens,
