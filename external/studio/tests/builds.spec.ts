@@ -52,6 +52,14 @@ describe('builds in the studio', () => {
     assert.equal(JSON.stringify(model.requests.at(-1)).match(/base64,iVBOR/g).length, 2)
   })
 
+  it('reads ids and numbers in full width, and keeps a part’s name and a note as typed', async () => {
+    const { call, say } = await startStudio()
+    await say('ｓｔｕｄｉｏ。ｓｅｔ：－１　０　１２　ｓｔｏｎｅ －ｐ 塔（１）')
+    assert.deepEqual((await call('getState')).bounds.from, [-1, 0, 12])
+    assert.match(await say('studio。mark 塔（１） 加高 ２ 层，谢谢'), /塔（１）.*加高 ２ 层，谢谢/)
+    assert.match(await say('studio。blocks ｏａｋ'), /oak_planks/)
+  })
+
   it('refuses a command with a stray word, and holds every command to the rate limit', async () => {
     const { call, say } = await startStudio()
     await call('runProgram', { revision: 0, code: HOUSE })

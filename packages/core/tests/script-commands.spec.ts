@@ -54,7 +54,7 @@ describe('a script’s command', () => {
     const load = (app) => app.command('job').action(() => 'from Koishi')
     const { ask, logs } = await start(commandAgent("return 'from the script'"), { load })
     assert.deepEqual(await ask('job'), ['from Koishi'])
-    assert.match(logs.join('\n'), /worker.*"job".*another plugin/)
+    assert.match(logs.join('\n'), /worker.*Another plugin has the command "job"/)
   })
 
   it('keeps a member’s text as text', async () => {

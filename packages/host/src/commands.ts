@@ -12,6 +12,8 @@ import { textOf } from './turn/delivery'
 /** Not `history`: in a direct chat, any message that began with that word would run it. */
 const NAME = 'chat-history'
 const OPERATOR_AUTHORITY = 4
+/** A Koishi permission. Core grants it to its operators and to a group's admins; without core, nobody has it. */
+const CHAT_ADMIN = 'agentdir.admin'
 const SHOWN_MESSAGES = 10
 const MAX_LINE_LENGTH = 80
 const MAX_SUMMARY_LENGTH = 600
@@ -44,13 +46,17 @@ function show(history: History | undefined, say: Say): string {
   return parts.filter(Boolean).join('\n') || say('empty')
 }
 
+async function mayManage(session: Session<'authority'>): Promise<boolean> {
+  if (session.isDirect || (session.user?.authority ?? 0) >= OPERATOR_AUTHORITY) return true
+  return session.app.permissions.test(CHAT_ADMIN, session)
+}
+
 /** The commands that show, compact and clear the history of the channel in which they are used. */
 export function addHistoryCommands({ ctx, logger }: Host, channels: Channels): void {
   function define(name: string, run: (scope: Scope, say: Say) => Promise<string>): void {
     async function act(session: Session<'authority'>): Promise<string> {
       const say: Say = (key, params) => session.text(`agentdir-host.history.${key}`, params)
-      const isOperator = (session.user?.authority ?? 0) >= OPERATOR_AUTHORITY
-      if (!isOperator && !session.isDirect) return say('refused')
+      if (!(await mayManage(session))) return say('refused')
       try {
         return await run(scopeOf(targetOfSession(session)), say)
       } catch (error) {

@@ -11,3 +11,11 @@ export function tail(text: string, length: number): string {
   if (text.length <= length) return text
   return text.slice(text.length - length).replace(/^[\uDC00-\uDFFF]/, '')
 }
+
+/**
+ * Text from a Chinese input method, as its keys would have typed it in English. Unlike NFKC this
+ * keeps the length, so a place in the result is the same place in `text`.
+ */
+export function halfWidth(text: string): string {
+  return text.replace(/[！-～\u3000]/g, (wide) => wide.normalize('NFKC')).replaceAll('。', '.')
+}

@@ -26,6 +26,17 @@ function miscount({ _arguments: declared }: Command, given: number): string | un
   if (given > declared.length && !declared.at(-1)?.variadic) return 'internal.redunant-arguments'
 }
 
+/** The arguments that hold a member's own words. All others are ids, such as a block's or a colour. */
+const FREE_TEXT = ['part', 'note']
+
+/** Ids are in half width, whatever the input method gave. */
+function narrow({ _arguments: declared }: Command, args: unknown[]): unknown[] {
+  return args.map((arg, index) => {
+    const { name = '' } = declared[index] ?? declared.at(-1) ?? {}
+    return typeof arg === 'string' && !FREE_TEXT.includes(name) ? arg.normalize('NFKC') : arg
+  })
+}
+
 /** A command on one of the channel's documents, under the operator's rate limit. */
 export function addCommand(
   ctx: Context,
@@ -43,7 +54,7 @@ export function addCommand(
       const complaint = takesFile ? undefined : miscount(command, args.length)
       if (complaint) return session.text(complaint)
       try {
-        return await action({ session, args, options })
+        return await action({ session, args: narrow(command, args), options })
       } catch (error) {
         if (error instanceof Error && error.name === 'DocumentError') return h.text(error.message)
         return toChat(error)

@@ -32,6 +32,7 @@ const FIRST_CONFIG = {
       'console:console': {},
       'auth:auth': {},
       'config:config': {},
+      'help:help': {},
       'logger:logger': {},
       'sandbox:sandbox': {},
     },

@@ -134,6 +134,7 @@ export function createKernel(
     ...config,
     root,
     sandbox,
+    isTaken: (command) => Boolean(ctx.$commander.resolve(command)),
     onChange: (...change) => announceLoad(ctx, { log, agents, bindings, grants }, ...change),
     onError: (error) => log.unexpected(`cannot follow ${root}`, error),
   })

@@ -66,6 +66,8 @@ const texts = {
       '"{command}" cannot be a command. Use one word, such as "roll", with no dots, slashes or spaces.',
     'script.same-command':
       'The command "{command}" already runs the script "{owner}". Choose another.',
+    'script.command-taken':
+      'Another plugin has the command "{command}", so that word does not run this script on a bot with that plugin. Choose another "command" in agent.acl.',
     'input.bad-enum':
       '"enum" must list at least one text or number, each of the input\'s type, {type}.',
     'input.bad-default':
@@ -78,6 +80,8 @@ const texts = {
     'script.extension': '“{path}”不是脚本，文件名必须以 .js 或 .mjs 结尾。',
     'script.bad-command': '“{command}”不能用作指令。请只写一个词（如“掷骰”），不含点、斜杠或空格。',
     'script.same-command': '指令“{command}”已被脚本“{owner}”使用，请换一个。',
+    'script.command-taken':
+      '另一个插件已有指令“{command}”，在装有该插件的机器人上，这个词不会运行此脚本。请在 agent.acl 中换一个“command”。',
     'input.bad-enum': '“enum”必须至少列出一个文本或数字，且都符合该输入的类型 {type}。',
     'input.bad-default':
       '“default”必须是符合该输入类型 {type} 的值；若有“enum”，还必须是其中之一。',

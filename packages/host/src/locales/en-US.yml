@@ -83,7 +83,7 @@ agentdir-host:
   flagged: My model service's content filter refused that message, so I cannot answer it. Please put it another way.
   failed: Sorry, I could not answer just now. Please try again later.
   history:
-    refused: In a group, only operators (authority 4) can do this. You can do it in your direct chat with me.
+    refused: In a group, only operators can do this, and its admins if the bot has the plugin agentdir. You can do it in your direct chat with me.
     failed: That did not work. The cause is in the bot's log.
     empty: I have no history of this chat.
     summary: 'Summary of earlier talk: {summary}'

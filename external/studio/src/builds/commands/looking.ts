@@ -33,7 +33,7 @@ const listParts: Action = async ({ session, build, text }) => {
 }
 
 function listBlocks(session: Session, words: string): string {
-  const ids = searchBlocks(words).map(({ id }) => id)
+  const ids = searchBlocks(words.normalize('NFKC')).map(({ id }) => id)
   if (ids.length === 0) return session.text('.none')
   const more = ids.length - BLOCKS_SHOWN
   const rest = more > 0 ? [session.text('studio.builds.more', { more })] : []

@@ -1,5 +1,6 @@
 import { head } from '@agentdir/kit'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
+import { isAll, meant } from '../../kernel/chat/typing'
 import {
   forChatAdmins,
   forMembers,
@@ -21,7 +22,6 @@ import type { DocumentGuard, DocumentInfo } from './types'
 
 const MAX_SHOWN_CHARS = 1500
 const MAX_LINES = 15
-const EVERY_CHANNEL = 'all'
 
 type Reply = Promise<Element[]>
 
@@ -69,7 +69,10 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     .action((argv, name, revision, text) =>
       respond(argv, async (session) => {
         if (!name || revision === undefined || !text) return session.i18n('.usage')
-        const guard = { name, revision }
+        const guard = {
+          name: await readFor(parts, session, (here) => nameIn(here, name)),
+          revision,
+        }
         const call = changing('change', guard, (here) => setText(here, guard, text))
         return doneLine(session, await actFor(parts, session, call))
       }),
@@ -90,7 +93,10 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     .action((argv, name, revision) =>
       respond(argv, async (session) => {
         const offer = await readFor(parts, session, async (here) =>
-          chooseOffer(await here.listing(), here.turn.now(), { name, revision }),
+          chooseOffer(await here.listing(), here.turn.now(), {
+            name: name && (await nameIn(here, name)),
+            revision,
+          }),
         )
         await actFor(parts, session, publishing(offer))
         return []
@@ -98,10 +104,18 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     )
 }
 
+/** The name of the document that a member means. A new name stays as it was typed. */
+async function nameIn(here: ChannelDocuments, typed: string): Promise<string> {
+  const known = (await here.listing()).entries.map(({ name }) => name)
+  const name = meant(typed, known)
+  return known.includes(name) ? name : typed
+}
+
 /** The named document, or else the one that changed last. */
 async function choose(here: ChannelDocuments, name: string | undefined): Promise<DocumentInfo> {
   const listing = await here.listing()
-  const entry = name === undefined ? listing.entries[0] : requireEntry(listing, name)
+  const entry =
+    name === undefined ? listing.entries[0] : requireEntry(listing, await nameIn(here, name))
   if (!entry) throw new DocumentError('none')
   return infoOf(entry)
 }
@@ -112,8 +126,8 @@ async function list(session: Session, here: ChannelDocuments): Reply {
   return joinLines(documents.map((info) => infoLine(session, info)))
 }
 
-async function show(session: Session, here: ChannelDocuments, name: string): Reply {
-  await choose(here, name)
+async function show(session: Session, here: ChannelDocuments, typed: string): Reply {
+  const { name } = await choose(here, typed)
   const found = await here.read(name)
   if (!found) throw new DocumentError('undone', { name })
   const heading = infoLine(session, found)
@@ -178,11 +192,14 @@ async function usage(session: Session, documents: DocumentStore): Reply {
 async function clear(
   session: Session,
   documents: DocumentStore,
-  agent?: string,
-  channel?: string,
+  typedAgent = '',
+  typedChannel = '',
 ): Reply {
-  const chosen = (await documents.usages()).filter(
-    (it) => it.agent === agent && (channel === EVERY_CHANNEL || it.channel === channel),
+  const usages = await documents.usages()
+  const known = usages.flatMap(({ agent, channel }) => [agent, channel])
+  const [agent, channel] = [typedAgent, typedChannel].map((typed) => meant(typed, known))
+  const chosen = usages.filter(
+    (it) => it.agent === agent && (isAll(typedChannel) || it.channel === channel),
   )
   if (chosen.length === 0) return session.i18n('.which')
   let count = 0

@@ -1,4 +1,6 @@
+import { halfWidth } from '@agentdir/kit'
 import { type Context, h } from 'koishi'
+import { isAll } from '../../kernel/chat/typing'
 import {
   type ChannelCommandParts,
   forMembers,
@@ -40,9 +42,9 @@ export function registerMemoryCommands(
         const gone = await store.erase(
           turn,
           ofChannel ? undefined : caller.id,
-          (_, index) => which === 'all' || Number(which) === index + 1,
+          (_, index) => isAll(which) || Number(halfWidth(which)) === index + 1,
         )
-        if (gone.length === 0 && which !== 'all') return session.i18n('.which')
+        if (gone.length === 0 && !isAll(which)) return session.i18n('.which')
         return session.i18n('.erased', { count: gone.length })
       }),
     )

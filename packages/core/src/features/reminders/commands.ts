@@ -1,3 +1,4 @@
+import { halfWidth } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import {
   type ChannelCommandParts,
@@ -34,7 +35,8 @@ export function registerReminderCommands(
 
   ctx.command('agentdir.reminders.cancel [id:string]', forMembers()).action((argv, id = '') =>
     inAgentsChannel(parts, argv, async ({ session, turn }) => {
-      return session.i18n(`.${await reminders.cancel(turn, Number(id.replace('#', '')))}`)
+      const number = Number(halfWidth(id).replace('#', ''))
+      return session.i18n(`.${await reminders.cancel(turn, number)}`)
     }),
   )
 }

@@ -1,5 +1,6 @@
 import { nextRun, type Schedule } from '@agentdir/directory'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
+import { meant } from '../../kernel/chat/typing'
 import {
   forChatAdmins,
   forOperators,
@@ -28,9 +29,10 @@ export function registerScheduleCommands(ctx: Context, parts: Parts): void {
   function onSchedule(act: (chosen: Chosen) => Promise<Element[]>) {
     return async (argv: Argv, name = ''): Promise<Element[]> => {
       const all = schedulesIn(sessionOf(argv), parts)
-      const chosen = all.find(({ schedule }) => schedule.name === name)
+      const known = all.map(({ schedule }) => schedule.name)
+      const chosen = all[known.indexOf(meant(name, known))]
       if (chosen) return act(chosen)
-      const names = all.map(({ schedule }) => schedule.name).join(', ') || '-'
+      const names = known.join(', ') || '-'
       return sessionOf(argv).i18n('agentdir.schedule.unknown', { names })
     }
   }

@@ -14,14 +14,37 @@ import { type CheckResult, type DescribedBuiltin, readStamp, type Snapshot } fro
 /** A summary is paid for in every request. */
 const MAX_SUMMARY_CHARS = 1000
 
+/** The commands of agentdir's own plugins: core, the host and the studio. */
+export const OWN_COMMANDS = ['agentdir', 'chat-history', 'studio']
+/** What a bot is likely to have, for a check that has no bot to ask. */
+const USUAL_COMMANDS = [...OWN_COMMANDS, 'help']
+
+export const COMMAND_TAKEN = 'script.command-taken'
+
 /** `loadDirectory`, and what only running the builtins can show. It needs no Koishi app. */
 export async function checkDirectory(path: string): Promise<CheckResult> {
   const sandbox = new Sandbox()
   try {
-    return await loadSnapshot(path, sandbox)
+    const result = await loadSnapshot(path, sandbox)
+    const taken = takenCommands(result.agent, (command) =>
+      USUAL_COMMANDS.includes(command.toLowerCase().replaceAll('_', '-')),
+    )
+    return { ...result, diagnostics: [...result.diagnostics, ...taken] }
   } finally {
     await sandbox.dispose()
   }
+}
+
+/** A warning for each script whose command would never run, because Koishi has one of that name. */
+export function takenCommands(
+  agent: Agent | undefined,
+  isTaken: (command: string) => boolean,
+): Diagnostic[] {
+  return (agent?.scripts ?? []).flatMap(({ command, file }) =>
+    command && isTaken(command)
+      ? diagnose('warning', { file }, { code: COMMAND_TAKEN, params: { command } })
+      : [],
+  )
 }
 
 /** A file that has become bad keeps the version that it had in `previous`. */

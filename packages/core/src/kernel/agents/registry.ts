@@ -1,11 +1,12 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { type Diagnostic, formatDiagnostic, LIMITS, localize } from '@agentdir/directory'
 import type { Sandbox } from '@agentdir/sandbox'
 import type { Log } from '../koishi/log'
 import { refusal } from '../locales'
 import { KeyedLock } from '../util/keyed-lock'
-import { loadSnapshot } from './check'
+import { COMMAND_TAKEN, loadSnapshot, takenCommands } from './check'
 import { type AgentFolder, findFolders, type Watch, watchFolder } from './folders'
 import type { Snapshot } from './snapshot'
 
@@ -26,6 +27,8 @@ export interface RegistryOptions {
   only: string[]
   poll: boolean
   sandbox: Sandbox
+  /** Whether Koishi has a command of this name. */
+  isTaken(command: string): boolean
   /** `entry` is absent when the folder has gone, and `before` when it is new. */
   onChange(name: string, entry?: AgentEntry, before?: AgentEntry): void
   onError(error: unknown): void
@@ -110,16 +113,33 @@ export class Registry {
       const entry = folder && (await this.load(folder, before))
       if (this.closed || (!entry && !before)) return
 
-      if (entry) this.entries.set(name, entry)
+      if (entry) this.entries.set(name, this.withTakenCommands(entry))
       else this.entries.delete(name)
-      this.options.onChange(name, entry, before)
+      this.options.onChange(name, this.get(name), before)
       if (!entry) await this.unwatch(name)
     })
+  }
+
+  /** Brings the warnings about scripts' commands up to date, after Koishi's commands have changed. */
+  checkCommands(): void {
+    if (this.closed) return
+    for (const before of this.list()) {
+      const entry = this.withTakenCommands(before)
+      if (isDeepStrictEqual(entry.diagnostics, before.diagnostics)) continue
+      this.entries.set(entry.name, entry)
+      this.options.onChange(entry.name, entry, before)
+    }
   }
 
   async close(): Promise<void> {
     this.closed = true
     await Promise.all([...this.watches.keys()].map((key) => this.unwatch(key)))
+  }
+
+  private withTakenCommands(entry: AgentEntry): AgentEntry {
+    const others = entry.diagnostics.filter(({ code }) => code !== COMMAND_TAKEN)
+    const taken = takenCommands(entry.snapshot, this.options.isTaken)
+    return { ...entry, diagnostics: [...others, ...taken] }
   }
 
   private async load({ name, path }: AgentFolder, before?: AgentEntry): Promise<AgentEntry> {
@@ -178,7 +198,7 @@ export function reportLoad(log: Log, agent: string, entry?: AgentEntry, before?:
   }
 
   if (entry.refused) log.warn(entry.snapshot ? 'kept-previous' : 'not-loaded', { agent })
-  else log.info(before ? 'reloaded' : 'loaded', { agent })
+  else if (entry.snapshot !== before?.snapshot) log.info(before ? 'reloaded' : 'loaded', { agent })
 }
 
 export function inLanguage(diagnostics: Diagnostic[], locale: string): Diagnostic[] {

@@ -1,11 +1,13 @@
-import type { Context, Session, Universal } from 'koishi'
+import type { Context, Element, Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Snapshot } from '../agents/snapshot'
 import type { Kernel } from '../kernel'
 import { type Channel, channelKey, channelOf, storageKey } from '../koishi/channel'
 import { cutOff, incomingOf } from '../koishi/incoming'
 import { answerConfirmation } from './answers'
+import { rereadCommand, withoutSuggestion } from './koishi-commands'
 import { scriptCommandIn, takeCommand } from './script-commands'
+import { callIn, typedIn } from './typing'
 
 /** Platforms deliver a message again after a reconnect, so this need only cover a few minutes. */
 const REMEMBERED_MESSAGES = 10_000
@@ -42,7 +44,7 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
       if (isRepeat(channel, event)) return undefined
       await members.lookUp(session)
     }
-    const reply = await incoming.during(channel, session, next)
+    const reply = await incoming.during(channel, session, () => next(withoutSuggestion(session)))
     if (reply || !agent || !incoming.wasDropped(session)) return reply
     const isOwedNotice = awaitsAnswer(kernel, session, agent) && !holds.on(channel)
     return isOwedNotice ? cutOff(session) : undefined
@@ -53,7 +55,7 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     incoming.noteAdmitted(session)
     const channel = channelOf(session)
     const reply = answerConfirmation(kernel, session, channel)
-    const response = reply ? async () => reply : takeCommand(kernel, session, channel)
+    const response = reply ? async () => reply : readCommand(kernel, session, channel)
     if (response) session.response = response
   })
 
@@ -67,10 +69,27 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
   ctx.on('before-send', (_, { session }) => incoming.noteTaken(session as Session | undefined))
 }
 
+/** Settles whose command a message is, if it is one. Gives the work if it is a script's. */
+function readCommand(
+  kernel: Kernel,
+  session: Session,
+  channel: Channel,
+): (() => Promise<Element[]>) | undefined {
+  const typed = typedIn(session)
+  if (!typed) return undefined
+  const agent = kernel.bindings.agentFor(channel)
+  rereadCommand(session, typed, agent)
+  const command = agent && scriptCommandIn(typed, agent)
+  // A folder from a stranger must not be able to take over the operator's commands.
+  if (!command || session.response || callIn(session, typed.text)) return undefined
+  return takeCommand(kernel, session, channel, command)
+}
+
 /** Whether a message that nothing has dealt with was plainly meant for the agent. */
 function awaitsAnswer({ lifetime, host }: Kernel, session: Session, agent: Snapshot): boolean {
   const { response, argv, isDirect, stripped } = session
   if (response || argv?.command) return false
   if (isDirect || stripped.appel) return !(lifetime.aborted && host.answersWithoutCore())
-  return Boolean(argv && scriptCommandIn(session, agent))
+  const typed = typedIn(session)
+  return Boolean(typed && scriptCommandIn(typed, agent))
 }

@@ -1,5 +1,5 @@
 import type { Script, ScriptInput } from '@agentdir/directory'
-import { head, messageOf } from '@agentdir/kit'
+import { halfWidth, head, messageOf } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import { CodeError } from '../gate/run-code'
@@ -11,6 +11,7 @@ import { cutOff } from '../koishi/incoming'
 import type { Log } from '../koishi/log'
 import type { Turn } from '../turn/turn'
 import { Refusal } from '../util/tool-errors'
+import { isAll, splitName, type Typed } from './typing'
 
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
@@ -30,18 +31,8 @@ export function takeCommand(
   kernel: Kernel,
   session: Session,
   channel: Channel,
+  command: ScriptCommand,
 ): (() => Promise<Element[]>) | undefined {
-  // Koishi sets `argv` on what is addressed like a command.
-  const { argv } = session
-  const agent = argv && kernel.bindings.agentFor(channel)
-  const command = agent && scriptCommandIn(session, agent)
-  if (!command || session.response) return undefined
-  // A folder from a stranger must not be able to take over the operator's commands.
-  if (argv.command) {
-    kernel.log.warn('command-taken', { agent: agent.name, name: command.script.command })
-    return undefined
-  }
-
   const caller = kernel.members.callerOf(session)
   const turn = kernel.turns.create(channel, { origin: 'command', caller, session })
   return turn && (() => respond(kernel, session, turn, command))
@@ -117,22 +108,25 @@ function explain(log: Log, turn: Turn, script: Script, error: unknown): Element[
 }
 
 /** A message that names a script's command. */
-interface ScriptCommand {
+export interface ScriptCommand {
   script: Script
   /** What follows the command's name. */
   words: string
 }
 
 /** Nothing unless the first word after Koishi's prefix is one of the agent's commands. */
-export function scriptCommandIn(
-  { stripped }: Session,
-  { scripts }: Snapshot,
-): ScriptCommand | undefined {
-  if (!scripts.some(({ command }) => command)) return undefined
-  const text = plainText(stripped.content.slice(stripped.prefix?.length))
-  const [, name = '', words = ''] = /^(\S+)\s*(.*)$/s.exec(text) ?? []
-  const script = scripts.find(({ command }) => command?.toLowerCase() === name.toLowerCase())
-  return script && { script, words }
+export function scriptCommandIn({ text }: Typed, agent: Snapshot): ScriptCommand | undefined {
+  if (!agent.scripts.some(({ command }) => command)) return undefined
+  const { name, words, hasColon } = splitName(plainText(text))
+  const script = scriptNamed(agent, name)
+  // "名单：…" begins a list of names, and is no call of a command that takes nothing.
+  if (!script || (hasColon && !script.inputs?.length)) return undefined
+  return { script, words }
+}
+
+export function scriptNamed({ scripts }: Snapshot, name: string): Script | undefined {
+  const fold = (word: string): string => halfWidth(word).toLowerCase()
+  return scripts.find(({ command }) => command && fold(command) === fold(name))
 }
 
 /** A message as the words that a script gets. A mention stands for the member's id. */
@@ -161,7 +155,7 @@ function fillInputs({ inputs = [] }: Script, text: string): Record<string, unkno
 }
 
 /** Such as `roll <dice> [reason]`. */
-function usageOf({ command, inputs = [] }: Script): string {
+export function usageOf({ command, inputs = [] }: Script): string {
   const words = inputs.map(({ name, required, enum: choices }) => {
     const label = choices?.join('|') ?? name
     return required ? `<${label}>` : `[${label}]`
@@ -173,10 +167,14 @@ function unquote(word: RegExpMatchArray): string {
   return word[1] ?? word[2] ?? word[0]
 }
 
-function convert({ type }: ScriptInput, word: string): unknown {
-  if (type === 'boolean') return BOOLEANS.get(word.toLowerCase()) ?? word
-  if (type !== 'number' && type !== 'integer') return word
-  // A Chinese keyboard may give full-width digits.
-  const digits = word.normalize('NFKC')
-  return /^[+-]?\d+(\.\d+)?$/.test(digits) ? Number(digits) : word
+function convert({ type, enum: choices }: ScriptInput, word: string): unknown {
+  const plain = halfWidth(word)
+  if (type === 'boolean') return BOOLEANS.get(plain.toLowerCase()) ?? word
+  if (type === 'number' || type === 'integer') {
+    const digits = plain.normalize('NFKC')
+    return /^[+-]?\d+(\.\d+)?$/.test(digits) ? Number(digits) : word
+  }
+  // Free text stays as typed. A script may have stored something under it.
+  if (!choices || choices.includes(word)) return word
+  return isAll(word) && choices.includes('all') ? 'all' : plain
 }

@@ -2,6 +2,7 @@ import type { Context, Session } from 'koishi'
 import type { Kernel } from '../kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../koishi/channel'
 import { registerChannelCommands } from './channel'
+import { extendHelp } from './help'
 import { registerOperatorCommands } from './operator'
 import { GROUP_ADMIN, OPERATOR, OWN_CHAT, sameAs, sessionOf } from './reply'
 
@@ -23,4 +24,10 @@ export function registerCommands(ctx: Context, kernel: Kernel): void {
   ctx.command('agentdir.about').action(sameAs('agentdir'))
   registerOperatorCommands(ctx, kernel)
   registerChannelCommands(ctx, kernel)
+  extendHelp(ctx, kernel)
+
+  for (const event of ['command-added', 'command-updated', 'command-removed'] as const) {
+    // Koishi announces a removal before it makes it.
+    ctx.on(event, () => queueMicrotask(() => kernel.agents.checkCommands()))
+  }
 }

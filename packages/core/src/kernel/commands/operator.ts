@@ -1,4 +1,5 @@
 import { type Context, type Element, h, type Session } from 'koishi'
+import { meant } from '../chat/typing'
 import type { Kernel } from '../kernel'
 import { channelOf } from '../koishi/channel'
 import { BINDING_OBSTACLES } from '../turn/host'
@@ -17,21 +18,26 @@ import {
 
 /** The commands of those who run the bot. An agent spends their money, so they say where it serves. */
 export function registerOperatorCommands(ctx: Context, kernel: Kernel): void {
+  function named(typed = ''): string {
+    const names = kernel.agents.list().map(({ name }) => name)
+    return meant(typed, names)
+  }
+
   ctx.command('agentdir.list', forOperators()).action((argv) => list(sessionOf(argv), kernel))
   ctx
     .command('agentdir.reload [agent:text]', forOperators())
-    .action((argv, name) => reload(sessionOf(argv), kernel, name))
+    .action((argv, name) => reload(sessionOf(argv), kernel, named(name)))
   ctx
     .command('agentdir.bind <agent:text>', forOperators())
-    .action((argv, name) => bind(sessionOf(argv), kernel, name))
+    .action((argv, name) => bind(sessionOf(argv), kernel, named(name)))
   ctx.command('agentdir.unbind', forOperators()).action((argv) => unbind(sessionOf(argv), kernel))
   ctx
     .command('agentdir.approve [agent:text]', forOperators())
     .option('list', '-l')
-    .action((argv, name) => approve(sessionOf(argv), kernel, name, argv.options?.list))
+    .action((argv, name) => approve(sessionOf(argv), kernel, named(name), argv.options?.list))
   ctx
     .command('agentdir.revoke [agent:text]', forOperators())
-    .action((argv, name) => revoke(sessionOf(argv), kernel, name))
+    .action((argv, name) => revoke(sessionOf(argv), kernel, named(name)))
 }
 
 function list(session: Session, { agents }: Kernel): Element[] {

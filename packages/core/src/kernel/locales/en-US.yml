@@ -261,6 +261,7 @@ agentdir:
     other-will: Another reply policy decides in this channel, so the agent's will block has no effect. If no other plugin has one, a restart mends this.
   post-cut: '… (cut short; {0} characters in all)'
   command:
+    of-agent: 'Commands of {agent}:'
     refused: '{command} was not permitted.'
     too-fast: Too many commands. Wait a minute.
     usage: 'Usage: {usage}'
@@ -296,7 +297,6 @@ agentdir:
     not-sent: 'Could not send to {channel}: {reason}'
     no-parent: 'Could not learn whether {channel} is a thread: {reason}'
     no-such-agent: A binding names the agent "{agent}", but {root} has no such folder.
-    command-taken: '{agent} has a script with the command "{name}", but another plugin owns that name. Rename one of them.'
 
 _errors:
   no-agent: There is no agent "{agent}".

@@ -261,6 +261,7 @@ agentdir:
     other-will: 本频道由其他回复策略决定是否发言，智能体的 will 设置不起作用。如果没有其他插件提供回复策略，重启即可恢复。
   post-cut: ……（内容过长已截断，共 {0} 字）
   command:
+    of-agent: '{agent} 的指令有：'
     refused: '{command} 未获许可。'
     too-fast: 指令太频繁了，请等一分钟。
     usage: 用法：{usage}
@@ -296,7 +297,6 @@ agentdir:
     not-sent: 无法发送到 {channel}：{reason}
     no-parent: 无法确认 {channel} 是否为子区：{reason}
     no-such-agent: 绑定规则指定了智能体“{agent}”，但 {root} 中没有这个文件夹。
-    command-taken: '{agent} 的脚本使用了指令名“{name}”，但该名称已被其他插件占用。请修改其中一个。'
 
 _errors:
   no-agent: 没有名为“{agent}”的智能体。

@@ -66,7 +66,7 @@ commands:
   agentdir.document.clear:
     description: 永久删除智能体在某个会话或所有会话里的文档
     messages:
-      which: 请按 agentdir.document.usage 列出的写法给出智能体和会话；要清理它的所有会话，会话处填 all。
+      which: 请按 agentdir.document.usage 列出的写法给出智能体和会话；要清理它的所有会话，会话处填“全部”。
       done: 已删除 {count} 份文档。
   agentdir.undo:
     description: 撤销文档的最后一步

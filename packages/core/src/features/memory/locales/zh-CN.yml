@@ -15,5 +15,5 @@ commands:
       channel: 删除关于本频道的记录（管理员）
     messages:
       admins-only: 只有管理员能删除频道的记录。
-      which: 请给出 agentdir.memory 列出的编号，或 all。
+      which: 请给出 agentdir.memory 列出的编号，或“全部”。
       erased: 已删除 {count} 条记录。
