@@ -96,6 +96,7 @@ chat:
   not-started: The agent could not be started. See the log above; a folder whose name begins with a dot is never loaded.
 start:
   cannot-prepare: 'Cannot set up the folder {dir}: {reason}'
+  already-running: 'A bot already runs in {dir}: process {pid} on {host}, since {time}. Stop it first, or choose another folder with --dir.'
   bad-config: 'Cannot read {file}: {reason}'
   no-plugins: it has no "plugins" section
   port-in-use: Port {port} on {host} is in use. Stop the program that has it, or choose another with --port.

@@ -96,6 +96,7 @@ chat:
   not-started: 智能体未能启动。请查看上方日志；名称以点开头的文件夹不会被加载。
 start:
   cannot-prepare: 无法准备文件夹 {dir}：{reason}
+  already-running: '{dir} 中已有机器人在运行：{host} 上的进程 {pid}，启动于 {time}。请先停止它，或用 --dir 换一个文件夹。'
   bad-config: 无法读取 {file}：{reason}
   no-plugins: 其中没有“plugins”部分
   port-in-use: '{host} 的端口 {port} 已被占用。请关闭占用它的程序，或用 --port 换一个端口。'

@@ -1,19 +1,35 @@
+import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { messageOf } from '@agentdir/kit'
 import type { Address } from '../bot/protocol'
 import { Failure } from '../failure'
 import { fillFolder } from './folder'
 import { linkPlugins } from './links'
+import { type Holder, lockFolder } from './lock'
 import { supervise } from './supervisor'
 
 /** `agentdir start`: sets up the bot's folder and runs Koishi in it until it is stopped. */
 export async function start({ dir, ...address }: Address & { dir: string }): Promise<number> {
   const folder = resolve(dir)
+  function cannotPrepare(error: unknown): never {
+    throw new Failure('start.cannot-prepare', { dir: folder, reason: messageOf(error) })
+  }
+
+  await mkdir(folder, { recursive: true }).catch(cannotPrepare)
+  const lock = await lockFolder(folder).catch(cannotPrepare)
+  if ('holder' in lock) throw alreadyRunning(folder, lock.holder)
+  process.once('exit', lock.unlock)
+
   try {
     await fillFolder(folder)
     linkPlugins(folder)
   } catch (error) {
-    throw new Failure('start.cannot-prepare', { dir: folder, reason: messageOf(error) })
+    cannotPrepare(error)
   }
   return supervise(folder, address)
+}
+
+function alreadyRunning(dir: string, { pid, host = '?', since }: Holder): Failure {
+  const time = since ? new Date(since).toLocaleString('sv') : '?'
+  return new Failure('start.already-running', { dir, pid: pid ?? '?', host, time })
 }
