@@ -93,7 +93,7 @@ async function makeLogin(bin: string, folder: string) {
     child.kill('SIGINT')
     await once(child, 'close')
   }
-  rmSync(join(folder, 'node_modules'), { recursive: true })
+  rmSync(join(folder, 'node_modules'), { recursive: true, force: true })
 }
 
 /** Gives what the build itself reported of the things that differ from one writing to the next. */

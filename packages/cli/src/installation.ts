@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 
 /** The root package, whether a checkout or an install. This code runs from packages/cli/lib. */
-const root = resolve(__dirname, '../../..')
+export const root = resolve(__dirname, '../../..')
 
 const manifest: { version: string } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 

@@ -88,9 +88,9 @@ export async function openConsole({ port, password, headers }: Target) {
 
 export type Page = Awaited<ReturnType<typeof openConsole>>
 
-/** Fails unless the console can show the forms of our plugins and of the adapters. */
-export async function assertForms(page: Page) {
-  for (const name of PLUGINS_WITH_FORMS) {
+/** Fails unless the console can show the forms of our plugins, the adapters and `others`. */
+export async function assertForms(page: Page, others: string[] = []) {
+  for (const name of [...PLUGINS_WITH_FORMS, ...others]) {
     await page.call('config/request-runtime', name)
     await until(() => page.data.packages?.[name]?.runtime?.schema, `the form of ${name}`)
   }

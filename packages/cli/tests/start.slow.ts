@@ -4,11 +4,9 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   renameSync,
   statSync,
   symlinkSync,
-  unlinkSync,
 } from 'node:fs'
 import { join } from 'node:path'
 import { afterTest } from '../../../tests/support/cleanup'
@@ -48,7 +46,7 @@ describe('agentdir start', () => {
     assert.equal(read(dir, 'koishi.yml'), config)
   })
 
-  it('keeps what the user changed, and mends its links after a move', async () => {
+  it('keeps what the user changed, and shows every form with no link in the folder', async () => {
     const [first, moved] = [join(tempFolder(), 'bot'), join(tempFolder(), 'bot')]
     await (await startBot(first)).stop()
     const edits = {
@@ -59,23 +57,52 @@ describe('agentdir start', () => {
     writeFiles(first, edits)
     renameSync(first, moved)
 
-    const linkOf = (name: string) => join(moved, 'node_modules', `koishi-plugin-${name}`)
-    const gone = join(first, 'old-installation')
-    unlinkSync(linkOf('agentdir'))
-    unlinkSync(linkOf('agentdir-host'))
-    symlinkSync(gone, linkOf('agentdir'), 'junction')
-    symlinkSync(tempFolder(), linkOf('agentdir-host'), 'junction')
-    symlinkSync(gone, linkOf('removed'), 'junction')
-    unlinkSync(linkOf('agentdir-console'))
-    unlinkSync(linkOf('adapter-onebot'))
-    mkdirSync(linkOf('agentdir-console'))
-    writeFiles(moved, { 'node_modules/koishi-plugin-adapter-onebot': gone })
-
     const page = await openConsole(await startBot(moved))
     await assertForms(page)
     await assertPageServed(page)
-    assert.equal(realpathSync(linkOf('agentdir-host')), realpathSync(join(__dirname, '../../host')))
+    const entries = readdirSync(moved, { recursive: true, withFileTypes: true })
+    assert.deepEqual(
+      entries.filter((entry) => entry.isSymbolicLink()),
+      [],
+    )
     for (const [file, content] of Object.entries(edits)) assert.equal(read(moved, file), content)
+  })
+
+  it("loads the operator's own plugins, among the links that 0.1.0 left", async () => {
+    const plugin = (name: string) => ({
+      'package.json': JSON.stringify({ name: `koishi-plugin-${name}`, version: '1.0.0' }),
+      'index.js': `exports.Config = require('koishi').Schema.object({})
+        exports.apply = (ctx) => {
+          ctx.command('${name}').action(() => require('koishi-plugin-agentdir-host').name)
+        }`,
+    })
+    const dir = tempFolder()
+    const pathOf = (name: string) => join(dir, 'node_modules', `koishi-plugin-${name}`)
+    await (await startBot(dir)).stop()
+    writeFiles(dir, { 'koishi.yml': `${read(dir, 'koishi.yml')}  copied: {}\n  linked: {}\n` })
+    writeFiles(pathOf('copied'), plugin('copied'))
+
+    const gone = join(dir, 'old-installation')
+    const links = {
+      linked: tempFolder(plugin('linked')),
+      agentdir: gone,
+      removed: gone,
+      'agentdir-host': tempFolder({ 'index.js': 'exports.name = "an old copy"' }),
+      'agentdir-maze': join(__dirname, '../../../external/maze'),
+    }
+    for (const [name, target] of Object.entries(links))
+      symlinkSync(target, pathOf(name), 'junction')
+    // What a copy makes of a link.
+    mkdirSync(pathOf('agentdir-console'))
+    writeFiles(dir, { 'node_modules/koishi-plugin-adapter-onebot': gone })
+
+    const bot = await startBot(dir)
+    const page = await openConsole(bot)
+    await assertForms(page, ['koishi-plugin-copied', 'koishi-plugin-linked'])
+    await assertPageServed(page)
+    assert.equal(await page.say('copied'), 'agentdir-host')
+    assert.equal(await page.say('linked'), 'agentdir-host')
+    assert.doesNotMatch((await bot.stop()).stdout, /\[[EW]\] (app|config)/)
   })
 
   it("uses the environment's model until the console sets one, and never stores its key", async () => {

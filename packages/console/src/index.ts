@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type {} from '@koishijs/plugin-console'
 import type { Context, Plugin } from 'koishi'
@@ -26,9 +27,14 @@ export function apply(ctx: Context, config: Config): void {
   })
 }
 
-/** The console serves only paths with `node_modules` in them, which a linked package's lacks. */
+/**
+ * The console serves only paths with `node_modules` in them. A linked package's own path lacks that,
+ * so its files are named by way of the link, which is in the app or above the package.
+ */
 function assetsOf(ctx: Context): string {
-  return __dirname.includes('node_modules')
-    ? resolve(__dirname, '../dist')
-    : resolve(ctx.baseDir, 'node_modules/koishi-plugin-agentdir-console/dist')
+  const assets = resolve(__dirname, '../dist')
+  if (assets.includes('node_modules')) return assets
+  const searched = [resolve(ctx.baseDir, 'node_modules'), ...module.paths]
+  const linked = searched.map((modules) => resolve(modules, `koishi-plugin-${name}/dist`))
+  return linked.find((path) => existsSync(path) && realpathSync(path) === assets) ?? assets
 }

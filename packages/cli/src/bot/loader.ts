@@ -6,7 +6,7 @@ import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
 import { guardConsole } from './access'
 import { withoutOwnAdmin } from './admin'
-import { showAliasedPlugins } from './aliases'
+import { listInstalledPlugins } from './plugin-list'
 import type { Address } from './protocol'
 
 /**
@@ -53,7 +53,7 @@ export class BotLoader extends Loader {
   /** Loads and starts every plugin. */
   async start(): Promise<Context> {
     const app = await this.createApp()
-    showAliasedPlugins(app)
+    listInstalledPlugins(app)
     guardConsole(app, this)
     this.running = true
     await app.start()

@@ -4,7 +4,7 @@ import { messageOf } from '@agentdir/kit'
 import type { Address } from '../bot/protocol'
 import { Failure } from '../failure'
 import { fillFolder } from './folder'
-import { linkPlugins } from './links'
+import { removeStaleLinks } from './links'
 import { type Holder, lockFolder } from './lock'
 import { supervise } from './supervisor'
 
@@ -22,7 +22,7 @@ export async function start({ dir, ...address }: Address & { dir: string }): Pro
 
   try {
     await fillFolder(folder)
-    linkPlugins(folder)
+    removeStaleLinks(folder)
   } catch (error) {
     cannotPrepare(error)
   }

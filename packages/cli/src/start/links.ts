@@ -1,14 +1,5 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  rmdirSync,
-  symlinkSync,
-  unlinkSync,
-} from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, unlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { moduleFolders } from '../installation'
 
 const PLUGIN_NAME = /^(@koishijs\/plugin-|(@[^/]+\/)?koishi-plugin-)/
@@ -22,44 +13,23 @@ function pluginsIn(modules: string): string[] {
   return names.filter((name) => PLUGIN_NAME.test(name))
 }
 
-function removeIfDangling(path: string): void {
-  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-  if (isLink && !existsSync(path)) unlinkSync(path)
-}
-
-/** What copies a folder without knowing links leaves an empty folder or a file in their place. */
-function removeIfFlattened(path: string): void {
-  const found = lstatSync(path, { throwIfNoEntry: false })
-  if (found?.isFile()) unlinkSync(path)
-  else if (found?.isDirectory() && readdirSync(path).length === 0) rmdirSync(path)
-}
-
-function link(path: string, target: string): void {
-  removeIfFlattened(path)
-  if (existsSync(path)) {
-    // A real folder is a package that the user installed.
-    if (!lstatSync(path).isSymbolicLink() || realpathSync(path) === target) return
-    unlinkSync(path)
-  }
-  mkdirSync(dirname(path), { recursive: true })
-  // Unlike a symlink, a junction needs no privilege on Windows. Other systems ignore the type.
-  symlinkSync(target, path, 'junction')
+/** `ours` is the installation's plugin of the same name, if it has one. */
+function removeIfStale(path: string, ours: string | undefined): void {
+  if (!existsSync(path)) return unlinkSync(path)
+  if (!ours || realpathSync(path) === realpathSync(ours)) return
+  // What copies a folder without knowing links leaves a file or an empty folder in their place.
+  if (!lstatSync(path).isDirectory()) unlinkSync(path)
+  else if (readdirSync(path).length === 0) rmdirSync(path)
 }
 
 /**
- * The console has forms only for the plugins that it finds in the bot's node_modules. Each gets a
- * link of its own, because an installation can keep them in two folders.
+ * Version 0.1.0 linked the installation's plugins into the bot's node_modules. After a move or an
+ * upgrade such a link leads nowhere, or to an old copy, which other plugins there would load.
  */
-export function linkPlugins(folder: string): void {
+export function removeStaleLinks(folder: string): void {
   const modules = join(folder, 'node_modules')
-  removeIfDangling(modules)
-  for (const name of pluginsIn(modules)) removeIfDangling(join(modules, name))
-
-  // The nearest copy of a plugin comes last, and so wins.
-  const installed = moduleFolders
-    .toReversed()
-    .flatMap((source) => pluginsIn(source).map((name) => [name, join(source, name)] as const))
-  for (const [name, path] of new Map(installed)) {
-    if (existsSync(path)) link(join(modules, name), realpathSync(path))
+  for (const name of pluginsIn(modules)) {
+    const ours = moduleFolders.map((source) => join(source, name)).find(existsSync)
+    removeIfStale(join(modules, name), ours)
   }
 }
