@@ -18,7 +18,7 @@ import {
   EXAMPLE_BINDINGS,
   EXAMPLES,
   npmProject,
-  pack,
+  packWorkspaces,
   run,
 } from './support'
 
@@ -154,7 +154,7 @@ describe('the packed plugins', () => {
   let app: string
 
   before(() => {
-    tarballs = pack('--workspaces').filter((file) => basename(file).startsWith('koishi-plugin-'))
+    tarballs = packWorkspaces(PLUGINS)
     app = npmProject(...tarballs, ...withRanges([...KOISHI, 'typescript', '@types/node']))
   })
 

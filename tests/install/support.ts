@@ -8,6 +8,8 @@ import { callTool, type Model, textsOf } from '../support/model'
 
 export const checkout = join(__dirname, '../..')
 
+export const LIBRARIES = ['@agentdir/directory', '@agentdir/sandbox', '@agentdir/host-api']
+
 /** In the console's sandbox, each of these users has a direct chat with the example of that name. */
 export const EXAMPLES = ['maze-runner', 'builder']
 export const EXAMPLE_BINDINGS = EXAMPLES.map((agent) => ({ agent, channelId: `@${agent}` }))
@@ -36,7 +38,10 @@ export function pack(...flags: string[]) {
   return readdirSync(folder).map((name) => join(folder, name))
 }
 
-/** A new project that has these packages. */
+export const packWorkspaces = (names: string[]) =>
+  pack(...names.flatMap((name) => ['--workspace', name]))
+
+/** A new project that has these packages. Flags for `npm install` may be among them. */
 export function npmProject(...packages: string[]) {
   const project = tempFolder({ 'package.json': '{ "private": true }' })
   run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...packages)
