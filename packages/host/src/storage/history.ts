@@ -82,6 +82,7 @@ export class History {
   private latest?: { name: string; file: LineFile }
   private held: Held[] = []
   private bytes = 0
+  private change?: (message: AgentMessage) => AgentMessage
   private readonly outdated = new WeakSet<AgentEntry>()
 
   constructor(
@@ -109,11 +110,13 @@ export class History {
   }
 
   read(): AgentEntry[] {
+    this.applyChange()
     return this.held.map(({ entry }) => entry)
   }
 
   /** The entries that the summary does not stand for. */
   unsummarized(): AgentEntry[] {
+    this.applyChange()
     return this.heldSinceSummary().map(({ entry }) => entry)
   }
 
@@ -145,20 +148,17 @@ export class History {
     this.dropSummarized()
   }
 
-  /** Changes messages in memory alone. `change` gives the message itself if it stays as it is. */
+  /**
+   * Changes messages in memory alone, when they are next read. Only the latest `change` is run, so
+   * that a flood costs as one does. It gives the message itself if that stays as it is.
+   */
   revise(change: (message: AgentMessage) => AgentMessage): void {
-    for (const held of this.held) {
-      const { entry } = held
-      if (entry.type !== 'message') continue
-      const data = change(entry.data)
-      if (data === entry.data) continue
-      this.outdated.add(entry)
-      held.entry = { ...entry, data }
-    }
+    this.change = change
   }
 
   /** Whether a summary of entries that were read earlier would hold what has been revised since. */
   isOutdated(entries: readonly AgentEntry[]): boolean {
+    this.applyChange()
     return entries.some((entry) => this.outdated.has(entry))
   }
 
@@ -178,6 +178,20 @@ export class History {
     this.withheld.forget()
     this.held = []
     this.bytes = 0
+  }
+
+  private applyChange(): void {
+    const { change } = this
+    if (!change) return
+    this.change = undefined
+    for (const held of this.held) {
+      const { entry } = held
+      if (entry.type !== 'message') continue
+      const data = change(entry.data)
+      if (data === entry.data) continue
+      this.outdated.add(entry)
+      held.entry = { ...entry, data }
+    }
   }
 
   /** Never an earlier file than the latest, though the clock may be set back. */

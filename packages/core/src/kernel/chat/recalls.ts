@@ -51,7 +51,10 @@ export class Recalls {
   }
 
   /** The record with its messages as they now stand. `fit` gives what to put for an old text. */
-  revise(record: LedgerRecord, fit = (text: string, _old: string): string => text): LedgerRecord {
+  revise(
+    record: LedgerRecord,
+    fit: (text: string, old: string) => string = (text) => text,
+  ): LedgerRecord {
     const revised = <Message extends { id?: string; text: string }>(
       message: Message,
       read: (elements: Element[]) => string,
