@@ -1,6 +1,6 @@
 import type { ChannelPlugin, HostEvents, WillPlugin } from '@agentdir/host-api'
-import type { Context, Logger } from 'koishi'
-import type { Recalls } from './chat/recalls'
+import type { Revisions } from '@agentdir/kit'
+import type { Context, h, Logger } from 'koishi'
 import type { Config } from './config'
 import type { Models } from './models/catalog'
 import type { Resources } from './storage/resources'
@@ -23,7 +23,8 @@ export interface Host {
   logger: Logger
   models: Models
   resources: Resources
-  recalls: Recalls
+  /** What members have lately recalled or edited. */
+  revisions: Revisions<h>
   channelPlugins: Set<Registered<ChannelPlugin>>
   willPlugins: Set<Registered<WillPlugin>>
 }

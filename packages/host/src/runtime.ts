@@ -12,6 +12,7 @@ import type {
 } from '@agentdir/host-api'
 import type { Bot } from 'koishi'
 import { attachmentsOf } from './chat/attachments'
+import { reviseInMemory } from './chat/recalls'
 import { hiddenTalk } from './chat/view'
 import { errorInfo, runHook } from './errors'
 import { emit, type Host } from './host'
@@ -98,7 +99,7 @@ export class Runtime {
       () => hiddenTalk(config.chat.contextMessages),
     )
     // The files may not have caught up yet.
-    this.host.recalls.reviseHeld(this.scope, history)
+    reviseInMemory(this, history)
     if (sessionKey === this.sessionKey) this.ownHistory = history
     return history
   }

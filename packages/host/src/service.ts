@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { YesImBot } from '@agentdir/host-api'
-import { MIB } from '@agentdir/kit'
+import { MIB, Revisions } from '@agentdir/kit'
 import { type Context, Service } from 'koishi'
 import { Channels } from './channel/channels'
-import { Recalls } from './chat/recalls'
+import { reviseOnDisk } from './chat/recalls'
 import { addHistoryCommands } from './commands'
 import type { Config } from './config'
 import type { Host, Registered } from './host'
@@ -84,7 +84,6 @@ function createService(host: Host, channels: Channels): YesImBot {
 export function provideService(ctx: Context, config: Config): void {
   const logger = ctx.logger('agentdir-host')
   const root = resolve(ctx.baseDir, 'data', 'agentdir-host')
-  const resources = new Resources(root, takesImages(config), config.chat.diskQuota * MIB)
   const host: Host = {
     ctx,
     bots: ctx.bots,
@@ -93,12 +92,15 @@ export function provideService(ctx: Context, config: Config): void {
     config,
     logger,
     models: new Models(ctx, config, logger),
-    resources,
-    recalls: new Recalls({ resources, logger }),
+    resources: new Resources(root, takesImages(config), config.chat.diskQuota * MIB),
+    revisions: new Revisions(
+      (batch) => reviseOnDisk(host, batch, (...lost) => channels.forgetSummary(...lost)),
+      (error) => logger.warn('a recalled or edited message is still on disk: %s', String(error)),
+    ),
     channelPlugins: new Set(),
     willPlugins: new Set(),
   }
-  const channels = new Channels(host)
+  const channels: Channels = new Channels(host)
   ctx.on('dispose', () => channels.close())
   ctx.on('internal/session', (session) => channels.followRecalls(session))
   ctx.on('send', (session) => channels.followRecalls(session))

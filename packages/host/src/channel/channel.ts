@@ -1,6 +1,7 @@
 import type { AgentMessage, EventRecord, PostOptions, WillEngine } from '@agentdir/host-api'
 import type { h, Session } from 'koishi'
 import { eventInput, receivedInput, sentNote } from '../chat/inputs'
+import { catchUp, isRecalled, reviseInMemory } from '../chat/recalls'
 import { currentBot } from '../chat/send'
 import { Compactor } from '../context/compaction'
 import type { Host, Registered } from '../host'
@@ -119,10 +120,10 @@ export class Channel {
 
   /** Brings what is in memory up to date with the recalls and edits. */
   revise(): void {
-    const { recalls } = this.host
-    this.turn?.withdraw((input) => recalls.isRecalled(this.scope, input))
+    const where = { host: this.host, scope: this.scope }
+    this.turn?.withdraw((input) => isRecalled(where, input))
     for (const history of this.runtime?.openHistories ?? []) {
-      recalls.reviseHeld(this.scope, history)
+      reviseInMemory(where, history)
     }
   }
 
@@ -207,14 +208,13 @@ export class Channel {
     const history = runtime.history()
     const input = await receivedInput(this.host, session, runtime.resources)
     // A recall may overtake its message, before that is stored or while it is.
-    const { recalls } = this.host
-    if (recalls.isRecalled(scope, input)) return undefined
+    if (isRecalled(runtime, input)) return undefined
     const stored = await runtime.storeInput(history, input)
-    if (recalls.catchUp(scope, input)) this.revise()
+    if (catchUp(runtime, input)) this.revise()
     const decision = await runtime.attempt(will.name, 'decide', () =>
       will.plugin.decide(input, { activeTurnId: this.turn?.id ?? null }),
     )
-    if (decision !== 'trigger' || this.closed || recalls.isRecalled(scope, input)) return undefined
+    if (decision !== 'trigger' || this.closed || isRecalled(runtime, input)) return undefined
 
     if (!this.turn?.isOpen) return this.startTurn(runtime, history, stored, { session, will })
     this.turn.join(stored, session)

@@ -28,14 +28,11 @@ export class Channels {
   private readonly unwanted = new UnwantedChannels()
   private closed = false
 
-  constructor(private readonly host: Host) {
-    host.recalls.onSummaryLost = (scope, folder) =>
-      this.live.get(keyOf(scope))?.forgetSummary(folder)
-  }
+  constructor(private readonly host: Host) {}
 
   /** Takes any session, and acts on those that recall or edit messages. */
   followRecalls({ event }: Session): void {
-    const [revision] = this.host.recalls.revisions.hear(event)
+    const [revision] = this.host.revisions.hear(event)
     if (revision) this.live.get(keyOf(scopeOfRevision(revision)))?.revise()
   }
 
@@ -77,6 +74,10 @@ export class Channels {
 
   erase(scope: Scope): Promise<void> {
     return this.use(scope, (channel) => channel.erase(scope))
+  }
+
+  forgetSummary(scope: Scope, folder: string): void {
+    this.live.get(keyOf(scope))?.forgetSummary(folder)
   }
 
   refresh(filter: (scope: Scope) => boolean = () => true): void {

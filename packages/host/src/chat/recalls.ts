@@ -1,24 +1,40 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AgentMessage } from '@agentdir/host-api'
-import { type Revision, Revisions, sinceOf, withoutRepeats } from '@agentdir/kit'
+import { type Revision, sinceOf, withoutRepeats } from '@agentdir/kit'
 import { h } from 'koishi'
 import type { Host } from '../host'
 import { keyOf, type Scope } from '../scope'
 import type { History } from '../storage/history'
-import { rewriteHistories } from '../storage/rewrite'
+import { type Rewrite, rewriteHistories } from '../storage/rewrite'
+import { speechPath } from '../storage/speech'
 import { attachmentsOf } from './attachments'
 import type { Received } from './inputs'
 import { isReceived } from './view'
-import { forgetSpeech } from './voice'
-
-type Change = Revision<h>
 
 /** Keeps the message's place, so that an answer to it still follows something. */
 const RECALLED = [h('recalled')]
 
-export function scopeOfRevision({ place: { direct, ...place } }: Change): Scope {
+interface Where {
+  host: Host
+  scope: Scope
+}
+
+export function scopeOfRevision({ place: { direct, ...place } }: Revision<h>): Scope {
   return { ...place, type: direct ? 'direct' : 'shared' }
+}
+
+/** What has become of a message itself, and of the one that it quotes. */
+function revisionsOf({ host, scope }: Where, message: AgentMessage): (Revision<h> | undefined)[] {
+  if (!isReceived(message)) return []
+  const place = { ...scope, direct: scope.type === 'direct' }
+  return [message.data.messageId, message.data.quote?.id].map((id) => host.revisions.of(place, id))
+}
+
+const isRecall = (revision?: Revision<h>): boolean => revision !== undefined && !revision.elements
+
+export function isRecalled(where: Where, message: AgentMessage): boolean {
+  return isRecall(revisionsOf(where, message)[0])
 }
 
 /** What a member typed, as a plugin would repeat it. Nothing for a message without text. */
@@ -31,102 +47,88 @@ export function wordsOf(message: AgentMessage): string[] {
   return words ? [words] : []
 }
 
-function placeOf(scope: Scope): Change['place'] {
-  return { ...scope, direct: scope.type === 'direct' }
+/** The message as it now stands. It is the same object if nothing has changed. */
+export function revise(where: Where, message: AgentMessage): AgentMessage {
+  const [own, quoted] = revisionsOf(where, message)
+  if (!isReceived(message) || !(own || quoted)) return message
+  const { data } = message
+  const revised = { ...data, elements: own ? (own.elements ?? RECALLED) : data.elements }
+  if (isRecall(own)) delete revised.quote
+  else if (quoted) revised.quote = { ...data.quote, elements: quoted.elements ?? RECALLED }
+  return JSON.stringify(revised) === JSON.stringify(data) ? message : { ...message, data: revised }
 }
 
-/** What members have recalled or edited, and what that makes of the messages that are stored. */
-export class Recalls {
-  readonly revisions: Revisions<h>
-  /** Told the folder of each history whose summary held a recalled message. */
-  onSummaryLost?: (scope: Scope, folder: string) => void
+/** Also takes a recalled message out of the tools' results that follow it. */
+export function reviseInMemory(where: Where, history: History): void {
+  const recalled: string[] = []
+  history.revise((message) => {
+    if (message.role === 'tool') return withoutRepeats(message, recalled)
+    if (isRecalled(where, message)) recalled.push(...wordsOf(message))
+    return revise(where, message)
+  })
+}
 
-  constructor(private readonly host: Pick<Host, 'resources' | 'logger'>) {
-    const warn = (error: unknown): void =>
-      host.logger.warn('a recalled or edited message is still on disk:', error)
-    this.revisions = new Revisions(async (batch) => {
-      const byChannel = new Map<string, { scope: Scope; changes: Change[] }>()
-      for (const change of batch) {
-        const scope = scopeOfRevision(change)
-        const channel = byChannel.get(keyOf(scope)) ?? { scope, changes: [] }
-        byChannel.set(keyOf(scope), channel)
-        channel.changes.push(change)
+/** For a message that may have been revised before it was stored. Gives whether it was. */
+export function catchUp(where: Where, message: Received): boolean {
+  if (revise(where, message) === message) return false
+  for (const revision of revisionsOf(where, message)) {
+    if (revision) where.host.revisions.repeat(revision)
+  }
+  return true
+}
+
+/** `onSummaryLost` is told the folder of each history whose summary held a recalled message. */
+export async function reviseOnDisk(
+  host: Host,
+  batch: Revision<h>[],
+  onSummaryLost: (scope: Scope, folder: string) => void,
+): Promise<void> {
+  const byChannel = new Map<string, { scope: Scope; revisions: Revision<h>[] }>()
+  for (const revision of batch) {
+    const scope = scopeOfRevision(revision)
+    const channel = byChannel.get(keyOf(scope)) ?? { scope, revisions: [] }
+    byChannel.set(keyOf(scope), channel)
+    channel.revisions.push(revision)
+  }
+
+  const failures: unknown[] = []
+  for (const { scope, revisions } of byChannel.values()) {
+    const { path } = host.resources.of(scope)
+    try {
+      const rewrite = rewriteOf({ host, scope }, path, revisions)
+      const lost = (folder: string): void => onSummaryLost(scope, folder)
+      await rewriteHistories(path, { ...rewrite, onSummaryLost: lost }, host.logger)
+      for (const { messageId } of revisions.filter(isRecall)) {
+        await rm(speechPath(path, messageId), { force: true })
       }
-      for (const { scope, changes } of byChannel.values()) {
-        await this.store(scope, changes).catch(warn)
-      }
-    }, warn)
-  }
-
-  isRecalled(scope: Scope, message: AgentMessage): boolean {
-    return isReceived(message) && this.revisions.isRecalled(placeOf(scope), message.data.messageId)
-  }
-
-  /** The message as it now stands. It is the same object if nothing has changed. */
-  revise(scope: Scope, message: AgentMessage): AgentMessage {
-    if (!isReceived(message)) return message
-    const { data } = message
-    const own = this.revisions.of(placeOf(scope), data.messageId)
-    const quoted = this.revisions.of(placeOf(scope), data.quote?.id)
-    if (!own && !quoted) return message
-
-    const revised = { ...data, elements: own ? (own.elements ?? RECALLED) : data.elements }
-    if (own && !own.elements) delete revised.quote
-    else if (quoted) revised.quote = { ...data.quote, elements: quoted.elements ?? RECALLED }
-    return JSON.stringify(revised) === JSON.stringify(data)
-      ? message
-      : { ...message, data: revised }
-  }
-
-  /** Also takes a recalled message out of the tools' results that follow it. */
-  reviseHeld(scope: Scope, history: History): void {
-    const recalled: string[] = []
-    history.revise((message) => {
-      if (message.role === 'tool') return withoutRepeats(message, recalled)
-      if (this.isRecalled(scope, message)) recalled.push(...wordsOf(message))
-      return this.revise(scope, message)
-    })
-  }
-
-  /** For a message that may have been revised while it was being stored. Gives whether it was. */
-  catchUp(scope: Scope, message: Received): boolean {
-    if (this.revise(scope, message) === message) return false
-    for (const id of [message.data.messageId, message.data.quote?.id]) {
-      const revision = this.revisions.of(placeOf(scope), id)
-      if (revision) this.revisions.repeat(revision)
+    } catch (error) {
+      failures.push(error)
     }
-    return true
   }
+  if (failures.length > 0) throw new AggregateError(failures, failures.join('; '))
+}
 
-  private async store(scope: Scope, changes: Change[]): Promise<void> {
-    const { resources, logger } = this.host
-    const { path } = resources.of(scope)
-    const spoilt = await rewriteHistories(
-      path,
-      {
-        messageIds: changes.map(({ messageId }) => messageId),
-        since: sinceOf(changes),
-        idOf: (message) => (isReceived(message) ? message.data.messageId : undefined),
-        emptied: (message) =>
-          isReceived(message)
-            ? { ...message, data: { ...message.data, elements: [], quote: undefined } }
-            : message,
-        recalledWords: (message) => (this.isRecalled(scope, message) ? wordsOf(message) : []),
-        spoilsSummary: (message) =>
-          this.isRecalled(scope, message) ||
-          (isReceived(message) &&
-            this.revisions.isRecalled(placeOf(scope), message.data.quote?.id)),
-        revise: async (message) => {
-          const revised = this.revise(scope, message)
-          if (isReceived(message) && isReceived(revised)) await dropFiles(path, message, revised)
-          return revised
-        },
-      },
-      logger,
-    )
-    for (const folder of spoilt) this.onSummaryLost?.(scope, folder)
-    for (const { messageId, elements } of changes)
-      if (!elements) await forgetSpeech(path, messageId)
+function rewriteOf(
+  where: Where,
+  channelFolder: string,
+  revisions: Revision<h>[],
+): Omit<Rewrite, 'onSummaryLost'> {
+  return {
+    messageIds: revisions.map(({ messageId }) => messageId),
+    since: sinceOf(revisions),
+    idOf: (message) => (isReceived(message) ? message.data.messageId : undefined),
+    emptied: (message) =>
+      isReceived(message)
+        ? { ...message, data: { ...message.data, elements: [], quote: undefined } }
+        : message,
+    recalledWords: (message) => (isRecalled(where, message) ? wordsOf(message) : []),
+    spoilsSummary: (message) => revisionsOf(where, message).some(isRecall),
+    async revise(message) {
+      const revised = revise(where, message)
+      if (isReceived(message) && isReceived(revised))
+        await dropFiles(channelFolder, message, revised)
+      return revised
+    },
   }
 }
 

@@ -31,31 +31,29 @@ export interface Rewrite {
   recalledWords(message: AgentMessage): string[]
   /** Whether no summary may go on standing for it. */
   spoilsSummary(message: AgentMessage): boolean
+  /** Told at once, since the history in `folder` may have its summary in memory too. */
+  onSummaryLost(folder: string): void
 }
 
 /**
- * Changes messages in all of a channel's histories, and gives the folders of those that have lost
- * their summary. No other line moves, so a crash can tear only the one that is being changed.
+ * Changes messages in all of a channel's histories. No other line moves, so a crash can tear
+ * only the one that is being changed.
  */
 export async function rewriteHistories(
   channelFolder: string,
   rewrite: Rewrite,
   logger: Logger,
-): Promise<string[]> {
+): Promise<void> {
   const sessions = join(channelFolder, 'sessions')
-  const spoilt: string[] = []
   for (const name of (await unlessMissing(readdir(sessions))) ?? []) {
     const folder = join(sessions, name)
-    const { isSpoilt, words, starts } = await rewriteHistory(folder, rewrite, logger)
-    if (isSpoilt) spoilt.push(folder)
+    const { words, starts } = await rewriteHistory(folder, rewrite, logger)
     if (words.length === 0) continue
     for (const [path, start] of starts) await dropRepeats(path, start, words, logger)
   }
-  return spoilt
 }
 
 interface Findings {
-  isSpoilt: boolean
   words: string[]
   /** The files that were read, and from which byte on. */
   starts: Map<string, number>
@@ -86,7 +84,8 @@ async function rewriteHistory(folder: string, rewrite: Rewrite, logger: Logger):
   const missing = new Set<string | undefined>(rewrite.messageIds)
   const seen = new Set<string>()
   let isSummarized = false
-  const findings: Findings = { isSpoilt: false, words: [], starts: new Map() }
+  let isSpoilt = false
+  const findings: Findings = { words: [], starts: new Map() }
 
   for (const day of names
     .filter((name) => DAY_FILE.test(name))
@@ -104,9 +103,10 @@ async function rewriteHistory(folder: string, rewrite: Rewrite, logger: Logger):
       const lineWith = (data: AgentMessage, more?: Partial<Line>): string =>
         JSON.stringify({ ...line, ...more, entry: { ...entry, data } })
 
-      if (isSummarized && !findings.isSpoilt && rewrite.spoilsSummary(entry.data)) {
+      if (isSummarized && !isSpoilt && rewrite.spoilsSummary(entry.data)) {
         await rm(summaryFile, { force: true })
-        findings.isSpoilt = true
+        rewrite.onSummaryLost(folder)
+        isSpoilt = true
       }
       findings.words.push(...rewrite.recalledWords(entry.data))
       const emptied = lineWith(rewrite.emptied(entry.data))

@@ -2,7 +2,6 @@ import type * as Api from '@agentdir/host-api'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import { transcribe } from '../chat/transcript'
 import { answeredIn, viewChat } from '../chat/view'
-import { addSpeech } from '../chat/voice'
 import { withSummary } from '../context/summary'
 import { fitWindow, type PastMessage, type Window } from '../context/window'
 import { repair } from '../messages/repair'
@@ -12,6 +11,7 @@ import type { Shared } from '../models/anthropic'
 import { messagesIn, type Runtime } from '../runtime'
 import type { History } from '../storage/history'
 import type { Briefing } from './briefing'
+import { addSpeech } from './voice'
 
 /** However long the instructions are, the conversation gets this share of the window. */
 const MIN_CONVERSATION_SHARE = 0.25

@@ -1,19 +1,16 @@
-import { readFile, rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { AgentMessage, ModelMessage, TurnContext } from '@agentdir/host-api'
-import { downloadAttachment, head, unlessMissing } from '@agentdir/kit'
+import { downloadAttachment, head } from '@agentdir/kit'
 import type { h } from 'koishi'
+import type { Received } from '../chat/inputs'
+import { revise } from '../chat/recalls'
+import { currentBot, downloadRules } from '../chat/send'
+import { markLines } from '../chat/transcript'
+import { isReceived } from '../chat/view'
 import { errorInfo } from '../errors'
 import { transcribeAudio } from '../models/transcription'
 import type { Runtime } from '../runtime'
-import { assertFormat } from '../storage/checkpoint'
-import { safeName } from '../storage/names'
-import type { Received } from './inputs'
-import { currentBot, downloadRules } from './send'
-import { markLines } from './transcript'
-import { isReceived } from './view'
+import { encodeSpeech, readSpeech, type Speech, speechPath } from '../storage/speech'
 
-const FORMAT = 1
 /** Of the voice messages since the model last spoke, the latest so many are transcribed. */
 const MAX_TRANSCRIBED = 4
 const MAX_CHARACTERS = 4000
@@ -26,11 +23,6 @@ interface Clip {
   isQuoted: boolean
   /** The platform's id of the message that was spoken. */
   spokenIn: string
-}
-
-/** No text means that it could not be transcribed. */
-interface Outcome {
-  text?: string
 }
 
 /** A voice message is one recording. Discord's adapter calls it `record`. */
@@ -50,28 +42,12 @@ function clipsOf(message: Received): Clip[] {
   })
 }
 
-function pathOf(channelFolder: string, ...ids: string[]): string {
-  return join(channelFolder, 'speech', `${safeName(ids)}.json`)
-}
-
 /** Words are kept for the recording. A failure is kept for one message, so a quote tries anew. */
 function pathsOf({ resources }: Runtime, clip: Clip): { words: string; failure: string } {
   return {
-    words: pathOf(resources.path, clip.spokenIn),
-    failure: pathOf(resources.path, clip.spokenIn, clip.message.id),
+    words: speechPath(resources.path, clip.spokenIn),
+    failure: speechPath(resources.path, clip.spokenIn, clip.message.id),
   }
-}
-
-export function forgetSpeech(channelFolder: string, messageId: string): Promise<void> {
-  return rm(pathOf(channelFolder, messageId), { force: true })
-}
-
-async function readOutcome(path: string): Promise<Outcome | undefined> {
-  const json = await unlessMissing(readFile(path, 'utf8'))
-  if (!json) return undefined
-  const stored = JSON.parse(json) as Outcome & { format: number }
-  assertFormat(path, stored.format, FORMAT)
-  return stored
 }
 
 /** QQ records in SILK or AMR, which no service takes, so the OneBot program converts it. */
@@ -90,10 +66,10 @@ async function audioOf({ host, scope, resources }: Runtime, { attrs }: h): Promi
   return downloadAttachment(bot, link, downloadRules(host, host.config.chat.privateHosts))
 }
 
-async function listen(runtime: Runtime, clip: Clip, turn: TurnContext): Promise<Outcome> {
-  const { host, scope } = runtime
+async function listen(runtime: Runtime, clip: Clip, turn: TurnContext): Promise<Speech> {
+  const { host } = runtime
   const { signal, turnId } = turn
-  const outcome: Outcome = {}
+  const outcome: Speech = {}
   try {
     const audio = await audioOf(runtime, clip.element)
     const { text, usage } = await transcribeAudio(host.models, audio, signal)
@@ -108,9 +84,9 @@ async function listen(runtime: Runtime, clip: Clip, turn: TurnContext): Promise<
     )
   }
   // It may have been recalled meanwhile.
-  if (host.recalls.revise(scope, clip.message) !== clip.message) return {}
+  if (revise(runtime, clip.message) !== clip.message) return {}
   const { words, failure } = pathsOf(runtime, clip)
-  const json = JSON.stringify({ format: FORMAT, ...outcome })
+  const json = encodeSpeech(outcome)
   await host.resources.keep(outcome.text === undefined ? failure : words, json)
   return outcome
 }
@@ -143,14 +119,14 @@ export async function addSpeech(
   // What the turn is to answer goes before other talk.
   const ranked = [...fresh.filter((clip) => !isOwn(clip)), ...fresh.filter(isOwn)]
   const due = new Set(runtime.host.models.transcription ? ranked.slice(-MAX_TRANSCRIBED) : [])
-  const listening = new Map<string, Promise<Outcome>>()
+  const listening = new Map<string, Promise<Speech>>()
 
   async function wordsOf(clip: Clip): Promise<string | undefined> {
     // Official QQ recognises speech itself.
     const { transcript } = clip.element.attrs
     if (transcript) return String(transcript)
     const { words, failure } = pathsOf(runtime, clip)
-    const kept = (await readOutcome(failure)) ?? (await readOutcome(words))
+    const kept = (await readSpeech(failure)) ?? (await readSpeech(words))
     if (kept) return kept.text
     if (due.has(clip) && !listening.has(words)) listening.set(words, listen(runtime, clip, turn))
     return (await listening.get(words))?.text
