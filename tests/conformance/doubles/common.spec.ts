@@ -46,6 +46,25 @@ for (const host of [G1, G3]) {
       assert.match(seen('tool'), /ok$/)
     })
 
+    it('sets a channel up again after an archive, with the same scope and no history', async () => {
+      const { app, bot, yesimbot, turn, say, seen } = await start(host)
+      const scopes = []
+      yesimbot.agent.use({ setup: (scope) => void scopes.push(scope) })
+      await app.database.createUser('test', 'alice', { authority: 4 })
+      await turn(say('The heron.'))
+      await bot.receive({ content: 'yesimbot.session.archive' })
+      await turn()
+      assert.deepEqual([scopes.length, scopes[0] === scopes[1]], [2, true])
+      assert.doesNotMatch(seen(), /heron/)
+    })
+
+    it('stores a member’s image, and leaves only its id', async () => {
+      const { bot, results } = await start(host)
+      await bot.receive({ content: `<img src="data:image/png;base64,${PNG}"/>` })
+      const [{ attrs }] = (await until(() => results[0])).messages[0].data.elements
+      assert.match(JSON.stringify(attrs), /^{"id":"[\da-f]{32}"}$/)
+    })
+
     it('leaves a channel dead while a setup throws', async () => {
       let stops = 0
       const { bot, model, yesimbot } = await start(host, { stop: () => stops++ })
@@ -151,9 +170,10 @@ for (const host of [G1, G3]) {
 
     it('resolves only listed models and aliases', async () => {
       const options = { imageInput: true, aliases: { usual: 'main:test' } }
-      const { resolveChatModel } = (await start(host, {}, options)).yesimbot.model
-      assert.deepEqual(resolveChatModel('usual').entry.modalities.input, ['text', 'image'])
-      assert.throws(() => resolveChatModel('main:unlisted'), /main:unlisted/)
+      const { model } = (await start(host, {}, options)).yesimbot
+      assert.throws(() => model.resolveChatModel.call(undefined, 'usual'), TypeError)
+      assert.deepEqual(model.resolveChatModel('usual').entry.modalities.input, ['text', 'image'])
+      assert.throws(() => model.resolveChatModel('main:unlisted'), /main:unlisted/)
     })
   })
 }

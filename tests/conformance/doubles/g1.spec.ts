@@ -66,6 +66,19 @@ describe('the G1 double', () => {
     })
   }
 
+  it('sends after the turn has ended', async () => {
+    let sentByThen
+    const { turn, sent } = await start(G1, { onTurnFinish: () => void (sentByThen = sent()) })
+    await turn()
+    assert.deepEqual([sentByThen, sent()], [[], ['Done.']])
+  })
+
+  it('reports a failed delivery when a turn ends with nothing to send', async () => {
+    const { turn, logs } = await start(G1)
+    await turn(callTool('finalize'))
+    assert.match(logs.join('\n'), /delivery\.failed: .*undefined \(reading 'segments'\)/)
+  })
+
   it('runs the calls of a step one after another', async () => {
     const trace = []
     async function slow() {

@@ -60,13 +60,18 @@ describe('the G3 double', () => {
     assert.deepEqual([(await turn()).status, model.requests.length, sent()], ['done', 20, []])
   })
 
+  it('shows a summary as a user message', async () => {
+    const summary = { id: 'summary', timestamp: 0, type: 'compact', data: { summary: 'Earlier.' } }
+    const { turn, seen } = await start(G3, { init: ({ storage }) => storage.append(summary) })
+    await turn()
+    assert.match(seen('user'), /Earlier\./)
+  })
+
   const system = { role: 'system', content: 'Psst.' }
-  const summary = { id: 'summary', timestamp: 0, type: 'compact', data: { summary: 'Earlier.' } }
   const failures = {
     'a system message': {
       prepareStep: (step) => ({ ...step, messages: [...step.messages, system] }),
     },
-    'its own summary, a system message': { init: ({ storage }) => storage.append(summary) },
     'a hook that throws': { transformEntries: () => assert.fail('a system failure') },
   }
   for (const [cause, hooks] of Object.entries(failures)) {

@@ -161,7 +161,8 @@ export function createKernel(
   })
 
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
-  const turns = new Turns({ ctx, now, say: host.say, agents, bindings, threads, ledger })
+  const { say, stillSending } = host
+  const turns = new Turns({ ctx, now, say, stillSending, agents, bindings, threads, ledger })
   const recalls = new Recalls(ctx, { ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()

@@ -1,5 +1,5 @@
 import type { AgentPlugin, ChannelScope, YesImBot } from '@agentdir/host-api'
-import type { Awaitable, Bot, Context } from 'koishi'
+import type { Bot, Context } from 'koishi'
 import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import { createAgentPlugin } from './agent-plugin'
@@ -8,8 +8,6 @@ import { HostChannel } from './host-channel'
 import { linkOf } from './host-link'
 import { ModelSwitch } from './model'
 import { channelOfScope } from './records'
-
-type Join = (channel: Channel, scope: ChannelScope, agent: string) => Awaitable<AgentPlugin>
 
 interface Assignment {
   channel: Channel
@@ -22,40 +20,44 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
   const registered = new Map<string, () => void>()
   const assignments = new WeakMap<ChannelScope, Assignment>()
 
-  /** Settled once for all plugins that are asked about a scope, or a rebind could join two agents. */
-  async function assign(scope: ChannelScope, bot: Bot): Promise<Assignment> {
-    const settled = assignments.get(scope)
-    if (settled) return settled
-    const channel = await completeChannel(ctx, kernel, scope, bot)
-    const assignment = { channel, agent: agentToJoin(service, kernel, channel) }
-    assignments.set(scope, assignment)
-    return assignment
-  }
-
-  /** A ChannelPlugin that joins the channels whose agent `wants` accepts. */
-  function offer(wants: (agent: string) => boolean, join: Join): () => void {
+  /** A ChannelPlugin whose `setup` never throws, which would kill the channel for every plugin. */
+  function offer(join: (scope: ChannelScope, bot: Bot) => Promise<AgentPlugin | null>): () => void {
     return service.agent.use({
-      // A throw here would kill the channel for every plugin.
-      async setup(scope, bot) {
-        try {
-          const { channel, agent } = await assign(scope, bot)
-          return agent !== undefined && wants(agent) ? await join(channel, scope, agent) : null
-        } catch (error) {
+      setup: (scope, bot) =>
+        join(scope, bot).catch((error) => {
           kernel.log.report(`cannot join ${scope.channelId}`, error)
           return null
-        }
-      },
+        }),
     })
   }
 
-  const joinRuntime: Join = async (channel, scope, agent) => {
+  /**
+   * The host asks the guard first. It settles the agent for all who are asked after it, or a rebind
+   * could join two. It does so each time, since a host sets a channel up again with the same scope.
+   */
+  async function joinAsGuard(scope: ChannelScope, bot: Bot): Promise<AgentPlugin | null> {
+    assignments.delete(scope)
+    const channel = await completeChannel(ctx, kernel, scope, bot)
+    const key = channelKey(channel)
+    const agent = agentToJoin(service, kernel, channel)
+    assignments.set(scope, { channel, agent })
+    if (agent !== undefined) return createGuardPlugin(link, key)
+    if (service.agent.refresh) return null
+    // Only to learn when the runtime that has no agent is gone.
+    return { name: 'agentdir-absent', stop: () => void link.missed.delete(key) }
+  }
+
+  async function joinAs(name: string, scope: ChannelScope): Promise<AgentPlugin | null> {
+    const { channel, agent } = assignments.get(scope) ?? {}
+    if (!channel || agent !== name) return null
     const resources = await service.resource.get(scope)
     const model = new ModelSwitch(service.model, scope)
-    const owner = service.agent.refresh && agent
+    const owner = service.agent.refresh && name
     const hosted = new HostChannel(link, channel, resources, model, service.features, owner)
-    hosted.lostWill =
-      !link.willed.delete(channelKey(channel)) && link.incoming.in(channel).length === 0
-    return createAgentPlugin(link, hosted, agent)
+    // A command never reaches the host, but it may run a schedule, whose post sets the channel up.
+    const hasMessage = link.incoming.in(channel).some(({ argv }) => !argv?.command)
+    hosted.lostWill = !link.willed.delete(channelKey(channel)) && !hasMessage
+    return createAgentPlugin(link, hosted, name)
   }
 
   function update(): void {
@@ -68,7 +70,7 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
       if (!registered.has(name))
         registered.set(
           name,
-          offer((agent) => agent === name, joinRuntime),
+          offer((scope) => joinAs(name, scope)),
         )
     }
   }
@@ -78,13 +80,8 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
     return !hosted || hosted.agent !== kernel.bindings.agentFor(hosted.channel)?.name
   }
 
+  ctx.effect(() => offer(joinAsGuard))
   update()
-  ctx.effect(() =>
-    offer(
-      () => true,
-      (channel) => createGuardPlugin(link, channelKey(channel)),
-    ),
-  )
   ctx.on('agentdir/agent-updated', update)
   ctx.on('agentdir/bindings-updated', () => service.agent.refresh?.(mayHaveChanged))
   ctx.on('dispose', () => registered.forEach((dispose) => dispose()))

@@ -6,14 +6,20 @@ import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
 
 const ASSET = 'asset://'
+const ASSET_ID = /^[\da-f]{32}$/
 /** Stands for the address of an image that the host has not stored. */
 const NOT_KEPT = '(not kept)'
 
 /** The addresses at which the host's `read` finds a message's images later on. */
 export async function keepImages(hosted: HostChannel, input: MessageInput): Promise<string[]> {
   if (hosted.runtime?.imagesOf) return hosted.runtime.imagesOf(input)
-  const sources = h.select(input.data.elements, 'img').map(({ attrs }) => String(attrs.src))
+  const sources = h.select(input.data.elements, 'img').map(sourceOf)
   return Promise.all(sources.map((source) => keepImage(hosted, source)))
+}
+
+/** YesImBot leaves only the id of an image that it has stored. */
+function sourceOf({ attrs: { src, id } }: h): string {
+  return !src && ASSET_ID.test(id) ? ASSET + id : String(src)
 }
 
 /** Links are left alone: fetching what strangers name is the host's business. */

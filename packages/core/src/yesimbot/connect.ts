@@ -2,6 +2,7 @@ import type { Context } from 'koishi'
 import type { Kernel } from '../kernel/kernel'
 import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
+import { followSending } from './deliveries'
 import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
@@ -21,6 +22,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
   return {
     say: (speech) => say(ctx, needs, speech),
     perform: (channel, task) => perform(ctx, needs, channel, task),
+    stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],
@@ -47,10 +49,15 @@ export function connectToHost(parent: Context, kernel: Kernel): void {
     offerAgents(ctx, service, kernel)
     ctx.effect(() =>
       service.agent.will(
-        createWillPlugin(link, (channel) => agentToJoin(service, kernel, channel) !== undefined),
+        createWillPlugin(
+          service,
+          link,
+          (channel) => agentToJoin(service, kernel, channel) !== undefined,
+        ),
       ),
     )
     followHost(ctx, service, kernel)
+    followSending(ctx)
     const { checks } = service.model
     const announce = (): void => ctx.emit('agentdir/changed', 'host')
     if (checks) ctx.effect(() => checks.watch(announce))

@@ -4,7 +4,7 @@ import type { Turn } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
 import { takeStoredAnswer } from './output'
-import { isEchoOfStop } from './records'
+import { isFalseAlarm } from './records'
 
 // YesImBot has one history for a channel, whoever serves it. So what an agent adds is marked with
 // its session key, and hidden from any other agent and session.
@@ -35,18 +35,14 @@ export function markOutput(hosted: HostChannel, entries: AgentEntry[]): AgentEnt
     if (entry.type !== 'message') return entry
     const { data } = entry
     if (data.role !== 'assistant' && data.role !== 'tool') return entry
-    const kept =
-      data.role === 'assistant' ? takeStoredAnswer(running, data, hosted.sendsText) : data
+    const kept = data.role === 'assistant' ? takeStoredAnswer(hosted, running, data) : data
     return { ...entry, data: kept, [OWNER_FIELD]: sessionOf(running.turn) }
   })
 }
 
 /** `transformEntries`: the history as the present agent may see it. */
 export function visibleEntries(hosted: HostChannel, entries: readonly AgentEntry[]): AgentEntry[] {
-  const unseen = hosted.running?.unseen
-  if (unseen?.size) {
-    for (const entry of entries) if (entry.type === 'message') unseen.delete(entry.data.id)
-  }
+  hosted.running?.see(entries)
   const turn = hosted.current()
   const session = sessionOf(turn)
   // What has no mark is the members' talk. A host with session keys has set that apart already.
@@ -54,7 +50,7 @@ export function visibleEntries(hosted: HostChannel, entries: readonly AgentEntry
   const visible = entries.filter((entry) => {
     const owner = ownerOf(entry)
     const isVisible = owner === undefined ? seesChat || entry.type !== 'message' : owner === session
-    return isVisible && !isEmptied(entry) && !isEchoOfStop(recordIn(entry))
+    return isVisible && !isEmptied(entry) && !isFalseAlarm(recordIn(entry))
   })
   return hosted.features?.recalls ? visible : visible.map((entry) => revised(hosted, entry))
 }

@@ -11,11 +11,14 @@ import { HostPrompt } from './host-prompt'
 import { type EndedTurn, HostTurn, type Joiner } from './host-turn'
 import type { ModelSwitch } from './model'
 import { chargeFor } from './output'
+import { PacedReplies } from './paced-reply'
 
 /** What an input would start a turn for. */
 export interface TurnStart {
   cause: Cause
   deciding?: Promise<void>
+  /** Others whose messages it is to answer. More may come until it begins. */
+  joiners?: Joiner[]
   onStart?(running: HostTurn): void
 }
 
@@ -39,8 +42,12 @@ export class HostChannel {
   running?: HostTurn
   /** The turn before, since some hosts report a failed send only after it. */
   previous?: EndedTurn
+  /** The turn that has been asked for on behalf of late messages, until the next one begins. */
+  followUp?: TurnStart & { joiners: Joiner[] }
   readonly prompt = new HostPrompt()
+  readonly replies = new PacedReplies()
 
+  private readonly served = new WeakSet<Cause>()
   private readonly queued = new Map<string, TurnStart & { joiners: Joiner[] }>()
 
   constructor(
@@ -87,6 +94,11 @@ export class HostChannel {
     return running?.isClosing ?? false
   }
 
+  /** Whether the host sends the model's text in its own time, with no way to stop it. */
+  get pacesReplies(): boolean {
+    return this.sendsText && !this.runtime?.interrupt
+  }
+
   get hasImageInput(): boolean {
     return Boolean(this.resources.imageInput || this.resources.imageBudget)
   }
@@ -98,7 +110,8 @@ export class HostChannel {
   /** Hosts announce an input and queue its turn in one task, so the latest input started this. */
   queue(turnId: string): void {
     if (this.running?.id === turnId || this.queued.has(turnId)) return
-    this.queued.set(turnId, { ...this.latest, joiners: [] })
+    this.queued.set(turnId, { joiners: [], ...this.latest })
+    this.served.add(this.latest.cause)
     this.link.incoming.noteTaken(this.latest.cause.session)
     // An idle channel should not hold on to a session.
     this.latest = EVENT
@@ -109,8 +122,15 @@ export class HostChannel {
     const { caller, session } = this.latest.cause
     if (!caller || this.hostHasGone) return
     this.link.incoming.noteTaken(session)
-    if (this.running?.id === turnId) this.running.join({ caller, session }, inputId)
-    else this.queued.get(turnId)?.joiners.push({ caller, session })
+    if (this.running?.id === turnId) return this.running.join({ caller, session }, inputId)
+    const waiting = this.queued.get(turnId)
+    waiting?.joiners.push({ caller, session })
+    if (waiting) this.served.add(this.latest.cause)
+  }
+
+  /** Whether the host has queued a turn for this, or joined it to one that had not begun. */
+  hasTurnFor(cause: Cause): boolean {
+    return this.served.has(cause)
   }
 
   /** The host's turn of this id, opened on first sight. */
@@ -123,6 +143,7 @@ export class HostChannel {
       joiners: [],
     }
     this.queued.delete(turnId)
+    this.followUp = undefined
 
     const { kernel } = this.link
     const turn = this.newTurn(cause)
@@ -138,9 +159,9 @@ export class HostChannel {
     return this.running
   }
 
-  /** Resolves once no task or closing turn is running. A member's message must not join one. */
+  /** Resolves once no turn is running that a member's message must not join. */
   async afterTasks(): Promise<void> {
-    while (this.running?.turn?.options.task || this.running?.isClosing) {
+    while (this.running?.isClosedToMembers) {
       await this.running.ended
       // Until the host has finished too, a message would join the turn that is over.
       await setImmediate()

@@ -1,4 +1,4 @@
-import type { ModelMessage } from '@agentdir/host-api'
+import type { AgentEntry, ModelMessage } from '@agentdir/host-api'
 import type { Session } from 'koishi'
 import type { Image } from '../kernel/code/images'
 import type { Kernel } from '../kernel/kernel'
@@ -31,6 +31,8 @@ export class HostTurn {
   readonly notes = new TurnNotes()
   /** The ids of inputs that joined and that no step has yet seen. */
   readonly unseen = new Set<string>()
+  /** The history as the latest step had it. */
+  private seen: readonly AgentEntry[] = []
   /** Calls to the host's tools that are under way, by their ids. */
   readonly hostCalls = new Map<string, CallRecord>()
   readonly toolBudget: ToolBudget
@@ -62,12 +64,26 @@ export class HostTurn {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
     if (!isUnaddressed(cause.decision?.reason)) this.asked.push(cause.session)
     this.ended = new Promise((resolve) => (this.end = resolve))
+    // A turn that is kept after its end must not keep the history.
+    void this.ended.then(() => (this.seen = []))
+  }
+
+  /** A task's turn has rights of its own, and a turn that is ending would not answer. */
+  get isClosedToMembers(): boolean {
+    return Boolean(this.turn?.options.task || this.turn?.stopReason) || this.isClosing
+  }
+
+  /** A step is about to be shown this history. */
+  see(entries: readonly AgentEntry[]): void {
+    this.seen = entries
+    for (const id of this.unseen) if (this.hasSeen(id)) this.unseen.delete(id)
   }
 
   join({ caller, session }: Joiner, inputId: string): void {
     this.turn?.join(caller, session)
     this.asked.push(session)
-    this.unseen.add(inputId)
+    // An input is stored before Will decides on it, so a step may have taken it up since.
+    if (!this.hasSeen(inputId)) this.unseen.add(inputId)
     // A new question may well have the same answer.
     this.turn?.said.clear()
   }
@@ -87,5 +103,9 @@ export class HostTurn {
         running: turn.options.task && this,
       }
     )
+  }
+
+  private hasSeen(inputId: string): boolean {
+    return this.seen.some((entry) => entry.type === 'message' && entry.data.id === inputId)
   }
 }

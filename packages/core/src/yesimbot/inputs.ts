@@ -1,16 +1,15 @@
-import { randomUUID } from 'node:crypto'
-import type { EventRecord, HostEvents, MessageInput, YesImBot } from '@agentdir/host-api'
+import type { HostEvents, MessageInput, YesImBot } from '@agentdir/host-api'
 import type { Context } from 'koishi'
 import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
-import { isRecord } from '../kernel/util/values'
 import { keepImages } from './collaboration'
+import { hearFailure } from './deliveries'
 import { EVENT, type HostChannel } from './host-channel'
 import { linkOf, sentKey } from './host-link'
 import { createLimitReporter, findLimits } from './limits'
 import { POST_FIELD } from './messenger'
-import { causeOfRecord, channelOfRecord, heardOfRecord, isEchoOfStop } from './records'
+import { causeOfRecord, channelOfRecord, heardOfRecord } from './records'
 import { standInForWill } from './will'
 
 /** Follows what the host announces on Koishi's event bus: inputs, and what became of replies. */
@@ -35,7 +34,7 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
     if (!hosted) return
     const cause = causeOfRecord(data, link, kernel.members)
     const deciding = hosted.standsInForWill
-      ? standInForWill(service, link, kernel, hosted, input, cause).catch((error) =>
+      ? standInForWill({ service, link, kernel, hosted }, input, cause).catch((error) =>
           kernel.log.unexpected('cannot decide on a message', error),
         )
       : undefined
@@ -57,47 +56,18 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
       .catch((error) => kernel.log.report('cannot keep a request', error))
   }
 
-  function hearFailure(event: EventRecord): void {
-    if (isEchoOfStop(event)) return
-    const hosted = link.channels.get(channelKey(channelOfRecord(event)))
-    const { turnId, error } = isRecord(event.delivery) ? event.delivery : {}
-    // G1 leaves the turn's id out.
-    const isRunning = hosted?.running && (!turnId || turnId === hosted.running.id)
-    if (isRunning) return hosted.running?.noteDelivery('failed')
-    if (!hosted?.previous || (turnId && turnId !== hosted.previous.hostTurnId)) return
-    hosted.previous.running?.noteDelivery('failed')
-    kernel.ledger.write({
-      ...hosted.previous.heading,
-      id: randomUUID(),
-      kind: 'delivery',
-      error: String(isRecord(error) ? error.message : error),
-    })
-  }
-
   const events = ctx as unknown as {
     on<K extends keyof HostEvents>(name: K, listener: HostEvents[K]): void
   }
   events.on('yesimbot/message', hearMessage)
   events.on('yesimbot/event', ({ data }) => {
     // This one is emitted from outside the channel's queue, and starts no turn.
-    if (data.eventType === 'delivery.failed') return hearFailure(data)
+    if (data.eventType === 'delivery.failed') return hearFailure(link, kernel, data)
     const hosted = joinedFor(channelOfRecord(data))
     if (hosted) hosted.latest = link.posted.get(String(data[POST_FIELD])) ?? EVENT
   })
   events.on('yesimbot/delivered', (notice) => {
     link.sent.set(sentKey(notice.platform, notice.channel.id, notice.messageId), true)
     link.channels.get(channelKey(channelOfRecord(notice)))?.running?.noteDelivery('delivered')
-  })
-  // G1 announces no delivery, but adapters do.
-  ctx.on('send', ({ event }) => {
-    const { platform, selfId, channelId } = channelOf({ event })
-    const messageId = event.message?.id
-    if (!messageId) return
-    link.sent.set(sentKey(platform, channelId, messageId), true)
-    const keys = [false, true].map((direct) => channelKey({ platform, selfId, channelId, direct }))
-    for (const hosted of keys.map((key) => link.channels.get(key))) {
-      const running = hosted?.running ?? hosted?.previous?.running
-      if (running?.delivery === 'unconfirmed') running.noteDelivery('delivered')
-    }
   })
 }

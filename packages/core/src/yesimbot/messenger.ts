@@ -102,7 +102,10 @@ export async function perform(
   // Resolving says nothing of success, and some hosts resolve before the turn's end is announced.
   const ended = messenger.post(event, { sessionKey }).then(async () => {
     if (!running) return failedWith('the host started no turn')
-    return { ...(await running.ended), delivery: running.delivery }
+    const ending = await running.ended
+    // A reply can be stopped, or fail, after its turn has ended.
+    const { turn, delivery } = running
+    return { ...ending, outcome: turn?.stopReason ?? ending.outcome, delivery }
   })
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<Ending>((resolve) => {

@@ -4,15 +4,23 @@ import { countTokens } from '../kernel/budget/tokens'
 import type { Kernel } from '../kernel/kernel'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
+import type { PacedReplies } from './paced-reply'
+
+/** How a channel's host sends the model's text. */
+interface Sender {
+  sendsText: boolean
+  pacesReplies: boolean
+  replies: PacedReplies
+}
 
 /**
  * Takes note of one step's answer, before the host stores it and sends its text. Returns it without
  * text that must not be sent.
  */
 export function takeStoredAnswer(
+  { sendsText, pacesReplies, replies }: Sender,
   running: HostTurn,
   answer: StoredModelMessage,
-  sendsText: boolean,
 ): StoredModelMessage {
   const { turn, kernel } = running
   const parts = partsOf(answer)
@@ -30,6 +38,7 @@ export function takeStoredAnswer(
   const text = sendsText ? texts.join('').trim() : ''
   const speech = kernel.steps.takeAnswer(turn, { text, calls })
   if (speech) running.noteDelivery('unconfirmed')
+  if (speech && pacesReplies) replies.expect(running, speech)
   if (speech === text) return answer
 
   const first = parts.find(({ type }) => type === 'text')

@@ -90,9 +90,20 @@ export function heardOfRecord(
   }
 }
 
-/** G1 reports a turn that we ended as a failed delivery, though nothing was lost. */
-export function isEchoOfStop(record: unknown): boolean {
+/** The errors with which YesImBot reports a failed delivery, though no message was refused. */
+const FALSE_ALARMS = [
+  STOPPED,
+  // G1 and G3, when a turn is aborted.
+  'Agent turn aborted',
+  'send_message aborted',
+  // G1 at a9d9ac2, when a turn ends and nothing is waiting to be sent.
+  "Cannot read properties of undefined (reading 'segments')",
+]
+
+export function isFalseAlarm(record: unknown): boolean {
   const delivery = isRecord(record) ? record.delivery : undefined
-  const error = isRecord(delivery) ? delivery.error : undefined
-  return isRecord(error) && String(error.message).includes(STOPPED)
+  const { error, segmentTotal } = isRecord(delivery) ? delivery : {}
+  if (!isRecord(error)) return false
+  // Without a part, it is the turn that has failed, as its own record says.
+  return segmentTotal === 0 || FALSE_ALARMS.some((text) => String(error.message).includes(text))
 }

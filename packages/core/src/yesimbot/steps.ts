@@ -9,6 +9,17 @@ const G3_MAX_STEPS = 20
 /** G1 has no limit, but a turn that never ended would never be summarized. */
 const USUAL_MAX_STEPS = 64
 
+/**
+ * G1 and G2 give a plugin no way to end a turn. But their AI SDK fails it, before any request, over a
+ * message that it cannot read. It then prints the error, so this one has no stack.
+ */
+const UNREADABLE: ModelMessage = {
+  content: '',
+  get role(): never {
+    throw Object.assign(new Error(STOPPED), { stack: STOPPED })
+  },
+}
+
 /** `prepareStep` as G1, G2 and our host have it, where a throw would be passed over. */
 export async function prepareMessages(
   hosted: HostChannel,
@@ -22,9 +33,7 @@ export async function prepareMessages(
     void hosted.runtime.interrupt(new Error(STOPPED))
     return messages
   }
-  // These hosts give a plugin no way to end a turn. But their AI SDK fails it, before any request,
-  // over a message whose role it does not know.
-  return [{ role: STOPPED, content: '' } as unknown as ModelMessage]
+  return [UNREADABLE]
 }
 
 /** `prepareStep` on G3, where a throw ends the turn; `interrupt` would drop the queued ones too. */

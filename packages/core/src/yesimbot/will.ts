@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type {
   ChannelInput,
   MessageInput,
@@ -6,19 +5,22 @@ import type {
   WillState,
   YesImBot,
 } from '@agentdir/host-api'
-import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
 import { keepImages } from './collaboration'
-import { EVENT, type HostChannel } from './host-channel'
+import { EVENT } from './host-channel'
 import type { HostLink } from './host-link'
-import { POST_FIELD } from './messenger'
-import { channelOfRecord, channelOfScope, heardOfRecord, targetOf } from './records'
+import { askForTurn, type Place, seeItAnswered } from './late-messages'
+import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
 
 /** Ahead of YesImBot's own will-policy, at 1000, but only in channels that have an agent. */
 const PRIORITY = 0
 
-export function createWillPlugin(link: HostLink, wants: (channel: Channel) => boolean): WillPlugin {
+export function createWillPlugin(
+  service: YesImBot,
+  link: HostLink,
+  wants: (channel: Channel) => boolean,
+): WillPlugin {
   return {
     priority: PRIORITY,
     match: (session) => wants(channelOf(session)),
@@ -28,13 +30,15 @@ export function createWillPlugin(link: HostLink, wants: (channel: Channel) => bo
       // YesImBot chooses the Will just before it sets the channel's plugins up.
       if (!link.channels.has(key)) link.willed.add(key)
       return {
-        decide: async (input, state) => ((await speaks(link, input, state)) ? 'trigger' : 'wait'),
+        decide: async (input, state) =>
+          (await speaks(service, link, input, state)) ? 'trigger' : 'wait',
       }
     },
   }
 }
 
 async function speaks(
+  service: YesImBot,
   link: HostLink,
   input: ChannelInput,
   { activeTurnId }: WillState,
@@ -64,8 +68,13 @@ async function speaks(
   else if (reason !== 'not-addressed') link.incoming.noteTaken(cause.session)
   hosted.latest = speak ? { cause: { ...cause, decision: { id, reason } } } : EVENT
   const joined = hosted.running?.id ?? activeTurnId
-  if (speak && joined) hosted.join(joined, input.id)
-  return speak
+  if (!speak || !joined) return speak
+
+  const message = { inputId: input.id, cause: hosted.latest.cause, joined: hosted.running }
+  hosted.join(joined, input.id)
+  const placed = cause.session && link.incoming.handled(cause.session)
+  if (placed) void seeItAnswered({ service, link, kernel, hosted }, { ...message, placed })
+  return true
 }
 
 /**
@@ -74,35 +83,27 @@ async function speaks(
  * turn that it starts against our decision is stopped, and one that it will not start is posted.
  */
 export async function standInForWill(
-  service: YesImBot,
-  link: HostLink,
-  kernel: Kernel,
-  hosted: HostChannel,
+  place: Place,
   input: MessageInput,
   cause: Cause,
 ): Promise<void> {
+  const { link, kernel, hosted } = place
+  const { running } = hosted
   const turn = hosted.newTurn(cause)
   if (!turn) return
-  const isBusy = hosted.running !== undefined && !hosted.isWaiting
+  const isBusy = running !== undefined && !hosted.isWaiting
   const heard = heardOfRecord(input.data, cause.session, link, isBusy)
   const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
     keepImages(hosted, input),
   )
-  if (speak) cause.decision = { id, reason }
-  if (!speak || heard.direct || heard.mentionsBot) return
+  if (!speak) return
+  cause.decision = { id, reason }
 
-  const postId = randomUUID()
-  link.posted.set(postId, { cause })
-  const event = {
-    ...targetOf(hosted.channel),
-    eventType: 'agentdir.addressed',
-    text: 'The latest message is meant for you.',
-    timestamp: kernel.now(),
-    [POST_FIELD]: postId,
-  }
+  const isStartedByHost = heard.direct || heard.mentionsBot
+  const joined = isStartedByHost ? running : hosted.running
   // Not awaited: the turn that this starts waits for the present decision.
-  service.messenger
-    .post(event, { ifBusy: 'join' })
-    .catch((error) => kernel.log.unexpected('cannot start a turn', error))
-    .finally(() => link.posted.delete(postId))
+  const placed = isStartedByHost
+    ? cause.session && link.incoming.handled(cause.session)
+    : askForTurn(place, { cause }, 'join')
+  if (placed) void seeItAnswered(place, { inputId: input.id, cause, joined, placed })
 }

@@ -26,6 +26,8 @@ export interface SentPart {
 }
 
 export interface Outgoing {
+  /** Asked before each part. After a yes, the rest is not sent. */
+  isStopped?(): boolean
   content: h[]
   kind: TextKind
   /** Some platforms take a message only as an answer to another. */
@@ -122,6 +124,7 @@ export async function* sendParts(
   const { pause } = host.config.chat
   for (const [index, elements] of parts.entries()) {
     if (index > 0 && pause > 0) await sleep(pause * 1000)
+    if (outgoing.isStopped?.()) return
     const outcome = await send(elements).catch((error: unknown) => failure(host, scope, error))
     yield { elements, outcome, index, total: parts.length }
   }

@@ -27,6 +27,7 @@ export class Outbox {
   constructor(
     private readonly runtime: Runtime,
     private readonly history: History,
+    private readonly isStopped: () => boolean,
   ) {}
 
   /** Where replies are counted and few are left, an interim text waits to go with the next. */
@@ -39,12 +40,17 @@ export class Outbox {
 
   /** A part that fails is noted in the history, for the model to see. */
   async flush(): Promise<void> {
-    const { held, runtime } = this
+    const { held, runtime, isStopped } = this
     if (!held) return
     this.held = undefined
     const { host, scope } = runtime
     const content = parseReply(held.text, host.config.chat)
-    const parts = sendParts(host, scope, { content, kind: 'markdown', replyTo: held.session })
+    const parts = sendParts(host, scope, {
+      content,
+      kind: 'markdown',
+      replyTo: held.session,
+      isStopped,
+    })
     for await (const part of parts) await this.report(held, part)
   }
 

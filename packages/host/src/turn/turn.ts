@@ -74,7 +74,8 @@ export class Turn {
     previous = Promise.resolve(),
   ) {
     this.context = { ...runtime.hookContext, turnId: this.id, signal: this.controller.signal }
-    this.outbox = new Outbox(runtime, history)
+    // A host that stops lets an answer finish that is on its way. A plugin that interrupts does not.
+    this.outbox = new Outbox(runtime, history, () => this.context.signal.aborted && !this.abandoned)
     this.compactor = new Compactor(runtime, history, this.context)
     this.finished = previous.then(() => this.run())
   }

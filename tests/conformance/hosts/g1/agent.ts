@@ -1,3 +1,4 @@
+import { inspect } from 'node:util'
 import type {
   AgentMessage,
   AgentPlugin,
@@ -97,6 +98,8 @@ export async function createAgent(setting: Setting<AgentPlugin>) {
     context,
     storage,
     emit,
+    /** YesImBot leaves this to `ai`, which prints to the console. Here a test can read it. */
+    print: (error: unknown) => setting.ctx.logger('console').info('%s', inspect(error)),
     append,
     async entriesOf(inputs: AgentMessage[], turnId: string) {
       const entries = []

@@ -88,8 +88,7 @@ export async function runTurn(agent: Agent, turn: Turn, onOutput: (message: Agen
         storedCount += fresh.length
         await storeStep(step, fresh)
       },
-      // Errors are taken from the stream. Without this they would be printed too.
-      onError: () => undefined,
+      onError: ({ error }) => agent.print(error),
     })
     for await (const part of fullStream) {
       await context.channel.emit('stream', part)

@@ -2,14 +2,14 @@ import type { AgentEntry, ToolCallResult } from '@agentdir/host-api'
 import { showInput } from '../shared/inputs'
 import type { Plugin } from './agent'
 
-/** The summary becomes a system message, which `ai` 7 refuses unless a plugin rewrites it. */
+/** The summary is a user message since 046193b. Before, it was one that `ai` 7 refuses. */
 function sinceLastSummary(entries: readonly AgentEntry[]) {
   const index = entries.findLastIndex(({ type }) => type === 'compact')
   if (index < 0) return entries
   const { id, timestamp, data } = entries[index]!
   const { summary } = data as { summary: string }
   const content = `<conversation_memory>\n${summary}\n</conversation_memory>`
-  const message = { id, timestamp, role: 'system' as const, content }
+  const message = { id, timestamp, role: 'user' as const, content }
   return [{ id, timestamp, type: 'message' as const, data: message }, ...entries.slice(index + 1)]
 }
 

@@ -1,8 +1,9 @@
-import type { AgentTool } from '@agentdir/host-api'
+import type { AgentTool, ToolContext } from '@agentdir/host-api'
 import { h } from 'koishi'
-import { describeError } from '../shared/errors'
+import { describeError, namedError } from '../shared/errors'
 import type { Setting } from '../shared/generation'
 import { announce, channelOf, deliveryFailure } from '../shared/inputs'
+import { pace } from '../shared/pace'
 import { segmentsOf } from '../shared/reply'
 import { createReadTool, objectSchema } from '../shared/tools'
 import type { Turns } from '../shared/turns'
@@ -37,7 +38,8 @@ const areTexts = (messages: unknown) =>
 function createSendTool({ ctx, bot, scope, resources }: Setting<Plugin>, turns: Turns): AgentTool {
   const { selfId } = bot
 
-  async function execute({ messages, channel, mode }: SendInput) {
+  /** Paced as in `core/src/agents/tools.ts` at 3e58907. */
+  async function execute({ messages, channel, mode }: SendInput, { abortSignal }: ToolContext) {
     if (!areTexts(messages)) {
       const error = { name: 'InvalidInput', message: 'messages must be a list of texts' }
       return { ok: false, error, sent: [], failedAt: 0 }
@@ -50,6 +52,8 @@ function createSendTool({ ctx, bot, scope, resources }: Setting<Plugin>, turns: 
       const segments = mode === 'raw' ? [[h.text(text)]] : await segmentsOf(text, resources)
       const notice = { platform: scope.platform, selfId, channel: channelOf(scope), turnId, text }
       for (const segment of segments) {
+        if (sent.length > 0) await pace(abortSignal)
+        if (abortSignal?.aborted) throw namedError('AbortError', 'send_message aborted')
         for (const messageId of await bot.sendMessage(channelId, segment)) {
           sent.push(messageId)
           if (channelId !== scope.channelId) continue

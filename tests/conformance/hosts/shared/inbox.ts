@@ -3,7 +3,7 @@ import type { Context, Session } from 'koishi'
 import type { Serial } from './async'
 import { agentBusy } from './errors'
 import type { Runtime, TurnOrigin } from './generation'
-import { announce, type ChannelRecord, inputOf, recordOf } from './inputs'
+import { announce, type ChannelRecord, inputOf } from './inputs'
 import type { Turn } from './turns'
 
 /** Takes a channel's records one at a time. Turns are awaited outside that queue. */
@@ -25,9 +25,9 @@ export function createInbox(ctx: Context, runtime: Runtime, will: WillEngine, in
   const observe = ({ id }: Turn) => will.observe?.({ turnId: id, status: 'done', messages: [] })
 
   return {
-    async receive(session: Session) {
+    async receive(record: ChannelRecord, session: Session) {
       const started = await inOrder(async () => {
-        const input = await admit(recordOf(session))
+        const input = await admit(record)
         const decision = await will.decide(input, { activeTurnId: turns.active?.id ?? null })
         if (runtime.noteDecision) await runtime.noteDecision({ eventId: input.id, decision })
         if (decision !== 'wait') return trigger(input, true, { session, observe })

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type {
   AgentMessage,
   ChannelInput,
+  ChannelResources,
   ChannelScope,
   EventRecord,
   MessageRecord,
@@ -9,11 +10,32 @@ import type {
   StoredModelMessage,
 } from '@agentdir/host-api'
 import { type Context, h, type Session, Universal } from 'koishi'
+import { unnoticed } from './async'
 
 export type ChannelRecord = (MessageRecord | EventRecord) & { timestamp?: number }
 
+const MAX_IMAGES = 4
+/** YesImBot downloads from anywhere. A test must not. */
+const LOADABLE = /^(?:data:|http:\/\/127\.0\.0\.1:)/
+
+/** After `core/src/resources/input.ts` at 3ebb29c. An image that is not stored stays as it came. */
+function storeImages(elements: h[], { assets }: ChannelResources) {
+  let count = 0
+  return h.transformAsync(elements, {
+    async img({ src }) {
+      if (++count > MAX_IMAGES || !LOADABLE.test(src)) return true
+      const response = await unnoticed(() => fetch(src))
+      if (!response?.ok) return true
+      return h('img', { id: await assets.put(new Uint8Array(await response.arrayBuffer())) })
+    },
+  })
+}
+
 /** Roles, the guild and the quote are left behind here. */
-export function recordOf(session: Session): ChannelRecord {
+export async function recordOf(
+  session: Session,
+  resources: ChannelResources,
+): Promise<ChannelRecord> {
   const { platform, selfId, timestamp, event } = session
   return {
     platform,
@@ -22,7 +44,7 @@ export function recordOf(session: Session): ChannelRecord {
     channel: { id: session.channelId!, type: event.channel!.type, name: event.channel!.name },
     user: { id: session.userId!, name: event.user?.name },
     messageId: session.messageId!,
-    elements: session.elements!,
+    elements: await storeImages(session.elements!, resources),
   }
 }
 
@@ -46,6 +68,7 @@ export function deliveryFailure(scope: ChannelScope, selfId: string, delivery: o
 }
 
 function markupOf({ type, attrs, children }: h): string {
+  if (type === 'img' && attrs.id) return `[img: asset://${attrs.id}]`
   if (type === 'img' || type === 'file') return `[${type}]`
   return String(h(type, attrs, children.map(markupOf)))
 }

@@ -5,9 +5,11 @@ import { BASE_PATH, CHAT_MODEL, type HostOptions } from '../host'
 import { connectProvider } from '../provider'
 import { serial } from './async'
 import { type Channel, createChannels } from './channels'
+import { registerCommands } from './commands'
 import { describeError } from './errors'
 import type { Generation } from './generation'
 import { createInbox, type Inbox } from './inbox'
+import { recordOf } from './inputs'
 import { createModels } from './models'
 import { rollBack } from './plugins'
 import { readPrompt } from './prompt'
@@ -76,7 +78,7 @@ export async function provideService<Plugin extends { stop?(): unknown }>(
     return createInbox(ctx, runtime, will, inOrder)
   }
 
-  /** Only another bot taking over a group makes a channel be set up again. */
+  /** A channel is set up again when another bot takes it over, and after `reset`. */
   function inboxOf(scope: ChannelScope, bot: Bot, session?: Session) {
     const channel = channels.resolve(scope)
     return channel.building(async () => {
@@ -91,14 +93,28 @@ export async function provideService<Plugin extends { stop?(): unknown }>(
     })
   }
 
+  async function reset(session: Session, { withFiles }: { withFiles: boolean }) {
+    const scope = generation.scopeOfSession(session)
+    if (!scope) return
+    const channel = channels.resolve(scope)
+    const { storage, resources } = channel
+    await channel.building(async () => {
+      await live.get(channel)?.inbox.stop()
+      live.delete(channel)
+      await storage.clear()
+      if (withFiles) await Promise.all([resources.assets.clear(), resources.artifacts.clear()])
+    })
+  }
+
   async function route(session: Session) {
     const scope = generation.scopeOfSession(session)
     if (!scope) return
     try {
       if (scope.type !== 'direct') await assertAssignee(ctx, session)
       if (!session.messageId) return
+      const record = await recordOf(session, channels.resolve(scope).resources)
       const inbox = await inboxOf(scope, session.bot, session)
-      await inbox.receive(session)
+      await inbox.receive(record, session)
     } catch (error) {
       ctx.logger('yesimbot').warn('messenger.route_failed: %s', describeError(error).message)
     }
@@ -111,6 +127,8 @@ export async function provideService<Plugin extends { stop?(): unknown }>(
     const inbox = await inboxOf(generation.scopeOfEvent(event), bot)
     await inbox.post(event, postOptions)
   }
+
+  registerCommands(ctx, reset)
 
   // What a later middleware returns is lost, since it is not returned here.
   ctx.middleware(async (session, next) => {

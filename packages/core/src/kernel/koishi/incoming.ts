@@ -8,6 +8,8 @@ interface MessageState {
   isAdmitted: boolean
   /** Whether a turn has it, the reply policy has turned it down, or a plugin has replied. */
   isTaken: boolean
+  /** Resolves when the later middleware is done with it. */
+  handled?: Promise<void>
 }
 
 /**
@@ -25,9 +27,13 @@ export class IncomingMessages {
     const key = channelKey(channel)
     const sessions = this.sessions.get(key) ?? new Set()
     this.sessions.set(key, sessions.add(session))
+    let done = (): void => undefined
+    const state = this.states.get(session.event)
+    if (state) state.handled = new Promise((resolve) => (done = resolve))
     try {
       return await handle()
     } finally {
+      done()
       sessions.delete(session)
       if (sessions.size === 0) this.sessions.delete(key)
     }
@@ -36,6 +42,11 @@ export class IncomingMessages {
   /** Oldest first. */
   in(channel: Channel): Session[] {
     return [...(this.sessions.get(channelKey(channel)) ?? [])]
+  }
+
+  /** Resolves once the host has let go of a message. */
+  handled({ event }: Session): Promise<void> | undefined {
+    return this.states.get(event)?.handled
   }
 
   noteArrived({ event }: Session): void {

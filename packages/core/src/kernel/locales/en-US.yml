@@ -244,7 +244,7 @@ agentdir:
     maybe-not-joined: If this channel was in use while agentdir was off, this applies only after a restart.
     former-will: The host keeps asking agentdir when to speak here until a restart, so only mentions and direct messages are answered.
     no-tools: The model takes no tools, so the agent only chats. It cannot run scripts, open skills or files, search, save notes, set reminders or use MCP. Script commands still work. Choose a model with tools.
-    no-interrupt: The host cannot abort a model call. After agentdir.stop, the call under way is still paid for, but its answer is not sent.
+    no-interrupt: The host cannot abort a model call. After agentdir.stop, the call under way is still paid for, but its answer is not sent. The host may log a stopped turn as a failure.
     no-host: No host is running, so only script commands work. Enable agentdir-host or YesImBot.
     not-joined: The host set this channel up without an agent, and cannot add one now. This applies after a restart, or after yesimbot.session.archive.
     former-persona: The host keeps the former agent's instructions in its prompt until a restart. Meanwhile the model is told that they are replaced.

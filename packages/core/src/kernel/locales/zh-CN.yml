@@ -244,7 +244,7 @@ agentdir:
     maybe-not-joined: 如果本频道在 agentdir 未启用期间有过消息，则需要重启后才会生效。
     former-will: 重启之前，宿主仍会询问 agentdir 是否发言，因此本频道只回应 @ 和私聊。
     no-tools: 当前模型不支持工具调用，智能体只能聊天，无法运行脚本、读取技能或文件、搜索、保存笔记、设置提醒或使用 MCP。脚本指令仍然可用。请换用支持工具调用的模型。
-    no-interrupt: 宿主无法中止模型请求。执行 agentdir.stop 后，进行中的请求仍会计费，但其回答不会发出。
+    no-interrupt: 宿主无法中止模型请求。执行 agentdir.stop 后，进行中的请求仍会计费，但其回答不会发出。宿主可能会在日志中把被终止的回复记为失败。
     no-host: 没有宿主在运行，只有脚本指令可用。请启用 agentdir-host 或 YesImBot。
     not-joined: 宿主初始化本频道时还没有智能体，现在无法加入。重启或执行 yesimbot.session.archive 后生效。
     former-persona: 重启之前，宿主的提示词里会保留上一个智能体的设定。在此期间会告知模型该设定已被替换。

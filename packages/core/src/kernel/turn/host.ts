@@ -4,7 +4,7 @@ import type { Bindings } from '../bindings/bindings'
 import type { Price } from '../budget/money'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
-import type { TurnRecord } from '../ledger/records'
+import type { StopReason, TurnRecord } from '../ledger/records'
 import type { ModelsApi } from './models'
 
 export type Delivery =
@@ -70,6 +70,13 @@ export const BINDING_OBSTACLES: HostLimit[] = [
   'shared-history',
 ]
 
+/** As much of a turn as it takes to find and stop it. */
+export interface Stoppable {
+  id: string
+  channel: Channel
+  stop(reason: StopReason): void
+}
+
 /** Whether there is a host, and a model for it to call. */
 export interface HostState {
   isRunning: boolean
@@ -85,6 +92,8 @@ export interface Host {
   say(speech: Speech): Promise<Delivery>
   /** Has the model carry out a task, and resolves when that turn is over. */
   perform(channel: Channel, task: Task): Promise<Ending>
+  /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
+  stillSending(): Stoppable[]
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]

@@ -8,7 +8,7 @@ import type { Threads } from '../koishi/threads'
 import type { Ledger } from '../ledger/ledger'
 import type { StopReason, TurnRecord } from '../ledger/records'
 import { Seam } from '../util/seam'
-import { type Ending, failedWith } from './host'
+import { type Ending, failedWith, type Stoppable } from './host'
 import { type Cause, Turn, type TurnNeeds } from './turn'
 
 /** A message that was addressed to the agent. */
@@ -39,6 +39,7 @@ interface Parts extends TurnNeeds {
   bindings: Bindings
   threads: Threads
   ledger: Ledger
+  stillSending(): Stoppable[]
 }
 
 /** Makes turns, and follows those that are running. Each of these leaves a record in the ledger. */
@@ -135,7 +136,7 @@ export class Turns {
   /** Stops what runs in a channel and its threads, and returns how many turns that was. */
   stopIn(channel: Channel, reason: StopReason): number {
     const key = channelKey(channel)
-    const isHere = (turn: Turn): boolean =>
+    const isHere = (turn: Stoppable): boolean =>
       [channelKey(turn.channel), parentKey(turn.channel)].includes(key)
     return this.stopWhere(isHere, reason)
   }
@@ -144,8 +145,8 @@ export class Turns {
     for (const turn of this.running) this.finish(turn, { outcome: 'aborted', delivery: 'silent' })
   }
 
-  private stopWhere(matches: (turn: Turn) => boolean, reason: StopReason): number {
-    const turns = this.list().filter(matches)
+  private stopWhere(matches: (turn: Stoppable) => boolean, reason: StopReason): number {
+    const turns = [...new Set([...this.running, ...this.parts.stillSending()])].filter(matches)
     for (const turn of turns) turn.stop(reason)
     if (turns.length > 0) this.onChange()
     return turns.length

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto'
+import type { PostOptions, YesImBot } from '@agentdir/host-api'
+import type { Kernel } from '../kernel/kernel'
+import { channelKey } from '../kernel/koishi/channel'
+import type { Cause } from '../kernel/turn/turn'
+import type { HostChannel, TurnStart } from './host-channel'
+import type { HostLink } from './host-link'
+import type { HostTurn } from './host-turn'
+import { POST_FIELD } from './messenger'
+import { targetOf } from './records'
+
+/** Where a message came, and what it takes to ask the host for a turn there. */
+export interface Place {
+  service: YesImBot
+  link: HostLink
+  kernel: Kernel
+  hosted: HostChannel
+}
+
+/** A message that the agent is to answer. */
+interface Addressed {
+  inputId: string
+  cause: Cause
+  /** The turn that was running when the host got to it. */
+  joined?: HostTurn
+  /** Resolves once the host has started a turn for it, or joined it to one. */
+  placed: Promise<void>
+}
+
+/** Has the host run a turn for a message that it has stored. */
+export async function askForTurn(
+  { service, link, kernel, hosted }: Place,
+  start: TurnStart,
+  ifBusy: PostOptions['ifBusy'],
+): Promise<void> {
+  const postId = randomUUID()
+  link.posted.set(postId, start)
+  const event = {
+    ...targetOf(hosted.channel),
+    eventType: 'agentdir.addressed',
+    text: 'The latest message is meant for you.',
+    timestamp: kernel.now(),
+    [POST_FIELD]: postId,
+  }
+  await service.messenger
+    .post(event, { ifBusy })
+    .catch((error) => kernel.log.unexpected('cannot start a turn', error))
+  link.posted.delete(postId)
+}
+
+/**
+ * YesImBot joins a message to a turn until every plugin has heard of that turn's end, long after its
+ * last step, and then never answers it. Such messages get one turn of their own. It never rejects.
+ */
+export async function seeItAnswered(place: Place, message: Addressed): Promise<void> {
+  const { link, hosted } = place
+  const { inputId, cause, joined, placed } = message
+  await placed
+  if (hosted.hasTurnFor(cause)) return
+  if (joined) {
+    const { outcome } = await joined.ended
+    if (outcome !== 'done' || !joined.unseen.has(inputId)) return
+  }
+  const { caller, session } = cause
+  if (!caller || hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted)
+    return
+  if (hosted.followUp) return void hosted.followUp.joiners.push({ caller, session })
+  hosted.followUp = { cause, joiners: [] }
+  await askForTurn(place, hosted.followUp, 'defer')
+}
