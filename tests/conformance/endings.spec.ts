@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { callTool } from '../support/model'
 import { latch, until } from '../support/wait'
-import { ADMIN, allTextOf, GROUP, MENTION, onEachHost } from './on-each-host'
+import { ADMIN, allTextOf, byStart, GROUP, MENTION, onEachHost } from './on-each-host'
 
 const BOB = { ...GROUP, userId: 'bob' }
 const CAROL = { ...GROUP, userId: 'carol' }
@@ -54,7 +54,7 @@ onEachHost('a mention at the end of a turn', (start, host) => {
       await first
 
       await until(() => bot.sent.length >= 2, 'the second answer')
-      const [, { origin, caller, joiners }] = await ledger('turn', 2)
+      const [, { origin, caller, joiners }] = byStart(await ledger('turn', 2))
       assert.deepEqual(textsSentBy(bot).slice(0, 2), ['First.', 'Second.'])
       assert.deepEqual([origin, caller.id], ['message', 'bob'])
       if (host.generation !== 'own')
@@ -157,7 +157,7 @@ onEachHost('a reply in several parts', (start, host) => {
       await ask(`${MENTION} and the third?`, GROUP)
       const said = textsSentBy(bot).filter((text) => !text.startsWith('recap'))
       assert.deepEqual(said, ['Stopped.', 'One.', 'Three.'])
-      assert.notEqual((await ledger('turn', 2))[0].delivery, 'failed')
+      assert.notEqual(byStart(await ledger('turn', 2))[0].delivery, 'failed')
       assert.deepEqual(await ledger('delivery', 0), [])
       assert.deepEqual(await ask('agentdir.stop', ADMIN), ['Nothing is running here.'])
     })

@@ -5,7 +5,7 @@ import { TestBot } from '../support/bot'
 import { afterTest } from '../support/cleanup'
 import { callTool } from '../support/model'
 import { until } from '../support/wait'
-import { allTextOf, GROUP, MENTION, onEachHost } from './on-each-host'
+import { allTextOf, byStart, GROUP, MENTION, onEachHost } from './on-each-host'
 
 onEachHost('a channel that is set up again', (start, host) => {
   /** Our host needs no such command. */
@@ -57,6 +57,6 @@ onEachHost('a channel that is set up again', (start, host) => {
     await other.receive({ content: '<at id="other"/> go', ...GROUP })
     const texts = [bot, other].map(({ sent }) => sent.map(({ text }) => text))
     assert.deepEqual(texts, [['Hello.'], ['Working.', 'Finished.']])
-    assert.equal((await ledger('turn', 2))[1].channel.selfId, 'other')
+    assert.equal(byStart(await ledger('turn', 2))[1].channel.selfId, 'other')
   })
 })
