@@ -27,23 +27,39 @@ function agentCommand(name: string, description: string): Command {
     .argument('<dir>', text('help.agent-dir'), notEmpty('<dir>'))
 }
 
+/** A command that works on a bot's folder. */
+function botCommand(name: string, description: string): Command {
+  const help = text('help.dir', { dir: DEFAULT_BOT_FOLDER })
+  return program
+    .command(name)
+    .description(description)
+    .option('--dir <dir>', help, notEmpty('--dir'), DEFAULT_BOT_FOLDER)
+}
+
 // Each command is loaded on demand and resolves to its exit code. That keeps Koishi out of
 // `--help`, and out of the process that only watches over the bot.
 
-program
-  .command('start')
-  .description(text('help.start'))
+botCommand('start', text('help.start'))
   .option('--host <host>', text('help.host'), notEmpty('--host'))
   .option('--port <port>', text('help.port'), parsePort)
-  .option(
-    '--dir <dir>',
-    text('help.dir', { dir: DEFAULT_BOT_FOLDER }),
-    notEmpty('--dir'),
-    DEFAULT_BOT_FOLDER,
-  )
   .action(async (options) => {
     const { start } = await import('./start')
     process.exitCode = await start(options)
+  })
+
+botCommand('backup', text('backup.help'))
+  .option('--out <file>', text('backup.help-out'), notEmpty('--out'))
+  .action(async (options) => {
+    const { backup } = await import('./backup')
+    process.exitCode = await backup(options)
+  })
+
+botCommand('restore', text('restore.help'))
+  .argument('<file>', text('restore.help-file'), notEmpty('<file>'))
+  .option('--replace', text('restore.help-replace'))
+  .action(async (file, options) => {
+    const { restore } = await import('./backup')
+    process.exitCode = await restore(file, options)
   })
 
 program

@@ -7,6 +7,10 @@ import { hasCode } from './errors'
 
 export const MIB = 1024 * 1024
 
+/** Windows cannot hold these, or takes them for a drive, a device or another file. */
+export const UNPORTABLE =
+  /[<>:"|?*\\\p{Cc}]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|(com|lpt)\d)(\.|\/|$)/iu
+
 const PAUSES_MS = [10, 50, 200, 750]
 const BLOCKING_PAUSES_MS = [10, 50]
 

@@ -155,6 +155,43 @@ sharing:
   exported: 'Exported {name} to {file}, with these files:'
   left-out: 'Left out: {paths}'
   variables: 'Whoever installs it must set: {variables}'
+backup:
+  help: write a bot's folder as one zip, also while the bot runs
+  help-out: 'the zip to write (default: agentdir-backup-<time>.zip, here)'
+  no-bot: "{dir} is not a bot's folder: it has no koishi.yml. Name the folder with --dir."
+  progress: 'Backing up: {percent}%'
+  busy: The database was being written for a whole minute. Try again when the bot is less busy, or stop it first.
+  stopped: You stopped it.
+  failed: 'No backup was written. {reason}'
+  done: |-
+    Backed up {dir} to {file} ({megabytes} MB).
+    This file holds your keys, the console's password and the members' messages. Do not share it.
+  gaps: 'The backup does not cover everything:'
+  gap-server: The {name} database is on a server. Back it up and restore it with its own tools.
+  gap-outside: "{name} is outside the bot's folder. Copy it yourself."
+  gap-absolute: '{name} is included, but koishi.yml names it by its full path. Change that after restoring to another place.'
+  gap-link: '{name} is a link. Copy what it leads to yourself.'
+  gap-package: The plugin {name} is in node_modules. Install it again after restoring.
+  gap-unusual: '{name} is not an ordinary file, or has a name that an archive cannot hold.'
+  gap-config: '{name} is included, but could not be read. A database other than data/koishi.db may be missing or damaged.'
+restore:
+  help: fill a bot's folder from a backup
+  help-file: the zip that "agentdir backup" wrote
+  help-replace: allow a folder that is not empty; what it holds is moved aside
+  checking: 'Checking the backup: {percent}%'
+  unpacking: 'Unpacking: {percent}%'
+  failed: 'Nothing was restored. {reason}'
+  running: A bot is running in {dir}. Stop it first, or name another folder with --dir.
+  occupied: '{dir} is not empty. Name a new folder with --dir, or add --replace to move what it holds aside.'
+  not-a-backup: '{file} was not written by "agentdir backup". For the zip of one agent, use "agentdir install".'
+  newer: '{file} was written by a newer agentdir. Update agentdir to restore it.'
+  damaged: '{file} is damaged, or is not a zip ({reason}). Copy it again, or use another backup.'
+  incomplete: '{file} has {found} files and folders, but was written with {listed}. Use a backup that was not changed.'
+  foreign-entry: '{file} holds "{name}", which no backup would. Do not trust this file.'
+  done: Restored the backup of {time} to {dir}.
+  aside: What was there before is now in {aside}. Delete that when you no longer need it.
+  misnamed: '{name} was not restored, because this system cannot hold that name. Take it from the zip under another name.'
+  next: 'If the bot still runs somewhere else, stop it there. Then: agentdir start --dir "{dir}"'
 import:
   cannot-read: 'Cannot read {file}: {reason}'
   cannot-write: 'Cannot write {dir}: {reason}'

@@ -154,6 +154,43 @@ sharing:
   exported: 已将 {name} 导出到 {file}，包含以下文件：
   left-out: 已略过：{paths}
   variables: 安装者需要设置环境变量：{variables}
+backup:
+  help: 把机器人的文件夹备份成一个 zip，机器人运行时也可以
+  help-out: 要写入的 zip（默认：当前目录下的 agentdir-backup-<时间>.zip）
+  no-bot: '{dir} 不是机器人的文件夹：里面没有 koishi.yml。请用 --dir 指定。'
+  progress: 正在备份：{percent}%
+  busy: 数据库连续一分钟都在写入。请等机器人空闲一些再试，或先停止它。
+  stopped: 操作已被你中止。
+  failed: 没有生成备份。{reason}
+  done: |-
+    已将 {dir} 备份到 {file}（{megabytes} MB）。
+    这个文件含有你的密钥、控制台密码和成员的消息，请勿发给别人。
+  gaps: 以下内容需要另行处理：
+  gap-server: '{name} 数据库在服务器上，请用它自己的工具备份和恢复。'
+  gap-outside: '{name} 不在机器人的文件夹内，请自行复制。'
+  gap-absolute: '{name} 已备份，但 koishi.yml 里写的是它的完整路径。恢复到别处后请修改。'
+  gap-link: '{name} 是链接，请自行复制它指向的内容。'
+  gap-package: 插件 {name} 装在 node_modules 里，恢复后请重新安装。
+  gap-unusual: '{name} 不是普通文件，或者它的名称无法存入压缩包。'
+  gap-config: '{name} 已备份，但无法读取。data/koishi.db 以外的数据库可能缺失或损坏。'
+restore:
+  help: 从备份恢复机器人的文件夹
+  help-file: “agentdir backup”生成的 zip
+  help-replace: 允许恢复到非空的文件夹；原有内容会移到一旁保留
+  checking: 正在检查备份：{percent}%
+  unpacking: 正在解压：{percent}%
+  failed: 没有恢复任何内容。{reason}
+  running: 有机器人正在 {dir} 中运行。请先停止它，或用 --dir 指定别的文件夹。
+  occupied: '{dir} 不是空的。请用 --dir 指定新文件夹，或加上 --replace 把原有内容移到一旁。'
+  not-a-backup: '{file} 不是“agentdir backup”生成的。单个智能体的 zip 请用“agentdir install”。'
+  newer: '{file} 由更新版本的 agentdir 生成。请先升级 agentdir。'
+  damaged: '{file} 已损坏，或者不是 zip（{reason}）。请重新复制，或换一个备份。'
+  incomplete: '{file} 里有 {found} 个文件和文件夹，但生成时有 {listed} 个。请使用未经改动的备份。'
+  foreign-entry: '{file} 里有“{name}”，备份中不会出现这样的内容。请不要信任这个文件。'
+  done: 已将 {time} 的备份恢复到 {dir}。
+  aside: 原有内容现在位于 {aside}，不再需要时可以删除。
+  misnamed: '{name} 没有恢复，因为本系统不能使用这个名称。请从 zip 中取出并改名。'
+  next: 如果这个机器人还在别处运行，请先在那边停止。然后运行：agentdir start --dir "{dir}"
 import:
   cannot-read: 无法读取 {file}：{reason}
   cannot-write: 无法写入 {dir}：{reason}

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { dump } from 'js-yaml'
@@ -37,6 +37,12 @@ const FIRST_CONFIG = {
       'sandbox:sandbox': {},
     },
   },
+}
+
+/** Whether there is a folder with a Koishi configuration. */
+export function isBotFolder(folder: string): boolean {
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false
+  return isFolder && readdirSync(folder).some((name) => KOISHI_CONFIG.test(name))
 }
 
 /** Adds what a bot's folder lacks, and changes nothing that is there. */

@@ -1,9 +1,9 @@
 import { readdir, realpath } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { foldName, LIMITS } from '@agentdir/directory'
-import { unlessMissing } from '@agentdir/kit'
+import { unlessMissing, UNPORTABLE } from '@agentdir/kit'
 import { CLUTTER } from '../../kernel/agents/folders'
-import { isInside, UNPORTABLE } from '../../kernel/util/files'
+import { isInside } from '../../kernel/util/files'
 import { refusal } from './messages'
 
 // Throughout, `folder` is an agent's folder with links resolved, and `path` is within it, with `/`.

@@ -9,8 +9,7 @@ import {
   LIMITS,
   loadDirectory,
 } from '@agentdir/directory'
-import { MIB } from '@agentdir/kit'
-import { UNPORTABLE } from '../../kernel/util/files'
+import { MIB, UNPORTABLE } from '@agentdir/kit'
 import { isHidden } from '../editing/paths'
 import { SharingError } from './messages'
 
