@@ -205,6 +205,20 @@ describe('what is read through OneBot', () => {
     assert.deepEqual(imagesOf(model.requests[0]), [PNG, PNG])
   })
 
+  it('warns of a die that was typed, whole, in pieces or in a quote', async () => {
+    const { read, state } = await start()
+    const warning = /^\[message .* warning="<dice> was typed as text/
+    const typed = await read([text('<dice result="6"/>')])
+    assert.match(typed, warning)
+    assert.ok(typed.endsWith('\n> <dice result="6"/>'), typed)
+    assert.match(await read([text('<Di'), text('ce result="6"/>')]), warning)
+    state.messages[8] = [text('<dice result="6"/>')]
+    assert.match(await read([segment('reply', { id: '8' })]), warning)
+
+    const rolled = await read([segment('dice', { result: '6' }), text('a<b, <atlas>')])
+    assert.doesNotMatch(rolled, /warning=/)
+  })
+
   it('asks for the link of a file that has only an id', async () => {
     const { state, content, read, asked, say, server } = await start()
     state.uploads = { a: 'first', b: 'second', c: 'third' }

@@ -33,6 +33,8 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
     uploads: {} as Record<string, string>,
     /** What is spoken in members' voice messages, by file. */
     records: {} as Record<string, string>,
+    /** An action's answer waits for its promise here. */
+    delays: {} as Record<string, Promise<unknown>>,
   }
   let lastId = 100
   const innerBundles = new Set<string>()
@@ -103,7 +105,11 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
       return content === undefined ? undefined : [200, content]
     },
     greeting: { post_type: 'meta_event', meta_event_type: 'lifecycle', self_id: 20002 },
-    onFrame: (frame) => server.push({ retcode: 0, echo: frame.echo, ...resultOf(frame) }),
+    async onFrame(frame) {
+      const result = resultOf(frame)
+      if (frame.action in state.delays) await state.delays[frame.action]
+      server.push({ retcode: 0, echo: frame.echo, ...result })
+    },
   })
   // The adapter never clears these timers, so the process lasts as long as they do.
   const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }

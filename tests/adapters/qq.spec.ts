@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
+import * as ownHost from 'koishi-plugin-agentdir-host'
 import { callTool, textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { BOT, BOT_MENTION, startQQ } from './qq'
 import { imagesOf, makeArt, MARKDOWN, PLAIN, withImage } from './server'
+import { reloadHost } from './stored'
 
 const job = (text: string) => callTool('runScript', { name: 'job', inputs: { text } })
 
@@ -155,6 +157,13 @@ describe('official QQ', () => {
     assert.match(heard(model), /quoted_sender="Bob" quoting="old"/)
   })
 
+  it('names a die as the face that it is', async () => {
+    const { say, model } = await startQQ()
+    model.otherwise('hello')
+    await say('m1', { content: face(358, '骰子').replace('faceType=1', 'faceType=3') })
+    assert.match(heard(model), /<face id="358" name="骰子"\/>$/)
+  })
+
   it('reads a text file, and names a video', async () => {
     const { server, say, model } = await startQQ()
     model.otherwise('hello')
@@ -227,6 +236,20 @@ describe('official QQ', () => {
         sent.map(({ msg_id, content }) => `${msg_id} ${content}`),
         ['m1 rules。md', 'm1 1。sh', 'm1 2。sh', 'm1 3。sh', 'm1 4。sh'],
       )
+    })
+
+    it('are still mended after a reload of the host, and no longer without it', async () => {
+      const { app, sent, refused, say } = await startQQ()
+      app.command('where').action(() => 'rules.md')
+      await say('m1', { content: ' where' })
+      await reloadHost(app)
+      await say('m2', { content: ' where' })
+      app.registry.delete(ownHost)
+      await app.lifecycle.flush()
+      await say('m3', { content: ' where' })
+      const idsOf = (posts) => posts.map(({ msg_id }) => msg_id)
+      assert.deepEqual(idsOf(sent), ['m1', 'm2'])
+      assert.deepEqual(idsOf(refused), ['m1', 'm2', 'm3'])
     })
 
     it("go to a guild's channel too", async () => {

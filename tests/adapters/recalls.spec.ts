@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { callTool, textsOf } from '../support/model'
 import { latch, until } from '../support/wait'
 import { startDiscord } from './discord'
-import { AT_BOT, segment, startOneBot, text } from './onebot-server'
+import { AT_BOT, BOB, segment, startOneBot, text } from './onebot-server'
 import { startQQ } from './qq'
 import { imagesOf } from './server'
 import { reloadHost, storedText } from './stored'
@@ -117,6 +117,44 @@ describe('a recalled message', () => {
       decisions.map((it) => it.message.text.trim()),
       ['', 'look at this', 'and now?', 'and now?'],
     )
+  })
+
+  it('takes along its bundle, and what the model has read of that', async () => {
+    const { app, say, recall, state, model, baseDir, ledger } = await startGroup()
+    state.bundles.b = [[BOB, [text('my secret')]]]
+    model.script((request) => {
+      const [uri] = /asset:\/\/\w{32}/.exec(JSON.stringify(request.messages))
+      return callTool('read', { uri })
+    })
+    await say(1, [segment('forward', { id: 'b' })])
+    await say(2, [AT_BOT, text(' sum it up')])
+    assert.match(textsOf(model.requests[1], 'tool')[0], /my secret/)
+    await ledger('turn')
+
+    recall(1)
+    await untilGone(baseDir, 'my secret')
+    for (const id of [3, 4]) {
+      await say(id, [AT_BOT, text(' and now?')])
+      assert.match(lastRequest(model), /sum it up/)
+      assert.doesNotMatch(lastRequest(model), /secret/)
+      await reloadHost(app)
+    }
+  })
+
+  it('is neither sent nor kept if its bundle was still on the way', async () => {
+    const { say, recall, state, model, baseDir } = await startGroup()
+    const slow = latch()
+    state.delays.get_forward_msg = slow.opened
+    state.bundles.b = [[BOB, [text('my secret')]]]
+    await say(1, [segment('forward', { id: 'b' })])
+    const asked = say(2, [AT_BOT, text(' hello')], { user_id: 7, sender: { user_id: 7 } })
+    await until(() => state.actions.includes('get_forward_msg'))
+    recall(1)
+    await until(() => storedText(baseDir).includes('"recalled"'))
+    slow.open()
+    await asked
+    assert.match(lastRequest(model), /<recalled[^]*hello/)
+    assert.doesNotMatch(lastRequest(model) + storedText(baseDir), /secret/)
   })
 
   it('takes along a summary that holds it, which is then made anew', async () => {

@@ -8,7 +8,8 @@ import { h, Time } from 'koishi'
 import { freePort } from '../../packages/cli/tests/command'
 import { openConsole, SANDBOX } from '../../packages/cli/tests/console'
 import { afterTest } from '../support/cleanup'
-import { textsOf } from '../support/model'
+import { setClock } from '../support/clock'
+import { callTool, textsOf } from '../support/model'
 import { PNG, startSuite } from '../support/suite'
 import { until } from '../support/wait'
 import { ART_FILE, imagesOf, makeArt, MARKDOWN, PLAIN, withImage } from './server'
@@ -19,7 +20,7 @@ const GROUP = { channel: '#' }
 async function startSandbox() {
   const port = await freePort()
   const config = { trusted: ['gm'], operators: ['sandbox:Olga'] }
-  const suite = await startSuite({ agents: { gm: {} }, config })
+  const suite = await startSuite({ agents: { gm: { 'agent.acl': 'reminders {}' } }, config })
   const { app } = suite
   const server = app.plugin(Server, { port })
   afterTest(() => server.dispose())
@@ -58,6 +59,16 @@ describe("Koishi's sandbox", () => {
     await until(() => shown().includes(h.escape(PLAIN)), 'the answer')
     const [heard] = textsOf(model.requests[1], 'user')
     assert.match(heard, /sender="Alice" sender_id="Alice" time=.*\n> why\?$/)
+  })
+
+  it('gets a reminder with the name of its member', async () => {
+    const { page, model, shown } = await startSandbox()
+    setClock('2026-03-04T02:00:00Z')
+    model.script(callTool('reminder', { when: '1h', text: 'tea' }), 'Noted.')
+    await page.say('<at id="koishi"/> remind me', GROUP)
+    setClock('2026-03-04T03:00:01Z')
+    await until(() => shown().includes('⏰'), 'the reminder')
+    assert.match(shown(), /<at id="Alice" name="Alice"\/> ⏰ tea/)
   })
 
   it('takes what is typed for markup, knows operators, and gets a long reply whole', async () => {

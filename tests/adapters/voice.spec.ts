@@ -46,6 +46,7 @@ describe('a voice message', () => {
     await ask()
     const first = lastTalk(model)
     assert.match(first, /transcript of the voice message\]\n> roll for me\n> \[message id="9"\]/)
+    assert.doesNotMatch(first, /cannot hear/)
     await reloadHost(app)
     await ask(segment('reply', { id: '1' }))
     assert.ok(lastTalk(model).startsWith(first))
@@ -85,6 +86,24 @@ describe('a voice message', () => {
     await ask(segment('reply', { id: '2' }))
     assert.match(lastTalk(model), /quoted voice message\]\n> lost/)
     assert.equal(ears.requests, 6)
+  })
+
+  it('holds up no turn when the OneBot program hangs, and neither does a bundle or a file', async () => {
+    const suite = await startGroup()
+    const { app, speak, ask, model, state, logs } = suite
+    await addEars(suite)
+    await reloadHost(app, (config) => ({
+      ...config,
+      chat: { ...config.chat, downloadTimeout: 0.1 },
+    }))
+    const never = new Promise(() => {})
+    state.delays = { get_record: never, get_forward_msg: never, get_group_file_url: never }
+    await speak(1, 'hello')
+    await ask(segment('forward', { id: 'b' }), segment('file', { file: 'a.txt', file_id: 'a' }))
+    assert.ok(logs.some((line) => /not transcribed: the platform gave no answer/.test(line)))
+    assert.match(lastTalk(model), UNHEARD)
+    assert.equal(lastTalk(model).match(/could not be loaded/g).length, 2)
+    assert.deepEqual(state.sent, [[text('Fine.')]])
   })
 
   it('is heard on Discord', async () => {

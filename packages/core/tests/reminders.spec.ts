@@ -105,7 +105,9 @@ describe('a reminder', () => {
     assert.match(await create(BOB, { member: 'alice' }), /only for a member who is speaking/)
 
     assert.match(await use('reminder', { action: 'cancel', id: 1 }, BOB), /only its owner/)
-    assert.match((await ask('agentdir.reminders.cancel 1', BOB))[0], /Only its owner/)
+    for (const id of ['1', '１', '＃１']) {
+      assert.match((await ask(`agentdir.reminders.cancel ${id}`, BOB))[0], /Only its owner/)
+    }
     assert.deepEqual(await ask('agentdir.reminders', BOB), ['There are no reminders.'])
     assert.equal(await use('reminder', { action: 'list' }), 'No reminders.')
     assert.match((await ask('agentdir.reminders.cancel 1'))[0], /Give a number/)

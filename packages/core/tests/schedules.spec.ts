@@ -269,7 +269,7 @@ describe('a schedule', () => {
     )
     setClock('2026-03-01T01:00:10Z')
     await sleep(TICK_MS)
-    await command('resume recap')
+    assert.match(await command('resume ｒｅｃａｐ'), /^recap .*next at/)
 
     bot.failure = new Error('muted')
     setClock('2026-03-02T01:00:00Z')

@@ -230,6 +230,15 @@ describe('host: settings of models', () => {
       assert.equal(logs.filter((line) => line.includes('OLLAMA_CONTEXT_LENGTH')).length, 1)
       assert.ok(!wasCut(service.requests.at(-1)))
     })
+
+    it('takes no relay that counts four characters as a token for one that cuts', async () => {
+      // The lenient model counts so.
+      const { say, model, service } = await startHost({})
+      model.otherwise('ok')
+      for (let turn = 0; turn < 3; turn++) await say('这是一段很长的话。'.repeat(500))
+      assert.equal(service.model.checks.health()[0].warning, undefined)
+      assert.equal(model.requests.length, 3)
+    })
   })
 
   describe('with several keys and models', () => {

@@ -56,7 +56,8 @@ export function attachmentsOf({ id, data }: Received): Attachment[] {
   return [...(data.quote?.elements ?? []), ...data.elements].flatMap(find)
 }
 
-async function fetchBytes({ host, scope }: Chat, element: h): Promise<Uint8Array> {
+/** Gets what an element stands for from its platform, which has only so long to answer. */
+export async function fetchBytes({ host, scope }: Chat, element: h): Promise<Uint8Array> {
   const route = routeTo(host, scope)
   const rules = downloadRules(host, host.config.chat.privateHosts)
   const deadline = { ms: rules.timeoutMs, late: () => new Error('the platform gave no answer') }

@@ -4,6 +4,7 @@ import type { AgentMessage } from '@agentdir/host-api'
 import { type Revision, sinceOf, withoutRepeats } from '@agentdir/kit'
 import { h } from 'koishi'
 import type { Host } from '../host'
+import { readsIn, withoutReads } from '../messages/reads'
 import { keyOf, type Scope } from '../scope'
 import type { History } from '../storage/history'
 import { type Rewrite, rewriteHistories } from '../storage/rewrite'
@@ -61,8 +62,12 @@ export function revise(where: Where, message: AgentMessage): AgentMessage {
 /** Also takes a recalled message out of the tools' results that follow it. */
 export function reviseInMemory(where: Where, history: History): void {
   const recalled: string[] = []
+  const files: string[] = []
+  const reads: string[] = []
   history.revise((message) => {
-    if (message.role === 'tool') return withoutRepeats(message, recalled)
+    if (message.role === 'tool') return withoutRepeats(withoutReads(message, reads), recalled)
+    files.push(...lostFiles(where, message))
+    reads.push(...readsIn(message, files))
     if (isRecalled(where, message)) recalled.push(...wordsOf(message))
     return revise(where, message)
   })
@@ -95,7 +100,7 @@ export async function reviseOnDisk(
   for (const { scope, revisions } of byChannel.values()) {
     const { path } = host.resources.of(scope)
     try {
-      const rewrite = rewriteOf({ host, scope }, path, revisions)
+      const rewrite = rewriteOf({ host, scope }, revisions)
       const lost = (folder: string): void => onSummaryLost(scope, folder)
       await rewriteHistories(path, { ...rewrite, onSummaryLost: lost }, host.logger)
       for (const { messageId } of revisions.filter(isRecall)) {
@@ -108,11 +113,7 @@ export async function reviseOnDisk(
   if (failures.length > 0) throw new AggregateError(failures, failures.join('; '))
 }
 
-function rewriteOf(
-  where: Where,
-  channelFolder: string,
-  revisions: Revision<h>[],
-): Omit<Rewrite, 'onSummaryLost'> {
+function rewriteOf(where: Where, revisions: Revision<h>[]): Omit<Rewrite, 'onSummaryLost'> {
   return {
     messageIds: revisions.map(({ messageId }) => messageId),
     since: sinceOf(revisions),
@@ -123,20 +124,32 @@ function rewriteOf(
         : message,
     recalledWords: (message) => (isRecalled(where, message) ? wordsOf(message) : []),
     spoilsSummary: (message) => revisionsOf(where, message).some(isRecall),
-    async revise(message) {
-      const revised = revise(where, message)
-      if (isReceived(message) && isReceived(revised))
-        await dropFiles(channelFolder, message, revised)
-      return revised
-    },
+    lostFiles: (message) => lostFiles(where, message),
+    revise: (message) => reviseWithFiles(where, message),
   }
 }
 
 /** A file that came inside a message is named after its content, and may be another's too. */
-async function dropFiles(channelFolder: string, before: Received, after: Received): Promise<void> {
-  const kept = new Set(attachmentsOf(after).map(({ address }) => address))
-  for (const { element, address } of attachmentsOf(before)) {
-    if (kept.has(address) || address === element.attrs.src) continue
-    await rm(join(channelFolder, 'assets', address.replace('asset://', '')), { force: true })
+function downloadsOf(message: AgentMessage): string[] {
+  const attachments = isReceived(message) ? attachmentsOf(message) : []
+  return attachments.flatMap(({ element, address }) =>
+    address === element.attrs.src ? [] : address,
+  )
+}
+
+/** The addresses of the downloads that a message loses when it is revised. */
+function lostFiles(where: Where, message: AgentMessage): string[] {
+  const revised = revise(where, message)
+  if (revised === message) return []
+  const kept = downloadsOf(revised)
+  return downloadsOf(message).filter((address) => !kept.includes(address))
+}
+
+/** Deletes what was downloaded for the part of a message that is gone, and gives what is left. */
+export async function reviseWithFiles(where: Where, message: AgentMessage): Promise<AgentMessage> {
+  for (const address of lostFiles(where, message)) {
+    const { path } = where.host.resources.of(where.scope)
+    await rm(join(path, 'assets', address.replace('asset://', '')), { force: true })
   }
+  return revise(where, message)
 }

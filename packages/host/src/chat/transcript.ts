@@ -33,11 +33,17 @@ const NOTES = new Map([
   ['img', 'not shown'],
   ['forward', 'forwarded messages, not shown'],
   ['video', 'you cannot watch it'],
-  ['audio', 'you cannot hear it'],
+  ['audio', 'you have its words only if a transcript follows'],
   ['recalled', 'this message was taken back'],
   ['poke', 'a nudge for attention'],
   ['shake', 'a nudge for attention'],
 ])
+
+/** The start of a tag that the model would take for something that the platform sent. */
+const OWN_TAG = new RegExp(
+  `<(?:${['at', 'file', ...DETAILS.keys(), ...NOTES.keys()].join('|')})(?=[\\s/>])`,
+  'gi',
+)
 
 type Attributes = Record<string, unknown>
 /** Where the attachments among some elements are kept. */
@@ -76,6 +82,8 @@ function detailsOf(element: h): Attributes {
   const names = DETAILS.get(type)
   if (names) return Object.fromEntries(names.map((name) => [name, attrs[name]]))
   const name = type === 'file' ? fileNameOf(element) : (attrs.name ?? attrs.title ?? attrs.summary)
+  // Discord's media types would take the place of the note that these cannot be opened.
+  if (type === 'video' || type === 'audio') return { name }
   return { id: attrs.id, role: attrs.role, type: attrs.type, name }
 }
 
@@ -131,6 +139,13 @@ function renderQuote(elements: h[], addresses?: Addresses): string {
   return [...renderElements(elements, addresses)].slice(0, length).join('')
 }
 
+/** Text arrives as it was typed, so only the header can tell a typed die from a rolled one. */
+function warningOf(elements: h[]): string | undefined {
+  const typed = h.select(elements, 'text').map(({ attrs }) => attrs.content)
+  const tags = new Set(typed.join('').toLowerCase().match(OWN_TAG))
+  return tags.size > 0 ? `${[...tags].join('>, ')}> was typed as text, and is not real` : undefined
+}
+
 export function renderReceived(
   { timestamp, data }: Received,
   addresses?: Addresses,
@@ -146,6 +161,7 @@ export function renderReceived(
     reply_to: quote?.id,
     quoted_sender: quote?.sender,
     quoting: quote && renderQuote(quote.elements, addresses),
+    warning: warningOf([...(quote?.elements ?? []), ...elements]),
   }
   return block('message', attributes, timestamp, renderElements(elements, addresses))
 }

@@ -11,6 +11,8 @@ const MIN_CONTEXT_SIZE = 4096
 const CUT_SHARE = 0.55
 /** Less than this is a relay's placeholder, and not a context that is full. */
 const MIN_CUT_TOKENS = 1000
+const CHARACTERS_PER_TOKEN = 4
+const COUNT_SLACK = 0.1
 
 /** The overflow that a server might cut without a word. On this error, the client sends less. */
 export function findMisfit(
@@ -26,22 +28,33 @@ export function findMisfit(
 }
 
 /** Without images and reasoning, which servers count in their own ways or not at all. */
-function textTokens(request: ModelRequest): number {
-  const parts = request.messages.flatMap(({ content }): unknown[] =>
+function textsIn({ messages }: ModelRequest): string[] {
+  return messages.flatMap(({ content }) =>
     typeof content === 'string'
-      ? [content]
-      : content.map((part) =>
-          part.type === 'text' ? part.text : part.type === 'tool-result' ? part.output : '',
-        ),
+      ? content
+      : content.flatMap((part) => {
+          if (part.type === 'tool-result') return JSON.stringify(part.output)
+          return part.type === 'text' ? part.text : []
+        }),
   )
-  return parts.reduce<number>((sum, part) => sum + tokensIn(part), overheadOf(request))
+}
+
+/**
+ * A relay without a tokenizer reports a quarter of the characters, with the tools or without them.
+ * For Chinese, that is a third of the truth.
+ */
+function isCountOfCharacters(request: ModelRequest, read: number): boolean {
+  const bare = (request.system + textsIn(request).join('')).length / CHARACTERS_PER_TOKEN
+  return (
+    read >= bare * (1 - COUNT_SLACK) && read <= (bare + overheadOf(request)) * (1 + COUNT_SLACK)
+  )
 }
 
 /** Whether a server has read far less than it was sent. */
 function findSilentCut(request: ModelRequest, read: number): Problem | undefined {
   if (read < MIN_CUT_TOKENS) return undefined
-  const sent = textTokens(request)
-  if (read >= sent * CUT_SHARE) return undefined
+  const sent = textsIn(request).reduce((sum, text) => sum + tokensIn(text), overheadOf(request))
+  if (read >= sent * CUT_SHARE || isCountOfCharacters(request, read)) return undefined
   return { cause: 'cut', field: 'contextSize', params: { read, sent } }
 }
 

@@ -12,6 +12,7 @@ import {
   withoutRepeats,
 } from '@agentdir/kit'
 import type { Logger } from 'koishi'
+import { readsIn, withoutReads } from '../messages/reads'
 import { readCheckpoint } from './checkpoint'
 import { CHECKPOINT_FILE, DAY_FILE, type Line, parseLine } from './history'
 
@@ -29,6 +30,8 @@ export interface Rewrite {
   idOf(message: AgentMessage): string | undefined
   /** What tools' results after it must no longer repeat. */
   recalledWords(message: AgentMessage): string[]
+  /** The addresses of the files that go with it, and so out of what was read of them. */
+  lostFiles(message: AgentMessage): string[]
   /** Whether no summary may go on standing for it. */
   spoilsSummary(message: AgentMessage): boolean
   /** Told at once, since the history in `folder` may have its summary in memory too. */
@@ -46,31 +49,45 @@ export async function rewriteHistories(
 ): Promise<void> {
   const sessions = join(channelFolder, 'sessions')
   for (const name of (await unlessMissing(readdir(sessions))) ?? []) {
-    const folder = join(sessions, name)
-    const { words, starts } = await rewriteHistory(folder, rewrite, logger)
-    if (words.length === 0) continue
-    for (const [path, start] of starts) await dropRepeats(path, start, words, logger)
+    await dropRepeats(await rewriteHistory(join(sessions, name), rewrite, logger), logger)
   }
 }
 
 interface Findings {
   words: string[]
+  addresses: string[]
   /** The files that were read, and from which byte on. */
   starts: Map<string, number>
 }
 
-async function dropRepeats(
-  path: string,
-  start: number,
-  words: string[],
-  logger: Logger,
-): Promise<void> {
+async function findReads({ addresses, starts }: Findings, logger: Logger): Promise<string[]> {
+  const sieve = (bytes: Buffer): boolean => addresses.some((address) => bytes.includes(address))
+  const callIds: string[] = []
+  for (const [path, start] of addresses.length > 0 ? starts : []) {
+    for await (const found of linesBackwards(path, { start, sieve })) {
+      const entry = parseLine(found.text, path, logger)?.entry
+      if (entry?.type === 'message') callIds.push(...readsIn(entry.data, addresses))
+    }
+  }
+  return callIds
+}
+
+/** Takes what is gone out of the results of tools. */
+async function dropRepeats(findings: Findings, logger: Logger): Promise<void> {
+  const { words, starts } = findings
+  const reads = await findReads(findings, logger)
+  if (words.length + reads.length === 0) return
   const sieve = (bytes: Buffer): boolean => bytes.includes('"role":"tool"')
-  for await (const found of linesBackwards(path, { start, sieve })) {
-    const line = parseLine(found.text, path, logger)
-    await nextTurnOfLoop()
-    const cleaned = withoutRepeats(line, words)
-    if (cleaned !== line) overwriteLine(path, found, JSON.stringify(cleaned))
+  for (const [path, start] of starts) {
+    for await (const found of linesBackwards(path, { start, sieve })) {
+      const line = parseLine(found.text, path, logger)
+      await nextTurnOfLoop()
+      if (line?.entry.type !== 'message') continue
+      const { entry } = line
+      const data = withoutRepeats(withoutReads(entry.data, reads), words)
+      if (data === entry.data) continue
+      overwriteLine(path, found, JSON.stringify({ ...line, entry: { ...entry, data } }))
+    }
   }
 }
 
@@ -85,7 +102,7 @@ async function rewriteHistory(folder: string, rewrite: Rewrite, logger: Logger):
   const seen = new Set<string>()
   let isSummarized = false
   let isSpoilt = false
-  const findings: Findings = { words: [], starts: new Map() }
+  const findings: Findings = { words: [], addresses: [], starts: new Map() }
 
   for (const day of names
     .filter((name) => DAY_FILE.test(name))
@@ -109,6 +126,7 @@ async function rewriteHistory(folder: string, rewrite: Rewrite, logger: Logger):
         isSpoilt = true
       }
       findings.words.push(...rewrite.recalledWords(entry.data))
+      findings.addresses.push(...rewrite.lostFiles(entry.data))
       const emptied = lineWith(rewrite.emptied(entry.data))
       const revised = seen.has(entry.id) ? undefined : await rewrite.revise(entry.data)
       if (!revised) overwriteLine(path, found, emptied)

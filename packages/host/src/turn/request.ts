@@ -1,5 +1,6 @@
 import type * as Api from '@agentdir/host-api'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
+import { reviseWithFiles } from '../chat/recalls'
 import { transcribe } from '../chat/transcript'
 import { answeredIn, viewChat } from '../chat/view'
 import { withSummary } from '../context/summary'
@@ -106,14 +107,14 @@ export async function buildMessages(
     plugin.transformMessages?.(value, context),
   )
 
-  const chat = await viewChat(
-    runtime,
-    [...history, ...current],
-    ownIds,
-    answeredIn(messagesIn(entries)),
-  )
-
-  await addSpeech(runtime, context, [...history, ...current], chat, ownIds)
+  /** Downloads and transcripts take time, in which a message may be recalled or edited. */
+  async function viewOf(stored: Api.AgentMessage[]): Promise<Map<string, Api.ModelMessage[]>> {
+    const view = await viewChat(runtime, stored, ownIds, answeredIn(messagesIn(entries)))
+    await addSpeech(runtime, context, stored, view, ownIds)
+    const revised = await Promise.all(stored.map((message) => reviseWithFiles(runtime, message)))
+    return revised.every((message, index) => message === stored[index]) ? view : viewOf(revised)
+  }
+  const chat = await viewOf([...history, ...current])
 
   async function projectAll(stored: Api.AgentMessage[]): Promise<ModelMessage[]> {
     const projected: Api.ModelMessage[] = []

@@ -1,9 +1,9 @@
 import type { AgentMessage, ModelMessage, TurnContext } from '@agentdir/host-api'
-import { downloadAttachment, head } from '@agentdir/kit'
+import { head } from '@agentdir/kit'
 import type { h } from 'koishi'
+import { fetchBytes } from '../chat/attachments'
 import type { Received } from '../chat/inputs'
 import { revise } from '../chat/recalls'
-import { currentBot, downloadRules } from '../chat/send'
 import { markLines } from '../chat/transcript'
 import { isReceived } from '../chat/view'
 import { errorInfo } from '../errors'
@@ -50,20 +50,10 @@ function pathsOf({ resources }: Runtime, clip: Clip): { words: string; failure: 
   }
 }
 
-/** QQ records in SILK or AMR, which no service takes, so the OneBot program converts it. */
-async function audioOf({ host, scope, resources }: Runtime, { attrs }: h): Promise<Uint8Array> {
-  const bot = currentBot(host, scope)
-  let link = String(attrs.src)
-  if (link.startsWith('asset://')) return (await resources.openStrict(link)).bytes
-  if (scope.platform === 'onebot' && attrs.file) {
-    const record: Partial<Record<'base64' | 'url' | 'file', string>> = await bot.internal.getRecord(
-      attrs.file,
-      'mp3',
-    )
-    const served = [record.file, record.url].find((it) => /^https?:/.test(it ?? ''))
-    link = record.base64 ? `base64://${record.base64}` : (served ?? link)
-  }
-  return downloadAttachment(bot, link, downloadRules(host, host.config.chat.privateHosts))
+async function audioOf(runtime: Runtime, element: h): Promise<Uint8Array> {
+  const src = String(element.attrs.src)
+  if (!src.startsWith('asset://')) return fetchBytes(runtime, element)
+  return (await runtime.resources.openStrict(src)).bytes
 }
 
 async function listen(runtime: Runtime, clip: Clip, turn: TurnContext): Promise<Speech> {

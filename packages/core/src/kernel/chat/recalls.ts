@@ -75,7 +75,29 @@ export class Recalls {
 
   private async store(batch: Revision<Element>[]): Promise<void> {
     const hooks = this.parts.turns.hooks.all.map(async (it) => it.revised?.(batch))
-    await Promise.all([this.mendLedger(batch), ...hooks])
+    await Promise.all([this.mendLedger(batch).then(() => this.forgetReads(batch)), ...hooks])
+  }
+
+  /** Only the host knows which message an asset came with, so all that was read since then goes. */
+  private async forgetReads(batch: Revision<Element>[]): Promise<void> {
+    const { ledger, turns } = this.parts
+    const recalls = batch.filter(({ elements }) => !elements)
+    if (recalls.length === 0) return
+    function forget({ channel, calls }: Pick<Turn, 'channel' | 'calls'>): void {
+      const since = sinceOf(
+        recalls.filter(({ place }) => channelKey(place) === channelKey(channel)),
+      )
+      for (const call of calls) {
+        const isOfAsset = call.tool === 'read' && /^asset:/.test(Object(call.input).uri)
+        if (isOfAsset && call.output && call.at >= since) call.output = '-'
+      }
+    }
+    turns.list().forEach(forget)
+    const sieve = (bytes: Buffer): boolean => bytes.includes('"uri":"asset:')
+    await ledger.rewrite({ since: sinceOf(recalls), sieve }, (record) => {
+      if (record.kind === 'turn') forget(record)
+      return record
+    })
   }
 
   private async mendLedger(batch: Revision<Element>[]): Promise<void> {

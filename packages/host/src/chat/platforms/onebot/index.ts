@@ -1,3 +1,4 @@
+import type { Bot, h } from 'koishi'
 import { z } from 'zod'
 import { layOut } from '../../../formatting/layout'
 import { toPlainText } from '../../../formatting/plain-text'
@@ -6,6 +7,16 @@ import { describe, nameFaces, readBundle } from './segments'
 import { hearUploads } from './uploads'
 
 const Link = z.object({ url: z.string() })
+
+/** QQ records in SILK or AMR, which no service takes, so the OneBot program converts it. */
+async function linkToMp3(bot: Bot, { file, src }: h['attrs']): Promise<string> {
+  const record: Partial<Record<'base64' | 'url' | 'file', string>> = await bot.internal.getRecord(
+    file,
+    'mp3',
+  )
+  if (record.base64) return `base64://${record.base64}`
+  return [record.file, record.url].find((it) => /^https?:/.test(it ?? '')) ?? src
+}
 
 export const onebot: Platform = {
   mend: nameFaces,
@@ -20,6 +31,7 @@ export const onebot: Platform = {
     return readBundle(answer?.messages ?? answer?.message)
   },
   async linkOf({ type, attrs }, { bot, scope }) {
+    if (type === 'audio' && attrs.file) return linkToMp3(bot, attrs)
     // In place of a link, the adapter gives NapCat's file name or LLOneBot's local path.
     if (type !== 'file' || !attrs.fileId || /^https?:\/\//.test(attrs.src)) return attrs.src
     const file = { file_id: attrs.fileId, busid: attrs.busid }
