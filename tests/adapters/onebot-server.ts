@@ -1,9 +1,9 @@
 /*
  * A OneBot program on loopback, after the source of
  * - NapNeko/NapCatQQ, packages/napcat-onebot: api/msg.ts, action/go-cqhttp/GetForwardMsg.ts,
- *   action/file/GetGroupFileUrl.ts and GetPrivateFileUrl.ts
+ *   action/file/GetGroupFileUrl.ts, GetPrivateFileUrl.ts and GetRecord.ts
  * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts and
- *   GetGroupFileUrl.ts
+ *   GetGroupFileUrl.ts, action/file/GetRecord.ts
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
 import { recording } from '../providers/transcription'
@@ -14,6 +14,8 @@ export const BOB = { user_id: 10003, nickname: 'Bob', card: '' }
 export const segment = (type: string, data: object) => ({ type, data })
 export const text = (text: string) => segment('text', { text })
 export const AT_BOT = segment('at', { qq: '20002' })
+
+const RECORD_FORMATS = ['mp3', 'amr', 'wma', 'm4a', 'spx', 'ogg', 'wav', 'flac']
 
 const refusal = (message: string) => ({ status: 'failed', retcode: 1200, data: null, message })
 
@@ -79,11 +81,15 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
     },
     get_group_file_url: ({ group_id, file_id }) =>
       group_id ? linkTo(file_id) : refusal('group_id is required'),
-    // action/file/GetRecord.ts
     get_record({ file, out_format }) {
       if (!(file in state.records)) return refusal('file not found')
-      const base64 = recording(out_format ?? 'silk', state.records[file]).toString('base64')
-      return { data: { file: `/tmp/napcat/${file}`, url: `/tmp/napcat/${file}`, base64 } }
+      if (!RECORD_FORMATS.includes(out_format))
+        return refusal('转换失败 out_format 字段可能格式不正确')
+      const path = `/tmp/records/${file}.${out_format}`
+      // LLOneBot adds the content only with `enableLocalFile2Url`, in the version that was read.
+      if (program === 'LLOneBot') return { data: { file: path } }
+      const base64 = recording(out_format, state.records[file]).toString('base64')
+      return { data: { file: path, url: path, base64 } }
     },
     get_private_file_url: ({ file_id }) => linkTo(file_id),
   }

@@ -252,9 +252,9 @@ describe('official QQ', () => {
       assert.deepEqual(idsOf(refused), ['m1', 'm2', 'm3'])
     })
 
-    it("go to a guild's channel too", async () => {
+    it("go to a guild's channel too, as do mentions and quotes", async () => {
       const { server, sent, handled, model } = await startQQ()
-      model.script('Run 1.sh')
+      model.script('<quote id="m1"/><at id="1"/> Run 1.sh')
       const d = {
         id: 'm1',
         content: `<@!${BOT.id}> how?`,
@@ -266,8 +266,9 @@ describe('official QQ', () => {
       await handled(() => server.push({ op: 0, t: 'AT_MESSAGE_CREATE', d }))
       assert.deepEqual(
         sent.map(({ route, content }) => [route, content]),
-        [['POST /channels/CHANNEL/messages', 'Run 1。sh']],
+        [['POST /channels/CHANNEL/messages', '<@1> Run 1。sh']],
       )
+      assert.equal(sent[0].message_reference?.message_id, 'm1')
     })
   })
 })

@@ -1,7 +1,18 @@
 import assert from 'node:assert/strict'
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
+import { tempFolder } from '../support/files'
 import { callTool, textsOf } from '../support/model'
+import { startSuite } from '../support/suite'
 import { latch, until } from '../support/wait'
 import { startDiscord } from './discord'
 import { AT_BOT, BOB, segment, startOneBot, text } from './onebot-server'
@@ -205,6 +216,27 @@ describe('a recalled message', () => {
     assert.match(readFileSync(old, 'utf8'), /"recalled".*\n\{"torn$/)
     assert.equal(statSync(old).size, before.size)
     assert.ok(Math.abs(statSync(old).mtimeMs - before.mtimeMs) < 1000)
+  })
+
+  it('is erased at the next start if the bot crashes first', async () => {
+    const { ask, bot, model, ledger, baseDir } = await startSuite({ agents: { gm: {} } })
+    model.otherwise('Fine.')
+    await ask('<at id="bot"/> my secret', { channelId: 'c', messageId: 'm1' })
+    await ledger('turn')
+    const channel = { id: 'c', type: 0 }
+    bot.dispatch(bot.session({ type: 'message-deleted', channel, message: { id: 'm1' } }))
+    const crashed = tempFolder()
+    cpSync(join(baseDir, 'data'), join(crashed, 'data'), { recursive: true })
+    assert.match(storedText(crashed, CHANNELS), /my secret/)
+    assert.match(storedText(crashed, 'data/agentdir/ledger'), /my secret/)
+
+    const journals = ['agentdir', 'agentdir-host'].map((it) =>
+      join(crashed, 'data', it, 'recalls.v1.jsonl'),
+    )
+    appendFileSync(journals[0], '\n{"place":{"torn')
+    await startSuite({ agents: { gm: {} }, baseDir: crashed })
+    await untilGone(crashed, 'my secret')
+    await until(() => !journals.some(existsSync), 'the journals to go')
   })
 
   it('is never stored if the recall overtakes it', async () => {

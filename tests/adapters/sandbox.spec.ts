@@ -13,6 +13,7 @@ import { callTool, textsOf } from '../support/model'
 import { PNG, startSuite } from '../support/suite'
 import { until } from '../support/wait'
 import { ART_FILE, imagesOf, makeArt, MARKDOWN, PLAIN, withImage } from './server'
+import { storedText } from './stored'
 
 const GROUP = { channel: '#' }
 
@@ -69,6 +70,17 @@ describe("Koishi's sandbox", () => {
     setClock('2026-03-04T03:00:01Z')
     await until(() => shown().includes('⏰'), 'the reminder')
     assert.match(shown(), /<at id="Alice" name="Alice"\/> ⏰ tea/)
+  })
+
+  it('forgets a message that is deleted', async () => {
+    const { page, model, baseDir } = await startSandbox()
+    model.otherwise('Fine.')
+    await page.say('my secret')
+    const { id } = Object(page.pushes.find(({ body }) => Object(body).content === 'my secret').body)
+    await page.call('sandbox/delete-message', SANDBOX, 'Alice', '@Alice', id)
+    await page.say('and now?')
+    assert.match(textsOf(model.requests[1], 'user')[0], /<recalled/)
+    await until(() => !storedText(baseDir).includes('my secret'), 'it to leave the disk')
   })
 
   it('takes what is typed for markup, knows operators, and gets a long reply whole', async () => {

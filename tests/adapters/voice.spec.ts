@@ -22,8 +22,8 @@ async function addEars({ app, model }) {
   return ears.state
 }
 
-async function startGroup() {
-  const suite = await startOneBot()
+async function startGroup(program?: 'LLOneBot') {
+  const suite = await startOneBot(program)
   const { server, state, say } = suite
   function speak(message_id: number, words: string) {
     const file = `${message_id}.amr`
@@ -61,6 +61,35 @@ describe('a voice message', () => {
     const notice = { post_type: 'notice', notice_type: 'group_recall', self_id: 20002 }
     server.push({ ...notice, group_id: 555, user_id: 10001, message_id: 1 })
     await until(() => !storedText(baseDir).includes('roll for me'))
+  })
+
+  it('is charged by its seconds, or by its words, if the service reports no tokens', async () => {
+    const suite = await startGroup()
+    const { speak, ask, ledger } = suite
+    const ears = await addEars(suite)
+    await ask()
+    ears.usage = { type: 'duration', seconds: 600 }
+    await speak(1, 'hello')
+    await ask()
+    ears.usage = undefined
+    await speak(2, '字'.repeat(2000))
+    await ask()
+    const [plain, timed, untimed] = (await ledger('turn', 3)).map(({ tokens }) => tokens)
+    assert.deepEqual([plain.estimated, timed.estimated, untimed.estimated], [false, true, true])
+    // To the nearest thousand, which leaves out the chat model's share.
+    const thousands = ({ input }) => Math.round((input - plain.input) / 1000)
+    assert.deepEqual([thousands(timed), thousands(untimed)], [6, 5])
+    assert.equal(untimed.output - plain.output, 1600)
+  })
+
+  it('is left unheard if LLOneBot names only a path on its own disk', async () => {
+    const suite = await startGroup('LLOneBot')
+    const ears = await addEars(suite)
+    await suite.speak(1, 'hello')
+    await suite.ask()
+    assert.match(lastTalk(suite.model), UNHEARD)
+    assert.equal(ears.requests, 0)
+    assert.match(suite.logs.at(-1), /not transcribed: it is none of mp3/)
   })
 
   it('is left unheard without a model, beyond the limit, and when the service fails', async () => {

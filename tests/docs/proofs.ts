@@ -11,10 +11,9 @@ import { startStudio as startBuilds } from '../../external/studio/tests/build-su
 import { startStudio as startSkins } from '../../external/studio/tests/skin-studio'
 import { fixtureProgram } from '../../packages/core/tests/fixtures/mcp'
 import { afterTest } from '../support/cleanup'
-import { setClock } from '../support/clock'
 import { type Files, tempFolder } from '../support/files'
-import { textsOf } from '../support/model'
-import { PNG, scriptAgent, startSuite, type SuiteOptions } from '../support/suite'
+import { scriptAgent, startSuite, type SuiteOptions } from '../support/suite'
+import { MESSAGE_PROOFS } from './messages'
 import { manifestOf, ROOT } from './pages'
 
 type Proof = (code: string) => unknown
@@ -152,19 +151,7 @@ export const PROOFS: Record<string, Proof> = {
     assert.match((await ask('agentdir.document shopping')).join(), /"tea",\s*"rice"/)
   },
 
-  async 'docs/messages.md#what-comes-in'(transcript) {
-    setClock('2026-03-01T09:30Z')
-    const { ask, model } = await start({})
-    model.script('Yes.')
-    await ask(`<at id="20002"/> is a &lt; b? <img src="data:image/png;base64,${PNG}"/>`, {
-      messageId: 'm2',
-      userId: '10001',
-      name: 'Ally',
-      quote: { id: 'm1', content: 'hi', user: { id: '10002', name: 'Bob' } },
-    })
-    const read = textsOf(model.requests[0], 'user').join('\n')
-    assert.ok(read.replace(/asset:\/\/[^"]+/, 'asset://…').includes(transcript), read)
-  },
+  ...MESSAGE_PROOFS,
 
   'docs/testing.md#testing-an-agent': (test) => passes(test, DICEY),
   'docs/testing.md#in-the-middle-of-a-turn': (test) =>

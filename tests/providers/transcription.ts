@@ -1,5 +1,6 @@
-// OpenAI's /audio/transcriptions, after openai/openai-openapi, `CreateTranscriptionRequest`: the
-// file is flac, mp3, mp4, mpeg, mpga, m4a, ogg, wav or webm. This one has three of these.
+// OpenAI's /audio/transcriptions, after openai/openai-node, src/resources/audio/transcriptions.ts:
+// the file is flac, mp3, mp4, mpeg, mpga, m4a, ogg, wav or webm, of which this one has three, and
+// `usage` is in tokens, in seconds or absent. The wording of the refusals is our own.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -16,7 +17,8 @@ export const recording = (format: keyof typeof HEADERS, words: string) =>
   Buffer.from(HEADERS[format] + words)
 
 export async function startTranscription() {
-  const state = { heard: [] as string[], requests: 0, isDown: false }
+  const tokens = { type: 'tokens', input_tokens: 50_000, output_tokens: 10, total_tokens: 50_010 }
+  const state = { heard: [] as string[], requests: 0, isDown: false, usage: tokens as object }
   const refusal = (status: number, message: string) => [status, { error: { message } }] as const
 
   async function answer(request) {
@@ -35,10 +37,7 @@ export async function startTranscription() {
     }
     const text = content.slice(HEADERS[format].length)
     state.heard.push(text)
-    return [
-      200,
-      { text, usage: { type: 'tokens', input_tokens: 50_000, output_tokens: 10 } },
-    ] as const
+    return [200, { text, usage: state.usage }] as const
   }
 
   const server = createServer(async (request, response) => {

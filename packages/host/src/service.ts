@@ -94,6 +94,7 @@ export function provideService(ctx: Context, config: Config): void {
     models: new Models(ctx, config, logger),
     resources: new Resources(root, takesImages(config), config.chat.diskQuota * MIB),
     revisions: new Revisions(
+      root,
       (batch) => reviseOnDisk(host, batch, (...lost) => channels.forgetSummary(...lost)),
       (error) => logger.warn('a recalled or edited message is still on disk: %s', String(error)),
     ),

@@ -3,6 +3,7 @@
 import { stat } from 'node:fs/promises'
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
 import { unlessMissing } from './files'
+import { RecallJournal } from './recall-journal'
 
 const MAX_REMEMBERED = 20_000
 /** Some file systems round a file's time down to two seconds. */
@@ -59,18 +60,24 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value): vo
 
 /**
  * Remembers the latest revisions, since one may overtake its message. Hands them to `store` in the
- * background: at once, and whatever comes meanwhile in one batch.
+ * background: at once, and whatever comes meanwhile in one batch. A recall that was not stored is
+ * handed over again at the next start, from a journal in `folder`.
  */
 export class Revisions<Element> {
   private readonly arrivals = new Map<string, number>()
   private readonly latest = new Map<string, Revision<Element>>()
   private readonly unstored = new Set<Revision<Element>>()
+  private readonly journal: RecallJournal<Revision<Element>>
   private isStoring = false
 
   constructor(
+    folder: string,
     private readonly store: (batch: Revision<Element>[]) => Promise<void>,
     private readonly onError: (error: unknown) => void,
-  ) {}
+  ) {
+    this.journal = new RecallJournal(folder, onError)
+    for (const recall of this.journal.resume()) this.take(recall)
+  }
 
   of(place: Place, messageId: string | undefined): Revision<Element> | undefined {
     if (!messageId || this.latest.size === 0) return undefined
@@ -115,11 +122,16 @@ export class Revisions<Element> {
     edit?: Pick<Revision<Element>, 'elements' | 'editedAt'>,
   ): Revision<Element>[] {
     if (this.isRecalled(place, messageId)) return []
-    const key = keyOf(place, messageId)
-    const revision = { place, messageId, ...edit, since: this.arrivals.get(key) ?? 0 }
-    remember(this.latest, key, revision)
-    this.repeat(revision)
+    const since = this.arrivals.get(keyOf(place, messageId)) ?? 0
+    const revision = { place, messageId, ...edit, since }
+    if (!edit) this.journal.add(revision)
+    this.take(revision)
     return [revision]
+  }
+
+  private take(revision: Revision<Element>): void {
+    remember(this.latest, keyOf(revision.place, revision.messageId), revision)
+    this.repeat(revision)
   }
 
   private async storeAll(): Promise<void> {
@@ -128,7 +140,7 @@ export class Revisions<Element> {
     while (this.unstored.size > 0) {
       const batch = [...this.unstored]
       this.unstored.clear()
-      await this.store(batch).catch(this.onError)
+      await this.store(batch).then(() => this.journal.finish(batch), this.onError)
     }
     this.isStoring = false
   }

@@ -163,7 +163,7 @@ export function createKernel(
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
   const { say, stillSending } = host
   const turns = new Turns({ ctx, now, say, stillSending, agents, bindings, threads, ledger })
-  const recalls = new Recalls(ctx, { ledger, turns, log })
+  const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()
   const confirmations = new Confirmations(ctx, config.confirmTimeout * Time.second)

@@ -9,6 +9,7 @@ import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 
 interface Parts {
+  dataDir: string
   ledger: Ledger
   turns: Turns
   log: Log
@@ -31,6 +32,7 @@ export class Recalls {
     private readonly parts: Parts,
   ) {
     this.revisions = new Revisions(
+      parts.dataDir,
       (batch) => this.store(batch),
       (error) => parts.log.unexpected('cannot remove a recalled or edited message', error),
     )
