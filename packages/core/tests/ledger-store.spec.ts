@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
@@ -80,6 +80,17 @@ describe('the ledger store', () => {
     ledger.write(turn(2))
     await ledger.close()
     assert.equal(await ids(ledger), '2 1')
+  })
+
+  it('passes over a line with a damaged key, and says so once', async () => {
+    const { ledger, folder, errors } = open()
+    for (const id of [1, 2, 3]) ledger.write(turn(id))
+    await ledger.extent()
+    const file = join(folder, readdirSync(folder)[0]!)
+    writeFileSync(file, readFileSync(file, 'utf8').replace('"calls"', '"balls"'))
+    assert.deepEqual([await ids(ledger), await ids(ledger)], ['3 2', '3 2'])
+    assert.equal(errors.length, 1)
+    assert.match(errors[0]!, /damaged line/)
   })
 
   it('reports a newer format once, and keeps its file', async () => {

@@ -104,11 +104,12 @@ describe('spend', () => {
     assert.equal(await after.claimNotice(elsewhere, reached), true)
   })
 
-  it('counts once what a killed process had charged, even behind a torn line', async () => {
+  it('counts once what a killed process had charged, even among damaged lines', async () => {
     const [killed, next] = [await start(), await start()]
     killed.open().charge(alice, 9)
     cpSync(killed.folder, next.folder, { recursive: true })
-    appendFileSync(join(next.folder, readdirSync(next.folder)[0]!), '\n{"format":1,"ro')
+    const damaged = ['{"formal":1}', '{"format":9}', '{"format":1,"rows":[{}]}', '{"format":1,"ro']
+    appendFileSync(join(next.folder, readdirSync(next.folder)[0]!), `\n${damaged.join('\n')}`)
 
     const spend = next.open()
     assert.deepEqual(await used(spend), [9, 9, 9])

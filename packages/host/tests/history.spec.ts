@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
 import fs, { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { mock } from 'node:test'
 import fc from 'fast-check'
 import { afterTest } from '../../../tests/support/cleanup'
+import { writeFiles } from '../../../tests/support/files'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { repair } from '../src/messages/repair'
 import { held, historyFiles, rolesOf, startHost, stored, tool } from './support'
@@ -89,6 +91,46 @@ describe('host: history', () => {
     await say('two')
     assert.equal(readFileSync(file, 'utf8'), newer)
     assert.match(logs.join('\n'), /has format 2/)
+  })
+
+  it('answers whichever key or name in a line is damaged', async () => {
+    const { service, model, say, baseDir, replies } = await startHost({
+      tools: [tool('look', () => 'seen')],
+    })
+    model.script(callTool('look'))
+    model.otherwise('ok')
+    await say('one')
+    const [file] = historyFiles(baseDir)
+    const whole = readFileSync(file, 'utf8')
+    const silenced = []
+    for (const { 0: name, index } of whole.matchAll(/\w+(?=":)|(?<="(?:type|role)":")[\w.-]+/g)) {
+      writeFileSync(file, `${whole.slice(0, index)}X${whole.slice(index + 1)}`)
+      service.agent.refresh()
+      const before = replies().length
+      await say('two')
+      if (replies()[before] !== 'ok') silenced.push(whole.slice(index - 30, index) + `[${name}]`)
+    }
+    assert.deepEqual(silenced, [])
+  })
+
+  it('warns once of each damaged line or file, and keeps the rest', async () => {
+    const { service, model, say, baseDir, logs } = await startHost()
+    model.otherwise('ok')
+    for (const words of ['one', 'two', 'three']) await say(words)
+    const [file] = historyFiles(baseDir)
+    const lines = readFileSync(file, 'utf8').split('\n')
+    lines[0] = lines[0].replace('"format"', '"formal"')
+    lines[2] = lines[2].replace('"format":1', '"format":9')
+    writeFileSync(file, lines.join('\n'))
+    writeFiles(dirname(file), { 'summary.json': '{"formal":1}', 'withheld.json': 'null' })
+    for (const words of ['four', 'five']) {
+      service.agent.refresh()
+      await say(words)
+    }
+    const asked = textsOf(model.requests.at(-1), 'user').join()
+    assert.deepEqual(asked.match(/\b(one|two|three|four|five)\b/g), ['three', 'four', 'five'])
+    assert.equal(logs.filter((line) => line.includes('skipped a damaged line')).length, 2)
+    assert.equal(logs.filter((line) => line.includes('is lost')).length, 2)
   })
 
   it("is kept apart by the plugin's session key", async () => {

@@ -1,8 +1,13 @@
-import { readFileSync } from 'node:fs'
-import { hasCode, replaceFileSync } from '@agentdir/kit'
+import { replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
+import { z } from 'zod'
+import { type Format, readStored } from './formats'
 
-const FORMAT = 1
+const id = z.string().optional()
+const FORMAT: Format = {
+  version: 1,
+  shape: z.object({ summary: z.string(), summarized: id, pruned: id }),
+}
 
 /** How far a history has been reduced for the model. Its entries stay on disk as they were. */
 export interface Checkpoint {
@@ -15,22 +20,8 @@ export interface Checkpoint {
 
 export const UNREDUCED: Checkpoint = { summary: '' }
 
-export function assertFormat(path: string, found: number, known: number): void {
-  if (found !== known)
-    throw new Error(`${path} has format ${found}: update agentdir-host to read it`)
-}
-
 export function readCheckpoint(path: string, logger: Logger): Checkpoint {
-  let stored: Checkpoint & { format: number }
-  try {
-    stored = JSON.parse(readFileSync(path, 'utf8')) as typeof stored
-  } catch (error) {
-    if (!hasCode(error, 'ENOENT') && !(error instanceof SyntaxError)) throw error
-    logger.warn('%s is lost, and will be made anew: %s', path, String(error))
-    return UNREDUCED
-  }
-  assertFormat(path, stored.format, FORMAT)
-  return stored
+  return readStored(path, FORMAT, logger) ?? UNREDUCED
 }
 
 /**
@@ -39,7 +30,7 @@ export function readCheckpoint(path: string, logger: Logger): Checkpoint {
  */
 export function writeCheckpoint(path: string, checkpoint: Checkpoint, logger: Logger): void {
   try {
-    replaceFileSync(path, JSON.stringify({ format: FORMAT, ...checkpoint }))
+    replaceFileSync(path, JSON.stringify({ format: FORMAT.version, ...checkpoint }))
   } catch (error) {
     logger.warn('%s was not saved, and is only held in memory: %s', path, String(error))
   }

@@ -3,17 +3,11 @@ import { join } from 'node:path'
 import type { AgentEntry, AgentMessage } from '@agentdir/host-api'
 import { LineFile } from '@agentdir/kit'
 import type { Logger } from 'koishi'
-import {
-  assertFormat,
-  type Checkpoint,
-  readCheckpoint,
-  UNREDUCED,
-  writeCheckpoint,
-} from './checkpoint'
+import { type Checkpoint, readCheckpoint, UNREDUCED, writeCheckpoint } from './checkpoint'
+import { LINE, type Line, parseLine } from './line'
 import { safeName } from './names'
 import { Withheld } from './withheld'
 
-const FORMAT = 1
 export const DAY_FILE = /^\d{4}-\d\d-\d\d\.jsonl$/
 export const CHECKPOINT_FILE = 'summary.json'
 const WITHHELD_FILE = 'withheld.json'
@@ -34,31 +28,9 @@ const MAX_SEARCHED_TAILS = 16
 /** Given messages, latest first, says which of them the model is never shown. */
 type Sieve = (message: AgentMessage) => boolean
 
-export interface Line {
-  format: number
-  /** The id of the entry that this one follows, if that is not the line before. */
-  after?: string
-  /** Set if the entry stands for an earlier one with its id, whose line had no room for it. */
-  replaces?: boolean
-  entry: AgentEntry
-}
-
 interface Held {
   entry: AgentEntry
   bytes: number
-}
-
-export function parseLine(text: string, path: string, logger: Logger): Line | undefined {
-  let line: Line
-  try {
-    line = JSON.parse(text) as Line
-    if (typeof line.entry.id !== 'string') throw new TypeError('the entry has no id')
-  } catch (error) {
-    logger.warn('skipped a damaged line of %s: %s', path, String(error))
-    return undefined
-  }
-  assertFormat(path, line.format, FORMAT)
-  return line
 }
 
 function bytesOf(held: Held[]): number {
@@ -131,7 +103,7 @@ export class History {
 
   /** Adds an entry at the end, or right behind the entry whose id is `after`. */
   append(entry: AgentEntry, after?: string): void {
-    const line = { format: FORMAT, after: after === this.lastId ? undefined : after, entry }
+    const line = { format: LINE.version, after: after === this.lastId ? undefined : after, entry }
     const text = JSON.stringify(line)
     this.fileOfToday().append(text)
     this.hold(line, this.weigh(text))
@@ -219,11 +191,13 @@ export class History {
     let sieve = this.newSieve()
     let room = this.maxBytes
     let searched = 0
+    let isLast = true
     for (const { text, path } of this.textsFromEnd(days)) {
       const bytes = this.weigh(text)
       if ((searched += bytes) > this.maxBytes * MAX_SEARCHED_TAILS) break
-      const line = parseLine(text, path, this.logger)
+      const line = parseLine(text, path, this.logger, isLast)
       if (!line) continue
+      isLast = false
       line.entry = replacements.get(line.entry.id) ?? line.entry
       if (line.replaces) {
         replacements.set(line.entry.id, line.entry)

@@ -14,7 +14,8 @@ import {
 import type { Logger } from 'koishi'
 import { readsIn, withoutReads } from '../messages/reads'
 import { readCheckpoint } from './checkpoint'
-import { CHECKPOINT_FILE, DAY_FILE, type Line, parseLine } from './history'
+import { CHECKPOINT_FILE, DAY_FILE } from './history'
+import { type Line, parseLine } from './line'
 
 /** What is to become of some chat messages, wherever a history holds them. */
 export interface Rewrite {

@@ -1,10 +1,10 @@
-import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { unlessMissing } from '@agentdir/kit'
-import { assertFormat } from './checkpoint'
+import type { Logger } from 'koishi'
+import { z } from 'zod'
+import { type Format, readStored } from './formats'
 import { safeName } from './names'
 
-const FORMAT = 1
+const FORMAT: Format = { version: 1, shape: z.object({ text: z.string().optional() }) }
 
 /** What became of a voice message. No text means that it could not be transcribed. */
 export interface Speech {
@@ -17,13 +17,9 @@ export function speechPath(channelFolder: string, ...ids: string[]): string {
 }
 
 export function encodeSpeech(speech: Speech): string {
-  return JSON.stringify({ format: FORMAT, ...speech })
+  return JSON.stringify({ format: FORMAT.version, ...speech })
 }
 
-export async function readSpeech(path: string): Promise<Speech | undefined> {
-  const json = await unlessMissing(readFile(path, 'utf8'))
-  if (!json) return undefined
-  const stored = JSON.parse(json) as Speech & { format: number }
-  assertFormat(path, stored.format, FORMAT)
-  return stored
+export function readSpeech(path: string, logger: Logger): Speech | undefined {
+  return readStored(path, FORMAT, logger)
 }

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs'
-import { hasCode, replaceFileSync } from '@agentdir/kit'
+import { replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
-import { assertFormat } from './checkpoint'
+import { z } from 'zod'
+import { type Format, readStored } from './formats'
 
-const FORMAT = 1
+const FORMAT: Format = { version: 1, shape: z.object({ digests: z.array(z.string()) }) }
 /** The oldest are forgotten first. By then they have long left the model's window. */
 const MAX_DIGESTS = 2000
 
@@ -15,7 +15,7 @@ export class Withheld {
     private readonly path: string,
     private readonly logger: Logger,
   ) {
-    this.digests = new Set(this.read())
+    this.digests = new Set(readStored<{ digests: string[] }>(path, FORMAT, logger)?.digests)
   }
 
   get isEmpty(): boolean {
@@ -30,7 +30,7 @@ export class Withheld {
     const digests = [...this.digests, ...added].slice(-Math.max(MAX_DIGESTS, added.length))
     this.digests = new Set(digests)
     try {
-      replaceFileSync(this.path, JSON.stringify({ format: FORMAT, digests }))
+      replaceFileSync(this.path, JSON.stringify({ format: FORMAT.version, digests }))
     } catch (error) {
       this.logger.warn('%s was not saved, and is only held in memory: %s', this.path, String(error))
     }
@@ -39,19 +39,5 @@ export class Withheld {
   /** For when the file has been removed with its history. */
   forget(): void {
     this.digests.clear()
-  }
-
-  private read(): string[] {
-    let stored: { format: number; digests: string[] }
-    try {
-      stored = JSON.parse(readFileSync(this.path, 'utf8')) as typeof stored
-    } catch (error) {
-      if (hasCode(error, 'ENOENT')) return []
-      if (!(error instanceof SyntaxError)) throw error
-      this.logger.warn('%s is lost, and will be made anew: %s', this.path, String(error))
-      return []
-    }
-    assertFormat(this.path, stored.format, FORMAT)
-    return stored.digests
   }
 }

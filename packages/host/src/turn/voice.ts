@@ -116,7 +116,8 @@ export async function addSpeech(
     const { transcript } = clip.element.attrs
     if (transcript) return String(transcript)
     const { words, failure } = pathsOf(runtime, clip)
-    const kept = (await readSpeech(failure)) ?? (await readSpeech(words))
+    const { logger } = runtime.host
+    const kept = readSpeech(failure, logger) ?? readSpeech(words, logger)
     if (kept) return kept.text
     if (due.has(clip) && !listening.has(words)) listening.set(words, listen(runtime, clip, turn))
     return (await listening.get(words))?.text

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { appendSync, replaceFileSync } from '@agentdir/kit'
+import { isRecord, parseOrKeep } from '../util/values'
 
 export type Scope = 'agent' | 'channel' | 'member'
 
@@ -30,6 +31,21 @@ const inUse = new Set<string>()
 /** The line break comes first, so that a line which a crash tore is not joined to the next. */
 function lineOf(rows: SpendRow[]): string {
   return `\n${JSON.stringify({ format: FORMAT, rows })}`
+}
+
+/** It has rows only if it is whole and of our format. */
+function parseLine(text: string): { format: number; rows?: SpendRow[] } {
+  const line = parseOrKeep(text)
+  if (!isRecord(line) || typeof line.format !== 'number') return { format: 0 }
+  const { format, rows } = line
+  return format === FORMAT && Array.isArray(rows) && rows.every(isRow)
+    ? { format, rows }
+    : { format }
+}
+
+function isRow(row: unknown): row is SpendRow {
+  if (!isRecord(row) || typeof row.tokens !== 'number') return false
+  return ['id', 'agent', 'scope', 'day', 'timezone'].every((key) => typeof row[key] === 'string')
 }
 
 /**
@@ -92,13 +108,16 @@ export class Backlog {
   }
 
   private adopt(path: string): void {
-    const lines: { format: number; rows: SpendRow[] }[] = []
-    for (const text of fs.readFileSync(path, 'utf8').split('\n')) {
-      if (text) this.attempt(() => lines.push(JSON.parse(text)))
+    const lines = fs.readFileSync(path, 'utf8').split('\n').filter(Boolean).map(parseLine)
+    // One process wrote the whole file, so a newer format beside our own is damage.
+    const newer = lines.find(({ format }) => format > FORMAT)
+    if (newer && !lines.some(({ rows }) => rows)) {
+      throw new Error(`${path} has format ${newer.format}: update agentdir to read it`)
     }
-    const newer = lines.find(({ format }) => format !== FORMAT)
-    if (newer) throw new Error(`${path} has format ${newer.format}: update agentdir to read it`)
-    this.hold(lines.flatMap(({ rows }) => rows))
+    for (const { rows } of lines) {
+      if (rows) this.hold(rows)
+      else this.onError(new Error(`skipped a damaged line of ${path}`))
+    }
     this.save()
     fs.rmSync(path)
   }

@@ -23,7 +23,7 @@ import {
   sizeOf,
   writeSegmentNow,
 } from './segments'
-import { parseRecord, serialize } from './serialize'
+import { isAttachment, parseRecord, serialize } from './serialize'
 
 const FLUSH_MS = 100
 const RETRY_MS = 5000
@@ -76,6 +76,7 @@ export class Ledger {
   private dropped = 0
   private reportedAt = -Infinity
   private readonly reportedFiles = new Set<string>()
+  private hasReportedDamage = false
 
   constructor(private readonly options: LedgerOptions) {
     this.segmentBytes = Math.min(MAX_SEGMENT_BYTES, options.maxBytes / MIN_SEGMENTS)
@@ -103,10 +104,19 @@ export class Ledger {
     const extent = await this.extent()
     for (const lines of [extent.unwritten, scan(extent, { since, needles })]) {
       for await (const { text } of lines) {
-        const record = parseRecord(text)
+        const record = this.parse(text)
         if (record && matches(record, filter)) yield record
       }
     }
+  }
+
+  /** The record in a line, if it holds one. Damage is met by every reading, and told of once. */
+  parse(line: string): LedgerRecord | undefined {
+    const record = parseRecord(line)
+    if (record || isAttachment(line) || this.hasReportedDamage) return record
+    this.hasReportedDamage = true
+    this.options.onError(new Error(`skipped a damaged line in ${this.options.folder}`))
+    return undefined
   }
 
   /**

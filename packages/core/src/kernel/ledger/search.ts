@@ -4,7 +4,7 @@ import type { LocalizedError } from '../util/localized'
 import type { Ledger } from './ledger'
 import type { DecisionRecord, LedgerRecord, StopReason, TurnRecord } from './records'
 import { CURSOR, endOf, needleOf, scan } from './segments'
-import { parseAttachment, parseRecord } from './serialize'
+import { parseAttachment } from './serialize'
 
 const DEFAULT_LIMIT = 50
 const MAX_LIMIT = 500
@@ -82,7 +82,7 @@ export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<R
   let older: string | undefined
 
   for await (const { text, cursor } of scan(extent, { before, after, needles: needlesOf(query) })) {
-    const record = parseRecord(text)
+    const record = ledger.parse(text)
     if (!record || !matches(record, query)) continue
     if (records.length === limit) return { records, older, newer }
     records.push(record)
@@ -101,7 +101,7 @@ export async function findRecord(ledger: Ledger, id: string): Promise<FoundRecor
   for await (const { text } of scan(await ledger.extent(), { needles })) {
     const image = parseAttachment(text)
     if (image) images.set(image.index, image.base64)
-    const record = parseRecord(text)
+    const record = ledger.parse(text)
     if (record?.kind === 'delivery') {
       if (record.turnId === id) lateFailure = { delivery: 'failed', error: record.error }
     } else if (record?.id === id) {

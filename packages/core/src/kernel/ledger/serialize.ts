@@ -21,14 +21,39 @@ const VERBATIM = new Set(
 /** How the line of an attachment begins. */
 const ATTACHMENT = '{"kind":"image",'
 
-/** Nothing for an attachment, or for a line that a crash has torn. */
+/** Nothing for an attachment, or for a line that is torn or damaged. */
 export function parseRecord(line: string): LedgerRecord | undefined {
-  const record = line.startsWith(ATTACHMENT) ? undefined : parseWhole<LedgerRecord>(line)
-  return isRecord(record) && isRecord(record.channel) ? record : undefined
+  const record = isAttachment(line) ? undefined : parseWhole<LedgerRecord>(line)
+  return isRecord(record) && isWhole(record) ? record : undefined
+}
+
+export function isAttachment(line: string): boolean {
+  return line.startsWith(ATTACHMENT)
+}
+
+/** Whether it has the parts that readers go into. */
+function isWhole(record: LedgerRecord): boolean {
+  const { id, at, channel } = record
+  if (typeof id !== 'string' || typeof at !== 'number' || !isRecord(channel)) return false
+  if (record.kind === 'decision') return typeof record.message?.text === 'string'
+  if (record.kind !== 'turn') return record.kind === 'delivery'
+  const { calls, joiners, tokens, messages = [], replies = [] } = record
+  const haveTexts = (said: { text: string }[]): boolean =>
+    Array.isArray(said) && said.every((item) => typeof item?.text === 'string')
+  return (
+    areCalls(calls) &&
+    Array.isArray(joiners) &&
+    isRecord(tokens) &&
+    [messages, replies].every(haveTexts)
+  )
+}
+
+function areCalls(calls: CallRecord[]): boolean {
+  return Array.isArray(calls) && calls.every((call) => areCalls(call?.calls))
 }
 
 export function parseAttachment(line: string): { index: number; base64: string } | undefined {
-  return line.startsWith(ATTACHMENT) ? parseWhole(line) : undefined
+  return isAttachment(line) ? parseWhole(line) : undefined
 }
 
 function parseWhole<Value>(line: string): Value | undefined {
