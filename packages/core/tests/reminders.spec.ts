@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { setClock } from '../../../tests/support/clock'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
-import { until } from '../../../tests/support/wait'
+import { latch, until } from '../../../tests/support/wait'
 import { resolveWhen } from '../src/features/reminders/when'
 
 const GROUP = { channelId: 'group' }
@@ -154,5 +154,73 @@ describe('a reminder', () => {
       bot.sent.slice(2).map(({ content }) => content),
       ['<at id="alice"/> ⏰ tea'],
     )
+  })
+})
+
+describe('a burst of reminders', () => {
+  /** Has `count` reminders come due together, and lets the test act as each is being sent. */
+  async function burst(count: number, onSend: (nth: number) => unknown, task = false) {
+    setClock(NOW)
+    const suite = await startSuite({ agents, config: { scheduleConcurrency: 2 } })
+    const { database } = suite.app
+    await suite.use('reminder', { when: '11:00', text: 'tea', task }, GROUP)
+    const [first] = await database.get('agentdir_reminder', {})
+    const copies = Array.from({ length: count - 1 }, (_, index) => ({ ...first, id: index + 2 }))
+    await database.upsert('agentdir_reminder', copies)
+    let begun = 0
+    suite.app.on('before-send', async ({ content }) => {
+      if (content?.includes('⏰')) await onSend(++begun)
+    })
+    setClock('2026-03-04T03:00:00Z')
+    const delivered = () => suite.bot.sent.filter(({ text }) => text.includes('⏰')).length
+    const outcomes = async () => (await database.get('agentdir_run', {})).map((run) => run.outcome)
+    return { ...suite, delivered, outcomes }
+  }
+
+  it("lets a member's command through", async () => {
+    const begun = latch()
+    const { bot, delivered } = await burst(500, begun.open)
+    await begun.opened
+    // As a message from a socket does, it needs a turn of the event loop.
+    await sleep(0)
+    await bot.receive({ ...BOB, content: 'agentdir.reminders' })
+    assert.ok(bot.sent.some(({ text }) => text === 'There are no reminders.'))
+    assert.ok(delivered() < 25, `${delivered()} went first`)
+  })
+
+  it('claims only what is being sent, and leaves out one that is cancelled meanwhile', async () => {
+    const [third, platform] = [latch(), latch()]
+    const { app, outcomes, delivered } = await burst(6, (nth) => {
+      return nth === 3 && (third.open(), platform.opened)
+    })
+    await third.opened
+    assert.deepEqual((await outcomes()).sort(), ['done', 'done', 'running'])
+    await app.agentdir.tasks.cancelReminder(5)
+    platform.open()
+    await until(async () => (await app.agentdir.tasks.reminders()).total === 0)
+    assert.equal(delivered(), 5)
+  })
+
+  it('claims no more tasks than may run at once', async () => {
+    const [second, platform] = [latch(), latch()]
+    const hold = (nth: number) => (nth === 2 && second.open(), platform.opened)
+    const { outcomes } = await burst(6, hold, true)
+    await second.opened
+    assert.deepEqual(await outcomes(), ['running', 'running'])
+  })
+
+  it('finishes the one on its way at a clean stop, and keeps the rest for the next start', async () => {
+    const [third, platform] = [latch(), latch()]
+    const first = await burst(6, (nth) => nth === 3 && (third.open(), platform.opened))
+    await third.opened
+    const exit = first.app.parallel('exit', 'SIGTERM')
+    platform.open()
+    await exit
+    assert.deepEqual(await first.outcomes(), ['done', 'done', 'done'])
+    await first.stop()
+
+    const { app, bot } = await startSuite({ agents, baseDir: first.baseDir })
+    await until(async () => (await app.agentdir.tasks.reminders()).total === 0)
+    assert.deepEqual([first.delivered(), bot.sent.length], [3, 3])
   })
 })

@@ -46,7 +46,7 @@ export function apply(ctx: Context, kernel: Parts): void {
     burst.cancel?.()
     burst.cancel = clock.after(ctx, 'events', event.gatherMs, () => {
       bursts.delete(key)
-      return answer(trigger, burst)
+      return runs.queue(() => answer(trigger, burst))
     })
   }
 
@@ -57,7 +57,7 @@ export function apply(ctx: Context, kernel: Parts): void {
     await runs.once(
       { agent, name: `(${event.name})`, channel },
       { slot: startedAt - (startedAt % Time.minute), item: [...members.keys()].sort().join() },
-      () => runs.queue(() => runEvent(ctx, kernel, trigger, [...members.values()])),
+      () => runEvent(ctx, kernel, trigger, [...members.values()]),
     )
   }
 

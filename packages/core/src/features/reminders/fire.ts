@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
 import { nextRun, runsBetween } from '@agentdir/directory'
 import { type Context, type Element, h, Time } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
@@ -7,6 +8,7 @@ import type { Kernel } from '../../kernel/kernel'
 import { plainMember } from '../../kernel/koishi/members'
 import type { Ending } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
+import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { formatTime } from '../../kernel/util/time'
 import type { Reminder, ReminderStore } from './store'
 
@@ -14,43 +16,73 @@ import type { Reminder, ReminderStore } from './store'
 const PATIENCE_MS = Time.week
 const RETRY_MS = Time.minute
 const MAX_RETRIES = 3
+/** After a failure of the database. */
+const REST_MS = 5 * Time.second
 /** The name under which a channel's reminders take their slots. */
 export const REMINDER_JOB = '(reminders)'
 
 export type ReminderParts = { ctx: Context; store: ReminderStore } & Pick<
   Kernel,
-  'now' | 'log' | 'lifetime' | 'agents' | 'bindings' | 'holds' | 'turns' | 'host' | 'runs'
+  'now' | 'log' | 'agents' | 'bindings' | 'holds' | 'turns' | 'host' | 'runs'
 >
 
 export function hasReminders({ reminders }: Snapshot): boolean {
   return reminders !== undefined
 }
 
-/** Fires each reminder once for each of its times. */
+/**
+ * Fires each reminder once for each of its times. An account sends one at a time, so a crash puts
+ * only that one in doubt. A task waits with the other runs that need a model.
+ */
 export function reminderTimer(parts: ReminderParts): Timer {
-  const { store, agents, now, log } = parts
-  const underWay = new Set<number>()
+  const { store, agents, runs, now, log } = parts
+  const waiting = new Set<number>()
+  const accounts = new KeyedLock()
+  let failedAt = -Infinity
+  const isResting = (): boolean => runs.isStopping || Math.abs(now() - failedAt) < REST_MS
+
+  async function take(id: number): Promise<void> {
+    if (isResting()) return
+    // SQLite answers without a turn of the event loop, so a burst would keep members out.
+    await nextTurnOfLoop()
+    try {
+      // It may have been cancelled, paused or sent by another process meanwhile.
+      const reminder = await store.get(id)
+      if (reminder && !reminder.paused && reminder.dueAt <= now()) await settle(parts, reminder)
+    } catch (error) {
+      failedAt = now()
+      log.report('cannot keep the reminders', error)
+    }
+  }
+
   return {
     name: 'reminders',
     everyMs: Time.second,
     upcoming: async () => (await store.dueBy(Number.MAX_SAFE_INTEGER)).map(({ dueAt }) => dueAt),
     async fire(only) {
-      if (!agents.snapshots().some(hasReminders)) return
+      if (isResting() || !agents.snapshots().some(hasReminders)) return
       for (const reminder of await store.dueBy(now())) {
-        if (underWay.has(reminder.id)) continue
-        underWay.add(reminder.id)
-        const settling = settleReminder(parts, reminder)
-          .catch((error) => log.report('cannot keep the reminders', error))
-          .finally(() => underWay.delete(reminder.id))
+        const { id, channel, isTask } = reminder
+        if (waiting.has(id) || (obstacleTo(parts, reminder) && !isGivenUp(reminder, now())))
+          continue
+        waiting.add(id)
+        const taken = isTask
+          ? runs.queue(() => take(id))
+          : accounts.run(`${channel.platform}:${channel.selfId}`, () => take(id))
+        const settling = taken.finally(() => waiting.delete(id))
         if (only) await settling
       }
     },
   }
 }
 
+function isGivenUp({ dueAt }: Reminder, now: number): boolean {
+  return now - dueAt > PATIENCE_MS
+}
+
 /** Fires a reminder that is due, if it can be, and moves it on to its next time. */
-async function settleReminder(parts: ReminderParts, reminder: Reminder): Promise<void> {
-  const { store, runs, log, lifetime } = parts
+async function settle(parts: ReminderParts, reminder: Reminder): Promise<void> {
+  const { store, runs, log } = parts
   const { id, agent, channel, dueAt, cron } = reminder
   const now = parts.now()
   const job = { agent, name: REMINDER_JOB, channel }
@@ -60,11 +92,11 @@ async function settleReminder(parts: ReminderParts, reminder: Reminder): Promise
     // Of the times that passed during an absence, the latest stands for all.
     const slot = cron ? ([...runsBetween(reminder, dueAt, now + 1)].at(-1) ?? dueAt) : dueAt
     await runs.once(job, { slot, item }, () => fire(parts, reminder, slot))
-  } else if (now - dueAt > PATIENCE_MS) {
+  } else if (isGivenUp(reminder, now)) {
     await runs.store.claim(job, dueAt, { item, end: { outcome: 'missed' } })
     log.warn('reminder-missed', { agent, channel: channel.channelId, id })
   } else return
-  if (lifetime.aborted) return
+  if (runs.isStopping) return
   await store.advance(reminder, cron ? nextRun(reminder, now) : undefined)
 }
 
@@ -72,9 +104,11 @@ async function settleReminder(parts: ReminderParts, reminder: Reminder): Promise
 export async function fireNow(parts: ReminderParts, reminder: Reminder): Promise<void> {
   const { id, agent, channel } = reminder
   const claim = { slot: parts.now(), item: String(id), manual: true }
-  await parts.runs.once({ agent, name: REMINDER_JOB, channel }, claim, () =>
-    fire(parts, { ...reminder, failures: MAX_RETRIES }, claim.slot),
-  )
+  const run = () =>
+    parts.runs.once({ agent, name: REMINDER_JOB, channel }, claim, () =>
+      fire(parts, { ...reminder, failures: MAX_RETRIES }, claim.slot),
+    )
+  await (reminder.isTask ? parts.runs.queue(run) : run())
 }
 
 export function obstacleTo(
@@ -87,7 +121,7 @@ export function obstacleTo(
 
 /** The member is reminded first, so that a task whose model fails or stays silent loses nothing. */
 async function fire(parts: ReminderParts, reminder: Reminder, slot: number): Promise<Ending> {
-  const { ctx, store, turns, runs, host, now } = parts
+  const { ctx, store, turns, host, now } = parts
   const { channel, memberId, memberName, text } = reminder
   const caller = await plainMember(ctx, channel.platform, { id: memberId, name: memberName })
   const turn = turns.create(channel, { origin: 'reminder', caller })
@@ -105,9 +139,7 @@ async function fire(parts: ReminderParts, reminder: Reminder, slot: number): Pro
   if (!reminder.isTask) return ending
 
   const prompt = `They asked for: ${JSON.stringify(text)}`
-  return runs.queue(() =>
-    host.perform(channel, { origin: 'reminder', name: memberName, caller, prompt }),
-  )
+  return host.perform(channel, { origin: 'reminder', name: memberName, caller, prompt })
 }
 
 function wordsOf(turn: Turn, { memberId, text, timezone }: Reminder, slot: number): Element[] {

@@ -82,8 +82,14 @@ export class ReminderStore {
     return reminder
   }
 
+  /** Soonest first. */
   async dueBy(time: number): Promise<Reminder[]> {
-    const due = await this.ctx.database.get('agentdir_reminder', { dueAt: { $lte: time } })
+    const sort = { dueAt: 'asc', id: 'asc' } as const
+    const due = await this.ctx.database.get(
+      'agentdir_reminder',
+      { dueAt: { $lte: time } },
+      { sort },
+    )
     return due.filter(({ paused }) => !paused)
   }
 

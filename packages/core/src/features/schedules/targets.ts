@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
 import type { Schedule } from '@agentdir/directory'
 import type { Bot, Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
@@ -31,6 +32,7 @@ export async function targetsOf(
     // A channel that is named later than the schedule has missed nothing.
     const named = Math.max(since, parts.now() - GRACE_MS)
     await parts.visits.store(agent.name, { channel, since: named, spoken: false })
+    await nextTurnOfLoop()
   }
 
   const visits = await withAssignees(ctx, await parts.visits.of(agent.name))

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfLoop, setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@agentdir/kit'
 import { type Context, Time } from 'koishi'
 import pLimit from 'p-limit'
@@ -16,6 +17,8 @@ import { Seam } from '../util/seam'
 import { type Job, type RunEnd, RunStore, type Slot } from './store'
 
 const SWEEP_MS = 10 * Time.second
+/** How long a clean stop waits for the runs that are under way. */
+const LAST_RUNS_MS = 2 * Time.second
 
 interface Parts {
   now(): number
@@ -35,6 +38,8 @@ export class Runs {
   /** Each says whether an agent has jobs of some kind. Only then does the table need looking after. */
   readonly users = new Seam<(agent: Snapshot) => boolean>()
   private readonly limit: ReturnType<typeof pLimit>
+  private readonly underWay = new Set<Promise<unknown>>()
+  private isExiting = false
 
   constructor(
     ctx: Context,
@@ -43,6 +48,12 @@ export class Runs {
   ) {
     this.store = new RunStore(ctx, parts.now)
     this.limit = pLimit(concurrency)
+    // Koishi waits for this, and not for `dispose`, which also takes the bots and the database away.
+    ctx.on('exit', async () => {
+      this.isExiting = true
+      const late = sleep(LAST_RUNS_MS, undefined, { ref: false })
+      await Promise.race([Promise.allSettled(this.underWay), late])
+    })
     ctx.on('dispose', () => {
       this.limit.clearQueue()
       this.store.close()
@@ -60,8 +71,27 @@ export class Runs {
     ctx.setInterval(sweep, SWEEP_MS)
   }
 
-  /** Does the work if its slot is still free, and records what came of it. */
+  /** From now on no run begins. What is due stays so until the next start. */
+  get isStopping(): boolean {
+    return this.isExiting || this.parts.lifetime.aborted
+  }
+
+  /**
+   * Does the work if its slot is still free, and records what came of it. A crash loses a slot that
+   * is taken, so whatever the work has to wait for comes before this.
+   */
   async once(job: Job, slot: Slot, work: () => Promise<Ending>): Promise<RunEnd | undefined> {
+    if (this.isStopping) return undefined
+    const run = this.claimAndRun(job, slot, work)
+    this.underWay.add(run)
+    return run.finally(() => this.underWay.delete(run))
+  }
+
+  private async claimAndRun(
+    job: Job,
+    slot: Slot,
+    work: () => Promise<Ending>,
+  ): Promise<RunEnd | undefined> {
     const { lifetime, log } = this.parts
     const id = await this.store.claim(job, slot.slot, slot)
     if (!id) return undefined
@@ -71,7 +101,7 @@ export class Runs {
     for (const watch of this.watchers.all) watch(job, slot, running)
     const end = await running
     // The database may be gone. The next start finds the run without its owner, and records that.
-    if (lifetime.aborted) return { outcome: 'interrupted' }
+    if (lifetime.aborted && end.outcome !== 'done') return { outcome: 'interrupted' }
 
     await this.store.finish(id, end)
     if (end.outcome !== 'done') {
@@ -84,7 +114,8 @@ export class Runs {
 
   /** Holds work back while as many runs are under way as the operator allows. */
   queue<T>(work: () => Promise<T>): Promise<T> {
-    return this.limit(work)
+    // SQLite answers without a turn of the event loop, so a long queue would keep members out.
+    return this.limit(() => nextTurnOfLoop().then(work))
   }
 
   /** Runs a script and posts its result. One that declares its inputs gets only those of `offered`. */
