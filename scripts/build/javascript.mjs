@@ -11,7 +11,10 @@ const EXTRA_ENTRIES = {
   sandbox: { 'sandbox-worker': SANDBOX_WORKER },
   core: { 'sandbox-worker': SANDBOX_WORKER },
   studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },
-  cli: { 'bot-process': join(folderOf('cli'), 'src/bot/index.ts') },
+  cli: {
+    'bot-process': join(folderOf('cli'), 'src/bot/index.ts'),
+    'check-database': join(folderOf('cli'), 'src/bot/check-database.ts'),
+  },
 }
 
 const loadYaml = {

@@ -42,6 +42,7 @@ function botCommand(name: string, description: string): Command {
 botCommand('start', text('help.start'))
   .option('--host <host>', text('help.host'), notEmpty('--host'))
   .option('--port <port>', text('help.port'), parsePort)
+  .option('--use-snapshot', text('help.use-snapshot'))
   .action(async (options) => {
     const { start } = await import('./start')
     process.exitCode = await start(options)

@@ -17,6 +17,12 @@ export interface Layout {
 /** As `agentdir start` sets a folder up. */
 export const USUAL_LAYOUT: Layout = { agents: 'agents', databases: ['data/koishi.db'], servers: [] }
 
+/** Ends the name of the file from which SQLite undoes a write that did not finish. */
+export const JOURNAL = '-journal'
+
+/** The folder beside a SQLite file that holds its daily copies. */
+export const SNAPSHOTS = 'snapshots'
+
 /** Reads a bot's configuration as a start would, which puts its .env into our environment. */
 export async function readConfig(folder: string): Promise<BotLoader> {
   const loader = new BotLoader({}, () => undefined)

@@ -6,12 +6,10 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { replaceFile, unlessMissing } from '@agentdir/kit'
 import { Failure } from '../failure'
+import { JOURNAL } from '../layout'
 
 /** Where charges wait until the database has them. */
 export const BACKLOG = 'data/agentdir/spend'
-
-/** Ends the name of the file from which SQLite undoes a write that did not finish. */
-export const JOURNAL = '-journal'
 
 /** It holds a counter, which each commit raises. */
 const HEADER_BYTES = 100

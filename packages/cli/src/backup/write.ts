@@ -5,8 +5,8 @@ import { isAbsolute, join, posix } from 'node:path'
 import { unlessMissing } from '@agentdir/kit'
 import { TextReader, ZipWriter } from '@zip.js/zip.js'
 import { version } from '../installation'
-import { type Layout, pathWithin, USUAL_LAYOUT } from '../layout'
-import { BACKLOG, copyDatabases, JOURNAL } from './database'
+import { JOURNAL, type Layout, pathWithin, SNAPSHOTS, USUAL_LAYOUT } from '../layout'
+import { BACKLOG, copyDatabases } from './database'
 import {
   FILES,
   FORMAT_VERSION,
@@ -98,7 +98,7 @@ export async function writeBackup(
 
 /** A database is copied apart from the other files, and its daily snapshots would only repeat it. */
 function companyOf(database: string): string[] {
-  return [database, database + JOURNAL, posix.join(posix.dirname(database), 'snapshots')]
+  return [database, database + JOURNAL, posix.join(posix.dirname(database), SNAPSHOTS)]
 }
 
 function isLeftBehind(path: string): boolean {

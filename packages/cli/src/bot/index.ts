@@ -1,24 +1,64 @@
 // The process that runs Koishi for `agentdir start`, with the bot's folder as working directory.
-import { type Dict, Logger } from 'koishi'
+import { dirname, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '@agentdir/kit'
+import { type Dict, Logger, Time } from 'koishi'
 import { printError } from '../failure'
+import { text } from '../messages'
 import { exitWhenIdle, STOP_SIGNALS } from '../shutdown'
 import { assertNotOpen, DEFAULT_HOST } from './access'
 import { announce } from './announce'
+import { Disk, writeFaultIn } from './disk'
 import { BotLoader } from './loader'
 import { assertCanListen } from './network'
-import { EXIT_REFUSED, EXIT_RESTART } from './protocol'
+import { EXIT_REFUSED, EXIT_RESTART, type Launch, type Pulse, PULSE_MS } from './protocol'
+import { checkDatabase, keepSnapshot } from './snapshots'
+
+/** How long plugins get to finish what they are sending, while they still have bots and a database. */
+const LAST_WORK_MS = 3000
 
 const logger = new Logger('app')
-const loader = new BotLoader(JSON.parse(process.argv[2] ?? '{}'), () => stop(EXIT_RESTART))
+const { address, useSnapshot }: Launch = JSON.parse(process.argv[2] ?? '{}')
+const loader = new BotLoader(address, () => stop(EXIT_RESTART))
+const disk = new Disk({ app: () => loader.app, fault: () => dataFault() ?? logFault() })
+let pulse: Pulse = 'starting'
 let stopping = false
 
 function stop(exitCode: number): void {
   if (stopping) return
   stopping = true
   process.exitCode = exitCode
-  process.channel?.unref()
-  exitWhenIdle()
-  loader.stop()
+  // As `koishi start` does. It is the one event of a stop that plugins can make it wait for.
+  const lastWork = loader.app?.parallel('exit', 'SIGTERM').catch(logger.warn)
+  void Promise.race([lastWork, sleep(LAST_WORK_MS, undefined, { ref: false })]).then(() => {
+    process.channel?.unref()
+    exitWhenIdle()
+    loader.stop()
+  })
+}
+
+function sqliteFile(): string | undefined {
+  const sqlite = loader.configOf('database-sqlite')
+  if (!sqlite || sqlite.path === ':memory:') return undefined
+  return resolve(sqlite.path ?? 'data/koishi.db')
+}
+
+function dataFault(): unknown {
+  const file = sqliteFile()
+  return writeFaultIn(['data']) ?? (file && writeFaultIn([dirname(file)], [file]))
+}
+
+function logFault(): unknown {
+  return writeFaultIn([loader.configOf('logger')?.root ?? 'data/logs'])
+}
+
+function keepSnapshots(database: string): void {
+  const keep = () =>
+    keepSnapshot(database).catch((error: unknown) => {
+      logger.warn('%s', text('start.snapshot-failed', { reason: messageOf(error) }))
+    })
+  void keep()
+  setInterval(keep, Time.hour).unref()
 }
 
 /** Follows `logger.levels` in koishi.yml, as `koishi start` does. */
@@ -34,6 +74,11 @@ async function run(): Promise<void> {
   assertNotOpen(loader, loader.configOf('auth') !== undefined)
   const { host = DEFAULT_HOST, port, maxPort } = loader.configOf('server') ?? {}
   if (port && !maxPort) await assertCanListen(host, port)
+  // SQLite would open its file for reading alone, and keep it so.
+  const fault = dataFault()
+  if (fault) await disk.outlast(fault, dataFault)
+  const database = sqliteFile()
+  if (database) await checkDatabase(database, useSnapshot)
   if (stopping) return
 
   const app = await loader.start()
@@ -41,14 +86,18 @@ async function run(): Promise<void> {
   if (stopping) return
   assertNotOpen(loader, app.get('auth') !== undefined)
   await announce(app, loader)
+  pulse = 'running'
+  if (database) keepSnapshots(database)
 }
 
 for (const signal of STOP_SIGNALS) process.on(signal, () => stop(0))
 // The supervisor hangs up to ask for a stop, and also when it is killed.
 process.on('disconnect', () => stop(0))
 if (!process.connected) stop(0)
+// With a callback, a supervisor that has hung up is no error.
+setInterval(() => process.send?.(pulse, () => {}), PULSE_MS).unref()
 
-process.on('unhandledRejection', (error) => logger.warn(error))
+process.on('unhandledRejection', (error) => disk.onRejection(error))
 process.on('uncaughtException', (error) => {
   // Once the terminal is gone, logging throws too, and would come back here for ever.
   if (!stopping) logger.error(error)

@@ -10,6 +10,7 @@ help:
   start: run a whole bot with its console
   host: 'address to listen on (default: as in koishi.yml, at first 127.0.0.1)'
   port: 'port to listen on (default: as in koishi.yml, at first 5140)'
+  use-snapshot: if the database is damaged or lost, go back to its newest sound snapshot
   dir: 'folder for configuration, agents and data (default: {dir})'
   check: load an agent and report its problems
   json: print the agent and the problems as JSON
@@ -130,6 +131,21 @@ start:
   model: '  Model:   {model}'
   how-to-stop: Press Ctrl-C to stop.
   crashed: The bot ended unexpectedly ({reason}).
+  hung: The bot stopped responding, and was ended by force.
+  disk-fault: 'Cannot write to the disk ({reason}). Until there is room and permission to write, the bot stores nothing and may not answer. It will go on by itself.'
+  disk-recovered: The disk takes writes again.
+  database-damaged: 'The database {file} cannot be used: {reason}.'
+  database-empty: the file is empty
+  database-missing: the file is gone
+  database-anew: 'WARNING: {file} is empty and has no snapshot, so the bot starts with a new database.'
+  snapshot-offer: |-
+    The newest sound snapshot is {snapshot}
+      To go back to it, start again with --use-snapshot. What the database took in since then is lost.
+      To begin with nothing instead, move {file} and {folder} away.
+  no-snapshot: There is no sound snapshot. Restore a backup, or move {file} and {folder} away to begin with nothing.
+  snapshot-used: Went back to the snapshot {snapshot}
+  damaged-kept: The damaged file is kept as {file}
+  snapshot-failed: 'No snapshot of the database was made: {reason}'
   restarting: Starting it again.
   stuck: The bot did not stop within {seconds} seconds and was ended by force.
 

@@ -10,6 +10,7 @@ help:
   start: 运行完整的机器人及其控制台
   host: 监听的地址（默认取自 koishi.yml，初始为 127.0.0.1）
   port: 监听的端口（默认取自 koishi.yml，初始为 5140）
+  use-snapshot: 数据库损坏或丢失时，回退到最新的完好快照
   dir: 存放配置、智能体和数据的文件夹（默认：{dir}）
   check: 加载智能体并报告其中的问题
   json: 以 JSON 输出智能体和问题
@@ -129,6 +130,21 @@ start:
   model: '  模型：{model}'
   how-to-stop: 按 Ctrl-C 停止。
   crashed: 机器人意外退出（{reason}）。
+  hung: 机器人失去响应，已被强制结束。
+  disk-fault: 无法写入磁盘（{reason}）。在有空间和写入权限之前，机器人不会保存任何内容，也可能无法回复。之后它会自行恢复。
+  disk-recovered: 磁盘已恢复写入。
+  database-damaged: 数据库 {file} 无法使用：{reason}。
+  database-empty: 文件是空的
+  database-missing: 文件不见了
+  database-anew: 警告：{file} 是空的，也没有快照，机器人将使用新的数据库启动。
+  snapshot-offer: |-
+    最新的完好快照是 {snapshot}
+      要回退到它，请加上 --use-snapshot 重新启动。此后写入数据库的内容会丢失。
+      要从头开始，请移走 {file} 和 {folder}。
+  no-snapshot: 没有完好的快照。请恢复备份，或移走 {file} 和 {folder} 从头开始。
+  snapshot-used: 已回退到快照 {snapshot}
+  damaged-kept: 损坏的文件保留为 {file}
+  snapshot-failed: 未能生成数据库快照：{reason}
   restarting: 正在重新启动。
   stuck: 机器人在 {seconds} 秒内没有停止，已被强制结束。
 

@@ -8,8 +8,10 @@ import { removeStaleLinks } from './links'
 import { type Holder, lockFolder } from './lock'
 import { supervise } from './supervisor'
 
+type Options = Address & { dir: string; useSnapshot?: boolean }
+
 /** `agentdir start`: sets up the bot's folder and runs Koishi in it until it is stopped. */
-export async function start({ dir, ...address }: Address & { dir: string }): Promise<number> {
+export async function start({ dir, useSnapshot, ...address }: Options): Promise<number> {
   const folder = resolve(dir)
   function cannotPrepare(error: unknown): never {
     throw new Failure('start.cannot-prepare', { dir: folder, reason: messageOf(error) })
@@ -26,7 +28,7 @@ export async function start({ dir, ...address }: Address & { dir: string }): Pro
   } catch (error) {
     cannotPrepare(error)
   }
-  return supervise(folder, address)
+  return supervise(folder, { address, useSnapshot })
 }
 
 function alreadyRunning(dir: string, { pid, host = '?', since }: Holder): Failure {

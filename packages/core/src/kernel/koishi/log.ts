@@ -1,4 +1,8 @@
-import type { Context, Logger } from 'koishi'
+import { isDiskFault } from '@agentdir/kit'
+import { type Context, type Logger, Time } from 'koishi'
+
+/** A fault of the disk that comes back sooner than this is still the same one. */
+const SAME_FAULT_MS = 10 * Time.minute
 
 type Params = Record<string, string | number | undefined>
 
@@ -6,6 +10,8 @@ type Params = Record<string, string | number | undefined>
 export class Log {
   private readonly logger: Logger
   private isClosed = false
+  /** When each kind of work last failed for the disk. */
+  private readonly diskFaults = new Map<string, number>()
 
   constructor(private readonly ctx: Context) {
     this.logger = ctx.logger('agentdir')
@@ -23,8 +29,13 @@ export class Log {
     this.logger.warn('%s', this.text(`log.${key}`, params))
   }
 
-  /** An error that nothing foresaw, with its stack. */
+  /** An error that nothing foresaw, with its stack. One of the disk is told once while it lasts. */
   unexpected(what: string, error: unknown): void {
+    if (isDiskFault(error)) {
+      const last = this.diskFaults.get(what) ?? -Infinity
+      this.diskFaults.set(what, performance.now())
+      if (performance.now() - last < SAME_FAULT_MS) return
+    }
     this.logger.warn('%s:', what, error)
   }
 
