@@ -29,6 +29,8 @@ interface Target {
   /** The admin's. Without it, the socket stays anonymous. */
   password?: string
   headers?: Record<string, string>
+  /** How long to wait for an answer or a reply. */
+  patienceMs?: number
 }
 
 /** Who speaks in the sandbox, and where. The channel `#` is the group. */
@@ -40,7 +42,7 @@ export interface Speaker {
 export const SANDBOX = 'sandbox:k3x9'
 
 /** Talks to Koishi's console as its page does. */
-export async function openConsole({ port, password, headers }: Target) {
+export async function openConsole({ port, password, headers, patienceMs }: Target) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/status`, { headers })
   const data: ConsoleData = {}
   const replies: string[] = []
@@ -56,7 +58,7 @@ export async function openConsole({ port, password, headers }: Target) {
   /** Gives a listener's value, or rejects with its error. */
   async function call(type: string, ...args: unknown[]) {
     const id = send(type, ...args)
-    const { value, error } = await until(() => answers.get(id), `the answer to ${type}`)
+    const { value, error } = await until(() => answers.get(id), `the answer to ${type}`, patienceMs)
     if (error) throw new Error(error)
     return value
   }
@@ -69,7 +71,7 @@ export async function openConsole({ port, password, headers }: Target) {
   /** Like `post`, and gives the reply. */
   async function say(content: string, speaker?: Speaker) {
     await post(content, speaker)
-    return (await until(() => replies.shift(), `a reply to "${content}"`)) as string
+    return (await until(() => replies.shift(), `a reply to "${content}"`, patienceMs)) as string
   }
 
   socket.on('message', (frame) => {
