@@ -70,7 +70,9 @@ export class Disk {
     logger.info('%s', text('start.disk-recovered'))
   }
 
+  /** Koishi has a service of the same name, which has no settings. */
   private fileLog() {
-    return [...(this.parts.app()?.registry.values() ?? [])].find(({ name }) => name === 'logger')
+    const plugins = [...(this.parts.app()?.registry.values() ?? [])]
+    return plugins.find(({ name, schema }) => name === 'logger' && schema)
   }
 }
