@@ -40,6 +40,16 @@ async function start(
 }
 
 describe('a schedule', () => {
+  it('counts from when another process first saw its new times', async () => {
+    setClock('2026-03-01T08:30:00Z')
+    const { app, edit, runs } = await start(agentWith(hourly().replace('0 *', '0 20')))
+    const [{ id, value }] = await app.database.get('agentdir_setting', { kind: 'schedule' })
+    setClock('2026-03-01T09:02:00Z')
+    await app.database.set('agentdir_setting', { id }, { value: value.replace('0 20', '0 *') })
+    await edit('gm', agentWith(hourly()).gm)
+    await until(async () => (await runs()).join() === '09:00 done')
+  })
+
   it('neither loses nor repeats a slot when the clock runs ahead and is put right', async () => {
     setClock('2026-03-01T08:30:00Z')
     const { bot, runs } = await start(agentWith(hourly().replace('0 *', '0 9')))

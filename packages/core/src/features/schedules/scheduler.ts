@@ -17,6 +17,12 @@ const RETRY_MS = 15 * Time.second
 export type ScheduleParts = TargetParts &
   Pick<Kernel, 'log' | 'lifetime' | 'settings' | 'agents' | 'holds' | 'host' | 'runs'>
 
+/** When and where a schedule is due, and since when that has been so. */
+interface Times {
+  times: string
+  since: number
+}
+
 /** Runs each slot of each schedule once in each of its channels. */
 export class Scheduler implements Timer {
   readonly name = 'schedules'
@@ -26,8 +32,8 @@ export class Scheduler implements Timer {
   private lastTick = 0
   /** The keys of the jobs that are waiting for their turn or running. */
   private readonly busy = new Set<string>()
-  /** By agent and schedule: when and where it is due, and since when that has been so. */
-  private readonly times: SettingsOf<{ times: string; since: number }>
+  /** By agent and schedule. */
+  private readonly times: SettingsOf<Times>
   /** By job. Slots from before it was resumed are not missed. */
   private readonly pauses: SettingsOf<{ paused: boolean; at: number }>
 
@@ -114,11 +120,12 @@ export class Scheduler implements Timer {
   private async knownSince(agent: Snapshot, schedule: Schedule, now: number): Promise<number> {
     const key = storageKey(agent.name, schedule.name)
     const times = timesOf(schedule)
+    const holds = (known?: Times): known is Times => known?.times === times && known.since <= now
+    const fresh = { times, since: startOfSlot(schedule, now) }
+    // A later look, here or in another process, must not move the start past slots that were due.
+    if (!holds(this.times.get(key))) await this.times.setUnless(key, fresh, holds)
     const known = this.times.get(key)
-    if (known?.times === times && known.since <= now) return known.since
-    const since = startOfSlot(schedule, now)
-    await this.times.set(key, { times, since })
-    return since
+    return holds(known) ? known.since : fresh.since
   }
 
   /** `now` is when the slot was noticed: waiting behind other channels does not make it late. */

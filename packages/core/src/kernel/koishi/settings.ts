@@ -1,4 +1,5 @@
 import type { Context } from 'koishi'
+import { createUnlessTaken } from '../util/database'
 import { KeyedLock } from '../util/keyed-lock'
 import { storageKey } from './channel'
 import type { Topic } from './events'
@@ -8,6 +9,8 @@ export interface SettingsOf<Value> {
   get(key: string): Value | undefined
   entries(): [string, Value][]
   set(key: string, value: Value): Promise<void>
+  /** Sets it unless what the database has will do. Of several that race, in any process, the first wins. */
+  setUnless(key: string, value: Value, willDo: (stored: Value) => boolean): Promise<void>
   delete(key: string): Promise<void>
 }
 
@@ -51,6 +54,9 @@ export class Settings {
       onChange?.()
       ctx.emit('agentdir/changed', topic)
     })
+    const rowOf = (key: string, value: Value): SettingRow => {
+      return { id: storageKey(kind, key), kind, key, value: JSON.stringify(value) }
+    }
     return {
       get: (key) => {
         const row = this.rows.get(`${kind}:${key}`)
@@ -61,9 +67,11 @@ export class Settings {
         return rows.map(({ key, value }) => [key, JSON.parse(value)])
       },
       set: (key, value) => {
-        const row = { id: storageKey(kind, key), kind, key, value: JSON.stringify(value) }
+        const row = rowOf(key, value)
         return this.refresh(() => ctx.database.upsert('agentdir_setting', [row]))
       },
+      setUnless: (key, value, willDo) =>
+        this.refresh(() => this.writeUnless(rowOf(key, value), willDo)),
       delete: (key) =>
         this.refresh(() => ctx.database.remove('agentdir_setting', { id: storageKey(kind, key) })),
     }
@@ -84,5 +92,26 @@ export class Settings {
       )
       for (const kind of new Set(changed.map(([, row]) => row.kind))) this.followers.get(kind)?.()
     })
+  }
+
+  private async writeUnless<Value>(
+    row: SettingRow,
+    willDo: (stored: Value) => boolean,
+  ): Promise<void> {
+    const { database } = this.ctx
+    const read = async () => (await database.get('agentdir_setting', { id: row.id }))[0]
+    const stored = await read()
+    if (!stored) {
+      await createUnlessTaken(
+        database.create('agentdir_setting', row),
+        async () => !!(await read()),
+      )
+    } else if (!willDo(JSON.parse(stored.value))) {
+      await database.set(
+        'agentdir_setting',
+        { id: row.id, value: stored.value },
+        { value: row.value },
+      )
+    }
   }
 }
