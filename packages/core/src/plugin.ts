@@ -6,6 +6,9 @@ import { takeMessages } from './kernel/chat/middleware'
 import { registerCommands } from './kernel/commands'
 import { checkAgentNames, type Config, offerAgentNames } from './kernel/config'
 import { createKernel, startKernel } from './kernel/kernel'
+import { defuseFalseEmoji } from './kernel/koishi/discord-emoji'
+import { speedUpParsing } from './kernel/koishi/markup'
+import { limitSendRate } from './kernel/koishi/send-rate'
 import { defineTexts, KERNEL_TEXTS } from './kernel/locales'
 import { Agentdir } from './service'
 import { connectToHost, createHost } from './yesimbot/connect'
@@ -32,6 +35,9 @@ const assemble: Assemble = (ctx, config, standIns = {}) => {
   defineTexts(ctx, KERNEL_TEXTS)
   const kernel = createKernel(ctx, config, (needs) => createHost(ctx, needs), standIns)
   ctx.on('dispose', kernel.stop)
+  speedUpParsing(ctx)
+  defuseFalseEmoji(ctx)
+  limitSendRate(ctx, config.sendLimit?.minute, kernel)
   registerCommands(ctx, kernel)
   const features = addFeatures(ctx, kernel)
 

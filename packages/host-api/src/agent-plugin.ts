@@ -1,4 +1,4 @@
-import type { Awaitable } from 'koishi'
+import type { Awaitable, Element } from 'koishi'
 import type {
   AgentEntry,
   AgentMessage,
@@ -146,6 +146,13 @@ export type SystemPromptAppend = string | SystemMessage | (string | SystemMessag
 /** What a hook returns: a replacement, or nothing to leave things as they are. */
 export type HookResult<T> = Awaitable<T | undefined | void>
 
+/** How many chat messages may still be sent. The host asks once it has split a text. */
+export interface MessageAllowance {
+  readonly left: number
+  /** The first `count` of them are sent, and then the notice, if there is one. */
+  take(wanted: number): { count: number; notice?: Element[] }
+}
+
 /** The plugin of YesImBot's documentation, and of agentdir-host. Hooks are called without `this`. */
 export interface AgentPlugin {
   name: string
@@ -179,4 +186,6 @@ export interface AgentPlugin {
    * plugin that has one decides; a `post` can name another for its own turn.
    */
   sessionKey?: string
+  /** agentdir-host: caps the messages of the running turn. The first plugin that gives one decides. */
+  allowance?(): MessageAllowance | undefined
 }

@@ -1,5 +1,5 @@
 import type { Awaitable, Bot, Fragment, Session } from 'koishi'
-import type { AgentPlugin, LanguageModel } from './agent-plugin'
+import type { AgentPlugin, LanguageModel, MessageAllowance } from './agent-plugin'
 import type { Price } from './messages'
 import type { ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
@@ -26,6 +26,8 @@ export interface SendOptions {
   session?: Session
   /** The history to note it in. Default: the channel's own. */
   sessionKey?: string
+  /** Caps the messages that it is split into. */
+  allowance?: MessageAllowance
 }
 
 export type SendOutcome =
@@ -56,6 +58,8 @@ export interface YesImBot {
     pagedRead?: boolean
     /** Recalled and edited messages are changed in its history. */
     recalls?: boolean
+    /** An `allowance` is honoured. */
+    allowances?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
     /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */

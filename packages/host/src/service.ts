@@ -41,6 +41,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       anyImages: true,
       pagedRead: true,
       recalls: true,
+      allowances: true,
       maxSteps: host.config.maxSteps,
       privateHosts: host.config.chat.privateHosts,
     },

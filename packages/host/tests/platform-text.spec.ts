@@ -82,7 +82,7 @@ describe('host: splitting', () => {
 
   it('carries elements through formatting, and takes no text for one', () => {
     const content = [h.text('**a '), h.at('1'), h.text('** \u{100000}')]
-    const [message] = layOut(content, { limit: 100, format: toPlainText })
+    const [message] = layOut(content, { limit: 100, stripsMarkdown: true })
     assert.equal(message.join(''), 'a <at id="1"/> \u{100000}')
   })
 })

@@ -21,7 +21,10 @@ const STATE = /^(?:minecraft:)?((?:[\w.-]+:)?[\w./-]+)(?:\[(\w+=\w+(?:,\w+=\w+)*
 /** Reads `id[name=value,…]`, in any case and spacing. Anything else gives `undefined`. */
 export function parseState(text: string): State | undefined {
   if (text.length > MAX_LENGTH) return undefined
-  const tidy = text.toLowerCase().replace(/\s*([[\],=])\s*/g, '$1')
+  const tidy = text
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([[\],=]) ?/g, '$1')
   const [, id, list] = STATE.exec(tidy.trim().replace(/ +/g, '_')) ?? []
   if (!id) return undefined
   const pairs = list?.split(',').map((pair) => pair.split('=')) ?? []

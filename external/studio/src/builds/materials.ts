@@ -16,7 +16,7 @@ export function blockSpeller(palette: readonly string[]): (text: string) => stri
   }
 }
 
-const propertiesOf = (state: string): string[] => /\[(.*)\]/.exec(state)?.[1]?.split(',') ?? []
+const propertiesOf = (state: string): string[] => /\[([^[\]]*)\]/.exec(state)?.[1]?.split(',') ?? []
 
 /** A block written without a property matches whatever that property is. */
 export function matches(state: string, pattern: string): boolean {

@@ -5,6 +5,7 @@ import type { BindingRule } from './bindings/rules'
 import type { OperatorRule } from './gate/permissions'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
+import { MESSAGES_PER_REPLY } from './turn/allowance'
 
 export interface Config {
   /** The folder that holds the agent directories: relative to the app, or absolute. */
@@ -19,6 +20,8 @@ export interface Config {
   budget: { agent: number; channel: number; member: number; money?: Budget['money'] }
   /** For each member in a channel, a minute. */
   rateLimit: { messages: number; commands: number }
+  /** Chat messages: of one reply, and of one account in a minute. */
+  sendLimit?: { reply?: number; minute?: number }
   /** In seconds. */
   confirmTimeout: number
   ledger: { keepDays: number; maxMegabytes: number }
@@ -97,6 +100,10 @@ export const Config: Schema<Config> = Schema.object({
   rateLimit: Schema.object({
     messages: Schema.natural().min(1).default(15),
     commands: Schema.natural().min(1).default(30),
+  }),
+  sendLimit: Schema.object({
+    reply: Schema.natural().min(2).default(MESSAGES_PER_REPLY),
+    minute: Schema.natural().min(1),
   }),
   confirmTimeout: Schema.number().min(0.1).max(300).default(60),
   ledger: Schema.object({

@@ -162,7 +162,8 @@ export function createKernel(
 
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
   const { say, stillSending } = host
-  const turns = new Turns({ ctx, now, say, stillSending, agents, bindings, threads, ledger })
+  const sending = { say, stillSending, messagesPerReply: config.sendLimit?.reply }
+  const turns = new Turns({ ctx, now, log, agents, bindings, threads, ledger, ...sending })
   const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()

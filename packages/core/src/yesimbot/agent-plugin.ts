@@ -58,6 +58,7 @@ export function createAgentPlugin(
     // Puts the persona as early in the prompt as the host allows.
     enforce: 'pre',
     sessionKey: sessionKeyOf(agentName),
+    allowance: () => hosted.running?.turn?.allowance,
 
     init(runtime: AgentRuntime) {
       const isG3 = 'send' in runtime

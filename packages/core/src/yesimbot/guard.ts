@@ -12,6 +12,7 @@ import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
 import type { HostTurn } from './host-turn'
+import { cutToAllowance } from './long-reply'
 
 /** How a model speaks where the host does not send its text. */
 const REPLY_TOOL = 'send_message'
@@ -34,8 +35,7 @@ export function createGuardPlugin(link: HostLink, key: string): AgentPlugin {
     const turn = hosted?.running?.turn
     if (!call || !hosted?.running || !turn) return undefined
     try {
-      await admit(hosted, hosted.running, turn, call)
-      return undefined
+      return await admit(hosted, hosted.running, turn, call)
     } catch (error) {
       if (error instanceof Refusal) return { type: 'block', reason: error.message }
       throw error
@@ -58,29 +58,33 @@ async function admit(
   running: HostTurn,
   turn: Turn,
   call: ToolCall,
-): Promise<void> {
+): Promise<ToolDecision | undefined> {
   const { toolName, toolCallId, args } = call
   // Our own tools get to the gate when they run.
-  if (ENDING_TOOLS.includes(toolName) || hosted.prompt.isOurs(toolName)) return
+  if (ENDING_TOOLS.includes(toolName) || hosted.prompt.isOurs(toolName)) return undefined
   if (toolName === REPLY_TOOL || toolName === RELAY_TOOL) refuseRepeat(turn, args)
 
   // A reply always passes. Sent to another channel, it is not a reply.
   const target = isRecord(args) ? args.channel : undefined
   if (toolName === REPLY_TOOL && (!target || target === turn.channel.channelId)) {
     if (turn.stopReason) throw new Refusal('the turn was stopped')
+    const cut = cutToAllowance(turn, textsIn(args))
+    if (cut?.length === 0) throw new Refusal('this reply has had all its messages. End the turn.')
     // The turn outlasts its last reply for a moment, in which a reload cuts nothing off.
     const isAnswer = isRecord(args) && !args.continue && running.unseen.size === 0
     if (isAnswer) running.asked = []
     running.noteDelivery('unconfirmed')
-    return running.kernel?.steps.noteSpeech(turn, replyIn(args))
+    running.kernel?.steps.noteSpeech(turn, textsIn(args).join('\n'))
+    return cut && { type: 'replace', args: { ...Object(args), messages: cut } }
   }
   const record = await running.kernel?.gate.admitHostCall(turn, toolName, args)
   if (record) running.hostCalls.set(toolCallId, record)
+  return undefined
 }
 
-function replyIn(args: unknown): string {
+function textsIn(args: unknown): string[] {
   const { messages, content } = isRecord(args) ? args : {}
-  return [messages ?? content ?? []].flat().join('\n')
+  return [messages ?? content ?? []].flat().map(String)
 }
 
 function refuseRepeat(turn: Turn, args: unknown): void {

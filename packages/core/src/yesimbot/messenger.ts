@@ -25,12 +25,17 @@ const GIVE_UP_MS = 30 * Time.minute
 
 /** Sends, and sees to it that the model learns what was said in its name. */
 export async function say(ctx: Context, needs: HostNeeds, speech: Speech): Promise<Delivery> {
-  const { channel, agent, content, replyTo: session } = speech
+  const { channel, agent, content, replyTo: session, allowance } = speech
   const messenger = serviceOf(ctx)?.messenger
   // Our host logs its own failures, and keeps the note itself.
   if (messenger?.send) {
-    return messenger.send(targetOf(channel), content, { session, sessionKey: sessionKeyOf(agent) })
+    const options = { session, sessionKey: sessionKeyOf(agent), allowance }
+    return messenger.send(targetOf(channel), content, options)
   }
+
+  const { count = 1, notice } = allowance?.take(1) ?? {}
+  if (notice) await say(ctx, needs, { ...speech, content: notice, allowance: undefined })
+  if (count === 0) return { delivered: false, error: 'this reply has had all its messages' }
 
   try {
     const bot = session?.bot ?? ctx.bots[`${channel.platform}:${channel.selfId}`]

@@ -1,15 +1,17 @@
-import type { MessagePart, ModelMessage, StoredModelMessage } from '@agentdir/host-api'
+import type { MessagePart, ModelMessage, StoredModelMessage, YesImBot } from '@agentdir/host-api'
 import { estimateTokens } from '@agentdir/kit'
 import { countTokens } from '../kernel/budget/tokens'
 import type { Kernel } from '../kernel/kernel'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
+import { cutToAllowance } from './long-reply'
 import type { PacedReplies } from './paced-reply'
 
 /** How a channel's host sends the model's text. */
 interface Sender {
   sendsText: boolean
   pacesReplies: boolean
+  features: YesImBot['features']
   replies: PacedReplies
 }
 
@@ -18,7 +20,7 @@ interface Sender {
  * text that must not be sent.
  */
 export function takeStoredAnswer(
-  { sendsText, pacesReplies, replies }: Sender,
+  { sendsText, pacesReplies, replies, features }: Sender,
   running: HostTurn,
   answer: StoredModelMessage,
 ): StoredModelMessage {
@@ -36,7 +38,9 @@ export function takeStoredAnswer(
 
   const texts = parts.filter(({ type }) => type === 'text').map((part) => fieldOf(part, 'text'))
   const text = sendsText ? texts.join('').trim() : ''
-  const speech = kernel.steps.takeAnswer(turn, { text, calls })
+  const said = kernel.steps.takeAnswer(turn, { text, calls })
+  const cut = features?.allowances ? undefined : cutToAllowance(turn, [said])
+  const speech = cut?.join('<message/>') ?? said
   if (speech) running.noteDelivery('unconfirmed')
   if (speech && pacesReplies) replies.expect(running, speech)
   if (speech === text) return answer

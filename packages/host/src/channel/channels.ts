@@ -58,7 +58,8 @@ export class Channels {
     if (this.closed) return { delivered: false, error: 'the host has stopped' }
     const scope = scopeOf(target)
     const elements = h.normalize(content)
-    const outcome = await sendMessage(this.host, scope, elements, options.session)
+    const { session: replyTo, allowance } = options
+    const outcome = await sendMessage(this.host, scope, elements, { replyTo, allowance })
     if (outcome.delivered && !this.closed)
       await this.use(scope, (channel) => channel.note(scope, elements, options.sessionKey))
     return outcome

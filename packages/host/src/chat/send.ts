@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Resource, SendOutcome } from '@agentdir/host-api'
+import type { MessageAllowance, Resource, SendOutcome } from '@agentdir/host-api'
 import { download, type DownloadRules, imageTypeOf, MIB } from '@agentdir/kit'
 import { type Bot, h, type Session } from 'koishi'
 import { errorInfo, toError } from '../errors'
@@ -32,6 +32,9 @@ export interface Outgoing {
   kind: TextKind
   /** Some platforms take a message only as an answer to another. */
   replyTo?: Session
+  allowance?: MessageAllowance
+  /** Called if the allowance leaves messages out, with the number of those that go and of all. */
+  onCut?(count: number, total: number): Promise<unknown>
 }
 
 /** Looked up for each use, since a bot can be removed and made anew at any time. */
@@ -97,20 +100,34 @@ function failure(host: Host, scope: Scope, thrown: unknown): SendOutcome {
   return { delivered: false, error }
 }
 
+/** Breaks between messages become breaks between paragraphs where there would be too many. */
+function joinedToFit(content: h[], most = Infinity): h[] {
+  const isBreak = ({ type, children }: h): boolean => type === 'message' && children.length === 0
+  if (content.filter(isBreak).length < most) return content
+  return content.map((element) => (isBreak(element) ? h.text('\n\n') : element))
+}
+
 /** Formats and splits for the channel's platform, and sends one message after another. */
 export async function* sendParts(
   host: Host,
   scope: Scope,
   outgoing: Outgoing,
 ): AsyncGenerator<SentPart> {
-  const { content, kind, replyTo } = outgoing
+  const { content, kind, replyTo, allowance } = outgoing
   const platform = platformOf(scope.platform)
   let parts: h[][]
   try {
-    parts = platform.layOut(content, kind, routeTo(host, scope, replyTo))
+    const fitted = joinedToFit(content, allowance?.left)
+    parts = platform.layOut(fitted, kind, routeTo(host, scope, replyTo))
   } catch (error) {
     yield { elements: content, outcome: failure(host, scope, error), index: 0, total: 1 }
     return
+  }
+
+  const { count = parts.length, notice } = allowance?.take(parts.length) ?? {}
+  if (count < parts.length) {
+    await outgoing.onCut?.(count, parts.length)
+    parts = [...parts.slice(0, count), ...(notice ? [notice] : [])]
   }
 
   async function send(elements: h[]): Promise<SendOutcome> {
@@ -135,13 +152,17 @@ export async function sendMessage(
   host: Host,
   scope: Scope,
   content: h[],
-  replyTo?: Session,
+  { replyTo, allowance }: Pick<Outgoing, 'replyTo' | 'allowance'>,
 ): Promise<SendOutcome> {
   const messageIds: string[] = []
-  for await (const { outcome } of sendParts(host, scope, { content, kind: 'verbatim', replyTo })) {
+  let isWithheld = false
+  const onCut = async (count: number): Promise<boolean> => (isWithheld = count === 0)
+  const parts = sendParts(host, scope, { content, kind: 'verbatim', replyTo, allowance, onCut })
+  for await (const { outcome } of parts) {
     if (!outcome.delivered) return outcome
     messageIds.push(...outcome.messageIds)
   }
+  if (isWithheld) return { delivered: false, error: 'this reply has had all its messages' }
   if (messageIds.length === 0) return failure(host, scope, new Error(UNCONFIRMED))
   return { delivered: true, messageIds }
 }

@@ -1,9 +1,12 @@
 import { h } from 'koishi'
+import { toPlainTexts } from './plain-text'
 import { split } from './split'
 
 /** How a platform wants one kind of text. */
 export interface Style {
   limit: number
+  /** Whether the text is Markdown, which the platform would not render. */
+  stripsMarkdown?: boolean
   /** Rewrites a whole message's text before it is split. */
   format?(text: string): string
   /** What a text will count for, if not its length. */
@@ -77,8 +80,10 @@ function partsOf(
 /** The messages to send for `content`. If they are more than `most`, they are merged. */
 export function layOut(content: h[], style: Style, most = Infinity): h[][] {
   const embedded: h[] = []
-  const drafts = draftsOf(content, embedded).map(({ quote, text }) => ({
-    quote,
+  const written = draftsOf(content, embedded).filter(({ quote, text }) => quote || text)
+  const sources = written.map(({ text }) => text)
+  const drafts = (style.stripsMarkdown ? toPlainTexts(sources) : sources).map((text, index) => ({
+    quote: written[index]?.quote,
     text: style.format?.(text) ?? text,
   }))
   const parts = drafts.flatMap((draft) => partsOf(draft, embedded, style))

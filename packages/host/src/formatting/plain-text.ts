@@ -1,3 +1,4 @@
+import { createContext, Script } from 'node:vm'
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked'
 
 const RULE = '──────'
@@ -6,6 +7,11 @@ const BOLD = /^\*\*(?=\S)([^*`\n]+)(?<=\S)\*\*/
 const LANGUAGE = /^[\w+#.-]*$/
 /** What an operator follows, as in `2*3*4`. */
 const OPERAND_END = /[a-z\d)\]]$/i
+/** Of processor time, for all the texts of a reply. An ordinary one takes a millisecond or two. */
+const BUDGET_MS = 40
+/** Has the parser compile its patterns, and leaves none of them halfway through a text. */
+const SAMPLE =
+  '# a\n\n> *b* __c__ ~~d~~ `e` \\* [f](g) <h@i.j> www.k.l\n\n1. m\n- n\n\n|o|\n|-|\n\n```\np\n```'
 
 /** CommonMark finds no bold in `**注意：**正文`, which models write all the time. */
 const cjkBold = {
@@ -59,7 +65,18 @@ function renderList({ items, ordered, start, loose }: Tokens.List): string {
 /** From the source lines, because the parser drops the cells that a row has too many. */
 function renderTable({ raw }: Tokens.Table): string {
   const rows = raw.trim().split('\n').toSpliced(1, 1)
-  return rows.map((row) => render(inlineTokens(row.replace(/^\s*\| *| *\|\s*$/g, '')))).join('\n')
+  return rows
+    .map((row) =>
+      render(
+        inlineTokens(
+          row
+            .trim()
+            .replace(/^\||\|$/g, '')
+            .trim(),
+        ),
+      ),
+    )
+    .join('\n')
 }
 
 /** The line breaks that a block's source ends with. */
@@ -122,4 +139,35 @@ function render(tokens: Token[]): string {
 /** Markdown as text that reads well without a renderer. Code keeps every character. */
 export function toPlainText(markdown: string): string {
   return render(parser.lexer(markdown))
+}
+
+const CALL = new Script('work()')
+let watched: { work?: () => unknown } | undefined
+
+/** Node can interrupt a script, even inside a regular expression, and whatever the script calls. */
+function withinBudget<T>(work: () => T): T | undefined {
+  if (!watched) toPlainText(SAMPLE)
+  watched ??= createContext({})
+  watched.work = work
+  const before = process.cpuUsage()
+  // The timeout goes by the clock, and on a busy machine most of that time is other programs'.
+  for (let timeout = BUDGET_MS; ; timeout *= 2) {
+    try {
+      return CALL.runInContext(watched, { timeout })
+    } catch (error) {
+      const isTooDeep = error instanceof RangeError
+      if (!isTooDeep && Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
+      const { user, system } = process.cpuUsage(before)
+      toPlainText(SAMPLE)
+      if (isTooDeep || (user + system) / 1000 > BUDGET_MS * 0.75) return undefined
+    }
+  }
+}
+
+/**
+ * The same for a reply's texts. The parser takes seconds over many kinds of repetition, such as
+ * `[a](` a thousand times. Such a reply stays as it was written.
+ */
+export function toPlainTexts(markdowns: string[]): string[] {
+  return withinBudget(() => markdowns.map(toPlainText)) ?? markdowns
 }

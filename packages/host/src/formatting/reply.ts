@@ -2,10 +2,10 @@ import { h } from 'koishi'
 import type { ChatConfig } from '../config'
 import { STORED_FILE } from '../storage/stores'
 
-const FENCED_CODE = /(?<fence>`{3,}|~{3,})[^]*?(?:\k<fence>|$)/
+const FENCED_CODE = /(?<fence>`{3,12}|~{3,12})[^]*?(?:\k<fence>|$)/
 const INLINE_CODE = /(?<ticks>`{1,2})[^\n]+?\k<ticks>/
 const TAG = /(?<tag><(?:at|quote|img|message)(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*\/>)/
-const MARKDOWN_IMAGE = /!\[[^\]\n]*\]\((?<src>[^\s()]+)\)/
+const MARKDOWN_IMAGE = /!\[[^[\]\n]*\]\((?<src>[^\s()]+)\)/
 
 /** Adapters put an id into their platform's own syntax, where `&` would make it a role's. */
 const ID = /^[\p{L}\p{N}_.:@-]+$/u

@@ -9,7 +9,7 @@ export interface SplitRules {
 }
 
 /** The places to cut behind, best first: paragraphs, lines, sentences, clauses, words. */
-const BREAKS = [/\n[ \t]*\n/g, /\n/g, /[。！？…]+[”’」』）]*|[.!?] /g, /[，；、]|[,;] /g, / /g]
+const BREAKS = [/\n[ \t]*\n/g, /\n/g, /[。！？…][”’」』）]*|[.!?] /g, /[，；、]|[,;] /g, / /g]
 const FENCE = /^[ \t]*(`{3,12}(?!.*`)|~{3,12})(.*)$/gm
 const LANGUAGE = /^[\w+#-]{1,20}$/
 const MAX_CLOSING_LENGTH = 13

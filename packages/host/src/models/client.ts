@@ -26,7 +26,7 @@ const MAYBE_IMAGES: FailureKind[] = ['image', 'rejected', 'overflow']
 /** The least that OpenAI takes. */
 const PROBE_OUTPUT_TOKENS = 16
 /** Some services refuse a limit so low, or by that name. */
-const OUTPUT_LIMIT = /max_?\w*tokens/i
+const OUTPUT_LIMIT = /max\w{0,30}tokens/i
 
 const UNSEEN = '[There is an image here, which you cannot see.]'
 const DESCRIBE =

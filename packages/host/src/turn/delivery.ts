@@ -1,4 +1,5 @@
-import type { AgentMessage } from '@agentdir/host-api'
+import { setImmediate } from 'node:timers/promises'
+import type { AgentMessage, MessageAllowance } from '@agentdir/host-api'
 import type { Session } from 'koishi'
 import { eventInput } from '../chat/inputs'
 import { platformOf } from '../chat/platforms'
@@ -35,7 +36,7 @@ export class Outbox {
     const texts = [this.held?.text ?? '', reply.text].filter((text) => text.trim())
     if (texts.length === 0) return
     this.held = { ...reply, text: texts.join('\n\n') }
-    if (!isInterim || this.canSpare(this.held)) await this.flush()
+    if (!isInterim || (await this.canSpare(this.held))) await this.flush()
   }
 
   /** A part that fails is noted in the history, for the model to see. */
@@ -50,17 +51,36 @@ export class Outbox {
       kind: 'markdown',
       replyTo: held.session,
       isStopped,
+      allowance: this.allowance,
+      onCut: (count, total) => this.reportCut(count, total),
     })
     for await (const part of parts) await this.report(held, part)
   }
 
-  private canSpare({ text, session }: Reply): boolean {
+  private get allowance(): MessageAllowance | undefined {
+    return this.runtime.plugins.map(({ allowance }) => allowance?.()).find(Boolean)
+  }
+
+  private async canSpare({ text, session }: Reply): Promise<boolean> {
     const { host, scope } = this.runtime
     const { repliesLeft, layOut } = platformOf(scope.platform)
-    if (!repliesLeft) return true
+    const { allowance } = this
+    if (!repliesLeft && !allowance) return true
     const route = routeTo(host, scope, session)
     const { length } = layOut(parseReply(text, route.config), 'markdown', route)
-    return repliesLeft(route) - length >= RESERVED_REPLIES
+    // Sending lays it out again, and other channels are not to wait for both.
+    await setImmediate()
+    const left = Math.min(repliesLeft?.(route) ?? Infinity, allowance?.left ?? Infinity)
+    return left - length >= RESERVED_REPLIES
+  }
+
+  private reportCut(count: number, total: number): Promise<unknown> {
+    const cut = eventInput({
+      ...targetOf(this.runtime.scope),
+      eventType: 'delivery.cut',
+      text: `Your reply was too long: only ${count} of its ${total} messages were sent.`,
+    })
+    return this.runtime.storeInput(this.history, cut)
   }
 
   private async report({ turnId, messageId }: Reply, part: SentPart): Promise<void> {
@@ -97,7 +117,7 @@ export async function notify(
 ): Promise<void> {
   const path = `agentdir-host.${line}`
   const elements = session?.i18n(path, params) ?? host.ctx.i18n.render([], [path], params)
-  await sendMessage(host, scope, elements, session)
+  await sendMessage(host, scope, elements, { replyTo: session })
 }
 
 /** What the assistant messages among `messages` say, without their reasoning. */

@@ -9,6 +9,8 @@ import type { Collaboration } from './collaboration'
 import { AS_DATA, showExcerpt, showWhole } from './news'
 import type { MemberRequest } from './requests'
 
+/** Updates leave these for what matters more: a picture, its file, and the answer. */
+const KEPT_MESSAGES = 3
 const MAX_SENTENCES = 3
 const MAX_TEXT_CHARS = 500
 const MAX_STEPS = 5
@@ -87,10 +89,13 @@ export const postUpdate: ModelTool<{ text: string; next?: string[] }, Collaborat
     if (count < 1 || count > MAX_SENTENCES) {
       throw new ToolError(`"text" must have 1 to ${MAX_SENTENCES} sentences; it has ${count}`)
     }
+    if (turn.allowance.left <= KEPT_MESSAGES) {
+      throw new ToolError('this reply has room for no more updates. Go on working.')
+    }
     if (!collaboration.claimUpdate(turn)) {
       throw new ToolError('too many updates in a minute, so this was not posted. Go on working.')
     }
-    const sent = await turn.say([h.text(update), ...stepElements(turn, next)])
+    const sent = await turn.reply([h.text(update), ...stepElements(turn, next)])
     if (!sent.delivered) throw new ToolError(`the update was not delivered: ${sent.error}`)
     collaboration.noteUpdate(turn)
     return { output: JSON.stringify({ posted: true }) }

@@ -117,11 +117,11 @@ async function post({ parts, turn }: ChannelDocuments, offer: PublishOffer): Pro
 
   const params = { name, revision, who: authorOf(turn).name, file: file.name }
   const caption = turn.i18n(`documents.${attachment ? 'published' : 'published-no-file'}`, params)
-  const shown = await turn.say([...caption, ...picture])
+  const shown = await turn.reply([...caption, ...picture])
   if (!shown.delivered) throw new DocumentError('not-sent')
   if (!attachment) return 'without its file: the platform takes none'
 
-  const sent = await turn.say([attachment])
+  const sent = await turn.reply([attachment])
   if (sent.delivered) return `with ${file.name}`
   await turn.say(turn.i18n('documents.file-failed', params))
   return `without its file: ${sent.error}`

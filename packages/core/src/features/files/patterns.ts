@@ -7,7 +7,7 @@ import type { FileContext } from './tool'
 export const MAX_PATTERN_CHARS = 1000
 
 const LIMITS = { cpuMs: 2000, hostCalls: 100_000 }
-const GLOB_TOKEN = /\*\*\/|\*\*|\[[^\]]+\]|\{[^{}]*\}|./gsu
+const GLOB_TOKEN = /\*\*\/|\*\*|\[[^\]]{1,100}\]|\{[^{}]*\}|./gsu
 
 export interface Pattern {
   source: string

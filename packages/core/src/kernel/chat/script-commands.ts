@@ -16,7 +16,7 @@ import { isAll, splitName, type Typed } from './typing'
 const MAX_REASON_CHARS = 200
 const BOT_COMMANDS_A_MINUTE = 3
 
-const WORD = /"([^"]*)"(?=\s|$)|“([^”]*)”(?=\s|$)|\S+/g
+const WORD = /"([^"]*)"(?=\s|$)|“([^“”]*)”(?=\s|$)|\S+/g
 
 const BOOLEANS = new Map([
   ...['true', 'yes', 'on', '是', '开'].map((word) => [word, true] as const),

@@ -66,7 +66,8 @@ function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
   const calls = callLines(session, record.calls, 0)
   const more = calls.length > MAX_CALL_LINES ? [[h.text('…')]] : []
   const moderated = (record.moderated ?? []).map((it) => session.i18n(`agentdir.moderated.${it}`))
-  return [heading, ...costs, ...moderated, ...calls.slice(0, MAX_CALL_LINES), ...more]
+  const cut = record.cutMessages ? [session.i18n('.cut', [record.cutMessages])] : []
+  return [heading, ...costs, ...moderated, ...cut, ...calls.slice(0, MAX_CALL_LINES), ...more]
 }
 
 function callLines(session: Session, calls: CallRecord[], depth: number): Line[] {

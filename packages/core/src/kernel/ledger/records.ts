@@ -129,6 +129,8 @@ export interface TurnRecord extends RecordBase {
   error?: string
   /** Set if it was `stopped` because the messages that it answered were recalled. */
   recalled?: true
+  /** How many chat messages were left out, because the reply had more than `sendLimit.reply`. */
+  cutMessages?: number
   /** What the content filter of the model's provider refused, where the host says so. */
   moderated?: Moderated[]
   calls: CallRecord[]

@@ -40,6 +40,10 @@ _config:
     $description: What one member may ask for in one channel in a minute.
     messages: Messages to the agent.
     commands: Script commands.
+  sendLimit:
+    $description: Caps on the chat messages that the bot sends. Platforms ban accounts that flood.
+    reply: The most messages in one reply.
+    minute: The most messages from one account in a minute. If not set, 60 on QQ and Discord, and no cap elsewhere.
   confirmTimeout: Seconds after which an unanswered confirmation counts as a no.
   ledger:
     $description: The record of decisions and turns. It holds members' messages.
@@ -128,6 +132,7 @@ commands:
       waited: '{time}: did not answer {name}, because {reason}.'
       turn: '{time}: the last turn, for {name}, {outcome}. {delivery} {tokens} tokens.'
       cost: 'Cost: {cost}'
+      cut: 'The reply was too long. Messages not sent: {0}.'
       origin-event: an event
       origin-reminder: a reminder
       origin-schedule: a schedule
@@ -259,6 +264,8 @@ agentdir:
     basic-reading: The host may not read forwards, cards or voice, and keeps recalled messages in its files.
     uncapped-model: The caps in money do not count every model that may work for this agent. In the host's setting models, give its model, the fallbacks and the vision model a price. Each currency needs caps of its own.
     other-will: Another reply policy decides in this channel, so the agent's will block has no effect. If no other plugin has one, a restart mends this.
+  reply-cut: '(This reply is too long. The rest was not sent.)'
+  sends-dropped: '(I had too much to send, so some messages for this chat were dropped.)'
   post-cut: '… (cut short; {0} characters in all)'
   command:
     of-agent: 'Commands of {agent}:'
@@ -294,6 +301,8 @@ agentdir:
     written-call: 'The model of {agent} wrote a tool call as text in {channel}. It was neither run nor sent. If this happens often, use another model.'
     too-many-tools: '{agent} has more direct tools than providers accept. These are not offered directly, but code can still call them: {tools}'
     script-failed: '{agent}/{file} failed: {reason}'
+    reply-cut: '{agent} wrote more than {limit} messages in one reply in {channel}, so {cut} were not sent. The setting is sendLimit.reply.'
+    send-rate: '{account} may send {limit} messages a minute, and this one waited too long. The setting is sendLimit.minute.'
     not-sent: 'Could not send to {channel}: {reason}'
     no-parent: 'Could not learn whether {channel} is a thread: {reason}'
     no-such-agent: A binding names the agent "{agent}", but {root} has no such folder.

@@ -40,6 +40,10 @@ _config:
     $description: 每位成员每分钟在一个频道中的请求上限。
     messages: 发给智能体的消息。
     commands: 脚本指令。
+  sendLimit:
+    $description: 机器人发送消息的上限。刷屏的账号会被平台封禁。
+    reply: 一次回复最多发送的消息条数。
+    minute: 一个账号每分钟最多发送的消息条数。不填时，QQ 和 Discord 为 60 条，其他平台不限。
   confirmTimeout: 确认请求无人回应多少秒后视为拒绝。
   ledger:
     $description: 决策与对话轮次的记录，其中包含成员的消息。
@@ -128,6 +132,7 @@ commands:
       waited: '{time}：没有回应 {name}，因为{reason}。'
       turn: '{time}：最近一轮由 {name} 发起，{outcome}。{delivery}消耗 {tokens} token。'
       cost: 费用：{cost}
+      cut: 回复太长，有 {0} 条消息没有发送。
       origin-event: 事件
       origin-reminder: 提醒
       origin-schedule: 定时任务
@@ -259,6 +264,8 @@ agentdir:
     basic-reading: 宿主可能读不到合并转发、卡片和语音，已撤回的消息仍会留在它的文件里。
     uncapped-model: 费用上限没有覆盖这个智能体可能用到的全部模型。请在宿主的 models 设置中为它的模型、备用模型和识图模型填写价格。每种货币都需要单独设置上限。
     other-will: 本频道由其他回复策略决定是否发言，智能体的 will 设置不起作用。如果没有其他插件提供回复策略，重启即可恢复。
+  reply-cut: （回复太长，其余内容没有发送。）
+  sends-dropped: （要发的消息太多，本聊天有几条消息没能发出。）
   post-cut: ……（内容过长已截断，共 {0} 字）
   command:
     of-agent: '{agent} 的指令有：'
@@ -294,6 +301,8 @@ agentdir:
     written-call: '{agent} 的模型在 {channel} 把工具调用写成了文本，该调用没有执行，也没有发出。如果经常发生，请换一个模型。'
     too-many-tools: '{agent} 直接提供的工具超过了服务商的上限。以下工具不会直接提供给模型，但代码仍可调用：{tools}'
     script-failed: '{agent}/{file} 执行失败：{reason}'
+    reply-cut: '{agent} 在 {channel} 的一次回复超过了 {limit} 条消息，有 {cut} 条没有发送。对应的设置是 sendLimit.reply。'
+    send-rate: '{account} 每分钟最多发送 {limit} 条消息，这条消息排队太久。对应的设置是 sendLimit.minute。'
     not-sent: 无法发送到 {channel}：{reason}
     no-parent: 无法确认 {channel} 是否为子区：{reason}
     no-such-agent: 绑定规则指定了智能体“{agent}”，但 {root} 中没有这个文件夹。

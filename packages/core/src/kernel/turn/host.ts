@@ -5,6 +5,7 @@ import type { Price } from '../budget/money'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { StopReason, TurnRecord } from '../ledger/records'
+import type { Allowance } from './allowance'
 import type { ModelsApi } from './models'
 
 export type Delivery =
@@ -25,6 +26,7 @@ export interface Speech {
   content: Element[]
   /** The message being answered. Official QQ accepts nothing but answers. */
   replyTo?: Session
+  allowance?: Allowance
 }
 
 /** A prompt from the agent's author, or one that a member left in a reminder. */

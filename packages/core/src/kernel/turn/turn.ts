@@ -6,6 +6,7 @@ import { NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
 import type { CallRecord, Moderated, StopReason, TurnRecord } from '../ledger/records'
 import { Transcript } from '../ledger/transcript'
+import { Allowance } from './allowance'
 import type { Delivery, Host, Task } from './host'
 import { ToolBudget } from './tool-budget'
 import { WaitClock } from './wait-clock'
@@ -37,6 +38,7 @@ export interface TurnNeeds {
   ctx: Context
   now(): number
   say: Host['say']
+  messagesPerReply?: number
 }
 
 /** Follows what people do during a turn, which can then wait for them and pass from one to the next. */
@@ -73,6 +75,7 @@ export class Turn {
   /** The ids of the messages that it answers. A member who joined without one counts as `undefined`. */
   readonly askedBy: (string | undefined)[] = []
   readonly toolBudget: ToolBudget
+  readonly allowance: Allowance
   readonly waits = new WaitClock()
   readonly calls: CallRecord[] = []
   readonly transcript = new Transcript()
@@ -99,6 +102,7 @@ export class Turn {
     this.session = options.session
     this.startedAt = needs.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
+    this.allowance = new Allowance(() => this.i18n('reply-cut'), needs.messagesPerReply)
     this.transcript.hear(options)
     this.askedBy.push(options.session?.event.message?.id)
   }
@@ -127,6 +131,7 @@ export class Turn {
 
   join(caller: Caller, session?: Session): void {
     this.transcript.hear({ caller, session })
+    this.allowance.renew()
     const isCaller = (other?: Caller): boolean => other?.id === caller.id
     if (![this.caller, ...this.joiners].some(isCaller)) this.joiners.push(caller)
     const isNew = ![this.options.caller, ...this.everJoined].some(isCaller)
@@ -153,20 +158,27 @@ export class Turn {
     return this.session?.i18n(path, params) ?? this.needs.ctx.i18n.render([], [path], params)
   }
 
-  say(content: Element[]): Promise<Delivery> {
+  /** Without an allowance it always goes, as core's own questions and notices must. */
+  say(content: Element[], allowance?: Allowance): Promise<Delivery> {
     this.transcript.post(content)
     return this.needs.say({
       channel: this.channel,
       agent: this.agent.name,
       content,
       replyTo: this.session,
+      allowance,
     })
+  }
+
+  /** Says what counts among the messages of the reply. */
+  reply(content: Element[]): Promise<Delivery> {
+    return this.say(content, this.allowance)
   }
 
   /** Posts what a script returned, which may be nothing, and gives the outcome as the ledger has it. */
   async post(content: Element[]): Promise<Pick<TurnRecord, 'delivery' | 'error'>> {
     if (content.length === 0) return { delivery: 'silent' }
-    const sent = await this.say(content)
+    const sent = await this.reply(content)
     return sent.delivered ? { delivery: 'delivered' } : { delivery: 'failed', error: sent.error }
   }
 

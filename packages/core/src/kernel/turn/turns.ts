@@ -4,6 +4,7 @@ import type { Registry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
+import type { Log } from '../koishi/log'
 import type { Threads } from '../koishi/threads'
 import type { Ledger } from '../ledger/ledger'
 import type { StopReason, TurnRecord } from '../ledger/records'
@@ -39,6 +40,7 @@ interface Parts extends TurnNeeds {
   bindings: Bindings
   threads: Threads
   ledger: Ledger
+  log: Log
   stillSending(): Stoppable[]
 }
 
@@ -88,6 +90,9 @@ export class Turns {
     this.onChange()
     const { id, options, everJoined: joiners, calls, tokens } = turn
     const { attachments, ...said } = turn.transcript.close(id)
+    const { cut, limit } = turn.allowance
+    const where = { agent: turn.agent.name, channel: turn.channel.channelId }
+    if (cut > 0) this.parts.log.warn('reply-cut', { ...where, cut, limit })
     const record: TurnRecord = {
       ...turn.heading(),
       ...said,
@@ -101,6 +106,7 @@ export class Turns {
       ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
       recalled: turn.recalled,
+      cutMessages: cut || undefined,
       moderated: turn.moderated.size > 0 ? [...turn.moderated] : undefined,
       calls,
       tokens,

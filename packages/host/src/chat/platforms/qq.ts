@@ -1,7 +1,6 @@
 import { type Bot, type Context, h, type Session, Time, type Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { layOut } from '../../formatting/layout'
-import { toPlainText } from '../../formatting/plain-text'
+import { layOut, type Style } from '../../formatting/layout'
 import { ChannelType, targetOf } from '../../scope'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
@@ -193,7 +192,7 @@ function readMessage(session: Session, eventName: string, raw: RawMessage): void
 
 /** A browser reads `。` in a domain, and `%2E` after it, as a dot. So a copied link still opens. */
 function withoutDots(word: string): string {
-  const pathStart = /[a-z\d]\.[\w.:-]+[/?#]/i.exec(word)
+  const pathStart = /[a-z\d]\.[\w.:-]{1,253}[/?#]/i.exec(word)
   const end = pathStart ? pathStart.index + pathStart[0].length : word.length
   const dot = /\.(?=[\w-])/g
   return word.slice(0, end).replace(dot, '。') + word.slice(end).replace(dot, '%2E')
@@ -265,8 +264,12 @@ function repliesLeft(route: Route): number {
   return answered ? route.config.qq.replies - (answered.seq ?? 0) : 0
 }
 
-function formatterOf(kind: TextKind): (text: string) => string {
-  return (text) => (kind === 'markdown' ? toPlainText(text) : text).replace(LIVE_MARKUP, '$&\u200b')
+function styleOf(kind: TextKind, { config }: Route): Style {
+  return {
+    limit: config.maxLength.qq,
+    stripsMarkdown: kind === 'markdown',
+    format: (text) => text.replace(LIVE_MARKUP, '$&\u200b'),
+  }
 }
 
 /** A message holds one image, which the adapter joins to the text after it. */
@@ -296,7 +299,7 @@ export const qq: Platform = {
       at: ({ name }) => (name ? h.text(`@${name}`) : false),
       quote: false,
     })
-    const style = { limit: route.config.maxLength.qq, format: formatterOf(kind) }
+    const style = styleOf(kind, route)
     const furtherImages = Math.max(h.select(sendable, 'img').length - 1, 0)
     return layOut(sendable, style, repliesLeft(route) - furtherImages).flatMap(oneImageEach)
   },
@@ -326,7 +329,6 @@ export const qq: Platform = {
 
 /** Official QQ's guild channels, whose adapter sends mentions and quotes. */
 export const qqGuild: Platform = {
-  layOut: (content, kind, { config }) =>
-    layOut(content, { limit: config.maxLength.qq, format: formatterOf(kind) }),
+  layOut: (content, kind, route) => layOut(content, styleOf(kind, route)),
   send: sendAsIs,
 }

@@ -5,7 +5,6 @@ import type {} from '@koishijs/plugin-server'
 import { type Bot, type Context, h, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { layOut } from '../../formatting/layout'
-import { toPlainText } from '../../formatting/plain-text'
 import { type Platform, sendAsIs } from './platform'
 
 const ROUTE = '/agentdir-host/sandbox'
@@ -86,6 +85,6 @@ function fitToPage(ctx: Context): void {
 export const sandbox: Platform = {
   install: (ctx) => void ctx.inject(['server'], fitToPage),
   layOut: (content, kind) =>
-    kind === 'markdown' ? layOut(content, { limit: Infinity, format: toPlainText }) : [content],
+    kind === 'markdown' ? layOut(content, { limit: Infinity, stripsMarkdown: true }) : [content],
   send: sendAsIs,
 }

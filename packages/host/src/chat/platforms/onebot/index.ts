@@ -1,7 +1,6 @@
 import type { Bot, h } from 'koishi'
 import { z } from 'zod'
 import { layOut } from '../../../formatting/layout'
-import { toPlainText } from '../../../formatting/plain-text'
 import { type Platform, sendAsIs } from '../platform'
 import { describe, nameFaces, readBundle } from './segments'
 import { hearUploads } from './uploads'
@@ -43,7 +42,7 @@ export const onebot: Platform = {
   layOut: (content, kind, { config }) =>
     layOut(content, {
       limit: config.maxLength.onebot,
-      format: kind === 'markdown' ? toPlainText : undefined,
+      stripsMarkdown: kind === 'markdown',
     }),
   async send(...args) {
     const ids = await sendAsIs(...args)
