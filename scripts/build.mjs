@@ -1,8 +1,10 @@
-// Builds everything. Given folders of packages/ or external/, it builds only their JavaScript.
+// Builds everything, if anything has changed. Given folders of packages/ or external/, it builds
+// only their JavaScript.
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { bundleClient } from './build/client.mjs'
 import { bundleJavaScript } from './build/javascript.mjs'
+import { unlessBuilt } from './build/stamp.mjs'
 import { assertHoisted, EXTERNAL } from './build/workspace.mjs'
 
 const IMPORTABLE = ['host-api', 'directory', 'sandbox', 'host', 'core', 'console', ...EXTERNAL]
@@ -19,7 +21,7 @@ async function buildEverything() {
 const requested = process.argv.slice(2)
 try {
   if (requested.length > 0) await Promise.all(requested.map(bundleJavaScript))
-  else await buildEverything()
+  else await unlessBuilt(buildEverything)
   if (requested.includes('console')) await bundleClient('console')
 } catch (error) {
   console.error(error.message)
