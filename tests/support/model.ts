@@ -41,7 +41,9 @@ async function serve(response: Fixture['response']) {
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   afterTest(async () => {
-    await once(server.close(), 'close')
+    // After an aborted request, fetch opens a spare connection that `close` would wait 4 s for.
+    server.close().closeAllConnections()
+    await once(server, 'close')
     fixtures.splice(fixtures.indexOf(fixture), 1)
   })
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
