@@ -1,36 +1,12 @@
 import assert from 'node:assert/strict'
 import { startSuite } from '../support/suite'
 import { liveThrough, SET_UPS } from './conversation'
+import { EVERY_FEATURE, MAIN_SERVICES } from './every-feature'
 import { resultsOf, startProvider } from '.'
-
-const EVERY_FEATURE = {
-  'instructions.md': 'You help a guild.',
-  'agent.acl': `
-memory {}
-reminders {}
-collaboration {}
-http "example.invalid" {}
-uses { commands = ["echo"] }
-scripts "job" {
-  path          = "scripts/job.js"
-  allowed_tools = ["http", "command", "state"]
-  inputs = {
-    size  = { type = "integer", enum = [1, 2], default = 1 }
-    items = { type = "array" }
-    extra = { type = "object", required = false }
-  }
-}`,
-  'scripts/job.js': 'async function run() {}',
-  'skills/greeting.md': 'Greet with a bow.',
-  'knowledge/rules.md': '# Rules\n\nThe raid is on Friday.',
-}
-
-/** To a service that is here already. The slow tests take the agents through these too. */
-const SECOND_WAYS = ['anthropic-relay', 'deepseek as openai-compatible']
 
 for (const [name, start] of Object.entries(SET_UPS)) {
   describe(`the service ${name}`, () => {
-    if (!SECOND_WAYS.includes(name)) {
+    if (MAIN_SERVICES.includes(name)) {
       it('answers every member for an agent with every feature', async () => {
         await liveThrough(await start(), 'all', EVERY_FEATURE)
       })
