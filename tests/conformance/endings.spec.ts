@@ -62,6 +62,31 @@ onEachHost('a mention at the end of a turn', (start, host) => {
     })
   }
 
+  // No other host tells what another plugin's Will has decided.
+  for (const hook of host.generation === 'G3' ? hooks : []) {
+    it(`is answered only if another plugin’s Will says so, during ${hook}`, async () => {
+      const { app, ask, bot, model, ledger } = await start({ agents, config })
+      const { hold, reached, release } = holdOnce()
+      const { agent } = app.get('yesimbot')
+      const decide = ({ data }) => (data.user.id === 'carol' ? 'wait' : 'trigger')
+      agent.will({ priority: -1, match: () => true, setup: () => ({ decide }) })
+      agent.use({ setup: () => ({ name: 'slow', enforce: 'post', [hook]: hold }) })
+      model.script('First.', 'Second.', 'Third.')
+      const first = ask(`${MENTION} one`, GROUP)
+      await reached
+      await ask(`${MENTION} me too`, CAROL)
+      await ask(`${MENTION} two`, BOB)
+      release()
+      await first
+
+      const [, second] = await ledger('turn', 2)
+      assert.deepEqual([second.caller.id, second.joiners ?? []], ['bob', []])
+      await Promise.all([ask(`${MENTION} three`, GROUP), ask(`${MENTION} ignored`, CAROL)])
+      assert.deepEqual(textsSentBy(bot), ['First.', 'Second.', 'Third.'])
+      assert.equal(model.requests.length, 3)
+    })
+  }
+
   it('is answered in a channel that a schedule has set up', async () => {
     const { app, ask, bot, model, operate } = await start({ agents, config })
     const { hold, reached, release } = holdOnce()

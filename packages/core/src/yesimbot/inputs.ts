@@ -7,6 +7,8 @@ import { keepImages } from './collaboration'
 import { hearFailure } from './deliveries'
 import { EVENT, type HostChannel } from './host-channel'
 import { linkOf, sentKey } from './host-link'
+import type { Joiner } from './host-turn'
+import { seeItAnsweredIfWilled } from './late-messages'
 import { createLimitReporter, findLimits } from './limits'
 import { POST_FIELD } from './messenger'
 import { causeOfRecord, channelOfRecord, heardOfRecord } from './records'
@@ -47,13 +49,16 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
   }
 
   /** Another Will does not say what it takes as addressed, so this goes by what is plainly so. */
-  function hearBesideWill(hosted: HostChannel, input: MessageInput, cause: Cause): void {
+  function hearBesideWill(hosted: HostChannel, input: MessageInput, cause: Cause & Joiner): void {
     const turn = hosted.newTurn(cause)
     const { text, direct, mentionsBot } = heardOfRecord(input.data, cause.session, link, false)
     if (!turn || !(direct || mentionsBot) || kernel.holds.on(turn.channel)) return
     kernel.turns
       .hear(turn, { text, images: () => keepImages(hosted, input) })
       .catch((error) => kernel.log.report('cannot keep a request', error))
+    seeItAnsweredIfWilled({ service, link, kernel, hosted }, input.id, cause).catch((error) =>
+      kernel.log.unexpected('cannot follow a late message', error),
+    )
   }
 
   const events = ctx as unknown as {

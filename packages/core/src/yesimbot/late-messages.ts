@@ -3,9 +3,10 @@ import type { PostOptions, YesImBot } from '@agentdir/host-api'
 import type { Kernel } from '../kernel/kernel'
 import { channelKey } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
+import { isRecord } from '../kernel/util/values'
 import type { HostChannel, TurnStart } from './host-channel'
 import type { HostLink } from './host-link'
-import type { HostTurn } from './host-turn'
+import type { HostTurn, Joiner } from './host-turn'
 import { POST_FIELD } from './messenger'
 import { targetOf } from './records'
 
@@ -67,4 +68,35 @@ export async function seeItAnswered(place: Place, message: Addressed): Promise<v
   if (hosted.followUp) return void hosted.followUp.joiners.push({ caller, session })
   hosted.followUp = { cause, joiners: [] }
   await askForTurn(place, hosted.followUp, 'defer')
+}
+
+/** The same where another Will decides. Only G3 tells what that was, by an entry in the history. */
+export async function seeItAnsweredIfWilled(
+  place: Place,
+  inputId: string,
+  cause: Cause & Joiner,
+): Promise<void> {
+  const { link, hosted } = place
+  const placed = cause.session && link.incoming.handled(cause.session)
+  if (!placed || hosted.sendsText) return
+  let joined = hosted.running
+  joined?.join(cause, inputId)
+  await placed
+  if (hosted.hasTurnFor(cause)) return
+  if (!joined) {
+    // It may have joined a turn that was about to begin.
+    joined = hosted.running
+    joined?.join(cause, inputId)
+  }
+
+  const entries = (await hosted.runtime?.storage.read()) ?? []
+  const isWilled = entries.some(
+    ({ type, data }) =>
+      type === 'willDecision' &&
+      isRecord(data) &&
+      data.eventId === inputId &&
+      data.decision === 'trigger',
+  )
+  if (isWilled) await seeItAnswered(place, { inputId, cause, joined, placed })
+  else joined?.unseen.delete(inputId)
 }
