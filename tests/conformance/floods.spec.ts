@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { setImmediate } from 'node:timers/promises'
 import { AT_BOT, startOneBot, text } from '../adapters/onebot-server'
 import { callTool, textsOf } from '../support/model'
 import { scriptAgent, startSuite } from '../support/suite'
@@ -33,6 +34,24 @@ onEachHost('a reply', (start) => {
       bot.sent.map((it) => it.text),
       numbered(3),
     )
+  })
+})
+
+onEachHost("an account's messages", (start) => {
+  it('wait when those of the minute are used up', async () => {
+    const { app, bot, model } = await start({
+      agents: { gm: {} },
+      config: { sendLimit: { minute: 1 } },
+    })
+    let offered = 0
+    app.on('before-send', () => void offered++, true)
+    model.otherwise('Hello.')
+    for (const channelId of ['one', 'other']) {
+      void bot.receive({ content: `${MENTION} hi`, channelId, userId: channelId })
+    }
+    await until(() => offered === 2 && bot.sent.length > 0)
+    await setImmediate()
+    assert.equal(bot.sent.length, 1)
   })
 })
 
@@ -76,7 +95,10 @@ describe('on our host, the messages of a reply', () => {
 
   it("are counted in a script's post too", async () => {
     const { say, state, edit, fork, ledger } = await startOneBot()
-    await edit('gm', scriptAgent("const run = () => 'a'.repeat(4000)", ['state'], 'command = "long"'))
+    await edit(
+      'gm',
+      scriptAgent("const run = () => 'a'.repeat(4000)", ['state'], 'command = "long"'),
+    )
     const { agentdir } = fork.ctx.root
     fork.update({ ...fork.config, sendLimit: { reply: 2 } })
     await until(() => fork.ctx.root.get('agentdir') && fork.ctx.root.agentdir !== agentdir)
