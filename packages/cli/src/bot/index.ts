@@ -37,6 +37,11 @@ function stop(exitCode: number): void {
   })
 }
 
+function sendPulse(): void {
+  // With a callback, a supervisor that has hung up is no error.
+  process.send?.(pulse, () => {})
+}
+
 function sqliteFile(): string | undefined {
   const sqlite = loader.configOf('database-sqlite')
   if (!sqlite || sqlite.path === ':memory:') return undefined
@@ -85,8 +90,9 @@ async function run(): Promise<void> {
   await app.lifecycle.flush()
   if (stopping) return
   assertNotOpen(loader, app.get('auth') !== undefined)
-  await announce(app, loader)
   pulse = 'running'
+  sendPulse()
+  await announce(app, loader)
   if (database) keepSnapshots(database)
 }
 
@@ -94,8 +100,7 @@ for (const signal of STOP_SIGNALS) process.on(signal, () => stop(0))
 // The supervisor hangs up to ask for a stop, and also when it is killed.
 process.on('disconnect', () => stop(0))
 if (!process.connected) stop(0)
-// With a callback, a supervisor that has hung up is no error.
-setInterval(() => process.send?.(pulse, () => {}), PULSE_MS).unref()
+setInterval(sendPulse, PULSE_MS).unref()
 
 process.on('unhandledRejection', (error) => disk.onRejection(error))
 process.on('uncaughtException', (error) => {
