@@ -62,6 +62,41 @@ describe('a bot with a login', () => {
   })
 })
 
+describe('the end of a login', () => {
+  const site = useSite()
+
+  async function openLoggedIn(path: string) {
+    const page = await site.open(path, { loggedIn: false })
+    await logIn(page, site.bot.password!)
+    await page.waitForURL(path)
+    return page
+  }
+
+  it('reaches the other tabs of a browser that signs out', async () => {
+    const page = await openLoggedIn('/agentdir')
+    const profile = await page.context().newPage()
+    await profile.goto('/profile')
+    await profile.locator('.page-profile').waitFor()
+    await profile.locator('.layout-header .menu-item').last().click()
+    await page.locator('.agentdir').waitFor({ state: 'detached' })
+    await page.getByPlaceholder('密码').waitFor()
+  })
+
+  it('comes with a new password, and the form says why the old one fails', async () => {
+    const elsewhere = await openLoggedIn('/agentdir')
+    const page = await site.open('/profile')
+    await page.locator('.page-profile input[type=password]').fill('a new password')
+    await page.locator('.layout-header .menu-item').first().click()
+    await page.getByText('修改成功').waitFor()
+    await page.getByPlaceholder('用户名').waitFor()
+
+    for (let guess = 0; guess < 5; guess++) await logIn(elsewhere, site.bot.password!)
+    await elsewhere.getByText('The name or the password is wrong.').waitFor()
+    await logIn(elsewhere, site.bot.password!)
+    await elsewhere.getByText('Too many wrong passwords.').waitFor()
+  })
+})
+
 describe('a bot without the auth plugin', () => {
   const site = useSite({ plugins: { auth: false } })
 

@@ -55,6 +55,18 @@ onEachHost('permissions', (start) => {
   const refusedIn = (calls) =>
     calls.flatMap((call) => (call.outcome === 'refused' ? call.tool : refusedIn(call.calls)))
 
+  it('guard a script by the name of its command, whichever way it is run', async () => {
+    const acl = `
+      scripts "wipe" { path = "job.js"  allowed_tools = ["state"]  command = "清空名单" }
+      permissions "*" { who = "所有人" }
+      permissions "清空名单" { who = "管理员" }`
+    const files = { 'agent.acl': acl, 'job.js': "function run() { return 'wiped' }" }
+    const { ask, use } = await start({ agents: { guild: files } })
+    assert.match((await ask('清空名单', GROUP)).join(), /not permitted/)
+    assert.match(await use('runScript', { name: 'wipe' }, GROUP), /no permission/)
+    assert.deepEqual(await ask('清空名单', ADMIN), ['wiped'])
+  })
+
   it('refuse a member directly, through eval, through a script and through its command', async () => {
     const { ask, model, muted, ledger } = await startWith('who = "admin"')
     model.script(directly, byEval, byScript, 'I may not.')

@@ -1,7 +1,8 @@
 import { type Context, icons } from '@koishijs/client'
+import FormProblems from './agents/form-problems.vue'
 import { warnOfDrafts } from './files/drafts'
 import Icon from './icon.vue'
-import { leadToLogin, returnAfterLogin } from './login'
+import { explainRefusedLogins, leadToLogin, returnAfterLogin } from './login'
 import Page from './page/page.vue'
 import { PAGE_PATH } from './shared/place'
 import { textsOf } from './shared/texts'
@@ -18,6 +19,8 @@ export default function apply(ctx: Context): void {
     authority: 4,
     component: Page,
   })
+  ctx.slot({ type: 'plugin-details', component: FormProblems, order: 900 })
+  explainRefusedLogins()
   leadToLogin(ctx)
   returnAfterLogin(ctx)
   ctx.addEventListener('beforeunload', warnOfDrafts)

@@ -1,5 +1,7 @@
-import { activities, type Context, global, router, store } from '@koishijs/client'
+import { activities, type Context, global, message, receive, router, store } from '@koishijs/client'
 import { nextTick, watch } from 'vue'
+import type { LoginRefusal } from '../src/protocol'
+import { textsOf } from './shared/texts'
 
 /** Addresses at which nobody is on the way to somewhere else. */
 const WAYSIDE = /^\/(login|profile)?(\?|$)/
@@ -32,4 +34,11 @@ export function leadToLogin(ctx: Context): void {
     if (activities.login && !store.user && shown?.authority) void router.replace('/login')
   }
   ctx.effect(() => watch(() => activities.login, lead, { immediate: true }))
+}
+
+/** The auth plugin's form shows nothing when a login fails. */
+export function explainRefusedLogins(): void {
+  receive<LoginRefusal>('agentdir/login-refused', (reason) => {
+    message.error({ message: textsOf('page')(`login.${reason}`), grouping: true })
+  })
 }

@@ -4,6 +4,7 @@ import type {} from '@koishijs/plugin-auth'
 import type { Client, Listener } from '@koishijs/plugin-console'
 import type { Awaitable, Context } from 'koishi'
 import { AUTHORITY, isOperator } from './access'
+import { loginWrappers, type Wrapper } from './logins'
 
 type Check = (ctx: Context, client: Client, args: unknown[]) => Awaitable<boolean>
 
@@ -15,9 +16,12 @@ function isPlainData(value: unknown): boolean {
   return Object.entries(value).every(([key, inner]) => !key.startsWith('$') && isPlainData(inner))
 }
 
+/** An empty password would be stored as one that nobody can type. */
 function isProfile(fields: unknown): boolean {
   return Object.entries(fields ?? {}).every(([key, value]) =>
-    key === 'config' ? isPlainData(value) : ['name', 'password'].includes(key) && isText(value),
+    key === 'config'
+      ? isPlainData(value)
+      : ['name', 'password'].includes(key) && isText(value) && value !== '',
   )
 }
 
@@ -43,13 +47,17 @@ const OPEN_SERVICES = ['schema', 'permissions', 'services', 'sandbox']
 /** The callbacks that guarded listeners had before. Shared, so that none is guarded twice. */
 const originals = new WeakMap<Listener, Listener['callback']>()
 
-function guard(ctx: Context, name: string, listener: Listener, check: Check): void {
+function guard(ctx: Context, name: string, listener: Listener, wrap?: Wrapper): void {
+  const check = CHECKS[name]
   const original = listener.callback
   ctx.effect(() => {
     originals.set(listener, original)
     listener.callback = async function (...args) {
-      if (await check(ctx, this, args)) return original.apply(this, args)
-      throw new Error(`agentdir-console refuses this "${name}"`)
+      if (check && !(await check(ctx, this, args))) {
+        throw new Error(`agentdir-console refuses this "${name}"`)
+      }
+      const proceed = (): unknown => original.apply(this, args)
+      return wrap ? wrap(this, args, proceed) : proceed()
     }
     return () => {
       listener.callback = original
@@ -59,11 +67,12 @@ function guard(ctx: Context, name: string, listener: Listener, check: Check): vo
 }
 
 function guardLogins(ctx: Context): void {
+  const wrappers = loginWrappers(ctx)
   // This event comes before every call, so the auth plugin can load or reload at any time.
   ctx.on('console/intercept', () => {
-    for (const [name, check] of Object.entries(CHECKS)) {
+    for (const name of Object.keys({ ...CHECKS, ...wrappers })) {
       const listener = ctx.get('console')?.listeners[name]
-      if (listener && !originals.has(listener)) guard(ctx, name, listener, check)
+      if (listener && !originals.has(listener)) guard(ctx, name, listener, wrappers[name])
     }
     return false
   })

@@ -8,3 +8,6 @@ export type Denial = 'no-auth' | 'foreign-origin' | 'unauthorized'
 
 /** Koishi would send a thrown error as a stack trace, so a failure travels as a value. */
 export type Answer<Value> = { value: Value } | { error: string } | { denied: Denial }
+
+/** Why a password did not log anyone in. */
+export type LoginRefusal = 'wrong' | 'wait'

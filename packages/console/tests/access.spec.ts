@@ -5,6 +5,7 @@ import Console from '@koishijs/plugin-console'
 import Server from '@koishijs/plugin-server'
 import * as page from 'koishi-plugin-agentdir-console'
 import { afterTest } from '../../../tests/support/cleanup'
+import { setClock } from '../../../tests/support/clock'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 import { freePort } from '../../cli/tests/command'
@@ -182,6 +183,7 @@ describe('access to the console page', () => {
       [stranger, 'login/platform', 'test', 'member'],
       [member, 'login/platform', 'test', 'operator'],
       [member, 'user/update', { authority: 5 }],
+      [member, 'user/update', { password: '' }],
       [member, 'user/update', { name: { $: 'password' } }],
       [member, 'user/update', { config: { copy: { $: 'password' } } }],
       [member, 'user/delete-token', { $gt: 0 }],
@@ -199,5 +201,61 @@ describe('access to the console page', () => {
     await until(() => stranger.data.user?.name === 'operator', 'the login through chat')
     await member.call('login/token', id, token)
     assert.equal(member.data.user?.name, 'operator')
+  })
+})
+
+describe('a login to the console', () => {
+  it('ends in every tab when it is signed out or removed, and everywhere with its password', async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    const logIn = () => site.connect({ password: PASSWORD })
+    async function tabOf({ data }: Socket) {
+      const tab = await site.connect()
+      await tab.call('login/token', data.user!.id, data.user!.token)
+      return tab
+    }
+    async function assertEnded(socket: Socket) {
+      await site.assertRefused(socket, 'unauthorized')
+      await until(() => socket.data.user === null, 'the tab to be told')
+    }
+    const [home, phone, work, lost] = [await logIn(), await logIn(), await logIn(), await logIn()]
+    const colleague = await site.logIn('colleague', 4)
+
+    const tab = await tabOf(home)
+    await home.call('user/logout')
+    await assertEnded(tab)
+
+    const [{ inc }] = await site.app.database.get('token', { token: lost.data.user!.token })
+    await phone.call('user/delete-token', inc)
+    await assertEnded(lost)
+
+    await phone.call('user/update', { config: { locale: 'zh-CN' } })
+    await site.assertServed(work)
+    const { id, token } = work.data.user!
+    await phone.call('user/update', { password: 'another' })
+    await assertEnded(work)
+    await assertEnded(phone)
+    await assert.rejects(work.call('login/token', id, token), /令牌已失效/)
+    await site.assertServed(colleague)
+    await site.assertServed(await site.connect({ password: 'another' }))
+  })
+
+  it('takes five wrong passwords a minute from an address, on however many sockets', async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    setClock('2030-01-01T00:00:00Z')
+    const operator = await site.connect({ password: PASSWORD })
+    const tab = await site.connect()
+    const tries = Array.from({ length: 7 }, () => tab.call('login/password', 'admin', 'wrong'))
+    await Promise.allSettled(tries)
+    const told = tab.pushes.map(({ body }) => body).sort()
+    assert.deepEqual(told, ['wait', 'wait', 'wrong', 'wrong', 'wrong', 'wrong', 'wrong'])
+
+    const other = await site.connect()
+    await assert.rejects(other.call('login/password', 'admin', PASSWORD), /too many/)
+    await site.assertServed(operator)
+    setClock('2030-01-01T00:01:00Z')
+    await other.call('login/password', 'admin', PASSWORD)
+    await site.assertServed(other)
   })
 })

@@ -4,7 +4,7 @@ import type { Assemble } from './authoring/testing/stage'
 import { addFeatures } from './features'
 import { takeMessages } from './kernel/chat/middleware'
 import { registerCommands } from './kernel/commands'
-import { checkAgentNames, type Config, offerAgentNames } from './kernel/config'
+import { type Config, offerAgentNames } from './kernel/config'
 import { createKernel, startKernel } from './kernel/kernel'
 import { defuseFalseEmoji } from './kernel/koishi/discord-emoji'
 import { speedUpParsing } from './kernel/koishi/markup'
@@ -31,7 +31,6 @@ export function testDirectory(dir: string, options: TestOptions = {}): Promise<T
 
 /** Puts core together, for a bot and for each folder test alike. */
 const assemble: Assemble = (ctx, config, standIns = {}) => {
-  checkAgentNames(config)
   defineTexts(ctx, KERNEL_TEXTS)
   const kernel = createKernel(ctx, config, (needs) => createHost(ctx, needs), standIns)
   ctx.on('dispose', kernel.stop)

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
 import { Schema } from 'koishi'
-import * as core from 'koishi-plugin-agentdir'
 import { G1 } from '../../../tests/conformance/hosts'
 import { TestBot } from '../../../tests/support/bot'
 import { afterTest } from '../../../tests/support/cleanup'
@@ -122,8 +121,6 @@ describe('ctx.agentdir.bindings', () => {
     assert.equal(new Schema(JSON.parse(choices))('gone'), 'gone')
     fork.dispose()
     assert.doesNotMatch(JSON.stringify(app.schema.get('agentdir.agent')), /"picked"/)
-    const listed = core.Config({ permissions: [{ agent: ['all'], tool: '*' }] })
-    assert.throws(() => core.apply(app, listed), /permissions\[0\]: expected one agent's name/)
   })
 
   it('gathers channels from everywhere, and waits for no bot', async () => {

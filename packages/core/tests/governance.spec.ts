@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
-import * as core from 'koishi-plugin-agentdir'
 import { afterTest } from '../../../tests/support/cleanup'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
@@ -76,14 +75,6 @@ describe('permission rules', () => {
     thinking.open()
     await Promise.all(asked)
     assert.match(textsOf(model.requests[1], 'tool')[0], /^\[1,.*not confirmed in time/)
-  })
-
-  it('keep the plugin from starting when the operator’s cannot be read', async () => {
-    const { app, fork, logs } = await startSuite({ agents: agentWith('') })
-    fork.dispose()
-    app.plugin(core, { permissions: [{ tool: 'job', who: 'admn' }] })
-    await until(() => /admn/.test(logs.join()))
-    assert.equal(app.get('agentdir'), undefined)
   })
 
   it('show a script the least rights of a turn', async () => {

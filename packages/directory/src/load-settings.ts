@@ -40,7 +40,7 @@ export async function loadSettings(
     offered.push(...(block.offers?.(own, blocks) ?? block.innerTools ?? []))
   }
 
-  const tools = { offered, ...toolsOf(table) }
+  const tools = { offered, scripts: settings.scripts ?? [], ...toolsOf(table) }
   for (const check of checks) check(tools)
   topLevel.finish()
   const settingsFile = text.trim() ? file : undefined

@@ -15,6 +15,11 @@ export function matchesTool(pattern: string, name: string): boolean {
 export function isAvailable(pattern: string, tools: readonly string[]): boolean {
   // Bridges come from other plugins, so their dotted names cannot be checked while loading.
   if (pattern.includes('.') && !pattern.startsWith(MCP_PREFIX)) return true
+  return matchesAny(pattern, tools)
+}
+
+/** The same, where a dotted name must belong to one of `tools`. */
+export function matchesAny(pattern: string, tools: readonly string[]): boolean {
   // A bridge may be asked for by a pattern, so the match can go either way.
   return tools.some((tool) => matchesTool(serverOf(pattern), tool) || matchesTool(tool, pattern))
 }

@@ -52,6 +52,28 @@ describe('what an agent asks for and allows', () => {
     ])
   })
 
+  const wipe =
+    'scripts "wipe" { path = "scripts/a.js"  allowed_tools = ["read"]  command = "清空名单" }\n'
+  const doubts = [
+    ['permissions "清空名单" { who = "管理员" }'],
+    ['permissions "onebot_ban, mcp__notes__a" {} mcp_servers "notes" { command = "x" }'],
+    ['permissions "wipe" { who = ["10001", "discord:mei", "user:owner"] }'],
+    ['permissions "清空名册" {}', /guard nothing.*mean "清空名单"/],
+    ['permissions "purge_*" {}', /"purge_\*" is known/],
+    ['permissions "maze.move" {}', /"maze\.move" is known/],
+    ['permissions "清空名单" {} permissions "wipe" {}', /Only that rule counts/],
+    ['permissions "wipe" { who = "owner" }', /"owner" is read as one user's id/],
+    ['permissions "wipe" { who = ["admin", "群主"] }', /"user:群主"/],
+    ['permissions "wipe" { who = "role:123" }', /may fit nobody/],
+  ] as const
+  for (const [acl, doubt] of doubts) {
+    it(`${doubt ? 'doubts' : 'accepts'} ${acl}`, async () => {
+      const { agent, diagnostics } = await loadAcl(wipe + acl)
+      assert.ok(agent)
+      assert.match(diagnostics.map(({ message }) => message).join('\n'), doubt ?? /^$/)
+    })
+  }
+
   it('reads the will', async () => {
     const { agent } = await loadAcl(`will {
       keywords = "dice"  follow_up = 45  cooldown = "5分钟"  max_per_hour = 0
@@ -99,6 +121,10 @@ describe('parseWho', () => {
     const who = parseWho([' Admins', 'admin', 'authority：3', 'onebot:1', 'user:admin', 'Ab'])
     assert.deepEqual(who, ['admin', 'authority:3', 'user:onebot:1', 'user:admin', 'user:Ab'])
     assert.deepEqual(parseWho(who), who)
+  })
+
+  it('reads other words for a keyword, in both languages', () => {
+    assert.deepEqual(parseWho(['管理员', '所有人', 'None']), ['admin', 'everyone', 'nobody'])
   })
 
   it('names what is neither a keyword nor an id', () => {

@@ -1,5 +1,6 @@
 <template>
   <div class="ad-stack">
+    <SettingProblems />
     <GetStarted />
     <div class="ad-row">
       <el-input
@@ -40,6 +41,7 @@ import { textsOf } from '../shared/texts'
 import AddAgent from '../sharing/add-agent.vue'
 import Card from './card.vue'
 import GetStarted from './get-started.vue'
+import SettingProblems from './setting-problems.vue'
 import { AGENT_TOPICS } from './topics'
 
 const PAGE_SIZE = 36

@@ -1,8 +1,7 @@
-import { type Budget, parseWho } from '@agentdir/directory'
+import type { Budget } from '@agentdir/directory'
 import { type Context, Schema } from 'koishi'
 import type { Registry } from './agents/registry'
 import type { BindingRule } from './bindings/rules'
-import type { OperatorRule } from './gate/permissions'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { MESSAGES_PER_REPLY } from './turn/allowance'
@@ -79,6 +78,9 @@ const permission = Schema.object({
   confirm: Schema.union([false, true, 'caller']).default(false),
 })
 
+export const BINDING_KEYS = Object.keys(binding.dict ?? {})
+export const PERMISSION_KEYS = Object.keys(permission.dict ?? {})
+
 const moneyCaps = Schema.object({
   agent: Schema.number().min(0),
   channel: Schema.number().min(0),
@@ -88,7 +90,8 @@ const moneyCaps = Schema.object({
 export const Config: Schema<Config> = Schema.object({
   root: Schema.path({ filters: ['directory'], allowCreate: true }).default('agents'),
   bindings: Schema.array(binding),
-  operators: Schema.array(Schema.string().pattern(/^[^:]+:.+$/)).role('table'),
+  // With a pattern here, the form would save `null` in the place of what does not fit it.
+  operators: Schema.array(Schema.union([Schema.string(), numericId()])).role('table'),
   trusted: Schema.array(Schema.dynamic(AGENT_CHOICE)),
   permissions: Schema.array(permission),
   budget: Schema.object({
@@ -115,26 +118,6 @@ export const Config: Schema<Config> = Schema.object({
   poll: Schema.boolean().default(false),
   only: Schema.array(Schema.string()).hidden(),
 }).i18n({ 'en-US': enUS._config, 'zh-CN': zhCN._config })
-
-/** A dynamic schema admits anything, and a rule for the agent `[a, b]` would silently fit nobody. */
-export function checkAgentNames({ bindings, permissions, trusted }: Config): void {
-  const agentOf = ({ agent }: { agent?: string }): unknown => agent
-  const lists = { bindings: bindings.map(agentOf), permissions: permissions.map(agentOf), trusted }
-  for (const [list, names] of Object.entries(lists)) {
-    const index = names.findIndex((name) => typeof (name ?? '') !== 'string')
-    if (index < 0) continue
-    const found = JSON.stringify(names[index])
-    throw new Error(`${list}[${index}]: expected one agent's name, in quotes, but got ${found}`)
-  }
-}
-
-/** Throws over a rule that cannot be read: left out, it would leave its tool open. */
-export function operatorRules({ permissions }: Config): OperatorRule[] {
-  return permissions.map(({ agent, tool, who = [], confirm = false }) => {
-    const entries = [who].flat().filter(Boolean)
-    return { agent, tool, confirm, who: entries.length > 0 ? parseWho(entries) : undefined }
-  })
-}
 
 /** Keeps the list of agents in the plugin's configuration form up to date. */
 export function offerAgentNames(ctx: Context, agents: Registry): void {

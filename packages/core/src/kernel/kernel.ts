@@ -11,7 +11,8 @@ import { Visits } from './bindings/visits'
 import { Spend } from './budget/spend'
 import { Recalls } from './chat/recalls'
 import { SHARED_MODULES } from './code/programs'
-import { type Config, operatorRules } from './config'
+import type { Config } from './config'
+import { CheckedConfig } from './config-check'
 import { FileTree } from './files/tree'
 import { Confirmations } from './gate/confirmations'
 import { Gate } from './gate/gate'
@@ -41,6 +42,7 @@ const REFRESH_MS = 10 * Time.second
 /** The kernel's parts. A feature names the few that it needs, with `Pick`. */
 export interface Kernel {
   config: Config
+  checked: CheckedConfig
   /** The folder that core keeps its files in. */
   dataDir: string
   now(): number
@@ -109,7 +111,7 @@ export interface BotHooks {
 /** Makes the parts, each from those before it. Nothing is loaded until `startKernel`. */
 export function createKernel(
   ctx: Context,
-  config: Config,
+  written: Config,
   createHost: (needs: HostNeeds) => Host,
   standIns: StandIns,
 ): Kernel {
@@ -119,6 +121,8 @@ export function createKernel(
     sandbox = new Sandbox({ modules: SHARED_MODULES }),
     log = new Log(ctx),
   } = standIns
+  const checked = new CheckedConfig(ctx, written)
+  const { usable: config, rules } = checked
   const stopper = new AbortController()
   const lifetime = stopper.signal
   const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
@@ -168,7 +172,6 @@ export function createKernel(
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()
   const confirmations = new Confirmations(ctx, config.confirmTimeout * Time.second)
-  const rules = operatorRules(config)
   const gate = new Gate({ tools, rules, confirmations, overflow: files.overflow, sandbox, log })
 
   const budget = new TokenBudget(spend, log)
@@ -193,7 +196,7 @@ export function createKernel(
 
   // prettier-ignore
   return {
-    config, dataDir, now, log, lifetime, stop, hooks,
+    config, checked, dataDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
     decider, turns, host, steps, budget, spend, ledger, recalls,
     tools, gate, confirmations, sandbox, files, pace,
@@ -210,6 +213,7 @@ export async function startKernel(ctx: Context, kernel: Kernel): Promise<void> {
   await settings.refresh()
   await agents.open()
   if (lifetime.aborted) return
+  kernel.checked.follow(agents, log)
   runs.start(ctx)
   clock.start()
   for (const agent of bindings.names()) {

@@ -137,6 +137,11 @@ function readAllowedTools(section: Section, surroundings: Surroundings): string[
   return allowed ?? []
 }
 
+/** Koishi tells neither case nor `_` from `-` in a command's name. */
+export function foldCommand(command: string): string {
+  return command.toLowerCase().replaceAll('_', '-')
+}
+
 function readCommand(
   script: string,
   section: Section,
@@ -148,8 +153,7 @@ function readCommand(
     return section.refuse('command', problem('script.bad-command', { command }))
   }
 
-  // Koishi tells neither case nor `_` from `-` in a command's name.
-  const key = command.toLowerCase().replaceAll('_', '-')
+  const key = foldCommand(command)
   const owner = owners.get(key)
   if (owner !== undefined) {
     return section.refuse('command', problem('script.same-command', { command, owner }))

@@ -35,9 +35,15 @@ export interface Tools {
   /** These two are of all blocks, whether or not the agent has them. */
   readonly inner: readonly string[]
   readonly model: readonly string[]
+  readonly scripts: readonly NamedScript[]
 }
 
-export function toolsOf(table: readonly Block[]): Omit<Tools, 'offered'> {
+export interface NamedScript {
+  readonly name: string
+  readonly command?: string
+}
+
+export function toolsOf(table: readonly Block[]): Pick<Tools, 'inner' | 'model'> {
   return {
     inner: Object.freeze(table.flatMap((block) => block.innerTools ?? [])),
     model: Object.freeze(table.flatMap((block) => block.modelTools ?? [])),

@@ -6,6 +6,7 @@ health:
   stale: Has an error; the last good version runs
   broken: 'Not running: its files have an error'
 home:
+  bad-settings: Correct these in the plugins' settings, or in koishi.yml
   search: Search agents
   troubled: Needs attention ({count})
   empty: No agents yet. Each folder with an instructions.md in the agents' folder is one.

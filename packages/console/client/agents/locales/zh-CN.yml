@@ -6,6 +6,7 @@ health:
   stale: 文件有错误，正在运行上一个可用版本
   broken: 文件有错误，未运行
 home:
+  bad-settings: 请在插件配置或 koishi.yml 中改正以下配置项
   search: 搜索智能体
   troubled: 需要处理（{count}）
   empty: 还没有智能体。智能体目录下每个含有 instructions.md 的文件夹就是一个智能体。

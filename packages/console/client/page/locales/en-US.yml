@@ -11,3 +11,6 @@ denied:
   unauthorized:
     title: Log in as an operator
     text: This page is for users with authority 4 or more.
+login:
+  wrong: The name or the password is wrong.
+  wait: Too many wrong passwords. Try again in a minute.

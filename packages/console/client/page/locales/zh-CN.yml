@@ -11,3 +11,6 @@ denied:
   unauthorized:
     title: 请以管理员身份登录
     text: 此页面仅供权限等级不低于 4 的用户使用。
+login:
+  wrong: 用户名或密码错误。
+  wait: 密码错误次数过多，请一分钟后再试。

@@ -76,10 +76,15 @@ export class StatusApi {
   private readonly costs = new WeakMap<Snapshot, PromptTokens>()
 
   constructor(
-    private readonly kernel: SetupParts & Pick<Kernel, 'grants' | 'known'>,
+    private readonly kernel: SetupParts & Pick<Kernel, 'checked' | 'grants' | 'known'>,
     private readonly features: Pick<Features, 'mcp' | 'schedules'>,
   ) {
     this.setup = followSetup(kernel)
+  }
+
+  /** What is wrong in the settings of core, our host and the console's page, a line each. */
+  settingProblems(locale = 'en-US'): string[] {
+    return this.kernel.checked.problems(this.kernel.agents, locale)
   }
 
   /** Every agent, by name. */

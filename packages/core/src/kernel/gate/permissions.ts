@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Agent, matchesTool, type Permission } from '@agentdir/directory'
+import {
+  type Agent,
+  INNER_TOOLS,
+  matchesTool,
+  MCP_PREFIX,
+  MODEL_TOOLS,
+  type Permission,
+  scriptOfCommand,
+} from '@agentdir/directory'
 import type { Caller } from '../koishi/channel'
 import type { Turn } from '../turn/turn'
 
@@ -15,25 +23,34 @@ const OPEN: Permission = { tool: '*', who: ['everyone'], confirm: false }
 /** The operator's rule for a tool if there is one, else the folder's. */
 export function ruleFor(rules: OperatorRule[], agent: Agent, tool: string): Permission {
   const operators = rules.filter((rule) => !rule.agent || rule.agent === agent.name)
-  const folders = mostSpecific(agent.permissions, tool) ?? OPEN
-  const override = mostSpecific(operators, tool)
+  const folders = mostSpecific(agent.permissions, agent, tool) ?? OPEN
+  const override = mostSpecific(operators, agent, tool)
   return override ? { ...override, who: override.who ?? folders.who } : folders
 }
 
-/** The one that spells out most of the name; among equals, the last. */
-function mostSpecific<Rule extends { tool: string }>(
-  rules: readonly Rule[],
-  tool: string,
-): Rule | undefined {
-  return rules
-    .filter((rule) => matchesTool(rule.tool, tool))
-    .sort((a, b) => specificity(a, tool) - specificity(b, tool))
-    .at(-1)
+/** What the rules for an agent can name. */
+export function targetsOf({
+  scripts,
+  uses,
+  mcpServers,
+}: Agent): Parameters<typeof scriptOfCommand>[1] {
+  const servers = mcpServers.map(({ name }) => MCP_PREFIX + name)
+  const own = [...scripts.map(({ name }) => name), ...uses.bridges, ...servers]
+  return { tools: [...own, ...INNER_TOOLS, ...MODEL_TOOLS], scripts }
 }
 
-function specificity(rule: { tool: string }, tool: string): number {
-  const isExact = rule.tool.toLowerCase() === tool.toLowerCase()
-  return isExact ? Infinity : rule.tool.replaceAll('*', '').length
+/** The tool's own name, else its command, else the pattern that spells out most. Among equals, the last. */
+function mostSpecific<Rule extends { tool: string }>(
+  rules: readonly Rule[],
+  agent: Agent,
+  tool: string,
+): Rule | undefined {
+  const targets = targetsOf(agent)
+  const spelt = (rule: Rule): number => rule.tool.replaceAll('*', '').length
+  const exact = rules.filter((rule) => rule.tool.toLowerCase() === tool.toLowerCase())
+  const byCommand = rules.filter((rule) => scriptOfCommand(rule.tool, targets) === tool)
+  const byPattern = rules.filter((rule) => matchesTool(rule.tool, tool))
+  return exact.at(-1) ?? byCommand.at(-1) ?? byPattern.sort((a, b) => spelt(a) - spelt(b)).at(-1)
 }
 
 /** Whether a person is among `who`. */

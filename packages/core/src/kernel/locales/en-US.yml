@@ -57,6 +57,18 @@ _config:
 
 _agentChoice:
   other: Another name
+_settings:
+  line: '{path}: {what}'
+  line-with-guess: '{path}: {what} Did you mean "{meant}"?'
+  unknown: There is no such setting, so it has no effect.
+  emptied: This entry is empty. The form drops a value that is not written as its description asks.
+  closed: Nobody may use "{tool}" until this rule is corrected.
+  unbound: This binding serves no channel until it is corrected.
+  no-platform: '"{user}" makes nobody an operator. Write the platform first, as in "onebot:123456". The command agentdir shows yours.'
+  no-user: This entry is empty. Write a platform and an id, as in "onebot:123456", or remove it.
+  not-a-name: Expected one agent's name, in quotes, but got {found}.
+  no-agent: There is no agent "{agent}", so this rule guards nothing.
+
 _oneOrMore:
   $inner:
     - One
@@ -282,7 +294,10 @@ agentdir:
       failed: failed
       interrupted: interrupted
       missed: missed
+  bad-setting: '⚠ Setting {problem}'
+  bad-settings: ⚠ The bot's settings have a problem. Its operator can see it with this command.
   log:
+    bad-setting: 'setting {problem}'
     schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
     pending: '{agent} asks for {names}. That stays off until an operator runs "agentdir.approve {agent}".'
     over-money: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap}.'

@@ -57,6 +57,18 @@ _config:
 
 _agentChoice:
   other: 其他名称
+_settings:
+  line: '{path}：{what}'
+  line-with-guess: '{path}：{what}是不是想写“{meant}”？'
+  unknown: 没有这个配置项，它不起作用。
+  emptied: 这一项是空的。不符合说明中格式的值会被配置表单丢弃。
+  closed: 改正这条规则之前，任何人都不能使用“{tool}”。
+  unbound: 改正之前，这条绑定不服务任何频道。
+  no-platform: '“{user}”不会让任何人成为机器人管理员。请在前面写上平台，如 "onebot:123456"；发送 agentdir 可以看到你自己的写法。'
+  no-user: 这一项是空的。请写上平台和 ID，如 "onebot:123456"，或删除它。
+  not-a-name: 这里应填一个智能体的名称（加引号），而不是 {found}。
+  no-agent: 没有智能体“{agent}”，这条规则不起作用。
+
 _oneOrMore:
   $inner:
     - 一个
@@ -282,7 +294,10 @@ agentdir:
       failed: 失败
       interrupted: 被中断
       missed: 已错过
+  bad-setting: '⚠ 配置项 {problem}'
+  bad-settings: ⚠ 机器人的配置有问题，机器人管理员可以用这条指令查看。
   log:
+    bad-setting: '配置项 {problem}'
     schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
     pending: '{agent} 申请使用 {names}。管理者执行“agentdir.approve {agent}”之前，这些功能保持关闭。'
     over-money: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap}。'
