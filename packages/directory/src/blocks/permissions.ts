@@ -87,7 +87,9 @@ function readPermissions(
     const targets = { tools: [...offered, ...inner, ...model], scripts }
     for (const pattern of patterns) {
       const doubt = doubtAbout(pattern, allPatterns, targets)
-      if (doubt) section.origin.report.warn(section.origin, doubt)
+      if (!doubt) continue
+      const { code, params, suggestion } = doubt
+      section.origin.report.warn(section.origin, { ...problem(code, params), suggestion })
     }
   })
   return patterns.map((tool) => ({ tool, who, confirm }))
@@ -140,13 +142,17 @@ export function doubtAbout(
   if (script && !hasName([script], tool)) {
     const hasOwnRule = hasName(allPatterns, script)
     if (hasName(tools, tool)) {
-      return hasOwnRule ? undefined : problem('permissions.tool-not-command', { tool, script })
+      return hasOwnRule
+        ? undefined
+        : { code: 'permissions.tool-not-command', params: { tool, script } }
     }
-    return hasOwnRule ? problem('permissions.script-has-rule', { tool, script }) : undefined
+    return hasOwnRule
+      ? { code: 'permissions.script-has-rule', params: { tool, script } }
+      : undefined
   }
   if (matchesAny(tool, [...tools, ...HOST_TOOLS])) return undefined
   const names = [...tools, ...scripts.flatMap(({ command }) => command ?? [])]
-  return { ...problem('permissions.near-tool', { tool }), suggestion: nearestTool(tool, names) }
+  return { code: 'permissions.near-tool', params: { tool }, suggestion: nearestTool(tool, names) }
 }
 
 function runBy(word: string, { scripts }: RuleTargets): string | undefined {
