@@ -12,7 +12,7 @@ const EXTRA_ENTRIES = {
   core: { 'sandbox-worker': SANDBOX_WORKER },
   studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },
   cli: {
-    'bot-process': join(folderOf('cli'), 'src/bot/index.ts'),
+    'bot-process': join(folderOf('cli'), 'src/bot-process.ts'),
     'check-database': join(folderOf('cli'), 'src/bot/check-database.ts'),
   },
 }

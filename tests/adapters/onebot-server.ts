@@ -18,8 +18,12 @@ export const AT_BOT = segment('at', { qq: '20002' })
 const RECORD_FORMATS = ['mp3', 'amr', 'wma', 'm4a', 'spx', 'ogg', 'wav', 'flac']
 
 const refusal = (message: string) => ({ status: 'failed', retcode: 1200, data: null, message })
+const WRONG_TOKEN = { ...refusal('token验证失败'), retcode: 1403 }
 
-export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
+type Program = 'NapCat' | 'LLOneBot'
+
+/** The program alone. With a `token`, it turns away the clients that lack it. */
+export async function startOneBotProgram(program: Program = 'NapCat', token = '') {
   const state = {
     sent: [],
     actions: [],
@@ -116,7 +120,15 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
       if (frame.action in state.delays) await state.delays[frame.action]
       server.push({ retcode: 0, echo: frame.echo, ...result })
     },
+    // The WebSocket servers of both programs accept first, and then refuse in these words.
+    refusalOf: ({ headers }) =>
+      token && headers.authorization !== `Bearer ${token}` && { ...WRONG_TOKEN, echo: null },
   })
+  return { server, state, nextId: () => ++lastId }
+}
+
+export async function startOneBot(program: Program = 'NapCat') {
+  const { server, state, nextId } = await startOneBotProgram(program)
   // The adapter never clears these timers, so the process lasts as long as they do.
   const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
   const suite = await startWithAdapter('onebot', OneBot, config)
@@ -128,7 +140,7 @@ export async function startOneBot(program: 'NapCat' | 'LLOneBot' = 'NapCat') {
         user_id: SENDER.user_id,
         sender: SENDER,
         time: Math.floor(Date.now() / 1000),
-        message_id: ++lastId,
+        message_id: nextId(),
         message,
         ...where,
       }),

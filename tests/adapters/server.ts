@@ -33,9 +33,15 @@ async function bodyOf(request) {
 
 /**
  * A platform's HTTP API and gateway on loopback, with an image at `/image.png`. `answer` gives the
- * status and JSON for a route such as `GET /gateway`.
+ * status and JSON for a route such as `GET /gateway`, and `refusalOf` the last frame for a client
+ * that is turned away.
  */
-export async function startServer({ answer = undefined, greeting, onFrame }) {
+export async function startServer({
+  answer = undefined,
+  greeting,
+  onFrame,
+  refusalOf = undefined,
+}) {
   const routes: string[] = []
   /** Further files to serve, by path. */
   const files: Record<string, Buffer> = {}
@@ -49,7 +55,12 @@ export async function startServer({ answer = undefined, greeting, onFrame }) {
   })
   const gateway = new WebSocketServer({ server })
   const push = (frame) => gateway.clients.forEach((client) => client.send(JSON.stringify(frame)))
-  gateway.on('connection', (socket) => {
+  gateway.on('connection', (socket, request) => {
+    const refusal = refusalOf?.(request)
+    if (refusal) {
+      socket.send(JSON.stringify(refusal))
+      return socket.close()
+    }
     socket.on('message', (data) => onFrame(JSON.parse(String(data))))
     push(greeting)
   })

@@ -48,6 +48,11 @@ botCommand('start', text('help.start'))
     process.exitCode = await start(options)
   })
 
+botCommand('doctor', text('doctor.help')).action(async (options) => {
+  const { doctor } = await import('./doctor')
+  process.exitCode = await doctor(options)
+})
+
 botCommand('backup', text('backup.help'))
   .option('--out <file>', text('backup.help-out'), notEmpty('--out'))
   .action(async (options) => {

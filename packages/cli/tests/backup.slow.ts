@@ -179,6 +179,21 @@ describe('agentdir backup and restore', () => {
     assert.deepEqual(Object.keys(contentsOf(copy.dir)), paths)
   })
 
+  it('write into a folder, without the archives that are there, and tell of damage', async () => {
+    const earlier = 'backups/agentdir-backup-20260301-090000.zip'
+    const source = tempFolder()
+    writeFiles(source, { ...CONFIG, [earlier]: 'old', 'data/koishi.db': 'torn '.repeat(999) })
+    const out = join(source, 'backups/daily')
+    const { stdout } = await agentdir(['backup', '--dir', source, '--out', `${out}/`])
+    assert.match(stdout, /data\/koishi.db is included, but is damaged/)
+
+    const [name] = fs.readdirSync(out)
+    assert.match(name, /^agentdir-backup-\d{8}-\d{6}\.zip$/)
+    const copy = await restored(join(out, name))
+    assert.match(copy.stdout, /is damaged/)
+    assert.deepEqual(Object.keys(contentsOf(copy.dir)), [join('data', 'koishi.db'), 'koishi.yml'])
+  })
+
   it('back up a folder whose configuration is broken, but none without one', async () => {
     const { file, stdout } = await backUp(tempFolder({ 'koishi.yml': 'plugins: [' }))
     assert.match(stdout, /koishi.yml is included, but could not be read/)

@@ -25,7 +25,16 @@ export const Manifest = z.object({
   entries: z.number(),
   gaps: z.array(
     z.object({
-      kind: z.enum(['server', 'outside', 'absolute', 'link', 'package', 'unusual', 'config']),
+      kind: z.enum([
+        'server',
+        'outside',
+        'absolute',
+        'link',
+        'package',
+        'unusual',
+        'config',
+        'damaged',
+      ]),
       name: z.string(),
     }),
   ),

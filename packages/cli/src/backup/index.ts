@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
-import { open, rm, stat } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { mkdir, open, rm, stat } from 'node:fs/promises'
+import { dirname, resolve } from 'node:path'
 import { messageOf, MIB, renameWhenFree, withoutControls } from '@agentdir/kit'
 import { Failure } from '../failure'
 import { pathWithin, readLayout } from '../layout'
@@ -21,7 +21,7 @@ const LOGGED_PERCENT = 10
 export async function backup({ dir, out }: { dir: string; out?: string }): Promise<number> {
   const folder = resolve(dir)
   if (!isBotFolder(folder)) throw new Failure('backup.no-bot', { dir: folder })
-  const file = resolve(out ?? `${ARCHIVE_PREFIX}${timeStamp()}.zip`)
+  const file = archiveAt(out)
   if (existsSync(file)) throw new Failure('sharing.exists', { file })
 
   // Only a whole archive gets the name of one.
@@ -29,6 +29,7 @@ export async function backup({ dir, out }: { dir: string; out?: string }): Promi
   const progress = showProgress('backup.progress')
   try {
     const layout = await readLayout(folder)
+    if (!existsSync(dirname(file))) await mkdir(dirname(file), { recursive: true })
     const handle = await open(draft, 'wx', OWNER_ONLY)
     const { gaps } = await writeBackup(folder, sinkOf(handle), {
       layout,
@@ -75,6 +76,12 @@ export async function restore(
   }
   console.log(text('restore.next', { dir: folder }))
   return misnamed.length > 0 ? 1 : 0
+}
+
+/** In a folder, the archive is named after the time. */
+function archiveAt(out = '.'): string {
+  const isFolder = /[/\\]$/.test(out) || statSync(out, { throwIfNoEntry: false })?.isDirectory()
+  return isFolder ? resolve(out, `${ARCHIVE_PREFIX}${timeStamp()}.zip`) : resolve(out)
 }
 
 /** Lets Ctrl-C end the work through its cleanup, since the half-written files hold keys. */

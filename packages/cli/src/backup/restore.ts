@@ -74,6 +74,8 @@ export async function restoreBackup(
       await rm(staging, { recursive: true, force: true })
       await mkdir(staging, OWNER_ONLY)
       const misnamed = await unpack(entries, staging, onUnpack)
+      // Windows moves no folder with an open file in it, and the archive may be in one.
+      await file.close()
       return { manifest, misnamed, aside: await swap(folder, await occupants(), staging) }
     } finally {
       await rm(staging, { recursive: true, force: true }).finally(lock.unlock)

@@ -4,10 +4,12 @@ import { tmpdir } from 'node:os'
 import { isAbsolute, join, posix } from 'node:path'
 import { unlessMissing } from '@agentdir/kit'
 import { TextReader, ZipWriter } from '@zip.js/zip.js'
+import { damageIn } from '../bot/snapshots'
 import { version } from '../installation'
 import { JOURNAL, type Layout, pathWithin, SNAPSHOTS, USUAL_LAYOUT } from '../layout'
 import { BACKLOG, copyDatabases } from './database'
 import {
+  ARCHIVE_PREFIX,
   FILES,
   FORMAT_VERSION,
   type Gap,
@@ -22,6 +24,8 @@ import { FileReader } from './streams'
 /** History and the ledger, to which the bot adds lines while they are read. */
 const LINE_FILE = /^data\/(agentdir-host\/channels|agentdir\/ledger)\/.*\.jsonl$/
 const SUMMARY = /^data\/agentdir-host\/channels\/.*\/summary\.json$/
+
+const ARCHIVE = new RegExp(String.raw`^${ARCHIVE_PREFIX}\d{8}-\d{6}\.zip`)
 
 const NEWLINE = 0x0a
 const CHUNK_BYTES = 64 * 1024
@@ -55,6 +59,7 @@ export async function writeBackup(
 
   const zip = new ZipWriter(output, { useWebWorkers: false, signal })
   const added = new Set<string>()
+  const damaged: Gap[] = []
   let doneBytes = 0
   let totalBytes = 0
 
@@ -78,6 +83,9 @@ export async function writeBackup(
     await addAll(copies)
     await addAll(items.filter(({ path }) => SUMMARY.test(path)))
     await addAll(items.filter(({ path }) => LINE_FILE.test(path)))
+    for (const name of databases.filter((path) => added.has(path))) {
+      if (await damageIn(join(scratch, name))) damaged.push({ kind: 'damaged', name })
+    }
   } finally {
     await rm(scratch, { recursive: true, force: true })
   }
@@ -89,7 +97,7 @@ export async function writeBackup(
     agentdir: version,
     createdAt,
     entries: added.size,
-    gaps: [...gapsOf(folder, layout), ...gaps, ...(await ownPackages(folder))],
+    gaps: [...damaged, ...gapsOf(folder, layout), ...gaps, ...(await ownPackages(folder))],
   }
   await zip.add(MANIFEST_FILE, new TextReader(JSON.stringify(manifest, null, 2)))
   await zip.close()
@@ -101,8 +109,9 @@ function companyOf(database: string): string[] {
   return [database, database + JOURNAL, posix.join(posix.dirname(database), SNAPSHOTS)]
 }
 
+/** Wherever earlier archives are kept: with them inside, each would be twice the size of the last. */
 function isLeftBehind(path: string): boolean {
-  return !path.includes('/') && staysBehind(path)
+  return path.includes('/') ? ARCHIVE.test(posix.basename(path)) : staysBehind(path)
 }
 
 function sizeOf({ stats }: Item): number {

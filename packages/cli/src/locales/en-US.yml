@@ -171,9 +171,77 @@ sharing:
   exported: 'Exported {name} to {file}, with these files:'
   left-out: 'Left out: {paths}'
   variables: 'Whoever installs it must set: {variables}'
+doctor:
+  help: find out why a bot does not reply
+  heading: agentdir {version}, Node {node}, {platform} {arch}. Checking, with a short test call to each model…
+  summary: 'Faults: {faults}, warnings: {warnings}. Keys, paths and ids are hidden, so you can paste this into a report.'
+  level-ok: '[ OK ]'
+  level-note: '[NOTE]'
+  level-warning: '[WARN]'
+  level-fault: '[FAIL]'
+  unfinished: A check could not be finished ({reason}). See the bot's log, and check that its files and its database can be read.
+  no-bot: There is no bot's folder here, with a koishi.yml. Name the folder with --dir, or make one with "agentdir start".
+  running: The bot is running.
+  stopped: The bot is not running. Mend any other fault below, then run "agentdir start". What follows is as a start from this terminal would find it.
+  mute: 'The bot is running, but could not be asked: it is still starting, hangs, or cannot write. If that lasts, stop it and start it again.'
+  cannot-start: 'It cannot start: {reason}'
+  folder: The folder data/ takes writes.
+  disk: Nothing can be written to data/ ({code}). Free some disk space, or let this user write there.
+  config: koishi.yml cannot be read. "agentdir start" says why, in words that may show your keys.
+  config-line: koishi.yml has a mistake at or before line {line}. Check the indentation and the quotes there.
+  settings: Every plugin is installed, and accepts its settings.
+  plugin-off: The plugin {name} is off. Switch it on in the console, or put it under plugins in koishi.yml, without a "~".
+  plugin-missing: The plugin {name} is not installed. Check its name in koishi.yml, or install it with npm in the bot's folder.
+  plugin-setting: The plugin {name} does not accept its setting {field}. Correct that in its form or in koishi.yml, where numbers that are ids need quotes.
+  plugin-broken: The plugin {name} does not load. Fill in what its form in the console requires; the bot's log has the cause.
+  database: The database is sound.
+  database-new: There is no database yet. The first start makes one.
+  database-snapshot: The database is damaged ({reason}). Stop the bot, and run "agentdir start --use-snapshot" to go back to its last daily copy.
+  database-damaged: The database is damaged ({reason}). Bring a backup back with "agentdir restore", or move the file away to begin with an empty one.
+  server: The {name} database was not tried, so approvals, env() values and bindings made in chat are unknown. Start the bot, and run this again.
+  no-database: The database did not open, so no agent runs. Check the settings of the database's plugin, and that its server is up.
+  no-core: The plugin agentdir does not start, so models, agents and bindings were not checked. Correct its settings; the log of a start names the cause.
+  no-host: No host is running, so no model can answer. Switch the plugin agentdir-host on, and correct its settings.
+  no-model: No model is set, so only script commands answer. In the plugin agentdir-host, add a service under providers, and set chatModel.
+  environment: '{advice} Correct it in .env, or where you start the bot.'
+  model: The model {model} answered in {ms} ms.
+  model-fails: The model {model} could not be called. {advice}
+  model-refuses: The model {model} did not answer. {advice} ({detail})
+  model-slow: The model {model} did not answer within {seconds} seconds. Check baseURL, the network and the proxy, or let it think less.
+  model-lately: The model {model} has had trouble. {advice}
+  no-adapter: No adapter is on, so only the console's sandbox can chat. For QQ or Discord, fill in an adapter's form in the console, and switch it on.
+  adapter-untried: The adapter for {platform} is on, but was not tried. Start the bot, and run this again.
+  online: The {platform} account {account} is online.
+  offline: The {platform} account {account} is offline. Check its adapter's token or secret, its intents, the network and the proxy. The bot's log has the platform's words.
+  onebot: The OneBot program at {endpoint} is signed in as {account}.
+  onebot-address: The OneBot account {account} has no usable endpoint. In adapter-onebot, write it like ws://127.0.0.1:3001.
+  onebot-unreachable: Nothing answers at {endpoint} ({code}). Start the OneBot program, such as NapCat, give it a WebSocket server, and check endpoint in adapter-onebot. In Docker, 127.0.0.1 is the container itself.
+  onebot-token: The OneBot program at {endpoint} refuses the token. Copy the token of its WebSocket server into adapter-onebot.
+  onebot-other: What answers at {endpoint} is not a OneBot WebSocket server. Give endpoint the port of that server, not that of the program's web page.
+  onebot-signed-out: The OneBot program at {endpoint} names no account. Sign in to QQ there.
+  onebot-account: The OneBot program at {endpoint} is signed in as {actual}, but selfId is {account}. Correct selfId in adapter-onebot.
+  onebot-waiting: No OneBot program has connected as {account}. Check that it runs, that selfId is its account, and that it has the bot's address, port and path.
+  onebot-gave-up: The OneBot program answers now, but the account {account} is not connected. Reload adapter-onebot in the console, or start the bot again.
+  no-agent: There is no agent. Make one with "agentdir new" in the folder that the setting root names.
+  agent: The agent {agent} loads.
+  agent-flawed: The agent {agent} loads, with problems at {places}. "agentdir check" on its folder gives each fix.
+  agent-stale: The agent {agent} runs as it was before its last edit, because of {places}. "agentdir check" on its folder gives each fix.
+  agent-broken: The agent {agent} does not load, because of {places}. "agentdir check" on its folder gives each fix.
+  approvals: The agent {agent} waits for your approval of {names}. Give it on the console's agentdir page.
+  variables: The agent {agent} reads {names} with env(), but has no value. Type one on the console's agentdir page, or put it in .env and start again.
+  servers: The agent {agent} cannot use the MCP server {names}. The console's agentdir page shows why.
+  bound: 'Bound on {platform}: {agents}.'
+  unbound: No agent is bound on {platform}, so the bot is silent there. In the plugin agentdir, add a rule under bindings with the platform {platform}.
+  bound-to-nothing: A binding names the agent {agent}, which has no folder. Correct the name under bindings, or bind the channel again.
+  bound-elsewhere: 'A binding is for the platform {platform}, for which no adapter is on. Switch it on, or correct the rule: QQ through NapCat is onebot, and official QQ is qq.'
+  vacant: "Channels without an agent: {count} ({names}). If the bot should talk there, bind one on the console's agentdir page."
+  held: "Channels that are paused or muted: {count} ({names}). Resume them on the console's agentdir page."
+  nothing-heard: No agent has a message on record. Mention the bot where one is bound, and run this again.
+  last-replied: 'Last heard {minutes} min ago, in {channel}: {agent} replied.'
+  last-unanswered: 'Last heard {minutes} min ago, in {channel}: {agent} did not reply. {explanation} Send agentdir.why there for more.'
 backup:
   help: write a bot's folder as one zip, also while the bot runs
-  help-out: 'the zip to write (default: agentdir-backup-<time>.zip, here)'
+  help-out: 'the zip to write, or a folder for it (default: agentdir-backup-<time>.zip, here)'
   no-bot: "{dir} is not a bot's folder: it has no koishi.yml. Name the folder with --dir."
   progress: 'Backing up: {percent}%'
   busy: The database was being written for a whole minute. Try again when the bot is less busy, or stop it first.
@@ -189,6 +257,7 @@ backup:
   gap-link: '{name} is a link. Copy what it leads to yourself.'
   gap-package: The plugin {name} is in node_modules. Install it again after restoring.
   gap-unusual: '{name} is not an ordinary file, or has a name that an archive cannot hold.'
+  gap-damaged: '{name} is included, but is damaged. Keep your older backups; "agentdir doctor" says what to do.'
   gap-config: '{name} is included, but could not be read. A database other than data/koishi.db may be missing or damaged.'
 restore:
   help: fill a bot's folder from a backup

@@ -170,9 +170,77 @@ sharing:
   exported: 已将 {name} 导出到 {file}，包含以下文件：
   left-out: 已略过：{paths}
   variables: 安装者需要设置环境变量：{variables}
+doctor:
+  help: 查明机器人为什么不回复
+  heading: agentdir {version}，Node {node}，{platform} {arch}。正在检查，每个模型会试调用一次……
+  summary: 故障：{faults}，警告：{warnings}。密钥、路径和账号已隐去，可以直接贴到反馈里。
+  level-ok: '[正常]'
+  level-note: '[提示]'
+  level-warning: '[警告]'
+  level-fault: '[故障]'
+  unfinished: 有一项检查没能完成（{reason}）。请查看机器人的日志，并确认它的文件和数据库可以读取。
+  no-bot: 这里没有带 koishi.yml 的机器人文件夹。请用 --dir 指定文件夹，或用“agentdir start”新建一个。
+  running: 机器人正在运行。
+  stopped: 机器人没有运行。先解决下面的其他故障，再运行“agentdir start”。以下是从这个终端启动时会遇到的情况。
+  mute: 机器人在运行，但问不到它：它可能还在启动、已经卡住或无法写入。如果一直这样，请停止后重新启动。
+  cannot-start: 无法启动：{reason}
+  folder: data/ 文件夹可以写入。
+  disk: 无法写入 data/（{code}）。请腾出磁盘空间，或给当前用户写入权限。
+  config: 无法读取 koishi.yml。“agentdir start”会说明原因，但其输出可能含有密钥。
+  config-line: koishi.yml 第 {line} 行或之前有错误。请检查那里的缩进和引号。
+  settings: 所有插件都已安装，配置也都有效。
+  plugin-off: 插件 {name} 没有启用。请在控制台启用，或把它写到 koishi.yml 的 plugins 下，前面不要带“~”。
+  plugin-missing: 插件 {name} 没有安装。请检查 koishi.yml 里的名字，或在机器人文件夹用 npm 安装。
+  plugin-setting: 插件 {name} 的配置项 {field} 无效。请在它的表单或 koishi.yml 里改正；在 koishi.yml 里，账号等数字要加引号。
+  plugin-broken: 插件 {name} 无法加载。请在控制台填好它的必填项；原因见机器人的日志。
+  database: 数据库完好。
+  database-new: 还没有数据库，首次启动时会创建。
+  database-snapshot: 数据库已损坏（{reason}）。请停止机器人，再运行“agentdir start --use-snapshot”，回到最近的每日快照。
+  database-damaged: 数据库已损坏（{reason}）。请用“agentdir restore”恢复备份，或把该文件移走，从空数据库重新开始。
+  server: 没有连接 {name} 数据库，因此不知道授权、env() 的值和在聊天中做的绑定。请启动机器人后再检查一次。
+  no-database: 数据库没能打开，所以没有智能体在运行。请检查数据库插件的配置，并确认数据库服务已启动。
+  no-core: 插件 agentdir 无法启动，因此没有检查模型、智能体和绑定。请改正它的配置；原因见启动日志。
+  no-host: 没有宿主在运行，模型无法回答。请启用插件 agentdir-host，并改正它的配置。
+  no-model: 没有设置模型，只有脚本指令会回复。请在插件 agentdir-host 的 providers 里添加服务，并设置 chatModel。
+  environment: '{advice}请在 .env 或启动机器人的环境里改正。'
+  model: 模型 {model} 在 {ms} 毫秒内作出了回答。
+  model-fails: 无法调用模型 {model}。{advice}
+  model-refuses: 模型 {model} 没有回答。{advice}（{detail}）
+  model-slow: 模型 {model} 在 {seconds} 秒内没有回答。请检查 baseURL、网络和代理，或让它少思考一些。
+  model-lately: 模型 {model} 最近出过问题。{advice}
+  no-adapter: 没有启用适配器，只能在控制台的沙盒里聊天。要接入 QQ 或 Discord，请在控制台填好适配器的表单并启用。
+  adapter-untried: '{platform} 适配器已启用，但没有试连。请启动机器人后再检查一次。'
+  online: '{platform} 账号 {account} 在线。'
+  offline: '{platform} 账号 {account} 不在线。请检查适配器的 token 或 secret、intents、网络和代理。平台的原话见机器人的日志。'
+  onebot: '{endpoint} 上的 OneBot 程序已登录 {account}。'
+  onebot-address: OneBot 账号 {account} 的 endpoint 不可用。请在 adapter-onebot 里写成 ws://127.0.0.1:3001 这样。
+  onebot-unreachable: '{endpoint} 没有响应（{code}）。请启动 NapCat 等 OneBot 程序，为它添加 WebSocket 服务器，并检查 adapter-onebot 的 endpoint。在 Docker 里，127.0.0.1 是容器自己。'
+  onebot-token: '{endpoint} 上的 OneBot 程序拒绝了 token。请把它的 WebSocket 服务器的 token 复制到 adapter-onebot。'
+  onebot-other: '{endpoint} 上的不是 OneBot WebSocket 服务器。endpoint 要填该服务器的端口，而不是程序网页的端口。'
+  onebot-signed-out: '{endpoint} 上的 OneBot 程序没有登录账号。请在那里登录 QQ。'
+  onebot-account: '{endpoint} 上的 OneBot 程序登录的是 {actual}，而 selfId 是 {account}。请改正 adapter-onebot 的 selfId。'
+  onebot-waiting: 没有 OneBot 程序以 {account} 连接进来。请确认它在运行、selfId 是它的账号，并且它填的是机器人的地址、端口和路径。
+  onebot-gave-up: OneBot 程序现在有响应，但账号 {account} 没有连上。请在控制台重载 adapter-onebot，或重启机器人。
+  no-agent: 没有智能体。请在配置项 root 指定的文件夹里用“agentdir new”新建一个。
+  agent: 智能体 {agent} 可以加载。
+  agent-flawed: 智能体 {agent} 可以加载，但 {places} 有问题。对它的文件夹运行“agentdir check”可以看到改法。
+  agent-stale: 由于 {places} 的问题，智能体 {agent} 仍在用修改前的版本。对它的文件夹运行“agentdir check”可以看到改法。
+  agent-broken: 由于 {places} 的问题，智能体 {agent} 无法加载。对它的文件夹运行“agentdir check”可以看到改法。
+  approvals: 智能体 {agent} 在等你批准 {names}。请到控制台的 agentdir 页面批准。
+  variables: 智能体 {agent} 用 env() 读取 {names}，但还没有值。请在控制台的 agentdir 页面填写，或写进 .env 后重启。
+  servers: 智能体 {agent} 无法使用 MCP 服务器 {names}。原因见控制台的 agentdir 页面。
+  bound: '{platform} 上绑定了：{agents}。'
+  unbound: '{platform} 上没有绑定智能体，机器人在那里不会说话。请在插件 agentdir 的 bindings 里添加一条 platform 为 {platform} 的规则。'
+  bound-to-nothing: 有绑定指向智能体 {agent}，但没有这个文件夹。请改正 bindings 里的名字，或重新绑定该频道。
+  bound-elsewhere: 有绑定用于平台 {platform}，但它的适配器没有启用。请启用它，或改正规则：通过 NapCat 接入的 QQ 是 onebot，官方 QQ 是 qq。
+  vacant: 没有智能体的频道：{count} 个（{names}）。如果要让机器人在那里说话，请到控制台的 agentdir 页面绑定。
+  held: 已暂停或禁言的频道：{count} 个（{names}）。请到控制台的 agentdir 页面恢复。
+  nothing-heard: 还没有智能体收到过消息的记录。请在已绑定的地方 @ 机器人，再检查一次。
+  last-replied: 最近一条消息在 {minutes} 分钟前，来自 {channel}：{agent} 已回复。
+  last-unanswered: 最近一条消息在 {minutes} 分钟前，来自 {channel}：{agent} 没有回复。{explanation}在那里发送 agentdir.why 可以了解详情。
 backup:
   help: 把机器人的文件夹备份成一个 zip，机器人运行时也可以
-  help-out: 要写入的 zip（默认：当前目录下的 agentdir-backup-<时间>.zip）
+  help-out: 要写入的 zip，或存放它的文件夹（默认：当前目录下的 agentdir-backup-<时间>.zip）
   no-bot: '{dir} 不是机器人的文件夹：里面没有 koishi.yml。请用 --dir 指定。'
   progress: 正在备份：{percent}%
   busy: 数据库连续一分钟都在写入。请等机器人空闲一些再试，或先停止它。
@@ -188,6 +256,7 @@ backup:
   gap-link: '{name} 是链接，请自行复制它指向的内容。'
   gap-package: 插件 {name} 装在 node_modules 里，恢复后请重新安装。
   gap-unusual: '{name} 不是普通文件，或者它的名称无法存入压缩包。'
+  gap-damaged: '{name} 已包含在内，但它已经损坏。请保留更早的备份；“agentdir doctor”会说明怎么处理。'
   gap-config: '{name} 已备份，但无法读取。data/koishi.db 以外的数据库可能缺失或损坏。'
 restore:
   help: 从备份恢复机器人的文件夹

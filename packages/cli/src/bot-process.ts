@@ -3,16 +3,18 @@ import { dirname, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@agentdir/kit'
 import { type Dict, Logger, Time } from 'koishi'
-import { printError } from '../failure'
-import { text } from '../messages'
-import { exitWhenIdle, STOP_SIGNALS } from '../shutdown'
-import { assertNotOpen, DEFAULT_HOST } from './access'
-import { announce } from './announce'
-import { Disk, writeFaultIn } from './disk'
-import { BotLoader } from './loader'
-import { assertCanListen } from './network'
-import { EXIT_REFUSED, EXIT_RESTART, type Launch, type Pulse, PULSE_MS } from './protocol'
-import { checkDatabase, keepSnapshot } from './snapshots'
+import { assertNotOpen, DEFAULT_HOST } from './bot/access'
+import { announce } from './bot/announce'
+import { Disk, writeFaultIn } from './bot/disk'
+import { BotLoader } from './bot/loader'
+import { assertCanListen } from './bot/network'
+import { EXIT_REFUSED, EXIT_RESTART, type Launch, type Pulse, PULSE_MS } from './bot/protocol'
+import { checkDatabase, keepSnapshot } from './bot/snapshots'
+import { examine } from './doctor/examine'
+import { answerDoctor } from './doctor/question'
+import { printError } from './failure'
+import { text } from './messages'
+import { exitWhenIdle, STOP_SIGNALS } from './shutdown'
 
 /** How long plugins get to finish what they are sending, while they still have bots and a database. */
 const LAST_WORK_MS = 3000
@@ -87,6 +89,11 @@ async function run(): Promise<void> {
   if (stopping) return
 
   const app = await loader.start()
+  answerDoctor(
+    app.baseDir,
+    (locale) => examine(app, loader, { locale, isRunning: true, hasData: true }),
+    (error) => logger.warn(error),
+  )
   await app.lifecycle.flush()
   if (stopping) return
   assertNotOpen(loader, app.get('auth') !== undefined)
