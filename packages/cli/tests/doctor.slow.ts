@@ -120,7 +120,7 @@ describe('agentdir doctor', () => {
     const { server, port } = await occupyPort()
     const bindings = [
       { agent: 'gm', platform: 'qq' },
-      { agent: 'lost', platform: 'sandbox' },
+      { agent: 'lost', platform: 'sandbox', model: 'not-for-a-binding' },
       { agent: 'bad', platform: 'sandbox' },
     ]
     const dir = botFolder(
@@ -147,6 +147,7 @@ describe('agentdir doctor', () => {
       /\[FAIL] It cannot start: Port \d+ on 127.0.0.1 is in use/,
       /\[FAIL] The plugin no-such-plugin is not installed/,
       /\[FAIL] The plugin logger does not accept its setting maxAge/,
+      /\[WARN] Mistakes in the settings of the plugin agentdir: 1/,
       /\[FAIL] No model is set/,
       /\[FAIL] The agent bad does not load, because of agent.acl:2/,
       /\[WARN] The agent gm waits for your approval of search/,

@@ -2,7 +2,7 @@ import type { Context } from 'koishi'
 import type { BotLoader } from '../bot/loader'
 import { accountsOf, adaptersOf, examineAdapters } from './adapters'
 import { examineAgents, examineBindings, examineLastMessage } from './agents'
-import { fault, type Finding } from './finding'
+import { fault, type Finding, warning } from './finding'
 import { examineModels } from './models'
 import { forThePublic } from './privacy'
 import { examineSettings } from './settings'
@@ -31,6 +31,9 @@ export async function examine(
     examineAdapters(app, loader, isRunning),
   ]
   if (agentdir) {
+    // Only how many, since their texts quote what was written.
+    const count = agentdir.status.settingProblems(locale).length
+    if (count > 0) parts.push([warning('bad-settings', { count })])
     parts.push(
       examineModels(agentdir, loader, locale),
       examineAgents(agentdir, hasData),
