@@ -120,7 +120,9 @@ export function describeTypings({ checker, file, module }: Typings, values: stri
 
   /** Tells an object from the others in its union: by its fixed values, or else by its keys. */
   function labelOf(type: ts.Type) {
-    const members = type.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Optional))
+    const members = type
+      .getProperties()
+      .filter((member) => isPublic(member) && !(member.flags & ts.SymbolFlags.Optional))
     const fixed = members.flatMap((member) => {
       const value = checker.getTypeOfSymbol(member)
       const isFixed = value.flags & ts.TypeFlags.Literal

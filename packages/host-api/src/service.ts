@@ -1,15 +1,11 @@
-import type { Awaitable, Bot, Fragment, Session } from 'koishi'
-import type { AgentPlugin, LanguageModel, MessageAllowance } from './agent-plugin'
+import type { Fragment, Session } from 'koishi'
+import type { LanguageModel, MessageAllowance } from './agent-plugin'
+import type { ChannelPlugin } from './channel-plugin'
 import type { Price } from './messages'
 import type { ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
 import type { ChannelResources, ResourceReader } from './resources'
 import type { WillPlugin } from './will'
-
-export interface ChannelPlugin {
-  /** Runs once for each runtime. `null` stays out of the channel; a throw kills the channel. */
-  setup(scope: ChannelScope, bot: Bot): Awaitable<AgentPlugin | null>
-}
 
 export interface PostOptions {
   /** `false` only stores the event. */
