@@ -159,9 +159,15 @@ describe('a reminder', () => {
 
 describe('a burst of reminders', () => {
   /** Has `count` reminders come due together, and lets the test act as each is being sent. */
-  async function burst(count: number, onSend: (nth: number) => unknown, task = false) {
+  async function burst(
+    count: number,
+    onSend: (nth: number) => unknown,
+    task = false,
+    minute?: number,
+  ) {
     setClock(NOW)
-    const suite = await startSuite({ agents, config: { scheduleConcurrency: 2 } })
+    const config = { scheduleConcurrency: 2, sendLimit: { minute } }
+    const suite = await startSuite({ agents, config })
     const { database } = suite.app
     await suite.use('reminder', { when: '11:00', text: 'tea', task }, GROUP)
     const [first] = await database.get('agentdir_reminder', {})
@@ -199,6 +205,19 @@ describe('a burst of reminders', () => {
     platform.open()
     await until(async () => (await app.agentdir.tasks.reminders()).total === 0)
     assert.equal(delivered(), 5)
+  })
+
+  it('waits for the cap of a minute unclaimed, leaves room for answers, and outlasts a stop', async () => {
+    const first = await burst(10, () => undefined, false, 9)
+    // With the answer to the request, that is two thirds of the cap.
+    await until(() => first.delivered() >= 5)
+    await first.bot.receive({ ...BOB, content: 'agentdir.reminders' })
+    assert.equal(first.bot.sent.at(-1)?.text, 'There are no reminders.')
+    await first.stop()
+
+    const { app, bot } = await startSuite({ agents, baseDir: first.baseDir })
+    await until(async () => (await app.agentdir.tasks.reminders()).total === 0)
+    assert.deepEqual([first.delivered(), bot.sent.length], [5, 5])
   })
 
   it('claims no more tasks than may run at once', async () => {

@@ -6,6 +6,7 @@ import type { Obstacle } from '../../kernel/bindings/holds'
 import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
 import type { Kernel } from '../../kernel/kernel'
 import { plainMember } from '../../kernel/koishi/members'
+import { accountOf, isAccountBusy } from '../../kernel/koishi/send-rate'
 import type { Ending } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
@@ -35,14 +36,15 @@ export function hasReminders({ reminders }: Snapshot): boolean {
  * only that one in doubt. A task waits with the other runs that need a model.
  */
 export function reminderTimer(parts: ReminderParts): Timer {
-  const { store, agents, runs, now, log } = parts
+  const { ctx, store, agents, runs, now, log } = parts
   const waiting = new Set<number>()
   const accounts = new KeyedLock()
   let failedAt = -Infinity
   const isResting = (): boolean => runs.isStopping || Math.abs(now() - failedAt) < REST_MS
 
-  async function take(id: number): Promise<void> {
-    if (isResting()) return
+  async function take({ id, channel }: Reminder): Promise<void> {
+    // It waits for the cap of a minute unclaimed, where a stop cannot lose it.
+    if (isResting() || isAccountBusy(ctx, channel)) return
     // SQLite answers without a turn of the event loop, so a burst would keep members out.
     await nextTurnOfLoop()
     try {
@@ -67,8 +69,8 @@ export function reminderTimer(parts: ReminderParts): Timer {
           continue
         waiting.add(id)
         const taken = isTask
-          ? runs.queue(() => take(id))
-          : accounts.run(`${channel.platform}:${channel.selfId}`, () => take(id))
+          ? runs.queue(() => take(reminder))
+          : accounts.run(accountOf(channel), () => take(reminder))
         const settling = taken.finally(() => waiting.delete(id))
         if (only) await settling
       }

@@ -25,7 +25,12 @@ export class SendQueue {
     post: new Set(),
   }
 
-  constructor(private readonly perMinute: number) {}
+  constructor(public perMinute: number) {}
+
+  /** Counts every kind, since a post passes for an answer while its channel has a message open. */
+  get isBusy(): boolean {
+    return this.recent.size >= this.perMinute * SHARE_OF_POSTS
+  }
 
   /** Counts a message that goes now. */
   count(kind: Kind): void {
@@ -44,7 +49,7 @@ export class SendQueue {
         this.waiting[kind].delete(settle)
         resolve(mayGo)
       }
-      const timer = MAX_WAIT_MS[kind] && setTimeout(settle, MAX_WAIT_MS[kind], false)
+      const timer = MAX_WAIT_MS[kind] && setTimeout(settle, MAX_WAIT_MS[kind], false).unref()
       this.waiting[kind].add(settle)
       this.advance()
     })
@@ -73,6 +78,24 @@ export class SendQueue {
   }
 }
 
+const queuesByApp = new WeakMap<Context, Map<string, SendQueue>>()
+
+/** By account. They belong to the app, so a reload neither drops what waits nor begins a new minute. */
+function queuesOf({ root }: Context): Map<string, SendQueue> {
+  const queues = queuesByApp.get(root) ?? new Map<string, SendQueue>()
+  queuesByApp.set(root, queues)
+  return queues
+}
+
+export function accountOf({ platform, selfId }: Channel): string {
+  return `${platform}:${selfId}`
+}
+
+/** Whether what is left of an account's minute should be kept for answers. */
+export function isAccountBusy(ctx: Context, channel: Channel): boolean {
+  return queuesOf(ctx).get(accountOf(channel))?.isBusy ?? false
+}
+
 interface Parts {
   log: Log
   lifetime: AbortSignal
@@ -83,10 +106,14 @@ interface Parts {
 export function limitSendRate(ctx: Context, perMinute: number | undefined, parts: Parts): void {
   const { log, lifetime, bindings } = parts
   const incoming = incomingOf(ctx)
-  const queues = new Map<string, SendQueue>()
+  const queues = queuesOf(ctx)
   /** The options of the notices that are on their way, by channel. */
   const notices = new Map<string, Universal.SendOptions>()
-  ctx.on('dispose', () => queues.forEach((queue) => queue.close()))
+  ctx.on('dispose', () => {
+    if (ctx.root.lifecycle.isActive) return
+    queues.forEach((queue) => queue.close())
+    queues.clear()
+  })
 
   function tellOfDrop(bot: Bot, channel: Channel, { session }: Universal.SendOptions): void {
     const key = channelKey(channel)
@@ -102,12 +129,12 @@ export function limitSendRate(ctx: Context, perMinute: number | undefined, parts
 
   ctx.on('before-send', async (outgoing, options) => {
     const where = channelOf(outgoing)
-    const { platform, selfId } = where
-    if (!perMinute && !STRICT_PLATFORMS.includes(platform)) return
+    if (!perMinute && !STRICT_PLATFORMS.includes(where.platform)) return
     const limit = perMinute ?? DEFAULT_PER_MINUTE
-    const account = `${platform}:${selfId}`
+    const account = accountOf(where)
     const queue = queues.get(account) ?? new SendQueue(limit)
     queues.set(account, queue)
+    queue.perMinute = limit
 
     // A message that answers none does not say whether its channel is direct.
     const guesses = options.session ? [where] : [where, { ...where, direct: true }]
