@@ -4,7 +4,7 @@ import type {} from '@koishijs/plugin-auth'
 import type { Client, Listener } from '@koishijs/plugin-console'
 import type { Awaitable, Context } from 'koishi'
 import { AUTHORITY, isOperator } from './access'
-import { loginWrappers, type Wrapper } from './logins'
+import { followAdminPassword, loginWrappers, type Wrapper } from './logins'
 
 type Check = (ctx: Context, client: Client, args: unknown[]) => Awaitable<boolean>
 
@@ -88,5 +88,6 @@ function closeOpenServices(ctx: Context): void {
 /** Closes the ways around a login that Koishi's console has, for as long as `ctx` lasts. */
 export function hardenConsole(ctx: Context): void {
   guardLogins(ctx)
+  followAdminPassword(ctx)
   closeOpenServices(ctx)
 }

@@ -5,6 +5,8 @@ import type { Client } from '@koishijs/plugin-console'
 import { type Context, Time } from 'koishi'
 import type { LoginRefusal } from './protocol'
 
+/** The user that the auth plugin makes from its settings. */
+const ADMIN_ID = 0
 const MAX_GUESSES = 5
 const GUESS_COUNTS_MS = Time.minute
 
@@ -24,10 +26,22 @@ export function loginWrappers(ctx: Context): Record<string, Wrapper> {
     'user/update': async ({ auth }, [fields], proceed) => {
       await proceed()
       if (!auth || !Object.hasOwn(Object(fields), 'password')) return
-      await ctx.get('database')?.remove('token', { id: auth.id })
-      await logOutRevoked(ctx)
+      await endLoginsOf(ctx, auth.id)
     },
   }
+}
+
+/** Ends the admin's logins when the password in the auth plugin's settings changes. */
+export function followAdminPassword(ctx: Context): void {
+  ctx.on('internal/update', ({ runtime, config }, old) => {
+    if (runtime.name !== 'auth' || config.admin?.password === old?.admin?.password) return
+    endLoginsOf(ctx, ADMIN_ID).catch((error) => ctx.logger('agentdir-console').warn(error))
+  })
+}
+
+async function endLoginsOf(ctx: Context, id: number): Promise<void> {
+  await ctx.get('database')?.remove('token', { id })
+  await logOutRevoked(ctx)
 }
 
 /** Counts by address, not by account, or a stranger could keep the operator out. */

@@ -240,6 +240,25 @@ describe('a login to the console', () => {
     await site.assertServed(await site.connect({ password: 'another' }))
   })
 
+  it("ends with the password in the auth plugin's settings, and with no other setting", async () => {
+    const site = await startConsole()
+    await site.addAuth()
+    const admin = await site.connect({ password: PASSWORD })
+    const colleague = await site.logIn('colleague', 4)
+    const [fork] = site.app.registry.get(Auth)!.children
+    async function save(config: object) {
+      fork.update(config)
+      await until(() => site.app.get('auth'))
+    }
+
+    await save({ admin: { password: PASSWORD }, loginTokenExpire: 120_000 })
+    await site.assertServed(admin)
+    await save({ admin: { password: 'another' } })
+    await until(async () => (await site.app.database.get('token', { id: 0 })).length === 0)
+    await site.assertRefused(admin, 'unauthorized')
+    await site.assertServed(colleague)
+  })
+
   it('takes five wrong passwords a minute from an address, on however many sockets', async () => {
     const site = await startConsole()
     await site.addAuth()
