@@ -78,19 +78,25 @@ async function measure(platform: keyof typeof PLATFORMS): Promise<Record<string,
   }
   const rows: Record<string, object> = {}
   for (const [name, trial] of Object.entries(trials)) {
-    const holds: { piece: string; ms: number }[] = []
+    const holds: { piece: string; first: number; ms: number }[] = []
     for (const piece of PIECES) {
       const asked = model.requests.length
       const hold = (): Promise<number> => longestHold(() => trial(piece))
       const first = await hold()
       // What the text costs comes again, and a garbage collection does not.
-      holds.push({ piece, ms: first < TARGET_MS ? first : await hold() })
+      holds.push({ piece, first, ms: first < TARGET_MS ? first : await hold() })
       if (model.requests.length === asked) throw new Error(`no turn for ${JSON.stringify(piece)}`)
     }
     holds.sort((one, other) => other.ms - one.ms)
     const { piece, ms } = holds[0]!
     const median = Math.round(holds[holds.length >> 1]!.ms)
-    rows[`${platform}, ${name}`] = { median, longest: Math.round(ms), piece, met: ms < TARGET_MS }
+    // A member waits through a first try too, so none is hidden.
+    const retried = holds
+      .filter(({ first }) => first >= TARGET_MS)
+      .map((hold) => `${JSON.stringify(hold.piece)} ${Math.round(hold.first)}`)
+      .join(', ')
+    const met = ms < TARGET_MS
+    rows[`${platform}, ${name}`] = { median, longest: Math.round(ms), piece, met, retried }
     if (ms >= TARGET_MS) process.exitCode = 1
   }
   return rows

@@ -1,9 +1,18 @@
 import assert from 'node:assert/strict'
-import { createRedactor, estimateTokens, holdsKey, readBaseURL, readSpeech } from '@agentdir/kit'
+import {
+  createRedactor,
+  estimateTokens,
+  holdsKey,
+  readBaseURL,
+  readSpeech,
+  Secrets,
+} from '@agentdir/kit'
 import fc from 'fast-check'
 import { h } from 'koishi'
 import { Config } from 'koishi-plugin-agentdir-host'
+import { textOf } from '../../packages/core/src/features/http/exchange'
 import { passagesOf } from '../../packages/core/src/features/knowledge/passages'
+import { toOutput } from '../../packages/core/src/features/mcp/result'
 import { resolveWhen } from '../../packages/core/src/features/reminders/when'
 import { splitName } from '../../packages/core/src/kernel/chat/typing'
 import { parseMarkup } from '../../packages/core/src/kernel/koishi/markup'
@@ -109,6 +118,17 @@ export const READERS: Record<string, Reader> = {
   'secrets in a text': [
     (text) => [createRedactor(['a secret value'])(text), holdsKey(text)],
     ['key', 'token', '=', ':', '-', '_', 'sk-', 'eyJ', '://', '@', 'Bearer ', '-----BEGIN '],
+  ],
+  "an MCP server's result": [
+    (text) => {
+      const result = { content: [{ type: 'text' as const, text }], structuredContent: { text } }
+      return toOutput(result, true, new Secrets(['a secret value']))
+    },
+    ['{"', '}', '[', ']', '"a":', ',', 'a secret '],
+  ],
+  'an HTTP body': [
+    (text) => textOf({ status: 200, headers: {}, body: Buffer.from(text) }),
+    ['<', '<meta ', 'charset=', 'encoding="', 'gbk', '\ufeff'],
   ],
   'a count of tokens': [estimateTokens, []],
   'a knowledge file': [
