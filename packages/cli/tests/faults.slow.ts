@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { execFileSync, fork } from 'node:child_process'
-import { once } from 'node:events'
+import { type ChildProcess, execFileSync, fork } from 'node:child_process'
+import { EventEmitter, once } from 'node:events'
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -42,6 +42,9 @@ onLinux('a disk that takes nothing', () => {
 
     limitFiles(bot.child, 0)
     for (const words of ['lost', 'lost too']) await page.post(words)
+    // A command is answered without the disk, and after what came before it.
+    await page.post('help')
+    await until(() => JSON.stringify(page.pushes).includes('Available commands'))
     await until(() => bot.output.stdout.includes('Cannot write to the disk'))
     limitFiles(bot.child, 'unlimited')
     await until(() => bot.output.stdout.includes('takes writes again'))
@@ -55,6 +58,7 @@ onLinux('a disk that takes nothing', () => {
     await until(() => filesOf(join(dir, 'data/agentdir/ledger')).includes('afterwards too'))
     const { code, stdout } = await bot.stop()
     assert.deepEqual([code, count(stdout, 'Cannot write to the disk')], [0, 1])
+    assert.equal(stdout.match(/a message in \S+ failed/g)?.length, 1, stdout)
     assert.match(filesOf(join(dir, 'data/logs')), /takes writes again/)
     assert.match(readFileSync(join(dir, 'data/koishi.db'), 'utf8'), /Bob/)
   })
@@ -128,6 +132,19 @@ describe("the watch on a bot's pulse", () => {
       const ticks = await until(() => watch.hungAt)
       assert.ok(Math.abs(ticks / MAX_MISSED[pulse] - 1) < 0.5, `${pulse}: ${ticks}`)
     }
+  })
+
+  it('leaves a bot alone whose pulses are late but keep coming', async () => {
+    const bot = Object.assign(new EventEmitter(), { connected: true })
+    afterTest(() => bot.emit('exit'))
+    let [ticks, hangs] = [0, 0]
+    const ticker = setInterval(() => {
+      if (ticks++ % (MAX_MISSED.running / 2) === 0) bot.emit('message', 'running')
+    }, 1)
+    afterTest(() => clearInterval(ticker))
+    watchPulse(bot as ChildProcess, () => hangs++, 1)
+    await until(() => ticks > MAX_MISSED.starting + MAX_MISSED.running)
+    assert.equal(hangs, 0)
   })
 
   it('does not count the time for which the machine slept', async () => {

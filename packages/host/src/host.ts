@@ -1,5 +1,5 @@
 import type { ChannelPlugin, HostEvents, WillPlugin } from '@agentdir/host-api'
-import type { Revisions } from '@agentdir/kit'
+import type { DiskFaults, Revisions } from '@agentdir/kit'
 import type { Context, h, Logger } from 'koishi'
 import type { Config } from './config'
 import type { Models } from './models/catalog'
@@ -21,12 +21,19 @@ export interface Host {
   permissions: Context['permissions']
   config: Config
   logger: Logger
+  diskFaults: DiskFaults
   models: Models
   resources: Resources
   /** What members have lately recalled or edited. */
   revisions: Revisions<h>
   channelPlugins: Set<Registered<ChannelPlugin>>
   willPlugins: Set<Registered<WillPlugin>>
+}
+
+/** Logs why work in a channel failed. A full disk, which fails every message, is told of once. */
+export function logFailure(host: Host, work: string, channel: string, error: unknown): void {
+  if (host.diskFaults.isRepeat(work, error)) return
+  host.logger.warn('%s in %s failed:', work, channel, error)
 }
 
 /** Emits on Koishi's bus. These events stay out of its `Events`, where YesImBot declares them. */

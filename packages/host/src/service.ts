@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { YesImBot } from '@agentdir/host-api'
-import { MIB, Revisions } from '@agentdir/kit'
+import { DiskFaults, MIB, Revisions } from '@agentdir/kit'
 import { type Context, Service } from 'koishi'
 import { Channels } from './channel/channels'
 import { reviseOnDisk } from './chat/recalls'
@@ -92,6 +92,7 @@ export function provideService(ctx: Context, config: Config): void {
     permissions: ctx.permissions,
     config,
     logger,
+    diskFaults: new DiskFaults(),
     models: new Models(ctx, config, logger),
     resources: new Resources(root, takesImages(config), config.chat.diskQuota * MIB),
     revisions: new Revisions(

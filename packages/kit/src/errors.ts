@@ -19,3 +19,19 @@ export function isDiskFault(error: unknown): boolean {
     isDiskFault(error.cause)
   )
 }
+
+/** A fault of the disk that comes back sooner than this is still the same one. */
+const SAME_FAULT_MS = 10 * 60_000
+
+/** Lets a log tell of a full disk once for each kind of work, and not for each message. */
+export class DiskFaults {
+  private readonly lastAt = new Map<string, number>()
+
+  /** Notes an error, and says whether it only continues an earlier fault of the disk. */
+  isRepeat(work: string, error: unknown): boolean {
+    if (!isDiskFault(error)) return false
+    const last = this.lastAt.get(work) ?? -Infinity
+    this.lastAt.set(work, performance.now())
+    return performance.now() - last < SAME_FAULT_MS
+  }
+}

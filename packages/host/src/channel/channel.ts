@@ -71,8 +71,10 @@ export class Channel {
     const store = async (runtime?: Runtime): Promise<void> => {
       await runtime?.store(runtime.history(sessionKey), await sentNote(elements, runtime.resources))
     }
-    const warn = (error: unknown): void =>
+    const warn = (error: unknown): void => {
+      if (this.host.diskFaults.isRepeat('a sent message', error)) return
       this.host.logger.warn('a sent message was not noted:', error)
+    }
 
     if (this.runtime && (this.turn || this.serves(scope))) return store(this.runtime).catch(warn)
     // Not awaited, since the sender may be a `setup` or `init` that this job has to wait for.

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache'
 import { targetOfSession } from '../chat/inputs'
 import { scopeOfRevision } from '../chat/recalls'
 import { sendMessage } from '../chat/send'
-import type { Host } from '../host'
+import { type Host, logFailure } from '../host'
 import { keyOf, type Scope, scopeOf, type Target } from '../scope'
 import type { History } from '../storage/history'
 import { Channel, type CompactOutcome } from './channel'
@@ -43,7 +43,7 @@ export class Channels {
     try {
       return await this.use(scope, (channel) => channel.receive(scope, session))
     } catch (error) {
-      this.host.logger.warn('a message in %s:%s failed:', scope.platform, scope.channelId, error)
+      logFailure(this.host, 'a message', `${scope.platform}:${scope.channelId}`, error)
       return false
     }
   }

@@ -9,7 +9,7 @@ import { startTyping } from '../chat/send'
 import { isReceived } from '../chat/view'
 import { Compactor } from '../context/compaction'
 import { errorInfo } from '../errors'
-import type { Registered } from '../host'
+import { logFailure, type Registered } from '../host'
 import { addUsage, type ModelAnswer, type RequestedToolCall } from '../models/answer'
 import { modelOf } from '../models/catalog'
 import { ModelError, NoModelError } from '../models/failure'
@@ -158,7 +158,7 @@ export class Turn {
 
     const isExpected = cause instanceof ModelError || cause instanceof FlaggedRequestError
     const detail = isExpected ? cause.message : cause
-    runtime.host.logger.warn('a turn in %s failed:', runtime.api.id, detail)
+    logFailure(runtime.host, 'a turn', runtime.api.id, detail)
     const field = cause instanceof SettingError ? cause.problem.field : undefined
     if (!origin.silent) await notify(runtime, noticeOf(cause), origin.session, { field })
     return { status: 'failed', error: { ...errorInfo(cause), cause } }

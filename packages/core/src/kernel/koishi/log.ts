@@ -1,8 +1,5 @@
-import { isDiskFault } from '@agentdir/kit'
-import { type Context, type Logger, Time } from 'koishi'
-
-/** A fault of the disk that comes back sooner than this is still the same one. */
-const SAME_FAULT_MS = 10 * Time.minute
+import { DiskFaults } from '@agentdir/kit'
+import type { Context, Logger } from 'koishi'
 
 type Params = Record<string, string | number | undefined>
 
@@ -10,8 +7,7 @@ type Params = Record<string, string | number | undefined>
 export class Log {
   private readonly logger: Logger
   private isClosed = false
-  /** When each kind of work last failed for the disk. */
-  private readonly diskFaults = new Map<string, number>()
+  private readonly diskFaults = new DiskFaults()
 
   constructor(private readonly ctx: Context) {
     this.logger = ctx.logger('agentdir')
@@ -31,12 +27,7 @@ export class Log {
 
   /** An error that nothing foresaw, with its stack. One of the disk is told once while it lasts. */
   unexpected(what: string, error: unknown): void {
-    if (isDiskFault(error)) {
-      const last = this.diskFaults.get(what) ?? -Infinity
-      this.diskFaults.set(what, performance.now())
-      if (performance.now() - last < SAME_FAULT_MS) return
-    }
-    this.logger.warn('%s:', what, error)
+    if (!this.diskFaults.isRepeat(what, error)) this.logger.warn('%s:', what, error)
   }
 
   /** The same for background work. After a stop, that fails for want of the database, as it should. */
