@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os'
 import { isAbsolute, join, posix } from 'node:path'
 import { unlessMissing } from '@agentdir/kit'
 import { TextReader, ZipWriter } from '@zip.js/zip.js'
+import { BACKLOG, copyDatabases } from '../bot/copy-database'
 import { damageIn } from '../bot/snapshots'
 import { version } from '../installation'
 import { JOURNAL, type Layout, pathWithin, SNAPSHOTS, USUAL_LAYOUT } from '../layout'
-import { BACKLOG, copyDatabases } from './database'
 import {
   ARCHIVE_PREFIX,
   FILES,

@@ -2,19 +2,18 @@
 // the last days is kept, which has been checked and is known to be on the disk.
 
 import { once } from 'node:events'
-import { copyFileSync, existsSync } from 'node:fs'
-import { chmod, copyFile, mkdir, open, readdir, rm, stat } from 'node:fs/promises'
-import { dirname, join, parse } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { existsSync } from 'node:fs'
+import { chmod, copyFile, open, readdir, rm, stat } from 'node:fs/promises'
+import { basename, dirname, join, parse } from 'node:path'
 import { Worker } from 'node:worker_threads'
 import { renameWhenFree, unlessMissing } from '@agentdir/kit'
 import { Failure } from '../failure'
 import { JOURNAL, SNAPSHOTS } from '../layout'
 import { text } from '../messages'
+import { copyDatabases } from './copy-database'
 
 const KEPT = 3
 const DATED = /-\d{4}-\d\d-\d\d\.db$/
-const BUSY_RETRY_MS = 50
 
 const folderOf = (database: string): string => join(dirname(database), SNAPSHOTS)
 
@@ -38,25 +37,23 @@ export async function damageIn(file: string): Promise<string | undefined> {
   return damage
 }
 
-/** Makes today's snapshot if there is none. Only the process that writes the database may. */
+/** Makes today's snapshot if there is none. */
 export async function keepSnapshot(database: string): Promise<void> {
   const folder = folderOf(database)
   const { name } = parse(database)
   const snapshot = join(folder, `${name}-${new Date().toLocaleDateString('sv')}.db`)
   if (existsSync(snapshot) || !existsSync(database)) return
 
-  const draft = join(folder, `.${name}.draft`)
-  await mkdir(folder, { recursive: true })
+  const scratch = join(folder, `.${name}.draft`)
+  const draft = join(scratch, basename(database))
   try {
-    // A journal means a transaction. None can begin during a copy that holds the process.
-    while (existsSync(database + JOURNAL)) await sleep(BUSY_RETRY_MS, undefined, { ref: false })
-    copyFileSync(database, draft)
+    await copyDatabases(dirname(database), [basename(database)], scratch)
     await chmod(draft, 0o600)
     const reason = await damageIn(draft)
     if (reason) throw new Failure('start.database-damaged', { file: database, reason })
     await putInPlace(draft, snapshot)
   } finally {
-    await rm(draft, { force: true })
+    await rm(scratch, { recursive: true, force: true })
   }
   const others = (await snapshotsOf(database)).filter((other) => other !== snapshot)
   for (const old of others.slice(KEPT - 1)) await rm(old)
