@@ -139,7 +139,7 @@ describe('agentdir doctor', () => {
       },
     )
     const [english, chinese] = await Promise.all([
-      doctor(dir, ['a-private-value']),
+      doctor(dir, ['a-private-value', 'not-for-a-binding']),
       doctor(dir, [], { env: CHINESE }),
     ]).finally(() => server.close())
     assertLines(
@@ -147,7 +147,7 @@ describe('agentdir doctor', () => {
       /\[FAIL] It cannot start: Port \d+ on 127.0.0.1 is in use/,
       /\[FAIL] The plugin no-such-plugin is not installed/,
       /\[FAIL] The plugin logger does not accept its setting maxAge/,
-      /\[WARN] Mistakes in the settings of the plugin agentdir: 1/,
+      /\[WARN] The setting agentdir.bindings\[1].model has a mistake/,
       /\[FAIL] No model is set/,
       /\[FAIL] The agent bad does not load, because of agent.acl:2/,
       /\[WARN] The agent gm waits for your approval of search/,
@@ -156,6 +156,7 @@ describe('agentdir doctor', () => {
       /\[WARN] A binding is for the platform qq/,
       /\[FAIL] No agent is bound on onebot/,
     )
+    assert.match(chinese, /配置项 agentdir.bindings\[1].model 有误/)
     assert.match(chinese, /\[故障] onebot 上没有绑定智能体/)
     assert.equal(chinese.split('\n').length, english.split('\n').length)
   })
@@ -214,7 +215,12 @@ describe('agentdir doctor', () => {
     await say(text('agentdir.pause'))
     model.options.keys = []
     const paused = /\[WARN] Channels that are paused or muted: 1 \(onebot \*\*\*10\)/
-    assertLines(await doctor(dir, secrets, { env: CHINESE }), /\[故障] 模型 env:.*apiKey/, /已暂停/)
+    const [chinese, english] = await Promise.all([
+      doctor(dir, secrets, { env: CHINESE }),
+      doctor(dir, secrets),
+    ])
+    assertLines(chinese, /\[故障] 模型 env:.*apiKey/, /已暂停/)
+    for (const report of [chinese, english]) assert.match(report.split('\n')[1], /^\[( OK |正常)]/)
     assert.equal(state.sent.length, 2)
     assert.doesNotMatch(String(fs.readdirSync(join(dir, 'data'))), /doctor/)
 

@@ -31,9 +31,9 @@ export async function examine(
     examineAdapters(app, loader, isRunning),
   ]
   if (agentdir) {
-    // Only how many, since their texts quote what was written.
-    const count = agentdir.status.settingProblems(locale).length
-    if (count > 0) parts.push([warning('bad-settings', { count })])
+    // Only the path that begins each line, since the rest quotes what was written.
+    const fields = agentdir.status.settingProblems(locale).map((line) => line.split(/[:：\s]/, 1))
+    parts.push([...new Set(fields.flat())].map((field) => warning('bad-setting', { field })))
     parts.push(
       examineModels(agentdir, loader, locale),
       examineAgents(agentdir, hasData),

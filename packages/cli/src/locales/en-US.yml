@@ -190,7 +190,7 @@ doctor:
   config: koishi.yml cannot be read. "agentdir start" says why, in words that may show your keys.
   config-line: koishi.yml has a mistake at or before line {line}. Check the indentation and the quotes there.
   settings: Every plugin is installed, and accepts its settings.
-  bad-settings: 'Mistakes in the settings of the plugin agentdir: {count}. The log of a start names each, with its fix.'
+  bad-setting: The setting {field} has a mistake. The log of a start says what it is, and how to fix it.
   plugin-off: The plugin {name} is off. Switch it on in the console, or put it under plugins in koishi.yml, without a "~".
   plugin-missing: The plugin {name} is not installed. Check its name in koishi.yml, or install it with npm in the bot's folder.
   plugin-setting: The plugin {name} does not accept its setting {field}. Correct that in its form or in koishi.yml, where numbers that are ids need quotes.

@@ -189,7 +189,7 @@ doctor:
   config: 无法读取 koishi.yml。“agentdir start”会说明原因，但其输出可能含有密钥。
   config-line: koishi.yml 第 {line} 行或之前有错误。请检查那里的缩进和引号。
   settings: 所有插件都已安装，配置也都有效。
-  bad-settings: 插件 agentdir 的配置有 {count} 处错误。启动日志里有每一处的位置和改法。
+  bad-setting: 配置项 {field} 有误。启动日志里有原因和改法。
   plugin-off: 插件 {name} 没有启用。请在控制台启用，或把它写到 koishi.yml 的 plugins 下，前面不要带“~”。
   plugin-missing: 插件 {name} 没有安装。请检查 koishi.yml 里的名字，或在机器人文件夹用 npm 安装。
   plugin-setting: 插件 {name} 的配置项 {field} 无效。请在它的表单或 koishi.yml 里改正；在 koishi.yml 里，账号等数字要加引号。
