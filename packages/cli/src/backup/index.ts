@@ -42,7 +42,7 @@ export async function backup({ dir, out }: { dir: string; out?: string }): Promi
     await renameWhenFree(draft, file)
     progress(1, 1)
 
-    const megabytes = ((await stat(file)).size / MIB).toFixed(1)
+    const megabytes = Math.max(0.1, (await stat(file)).size / MIB).toFixed(1)
     console.log(text('backup.done', { dir: folder, file, megabytes }))
     printGaps(gaps)
     return 0

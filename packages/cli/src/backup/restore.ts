@@ -1,6 +1,6 @@
 import { type FileHandle, mkdir, mkdtemp, open, readdir, rm, rmdir, utimes } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { hasCode, messageOf, MIB, renameWhenFree, unlessMissing, UNPORTABLE } from '@agentdir/kit'
+import { hasCode, messageOf, MIB, unlessMissing, UNPORTABLE } from '@agentdir/kit'
 import { type Entry, type FileEntry, TextWriter, ZipReader } from '@zip.js/zip.js'
 import { Failure } from '../failure'
 import { pathWithin } from '../layout'
@@ -18,6 +18,7 @@ import {
   staysBehind,
   timeStamp,
 } from './format'
+import { LOST_AND_FOUND, move } from './move'
 import { FileReader, sinkOf } from './streams'
 
 const MAX_MANIFEST_BYTES = 16 * MIB
@@ -49,9 +50,9 @@ export async function restoreBackup(
   folder: string,
   { replace, onCheck, onUnpack, signal }: RestoreOptions,
 ): Promise<Restored> {
-  /** What has to make room. Disks that are mounted have a lost+found of their own. */
+  /** What has to make room. */
   async function occupants(): Promise<string[]> {
-    const kept = ['lost+found', pathWithin(folder, archive)]
+    const kept = [LOST_AND_FOUND, pathWithin(folder, archive)]
     const names = (await unlessMissing(readdir(folder))) ?? []
     const found = names.filter((name) => !staysBehind(name) && !kept.includes(name))
     if (found.length > 0 && !replace) throw new Failure('restore.occupied', { dir: folder })
@@ -195,9 +196,9 @@ async function unpackFile(
 /** Moves the old names aside and the staged ones in, all or none. Gives where the old ones are. */
 async function swap(folder: string, old: string[], staging: string): Promise<string | undefined> {
   const moved: [from: string, to: string][] = []
-  async function move(names: string[], from: string, to: string): Promise<void> {
+  async function moveAll(names: string[], from: string, to: string): Promise<void> {
     for (const name of names) {
-      await renameWhenFree(join(from, name), join(to, name))
+      await move(join(from, name), join(to, name))
       moved.push([join(from, name), join(to, name)])
     }
   }
@@ -205,11 +206,11 @@ async function swap(folder: string, old: string[], staging: string): Promise<str
   const aside =
     old.length > 0 ? await mkdtemp(join(folder, `${ASIDE_PREFIX}${timeStamp()}-`)) : undefined
   try {
-    if (aside) await move(old, folder, aside)
-    await move(await readdir(staging), staging, folder)
+    if (aside) await moveAll(old, folder, aside)
+    await moveAll(await readdir(staging), staging, folder)
     return aside
   } catch (error) {
-    for (const [from, to] of moved.toReversed()) await renameWhenFree(to, from)
+    for (const [from, to] of moved.toReversed()) await move(to, from)
     if (aside) await rmdir(aside)
     throw error
   }
