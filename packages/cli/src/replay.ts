@@ -33,9 +33,12 @@ export async function replay(dir: string, options: Options): Promise<number> {
   if (!agent) return 1
 
   const ledger = findLedger(bot ? [bot] : [join(dir, '..', '..'), '.', 'bot'])
-  const channels = await replayLedger(ledger, agent, options).catch((error: unknown) => {
-    throw new Failure('replay.cannot-read', { ledger, reason: messageOf(error) })
-  })
+  const onDamage = (): void => console.error(text('replay.damaged', { ledger }))
+  const channels = await replayLedger(ledger, agent, { ...options, onDamage }).catch(
+    (error: unknown) => {
+      throw new Failure('replay.cannot-read', { ledger, reason: messageOf(error) })
+    },
+  )
   if (channels.length === 0) {
     throw new Failure('replay.nothing', { ledger, name: options.agent ?? agent.name })
   }

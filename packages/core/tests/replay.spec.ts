@@ -72,6 +72,14 @@ describe('replay', () => {
     assert.deepEqual(await replayWith('ambient = 0.5', talk), first)
   })
 
+  it('skips a damaged line, and says so once', async () => {
+    let told = 0
+    const damaged = { ...heard(0, 'c'), message: 7 }
+    const records = [heard(0, 'a'), damaged, damaged, heard(1, 'b')]
+    const [channel] = await replayWith('', records, { onDamage: () => told++ })
+    assert.deepEqual([channel.heard, told], [2, 1])
+  })
+
   it('takes only the agent, channel and time that are asked for', async () => {
     const elsewhere = { ...heard(1, 'b'), channel: { platform: 'onebot', channelId: '7' } }
     const records = [heard(0, 'a'), elsewhere, { ...heard(2, 'c'), agent: 'old' }, heard(3, 'd')]

@@ -59,6 +59,7 @@ new:
 replay:
   no-ledger: "No records were found. Name the bot's folder with --bot. Looked for: {paths}"
   cannot-read: 'Cannot read {ledger}: {reason}'
+  damaged: Some lines in {ledger} are damaged, and were skipped.
   nothing: '{ledger} has no matching messages of the agent "{name}". Check --agent, --channel, --from and --to.'
   heading: '{channel}, recorded → replayed. Messages: {heard}'
   answered: 'Answered: {before} → {after}'

@@ -59,6 +59,7 @@ new:
 replay:
   no-ledger: 没有找到记录。请用 --bot 指定机器人的文件夹。已查找：{paths}
   cannot-read: 无法读取 {ledger}：{reason}
+  damaged: 已跳过 {ledger} 中损坏的行。
   nothing: '{ledger} 中没有智能体“{name}”符合条件的消息。请检查 --agent、--channel、--from 和 --to。'
   heading: '{channel}，实际 → 重放。消息 {heard} 条'
   answered: 回答：{before} → {after}

@@ -131,11 +131,14 @@ function sumOf<Field extends string>(items: Record<Field, number>[], field: Fiel
   return items.reduce((sum, item) => sum + item[field], 0)
 }
 
-/** Replays from a ledger's folder, and changes nothing there. Its bot may be running. */
+/**
+ * Replays from a ledger's folder, and changes nothing there. Its bot may be running.
+ * Damaged lines are skipped, and `onDamage` is called at the first.
+ */
 export async function replayLedger(
   folder: string,
   agent: Snapshot,
-  options: ReplayOptions = {},
+  options: ReplayOptions & { onDamage?(): void } = {},
 ): Promise<ChannelReplay[]> {
   const errors: unknown[] = []
   const ledger = new Ledger({
@@ -146,6 +149,7 @@ export async function replayLedger(
     now: Date.now,
     secrets: () => [],
     onError: (error) => errors.push(error),
+    onDamage: () => options.onDamage?.(),
   })
   const channels = await replay(ledger, agent, options).finally(() => ledger.close())
   if (errors.length > 0) throw errors[0]

@@ -32,7 +32,7 @@ const MAX_HEADING_CHARS = 120
 const MARKDOWN_FILE = /\.(md|markdown|mdx|md\.txt)$/i
 /** The first line must look like a field, since a document may also open with a rule. */
 const FRONT_MATTER = /^---[ \t]*\n(?:(?=[^\s:]+:)[^]*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/
-const FENCE = /^[ \t]*(?:[-*+] |\d+\. )?(?<fence>`{3,}(?![^`]*`)|~{3,}(?!~))(?<info>.*)$/
+const FENCE = /^[ \t]*(?:[-*+] |\d+\. )?(?<fence>`{3,}(?![^`\n]*`)|~{3,}(?!~))(?<info>.*)$/
 const HASH_HEADING = /^ {0,3}(?<hashes>#{1,6})[ \t\u3000](?<hashed>.*)$/
 const UNDERLINED_HEADING = /^(?<underlined>[^\s>|*#-].*)\n(?<rule>={3,}|-{3,})[ \t]*$/
 const LANDMARK = [FENCE, HASH_HEADING, UNDERLINED_HEADING].map(({ source }) => source).join('|')

@@ -46,6 +46,8 @@ export interface LedgerOptions {
   now(): number
   secrets(): string[]
   onError(error: unknown): void
+  /** Told in place of `onError` that a line was skipped. */
+  onDamage?(error: Error): void
   /** A record with its messages as they now stand. */
   revise?(record: LedgerRecord): LedgerRecord
   /** New records have reached the disk. */
@@ -115,7 +117,8 @@ export class Ledger {
     const record = parseRecord(line)
     if (record || isAttachment(line) || this.hasReportedDamage) return record
     this.hasReportedDamage = true
-    this.options.onError(new Error(`skipped a damaged line in ${this.options.folder}`))
+    const { folder, onError, onDamage = onError } = this.options
+    onDamage(new Error(`skipped a damaged line in ${folder}`))
     return undefined
   }
 
