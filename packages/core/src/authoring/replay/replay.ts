@@ -21,6 +21,8 @@ export interface ReplayOptions {
   /** In milliseconds. `from` is included and `to` is not. */
   from?: number
   to?: number
+  /** Called by `replayLedger` if it skips damaged lines. A running bot logs that instead. */
+  onDamage?(): void
 }
 
 /** One side of the comparison. */
@@ -131,14 +133,11 @@ function sumOf<Field extends string>(items: Record<Field, number>[], field: Fiel
   return items.reduce((sum, item) => sum + item[field], 0)
 }
 
-/**
- * Replays from a ledger's folder, and changes nothing there. Its bot may be running.
- * Damaged lines are skipped, and `onDamage` is called at the first.
- */
+/** Replays from a ledger's folder, and changes nothing there. Its bot may be running. */
 export async function replayLedger(
   folder: string,
   agent: Snapshot,
-  options: ReplayOptions & { onDamage?(): void } = {},
+  options: ReplayOptions = {},
 ): Promise<ChannelReplay[]> {
   const errors: unknown[] = []
   const ledger = new Ledger({
