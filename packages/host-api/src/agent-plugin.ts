@@ -153,6 +153,18 @@ export interface MessageAllowance {
   take(wanted: number): { count: number; notice?: Element[] }
 }
 
+/** agentdir-host: the way to the chat, for a plugin that delivers the model's text. */
+export interface ReplyOutlet {
+  /** Formats, splits and sends text as the host would. Gives the text, or '' if none was sent. */
+  say(this: void, text: string): Promise<string>
+  /** Sends elements as they are, and keeps no note of them. False if they did not arrive. */
+  post(this: void, content: Element[]): Promise<boolean>
+  /** How many messages `say` would make of a text. */
+  count(this: void, text: string): number
+  /** How many more messages the allowance and the platform will take. */
+  left(this: void): number
+}
+
 /** The plugin of YesImBot's documentation, and of agentdir-host. Hooks are called without `this`. */
 export interface AgentPlugin {
   name: string
@@ -188,4 +200,9 @@ export interface AgentPlugin {
   sessionKey?: string
   /** agentdir-host: caps the messages of the running turn. The first plugin that gives one decides. */
   allowance?(): MessageAllowance | undefined
+  /**
+   * agentdir-host: sends the model's text in the host's place, and resolves to as much of it as was
+   * said, which the history then keeps. The first plugin that gives a promise decides.
+   */
+  deliver?(text: string, outlet: ReplyOutlet): Promise<string> | undefined
 }

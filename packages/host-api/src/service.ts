@@ -56,6 +56,8 @@ export interface YesImBot {
     recalls?: boolean
     /** An `allowance` is honoured. */
     allowances?: boolean
+    /** A plugin's `deliver` is called. */
+    delivers?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
     /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */

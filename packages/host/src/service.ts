@@ -42,6 +42,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       pagedRead: true,
       recalls: true,
       allowances: true,
+      delivers: true,
       maxSteps: host.config.maxSteps,
       privateHosts: host.config.chat.privateHosts,
     },

@@ -13,6 +13,7 @@ import { withNews } from './collaboration'
 import { markOutput, sessionKeyOf, visibleEntries } from './history'
 import type { HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
+import { deliverLive } from './outlets'
 import { chargeFor } from './output'
 import { agentReader } from './reader'
 import { prepareG3Step, prepareMessages } from './steps'
@@ -59,6 +60,11 @@ export function createAgentPlugin(
     enforce: 'pre',
     sessionKey: sessionKeyOf(agentName),
     allowance: () => hosted.running?.turn?.allowance,
+    deliver(text, outlet) {
+      const { turn, kernel } = hosted.running ?? {}
+      if (!turn || !kernel?.steps.isShaped(turn)) return undefined
+      return deliverLive(kernel.steps, turn, text, outlet)
+    },
 
     init(runtime: AgentRuntime) {
       const isG3 = 'send' in runtime
@@ -76,8 +82,8 @@ export function createAgentPlugin(
     extendTools: (soFar?: AgentTool[]) =>
       soFar ? undefined : Object.fromEntries(hostTools(hosted).map((tool) => [tool.name, tool])),
 
-    onAppend: (entries) => {
-      const marked = markOutput(hosted, entries)
+    onAppend: async (entries) => {
+      const marked = await markOutput(hosted, entries)
       return hosted.listener ? withNews(hosted, marked) : marked
     },
     transformEntries: (entries) => visibleEntries(hosted, entries),

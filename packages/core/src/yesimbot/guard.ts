@@ -13,6 +13,7 @@ import type { HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
 import type { HostTurn } from './host-turn'
 import { cutToAllowance } from './long-reply'
+import { collectMessages } from './outlets'
 
 /** How a model speaks where the host does not send its text. */
 const REPLY_TOOL = 'send_message'
@@ -68,13 +69,23 @@ async function admit(
   const target = isRecord(args) ? args.channel : undefined
   if (toolName === REPLY_TOOL && (!target || target === turn.channel.channelId)) {
     if (turn.stopReason) throw new Refusal('the turn was stopped')
-    const cut = cutToAllowance(turn, textsIn(args))
+    const { steps } = running.kernel ?? {}
+    const shaped = steps?.isShaped(turn)
+      ? await collectMessages(steps, turn, textsIn(args))
+      : undefined
+    if (shaped?.length === 0) {
+      running.noteDelivery('delivered')
+      throw new Refusal(
+        'there is no text left to send: the rest has been dealt with. End the turn.',
+      )
+    }
+    const cut = cutToAllowance(turn, shaped ?? textsIn(args)) ?? shaped
     if (cut?.length === 0) throw new Refusal('this reply has had all its messages. End the turn.')
     // The turn outlasts its last reply for a moment, in which a reload cuts nothing off.
     const isAnswer = isRecord(args) && !args.continue && running.unseen.size === 0
     if (isAnswer) running.asked = []
     running.noteDelivery('unconfirmed')
-    running.kernel?.steps.noteSpeech(turn, textsIn(args).join('\n'))
+    running.kernel?.steps.noteSpeech(turn, (shaped ?? textsIn(args)).join('\n'))
     return cut && { type: 'replace', args: { ...Object(args), messages: cut } }
   }
   const record = await running.kernel?.gate.admitHostCall(turn, toolName, args)

@@ -27,17 +27,21 @@ function sessionOf(turn: Turn | undefined): string {
 }
 
 /** `onAppend`: takes note of the model's output, and marks it as the agent's. */
-export function markOutput(hosted: HostChannel, entries: AgentEntry[]): AgentEntry[] {
+export async function markOutput(
+  hosted: HostChannel,
+  entries: AgentEntry[],
+): Promise<AgentEntry[]> {
   const { running } = hosted
   if (!running) return entries
 
-  return entries.map((entry): OwnedEntry => {
+  const marked = entries.map(async (entry): Promise<OwnedEntry> => {
     if (entry.type !== 'message') return entry
     const { data } = entry
     if (data.role !== 'assistant' && data.role !== 'tool') return entry
-    const kept = data.role === 'assistant' ? takeStoredAnswer(hosted, running, data) : data
+    const kept = data.role === 'assistant' ? await takeStoredAnswer(hosted, running, data) : data
     return { ...entry, data: kept, [OWNER_FIELD]: sessionOf(running.turn) }
   })
+  return Promise.all(marked)
 }
 
 /** `transformEntries`: the history as the present agent may see it. */

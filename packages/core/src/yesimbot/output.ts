@@ -5,6 +5,7 @@ import type { Kernel } from '../kernel/kernel'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
 import { cutToAllowance } from './long-reply'
+import { collectMessages } from './outlets'
 import type { PacedReplies } from './paced-reply'
 
 /** How a channel's host sends the model's text. */
@@ -19,11 +20,11 @@ interface Sender {
  * Takes note of one step's answer, before the host stores it and sends its text. Returns it without
  * text that must not be sent.
  */
-export function takeStoredAnswer(
+export async function takeStoredAnswer(
   { sendsText, pacesReplies, replies, features }: Sender,
   running: HostTurn,
   answer: StoredModelMessage,
-): StoredModelMessage {
+): Promise<StoredModelMessage> {
   const { turn, kernel } = running
   const parts = partsOf(answer)
   const calls = parts
@@ -39,9 +40,11 @@ export function takeStoredAnswer(
   const texts = parts.filter(({ type }) => type === 'text').map((part) => fieldOf(part, 'text'))
   const text = sendsText ? texts.join('').trim() : ''
   const said = kernel.steps.takeAnswer(turn, { text, calls })
-  const cut = features?.allowances ? undefined : cutToAllowance(turn, [said])
-  const speech = cut?.join('<message/>') ?? said
-  if (speech) running.noteDelivery('unconfirmed')
+  if (said) running.noteDelivery('unconfirmed')
+  const isShapedHere = said && !features?.delivers && kernel.steps.isShaped(turn)
+  const messages = isShapedHere ? await collectMessages(kernel.steps, turn, [said]) : [said]
+  const cut = features?.allowances ? undefined : cutToAllowance(turn, messages)
+  const speech = (cut ?? messages).join('<message/>')
   if (speech && pacesReplies) replies.expect(running, speech)
   if (speech === text) return answer
 

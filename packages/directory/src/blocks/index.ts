@@ -8,6 +8,7 @@ import { mcpServers } from './mcp-servers'
 import { memory } from './memory'
 import { permissions } from './permissions'
 import { reminders } from './reminders'
+import { replies } from './replies'
 import { schedules } from './schedules'
 import { scripts } from './scripts'
 import { uses } from './uses'
@@ -28,6 +29,7 @@ export const BLOCKS = [
   will,
   permissions,
   budget,
+  replies,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

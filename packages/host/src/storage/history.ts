@@ -110,6 +110,17 @@ export class History {
     if (!this.pinned) this.trim()
   }
 
+  /** Changes a message that is still in memory. On disk, a later line stands in for its own. */
+  replace(messageId: string, change: (message: AgentMessage) => AgentMessage): void {
+    const held = this.held.findLast(
+      ({ entry }) => entry.type === 'message' && entry.data.id === messageId,
+    )
+    if (held?.entry.type !== 'message') return
+    const entry = { ...held.entry, data: change(held.entry.data) }
+    this.fileOfToday().append(JSON.stringify({ format: LINE.version, replaces: true, entry }))
+    held.entry = entry
+  }
+
   reduce(changes: Partial<Checkpoint>): void {
     // The history may have been cleared while its summary was being written.
     const { summarized } = changes

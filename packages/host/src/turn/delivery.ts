@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
-import type { AgentMessage, MessageAllowance } from '@agentdir/host-api'
-import type { Session } from 'koishi'
+import type { AgentMessage, MessageAllowance, ReplyOutlet } from '@agentdir/host-api'
+import type { Element, Session } from 'koishi'
 import { eventInput } from '../chat/inputs'
 import { platformOf } from '../chat/platforms'
+import type { TextKind } from '../chat/platforms/platform'
 import { routeTo, sendMessage, sendParts, type SentPart, UNCONFIRMED } from '../chat/send'
 import { parseReply } from '../formatting/reply'
 import { emit } from '../host'
@@ -23,7 +24,7 @@ const RESERVED_REPLIES = 2
 
 /** Sends what the model writes in one turn. */
 export class Outbox {
-  private held?: Reply
+  private held?: Reply & { messageIds: string[] }
 
   constructor(
     private readonly runtime: Runtime,
@@ -35,43 +36,81 @@ export class Outbox {
   async send(reply: Reply, { isInterim }: { isInterim: boolean }): Promise<void> {
     const texts = [this.held?.text ?? '', reply.text].filter((text) => text.trim())
     if (texts.length === 0) return
-    this.held = { ...reply, text: texts.join('\n\n') }
+    const messageIds = [...(this.held?.messageIds ?? []), reply.messageId]
+    this.held = { ...reply, text: texts.join('\n\n'), messageIds }
     if (!isInterim || (await this.canSpare(this.held))) await this.flush()
   }
 
-  /** A part that fails is noted in the history, for the model to see. */
   async flush(): Promise<void> {
-    const { held, runtime, isStopped } = this
+    const { held } = this
     if (!held) return
     this.held = undefined
-    const { host, scope } = runtime
-    const content = parseReply(held.text, host.config.chat)
-    const parts = sendParts(host, scope, {
-      content,
-      kind: 'markdown',
-      replyTo: held.session,
-      isStopped,
-      allowance: this.allowance,
-      onCut: (count, total) => this.reportCut(count, total),
-    })
-    for await (const part of parts) await this.report(held, part)
+    const outlet = this.outletFor(held)
+    for (const { deliver } of this.runtime.plugins) {
+      const said = await deliver?.(held.text, outlet)
+      if (said === undefined) continue
+      if (said !== held.text) this.keepOnly(said, held.messageIds)
+      return
+    }
+    await outlet.say(held.text)
   }
 
   private get allowance(): MessageAllowance | undefined {
     return this.runtime.plugins.map(({ allowance }) => allowance?.()).find(Boolean)
   }
 
-  private async canSpare({ text, session }: Reply): Promise<boolean> {
-    const { host, scope } = this.runtime
+  private outletFor(reply: Reply): ReplyOutlet {
+    const { runtime, isStopped } = this
+    const { host, scope } = runtime
     const { repliesLeft, layOut } = platformOf(scope.platform)
-    const { allowance } = this
-    if (!repliesLeft && !allowance) return true
-    const route = routeTo(host, scope, session)
-    const { length } = layOut(parseReply(text, route.config), 'markdown', route)
+    const route = () => routeTo(host, scope, reply.session)
+    const send = (content: Element[], kind: TextKind): AsyncGenerator<SentPart> =>
+      sendParts(host, scope, {
+        content,
+        kind,
+        replyTo: reply.session,
+        isStopped,
+        allowance: this.allowance,
+        onCut: (count, total) => this.reportCut(count, total),
+      })
+    return {
+      // A part that fails is noted in the history, for the model to see.
+      say: async (text) => {
+        let said = ''
+        for await (const part of send(parseReply(text, host.config.chat), 'markdown')) {
+          said = text
+          await this.report(reply, part)
+        }
+        return said
+      },
+      post: async (content) => {
+        let hasArrived = false
+        for await (const { outcome } of send(content, 'verbatim')) {
+          if (!outcome.delivered) return false
+          hasArrived = true
+        }
+        return hasArrived
+      },
+      count: (text) => layOut(parseReply(text, host.config.chat), 'markdown', route()).length,
+      left: () => Math.min(repliesLeft?.(route()) ?? Infinity, this.allowance?.left ?? Infinity),
+    }
+  }
+
+  private async canSpare(reply: Reply): Promise<boolean> {
+    if (!platformOf(this.runtime.scope.platform).repliesLeft && !this.allowance) return true
+    const { count, left } = this.outletFor(reply)
+    const length = count(reply.text)
     // Sending lays it out again, and other channels are not to wait for both.
     await setImmediate()
-    const left = Math.min(repliesLeft?.(route) ?? Infinity, allowance?.left ?? Infinity)
-    return left - length >= RESERVED_REPLIES
+    return left() - length >= RESERVED_REPLIES
+  }
+
+  /** Puts what was said in the place of what these answers had written. */
+  private keepOnly(said: string, messageIds: string[]): void {
+    for (const id of messageIds) {
+      const text = id === messageIds.at(-1) ? said : ''
+      this.history.replace(id, (message) => withText(message, text))
+    }
   }
 
   private reportCut(count: number, total: number): Promise<unknown> {
@@ -128,4 +167,15 @@ export function textOf(messages: AgentMessage[]): string {
       typeof part === 'string' ? part : part.type === 'text' && 'text' in part ? part.text : '',
     )
     .join('')
+}
+
+function withText(message: AgentMessage, text: string): AgentMessage {
+  if (message.role !== 'assistant') return message
+  const parts = typeof message.content === 'string' ? [{ type: 'text' }] : message.content
+  const first = parts.find(({ type }) => type === 'text')
+  const content = parts.flatMap((part) => {
+    if (part.type !== 'text') return [part]
+    return part === first && text ? [{ ...part, text }] : []
+  })
+  return { ...message, content }
 }

@@ -30,6 +30,22 @@ export class Transcript {
     if (this.said.length < MAX_ENTRIES) this.said.push({ content: [h.text(text)], byModel: true })
   }
 
+  /** Of the model's latest words, which may be those of several steps, only some were said. */
+  amend(written: string, said: string): void {
+    let rest = written
+    let place: number | undefined
+    for (const [index, { content, byModel }] of [...this.said.entries()].reverse()) {
+      if (!byModel) continue
+      const words = textOf(content)
+      if (!rest.endsWith(words)) break
+      rest = rest.slice(0, -words.length).trimEnd()
+      this.said.splice((place = index), 1)
+    }
+    if (said && place !== undefined) {
+      this.said.splice(place, 0, { content: [h.text(said)], byModel: true })
+    }
+  }
+
   post(content: Element[]): void {
     if (this.said.length < MAX_ENTRIES) this.said.push({ content, byModel: false })
   }

@@ -7,9 +7,11 @@ import type { Grants } from '../grants/grants'
 import type { Log } from '../koishi/log'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
+import { Seam } from '../util/seam'
 import { brief, type Briefing } from './briefing'
 import type { TokenBudget } from './budget'
 import type { Decider } from './decider'
+import { type Outlet, type Shaper, through } from './shapers'
 
 /** What the model is given for one step, besides the briefing and the conversation. */
 export interface Step {
@@ -49,6 +51,7 @@ interface Parts {
  * each call of the model, and hands what comes back to `takeAnswer`.
  */
 export class Steps {
+  readonly shapers = new Seam<Shaper>()
   private readonly briefings = new WeakMap<Turn, Briefing>()
 
   constructor(private readonly parts: Parts) {}
@@ -90,6 +93,22 @@ export class Steps {
     said.add(text).add(step)
     this.noteSpeech(turn, text)
     return text
+  }
+
+  /** Whether any feature has a hand in the delivery of this turn's text. */
+  isShaped(turn: Turn): boolean {
+    return this.shapers.all.some((shaper) => shaper.appliesTo(turn))
+  }
+
+  /** Takes what `takeAnswer` gave through the shapers, and gives as much of it as was said. */
+  async deliver(turn: Turn, text: string, outlet: Outlet): Promise<string> {
+    const shapers = this.shapers.all.filter((shaper) => shaper.appliesTo(turn))
+    const said = await through(shapers, turn, outlet)(text)
+    if (said === text) return said
+    turn.transcript.amend(text, said)
+    // What was left unsaid may be said yet.
+    turn.said.delete(text)
+    return said
   }
 
   /** Takes one of the model's calls to the gate. */
