@@ -200,6 +200,8 @@ export interface AgentPlugin {
   sessionKey?: string
   /** agentdir-host: caps the messages of the running turn. The first plugin that gives one decides. */
   allowance?(): MessageAllowance | undefined
+  /** agentdir-host: true if nobody asked for the running turn, so that its failure is only logged. */
+  isUnasked?(): boolean
   /**
    * agentdir-host: sends the model's text in the host's place, and resolves to as much of it as was
    * said, which the history then keeps. The first plugin that gives a promise decides.

@@ -143,3 +143,42 @@ export function readSpeech(written: string, tools: string[]): ModelText {
   const said = [AFTER_THE_END, TOKEN, ECHO].reduce(without, text.slice(0, start))
   return { speech: ONLY_SILENCE.test(said) ? SILENCE : without(said, SILENCE_MARK), markup }
 }
+
+const MAX_STAND_IN_CHARS = 200
+/** Nobody says just this to a group. */
+const NO_REPLY = anyOf(
+  '',
+  /^(?:silent|no (?:reply|response|answer|output)(?: (?:is )?(?:needed|required|necessary))?)$/,
+  /^(?:不|无需|無需|无须|不予|不作|不做|暂不|无|無)(?:回复|回覆|回应|回應)$/,
+)
+/** These could be real words, unless they are set off as a stage direction. */
+const DIRECTION = anyOf(
+  '',
+  /^(?:i(?:'ll| will)? )?(?:(?:stay|remain|keep)(?:s|ing)? (?:silent|quiet)|say(?:s|ing)? nothing)$/,
+  /^(?:silence|no (?:comment|message)|nothing to (?:add|say)|(?:does not|doesn't) (?:reply|respond)|empty(?: response)?|skip)$/,
+  /^(?:保持|继续|选择)?(?:沉默|静默|靜默|安静|安靜)(?:中|不语)?$/,
+  /^(?:不|没有|不需要|无需)(?:回复|回应|说话|說話|发言|發言|插话|作答)$/,
+)
+const SET_OFF = /^(?:[([【〔<*]|_[^_])[^]*[)\]】〕>*_]$/
+const ASIDE = /\([^()]*\)/g
+const DECORATION = /[\s()[\]【】〔〕<>*_`"“”「」.。!…/]+/g
+
+/**
+ * Whether a model that was free to say nothing wrote this to mean just that. To a question, the same
+ * words could be the answer.
+ */
+export function standsForSilence(written: string): boolean {
+  if (written.length > MAX_STAND_IN_CHARS) return false
+  const text = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .trim()
+    .replace(/[.。]$/, '')
+  if (ONLY_SILENCE.test(text.replace(ASIDE, ''))) return true
+  const words = text.replace(DECORATION, ' ').trim()
+  if (!SET_OFF.test(text)) return NO_REPLY.test(words)
+  // A reason may follow, as in "(no reply, this is not for me)".
+  const isOneAside = !/[)\]】〕>*_]\s*[^\s)\]】〕>*_]/.test(text.replaceAll('_', ' '))
+  const [first = ''] = isOneAside ? words.split(/ ?[,:;—]| - /) : [words]
+  return NO_REPLY.test(first) || DIRECTION.test(first)
+}

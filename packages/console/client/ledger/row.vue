@@ -38,7 +38,7 @@ const result = computed(() => {
   const { outcome, reply, error, explanation, moderation } = props.row
   if (moderation) return [moderation, reply].filter(Boolean).join(' · ')
   if (outcome === 'replied') return reply
-  if (outcome === 'silent') return t('delivery.silent')
+  if (outcome === 'silent' && !props.row.choseSilence) return t('delivery.silent')
   return outcome === 'failed' ? (error ?? explanation) : explanation
 })
 

@@ -60,6 +60,7 @@ export function createAgentPlugin(
     enforce: 'pre',
     sessionKey: sessionKeyOf(agentName),
     allowance: () => hosted.running?.turn?.allowance,
+    isUnasked: () => hosted.running?.turn?.isUnasked ?? false,
     deliver(text, outlet) {
       const { turn, kernel } = hosted.running ?? {}
       if (!turn || !kernel?.steps.isShaped(turn)) return undefined

@@ -70,6 +70,9 @@ async function admit(
   if (toolName === REPLY_TOOL && (!target || target === turn.channel.channelId)) {
     if (turn.stopReason) throw new Refusal('the turn was stopped')
     const { steps } = running.kernel ?? {}
+    if (steps?.isSilence(turn, textsIn(args).join('\n'))) {
+      throw new Refusal('nothing was sent, as you chose. End the turn.')
+    }
     const shaped = steps?.isShaped(turn)
       ? await collectMessages(steps, turn, textsIn(args))
       : undefined

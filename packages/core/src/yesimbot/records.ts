@@ -76,7 +76,10 @@ export function heardOfRecord(
   // Koishi drops a bot's own messages, and each look at a bot goes through slow proxies.
   const otherBots = link.bots.length > 1 ? link.bots : []
   const isOurBot = otherBots.some((bot) => bot.platform === platform && bot.selfId === user.id)
+  const named = [...h.select(elements, 'at').map(({ attrs }) => attrs.id), quote?.user?.id]
+  const addressees = [...new Set(named)].filter((id) => id && id !== selfId && id !== user.id)
   return {
+    ...(addressees.length > 0 && { addressees }),
     id: messageId,
     senderId: user.id,
     senderIsBot: Boolean(event?.user?.isBot || isOurBot),

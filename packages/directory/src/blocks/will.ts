@@ -20,6 +20,8 @@ export interface Will {
   readonly quietHours?: { readonly from: number; readonly to: number }
   /** From 0, the default, to 1: how readily it joins talk that is not about it. */
   readonly ambient: number
+  /** The model that decides whether to join such talk, in the place of `ambient`. */
+  readonly judge?: string
 }
 
 const DEFAULT_MAX_PER_HOUR = 20
@@ -50,6 +52,7 @@ export const will = {
 } as const satisfies Block<WillSettings>
 
 function readWill(section: Section): Will {
+  const judge = section.text('judge')?.trim()
   return {
     names: readWords(section, 'names'),
     keywords: readWords(section, 'keywords'),
@@ -58,6 +61,7 @@ function readWill(section: Section): Will {
     maxPerHour: section.integer('max_per_hour', 0, HIGHEST_MAX_PER_HOUR) ?? DEFAULT_MAX_PER_HOUR,
     quietHours: readQuietHours(section),
     ambient: readAmbient(section) ?? 0,
+    ...(judge && { judge }),
   }
 }
 

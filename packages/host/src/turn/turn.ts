@@ -160,7 +160,8 @@ export class Turn {
     const detail = isExpected ? cause.message : cause
     logFailure(runtime.host, 'a turn', runtime.api.id, detail)
     const field = cause instanceof SettingError ? cause.problem.field : undefined
-    if (!origin.silent) await notify(runtime, noticeOf(cause), origin.session, { field })
+    const isAwaited = !origin.silent && !runtime.plugins.some(({ isUnasked }) => isUnasked?.())
+    if (isAwaited) await notify(runtime, noticeOf(cause), origin.session, { field })
     return { status: 'failed', error: { ...errorInfo(cause), cause } }
   }
 

@@ -9,6 +9,9 @@ import type { ModelStep } from './format'
 import type { Recorder } from './recorder'
 import type { Texts } from './texts'
 
+/** `@bot` has become an element by now. */
+const OTHER_MEMBER = /(?<!\w)@([\p{L}\p{N}_-]+)/gu
+
 /** What the test gives the model to do in the present step. */
 export interface Cue {
   /** Those that are left. Absent when the step has no `model`. */
@@ -66,7 +69,7 @@ export class ScriptedHost {
       .list()
       .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
     const words = h.select(session.elements ?? [], 'text').map(({ attrs }) => attrs.content)
-    const { speak, reason } = await kernel.decider.decide(turn, {
+    const { id, speak, reason } = await kernel.decider.decide(turn, {
       id: session.messageId ?? '',
       senderId: caller.id,
       senderIsBot: false,
@@ -74,9 +77,13 @@ export class ScriptedHost {
       direct: session.isDirect,
       mentionsBot: session.stripped.atSelf,
       quotesBot: false,
+      addressees: [...words.join(' ').matchAll(OTHER_MEMBER)]
+        .map(([, name = '']) => name)
+        .filter((name) => name !== caller.id),
       busy: running.length > 0,
     })
     if (!speak) return recorder.note(texts('not-answering', { reason }))
+    turn.options.decision = { id, reason }
     open?.join(caller, session)
     open?.said.clear()
     if (open && this.isPaused(open)) return

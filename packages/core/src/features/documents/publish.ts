@@ -123,6 +123,6 @@ async function post({ parts, turn }: ChannelDocuments, offer: PublishOffer): Pro
 
   const sent = await turn.reply([attachment])
   if (sent.delivered) return `with ${file.name}`
-  await turn.say(turn.i18n('documents.file-failed', params))
+  if (!turn.isUnasked) await turn.say(turn.i18n('documents.file-failed', params))
   return `without its file: ${sent.error}`
 }

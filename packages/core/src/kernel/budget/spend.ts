@@ -120,9 +120,17 @@ export class Spend {
   }
 
   /** True once a day in each channel, and again if a changed cap is reached too. */
-  claimNotice(account: Account, { scope, cap, currency }: CapUse): Promise<boolean> {
+  claimNotice(
+    account: Account,
+    { scope, cap, currency }: CapUse,
+    reader: 'chat' | 'log' = 'chat',
+  ): Promise<boolean> {
     const counter = counterOf(account, scope, this.today(account), currency)
-    const id = storageKey(counter.id, channelKey(account.channel), String(cap))
+    const id = storageKey(
+      counter.id,
+      channelKey(account.channel),
+      reader === 'log' ? `${cap}:log` : String(cap),
+    )
     return this.counters.claim({ ...counter, id, scope: 'notice' })
   }
 

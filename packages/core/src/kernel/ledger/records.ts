@@ -129,6 +129,8 @@ export interface TurnRecord extends RecordBase {
   error?: string
   /** Set if it was `stopped` because the messages that it answered were recalled. */
   recalled?: true
+  /** Set if nothing was sent because the model chose to say nothing. */
+  choseSilence?: true
   /** How many chat messages were left out, because the reply had more than `sendLimit.reply`. */
   cutMessages?: number
   /** What the content filter of the model's provider refused, where the host says so. */
@@ -147,7 +149,8 @@ export interface DeliveryRecord extends RecordBase {
 }
 
 /** The key of the text under `agentdir.outcomes` that says how a turn ended. */
-export function endingOf({ outcome, recalled }: TurnRecord): string {
+export function endingOf({ outcome, recalled, choseSilence }: TurnRecord): string {
+  if (choseSilence) return 'chose-silence'
   return recalled ? 'recalled' : outcome
 }
 

@@ -21,6 +21,8 @@ export interface LedgerRow {
   explanation?: string
   /** What the provider's content filter refused, as sentences. */
   moderation?: string
+  /** Set if the model chose to say nothing. */
+  choseSilence?: true
   origin?: TurnRecord['origin']
   /** The name of the member who asked. */
   who?: string
@@ -61,7 +63,17 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     .join(' ')
   const { charged, estimated, cost } = tokens
   const spent = { tokens: charged, ...(estimated && { estimated }), ...(cost && { cost }) }
-  return { ...row, moderation, origin, said, reply, error, ms, ...spent }
+  return {
+    ...row,
+    moderation,
+    origin,
+    said,
+    reply,
+    error,
+    ms,
+    ...spent,
+    ...(record.choseSilence && { choseSilence: true }),
+  }
 }
 
 function phraseOf(ctx: Context, locale: string, key: string): string {
@@ -81,7 +93,7 @@ function explain(ctx: Context, record: LedgerRecord, locale: string): string | u
   if (record.kind === 'delivery' || record.delivery === 'failed') {
     return ledgerText(locale, 'undelivered')
   }
-  if (record.outcome === 'done')
+  if (record.outcome === 'done' && !record.choseSilence)
     return record.decision && because('answered', record.decision.reason)
   return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${endingOf(record)}`) })
 }

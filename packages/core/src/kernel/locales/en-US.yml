@@ -211,6 +211,7 @@ agentdir:
     paused: the agent is paused here
     not-addressed: it was not addressed to the agent
     not-willing: it was not addressed to the agent, which did not feel like joining in
+    between-others: two members were talking to each other
     from-bot: it came from a bot and was not addressed to the agent
     bot-limit: bots have been answered often enough in a row
     loop: the exchange has gone on without a break, as between two bots
@@ -241,6 +242,7 @@ agentdir:
     repeated-failure: was ended for repeating a failing call
     recalled: was stopped because its message was recalled
     repeated-send: was ended for repeating a message
+    chose-silence: ended as the model chose silence
   deliveries:
     delivered: The reply was delivered.
     failed: The reply was not delivered.

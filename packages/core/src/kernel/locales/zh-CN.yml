@@ -211,6 +211,7 @@ agentdir:
     paused: 智能体在本频道被停用
     not-addressed: 消息不是对智能体说的
     not-willing: 消息不是对智能体说的，它这次也不想插话
+    between-others: 两位成员正在互相交谈
     from-bot: 消息来自机器人，且不是对智能体说的
     bot-limit: 已经连续回答了机器人太多次
     loop: 对话一直没有停顿，像是两个机器人在互相回复
@@ -241,6 +242,7 @@ agentdir:
     repeated-failure: 因反复进行失败的调用而结束
     recalled: 因消息被撤回而停止
     repeated-send: 因重复发送同一消息而结束
+    chose-silence: 以模型选择沉默结束
   deliveries:
     delivered: 回复已送达。
     failed: 回复未送达。

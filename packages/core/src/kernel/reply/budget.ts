@@ -17,14 +17,14 @@ export class TokenBudget {
     this.spend.charge(accountOf(turn), tokens.charged, tokens)
   }
 
-  /** Whether a cap forbids another model call. The chat is told of each cap once a day. */
+  /** Whether a cap forbids another model call. The log, and with `notify` the chat, hear of it once a day. */
   async refuses(turn: Turn, { notify }: { notify: boolean }): Promise<boolean> {
     const { spend, log } = this
     const account = accountOf(turn)
     const reached = await spend.exhausted(account)
     if (!reached) return false
 
-    if (notify && (await spend.claimNotice(account, reached))) {
+    if (await spend.claimNotice(account, reached, notify ? 'chat' : 'log')) {
       const { agent, channel, caller } = turn
       const { scope, used, cap, currency } = reached
       const figures = currency
@@ -32,7 +32,7 @@ export class TokenBudget {
         : { used, cap }
       const place = { agent: agent.name, channel: channel.channelId, scope }
       log.warn(currency ? 'over-money' : 'over-budget', { ...place, ...figures })
-      await turn.say(turn.i18n(`over-budget.${scope}`, { name: caller?.name }))
+      if (notify) await turn.say(turn.i18n(`over-budget.${scope}`, { name: caller?.name }))
     }
     return true
   }

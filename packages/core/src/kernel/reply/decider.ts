@@ -10,6 +10,7 @@ import type { AddressedMessage, Turns } from '../turn/turns'
 import {
   decide,
   type Heard,
+  howAddressed,
   INITIAL_STATE,
   isUnaddressed,
   noteReply,
@@ -60,7 +61,9 @@ export class Decider {
     const wasAsked = !isUnaddressed(decision.reason)
     const isOverBudget = decision.speak && (await budget.refuses(turn, { notify: wasAsked }))
     if (decision.speak && wasAsked) visits.noteSoon(turn)
-    if (decision.reason === 'loop') await this.explainLoop(turn, message)
+    if (decision.reason === 'loop' && howAddressed(message, before, { will: agent.will, now })) {
+      await this.explainLoop(turn, message)
+    }
     const record: DecisionRecord = {
       ...turn.heading(),
       id: randomUUID(),

@@ -1,4 +1,4 @@
-import { readSpeech, SILENCE } from '@agentdir/kit'
+import { readSpeech, SILENCE, standsForSilence } from '@agentdir/kit'
 import type { Holds } from '../bindings/holds'
 import type { Gate } from '../gate/gate'
 import type { OfferedTool, Toolbox } from '../gate/toolbox'
@@ -8,10 +8,16 @@ import type { Log } from '../koishi/log'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import { Seam } from '../util/seam'
+import { isUnaddressed } from '../will/policy'
 import { brief, type Briefing } from './briefing'
 import type { TokenBudget } from './budget'
 import type { Decider } from './decider'
 import { type Outlet, type Shaper, through } from './shapers'
+
+const UNADDRESSED =
+  '[From the system: Nobody has addressed you; you are listening in. Speak only if you have ' +
+  `something worth adding. Otherwise write only ${SILENCE} and nothing is posted.]`
+const NOW_ADDRESSED = '[From the system: A member has now addressed you. Answer them.]'
 
 /** What the model is given for one step, besides the briefing and the conversation. */
 export interface Step {
@@ -72,6 +78,9 @@ export class Steps {
     if (verdict === 'stop') return undefined
 
     for (const hooks of this.parts.turns.hooks.all) notes.push(await hooks.note?.(turn))
+    if (isUnaddressed(turn.options.decision?.reason)) {
+      notes.push(turn.isUnasked ? UNADDRESSED : NOW_ADDRESSED)
+    }
     const advice = verdict === 'answer' ? toolBudget.advice : undefined
     return { notes: notes.flatMap((note) => note || []), advice }
   }
@@ -82,6 +91,8 @@ export class Steps {
     const { calls } = answer
     if (calls.length > 0) toolBudget.countStepWithCalls()
     const text = answer.text && this.speechIn(turn, answer)
+    // On a host that speaks through a tool, silence is an answer without that call.
+    turn.choseSilence = text === SILENCE || (turn.isUnasked && !answer.text)
     if (!text) return ''
     // Where the host cannot abort a model call, a stopped turn's answer still arrives.
     const isUnwanted = turn.stopReason !== undefined || said.has(text) || text === SILENCE
@@ -111,6 +122,11 @@ export class Steps {
     return said
   }
 
+  /** Whether a text only says that the model has nothing to say. */
+  isSilence(turn: Turn, text: string): boolean {
+    return text.trim() === SILENCE || (turn.isUnasked && standsForSilence(text))
+  }
+
   /** Takes one of the model's calls to the gate. */
   call(
     turn: Turn,
@@ -129,9 +145,10 @@ export class Steps {
   /** A host that leaves a tool call in the text has not run it, and a plugin cannot make it. */
   private speechIn(turn: Turn, { text, calls }: Answer): string {
     const { speech, markup } = readSpeech(text, [...this.briefingOf(turn).tools.keys()])
+    if ([text, speech].some((it) => this.isSilence(turn, it))) return SILENCE
     if (!markup || calls.length > 0) return speech
     this.parts.log.warn('written-call', { agent: turn.agent.name, channel: turn.channel.channelId })
-    if (turn.caller && !turn.stopReason) void turn.say(turn.i18n('gave-up'))
+    if (turn.caller && !turn.isUnasked && !turn.stopReason) void turn.say(turn.i18n('gave-up'))
     return ''
   }
 
@@ -139,7 +156,7 @@ export class Steps {
   private async judge(turn: Turn, hasSpoken: boolean): Promise<'go on' | 'answer' | 'stop'> {
     const { holds, budget, log } = this.parts
     turn.stopReason ??= holds.on(turn.channel)?.kind
-    while (!turn.stopReason && (await budget.refuses(turn, { notify: true }))) {
+    while (!turn.stopReason && (await budget.refuses(turn, { notify: !turn.isUnasked }))) {
       // One member's cap must not leave the next one's request unserved.
       if (!turn.listener?.passOn()) turn.stop('budget')
     }
@@ -149,7 +166,7 @@ export class Steps {
     if (verdict === 'go on' || verdict === 'answer') return verdict
     turn.stop(verdict)
     log.warn(verdict, { agent: turn.agent.name, channel: turn.channel.channelId })
-    if (turn.caller && !hasSpoken) await turn.say(turn.i18n('gave-up'))
+    if (turn.caller && !turn.isUnasked && !hasSpoken) await turn.say(turn.i18n('gave-up'))
     return 'stop'
   }
 }

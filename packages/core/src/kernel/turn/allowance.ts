@@ -16,7 +16,7 @@ export class Allowance {
   private hasTold = false
 
   constructor(
-    private readonly notice: () => Element[],
+    private readonly notice: () => Element[] | undefined,
     readonly limit = MESSAGES_PER_REPLY,
   ) {}
 

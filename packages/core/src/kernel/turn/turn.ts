@@ -6,6 +6,7 @@ import { NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
 import type { CallRecord, Moderated, StopReason, TurnRecord } from '../ledger/records'
 import { Transcript } from '../ledger/transcript'
+import { isUnaddressed } from '../will/policy'
 import { Allowance } from './allowance'
 import type { Delivery, Host, Task } from './host'
 import { ToolBudget } from './tool-budget'
@@ -83,6 +84,8 @@ export class Turn {
   stopReason?: StopReason
   /** Set if it was stopped because nobody's message was left to answer. */
   recalled?: true
+  /** Whether the model's latest answer was that it has nothing to say. */
+  choseSilence = false
   readonly moderated = new Set<Moderated>()
   /** What the model has said, so that it does not say it again. */
   readonly said = new Set<string>()
@@ -91,6 +94,7 @@ export class Turn {
 
   private readonly controller = new AbortController()
   private placeKey?: string
+  private wasJoined = false
 
   constructor(
     private readonly needs: TurnNeeds,
@@ -102,7 +106,10 @@ export class Turn {
     this.session = options.session
     this.startedAt = needs.now()
     this.toolBudget = new ToolBudget(options.agent.toolBudget)
-    this.allowance = new Allowance(() => this.i18n('reply-cut'), needs.messagesPerReply)
+    this.allowance = new Allowance(
+      () => (this.isUnasked ? undefined : this.i18n('reply-cut')),
+      needs.messagesPerReply,
+    )
     this.transcript.hear(options)
     this.askedBy.push(options.session?.event.message?.id)
   }
@@ -121,6 +128,13 @@ export class Turn {
     return (this.placeKey ??= storageKey(this.agent.name, channelKey(this.channel)))
   }
 
+  /** Whether nobody is waiting for its words. The chat is then told nothing of what goes wrong. */
+  get isUnasked(): boolean {
+    const { origin, decision } = this.options
+    if (this.wasJoined) return false
+    return origin === 'schedule' || origin === 'event' || isUnaddressed(decision?.reason)
+  }
+
   /** The caller with the least rights of all who joined, for code that checks rights itself. */
   get leastCaller(): Caller | undefined {
     if (!this.caller) return undefined
@@ -131,6 +145,7 @@ export class Turn {
 
   join(caller: Caller, session?: Session): void {
     this.transcript.hear({ caller, session })
+    this.wasJoined = true
     this.allowance.renew()
     const isCaller = (other?: Caller): boolean => other?.id === caller.id
     if (![this.caller, ...this.joiners].some(isCaller)) this.joiners.push(caller)

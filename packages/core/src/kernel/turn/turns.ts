@@ -93,6 +93,7 @@ export class Turns {
     const { cut, limit } = turn.allowance
     const where = { agent: turn.agent.name, channel: turn.channel.channelId }
     if (cut > 0) this.parts.log.warn('reply-cut', { ...where, cut, limit })
+    const isQuietEnd = !turn.stopReason && ending.outcome === 'done' && ending.delivery === 'silent'
     const record: TurnRecord = {
       ...turn.heading(),
       ...said,
@@ -106,6 +107,7 @@ export class Turns {
       ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,
       recalled: turn.recalled,
+      choseSilence: (turn.choseSilence && isQuietEnd) || undefined,
       cutMessages: cut || undefined,
       moderated: turn.moderated.size > 0 ? [...turn.moderated] : undefined,
       calls,

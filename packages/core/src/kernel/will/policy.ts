@@ -1,5 +1,6 @@
 import type { Will } from '@agentdir/directory'
 import { localTime } from '../util/time'
+import { isInExchange, noteExchanges } from './exchanges'
 import {
   findMember,
   FULL_WILLINGNESS,
@@ -30,6 +31,8 @@ export interface Heard {
   readonly direct: boolean
   readonly mentionsBot: boolean
   readonly quotesBot: boolean
+  /** The other members whom it mentions or quotes. */
+  readonly addressees?: readonly string[]
   /** A turn is running, which a yes would join. */
   readonly busy: boolean
 }
@@ -52,6 +55,7 @@ type HeldBack =
   | 'paused'
   | 'not-addressed'
   | 'not-willing'
+  | 'between-others'
   | 'from-bot'
   | 'bot-limit'
   | 'loop'
@@ -90,10 +94,11 @@ export function decide(message: Heard, state: WillState, conditions: Conditions)
   return { speak: true, reason: addressed, state: next }
 }
 
-function howAddressed(
+/** Nothing if the message is not meant for the agent. */
+export function howAddressed(
   message: Heard,
   state: WillState,
-  conditions: Conditions,
+  conditions: Pick<Conditions, 'will' | 'now'>,
 ): Addressed | undefined {
   const { will, now } = conditions
   if (message.direct) return 'direct'
@@ -126,9 +131,13 @@ function decideUnaddressed(message: Heard, before: WillState, conditions: Condit
   }
   if (message.senderIsBot) return { speak: false, reason: 'from-bot', state: before }
 
-  const state = noteTalk(before, now)
+  const state = { ...noteTalk(before, now), talk: noteExchanges(before.talk, message, now) }
   const held = holdUnaddressed(message, state, conditions)
   if (held) return { speak: false, reason: held, state }
+
+  if (!hasKeyword && isInExchange(state.talk, message.senderId)) {
+    return { speak: false, reason: 'between-others', state }
+  }
 
   const chance = (will.ambient * state.willingness.score) / FULL_WILLINGNESS
   if (!hasKeyword && conditions.random() >= chance)

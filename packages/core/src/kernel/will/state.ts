@@ -1,3 +1,5 @@
+import type { Talk } from './exchanges'
+
 const MINUTE_MS = 60_000
 const HOUR_MS = 60 * MINUTE_MS
 /** Beyond this, the member who was served longest ago is forgotten. */
@@ -15,6 +17,7 @@ export interface WillState {
   readonly unaddressedAt: readonly number[]
   /** Messages of flagged bots taken up since a person last addressed the agent. */
   readonly botStreak: number
+  readonly talk?: Talk
   readonly willingness: { readonly score: number; readonly at: number }
 }
 
