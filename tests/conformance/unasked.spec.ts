@@ -4,7 +4,7 @@ import { GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
 
 const REFUSAL = { error: { message: 'out of order' }, status: 400 }
 
-onEachHost('when nobody has asked, the agent', (start) => {
+onEachHost('when nobody has asked, the agent', (start, host) => {
   it('may choose silence, and never apologises', async () => {
     const agents = { gm: { 'agent.acl': 'will { keywords = ["dice"] }' } }
     const { ask, bot, model, ledger, operate } = await start({ agents })
@@ -27,6 +27,16 @@ onEachHost('when nobody has asked, the agent', (start) => {
     await ask('found the dice', GROUP)
     await ledger('turn', 4)
     assert.match(await operate('agentdir.why', GROUP), /chose silence|选择沉默/)
+  })
+
+  it('stays quiet if its judge cannot be asked, and names the limit', async () => {
+    const agents = { gm: { 'agent.acl': 'will { judge = "nobody:nothing" }' } }
+    const { ask, bot, model, ledger } = await start({ agents })
+    await ask('anyone there?', GROUP)
+    const [{ reason, judgement }] = await ledger('decision')
+    const limit = host.name === 'agentdir-host' ? 'unknown-judge' : 'no-judge'
+    assert.deepEqual([reason, judgement.error], ['judge-failed', `host limit ${limit}`])
+    assert.deepEqual([bot.sent, model.requests], [[], []])
   })
 
   it('leaves two members to talk to each other', async () => {

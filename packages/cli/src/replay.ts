@@ -85,5 +85,6 @@ function describeMessage(message: ReplayedMessage, timeZone: string): string {
   const sign = before.speak === after.speak ? '=' : change
   const said = [sender, message.text].map((words) => oneLine(words, MAX_TEXT_CHARS)).join(': ')
   const why = [before, after].map(({ reason }) => describeReason(reason, locale)).join(' → ')
-  return `${sign} ${localTime(at, timeZone)} ${said}\n    ${why}`
+  const judged = before.why ? ` (${oneLine(before.why, MAX_TEXT_CHARS)})` : ''
+  return `${sign} ${localTime(at, timeZone)} ${said}\n    ${why}${judged}`
 }

@@ -17,6 +17,29 @@ async function replayWith(will: string, records: object[], options = {}) {
 const reasonsOf = ({ messages }) => messages.map(({ text, after }) => `${text}: ${after.reason}`)
 
 describe('replay', () => {
+  it("keeps a judge's verdicts, reasons and tokens", async () => {
+    const judged = (second: number, speak: boolean, why: string) => ({
+      ...heard(second, why, speak ? 'judge' : 'judge-declined'),
+      speak,
+      judgement: { speak, why, tokens: { charged: 100 } },
+    })
+    const [channel] = await replayWith('judge = "small" cooldown = "60s"', [
+      judged(0, false, 'chatter'),
+      judged(10, true, 'a question'),
+      turn(10, { seconds: 1, tokens: 1000 }),
+      judged(20, true, 'another'),
+    ])
+    assert.deepEqual(
+      channel.messages.map(({ after }) => after),
+      [
+        { speak: false, reason: 'judge-declined', why: 'chatter' },
+        { speak: true, reason: 'judge', why: 'a question' },
+        { speak: false, reason: 'cooldown' },
+      ],
+    )
+    assert.deepEqual([channel.before.tokens, channel.after.tokens], [1300, 1200])
+  })
+
   it('lets a new turn keep the agent busy, start the cooldown and cost the average', async () => {
     const [channel] = await replayWith('keywords = ["dice"] cooldown = "60s"', [
       heard(0, 'hi', 'mention'),

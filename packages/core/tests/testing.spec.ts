@@ -34,6 +34,21 @@ describe("an agent's tests", () => {
     assert.deepEqual(notes, ['小波 joined', 'user poked the bot', 'carol joined'])
   })
 
+  it('script the judge, and expect silence', async () => {
+    const silent = { silent: true }
+    const steps = [
+      { say: 'nice weather', judge: false, expect: silent },
+      { say: 'hm', judge: true, model: [{ say: '(no reply)' }], expect: silent },
+      { say: '1+1?', judge: { speak: true }, model: [{ say: '2' }], expect: { replies: 2 } },
+      { say: '@bob hi', from: 'carol', judge: true, expect: silent },
+    ]
+    const acl = { 'agent.acl': 'will { judge = "small" }' }
+    const folder = tempFolder({ ...PERSONA, ...acl, 'tests/a.yml': JSON.stringify({ steps }) })
+    const [{ failure }] = (await agentdir.testDirectory(folder)).tests[0].runs
+    assert.match(failure.message, /judge was not asked/)
+    assert.match(failure.actual, /between-others/)
+  })
+
   it('end a turn that repeats a failing call, as the bot does', async () => {
     const call = { call: 'evalJsCode', input: { code: 'throw 1' } }
     const expect = { calls: { tool: 'evalJsCode', fails: 1 }, replies: 'could not finish' }

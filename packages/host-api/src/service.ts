@@ -1,7 +1,7 @@
 import type { Fragment, Session } from 'koishi'
 import type { LanguageModel, MessageAllowance } from './agent-plugin'
 import type { ChannelPlugin } from './channel-plugin'
-import type { Price } from './messages'
+import type { Price, Usage } from './messages'
 import type { ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
 import type { ChannelResources, ResourceReader } from './resources'
@@ -15,6 +15,17 @@ export interface PostOptions {
   delivery?: 'channel' | 'silent'
   /** agentdir-host: the history that this event and its turn belong to. */
   sessionKey?: string
+  /** agentdir-host: the message that its turn answers. Some platforms accept nothing but answers. */
+  session?: Session
+}
+
+/** One request to a model, outside any turn. */
+export interface Question {
+  system: string
+  prompt: string
+  signal: AbortSignal
+  /** Told what each call cost, also one that failed or was cut off. */
+  onSpend(usage: Usage): void
 }
 
 export interface SendOptions {
@@ -98,5 +109,7 @@ export interface YesImBot {
      * a turn on it may call. `undefined` stands for a model without a price.
      */
     getPrices?(model?: LanguageModel): (Price | undefined)[]
+    /** agentdir-host: the text that this model answers. No fallback takes its place. */
+    ask?(reference: string, question: Question): Promise<string>
   }
 }

@@ -10,6 +10,7 @@ import type { Config } from './config'
 import type { Host, Registered } from './host'
 import { Models, takesImages } from './models/catalog'
 import { listModels, testModel } from './models/checks'
+import { askModel } from './models/question'
 import { Resources } from './storage/resources'
 import { keepRetention } from './storage/retention'
 
@@ -71,6 +72,7 @@ function createService(host: Host, channels: Channels): YesImBot {
     model: {
       resolveChatModel: (reference) => host.models.resolve(reference),
       getPrices: (model) => host.models.pricesFor(model),
+      ask: (reference, question) => askModel(host.models, reference, question),
       getDefaultChatModelId: () => host.config.chatModel || undefined,
       checks: {
         health: (options) => host.models.health(options?.locale),

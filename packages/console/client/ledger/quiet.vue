@@ -17,6 +17,8 @@ import Bubble from './bubble.vue'
 const SETTINGS: Partial<Record<DecisionRecord['reason'], string>> = {
   'not-addressed': 'will.names, will.keywords, will.ambient',
   'not-willing': 'will.ambient',
+  'judge-declined': 'will.judge',
+  'judge-failed': 'will.judge',
   'quiet-hours': 'will.quiet_hours',
   cooldown: 'will.cooldown',
   'hourly-cap': 'will.max_per_hour',

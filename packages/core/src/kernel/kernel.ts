@@ -31,6 +31,7 @@ import { Threads } from './koishi/threads'
 import { Ledger } from './ledger/ledger'
 import { TokenBudget } from './reply/budget'
 import { Decider } from './reply/decider'
+import { Judge } from './reply/judge'
 import { Steps } from './reply/steps'
 import type { Host, HostNeeds } from './turn/host'
 import { Turns } from './turn/turns'
@@ -176,7 +177,18 @@ export function createKernel(
 
   const budget = new TokenBudget(spend, log)
   const { messages: perMemberPerMinute, commands } = config.rateLimit
-  const decider = new Decider({ random, perMemberPerMinute, holds, visits, budget, ledger, turns })
+  const judge = new Judge({ host, budget, ledger, log, lifetime })
+  const decider = new Decider({
+    judge,
+    log,
+    random,
+    perMemberPerMinute,
+    holds,
+    visits,
+    budget,
+    ledger,
+    turns,
+  })
   const steps = new Steps({ tools, gate, turns, grants, holds, budget, decider, log })
   const pace = new CommandPace(commands)
   const runParts = { now, lifetime, log, agents, turns, files, gate }

@@ -7,7 +7,7 @@ import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
 import { perform, say } from './messenger'
-import { pricesFor } from './model'
+import { ask, pricesFor } from './model'
 import { stateOf } from './state'
 import { createWillPlugin } from './will'
 
@@ -22,6 +22,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
   return {
     say: (speech) => say(ctx, needs, speech),
     perform: (channel, task) => perform(ctx, needs, channel, task),
+    ask: (question) => ask(serviceOf(ctx), question),
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),

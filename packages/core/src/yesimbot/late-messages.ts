@@ -4,11 +4,15 @@ import type { Kernel } from '../kernel/kernel'
 import { channelKey } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
+import { isUnaddressed } from '../kernel/will/policy'
 import type { HostChannel, TurnStart } from './host-channel'
 import type { HostLink } from './host-link'
 import type { HostTurn, Joiner } from './host-turn'
 import { POST_FIELD } from './messenger'
 import { targetOf } from './records'
+
+const ADDRESSED = { eventType: 'agentdir.addressed', text: 'The latest message is meant for you.' }
+const UNADDRESSED = { eventType: 'agentdir.unaddressed', text: 'You may join the talk.' }
 
 /** Where a message came, and what it takes to ask the host for a turn there. */
 export interface Place {
@@ -34,19 +38,29 @@ export async function askForTurn(
   start: TurnStart,
   ifBusy: PostOptions['ifBusy'],
 ): Promise<void> {
+  const { decision, session } = start.cause
   const postId = randomUUID()
   link.posted.set(postId, start)
   const event = {
     ...targetOf(hosted.channel),
-    eventType: 'agentdir.addressed',
-    text: 'The latest message is meant for you.',
+    ...(isUnaddressed(decision?.reason) ? UNADDRESSED : ADDRESSED),
     timestamp: kernel.now(),
     [POST_FIELD]: postId,
   }
   await service.messenger
-    .post(event, { ifBusy })
+    .post(event, { ifBusy, session })
     .catch((error) => kernel.log.unexpected('cannot start a turn', error))
   link.posted.delete(postId)
+}
+
+/** Starts a turn that nobody asked for, and resolves as it begins. */
+export function speakUp(place: Place, cause: Cause): Promise<void> {
+  const { link, hosted } = place
+  const isGone = hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted
+  if (isGone) return Promise.resolve()
+  return new Promise((resolve) => {
+    void askForTurn(place, { cause, onStart: () => resolve() }, 'defer').then(resolve)
+  })
 }
 
 /**

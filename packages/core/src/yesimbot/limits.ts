@@ -46,7 +46,9 @@ export function findAgentLimits(
 type Findings = Partial<Record<HostLimit, unknown>>
 
 function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Findings {
-  const prices = pricesFor(service, agent)
+  const { judge } = agent.will
+  const own = pricesFor(service, agent)
+  const prices = own && judge ? [...own, pricesFor(service, { model: judge })?.[0]] : own
   const escapesCaps = link.kernel?.spend.escapesCaps(agent, prices ?? [undefined])
   return {
     'host-persona': !service.features?.noPersona,
@@ -54,6 +56,8 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'no-model-care': !service.model.checks,
     'basic-reading': !service.features?.readsPlatforms,
     'unknown-model': agent.model && !findModel(service.model, agent.model),
+    'no-judge': judge && !service.model.ask,
+    'unknown-judge': judge && service.model.ask && !findModel(service.model, judge),
     'no-tools': !takesTools(service.model, agent.model),
     'no-prices': escapesCaps && !prices,
     'uncapped-model': escapesCaps && prices,

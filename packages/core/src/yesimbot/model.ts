@@ -6,6 +6,8 @@ import type {
   ResolvedChatModel,
   YesImBot,
 } from '@agentdir/host-api'
+import type { Question } from '../kernel/turn/host'
+import { usageOf } from './output'
 
 /** Gives a runtime its agent's model, and the host's own back when the agent has none. */
 export class ModelSwitch {
@@ -66,4 +68,17 @@ export function takesTools(models: YesImBot['model'], reference?: string): boole
   const names = [reference, models.getDefaultChatModelId()]
   const found = names.map((name) => (name ? resolve(models, name) : undefined)).find(Boolean)
   return found?.takesTools !== false
+}
+
+export async function ask(
+  service: YesImBot | undefined,
+  { model, onSpend, ...question }: Question,
+): Promise<string> {
+  if (!service?.model.ask) throw new Error('host limit no-judge')
+  const found = resolve(service.model, model)
+  if (!found) throw new Error('host limit unknown-judge')
+  return service.model.ask(found.fullId, {
+    ...question,
+    onSpend: (usage) => onSpend({ ...usageOf(usage), estimated: usage.estimated }),
+  })
 }

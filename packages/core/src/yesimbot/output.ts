@@ -1,6 +1,6 @@
 import type { MessagePart, ModelMessage, StoredModelMessage, YesImBot } from '@agentdir/host-api'
 import { estimateTokens } from '@agentdir/kit'
-import { countTokens } from '../kernel/budget/tokens'
+import { countTokens, type Usage } from '../kernel/budget/tokens'
 import type { Kernel } from '../kernel/kernel'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
@@ -64,10 +64,7 @@ export function chargeFor(
 ): void {
   const { usage, content = '' } = answer ?? {}
   const reported = {
-    input: usage?.inputTokens,
-    cached: usage?.inputTokenDetails?.cacheReadTokens,
-    cacheWrite: usage?.inputTokenDetails?.cacheWriteTokens,
-    output: usage?.outputTokens,
+    ...usageOf(usage),
     // A call that was never answered is taken to have gone to the agent's own model.
     price: answer ? usage?.price : host.priceFor(turn.agent),
   }
@@ -83,6 +80,16 @@ export function chargeFor(
   }
   const tokens = countTokens(reported, estimate)
   budget.charge(turn, usage?.estimated ? { ...tokens, estimated: true } : tokens)
+}
+
+export function usageOf(usage: StoredModelMessage['usage']): Usage {
+  return {
+    input: usage?.inputTokens,
+    cached: usage?.inputTokenDetails?.cacheReadTokens,
+    cacheWrite: usage?.inputTokenDetails?.cacheWriteTokens,
+    output: usage?.outputTokens,
+    price: usage?.price,
+  }
 }
 
 /** Without the bytes of images, which would count for far more than they cost. */

@@ -10,7 +10,7 @@ import type { Cause } from '../kernel/turn/turn'
 import { keepImages } from './collaboration'
 import { EVENT } from './host-channel'
 import type { HostLink } from './host-link'
-import { askForTurn, type Place, seeItAnswered } from './late-messages'
+import { askForTurn, type Place, seeItAnswered, speakUp } from './late-messages'
 import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
 
 /** Ahead of YesImBot's own will-policy, at 1000, but only in channels that have an agent. */
@@ -60,8 +60,11 @@ async function speaks(
   if (!hosted || !kernel || !turn) return heard.direct || heard.mentionsBot
   if (kernel.recalls.isRecalled(turn.channel, heard.id)) return false
 
-  const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
-    keepImages(hosted, input),
+  const { id, reason, speak } = await kernel.decider.decide(
+    turn,
+    heard,
+    () => keepImages(hosted, input),
+    (decision) => speakUp({ service, link, kernel, hosted }, { ...cause, decision }),
   )
   if (speak) await hosted.afterTasks()
   // Unless it was a command that found no core to run it, its member now expects nothing.

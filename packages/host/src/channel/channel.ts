@@ -227,7 +227,7 @@ export class Channel {
   private async takeEvent(
     scope: Scope,
     event: EventRecord,
-    { trigger = true, ifBusy, delivery, sessionKey }: PostOptions,
+    { trigger = true, ifBusy, delivery, sessionKey, session }: PostOptions,
   ): Promise<Turn | undefined> {
     const where = `${scope.platform}:${scope.channelId}`
     if (trigger && ifBusy === 'reject' && this.turn) throw new AgentBusyError(`${where} is busy`)
@@ -240,7 +240,7 @@ export class Channel {
     if (!trigger || this.closed) return undefined
 
     const silent = delivery === 'silent'
-    if (!this.turn?.isOpen) return this.startTurn(runtime, history, stored, { silent })
+    if (!this.turn?.isOpen) return this.startTurn(runtime, history, stored, { silent, session })
     this.turn.join(stored)
     return undefined
   }

@@ -5,7 +5,7 @@ import { Ledger } from '../../kernel/ledger/ledger'
 import type { Cost, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
 import { kernelText } from '../../kernel/locales'
 import { promptTokensOf } from '../inspect'
-import { type Effort, effortOf, type Redecided, simulate, type Verdict } from './simulate'
+import { type Effort, effortOf, type Redecided, simulate, type Verdict, withWhy } from './simulate'
 
 const reasonText = kernelText('agentdir.reasons')
 
@@ -36,7 +36,7 @@ export interface Tally {
   cost?: Cost
 }
 
-/** A message that either side answers. */
+/** A message that either side answers, or that a judge gave a reason about. */
 export interface ReplayedMessage {
   at: number
   sender: string
@@ -90,12 +90,18 @@ function compare(channel: string, written: Recorded[], agent: Snapshot): Channel
   const results = simulate(records, agent, usualEffort(efforts, agent))
   const messages = results
     .map(sideBySide)
-    .filter(({ before, after }) => before.speak || after.speak)
+    .filter(({ before, after }) => before.speak || after.speak || before.why)
   return {
     channel,
     heard: results.length,
-    before: { ...tally(messages.map(({ before }) => before)), ...spentBy(efforts) },
-    after: { ...tally(messages.map(({ after }) => after)), ...spentBy(results) },
+    before: {
+      ...tally(messages.map(({ before }) => before)),
+      ...spentBy([...efforts, ...judging(results.map(({ record }) => record))]),
+    },
+    after: {
+      ...tally(messages.map(({ after }) => after)),
+      ...spentBy([...results, ...judging(results)]),
+    },
     messages,
   }
 }
@@ -111,15 +117,27 @@ function usualEffort(efforts: Effort[], agent: Snapshot): Effort {
   return { ms: mean('ms'), tokens: mean('tokens'), cost, replies: true }
 }
 
+function judging(decisions: Pick<Redecided, 'judgement'>[]): Pick<Effort, 'tokens' | 'cost'>[] {
+  return decisions
+    .flatMap(({ judgement }) => judgement?.tokens ?? [])
+    .map(({ charged, cost }) => ({ tokens: charged, cost }))
+}
+
 function spentBy(turns: Pick<Effort, 'tokens' | 'cost'>[]): Pick<Tally, 'tokens' | 'cost'> {
   const cost = sumCosts(turns.filter(({ tokens }) => tokens > 0).map((turn) => turn.cost))
   return { tokens: sumOf(turns, 'tokens'), ...(cost && { cost }) }
 }
 
 function sideBySide({ record, verdict }: Redecided): ReplayedMessage {
-  const { at, caller, message, speak, reason } = record
+  const { at, caller, message, speak, reason, judgement } = record
   const sender = caller?.name ?? message.senderId
-  return { at, sender, text: message.text, before: { speak, reason }, after: verdict }
+  return {
+    at,
+    sender,
+    text: message.text,
+    before: withWhy({ speak, reason }, judgement),
+    after: verdict,
+  }
 }
 
 function tally(verdicts: Verdict[]): Omit<Tally, 'tokens'> {

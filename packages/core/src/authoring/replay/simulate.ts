@@ -1,10 +1,16 @@
 import { createHash } from 'node:crypto'
 import type { Agent } from '@agentdir/directory'
-import type { Cost, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
-import { type Conditions, decide, INITIAL_STATE, noteReply } from '../../kernel/will/policy'
+import type { Cost, DecisionRecord, Judgement, TurnRecord } from '../../kernel/ledger/records'
+import {
+  type Conditions,
+  decide,
+  decideJudged,
+  INITIAL_STATE,
+  noteReply,
+} from '../../kernel/will/policy'
 
 /** What was, or would be, decided about a message. */
-export type Verdict = Pick<DecisionRecord, 'speak' | 'reason'>
+export type Verdict = Pick<DecisionRecord, 'speak' | 'reason'> & Pick<Judgement, 'why'>
 
 const OVER_BUDGET: Verdict = { speak: false, reason: 'budget' }
 
@@ -23,6 +29,8 @@ export interface Redecided {
   /** Of the turn that the message would start; 0 if it starts none. */
   tokens: number
   cost?: Cost
+  /** The recorded one, if the judge would be asked again. */
+  judgement?: Judgement
 }
 
 /** What a recorded turn took. */
@@ -57,14 +65,25 @@ export function simulate(
     }
 
     const message = { ...record.message, busy: running !== undefined }
-    const { state: next, ...decided } = decide(message, state, conditionsOf(record, agent))
+    const conditions = conditionsOf(record, agent)
+    const first = decide(message, state, conditions)
+    const judgement = first.reason === 'unjudged' ? record.judgement : undefined
+    const { state: next, ...decided } = judgement
+      ? decideJudged(message, judgement.speak, first.state, conditions)
+      : first
     state = next
-    const verdict = decided.speak && record.reason === 'budget' ? OVER_BUDGET : decided
+    const wouldSpend = decided.speak || decided.reason === 'unjudged'
+    const verdict =
+      wouldSpend && record.reason === 'budget' ? OVER_BUDGET : withWhy(decided, judgement)
     const started = verdict.speak && !running ? (efforts.get(record.id) ?? usual) : undefined
     if (started) running = { ...started, at: record.at }
-    results.push({ record, verdict, tokens: started?.tokens ?? 0, cost: started?.cost })
+    results.push({ record, verdict, tokens: started?.tokens ?? 0, cost: started?.cost, judgement })
   }
   return results
+}
+
+export function withWhy(verdict: Verdict, judgement?: Judgement): Verdict {
+  return judgement?.why ? { ...verdict, why: judgement.why } : verdict
 }
 
 /** What admins and the operator had set is no part of `will`, so it holds where it held. */
@@ -76,6 +95,7 @@ function conditionsOf(record: DecisionRecord, agent: Pick<Agent, 'will' | 'timez
     now: at,
     random: () => draw ?? fractionOf(id),
     perMemberPerMinute: reason === 'rate-limit' ? 0 : Infinity,
+    isJudging: reason === 'judge-resting',
     hold: reason === 'muted' || reason === 'paused' ? reason : undefined,
   }
 }

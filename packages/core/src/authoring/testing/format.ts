@@ -50,6 +50,8 @@ export interface Step {
   eval?: string
   from?: Scalar
   inputs?: object
+  /** What `will.judge` says of this message. By default, no. */
+  judge?: boolean | { speak: boolean; why?: string }
   model?: ModelStep[]
   expect?: Expectations
 }
@@ -121,6 +123,11 @@ const step = objectSchema({
   eval: text,
   from: scalar,
   inputs: object,
+  judge: {
+    if: { type: 'object' },
+    then: objectSchema({ speak: { type: 'boolean' }, why: text }, ['speak']),
+    else: { type: 'boolean' },
+  },
   model: { type: 'array', items: { ...modelStep, minProperties: 1 } },
   expect: { ...expect, minProperties: 1 },
 })

@@ -12,7 +12,7 @@ import { formatTime } from '../../kernel/util/time'
 import { Refusal } from '../../kernel/util/tool-errors'
 import { BOT_ID, PLATFORM } from './bot'
 import { Mistake, type Step } from './format'
-import type { Scene } from './recorder'
+import { only, type Scene } from './recorder'
 import type { Stage } from './stage'
 
 const POLL_MS = 2
@@ -35,6 +35,7 @@ export class Player {
     const { stage } = this
     if ('from' in step) this.channel = this.channelOf(step)
     stage.cue = {
+      judge: step.judge,
       steps: step.model && [...step.model],
       reject: (it, message) =>
         this.errors.push(new Mistake(['model', step.model?.indexOf(it) ?? 0], message)),
@@ -52,6 +53,15 @@ export class Player {
 
     if (this.errors.length > 0) throw this.errors[0]
     const asked = this.questions().filter((pending) => !earlier.includes(pending))
+    if (step.judge !== undefined && stage.scriptedHost && stage.cue.judge !== undefined) {
+      const { texts } = stage.options
+      const notes = only(stage.recorder.scene, 'note').map(({ text }) => text)
+      const actual = notes.join('\n') || texts('nothing')
+      throw new Mistake(['judge'], texts('unjudged'), {
+        expected: JSON.stringify(step.judge),
+        actual,
+      })
+    }
     return {
       ...stage.recorder.cut(),
       questions: asked.map(({ tool }) => tool),
@@ -92,6 +102,7 @@ export class Player {
   }
 
   private isBusy(): boolean {
+    if (this.stage.kernel.decider.isJudging) return true
     const running = this.stage.recorder.turns.filter(({ signal }) => !signal.aborted)
     return Math.max(this.working, running.length) > this.waitCount()
   }

@@ -3,9 +3,10 @@ import { h, type Session } from 'koishi'
 import { AS_DATA, type News } from '../../features/collaboration'
 import type { Kernel } from '../../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../../kernel/koishi/channel'
+import type { SpeakLater } from '../../kernel/reply/decider'
 import type { Ending, Task } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
-import type { ModelStep } from './format'
+import type { ModelStep, Step } from './format'
 import type { Recorder } from './recorder'
 import type { Texts } from './texts'
 
@@ -16,6 +17,8 @@ const OTHER_MEMBER = /(?<!\w)@([\p{L}\p{N}_-]+)/gu
 export interface Cue {
   /** Those that are left. Absent when the step has no `model`. */
   steps?: ModelStep[]
+  /** Absent once the judge has been asked. */
+  judge?: Step['judge']
   /** Reports a step that no model could have taken. */
   reject(step: ModelStep, message: string): void
 }
@@ -56,6 +59,16 @@ export class ScriptedHost {
     return turn ? this.play(turn) : { outcome: 'aborted', delivery: 'silent' }
   }
 
+  /** Answers as the judge's model would. */
+  judge(): string {
+    const { cue, recorder, options } = this.stage
+    const { judge = false } = cue
+    cue.judge = undefined
+    const { speak, why = '' } = typeof judge === 'boolean' ? { speak: judge } : judge
+    if (!speak) recorder.note(options.texts('not-answering', { reason: 'judge-declined' }))
+    return `${speak ? 'YES' : 'NO'}: ${why}`
+  }
+
   /** Asks Will about a message that no command has taken, and answers it if Will says so. */
   async hear(session: Session): Promise<void> {
     const { kernel, recorder, options } = this.stage
@@ -69,7 +82,7 @@ export class ScriptedHost {
       .list()
       .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
     const words = h.select(session.elements ?? [], 'text').map(({ attrs }) => attrs.content)
-    const { id, speak, reason } = await kernel.decider.decide(turn, {
+    const message = {
       id: session.messageId ?? '',
       senderId: caller.id,
       senderIsBot: false,
@@ -81,17 +94,28 @@ export class ScriptedHost {
         .map(([, name = '']) => name)
         .filter((name) => name !== caller.id),
       busy: running.length > 0,
-    })
+    }
+    const speakLater: SpeakLater = async (decision) => {
+      turn.options.decision = decision
+      this.noteIfUnscripted()
+      this.play(turn).catch((error) => kernel.log.unexpected('cannot play a turn', error))
+    }
+    const { id, speak, reason } = await kernel.decider.decide(turn, message, undefined, speakLater)
+    if (reason === 'unjudged') return
     if (!speak) return recorder.note(texts('not-answering', { reason }))
     turn.options.decision = { id, reason }
     open?.join(caller, session)
     open?.said.clear()
     if (open && this.isPaused(open)) return
-    if (!this.stage.cue.steps) {
-      recorder.scene.unscripted = true
-      recorder.note(texts('unscripted'))
-    }
+    this.noteIfUnscripted()
     if (!open) await this.play(turn)
+  }
+
+  private noteIfUnscripted(): void {
+    const { cue, recorder, options } = this.stage
+    if (cue.steps) return
+    recorder.scene.unscripted = true
+    recorder.note(options.texts('unscripted'))
   }
 
   private async play(turn: Turn): Promise<Ending> {

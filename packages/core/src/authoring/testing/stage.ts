@@ -128,7 +128,11 @@ export class Stage {
       random: () => DICE,
       sandbox: new ClockedSandbox(now),
       log: new NotingLog(ctx, (text) => recorder.note(text)),
-      host: host && { perform: (channel, task) => host.perform(channel, task), limitsIn: () => [] },
+      host: host && {
+        perform: (channel, task) => host.perform(channel, task),
+        ask: async () => host.judge(),
+        limitsIn: () => [],
+      },
     })
     this.kernel = kernel
     this.scriptedHost = host

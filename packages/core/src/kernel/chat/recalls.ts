@@ -65,10 +65,21 @@ export class Recalls {
       if (!revision) return message
       return { ...message, text: fit(read(revision.elements ?? []), message.text) }
     }
-    if (record.kind === 'decision')
-      return { ...record, message: revised(record.message, typedText) }
+    if (record.kind === 'decision') {
+      const message = revised(record.message, typedText)
+      if (message === record.message) return record
+      // A judge's reason may repeat the message.
+      const judgement = record.judgement && { ...record.judgement, why: undefined }
+      return { ...record, message, judgement }
+    }
     if (record.kind !== 'turn' || !record.messages) return record
-    return { ...record, messages: record.messages.map((message) => revised(message, textOf)) }
+    const messages = record.messages.map((message) => revised(message, textOf))
+    if (messages[0] === record.messages[0]) return { ...record, messages }
+    return {
+      ...record,
+      messages,
+      decision: record.decision && { ...record.decision, why: undefined },
+    }
   }
 
   isRecalled(channel: Channel, messageId: string | undefined): boolean {

@@ -19,10 +19,13 @@ const MAX_RECORDS = 500
 /** `agentdir.why`: the last decision here, and the last turn. It shows no inputs or outputs. */
 export async function why(session: Session, kernel: Kernel): Promise<Element[]> {
   const channel = channelOf(session)
-  const { decision, turn } = await latestOf(kernel.ledger.read({ channelKey: channelKey(channel) }))
+  const { decision, judged, turn } = await latestOf(
+    kernel.ledger.read({ channelKey: channelKey(channel) }),
+  )
   const zone = kernel.bindings.agentFor(channel)?.timezone ?? 'UTC'
   const lines = [
     ...(decision ? [decisionLine(session, decision, zone)] : []),
+    ...(judged ? [judgeLine(session, judged, zone)] : []),
     ...(turn ? turnLines(session, turn, zone) : []),
   ]
   return lines.length > 0 ? joinLines(lines) : session.i18n('.nothing')
@@ -30,18 +33,20 @@ export async function why(session: Session, kernel: Kernel): Promise<Element[]> 
 
 async function latestOf(
   records: AsyncIterable<LedgerRecord>,
-): Promise<{ decision?: DecisionRecord; turn?: TurnRecord }> {
+): Promise<{ decision?: DecisionRecord; judged?: DecisionRecord; turn?: TurnRecord }> {
   let decision: DecisionRecord | undefined
+  let judged: DecisionRecord | undefined
   let turn: TurnRecord | undefined
   const undelivered = new Set<string>()
   let count = 0
   for await (const record of records) {
+    if (record.kind === 'decision' && record.judgement?.why) judged ??= record
     if (record.kind === 'decision') decision ??= record
     else if (record.kind === 'delivery') undelivered.add(record.turnId)
     else turn ??= undelivered.has(record.id) ? { ...record, delivery: 'failed' } : record
     if ((decision && turn) || ++count >= MAX_RECORDS) break
   }
-  return { decision, turn }
+  return { decision, judged, turn }
 }
 
 function decisionLine(session: Session, record: DecisionRecord, zone: string): Line {
@@ -50,6 +55,15 @@ function decisionLine(session: Session, record: DecisionRecord, zone: string): L
     name: record.caller?.name,
     reason: session.i18n(`agentdir.reasons.${record.reason}`),
   })
+}
+
+function judgeLine(
+  session: Session,
+  { at, caller, judgement }: DecisionRecord,
+  zone: string,
+): Line {
+  const why = h.text(judgement?.why ?? '')
+  return session.i18n('.judged', { time: formatTime(zone, at), name: caller?.name, why })
 }
 
 function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {

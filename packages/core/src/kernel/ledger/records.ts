@@ -27,6 +27,19 @@ export interface DecisionRecord extends RecordBase {
   reason: Reason | 'budget'
   /** The random number, if the decision took one. */
   draw?: number
+  /** If `will.judge` was asked. */
+  judgement?: Judgement
+}
+
+/** What a judge made of a message. It has a verdict, or else an error. */
+export interface Judgement {
+  model: string
+  speak?: boolean
+  /** In its own words. */
+  why?: string
+  error?: string
+  ms: number
+  tokens: Tokens
 }
 
 export interface ApprovalRecord {
@@ -116,7 +129,7 @@ export interface TurnRecord extends RecordBase {
   /** What started it: a message for the model, an event, a schedule, a command or a plugin. */
   origin: 'message' | 'event' | 'schedule' | 'reminder' | 'command' | 'service'
   /** The decision that started it. */
-  decision?: Pick<DecisionRecord, 'id' | 'reason'>
+  decision?: Pick<DecisionRecord, 'id' | 'reason'> & Pick<Judgement, 'why'>
   /** Those whose messages joined it. */
   joiners: Caller[]
   /** The name of the schedule or event whose prompt the model was given. */

@@ -3,7 +3,7 @@ import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
 import { oneLine } from '../util/values'
-import { type Cost, endingOf, type LedgerRecord, type TurnRecord } from './records'
+import { type Cost, endingOf, type LedgerRecord, type Tokens, type TurnRecord } from './records'
 import { type LedgerOutcome, outcomeOf } from './search'
 
 const MAX_EXCERPT_CHARS = 200
@@ -48,10 +48,14 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     agent,
     channel,
     outcome: outcomeOf(record) ?? 'replied',
-    explanation: explain(ctx, record, locale),
+    explanation: withJudge(explain(ctx, record, locale), record),
     who: caller?.name,
   }
-  if (record.kind === 'decision') return { ...row, said: excerpt(record.message.text) }
+  if (record.kind === 'decision') {
+    const { message, judgement } = record
+    const judged = judgement && { ms: judgement.ms, ...spentOf(judgement.tokens) }
+    return { ...row, said: excerpt(message.text), ...judged }
+  }
   const error = excerpt(record.error)
   if (record.kind === 'delivery') return { ...row, turnId: record.turnId, error }
 
@@ -61,8 +65,7 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
   const moderation = record.moderated
     ?.map((it) => phraseOf(ctx, locale, `moderated.${it}`))
     .join(' ')
-  const { charged, estimated, cost } = tokens
-  const spent = { tokens: charged, ...(estimated && { estimated }), ...(cost && { cost }) }
+  const spent = spentOf(tokens)
   return {
     ...row,
     moderation,
@@ -74,6 +77,18 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     ...spent,
     ...(record.choseSilence && { choseSilence: true }),
   }
+}
+
+function spentOf({ charged, estimated, cost }: Tokens): Partial<LedgerRow> {
+  return { tokens: charged, ...(estimated && { estimated }), ...(cost && { cost }) }
+}
+
+/** Adds what the judge said, or why it said nothing. */
+function withJudge(explanation: string | undefined, record: LedgerRecord): string | undefined {
+  if (record.kind === 'delivery') return explanation
+  const judged = record.kind === 'turn' ? record.decision : record.judgement
+  const words = judged?.why ?? (record.kind === 'decision' && record.judgement?.error)
+  return explanation && words ? `${explanation} (${excerpt(words)})` : explanation
 }
 
 function phraseOf(ctx: Context, locale: string, key: string): string {

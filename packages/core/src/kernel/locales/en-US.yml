@@ -142,6 +142,7 @@ commands:
       nothing: Nothing is recorded for this channel.
       spoke: '{time}: took up the message from {name}, because {reason}.'
       waited: '{time}: did not answer {name}, because {reason}.'
+      judged: 'The judge, on the message from {name} at {time}: {why}'
       turn: '{time}: the last turn, for {name}, {outcome}. {delivery} {tokens} tokens.'
       cost: 'Cost: {cost}'
       cut: 'The reply was too long. Messages not sent: {0}.'
@@ -212,6 +213,11 @@ agentdir:
     not-addressed: it was not addressed to the agent
     not-willing: it was not addressed to the agent, which did not feel like joining in
     between-others: two members were talking to each other
+    judge: the judge found it worth joining in
+    judge-declined: the judge found it not worth joining in
+    judge-failed: the judge gave no verdict
+    judge-resting: the judge was busy, or has been asked often enough in this minute
+    unjudged: the judge was not asked at the time
     from-bot: it came from a bot and was not addressed to the agent
     bot-limit: bots have been answered often enough in a row
     loop: the exchange has gone on without a break, as between two bots
@@ -272,6 +278,8 @@ agentdir:
     shared-history: The host keeps one history for a channel. A former agent's replies are hidden, but not what the host has already summarised of them.
     fixed-model: The host cannot give an agent its own model, so the host's model is used.
     unknown-model: The host does not know the agent's model, so the host's own is used. Check model in agent.acl.
+    no-judge: The host cannot ask a judge, so the agent joins no talk by itself. Use ambient in the place of will.judge, or agentdir-host.
+    unknown-judge: The host does not know the judge's model, so the agent joins no talk by itself. Check will.judge in agent.acl.
     no-images: The host takes no images, so the model cannot see those that tools return.
     no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.
     no-model-care: The host does not report a model's health, or recover from a content filter. Watch its log.
@@ -316,6 +324,7 @@ agentdir:
     limit: '{subject}: host limit {limit}: {text}'
     tool-budget: '{agent} kept calling tools past its tool_budget in {channel}, so the turn was stopped.'
     written-call: 'The model of {agent} wrote a tool call as text in {channel}. It was neither run nor sent. If this happens often, use another model.'
+    judge-failed: 'The judge of {agent}, {model}, gave no verdict, so the agent stayed quiet: {reason}'
     too-many-tools: '{agent} has more direct tools than providers accept. These are not offered directly, but code can still call them: {tools}'
     script-failed: '{agent}/{file} failed: {reason}'
     reply-cut: '{agent} wrote more than {limit} messages in one reply in {channel}, so {cut} were not sent. The setting is sendLimit.reply.'

@@ -142,6 +142,7 @@ commands:
       nothing: 本频道没有记录。
       spoke: '{time}：回应了 {name} 的消息，因为{reason}。'
       waited: '{time}：没有回应 {name}，因为{reason}。'
+      judged: '裁判模型对 {name} 在 {time} 的消息的看法：{why}'
       turn: '{time}：最近一轮由 {name} 发起，{outcome}。{delivery}消耗 {tokens} token。'
       cost: 费用：{cost}
       cut: 回复太长，有 {0} 条消息没有发送。
@@ -212,6 +213,11 @@ agentdir:
     not-addressed: 消息不是对智能体说的
     not-willing: 消息不是对智能体说的，它这次也不想插话
     between-others: 两位成员正在互相交谈
+    judge: 裁判模型认为值得插话
+    judge-declined: 裁判模型认为不必插话
+    judge-failed: 裁判模型没有给出结论
+    judge-resting: 裁判模型正忙，或这一分钟内已问过足够多次
+    unjudged: 当时没有询问裁判模型
     from-bot: 消息来自机器人，且不是对智能体说的
     bot-limit: 已经连续回答了机器人太多次
     loop: 对话一直没有停顿，像是两个机器人在互相回复
@@ -272,6 +278,8 @@ agentdir:
     shared-history: 宿主在每个频道只有一份历史记录。上一个智能体的回复会被隐藏，但已被宿主写入摘要的内容无法隐藏。
     fixed-model: 宿主不支持为智能体单独指定模型，将使用宿主的模型。
     unknown-model: 宿主不认识智能体指定的模型，将使用宿主的模型。请检查 agent.acl 中的 model。
+    no-judge: 宿主无法调用裁判模型，智能体不会主动插话。请用 ambient 代替 will.judge，或改用 agentdir-host。
+    unknown-judge: 宿主不认识裁判模型，智能体不会主动插话。请检查 agent.acl 中的 will.judge。
     no-images: 宿主未开启图片输入，模型看不到工具返回的图片。
     no-prices: 宿主不提供价格，费用上限不起作用，只有 token 上限有效。请调低 token 上限，或改用 agentdir-host。
     no-model-care: 宿主不报告模型状态，被内容审核拦截后也不会自动恢复。请留意它的日志。
@@ -316,6 +324,7 @@ agentdir:
     limit: '{subject}：宿主限制 {limit}：{text}'
     tool-budget: '{agent} 在 {channel} 用完 tool_budget 后仍不断调用工具，本轮已被终止。'
     written-call: '{agent} 的模型在 {channel} 把工具调用写成了文本，该调用没有执行，也没有发出。如果经常发生，请换一个模型。'
+    judge-failed: '{agent} 的裁判模型 {model} 没有给出结论，智能体因此没有插话：{reason}'
     too-many-tools: '{agent} 直接提供的工具超过了服务商的上限。以下工具不会直接提供给模型，但代码仍可调用：{tools}'
     script-failed: '{agent}/{file} 执行失败：{reason}'
     reply-cut: '{agent} 在 {channel} 的一次回复超过了 {limit} 条消息，有 {cut} 条没有发送。对应的设置是 sendLimit.reply。'

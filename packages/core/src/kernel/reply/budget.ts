@@ -17,6 +17,11 @@ export class TokenBudget {
     this.spend.charge(accountOf(turn), tokens.charged, tokens)
   }
 
+  /** For a call that no member asked for, and that is part of no turn. */
+  chargeChannel({ agent, channel }: Turn, tokens: Tokens): void {
+    this.spend.charge({ agent, channel }, tokens.charged, tokens)
+  }
+
   /** Whether a cap forbids another model call. The log, and with `notify` the chat, hear of it once a day. */
   async refuses(turn: Turn, { notify }: { notify: boolean }): Promise<boolean> {
     const { spend, log } = this

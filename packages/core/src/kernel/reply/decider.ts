@@ -3,12 +3,15 @@ import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Holds } from '../bindings/holds'
 import type { Visits } from '../bindings/visits'
+import type { Log } from '../koishi/log'
 import type { Ledger } from '../ledger/ledger'
-import type { DecisionRecord } from '../ledger/records'
+import type { DecisionRecord, TurnRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
 import type { AddressedMessage, Turns } from '../turn/turns'
 import {
+  type Conditions,
   decide,
+  decideJudged,
   type Heard,
   howAddressed,
   INITIAL_STATE,
@@ -17,6 +20,7 @@ import {
   type WillState,
 } from '../will/policy'
 import type { TokenBudget } from './budget'
+import type { Judge } from './judge'
 
 const MAX_CHANNELS = 10_000
 
@@ -28,38 +32,54 @@ interface Parts {
   budget: TokenBudget
   ledger: Ledger
   turns: Turns
+  judge: Judge
+  log: Log
 }
+
+/** Starts a turn for a message that the judge has said yes to. Resolves once that is under way. */
+export type SpeakLater = (decision: TurnRecord['decision']) => Promise<void>
 
 /** Applies the reply policy to live channels: it keeps their state, and records each decision. */
 export class Decider {
   private readonly states = new LRUCache<string, WillState>({ max: MAX_CHANNELS })
   private readonly toldOfLoop = new LRUCache<string, true>({ max: 100, ttl: 10 * Time.minute })
+  /** The places where a judge is being asked, and whether a message was taken up meanwhile. */
+  private readonly judging = new Map<string, { isOvertaken: boolean }>()
 
   constructor(private readonly parts: Parts) {}
 
-  /** `turn` is the one that the message would start. `images` keeps the message's. */
+  get isJudging(): boolean {
+    return this.judging.size > 0
+  }
+
+  /**
+   * `turn` is the one that the message would start. `images` keeps the message's. It never waits for
+   * a judge: the answer is then no for now, and a yes comes through `speakLater`.
+   */
   async decide(
     turn: Turn,
     message: Heard,
     images?: AddressedMessage['images'],
+    speakLater?: SpeakLater,
   ): Promise<DecisionRecord> {
-    const { random, perMemberPerMinute, holds, visits, budget, ledger, turns } = this.parts
-    const { agent, channel, startedAt: now } = turn
+    const { random, visits, budget, ledger, turns } = this.parts
+    const { agent, startedAt: now } = turn
     let draw: number | undefined
     const before = this.stateOf(turn)
     const decision = decide(message, before, {
-      will: agent.will,
-      timezone: agent.timezone,
-      now,
+      ...this.conditionsOf(turn, now),
       random: () => (draw = random()),
-      perMemberPerMinute,
-      hold: holds.on(channel)?.kind,
     })
     if (decision.state !== before) this.states.set(turn.place, decision.state)
 
+    const pending = this.judging.get(turn.place)
+    if (pending && decision.speak) pending.isOvertaken = true
+    const judge = decision.reason === 'unjudged' ? agent.will.judge : undefined
+
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
-    const wasAsked = !isUnaddressed(decision.reason)
-    const isOverBudget = decision.speak && (await budget.refuses(turn, { notify: wasAsked }))
+    const wasAsked = !judge && !isUnaddressed(decision.reason)
+    const isOverBudget =
+      (decision.speak || judge !== undefined) && (await budget.refuses(turn, { notify: wasAsked }))
     if (decision.speak && wasAsked) visits.noteSoon(turn)
     if (decision.reason === 'loop' && howAddressed(message, before, { will: agent.will, now })) {
       await this.explainLoop(turn, message)
@@ -73,6 +93,12 @@ export class Decider {
       reason: isOverBudget ? 'budget' : decision.reason,
       draw,
     }
+    if (judge && !isOverBudget) {
+      this.consult(judge, turn, record, speakLater).catch((error) =>
+        this.parts.log.unexpected("cannot act on the judge's verdict", error),
+      )
+      return record
+    }
     ledger.write(record)
     if (record.speak) await turns.hear(turn, wasAsked ? { text: message.text, images } : undefined)
     return record
@@ -80,6 +106,45 @@ export class Decider {
 
   noteReply(turn: Turn): void {
     this.states.set(turn.place, noteReply(this.stateOf(turn), turn.now()))
+  }
+
+  private async consult(
+    model: string,
+    turn: Turn,
+    unjudged: DecisionRecord,
+    speakLater?: SpeakLater,
+  ): Promise<void> {
+    const { judge, ledger, turns } = this.parts
+    const pending = { isOvertaken: false }
+    this.judging.set(turn.place, pending)
+    try {
+      const { id, message } = unjudged
+      const judgement = await judge.ask(model, turn, message)
+      const isRunning = turns
+        .list()
+        .some(({ place, listener }) => place === turn.place && !listener?.isWaiting)
+      const { speak, reason, state } = decideJudged(
+        { ...message, busy: pending.isOvertaken || isRunning },
+        judgement.speak,
+        this.stateOf(turn),
+        this.conditionsOf(turn, turn.now()),
+      )
+      this.states.set(turn.place, state)
+      ledger.write({ ...unjudged, speak, reason, judgement })
+      if (!speak) return
+      await turns.hear(turn)
+      await speakLater?.({ id, reason, why: judgement.why })
+    } finally {
+      this.judging.delete(turn.place)
+    }
+  }
+
+  private conditionsOf({ agent, channel, place }: Turn, now: number): Conditions {
+    const { random, perMemberPerMinute, holds } = this.parts
+    const { will, timezone } = agent
+    const hold = holds.on(channel)?.kind
+    const isJudging = this.judging.has(place)
+    return { will, timezone, now, random, perMemberPerMinute, hold, isJudging }
   }
 
   /** A keen player can reach the limit too, and must not think that the bot has died. */

@@ -2,6 +2,7 @@ import type { Element, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
 import type { Price } from '../budget/money'
+import type { Usage } from '../budget/tokens'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { StopReason, TurnRecord } from '../ledger/records'
@@ -41,6 +42,15 @@ export interface Task {
   session?: string
 }
 
+/** One request to a model, outside any turn. */
+export interface Question {
+  model: string
+  system: string
+  prompt: string
+  signal: AbortSignal
+  onSpend(usage: Usage & { estimated?: boolean }): void
+}
+
 /** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
 export type HostLimit =
   | 'no-host'
@@ -53,6 +63,8 @@ export type HostLimit =
   | 'shared-history'
   | 'fixed-model'
   | 'unknown-model'
+  | 'no-judge'
+  | 'unknown-judge'
   | 'no-images'
   | 'no-tools'
   | 'no-interrupt'
@@ -94,6 +106,8 @@ export interface Host {
   say(speech: Speech): Promise<Delivery>
   /** Has the model carry out a task, and resolves when that turn is over. */
   perform(channel: Channel, task: Task): Promise<Ending>
+  /** The model's answer. Rejects if the host cannot ask it. */
+  ask(question: Question): Promise<string>
   /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
   stillSending(): Stoppable[]
   limitsIn(channel: Channel): HostLimit[]

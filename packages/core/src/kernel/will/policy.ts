@@ -15,6 +15,7 @@ import {
 export { INITIAL_STATE, noteReply, type WillState } from './state'
 
 const MINUTES_PER_HOUR = 60
+const MAX_JUDGED_PER_MINUTE = 4
 const MAX_BOT_STREAK = 3
 const MAX_GROUP_ROUNDS = 25
 const MAX_DIRECT_ROUNDS = 100
@@ -46,16 +47,22 @@ export interface Conditions {
   random(): number
   readonly perMemberPerMinute: number
   readonly hold?: 'muted' | 'paused'
+  /** The judge has yet to answer about an earlier message. */
+  readonly isJudging?: boolean
 }
 
 type Addressed = 'direct' | 'mention' | 'quote' | 'name' | 'follow-up'
-type Unaddressed = 'keyword' | 'ambient'
+type Unaddressed = 'keyword' | 'ambient' | 'judge'
 type HeldBack =
   | 'muted'
   | 'paused'
   | 'not-addressed'
   | 'not-willing'
   | 'between-others'
+  | 'unjudged'
+  | 'judge-resting'
+  | 'judge-declined'
+  | 'judge-failed'
   | 'from-bot'
   | 'bot-limit'
   | 'loop'
@@ -70,7 +77,7 @@ export type Reason = Addressed | Unaddressed | HeldBack
 
 /** Whether the agent spoke up by itself, so that nobody is waiting for its words. */
 export function isUnaddressed(reason: string | undefined): reason is Unaddressed {
-  return reason === 'keyword' || reason === 'ambient'
+  return reason === 'keyword' || reason === 'ambient' || reason === 'judge'
 }
 
 /** `state` is the one to decide the channel's next message with. */
@@ -126,7 +133,7 @@ function holdAddressed(
 function decideUnaddressed(message: Heard, before: WillState, conditions: Conditions): Decision {
   const { will, now } = conditions
   const hasKeyword = will.keywords.some((keyword) => containsWord(message.text, keyword))
-  if (!hasKeyword && will.ambient === 0) {
+  if (!hasKeyword && will.ambient === 0 && !will.judge) {
     return { speak: false, reason: 'not-addressed', state: before }
   }
   if (message.senderIsBot) return { speak: false, reason: 'from-bot', state: before }
@@ -139,11 +146,41 @@ function decideUnaddressed(message: Heard, before: WillState, conditions: Condit
     return { speak: false, reason: 'between-others', state }
   }
 
+  if (!hasKeyword && will.judge) return referToJudge(state, conditions)
+
   const chance = (will.ambient * state.willingness.score) / FULL_WILLINGNESS
   if (!hasKeyword && conditions.random() >= chance)
     return { speak: false, reason: 'not-willing', state }
   const next = noteAccepted(state, { ...message, addressed: false }, now)
   return { speak: true, reason: hasKeyword ? 'keyword' : 'ambient', state: next }
+}
+
+/** `unjudged` asks for the judge's verdict, which `decideJudged` then takes. */
+function referToJudge(state: WillState, { now, isJudging }: Conditions): Decision {
+  const earlier = inLastMinute(state.judgedAt ?? [], now)
+  if (isJudging || earlier.length >= MAX_JUDGED_PER_MINUTE) {
+    return { speak: false, reason: 'judge-resting', state }
+  }
+  return { speak: false, reason: 'unjudged', state: { ...state, judgedAt: [...earlier, now] } }
+}
+
+/** A yes is held to the same limits once more, since the talk has gone on meanwhile. */
+export function decideJudged(
+  message: Heard,
+  verdict: boolean | undefined,
+  state: WillState,
+  conditions: Conditions,
+): Decision {
+  if (!verdict) {
+    return { speak: false, reason: verdict === false ? 'judge-declined' : 'judge-failed', state }
+  }
+  const held =
+    conditions.hold ??
+    holdUnaddressed(message, state, conditions) ??
+    (isInExchange(state.talk, message.senderId) ? 'between-others' : undefined)
+  if (held) return { speak: false, reason: held, state }
+  const next = noteAccepted(state, { ...message, addressed: false }, conditions.now)
+  return { speak: true, reason: 'judge', state: next }
 }
 
 function holdUnaddressed(

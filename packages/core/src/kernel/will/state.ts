@@ -18,6 +18,8 @@ export interface WillState {
   /** Messages of flagged bots taken up since a person last addressed the agent. */
   readonly botStreak: number
   readonly talk?: Talk
+  /** When the judge was asked in the last minute. */
+  readonly judgedAt?: readonly number[]
   readonly willingness: { readonly score: number; readonly at: number }
 }
 

@@ -28,6 +28,7 @@ testing:
   nothing: nothing
   repeated: 'not sent, since the model has said this in the turn already: {text}'
   unscripted: the agent would have answered, but the step has no "model"
+  unjudged: The judge was not asked about this message.
   not-answering: 'the agent chose not to answer ({reason})'
   new-request: 'the model was given request {request}'
   ok: done

@@ -28,6 +28,7 @@ testing:
   nothing: 无
   repeated: 没有发送，因为模型在这一轮里已经说过：{text}
   unscripted: 智能体本会回答，但这一步没有写“model”
+  unjudged: 这条消息没有交给裁判模型。
   not-answering: 智能体决定不回答（{reason}）
   new-request: 模型收到了请求 {request}
   ok: 完成
