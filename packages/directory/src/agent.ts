@@ -1,6 +1,7 @@
 import type { Settings } from './blocks'
 import type { Builtin } from './builtins'
 import type { AgentFile } from './folder/scan'
+import type { Overrides, Written } from './overrides'
 import type { Skill } from './skills'
 
 /** An agent directory as it was at one moment. Deeply frozen, and survives JSON. */
@@ -12,6 +13,10 @@ export interface Agent extends Settings {
   readonly instructions: string
   /** The name of agent.acl as it is spelt on disk; absent when there is none, or it is empty. */
   readonly settingsFile?: string
+  /** The blocks that a channel can override, as agent.acl has them. */
+  readonly written?: Written
+  /** Set on the agent as one channel has it. The other fields then say what holds there. */
+  readonly overrides?: Overrides
   readonly skills: readonly Skill[]
   readonly builtins: readonly Builtin[]
   /** Every file that the model may read, sorted by path. */

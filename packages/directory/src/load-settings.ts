@@ -7,6 +7,7 @@ import { readText } from './folder/read'
 import type { Folder } from './folder/scan'
 import { LIMITS } from './limits'
 import { nearest } from './nearest'
+import { writtenIn } from './overrides'
 import { type Block, type Tools, toolsOf } from './settings/block'
 import { TopLevel } from './settings/declarations'
 import { loadOlderForms } from './settings/older-forms'
@@ -22,7 +23,7 @@ export async function loadSettings(
   folder: Folder,
   previous: Agent | undefined,
   report: Report,
-): Promise<{ settings: Settings & Pick<Agent, 'settingsFile'>; tools: Tools }> {
+): Promise<{ settings: Settings & Pick<Agent, 'settingsFile' | 'written'>; tools: Tools }> {
   const file = findSettings(folder, report)
   const text = file === undefined ? '' : await readSettings(folder, file, previous, report)
   const topLevel = await parseSettings(table, folder, file ?? USUAL_NAME, text, report)
@@ -44,7 +45,8 @@ export async function loadSettings(
   for (const check of checks) check(tools)
   topLevel.finish()
   const settingsFile = text.trim() ? file : undefined
-  return { settings: { settingsFile, ...(settings as Settings) }, tools }
+  const written = writtenIn(topLevel)
+  return { settings: { settingsFile, written, ...(settings as Settings) }, tools }
 }
 
 function findSettings(folder: Folder, report: Report): string | undefined {

@@ -13,6 +13,7 @@ import { loadSettings } from './load-settings'
 import { type Code, diagnose, type Diagnostic } from './messages'
 import type { Block } from './settings/block'
 import { loadSkills } from './skills'
+import { checkWithoutEval } from './without-eval'
 
 export interface LoadOptions {
   /** The agent as last loaded. A file that has become bad keeps the version it had there. */
@@ -89,7 +90,7 @@ async function readAgent(
   const builtins = await loadBuiltins(folder, previous?.builtins ?? [], report)
   const toolNames = [...tools.offered, ...tools.model]
   const skills = await loadSkills(folder, toolNames, previous?.skills ?? [], report)
-  return {
+  const agent = {
     name,
     path: folder.root,
     instructions,
@@ -98,6 +99,8 @@ async function readAgent(
     builtins,
     files: folder.files,
   }
+  checkWithoutEval(agent, report)
+  return agent
 }
 
 /** Leaves out undefined fields, so that the result equals itself after a trip through JSON. */

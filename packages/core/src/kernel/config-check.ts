@@ -2,13 +2,15 @@
 // throws takes every agent with it, so a bad setting closes what it is about, and is told.
 import {
   asProblem,
+  checkOverrides,
   doubtAbout,
   isDoubtfulId,
   localize,
   nearest,
+  OVERRIDE_KEYS,
   parseWho,
 } from '@agentdir/directory'
-import type { Context, Schema } from 'koishi'
+import { type Context, difference, type Schema } from 'koishi'
 import type { Registry } from './agents/registry'
 import { type BindingRule, valuesOf } from './bindings/rules'
 import { BINDING_KEYS, Config, PERMISSION_KEYS } from './config'
@@ -23,6 +25,7 @@ const COMPANIONS = ['agentdir-host', 'agentdir-console']
 
 /** A key like this was meant to say where a binding applies. */
 const NAMES_A_PLACE = /group|channel|guild|user|群|频道/i
+const PLACE_KEYS = difference(BINDING_KEYS, [...OVERRIDE_KEYS])
 
 const text = kernelText('_settings')
 
@@ -118,8 +121,11 @@ export class CheckedConfig {
   private readBinding(rule: BindingRule, index: number): BindingRule[] {
     const path = `bindings[${index}]`
     const isUnclear = strayKeys(rule, BINDING_KEYS).some(
-      (key) => NAMES_A_PLACE.test(key) || nearest(key, BINDING_KEYS),
+      (key) => NAMES_A_PLACE.test(key) || nearest(key, PLACE_KEYS),
     )
+    for (const found of checkOverrides(rule).problems) {
+      this.note(`${path}.${found.path}`, (locale) => localize(found.problem, locale))
+    }
     if (this.isName(rule.agent, `${path}.agent`) && !isUnclear) return [rule]
     this.note(path, problem('unbound'))
     return []

@@ -69,6 +69,11 @@ const binding = Schema.object({
     Schema.const(true).required(),
     Schema.const(false).required(),
   ]),
+  // These four admit anything, so that a bad value can be told by name and cost only itself.
+  model: Schema.union([Schema.string(), Schema.any().hidden()]),
+  note: Schema.union([Schema.string().role('textarea'), Schema.any().hidden()]),
+  will: Schema.any().hidden(),
+  replies: Schema.any().hidden(),
 })
 
 const permission = Schema.object({

@@ -168,7 +168,7 @@ export function createKernel(
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
   const { say, stillSending } = host
   const sending = { say, stillSending, messagesPerReply: config.sendLimit?.reply }
-  const turns = new Turns({ ctx, now, log, agents, bindings, threads, ledger, ...sending })
+  const turns = new Turns({ ctx, now, log, bindings, threads, ledger, ...sending })
   const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()

@@ -9,8 +9,10 @@ import { NOTHING_TO_OFFER } from './host-prompt'
 /** A host that freezes its list gets every fixed tool, since a later edit could not add one. */
 export function hostTools(hosted: HostChannel): AgentTool[] {
   const { tools: descriptions, direct = [] } = hosted.briefing() ?? {}
+  const agent = hosted.current()?.agent
   const fixed = (hosted.kernel?.tools.modelTools ?? []).flatMap((tool) => {
-    const { name, optional, waits } = tool
+    const { name, waits } = tool
+    const optional = tool.optional || (agent && tool.isDeclinedBy?.(agent))
     const description = descriptions?.get(name) ?? (hosted.frozen && !optional && NOTHING_TO_OFFER)
     return description ? { name, description, schema: tool.schema, waits } : []
   })

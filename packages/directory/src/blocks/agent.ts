@@ -13,6 +13,8 @@ export interface AgentSettings {
   readonly timezone: string
   /** Patterns of the tools that model-written code may call. Absent: the default set. */
   readonly evalTools?: readonly string[]
+  /** `false` when the model has no `evalJsCode`. */
+  readonly eval?: boolean
 }
 
 const DEFAULT_TOOL_BUDGET = 25
@@ -35,5 +37,6 @@ function readAgent(section: Section, surroundings: Surroundings): AgentSettings 
     toolBudget: section.integer('tool_budget', 0, MAX_TOOL_BUDGET) ?? DEFAULT_TOOL_BUDGET,
     timezone: readTimezone(section) ?? DEFAULT_TIMEZONE,
     evalTools: readToolList(section, 'eval_tools', surroundings),
+    eval: section.boolean('eval'),
   }
 }

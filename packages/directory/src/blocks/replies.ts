@@ -20,7 +20,7 @@ export const replies = {
   read: (blocks): RepliesSettings => ({ replies: blocks.single(readReplies) }),
 } as const satisfies Block<RepliesSettings>
 
-function readReplies(section: Section): Replies {
+export function readReplies(section: Section): Replies {
   return {
     bubbles: section.boolean('bubbles') ?? false,
     long: section.choice('long', LONG_FORMS) ?? 'split',

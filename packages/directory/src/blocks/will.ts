@@ -51,7 +51,7 @@ export const will = {
   read: (blocks): WillSettings => ({ will: blocks.single(readWill) }),
 } as const satisfies Block<WillSettings>
 
-function readWill(section: Section): Will {
+export function readWill(section: Section): Will {
   const judge = section.text('judge')?.trim()
   return {
     names: readWords(section, 'names'),

@@ -66,6 +66,8 @@ export class TopLevel {
  * release: then the faulty block counts as not written.
  */
 export class Declarations {
+  /** Of a block that appears once: what was read, unless it counts as not written. */
+  inForce?: Section
   private byName?: Declaration[]
 
   constructor(
@@ -123,7 +125,9 @@ export class Declarations {
     const section = this.sectionOf(block)
     const result = read(section)
     section.finish()
-    return this.isDropped(section) ? undefined : { result }
+    if (this.isDropped(section)) return undefined
+    this.inForce = section
+    return { result }
   }
 
   private declareAll(): Declaration[] {

@@ -1,3 +1,4 @@
+import { checkOverrides, withOverrides } from '@agentdir/directory'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { sumCosts } from '../../kernel/budget/money'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
@@ -81,7 +82,9 @@ export async function replay(
     .sort((a, b) => b.heard - a.heard)
 }
 
-function compare(channel: string, written: Recorded[], agent: Snapshot): ChannelReplay {
+function compare(channel: string, written: Recorded[], folder: Snapshot): ChannelReplay {
+  // The newest record knows them, also where there is no bot to ask.
+  const agent = withOverrides(folder, checkOverrides(written.at(-1)?.overrides ?? {}).overrides)
   // A turn is written when it ends.
   const records = written.toSorted((a, b) => a.at - b.at)
   const efforts = records.flatMap((record) =>

@@ -5,6 +5,7 @@ import { objectSchema } from '../../kernel/gate/tool'
 import type { ModelTool, Toolbox, ToolSet } from '../../kernel/gate/toolbox'
 import { signature } from '../../kernel/gate/validate'
 import type { Kernel } from '../../kernel/kernel'
+import { Refusal } from '../../kernel/util/tool-errors'
 import { evalJsCode } from './eval-js-code'
 
 export { evalJsCode }
@@ -32,7 +33,18 @@ const runScript: ModelTool<{ name: string; inputs?: object }, unknown> = {
   },
 }
 
-export const tools: ToolSet<Toolbox> = { model: [evalJsCode, runScript] }
+/** `eval = false` takes it from the model alone. An author's trials and tests still run code. */
+const evalForModel: typeof evalJsCode = {
+  ...evalJsCode,
+  isDeclinedBy: (agent) => agent.eval === false,
+  describe: (view) => (view.agent.eval === false ? undefined : evalJsCode.describe(view)),
+  run(input, context, toolbox) {
+    if (context.turn.agent.eval !== false) return evalJsCode.run(input, context, toolbox)
+    throw new Refusal('you cannot run code. Answer without it.')
+  },
+}
+
+export const tools: ToolSet<Toolbox> = { model: [evalForModel, runScript] }
 
 /** Lets the model run code of its own, and its agent's scripts. */
 export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): void {

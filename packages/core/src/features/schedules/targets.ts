@@ -28,7 +28,8 @@ export async function targetsOf(
     (await parts.visits.of(agent.name)).map(({ channel }) => channelKey(channel)),
   )
   for (const channel of await namedChannels(ctx, rules)) {
-    if (known.has(channelKey(channel)) || parts.bindings.agentFor(channel) !== agent) continue
+    const isServed = parts.bindings.agentFor(channel)?.name === agent.name
+    if (known.has(channelKey(channel)) || !isServed) continue
     // A channel that is named later than the schedule has missed nothing.
     const named = Math.max(since, parts.now() - GRACE_MS)
     await parts.visits.store(agent.name, { channel, since: named, spoken: false })

@@ -1,3 +1,4 @@
+import { checkOverrides, localize, OVERRIDE_KEYS, type Overrides } from '@agentdir/directory'
 import { type Health, healthOf } from '../agents/registry'
 import type { Claim } from '../bindings/bindings'
 import type { Hold } from '../bindings/holds'
@@ -7,10 +8,11 @@ import type { Kernel } from '../kernel'
 import { type Channel, channelKey } from '../koishi/channel'
 import { refusal } from '../locales'
 import { BINDING_OBSTACLES } from '../turn/host'
+import { LocalizedError } from '../util/localized'
 import { isRecord } from '../util/values'
 import { type DescribedLimit, describeLimit } from './limits'
 
-export type { Claim, Hold, KnownChannel, UnlistedBot }
+export type { Claim, Hold, KnownChannel, Overrides, UnlistedBot }
 
 const PAGE_SIZE = 50
 
@@ -34,6 +36,8 @@ export interface ChannelEntry extends KnownChannel {
   /** Of the winning agent; `missing` when there is no such folder. */
   health?: Health | 'missing'
   hold?: Hold
+  /** What was set with `override`, and all that holds here: that, over what a rule sets. */
+  overrides?: { own: Overrides; all: Overrides }
   /** What keeps the binding from applying in full on the present host. */
   limits: DescribedLimit[]
 }
@@ -86,6 +90,15 @@ export class BindingsApi {
     await this.kernel.bindings.reset(this.check(channel))
   }
 
+  /** Replaces a channel's own overrides for the agent that serves it. `{}` removes them. */
+  async override(channel: Channel, given: Overrides): Promise<void> {
+    const { bindings } = this.kernel
+    const checked = this.check(channel)
+    const agent = bindings.find(checked)?.agent
+    if (!agent) throw refusal('not-served')
+    await bindings.overrides.set(checked, agent, requireOverrides(given))
+  }
+
   /** Ends a channel's own pause or mute. */
   async resume(channel: Channel): Promise<void> {
     await this.kernel.holds.lift(this.check(channel))
@@ -113,12 +126,15 @@ export class BindingsApi {
     const name = claims[0]?.agent
     const entry = name === undefined ? undefined : agents.get(name)
     const limits = host.limitsIn(channel).filter((limit) => BINDING_OBSTACLES.includes(limit))
+    const all = bindings.agentFor(channel)?.overrides
+    const own = (name && bindings.overrides.own(channel, name)) || {}
     return {
       ...known,
       key: channelKey(channel),
       claims,
       health: entry ? healthOf(entry) : name === undefined ? undefined : 'missing',
       hold: holds.on(channel),
+      ...(all && { overrides: { own, all: structuredClone(all) } }),
       limits: limits.map((limit) => describeLimit(limit, locale)),
     }
   }
@@ -138,6 +154,18 @@ function checkQuery(query: ChannelQuery): ChannelQuery {
     if (!Number.isInteger(count) || count < 0) throw refusal('bad-query', { field })
   }
   return query
+}
+
+function requireOverrides(given: unknown): Overrides {
+  const keys: readonly string[] = OVERRIDE_KEYS
+  if (!isRecord(given) || Object.keys(given).some((key) => !keys.includes(key))) {
+    throw refusal('bad-overrides', { keys: keys.join(', ') })
+  }
+  const { overrides, problems } = checkOverrides(given)
+  const [first] = problems
+  if (!first) return overrides
+  const text = (locale: string): string => `${first.path}: ${localize(first.problem, locale)}`
+  throw new LocalizedError(text, 'bad-overrides', { path: first.path })
 }
 
 function isChannel(value: unknown): value is Channel {

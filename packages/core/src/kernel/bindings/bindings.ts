@@ -4,6 +4,7 @@ import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
 import type { Settings, SettingsOf } from '../koishi/settings'
 import type { Threads } from '../koishi/threads'
+import { ChannelOverrides } from './overrides'
 import { type BindingRule, rankRules, valuesOf } from './rules'
 
 export interface Binding {
@@ -20,6 +21,7 @@ export interface Claim extends Binding {
 
 /** Which agent serves a channel: what was set from chat, else the configuration's rules. */
 export class Bindings {
+  readonly overrides: ChannelOverrides
   /** For each rule, the channels that it names, if any. */
   private readonly named: (Set<string | undefined> | undefined)[]
   /** By channel: the agent's name, or '' for a channel that is to have none. */
@@ -32,7 +34,9 @@ export class Bindings {
     readonly rules: BindingRule[],
     { settings, agents, threads }: { settings: Settings; agents: Registry; threads: Threads },
   ) {
-    this.stored = settings.open('binding', 'bindings', () => ctx.emit('agentdir/bindings-updated'))
+    const announce = (): void => ctx.emit('agentdir/bindings-updated')
+    this.stored = settings.open('binding', 'bindings', announce)
+    this.overrides = new ChannelOverrides(rules, settings, announce)
     this.agents = agents
     this.threads = threads
     this.named = rules
@@ -47,7 +51,15 @@ export class Bindings {
   /** A channel whose agent does not load has none: another agent must not take over its talk. */
   agentFor(channel: Channel): Snapshot | undefined {
     const name = this.find(channel)?.agent
-    return name === undefined ? undefined : this.agents.get(name)?.snapshot
+    return name === undefined ? undefined : this.agentIn(channel, name)
+  }
+
+  /** An agent with a channel's overrides. Its best rule counts even where chat has bound it. */
+  agentIn(where: Channel, name: string): Snapshot | undefined {
+    const channel = this.threads.withParent(where)
+    const agent = this.agents.get(name)?.snapshot
+    const rule = this.rulesIn(channel).find((it) => it.agent === name)
+    return agent && this.overrides.apply(agent, channel, rule)
   }
 
   /** All that would bind a channel. The first wins. */

@@ -1,7 +1,8 @@
+import type { Overrides } from '@agentdir/directory'
 import type { Channel } from '../koishi/channel'
 
 /** A rule of the configuration. An omitted or empty field matches every channel. */
-export interface BindingRule {
+export interface BindingRule extends Overrides {
   agent: string
   platform?: string | string[]
   channelId?: string | string[]

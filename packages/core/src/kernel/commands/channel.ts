@@ -15,6 +15,7 @@ import {
   joinLines,
   limitLines,
   type Line,
+  overrideLines,
   requestLines,
   sessionOf,
   unknownAgentLine,
@@ -98,14 +99,16 @@ function settingLines(session: Session, { checked, agents, members }: Kernel): L
   return problems.map((problem) => session.i18n('agentdir.bad-setting', { problem }))
 }
 
-function agentLines(session: Session, { agents, grants, hooks }: Kernel, name: string): Line[] {
+function agentLines(session: Session, kernel: Kernel, name: string): Line[] {
+  const { agents, bindings, grants, hooks } = kernel
   const entry = agents.get(name)
   if (!entry) return [unknownAgentLine(session, name, agents.list())]
-  const { snapshot } = entry
+  const snapshot = bindings.agentFor(channelOf(session))
   const pending = snapshot ? grants.pending(snapshot) : []
   return [
     ...healthLines(session, entry),
     ...(snapshot ? contentLines(session, snapshot) : []),
+    ...overrideLines(session, snapshot?.overrides),
     ...hooks.all.flatMap((feature) => (snapshot && feature.status?.(session, snapshot)) ?? []),
     ...(pending.length > 0 ? [session.i18n('agentdir.pending', { name })] : []),
     ...requestLines(session, pending),

@@ -1,3 +1,4 @@
+import type { Overrides } from '@agentdir/directory'
 import { formatDiagnostic } from '@agentdir/directory'
 import { type Argv, type Command, type Element, h, type Session } from 'koishi'
 import { type AgentEntry, errorsFirst, healthOf } from '../agents/registry'
@@ -98,4 +99,15 @@ export function requestLines(session: Session, requests: GrantRequest[]): Line[]
       ...(variables ? session.i18n('agentdir.request.variables', { variables }) : []),
     ]
   })
+}
+
+/** A note is only named: it is the operator's word to the model, and not to the group. */
+export function overrideLines(session: Session, overrides: Overrides = {}): Line[] {
+  const { model, note, ...blocks } = overrides
+  const attributes = Object.entries(blocks).flatMap(([kind, values = {}]) =>
+    Object.entries(values).map(([key, value]) => `${kind}.${key} = ${JSON.stringify(value)}`),
+  )
+  const all = [...(model ? [`model = "${model}"`] : []), ...attributes, ...(note ? ['note'] : [])]
+  if (all.length === 0) return []
+  return [session.i18n('agentdir.binding.overrides', { settings: all.join(', ') })]
 }

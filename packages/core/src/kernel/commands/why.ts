@@ -10,7 +10,7 @@ import {
   type TurnRecord,
 } from '../ledger/records'
 import { formatTime } from '../util/time'
-import { joinLines, type Line } from './reply'
+import { joinLines, type Line, overrideLines } from './reply'
 
 const MAX_CALL_LINES = 12
 /** How far back to look for the last turn of a channel that is all talk. */
@@ -26,6 +26,7 @@ export async function why(session: Session, kernel: Kernel): Promise<Element[]> 
   const lines = [
     ...(decision ? [decisionLine(session, decision, zone)] : []),
     ...(judged ? [judgeLine(session, judged, zone)] : []),
+    ...overrideLines(session, decision?.overrides),
     ...(turn ? turnLines(session, turn, zone) : []),
   ]
   return lines.length > 0 ? joinLines(lines) : session.i18n('.nothing')

@@ -11,6 +11,8 @@ import type { Tool, ToolContext } from './tool'
 export interface ModelTool<Input = never, Own = void> extends Tool<Input, Own> {
   /** Left out for an agent without the feature, even where the host could not add it later. */
   optional?: boolean
+  /** The same, of a tool that every agent has unless it says no. */
+  isDeclinedBy?(agent: Snapshot): boolean
   /** Nothing when this agent has no use for the tool. */
   describe(view: ToolView): string | undefined
 }

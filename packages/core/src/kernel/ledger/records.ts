@@ -1,3 +1,4 @@
+import type { Overrides } from '@agentdir/directory'
 import type { Binding } from '../bindings/bindings'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Heard, Reason } from '../will/policy'
@@ -10,6 +11,8 @@ interface RecordBase {
   channel: Channel
   /** Where the channel's binding came from. */
   binding?: Binding['source']
+  /** What the channel had in place of the folder's settings. */
+  overrides?: Omit<Overrides, 'note'>
   /** Absent when no person asked. */
   caller?: Caller
 }

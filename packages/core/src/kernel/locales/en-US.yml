@@ -7,6 +7,8 @@ _config:
     channelId: Group numbers or channel ids.
     guildId: Server ids.
     selfId: The bot's own account ids.
+    model: The agent's model in these channels, in place of its folder's.
+    note: Added to the agent's instructions in these channels.
     direct:
       $description: The kind of chat.
       $inner:
@@ -164,6 +166,7 @@ agentdir:
     chat: '{agent} serves this channel, as set from chat.'
     parent: '{agent} serves this thread, as set for its channel.'
     configuration: '{agent} serves this channel, as set in the configuration.'
+    overrides: 'Set for this channel: {settings}'
   health:
     good: '{name}: running'
     flawed: '{name}: running, with {count} problem(s)'
@@ -338,6 +341,8 @@ _errors:
   not-loaded: The agent "{agent}" does not load. Mend its files first.
 
   no-channel: That is no channel. It needs a platform, a channelId, a selfId and direct.
+  not-served: No agent serves this channel. Bind one first.
+  bad-overrides: 'A channel can set only these: {keys}.'
   bad-query: The search's {field} is not valid.
 
   bad-id: That is not the id of a request.

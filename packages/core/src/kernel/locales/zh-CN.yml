@@ -7,6 +7,8 @@ _config:
     channelId: 群号或频道 ID。
     guildId: 服务器 ID。
     selfId: 机器人自己的账号。
+    model: 智能体在这些频道使用的模型，优先于其文件夹中的设置。
+    note: 在这些频道里追加到智能体指令后面的说明。
     direct:
       $description: 聊天类型。
       $inner:
@@ -164,6 +166,7 @@ agentdir:
     chat: 本频道由 {agent} 负责（通过指令设置）。
     parent: 本子区由 {agent} 负责（跟随所在频道）。
     configuration: 本频道由 {agent} 负责（来自配置）。
+    overrides: 本频道单独设置了：{settings}
   health:
     good: '{name}：运行中'
     flawed: '{name}：运行中，有 {count} 个问题'
@@ -338,6 +341,8 @@ _errors:
   not-loaded: 智能体“{agent}”无法加载，请先修复它的文件。
 
   no-channel: 这不是有效的频道，需要提供 platform、channelId、selfId 和 direct。
+  not-served: 这个频道没有智能体，请先绑定一个。
+  bad-overrides: 频道只能设置这几项：{keys}。
   bad-query: 查询条件中的 {field} 无效。
 
   bad-id: 这不是有效的申请编号。

@@ -32,6 +32,8 @@ export function brief(
 ): Briefing {
   const added = turns.hooks.all.flatMap((hooks) => hooks.brief?.(agent) ?? [])
   const instructions = [agent.instructions, ...added.flatMap(({ rules }) => rules ?? [])]
+  const note = agent.overrides?.note
+  if (note) instructions.push(`For this chat in particular:\n${note}`)
   const situation = [
     describeDate(agent.timezone, startedAt),
     ...describePending(grants.pending(agent)),

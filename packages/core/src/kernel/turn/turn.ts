@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Context, Element, Session } from 'koishi'
+import { type Context, type Element, omit, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
 import { NO_TOKENS } from '../budget/tokens'
@@ -198,9 +198,10 @@ export class Turn {
   }
 
   /** What each of the ledger's records says of where and for whom. */
-  heading(): Pick<TurnRecord, 'at' | 'agent' | 'channel' | 'binding' | 'caller'> {
+  heading(): Pick<TurnRecord, 'at' | 'agent' | 'channel' | 'binding' | 'overrides' | 'caller'> {
     const { agent, channel, binding, caller } = this.options
-    return { at: this.startedAt, agent: agent.name, channel, binding, caller }
+    const overrides = agent.overrides && omit(agent.overrides, ['note'])
+    return { at: this.startedAt, agent: agent.name, channel, binding, overrides, caller }
   }
 
   /** Ends the turn early. The model gets no further step. */

@@ -1,6 +1,5 @@
 import { messageOf, type Revision } from '@agentdir/kit'
 import type { Element } from 'koishi'
-import type { Registry } from '../agents/registry'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
@@ -36,7 +35,6 @@ export interface TurnHooks {
 }
 
 interface Parts extends TurnNeeds {
-  agents: Registry
   bindings: Bindings
   threads: Threads
   ledger: Ledger
@@ -61,10 +59,10 @@ export class Turns {
    * `takenBy` names the agent that has the input already, and keeps it in spite of a rebind.
    */
   create(where: Channel, cause: Cause, takenBy?: string): Turn | undefined {
-    const { agents, bindings, threads } = this.parts
+    const { bindings, threads } = this.parts
     const channel = threads.withParent(where)
     const bound = bindings.agentFor(channel)
-    const agent = bound && takenBy ? agents.get(takenBy)?.snapshot : bound
+    const agent = bound && takenBy ? bindings.agentIn(channel, takenBy) : bound
     const binding = bindings.find(channel)?.source
     return agent && new Turn(this.parts, { ...cause, agent, channel, binding })
   }
