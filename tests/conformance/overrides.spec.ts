@@ -25,7 +25,8 @@ onEachHost('one folder in two channels', (start, host) => {
     assert.doesNotMatch(allTextOf(second), /rhyme/)
     assert.equal(second.model, 'test')
     if (host.generation !== 'G1') assert.equal(first.model, 'other')
-    else assert.match(await operate('agentdir.status', lively), /cannot give an agent its own model/)
+    else
+      assert.match(await operate('agentdir.status', lively), /cannot give an agent its own model/)
 
     assert.doesNotMatch(JSON.stringify(model.requests), /evalJsCode/)
     assert.match(await use('runScript', { name: 'job' }), /ran/)

@@ -7,14 +7,26 @@ import { startSuite } from '../../../tests/support/suite'
 import { LEDGER } from './fixtures/ledger'
 
 const agents = { gm: { 'agent.acl': 'will { names = ["Gem"]  keywords = ["dice"] }' }, other: {} }
-const channelOf = (channelId: string) => ({ platform: 'test', selfId: 'bot', channelId, direct: false })
+const channelOf = (channelId: string) => ({
+  platform: 'test',
+  selfId: 'bot',
+  channelId,
+  direct: false,
+})
 
 describe('a channel’s overrides', () => {
   it('go attribute by attribute, and a bad one costs only itself', async () => {
     const will = { keywords: ['cards'], ambient: 7, colldown: '5s', max_per_hour: '9' }
     const bindings = [
       { agent: 'gm', channelId: 'a', will, replies: { long: 'imgae' }, model: 5, note: 'Hush.' },
-      { agent: 'gm', channelId: 'b', will: { keywords: null }, replies: true, notes: 'x', model: '' },
+      {
+        agent: 'gm',
+        channelId: 'b',
+        will: { keywords: null },
+        replies: true,
+        notes: 'x',
+        model: '',
+      },
     ]
     const suite = await startSuite({ agents, config: { bindings } })
     const { app, ask, model, operate, ledger, root, baseDir } = suite
@@ -97,7 +109,8 @@ describe('an agent with eval = false', () => {
   })
 
   it('has lost nothing that a script reaches', async () => {
-    const script = 'scripts "job" { path = "job.js"  allowed_tools = ["Maze.Go", "mcp__notes__add"] }'
+    const script =
+      'scripts "job" { path = "job.js"  allowed_tools = ["Maze.Go", "mcp__notes__add"] }'
     assert.deepEqual((await inspect(`${reach}  ${script}`)).diagnostics, [])
   })
 })

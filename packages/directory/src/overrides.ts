@@ -76,7 +76,9 @@ export function checkOverrides(given: Partial<Record<keyof Overrides, unknown>>)
 /** The agent as it is where these overrides hold. They have passed `checkOverrides`. */
 export function withOverrides<Base extends Agent>(agent: Base, overrides: Overrides): Base {
   const blocks = KINDS.filter((kind) => overrides[kind]).map((kind) => {
-    const given = Object.entries(overrides[kind] ?? {}).map(([key, it]) => [key, toAcl(it)] as const)
+    const given = Object.entries(overrides[kind] ?? {}).map(
+      ([key, it]) => [key, toAcl(it)] as const,
+    )
     const values = { ...agent.written?.[kind], ...Object.fromEntries(given) }
     // The faults of each side have been told already.
     return [kind, READERS[kind](sectionOf(kind, values, new Report(() => {})))] as const
@@ -88,7 +90,8 @@ export function withOverrides<Base extends Agent>(agent: Base, overrides: Overri
 function isUsable(kind: Kind, [key, value]: [string, unknown], told: OverrideProblem[]): boolean {
   let isRefused = false
   const report = new Report((severity, _, { ignored, ...problem }) => {
-    isRefused ||= severity === 'error' || ignored !== undefined || problem.code === 'setting.unknown'
+    isRefused ||=
+      severity === 'error' || ignored !== undefined || problem.code === 'setting.unknown'
     told.push({ path: `${kind}.${key}`, problem: problem as Problem<Code> })
   })
   const section = sectionOf(kind, { [key]: toAcl(value) }, report)

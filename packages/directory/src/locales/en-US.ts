@@ -131,9 +131,11 @@ export const enUS = {
   'setting.not-text': '"{key}" must be text. Put its value in quotes.',
   'setting.not-texts': '"{key}" must be a list of texts, none of them empty, such as ["a", "b"].',
   'setting.not-integer': '"{key}" must be a whole number from {min} to {max}.',
-  'setting.not-attributes': '"{key}" must hold names with their values, as its block in agent.acl does.',
+  'setting.not-attributes':
+    '"{key}" must hold names with their values, as its block in agent.acl does.',
   'setting.too-long': '"{key}" may have {limit} characters at most.',
-  'setting.needs-eval': 'With "eval = false" the model cannot use: {lost}. Offer what it needs through a script, or through "direct" for an MCP server.',
+  'setting.needs-eval':
+    'With "eval = false" the model cannot use: {lost}. Offer what it needs through a script, or through "direct" for an MCP server.',
   'setting.not-boolean': '"{key}" must be true or false.',
   'setting.not-choice': '"{key}" must be one of: {choices}.',
   'setting.not-object': '"{key}" must have the form { name = value }.',

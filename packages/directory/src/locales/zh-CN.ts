@@ -110,7 +110,8 @@ export const zhCN: typeof enUS = {
   'setting.not-integer': '“{key}”必须是 {min} 到 {max} 之间的整数。',
   'setting.not-attributes': '“{key}”下面应写属性名和值，与 agent.acl 里的同名块一样。',
   'setting.too-long': '“{key}”最多 {limit} 个字符。',
-  'setting.needs-eval': '设置了“eval = false”，模型就用不到：{lost}。需要的话请写成脚本，MCP 服务器也可以用“direct”提供。',
+  'setting.needs-eval':
+    '设置了“eval = false”，模型就用不到：{lost}。需要的话请写成脚本，MCP 服务器也可以用“direct”提供。',
   'setting.not-boolean': '“{key}”必须是 true 或 false。',
   'setting.not-choice': '“{key}”必须是以下之一：{choices}。',
   'setting.not-object': '“{key}”必须写成 { 名称 = 值 } 的形式。',
