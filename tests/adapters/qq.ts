@@ -2,6 +2,7 @@
 // event/group_message_create.html, event/c2c_message_create.html and
 // api/v2_groups_group_openid_messages.post.html. `mentions` follows nonebot/adapter-qq#195.
 import QQ from '@koishijs/plugin-adapter-qq'
+import { OWN } from '../conformance/hosts'
 import { startServer, startWithAdapter } from './server'
 
 export const BOT = { id: '20002', username: 'Bot' }
@@ -61,7 +62,7 @@ function frameOf(id: string, saying: Saying) {
 }
 
 /** Takes five replies to a message, each with a number of its own, and nothing else. */
-export async function startQQ({ maySendLinks = false } = {}) {
+export async function startQQ({ maySendLinks = false, host = OWN } = {}) {
   const sent = []
   const uploads = []
   const refused = []
@@ -103,15 +104,20 @@ export async function startQQ({ maySendLinks = false } = {}) {
       if (route.endsWith('/messages')) return post(route, body)
     },
   })
-  const suite = await startWithAdapter('qq', QQ, {
-    id: '1',
-    token: 'token',
-    type: 'public',
-    authType: 'bot',
-    intents: 1 << 25,
-    protocol: 'websocket',
-    endpoint: server.http,
-  })
+  const suite = await startWithAdapter(
+    'qq',
+    QQ,
+    {
+      id: '1',
+      token: 'token',
+      type: 'public',
+      authType: 'bot',
+      intents: 1 << 25,
+      protocol: 'websocket',
+      endpoint: server.http,
+    },
+    host,
+  )
   const push = (id: string, saying: Saying = {}) => server.push(frameOf(id, saying))
   const say = (id: string, saying?: Saying) => suite.handled(() => push(id, saying))
   return { ...suite, server, sent, uploads, refused, push, say }

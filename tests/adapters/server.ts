@@ -3,6 +3,7 @@ import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import HTTP from '@koishijs/plugin-http'
 import { WebSocketServer } from 'ws'
+import type { Host } from '../conformance/hosts'
 import { afterTest } from '../support/cleanup'
 import { PNG, scriptAgent, startSuite } from '../support/suite'
 import { until } from '../support/wait'
@@ -74,9 +75,10 @@ export async function startServer({
 }
 
 /** Core and the host behind a real adapter, with an agent whose script `job` returns its input. */
-export async function startWithAdapter(platform: string, adapter, config: object) {
+export async function startWithAdapter(platform: string, adapter, config: object, host?: Host) {
   let fork
   const suite = await startSuite({
+    host,
     agents: {
       gm: scriptAgent(
         'function run(ctx, { text }) { return text }',

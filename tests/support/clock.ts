@@ -6,3 +6,18 @@ export function setClock(time: string) {
   Date.now = () => Date.parse(time)
   afterTest(() => (Date.now = real))
 }
+
+/** Stops the clock, and keeps timers of just this length for the function that it returns to set off. */
+export function holdTimers(ms: number) {
+  setClock(new Date().toISOString())
+  const real = setTimeout
+  const held: (() => void)[] = []
+  const hold = (work, delay, ...rest) => {
+    if (delay !== ms) return real(work, delay, ...rest)
+    held.push(work)
+    return real(() => undefined, 0)
+  }
+  globalThis.setTimeout = Object.assign(hold, real) as never
+  afterTest(() => (globalThis.setTimeout = real))
+  return () => held.splice(0).forEach((work) => work())
+}

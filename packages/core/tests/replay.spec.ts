@@ -61,6 +61,20 @@ describe('replay', () => {
     assert.deepEqual(channel.after, { answered: 3, reasons, tokens: 3000 })
   })
 
+  it('gives a burst one turn, which begins when the member has stopped writing', async () => {
+    const [channel] = await replayWith('settle = "3s" keywords = ["dice"]', [
+      heard(0, 'hi', 'mention'),
+      turn(0, { seconds: 4, tokens: 1000 }),
+      heard(2, 'what is'),
+      heard(4, 'the rule', 'mention'),
+      heard(10, 'dice, while busy', 'keyword'),
+      heard(12, 'dice'),
+    ])
+    const reasons = ['hi: mention', 'what is: burst', 'the rule: burst', 'dice, while busy: busy']
+    assert.deepEqual(reasonsOf(channel), [...reasons, 'dice: keyword'])
+    assert.equal(channel.after.tokens, 2000)
+  })
+
   it('compares costs too, with the mean of the recorded ones for a new turn', async () => {
     const costing = (second: number, CNY: number) => ({
       ...turn(second, { seconds: 1, tokens: 10 }),

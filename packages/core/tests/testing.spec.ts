@@ -49,6 +49,25 @@ describe("an agent's tests", () => {
     assert.match(failure.actual, /between-others/)
   })
 
+  it('stage a burst, and the wait after a bare mention, on their own clock', async () => {
+    const steps = [
+      {
+        say: ['@bot', 'what is', 'the rule'],
+        model: [{ say: 'None.' }],
+        expect: { replies: 'None' },
+      },
+      { say: 'thanks', expect: { silent: true } },
+      { say: '@bot', model: [{ say: 'Yes?' }], expect: { replies: 'Yes?' } },
+      { wait: '52s' },
+    ]
+    const folder = tempFolder({ ...PERSONA, 'tests/a.yml': JSON.stringify({ steps }) })
+    const [{ transcript, failure }] = (await agentdir.testDirectory(folder)).tests[0].runs
+    assert.equal(failure, undefined)
+    const texts = transcript.slice(0, 4).map(({ text }) => text)
+    assert.deepEqual(texts, ['@bot', 'what is', 'the rule', 'None.'])
+    assert.match(transcript.at(-1).until, /12:01/)
+  })
+
   it('end a turn that repeats a failing call, as the bot does', async () => {
     const call = { call: 'evalJsCode', input: { code: 'throw 1' } }
     const expect = { calls: { tool: 'evalJsCode', fails: 1 }, replies: 'could not finish' }

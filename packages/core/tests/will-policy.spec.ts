@@ -82,6 +82,49 @@ describe('the reply policy', () => {
     assert.equal(say(), 'not-addressed')
   })
 
+  it('waits for a member to stop writing, up to a bound, and counts the burst once', () => {
+    const { hear, wait, world } = channel({ settleMs: 4000 }, { perMemberPerMinute: 2 })
+    const start = world.now
+    const ends = [MENTION, {}, {}, MENTION, {}, {}, {}].map((message) => {
+      const { waitsUntil } = hear(message)
+      wait(3)
+      return (waitsUntil - start) / 1000
+    })
+    assert.deepEqual(ends, [4, 7, 10, 13, 16, 19, 20])
+    assert.equal(hear().reason, 'not-addressed')
+    const flood = times(11, () => hear(MENTION).reason)
+    assert.deepEqual(flood, ['mention', ...times(9, () => 'burst'), 'rate-limit'])
+  })
+
+  it('waits after a bare mention without settle, and lets no keyword break in', () => {
+    const { hear, wait, world } = channel()
+    assert.equal(hear({ ...MENTION, bare: true }).waitsUntil, world.now + 5000)
+    wait(4)
+    assert.equal(hear({ ...KEYWORD, senderId: 'b' }).reason, 'busy')
+    assert.equal(hear().waitsUntil, world.now + 3000)
+    wait(3)
+    assert.equal(hear(MENTION).waitsUntil, undefined)
+  })
+
+  it("keeps a member's burst and follow-up through the reply to another", () => {
+    const { hear, wait, reply } = channel({ settleMs: 2000, followUpMs: 30_000 })
+    hear({ ...MENTION, senderId: 'b' })
+    wait(1)
+    const reasons = [KEYWORD, MENTION].map((message) => hear(message).reason)
+    wait(1.5)
+    reply()
+    assert.deepEqual([...reasons, hear().reason], ['busy', 'mention', 'burst'])
+    wait(2)
+    const { reason, waitsUntil } = hear({ busy: true })
+    assert.deepEqual([reason, waitsUntil], ['follow-up', undefined])
+  })
+
+  it('takes a mention in a burst of mere talk as a mention', () => {
+    const { hear } = channel({ settleMs: 2000 })
+    const reasons = [KEYWORD, {}, MENTION, MENTION].map((message) => hear(message).reason)
+    assert.deepEqual(reasons, ['keyword', 'burst', 'mention', 'burst'])
+  })
+
   it('holds a keyword back after any reply, and past the hourly cap', () => {
     const { say, wait } = channel({ cooldownMs: 30_000, maxPerHour: 1 })
     say(MENTION)

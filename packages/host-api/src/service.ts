@@ -17,6 +17,11 @@ export interface PostOptions {
   sessionKey?: string
   /** agentdir-host: the message that its turn answers. Some platforms accept nothing but answers. */
   session?: Session
+  /**
+   * agentdir-host: the ids of the stored inputs that its turn is for. The event is then stored only
+   * if something else has come after them.
+   */
+  answers?: string[]
 }
 
 /** One request to a model, outside any turn. */

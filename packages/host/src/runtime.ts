@@ -173,12 +173,16 @@ export class Runtime {
   /** Stores an input, then announces it on Koishi's bus. */
   async storeInput(history: History, input: ChannelInput): Promise<AgentMessage[]> {
     const entries = await this.store(history, input)
+    this.announce(input)
+    return messagesIn(entries)
+  }
+
+  announce(input: ChannelInput): void {
     emit(
       this.host,
       input.type === 'yesimbot.message' ? 'yesimbot/message' : 'yesimbot/event',
       input,
     )
-    return messagesIn(entries)
   }
 
   async stop(): Promise<void> {

@@ -30,10 +30,11 @@ import { Settings } from './koishi/settings'
 import { Threads } from './koishi/threads'
 import { Ledger } from './ledger/ledger'
 import { TokenBudget } from './reply/budget'
+import { Bursts } from './reply/bursts'
 import { Decider } from './reply/decider'
 import { Judge } from './reply/judge'
 import { Steps } from './reply/steps'
-import type { Host, HostNeeds } from './turn/host'
+import type { Host, HostNeeds, Stoppable } from './turn/host'
 import { Turns } from './turn/turns'
 import { Seam } from './util/seam'
 
@@ -67,6 +68,7 @@ export interface Kernel {
 
   // A turn, from the decision to speak to its record.
   decider: Decider
+  bursts: Bursts
   turns: Turns
   host: Host
   steps: Steps
@@ -167,7 +169,8 @@ export function createKernel(
 
   const host = { ...createHost({ log, now, bindings }), ...standIns.host }
   const { say, stillSending } = host
-  const sending = { say, stillSending, messagesPerReply: config.sendLimit?.reply }
+  const notBegun = (): Stoppable[] => bursts.turns
+  const sending = { say, stillSending, notBegun, messagesPerReply: config.sendLimit?.reply }
   const turns = new Turns({ ctx, now, log, bindings, threads, ledger, ...sending })
   const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
@@ -194,12 +197,14 @@ export function createKernel(
   const runParts = { now, lifetime, log, agents, turns, files, gate }
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
+  const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, turns })
 
   async function shutDown(): Promise<void> {
     stopper.abort()
     log.close()
     incomingOf(ctx).noteReload()
     turns.abortAll()
+    clock.follow('bursts', bursts.abortAll())
     const closing = [agents.close(), sandbox.dispose(), spend.close(), ledger.close()]
     await Promise.all([...closing, ...hooks.all.map((feature) => feature.stop?.())])
   }
@@ -210,7 +215,7 @@ export function createKernel(
   return {
     config, checked, dataDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
-    decider, turns, host, steps, budget, spend, ledger, recalls,
+    decider, bursts, turns, host, steps, budget, spend, ledger, recalls,
     tools, gate, confirmations, sandbox, files, pace,
     clock, runs,
   }

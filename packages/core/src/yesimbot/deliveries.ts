@@ -21,9 +21,15 @@ export function followSending(ctx: Context): void {
   }
 
   // Koishi drops a message when a listener answers true.
-  ctx.on('before-send', ({ event, elements = [] }, { session }) =>
-    hostedAt(event).some(({ replies }) => !replies.letsPass(elements, session?.event)),
-  )
+  ctx.on('before-send', ({ event, elements = [] }, options) => {
+    const hosted = hostedAt(event)
+    if (hosted.some(({ replies }) => !replies.letsPass(elements, options.session?.event)))
+      return true
+    // Official QQ takes nothing but answers, and its adapter looks here for what is answered.
+    const answered = hosted.find(({ answering }) => answering)?.answering
+    if (answered && answered.selfId === event.selfId) options.session ??= answered as never
+    return false
+  })
   ctx.on('send', ({ event }) => {
     const { platform, channelId } = channelOf({ event })
     const messageId = event.message?.id

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agentdir/host-api'
+import type { Session } from 'koishi'
 import type { Hold } from '../kernel/bindings/holds'
 import type { Kernel } from '../kernel/kernel'
 import type { Channel } from '../kernel/koishi/channel'
@@ -44,9 +45,13 @@ export class HostChannel {
   previous?: EndedTurn
   /** The turn that has been asked for on behalf of late messages, until the next one begins. */
   followUp?: TurnStart & { joiners: Joiner[] }
+  /** The message that a posted turn answers, while that turn may send. YesImBot knows of none. */
+  answering?: Session
   readonly prompt = new HostPrompt()
   readonly replies = new PacedReplies()
 
+  /** Set from when a burst has asked for a turn until one begins. */
+  private booking?: { kept: Promise<void>; keep(): void }
   private readonly served = new WeakSet<Cause>()
   private readonly queued = new Map<string, TurnStart & { joiners: Joiner[] }>()
 
@@ -144,6 +149,7 @@ export class HostChannel {
     }
     this.queued.delete(turnId)
     this.followUp = undefined
+    this.endBooking()
 
     const { kernel } = this.link
     const turn = this.newTurn(cause)
@@ -166,6 +172,23 @@ export class HostChannel {
       // Until the host has finished too, a message would join the turn that is over.
       await setImmediate()
     }
+  }
+
+  /**
+   * Calls `ask`, which is to get a turn from the host, once no other runs or is about to. YesImBot
+   * stores an event at once, so the turn before would read it and leave its own reply behind it.
+   * A turn that listens for people does not end, and is not waited for.
+   */
+  async whenFree<T>(ask: () => Promise<T>): Promise<T> {
+    while (this.booking || (this.running && (!this.listener || this.running.isClosedToMembers))) {
+      await (this.booking?.kept ?? this.running?.ended)
+      await setImmediate()
+    }
+    if (this.running) return ask()
+    let keep = (): void => undefined
+    const booking = { kept: new Promise<void>((resolve) => (keep = resolve)), keep }
+    this.booking = booking
+    return ask().finally(() => this.booking === booking && this.endBooking())
   }
 
   /** The running turn; between turns, one for this use alone. */
@@ -195,6 +218,11 @@ export class HostChannel {
     }
     running.end({ ...ending, outcome: turn?.stopReason ?? status })
     if (status === 'aborted') this.tellIfCutOff(running)
+  }
+
+  private endBooking(): void {
+    this.booking?.keep()
+    this.booking = undefined
   }
 
   /** An agent that collaborates keeps its requests through a reload, so nobody need ask again. */

@@ -32,23 +32,28 @@ interface Addressed {
   placed: Promise<void>
 }
 
+/** What the model is told of why it is asked, and the messages that the turn is for. */
+type Wording = Pick<PostOptions, 'answers'> & { text?: string }
+
 /** Has the host run a turn for a message that it has stored. */
 export async function askForTurn(
   { service, link, kernel, hosted }: Place,
   start: TurnStart,
   ifBusy: PostOptions['ifBusy'],
+  { text, answers }: Wording = {},
 ): Promise<void> {
-  const { decision, session } = start.cause
+  const { decision, session, later } = start.cause
   const postId = randomUUID()
   link.posted.set(postId, start)
   const event = {
     ...targetOf(hosted.channel),
     ...(isUnaddressed(decision?.reason) ? UNADDRESSED : ADDRESSED),
+    ...(text && { text }),
     timestamp: kernel.now(),
     [POST_FIELD]: postId,
   }
   await service.messenger
-    .post(event, { ifBusy, session })
+    .post(event, { ifBusy, answers, session: later?.at(-1) ?? session })
     .catch((error) => kernel.log.unexpected('cannot start a turn', error))
   link.posted.delete(postId)
 }

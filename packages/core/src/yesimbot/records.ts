@@ -1,6 +1,6 @@
 import type { ChannelScope, EventRecord, MessageRecord } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
-import { typedText } from '../kernel/chat/recalls'
+import { isBareMention, typedText } from '../kernel/chat/recalls'
 import type { Caller, Channel } from '../kernel/koishi/channel'
 import type { Members } from '../kernel/koishi/members'
 import type { Cause } from '../kernel/turn/turn'
@@ -89,6 +89,7 @@ export function heardOfRecord(
     quotesBot: quote?.user
       ? quote.user.id === selfId
       : link.sent.has(sentKey(platform, channel.id, quote?.id ?? '')),
+    bare: isBareMention(record.elements, selfId, session) || undefined,
     busy,
   }
 }

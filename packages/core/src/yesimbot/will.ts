@@ -7,6 +7,7 @@ import type {
 } from '@agentdir/host-api'
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
+import { holdInBurst } from './bursts'
 import { keepImages } from './collaboration'
 import { EVENT } from './host-channel'
 import type { HostLink } from './host-link'
@@ -60,12 +61,14 @@ async function speaks(
   if (!hosted || !kernel || !turn) return heard.direct || heard.mentionsBot
   if (kernel.recalls.isRecalled(turn.channel, heard.id)) return false
 
-  const { id, reason, speak } = await kernel.decider.decide(
-    turn,
-    heard,
-    () => keepImages(hosted, input),
-    (decision) => speakUp({ service, link, kernel, hosted }, { ...cause, decision }),
+  const place = { service, link, kernel, hosted }
+  const images = (): Promise<string[]> => keepImages(hosted, input)
+  const decision = await kernel.decider.decide(turn, heard, images, (decision) =>
+    speakUp(place, { ...cause, decision }),
   )
+  const { id, reason } = decision
+  const held = { turn, decision, images, inputId: input.id }
+  const speak = decision.speak && !holdInBurst(place, held)
   if (speak) await hosted.afterTasks()
   // Unless it was a command that found no core to run it, its member now expects nothing.
   else if (reason !== 'not-addressed') link.incoming.noteTaken(cause.session)
@@ -96,10 +99,10 @@ export async function standInForWill(
   if (!turn) return
   const isBusy = running !== undefined && !hosted.isWaiting
   const heard = heardOfRecord(input.data, cause.session, link, isBusy)
-  const { id, reason, speak } = await kernel.decider.decide(turn, heard, () =>
-    keepImages(hosted, input),
-  )
-  if (!speak) return
+  const images = (): Promise<string[]> => keepImages(hosted, input)
+  const decision = await kernel.decider.decide(turn, heard, images)
+  const { id, reason, speak } = decision
+  if (!speak || holdInBurst(place, { turn, decision, images, inputId: input.id })) return
   cause.decision = { id, reason }
 
   const isStartedByHost = heard.direct || heard.mentionsBot

@@ -12,6 +12,8 @@ export interface Will {
   readonly keywords: readonly string[]
   /** For how long the person just answered need not address the agent again. Default 0. */
   readonly followUpMs: number
+  /** For how long a member must have stopped writing before they are answered. Default: not at all. */
+  readonly settleMs?: number
   /** Default 0. */
   readonly cooldownMs: number
   /** Of unaddressed turns. Default 20. */
@@ -26,6 +28,7 @@ export interface Will {
 
 const DEFAULT_MAX_PER_HOUR = 20
 const HIGHEST_MAX_PER_HOUR = 3600
+const LONGEST_SETTLE_MS = 30_000
 const MINUTES_PER_HOUR = 60
 const MINUTES_PER_DAY = 24 * MINUTES_PER_HOUR
 
@@ -34,11 +37,13 @@ const texts = {
     'will.bad-quiet-hours':
       '"quiet_hours" must be two different times of day, such as "23:00-07:00".',
     'will.bad-ambient': '"ambient" must be a number from 0 to 1, such as 0.3.',
+    'will.long-settle': '"settle" can be at most "30s". Most groups do well with "2s" to "5s".',
     'will.joined-names': '"{name}" counts as one name. For several, write ["a", "b"].',
   },
   zhCN: {
     'will.bad-quiet-hours': '“quiet_hours”必须是两个不同的时刻，例如 "23:00-07:00"。',
     'will.bad-ambient': '“ambient”必须是 0 到 1 之间的数字，例如 0.3。',
+    'will.long-settle': '“settle”最长为 "30s"。多数群用 "2s" 到 "5s" 即可。',
     'will.joined-names': '“{name}”会被当作一个名字。多个名字请写成 ["甲", "乙"]。',
   },
 }
@@ -57,6 +62,7 @@ export function readWill(section: Section): Will {
     names: readWords(section, 'names'),
     keywords: readWords(section, 'keywords'),
     followUpMs: section.duration('follow_up') ?? 0,
+    ...readSettle(section),
     cooldownMs: section.duration('cooldown') ?? 0,
     maxPerHour: section.integer('max_per_hour', 0, HIGHEST_MAX_PER_HOUR) ?? DEFAULT_MAX_PER_HOUR,
     quietHours: readQuietHours(section),
@@ -71,6 +77,13 @@ function readWords(section: Section, key: string): string[] {
     section.warn(key, problem('will.joined-names', { name }))
   }
   return words
+}
+
+function readSettle(section: Section): Pick<Will, 'settleMs'> | undefined {
+  const settleMs = section.duration('settle')
+  if (!settleMs) return undefined
+  if (settleMs <= LONGEST_SETTLE_MS) return { settleMs }
+  return section.refuse('settle', problem('will.long-settle'))
 }
 
 function readQuietHours(section: Section): Will['quietHours'] {

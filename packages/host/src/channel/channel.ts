@@ -5,7 +5,7 @@ import { catchUp, isRecalled, reviseInMemory } from '../chat/recalls'
 import { currentBot } from '../chat/send'
 import { Compactor } from '../context/compaction'
 import type { Host, Registered } from '../host'
-import { Runtime } from '../runtime'
+import { messagesIn, Runtime } from '../runtime'
 import type { Scope } from '../scope'
 import type { History } from '../storage/history'
 import { eraseChannel } from '../storage/retention'
@@ -227,7 +227,7 @@ export class Channel {
   private async takeEvent(
     scope: Scope,
     event: EventRecord,
-    { trigger = true, ifBusy, delivery, sessionKey, session }: PostOptions,
+    { trigger = true, ifBusy, delivery, sessionKey, session, answers }: PostOptions,
   ): Promise<Turn | undefined> {
     const where = `${scope.platform}:${scope.channelId}`
     if (trigger && ifBusy === 'reject' && this.turn) throw new AgentBusyError(`${where} is busy`)
@@ -236,13 +236,30 @@ export class Channel {
     if (!runtime) throw new Error(`no plugin wants the channel ${where}`)
 
     const history = runtime.history(sessionKey)
-    const stored = await runtime.storeInput(history, eventInput(event))
+    const stored = await this.storeEvent(runtime, history, event, answers)
     if (!trigger || this.closed) return undefined
 
     const silent = delivery === 'silent'
     if (!this.turn?.isOpen) return this.startTurn(runtime, history, stored, { silent, session })
-    this.turn.join(stored)
+    this.turn.join(stored, session)
     return undefined
+  }
+
+  /** Resolves to the inputs of the event's turn. Messages that end the history speak for themselves. */
+  private async storeEvent(
+    runtime: Runtime,
+    history: History,
+    event: EventRecord,
+    inputIds: string[] = [],
+  ): Promise<AgentMessage[]> {
+    const input = eventInput(event)
+    const messages = inputIds.length > 0 ? messagesIn(history.unsummarized()) : []
+    const answered = messages.filter(({ id }) => inputIds.includes(id))
+    if (answered.length === 0 || answered.at(-1) !== messages.at(-1)) {
+      return [...answered, ...(await runtime.storeInput(history, input))]
+    }
+    runtime.announce(input)
+    return answered
   }
 
   private startTurn(

@@ -6,6 +6,7 @@ import {
   decide,
   decideJudged,
   INITIAL_STATE,
+  noteBurst,
   noteReply,
 } from '../../kernel/will/policy'
 
@@ -53,11 +54,25 @@ export function simulate(
   let state = INITIAL_STATE
   let running: (Effort & { at: number }) | undefined
 
-  for (const record of records) {
-    if (running && running.at + running.ms <= record.at) {
-      if (running.replies) state = noteReply(state, running.at + running.ms)
+  /** The turns that wait for a burst to end, by its member. */
+  const due = new Map<string, Effort & { at: number }>()
+
+  function passTime(now: number): void {
+    let freeAt = 0
+    while (!running || running.at + running.ms <= now) {
+      if (running) freeAt = running.at + running.ms
+      if (running?.replies) state = noteReply(state, freeAt)
       running = undefined
+      const [next] = [...due].filter(([, { at }]) => at <= now).sort(([, a], [, b]) => a.at - b.at)
+      if (!next) return
+      const [senderId, turn] = next
+      due.delete(senderId)
+      running = { ...turn, at: Math.max(turn.at, freeAt) }
     }
+  }
+
+  for (const record of records) {
+    passTime(record.at)
     if (record.kind === 'turn') {
       // Schedules and events run whatever the policy says, and keep the agent busy too.
       if (record.origin !== 'message') running ??= { ...effortOf(record), at: record.at }
@@ -68,15 +83,22 @@ export function simulate(
     const conditions = conditionsOf(record, agent)
     const first = decide(message, state, conditions)
     const judgement = first.reason === 'unjudged' ? record.judgement : undefined
-    const { state: next, ...decided } = judgement
-      ? decideJudged(message, judgement.speak, first.state, conditions)
-      : first
+    const {
+      state: next,
+      waitsUntil,
+      ...decided
+    } = judgement ? decideJudged(message, judgement.speak, first.state, conditions) : first
     state = next
     const wouldSpend = decided.speak || decided.reason === 'unjudged'
     const verdict =
       wouldSpend && record.reason === 'budget' ? OVER_BUDGET : withWhy(decided, judgement)
-    const started = verdict.speak && !running ? (efforts.get(record.id) ?? usual) : undefined
-    if (started) running = { ...started, at: record.at }
+    const { senderId } = message
+    if (verdict === OVER_BUDGET) state = noteBurst(state, senderId)
+    const waits = verdict.speak && waitsUntil !== undefined
+    const starts = waits ? !due.has(senderId) : verdict.speak && !running
+    const started = starts ? (efforts.get(record.id) ?? usual) : undefined
+    if (waits) due.set(senderId, { ...(due.get(senderId) ?? started ?? usual), at: waitsUntil })
+    else if (started) running = { ...started, at: record.at }
     results.push({ record, verdict, tokens: started?.tokens ?? 0, cost: started?.cost, judgement })
   }
   return results

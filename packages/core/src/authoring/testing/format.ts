@@ -43,7 +43,8 @@ export interface ModelStep {
 
 /** It has exactly one of `STEP_KINDS`. */
 export interface Step {
-  say?: Scalar
+  /** A list is a burst: its messages follow each other without a pause. */
+  say?: OneOrMore<Scalar>
   wait?: Scalar
   event?: AgentEvent['name']
   run?: string
@@ -116,7 +117,7 @@ const expect = objectSchema({
 const modelStep = objectSchema({ say: scalar, call: text, input: object, pause: { const: true } })
 
 const step = objectSchema({
-  say: scalar,
+  say: oneOrMore(scalar),
   wait: scalar,
   event: { enum: Object.keys(NOTICE_TYPES) },
   run: text,

@@ -117,9 +117,19 @@ export class Player {
     if (step.run !== undefined) return this.runAlone(step, this.script(step.run), step.inputs ?? {})
 
     const caller = stage.callerOf(step)
-    const text = String(step.say)
-    stage.recorder.add({ kind: 'message', from: caller.name, text })
-    return stage.bot.receive(stage.bot.compose(channel, caller, text, stage.now))
+    for (const text of [step.say].flat().map(String)) {
+      stage.recorder.add({ kind: 'message', from: caller.name, text })
+      await stage.bot.receive(stage.bot.compose(channel, caller, text, stage.now))
+    }
+    await this.settle()
+  }
+
+  /** Lets the time pass for which the agent waits for more. */
+  private async settle(): Promise<void> {
+    const { stage, channel } = this
+    const { clock, bursts } = stage.kernel
+    const setTime = (time: number): void => void (stage.now = time)
+    while (bursts.nextEnd !== undefined) await clock.step(channel, bursts.nextEnd, setTime)
   }
 
   private async wait(ms: number): Promise<void> {

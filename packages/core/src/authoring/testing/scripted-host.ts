@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { h, type Session } from 'koishi'
 import { AS_DATA, type News } from '../../features/collaboration'
+import { isBareMention } from '../../kernel/chat/recalls'
 import type { Kernel } from '../../kernel/kernel'
 import { type Channel, channelKey, channelOf } from '../../kernel/koishi/channel'
+import type { SettledBurst } from '../../kernel/reply/bursts'
 import type { SpeakLater } from '../../kernel/reply/decider'
 import type { Ending, Task } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
@@ -78,9 +80,6 @@ export class ScriptedHost {
     if (!turn) return
 
     const running = kernel.turns.list().filter(({ listener }) => !listener?.isWaiting)
-    const open = kernel.turns
-      .list()
-      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
     const words = h.select(session.elements ?? [], 'text').map(({ attrs }) => attrs.content)
     const message = {
       id: session.messageId ?? '',
@@ -93,6 +92,7 @@ export class ScriptedHost {
       addressees: [...words.join(' ').matchAll(OTHER_MEMBER)]
         .map(([, name = '']) => name)
         .filter((name) => name !== caller.id),
+      bare: isBareMention(session.elements ?? [], session.selfId) || undefined,
       busy: running.length > 0,
     }
     const speakLater: SpeakLater = async (decision) => {
@@ -100,11 +100,28 @@ export class ScriptedHost {
       this.noteIfUnscripted()
       this.play(turn).catch((error) => kernel.log.unexpected('cannot play a turn', error))
     }
-    const { id, speak, reason } = await kernel.decider.decide(turn, message, undefined, speakLater)
+    const decision = await kernel.decider.decide(turn, message, undefined, speakLater)
+    const { id, speak, reason, waitsUntil } = decision
     if (reason === 'unjudged') return
     if (!speak) return recorder.note(texts('not-answering', { reason }))
     turn.options.decision = { id, reason }
-    open?.join(caller, session)
+    if (waitsUntil === undefined) return this.answer(turn)
+    kernel.bursts.hold({ turn, decision }, waitsUntil, (burst) => this.answerBurst(turn, burst))
+  }
+
+  private async answerBurst({ channel }: Turn, { cause }: SettledBurst): Promise<boolean> {
+    const turn = this.stage.kernel.turns.create(channel, cause)
+    if (turn) await this.answer(turn)
+    return turn !== undefined
+  }
+
+  /** Plays a message's turn, or joins it to the one that is open. */
+  private async answer(turn: Turn): Promise<void> {
+    const open = this.stage.kernel.turns
+      .list()
+      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
+    const { caller, session, later = [] } = turn.options
+    if (caller) for (const it of [session, ...later]) open?.join(caller, it)
     open?.said.clear()
     if (open && this.isPaused(open)) return
     this.noteIfUnscripted()

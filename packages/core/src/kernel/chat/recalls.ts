@@ -23,6 +23,13 @@ export function typedText(elements: Element[]): string {
     .join(' ')
 }
 
+/** Whether a message mentions the bot and holds nothing else, not even a quote. */
+export function isBareMention(elements: Element[], selfId: string, session?: Session): boolean {
+  const parts = elements.filter(({ type, attrs }) => type !== 'text' || attrs.content.trim())
+  const isOnlyMention = parts.every(({ type, attrs }) => type === 'at' && attrs.id === selfId)
+  return parts.length > 0 && isOnlyMention && !session?.event.message?.quote
+}
+
 /** Follows what members recall and edit: stops the turns that are left, and mends the ledger. */
 export class Recalls {
   readonly revisions: Revisions<Element>

@@ -27,6 +27,7 @@ export async function why(session: Session, kernel: Kernel): Promise<Element[]> 
     ...(decision ? [decisionLine(session, decision, zone)] : []),
     ...(judged ? [judgeLine(session, judged, zone)] : []),
     ...overrideLines(session, decision?.overrides),
+    ...kernel.bursts.writersIn(channel).map(({ name }) => session.i18n('.settling', { name })),
     ...(turn ? turnLines(session, turn, zone) : []),
   ]
   return lines.length > 0 ? joinLines(lines) : session.i18n('.nothing')

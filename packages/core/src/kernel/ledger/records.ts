@@ -28,6 +28,8 @@ export interface DecisionRecord extends RecordBase {
   message: Heard
   speak: boolean
   reason: Reason | 'budget'
+  /** When the answer was due, unless the member wrote more. Absent if it did not wait. */
+  waitsUntil?: number
   /** The random number, if the decision took one. */
   draw?: number
   /** If `will.judge` was asked. */

@@ -143,6 +143,7 @@ commands:
     messages:
       nothing: Nothing is recorded for this channel.
       spoke: '{time}: took up the message from {name}, because {reason}.'
+      settling: Waiting for {name} to stop writing.
       waited: '{time}: did not answer {name}, because {reason}.'
       judged: 'The judge, on the message from {name} at {time}: {why}'
       turn: '{time}: the last turn, for {name}, {outcome}. {delivery} {tokens} tokens.'
@@ -209,6 +210,7 @@ agentdir:
     quote: it quoted the bot
     name: it had the agent's name
     follow-up: they had just been answered
+    burst: it came while the agent was waiting for that member to stop writing
     keyword: it had a keyword
     ambient: the agent felt like joining in
     muted: the agent is muted here

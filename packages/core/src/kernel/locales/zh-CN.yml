@@ -143,6 +143,7 @@ commands:
     messages:
       nothing: 本频道没有记录。
       spoke: '{time}：回应了 {name} 的消息，因为{reason}。'
+      settling: 正在等 {name} 把话说完。
       waited: '{time}：没有回应 {name}，因为{reason}。'
       judged: '裁判模型对 {name} 在 {time} 的消息的看法：{why}'
       turn: '{time}：最近一轮由 {name} 发起，{outcome}。{delivery}消耗 {tokens} token。'
@@ -209,6 +210,7 @@ agentdir:
     quote: 消息引用了机器人
     name: 消息里有智能体的名字
     follow-up: 刚刚回答过对方
+    burst: 智能体正在等对方把话说完
     keyword: 消息里有关键词
     ambient: 智能体想参与聊天
     muted: 智能体在本频道被静音

@@ -16,6 +16,7 @@ import {
   howAddressed,
   INITIAL_STATE,
   isUnaddressed,
+  noteBurst,
   noteReply,
   type WillState,
 } from '../will/policy'
@@ -78,9 +79,11 @@ export class Decider {
 
     // Nobody asked for an unaddressed remark, so nobody needs telling that there will be none.
     const wasAsked = !judge && !isUnaddressed(decision.reason)
+    const isNew = decision.speak && decision.reason !== 'burst'
     const isOverBudget =
-      (decision.speak || judge !== undefined) && (await budget.refuses(turn, { notify: wasAsked }))
-    if (decision.speak && wasAsked) visits.noteSoon(turn)
+      (isNew || judge !== undefined) && (await budget.refuses(turn, { notify: wasAsked }))
+    if (isOverBudget) this.noteSettled(turn, message.senderId)
+    if (isNew && wasAsked) visits.noteSoon(turn)
     if (decision.reason === 'loop' && howAddressed(message, before, { will: agent.will, now })) {
       await this.explainLoop(turn, message)
     }
@@ -91,6 +94,7 @@ export class Decider {
       message,
       speak: decision.speak && !isOverBudget,
       reason: isOverBudget ? 'budget' : decision.reason,
+      waitsUntil: isOverBudget ? undefined : decision.waitsUntil,
       draw,
     }
     if (judge && !isOverBudget) {
@@ -100,12 +104,19 @@ export class Decider {
       return record
     }
     ledger.write(record)
-    if (record.speak) await turns.hear(turn, wasAsked ? { text: message.text, images } : undefined)
+    if (record.speak && record.waitsUntil === undefined) {
+      await turns.hear(turn, wasAsked ? { text: message.text, images } : undefined)
+    }
     return record
   }
 
   noteReply(turn: Turn): void {
     this.states.set(turn.place, noteReply(this.stateOf(turn), turn.now()))
+  }
+
+  /** The member's burst is over, also if its time is not. */
+  noteSettled(turn: Turn, senderId: string): void {
+    this.states.set(turn.place, noteBurst(this.stateOf(turn), senderId))
   }
 
   private async consult(

@@ -22,6 +22,8 @@ export interface Cause {
   caller?: Caller
   /** The message that started it. */
   session?: Session
+  /** What its member went on to write while the answer waited. */
+  later?: Session[]
   decision?: TurnRecord['decision']
   task?: Task & { id: string }
 }
@@ -112,6 +114,10 @@ export class Turn {
     )
     this.transcript.hear(options)
     this.askedBy.push(options.session?.event.message?.id)
+    for (const session of options.later ?? []) {
+      this.transcript.hear({ caller: options.caller, session })
+      this.askedBy.push(session.event.message?.id)
+    }
   }
 
   get signal(): AbortSignal {

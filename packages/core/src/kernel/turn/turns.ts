@@ -40,6 +40,8 @@ interface Parts extends TurnNeeds {
   ledger: Ledger
   log: Log
   stillSending(): Stoppable[]
+  /** Turns that wait for a member to stop writing. */
+  notBegun(): Stoppable[]
 }
 
 /** Makes turns, and follows those that are running. Each of these leaves a record in the ledger. */
@@ -114,6 +116,12 @@ export class Turns {
     this.parts.ledger.write(record, attachments)
   }
 
+  /** Records a turn that was due, and will not begin. */
+  forgo(turn: Turn): void {
+    this.running.add(turn)
+    this.finish(turn, { outcome: 'aborted', delivery: 'silent' })
+  }
+
   /**
    * Runs a turn that has no model. It is recorded as done and silent, unless `endingOf` says
    * otherwise of the result; or as failed, if `work` throws.
@@ -152,7 +160,8 @@ export class Turns {
   }
 
   private stopWhere(matches: (turn: Stoppable) => boolean, reason: StopReason): number {
-    const turns = [...new Set([...this.running, ...this.parts.stillSending()])].filter(matches)
+    const { notBegun, stillSending } = this.parts
+    const turns = [...new Set([...notBegun(), ...this.running, ...stillSending()])].filter(matches)
     for (const turn of turns) turn.stop(reason)
     if (turns.length > 0) this.onChange()
     return turns.length

@@ -2,23 +2,34 @@ import type { Will } from '@agentdir/directory'
 import { localTime } from '../util/time'
 import { isInExchange, noteExchanges } from './exchanges'
 import {
+  type Burst,
   findMember,
   FULL_WILLINGNESS,
   inLastHour,
   inLastMinute,
   noteAccepted,
+  noteBurst,
   noteTalk,
+  openBurst,
   roundsSoFar,
   type WillState,
 } from './state'
 
-export { INITIAL_STATE, noteReply, type WillState } from './state'
+export { INITIAL_STATE, noteBurst, noteReply, type WillState } from './state'
 
 const MINUTES_PER_HOUR = 60
 const MAX_JUDGED_PER_MINUTE = 4
 const MAX_BOT_STREAK = 3
 const MAX_GROUP_ROUNDS = 25
 const MAX_DIRECT_ROUNDS = 100
+const AFTER_BARE_MENTION_MS = 5000
+/** Between the messages that follow a bare mention, for an agent without `settle`. */
+const USUAL_SETTLE_MS = 3000
+/** A burst lasts at most this long, or three times `settle` if that is more. */
+const LONGEST_BURST_MS = 20_000
+const MAX_BURST_MESSAGES = 10
+/** A member who has had no reply for this long is not the one whom a running turn is for. */
+const LONGEST_TURN_MS = 5 * 60_000
 
 /** Letters and digits of the scripts that put spaces between words. */
 const SPACED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u
@@ -34,6 +45,8 @@ export interface Heard {
   readonly quotesBot: boolean
   /** The other members whom it mentions or quotes. */
   readonly addressees?: readonly string[]
+  /** It mentions the bot, and holds nothing else. */
+  readonly bare?: boolean
   /** A turn is running, which a yes would join. */
   readonly busy: boolean
 }
@@ -51,7 +64,7 @@ export interface Conditions {
   readonly isJudging?: boolean
 }
 
-type Addressed = 'direct' | 'mention' | 'quote' | 'name' | 'follow-up'
+type Addressed = 'direct' | 'mention' | 'quote' | 'name' | 'follow-up' | 'burst'
 type Unaddressed = 'keyword' | 'ambient' | 'judge'
 type HeldBack =
   | 'muted'
@@ -84,6 +97,8 @@ export function isUnaddressed(reason: string | undefined): reason is Unaddressed
 export interface Decision {
   readonly speak: boolean
   readonly reason: Reason
+  /** The answer is to wait until then, for what else the member writes. */
+  readonly waitsUntil?: number
   readonly state: WillState
 }
 
@@ -92,6 +107,45 @@ export function decide(message: Heard, state: WillState, conditions: Conditions)
   const { hold, now } = conditions
   if (hold) return { speak: false, reason: hold, state }
 
+  const burst = openBurst(findMember(state, message.senderId), now)
+  if (burst && (burst.addressed || !howAddressed(message, state, conditions))) {
+    // The limits were met, and counted, with an earlier message.
+    return waitForMore({ speak: true, reason: 'burst', state }, message, conditions, burst)
+  }
+
+  const decision = decideAlone(message, state, conditions)
+  // A turn that is at work for this member takes up what they add with its next step.
+  const settles = conditions.will.settleMs && !isBeingAnswered(message, state, now)
+  const waits = decision.speak && (burst || message.bare || settles)
+  return waits ? waitForMore(decision, message, conditions, burst) : decision
+}
+
+function waitForMore(
+  decision: Decision,
+  { senderId, bare }: Heard,
+  { will, now }: Conditions,
+  earlier?: Burst,
+): Decision {
+  const settleMs = will.settleMs ?? USUAL_SETTLE_MS
+  const since = earlier?.since ?? now
+  const messages = (earlier?.messages ?? 0) + 1
+  const pause = Math.max(settleMs, bare ? AFTER_BARE_MENTION_MS : 0)
+  const bound = since + Math.max(LONGEST_BURST_MS, 3 * settleMs)
+  const until = messages < MAX_BURST_MESSAGES ? Math.min(now + pause, bound) : now
+  const addressed =
+    earlier && decision.reason === 'burst' ? earlier.addressed : !isUnaddressed(decision.reason)
+  const state = noteBurst(decision.state, senderId, { since, until, messages, addressed })
+  return { ...decision, waitsUntil: until, state }
+}
+
+function isBeingAnswered({ senderId, busy }: Heard, state: WillState, now: number): boolean {
+  const sender = findMember(state, senderId)
+  return busy && sender?.status === 'waiting' && isWithin(LONGEST_TURN_MS, sender.servedAt, now)
+}
+
+/** For a message that no burst carries along. */
+function decideAlone(message: Heard, state: WillState, conditions: Conditions): Decision {
+  const { now } = conditions
   const addressed = howAddressed(message, state, conditions)
   if (!addressed) return decideUnaddressed(message, state, conditions)
 
@@ -113,6 +167,7 @@ export function howAddressed(
   if (message.quotesBot) return 'quote'
   if (will.names.some((name) => containsWord(message.text, name))) return 'name'
 
+  if (will.followUpMs > 0 && isBeingAnswered(message, state, now)) return 'follow-up'
   const sender = findMember(state, message.senderId)
   if (sender?.status !== 'answered') return undefined
   return isWithin(will.followUpMs, sender.servedAt, now) ? 'follow-up' : undefined
@@ -190,7 +245,7 @@ function holdUnaddressed(
 ): HeldBack | undefined {
   const { will, timezone, now } = conditions
   if (isLoop(message, state, now)) return 'loop'
-  if (message.busy) return 'busy'
+  if (message.busy || state.members.some((it) => openBurst(it, now))) return 'busy'
   if (isQuiet(will.quietHours, timezone, now)) return 'quiet-hours'
   if (isWithin(will.cooldownMs, state.repliedAt, now)) return 'cooldown'
   return inLastHour(state.unaddressedAt, now).length >= will.maxPerHour ? 'hourly-cap' : undefined

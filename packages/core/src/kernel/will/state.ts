@@ -34,6 +34,18 @@ export interface ServedMember {
   readonly rounds: number
   /** When their addressed messages of the last minute were taken up. */
   readonly addressedAt: readonly number[]
+  /** Their latest, if its answer was made to wait. */
+  readonly burst?: Burst
+}
+
+/** Messages that one member writes in a row, and that one turn answers. */
+export interface Burst {
+  readonly since: number
+  /** When it is over, unless they write again. */
+  readonly until: number
+  readonly messages: number
+  /** False while it is only talk that the agent chose to join. */
+  readonly addressed: boolean
 }
 
 /** A message that the policy said yes to. */
@@ -55,7 +67,7 @@ export const INITIAL_STATE: WillState = {
 /** Notes that a turn's reply is out, which answers all who started or joined the turn. */
 export function noteReply(state: WillState, now: number): WillState {
   const members = state.members.map((member): ServedMember => {
-    if (member.status !== 'waiting') return member
+    if (member.status !== 'waiting' || openBurst(member, now)) return member
     return { ...member, status: 'answered', servedAt: now }
   })
   return { ...state, members, repliedAt: now }
@@ -74,7 +86,8 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
   const others = state.members
     .filter(({ id }) => id !== senderId)
     .map((member): ServedMember => {
-      return busy && member.status === 'waiting' ? member : { ...member, status: 'past' }
+      const isOwed = (busy && member.status === 'waiting') || openBurst(member, now)
+      return isOwed ? member : { ...member, status: 'past' }
     })
     .filter(({ status, servedAt }) => status === 'waiting' || now - servedAt < MINUTE_MS)
   const sender = serve(findMember(state, senderId), message, now)
@@ -87,6 +100,17 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
     botStreak: senderIsBot ? state.botStreak + 1 : keptStreak,
     willingness: { score: 0, at: now },
   }
+}
+
+/** Notes how a member's burst now stands. Without one, it is over. */
+export function noteBurst(state: WillState, senderId: string, burst?: Burst): WillState {
+  const members = state.members.map((it) => (it.id === senderId ? { ...it, burst } : it))
+  return { ...state, members }
+}
+
+/** The burst that a member may still add to. */
+export function openBurst(member: ServedMember | undefined, now: number): Burst | undefined {
+  return member?.burst && now < member.burst.until ? member.burst : undefined
 }
 
 function serve(member: ServedMember | undefined, message: Accepted, now: number): ServedMember {

@@ -1,0 +1,54 @@
+import { channelKey } from '../kernel/koishi/channel'
+import type { HeldMessage, SettledBurst } from '../kernel/reply/bursts'
+import { isUnaddressed } from '../kernel/will/policy'
+import { askForTurn, type Place, seeItAnswered } from './late-messages'
+
+/**
+ * Takes a message whose answer is to wait. A Will that waited would hold up the channel's queue, and
+ * with it the very messages that it waits for. So it says no, and a turn is asked for later.
+ */
+export function holdInBurst(place: Place, message: HeldMessage): boolean {
+  const { waitsUntil } = message.decision
+  if (waitsUntil === undefined) return false
+  place.kernel.bursts.hold(message, waitsUntil, (burst) => answerWhenFree(place, burst))
+  return true
+}
+
+function answerWhenFree(before: Place, burst: SettledBurst): Promise<boolean> {
+  const { hosted } = asItIsNow(before)
+  return hosted.whenFree(async () => {
+    const { channel, agent, hostHasGone } = before.hosted
+    // After a rebind, the messages are in the history of an agent that has left.
+    const hasLeft = agent && agent !== before.link.kernel?.bindings.agentFor(channel)?.name
+    if (hostHasGone || hasLeft) return false
+    await answer(asItIsNow(before), burst)
+    return true
+  })
+}
+
+/** Our host sets a channel up anew after an edit. */
+function asItIsNow(place: Place): Place {
+  const { link, hosted } = place
+  return { ...place, hosted: link.channels.get(channelKey(hosted.channel)) ?? hosted }
+}
+
+async function answer(place: Place, { cause, messages }: SettledBurst): Promise<void> {
+  const { hosted } = place
+  const { caller } = cause
+  const session = messages.at(-1)?.turn.session
+  const inputIds = messages.flatMap(({ inputId }) => inputId ?? [])
+  const meant = isUnaddressed(cause.decision?.reason) ? '' : ' What they wrote is meant for you.'
+  const text = `${JSON.stringify(caller.name)} (${caller.id}) has finished writing.${meant}`
+  const wording = { text, answers: inputIds }
+  // Our host, the one without a persona, is given the session with the event.
+  const onStart = (): void =>
+    void (hosted.answering = hosted.features?.noPersona ? undefined : session)
+
+  const joined = hosted.running
+  for (const { turn, inputId = '' } of messages)
+    joined?.join({ caller, session: turn.session }, inputId)
+  const placed = askForTurn(place, { cause, onStart }, joined ? 'join' : 'defer', wording)
+  if (joined) void seeItAnswered(place, { inputId: inputIds.at(-1) ?? '', cause, joined, placed })
+  await placed
+  if (hosted.answering === session) hosted.answering = undefined
+}

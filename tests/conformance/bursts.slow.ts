@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict'
+import * as own from 'koishi-plugin-agentdir-host'
+import { startQQ } from '../adapters/qq'
+import { holdTimers } from '../support/clock'
+import { callTool } from '../support/model'
+import { latch, until } from '../support/wait'
+import * as g1 from './hosts/g1'
+import * as g3 from './hosts/g3'
+import { allTextOf, GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
+import { SETTLE, SETTLE_MS, startSettling } from './settling'
+
+const NOTICE = 'I was restarted before I could answer. Please ask again.'
+const HOST_PLUGINS = { own, G1: g1, G3: g3 }
+
+onEachHost('a burst', (start, host) => {
+  it('of a bare mention alone is answered, with no settle', async () => {
+    const { write, model, bot } = await startSettling(start, '')
+    const settle = holdTimers(5000)
+    await write('ann', `${MENTION} `)
+    assert.equal(model.requests.length, 0)
+    settle()
+    assert.deepEqual(await untilSent(bot, 1), ['Reply 1.'])
+  })
+
+  it('is answered less what was recalled, and not at all after a full recall, a stop or a mute', async () => {
+    const { write, settle, model, bot, ledger, operate } = await startSettling(start)
+    const channel = { id: GROUP.channelId, type: 0 }
+    const recall = (id: string) =>
+      bot.dispatch(bot.session({ type: 'message-deleted', channel, message: { id } }))
+    await write('ann', `${MENTION} my secret`, 'm1')
+    await write('ann', 'the rule', 'm2')
+    recall('m1')
+    settle()
+    await untilSent(bot, 1)
+    await ledger('turn')
+    assert.doesNotMatch(allTextOf(model.requests[0]), /secret/)
+
+    await write('bob', `${MENTION} oops`, 'm3')
+    recall('m3')
+    settle()
+    await write('cat', `${MENTION} hello`)
+    await operate('agentdir.stop', GROUP)
+    await write('cat', 'never mind')
+    await write('dan', `${MENTION} hello`)
+    await operate('agentdir.mute 10m', GROUP)
+    settle()
+    const turns = await ledger('turn', 4)
+    assert.deepEqual(
+      turns.map((it) => `${it.caller.id} ${it.recalled ? 'recalled' : it.outcome}`),
+      ['ann done', 'bob recalled', 'cat stopped', 'dan muted'],
+    )
+    assert.equal(model.requests.length, 1)
+  })
+
+  for (const plugin of ['core', 'host']) {
+    it(`that a reload of the ${plugin} cuts off is told so`, async () => {
+      const { app, fork, write, settle, bot, ledger } = await startSettling(start)
+      await write('ann', `${MENTION} what is`)
+      const [hostFork] = app.registry.get(HOST_PLUGINS[host.generation]).children
+      const reloaded = plugin === 'core' ? fork : hostFork
+      reloaded.update(reloaded.config, true)
+      await app.lifecycle.flush()
+      settle()
+      assert.deepEqual(await untilSent(bot, 1), [NOTICE])
+      assert.equal((await ledger('turn'))[0].outcome, 'aborted')
+    })
+  }
+
+  it('outlasts an edit of the agent', async () => {
+    const { write, settle, edit, model, bot } = await startSettling(start)
+    await write('ann', `${MENTION} what is`)
+    await edit('gm', { 'instructions.md': 'You are new.' })
+    await write('ann', 'the rule')
+    settle()
+    await untilSent(bot, 1)
+    assert.match(allTextOf(model.requests[0]), /You are new[^]*what is[^]*the rule/)
+  })
+
+  it('is followed, with follow_up, by what the member adds while the turn runs', async () => {
+    const acl = `will { ${SETTLE} follow_up = "30s" }`
+    const { write, settle, model, bot, ledger } = await startSettling(start, acl)
+    const thinking = latch()
+    model.script(() => thinking.opened.then(() => 'First.'))
+    await write('ann', `${MENTION} what is the rule`)
+    settle()
+    await until(() => model.requests.length === 1)
+    const added = [write('ann', 'on trading'), write('bob', 'nice weather')]
+    const reasons = (await ledger('decision', 3)).map(({ reason }) => reason)
+    thinking.open()
+    await Promise.all(added)
+    assert.deepEqual(reasons.sort(), ['follow-up', 'mention', 'not-addressed'])
+    assert.deepEqual(await untilSent(bot, 2), ['First.', 'Reply 2.'])
+    assert.match(allTextOf(model.requests[1]), /on trading/)
+  })
+
+  it('reaches a turn that listens for people, once it is whole', async () => {
+    const acl = `will { ${SETTLE} }\ncollaboration {}`
+    const { write, settle, model, bot } = await startSettling(start, acl)
+    model.script(callTool('waitForInput', {}))
+    await write('ann', `${MENTION} build a wall`)
+    settle()
+    await until(() => model.requests.length === 1)
+    await write('bob', `${MENTION} add`)
+    await write('bob', 'a tower')
+    assert.equal(model.requests.length, 1)
+    settle()
+    await untilSent(bot, 1)
+    assert.match(allTextOf(model.requests[1]), /newRequests[^]*a tower/)
+  })
+
+  it('is answered on official QQ as a reply to its last message', async () => {
+    const { say, edit, model, sent, refused } = await startQQ({ host })
+    await edit('gm', { 'agent.acl': `will { ${SETTLE} }` })
+    const settle = holdTimers(SETTLE_MS)
+    model.script('No trading.')
+    await say('m1', { content: ' ' })
+    await say('m2', { content: 'what is the rule', all: host.generation === 'own' })
+    settle()
+    await until(() => sent.length + refused.length > 0)
+    assert.deepEqual([sent.map(({ msg_id }) => msg_id), refused], [['m2'], []])
+  })
+})
