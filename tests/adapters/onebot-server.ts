@@ -4,6 +4,7 @@
  *   action/file/GetGroupFileUrl.ts, GetPrivateFileUrl.ts and GetRecord.ts
  * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts and
  *   GetGroupFileUrl.ts, action/file/GetRecord.ts
+ * - both, the action SetMsgEmojiLike
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
 import { recording } from '../providers/transcription'
@@ -28,6 +29,7 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     sent: [],
     actions: [],
     files: [],
+    reactions: [],
     result: undefined,
     fileResult: undefined,
     groupName: '骰子屋',
@@ -94,6 +96,11 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
       if (program === 'LLOneBot') return { data: { file: path } }
       const base64 = recording(out_format, state.records[file]).toString('base64')
       return { data: { file: path, url: path, base64 } }
+    },
+    set_msg_emoji_like({ message_id, emoji_id }) {
+      if (!message_id || !emoji_id) return refusal('message_id and emoji_id are required')
+      state.reactions.push([String(message_id), String(emoji_id)])
+      return state.result ?? { data: null }
     },
     get_private_file_url: ({ file_id }) => linkTo(file_id),
   }

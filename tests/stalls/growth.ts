@@ -10,10 +10,12 @@ import {
 import fc from 'fast-check'
 import { h } from 'koishi'
 import { Config } from 'koishi-plugin-agentdir-host'
+import { cutsOf } from '../../packages/core/src/features/bubbles/cuts'
 import { textOf } from '../../packages/core/src/features/http/exchange'
 import { passagesOf } from '../../packages/core/src/features/knowledge/passages'
 import { toOutput } from '../../packages/core/src/features/mcp/result'
 import { resolveWhen } from '../../packages/core/src/features/reminders/when'
+import { readMarks } from '../../packages/core/src/features/stickers/marks'
 import { splitName } from '../../packages/core/src/kernel/chat/typing'
 import { parseMarkup } from '../../packages/core/src/kernel/koishi/markup'
 import { ToolError } from '../../packages/core/src/kernel/util/tool-errors'
@@ -94,6 +96,8 @@ export const READERS: Record<string, Reader> = {
     (text) => separateThoughts([{ type: 'text', text }]),
     ['<think>', '</think>', '<', '`'],
   ],
+  bubbles: [cutsOf, [...REPLY, '，', '“', '(', '$$', 'http://', '😀', '. A']],
+  'the marks of stickers': [readMarks, ['[', ']', '[sticker:', '<sticker ', '>', '`', '```']],
   'a reply on OneBot': [onPlatform('onebot', 'markdown'), REPLY],
   'a reply on official QQ': [onPlatform('qq', 'markdown'), REPLY],
   'a reply on Discord': [onPlatform('discord', 'markdown'), REPLY],

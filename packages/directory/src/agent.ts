@@ -3,6 +3,7 @@ import type { Builtin } from './builtins'
 import type { AgentFile } from './folder/scan'
 import type { Overrides, Written } from './overrides'
 import type { Skill } from './skills'
+import type { Sticker } from './stickers'
 
 /** An agent directory as it was at one moment. Deeply frozen, and survives JSON. */
 export interface Agent extends Settings {
@@ -19,6 +20,8 @@ export interface Agent extends Settings {
   readonly overrides?: Overrides
   readonly skills: readonly Skill[]
   readonly builtins: readonly Builtin[]
+  /** Absent when it has none. */
+  readonly stickers?: readonly Sticker[]
   /** Every file that the model may read, sorted by path. */
   readonly files: readonly AgentFile[]
   /** The schedules that match a time. It only asks: the same time gives the same answer again. */

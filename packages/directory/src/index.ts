@@ -35,6 +35,7 @@ export { checkOverrides, OVERRIDE_KEYS, type Overrides, withOverrides } from './
 export type { Setting } from './settings/env'
 export type { Skill } from './skills'
 export { SKILL_MANIFEST } from './skills/discover'
+export type { Sticker } from './stickers'
 export { decodeText } from './text'
 export { matchesTool, MCP_PREFIX, MCP_SEPARATOR, serverOf } from './tools'
 export { isDoubtfulId, parseWho } from './who'

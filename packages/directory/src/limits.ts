@@ -9,6 +9,8 @@ export const LIMITS = Object.freeze({
   olderFormBytes: 16 * KIB,
   skillBytes: MIB,
   codeBytes: MIB,
+  stickerBytes: 2 * MIB,
+  stickerListBytes: MIB,
   /** All skills together, and all builtins together. */
   totalBytes: 64 * MIB,
   frontMatterBytes: 32 * KIB,

@@ -14,6 +14,7 @@ import { type Code, diagnose, type Diagnostic } from './messages'
 import type { Block } from './settings/block'
 import { loadSkills } from './skills'
 import { checkWithoutEval } from './without-eval'
+import { loadStickers } from './stickers'
 
 export interface LoadOptions {
   /** The agent as last loaded. A file that has become bad keeps the version it had there. */
@@ -31,6 +32,8 @@ export interface LoadResult {
 const MISNAMED_FOLDERS = new Map([
   ['skill', 'skills'],
   ['技能', 'skills'],
+  ['sticker', 'stickers'],
+  ['表情包', 'stickers'],
   ['builtin', 'builtins'],
   ['built-ins', 'builtins'],
   ['buildins', 'builtins'],
@@ -97,6 +100,7 @@ async function readAgent(
     ...settings,
     skills,
     builtins,
+    stickers: await loadStickers(folder, report),
     files: folder.files,
   }
   checkWithoutEval(agent, report)

@@ -7,12 +7,12 @@ import type { Block } from '../src/settings/block'
 import { readTask } from '../src/settings/task'
 import { agentFolder, assertRefused, loadAcl, RUN, summarize } from './support'
 
-const stickers: Block<{ stickers?: { limit?: number } }> = {
-  kind: 'stickers',
-  modelTools: ['sendSticker'],
-  innerTools: ['stickers', 'sticker.send'],
-  read: (blocks) => ({ stickers: blocks.optional((it) => ({ limit: it.integer('limit', 1, 9) })) }),
-  offers: (fields) => (fields.stickers ? ['stickers', 'sticker.send'] : []),
+const badges: Block<{ badges?: { limit?: number } }> = {
+  kind: 'badges',
+  modelTools: ['sendBadge'],
+  innerTools: ['badges', 'badge.send'],
+  read: (blocks) => ({ badges: blocks.optional((it) => ({ limit: it.integer('limit', 1, 9) })) }),
+  offers: (fields) => (fields.badges ? ['badges', 'badge.send'] : []),
 }
 const alarms: Block = {
   kind: 'alarms',
@@ -41,7 +41,7 @@ const longerWill: Block = {
 
 /** Loads as a later release would, which has more blocks, settings and tools. */
 function loadLater(acl: string, files = {}) {
-  const table = [...BLOCKS.map((it) => (it === will ? longerWill : it)), stickers, alarms, style]
+  const table = [...BLOCKS.map((it) => (it === will ? longerWill : it)), badges, alarms, style]
   return loadWithBlocks(table, agentFolder({ 'agent.acl': acl, 'scripts/a.js': RUN, ...files }))
 }
 
@@ -63,25 +63,25 @@ describe('the table of blocks', () => {
 
   it('takes a new block with its fields, its tools and its name', async () => {
     const { agent, diagnostics } = await loadLater(
-      `${script('a', 'stickers')}stickers { limit = 3 }\nsticker {}\npermissions "sendStiker" {}`,
+      `${script('a', 'badges')}badges { limit = 3 }\nbadge {}\npermissions "sendBage" {}`,
     )
-    assert.deepEqual(agent.stickers, { limit: 3 })
+    assert.deepEqual(agent.badges, { limit: 3 })
     assert.deepEqual(
       diagnostics.map(({ suggestion }) => suggestion),
-      ['stickers', 'sendSticker'],
+      ['badges', 'sendBadge'],
     )
   })
 })
 
 describe('an agent that loads today, in a later release', () => {
   const sameNames = {
-    'a script named like an inner tool': script('stickers') + script('b', 'stickers'),
-    'a script named like a dotted tool': script('sticker.send'),
-    'a script named like a model tool': script('sendSticker'),
-    'an MCP server named like a tool': 'mcp_servers "stickers" { command = "x" }',
-    'a bridge named like a tool': `uses { bridges = ["sticker"] }\n${script('a', 'sticker')}`,
+    'a script named like an inner tool': script('badges') + script('b', 'badges'),
+    'a script named like a dotted tool': script('badge.send'),
+    'a script named like a model tool': script('sendBadge'),
+    'an MCP server named like a tool': 'mcp_servers "badges" { command = "x" }',
+    'a bridge named like a tool': `uses { bridges = ["badge"] }\n${script('a', 'badge')}`,
     'a pattern that covers a tool': script('a', 'st*'),
-    'a tool that did not exist': script('a', 'stickers'),
+    'a tool that did not exist': script('a', 'badges'),
   }
   for (const [name, acl] of Object.entries(sameNames)) {
     it(`loads the same with ${name}`, async () => {
@@ -94,9 +94,9 @@ describe('an agent that loads today, in a later release', () => {
   }
 
   const faults = [
-    ['stickers { limit = "many" }', 'stickers', undefined, 'setting.not-integer'],
-    ['stickers { enabled = 2 }', 'stickers', undefined, 'setting.not-boolean'],
-    ['stickers { permissions = [] }', 'stickers', undefined, 'setting.near-permissions'],
+    ['badges { limit = "many" }', 'badges', undefined, 'setting.not-integer'],
+    ['badges { enabled = 2 }', 'badges', undefined, 'setting.not-boolean'],
+    ['badges { permissions = [] }', 'badges', undefined, 'setting.near-permissions'],
     ['style { bold = true  font = 1 }', 'style', { bold: false }, 'setting.not-text'],
     ['alarms {}', 'alarms', [], 'block.needs-name'],
     ['alarms "a" {} alarms "b" { prompt = "scripts/a.js" }', 'alarms', ['b'], 'setting.missing'],
@@ -116,7 +116,7 @@ describe('an agent that loads today, in a later release', () => {
 
   it('is told what it does without', async () => {
     const { agent, diagnostics } = await loadLater(
-      'stickers { limit = 0 }\nwill { pause = "x"  cooldown = "1s" }',
+      'badges { limit = 0 }\nwill { pause = "x"  cooldown = "1s" }',
     )
     assert.equal(agent.cooldown, 1000)
     assert.match(diagnostics[0].message, /1 to 9\. Until then, this block is switched off\.$/)
@@ -125,7 +125,7 @@ describe('an agent that loads today, in a later release', () => {
 
   it('keeps any content in other folders, and in other keys of front matter', async () => {
     const { agent } = await loadLater('', {
-      'stickers/a.md': Buffer.from([0, 1, 2]),
+      'badges/a.md': Buffer.from([0, 1, 2]),
       'knowledge/a.md': '---\nkeys: [\n---\nText.',
       'skills/a.md': '---\nname: a\ndescription: b\nkeys: {\n---\nBody.',
     })

@@ -29,6 +29,7 @@ describe('loading a directory', () => {
         toolBudget: 25,
         timezone: 'UTC',
         will: { names: [], keywords: [], followUpMs: 0, cooldownMs: 0, maxPerHour: 20, ambient: 0 },
+        replies: { bubbles: false, reactions: false, long: 'split' },
         uses: { bridges: [], commands: [] },
         http: [],
         permissions: [],

@@ -2,6 +2,7 @@ import type { Context } from 'koishi'
 import type { ToolSet } from '../kernel/gate/toolbox'
 import type { Kernel } from '../kernel/kernel'
 import * as bridges from './bridges'
+import * as bubbles from './bubbles'
 import * as code from './code'
 import * as collaboration from './collaboration'
 import * as command from './command'
@@ -17,6 +18,7 @@ import * as reminders from './reminders'
 import * as schedules from './schedules'
 import * as skills from './skills'
 import * as state from './state'
+import * as stickers from './stickers'
 
 /** A feature may use those before it. The model is given their tools in this order. */
 const FEATURES = {
@@ -36,6 +38,9 @@ const FEATURES = {
   collaboration,
   documents,
   models,
+  // A reply's text passes through these in this order.
+  stickers,
+  bubbles,
 }
 
 /** What each feature offers to later ones, and to `ctx.agentdir`. */

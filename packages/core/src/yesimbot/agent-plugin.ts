@@ -61,11 +61,7 @@ export function createAgentPlugin(
     sessionKey: sessionKeyOf(agentName),
     allowance: () => hosted.running?.turn?.allowance,
     isUnasked: () => hosted.running?.turn?.isUnasked ?? false,
-    deliver(text, outlet) {
-      const { turn, kernel } = hosted.running ?? {}
-      if (!turn || !kernel?.steps.isShaped(turn)) return undefined
-      return deliverLive(kernel.steps, turn, text, outlet)
-    },
+    deliver: (text, outlet) => hosted.running && deliverLive(hosted.running, text, outlet),
 
     init(runtime: AgentRuntime) {
       const isG3 = 'send' in runtime

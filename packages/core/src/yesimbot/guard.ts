@@ -74,10 +74,9 @@ async function admit(
       throw new Refusal('nothing was sent, as you chose. End the turn.')
     }
     const shaped = steps?.isShaped(turn)
-      ? await collectMessages(steps, turn, textsIn(args))
+      ? await collectMessages(running, steps, turn, textsIn(args))
       : undefined
     if (shaped?.length === 0) {
-      running.noteDelivery('delivered')
       throw new Refusal(
         'there is no text left to send: the rest has been dealt with. End the turn.',
       )

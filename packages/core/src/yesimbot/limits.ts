@@ -55,6 +55,7 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'shared-history': !service.features?.sessionKeys,
     'no-model-care': !service.model.checks,
     'basic-reading': !service.features?.readsPlatforms,
+    'own-pace': !service.features?.delivers && (agent.replies.bubbles || agent.stickers),
     'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-judge': judge && !service.model.ask,
     'unknown-judge': judge && service.model.ask && !findModel(service.model, judge),

@@ -1,26 +1,36 @@
 import type { ReplyOutlet } from '@agentdir/host-api'
 import type { Steps } from '../kernel/reply/steps'
 import type { Turn } from '../kernel/turn/turn'
+import type { HostTurn } from './host-turn'
 
-/** Our host lets the shapers send, and waits for them. */
+/** Our host lets the shapers send, and waits for them. Nothing if none of them applies. */
 export function deliverLive(
-  steps: Steps,
-  turn: Turn,
+  running: HostTurn,
   text: string,
   outlet: ReplyOutlet,
-): Promise<string> {
-  return steps.deliver(turn, text, {
+): Promise<string> | undefined {
+  const { turn, kernel } = running
+  if (!turn || !kernel?.steps.isShaped(turn)) return undefined
+  return kernel.steps.deliver(turn, text, {
     ...outlet,
     isLive: true,
-    post(content) {
-      turn.transcript.post(content)
-      return outlet.post(content)
+    isOvertaken: () => running.unseen.size > 0,
+    say(message) {
+      running.noteDelivery('unconfirmed')
+      return outlet.say(message)
+    },
+    async post(content) {
+      const hasArrived = await outlet.post(content)
+      if (hasArrived) turn.transcript.post(content)
+      if (hasArrived) running.noteDelivery('delivered')
+      return hasArrived
     },
   })
 }
 
 /** YesImBot sends by itself, so it is given the messages that the shapers make of the texts. */
 export async function collectMessages(
+  running: HostTurn,
   steps: Steps,
   turn: Turn,
   texts: string[],
@@ -29,11 +39,16 @@ export async function collectMessages(
   for (const text of texts) {
     await steps.deliver(turn, text, {
       isLive: false,
+      isOvertaken: () => false,
       async say(message) {
         messages.push(message)
         return message
       },
-      post: async (content) => (await turn.reply(content)).delivered,
+      async post(content) {
+        const { delivered } = await turn.reply(content)
+        if (delivered) running.noteDelivery('delivered')
+        return delivered
+      },
       count: () => 1,
       left: () => turn.allowance.left - messages.length,
     })

@@ -40,11 +40,16 @@ export async function takeStoredAnswer(
   const texts = parts.filter(({ type }) => type === 'text').map((part) => fieldOf(part, 'text'))
   const text = sendsText ? texts.join('').trim() : ''
   const said = kernel.steps.takeAnswer(turn, { text, calls })
-  if (said) running.noteDelivery('unconfirmed')
-  const isShapedHere = said && !features?.delivers && kernel.steps.isShaped(turn)
-  const messages = isShapedHere ? await collectMessages(kernel.steps, turn, [said]) : [said]
+  const isShaped = said !== '' && kernel.steps.isShaped(turn)
+  // The shapers have their part later, when the host is about to send.
+  const isShapedLater = isShaped && features?.delivers
+  const isShapedHere = isShaped && !isShapedLater
+  const messages = isShapedHere
+    ? await collectMessages(running, kernel.steps, turn, [said])
+    : [said]
   const cut = features?.allowances ? undefined : cutToAllowance(turn, messages)
   const speech = (cut ?? messages).join('<message/>')
+  if (speech && !isShapedLater) running.noteDelivery('unconfirmed')
   if (speech && pacesReplies) replies.expect(running, speech)
   if (speech === text) return answer
 

@@ -8,6 +8,8 @@ export interface RepliesSettings {
 export interface Replies {
   /** Whether it writes short messages, one after another, at a typing pace. Default false. */
   readonly bubbles: boolean
+  /** Whether it may react to a message with an emoji. Default false. */
+  readonly reactions: boolean
   /** What becomes of a long answer. Default `split`. */
   readonly long: (typeof LONG_FORMS)[number]
 }
@@ -23,6 +25,7 @@ export const replies = {
 export function readReplies(section: Section): Replies {
   return {
     bubbles: section.boolean('bubbles') ?? false,
+    reactions: section.boolean('reactions') ?? false,
     long: section.choice('long', LONG_FORMS) ?? 'split',
   }
 }

@@ -36,6 +36,16 @@ export async function readProse(root: string, path: string, limit: number): Prom
   return text
 }
 
+/** The first bytes of a file that the scan has found to be a regular one. */
+export async function readStart(root: string, path: string, length: number): Promise<Uint8Array> {
+  const file = await open(join(root, path), constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    return (await file.read(Buffer.alloc(length), 0, length, 0)).buffer
+  } finally {
+    await file.close()
+  }
+}
+
 /** Explains an error of the file system. */
 export function fileProblem(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem

@@ -2,6 +2,13 @@
 export const enUS = {
   'severity.error': 'error',
   'severity.warning': 'warning',
+  'sticker.not-picture':
+    'This is not a PNG, JPEG, GIF or WebP picture, so it is no sticker. Convert it, or move it out of stickers/.',
+  'sticker.too-large':
+    'A sticker may have at most {limit}, so this one is not used. Scale it down.',
+  'sticker.bad-line': 'This line is not used. Write it as "name: description".',
+  'sticker.unknown': 'There is no sticker named "{name}".',
+
   'note.suggestion': 'Did you mean "{suggestion}"?',
   'note.kept-previous': 'The previous version stays in use.',
   'note.ignored-block': 'Until then, this block is switched off.',

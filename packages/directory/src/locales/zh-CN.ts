@@ -3,6 +3,12 @@ import type { enUS } from './en-US'
 export const zhCN: typeof enUS = {
   'severity.error': '错误',
   'severity.warning': '警告',
+  'sticker.not-picture':
+    '这不是 PNG、JPEG、GIF 或 WebP 图片，不能作为表情包。请转换格式，或把它移出 stickers/。',
+  'sticker.too-large': '表情包最大 {limit}，这一张不会被使用。请把它缩小。',
+  'sticker.bad-line': '这一行不会被使用。请写成“名字: 描述”。',
+  'sticker.unknown': '没有名为“{name}”的表情包。',
+
   'note.suggestion': '是不是想写“{suggestion}”？',
   'note.kept-previous': '目前继续使用上一个版本。',
   'note.ignored-block': '改正之前，此块不会生效。',

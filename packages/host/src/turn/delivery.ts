@@ -38,16 +38,18 @@ export class Outbox {
     if (texts.length === 0) return
     const messageIds = [...(this.held?.messageIds ?? []), reply.messageId]
     this.held = { ...reply, text: texts.join('\n\n'), messageIds }
-    if (!isInterim || (await this.canSpare(this.held))) await this.flush()
+    if (!isInterim) await this.flush()
+    else if (await this.canSpare(this.held)) await this.flush(RESERVED_REPLIES)
   }
 
-  async flush(): Promise<void> {
+  /** `reserved` messages are not offered to a plugin that delivers. */
+  async flush(reserved = 0): Promise<void> {
     const { held } = this
     if (!held) return
     this.held = undefined
     const outlet = this.outletFor(held)
     for (const { deliver } of this.runtime.plugins) {
-      const said = await deliver?.(held.text, outlet)
+      const said = await deliver?.(held.text, { ...outlet, left: () => outlet.left() - reserved })
       if (said === undefined) continue
       if (said !== held.text) this.keepOnly(said, held.messageIds)
       return

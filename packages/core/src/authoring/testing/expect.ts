@@ -54,6 +54,10 @@ function judge(key: keyof Expectations, expect: Expectations, scene: Scene, text
         expect.silent ? replies.length === 0 && !scene.unscripted : replies.length > 0,
         replies,
       ]
+    case 'sticker': {
+      const { stickers = [] } = scene
+      return [listOf(expect.sticker).every((name) => stickers.includes(String(name))), stickers]
+    }
     case 'calls': {
       const wanted = listOf(expect.calls).map((it) => (typeof it === 'string' ? { tool: it } : it))
       // A call that waits for a confirmation has not run, unless that is what the step is about.

@@ -24,6 +24,7 @@ export interface ExpectedCall {
 export interface Expectations {
   replies?: Patterns
   silent?: boolean
+  sticker?: OneOrMore<Scalar>
   calls?: OneOrMore<string | ExpectedCall>
   refused?: OneOrMore<string>
   confirms?: OneOrMore<string>
@@ -105,6 +106,7 @@ const call = objectSchema(
 const expect = objectSchema({
   replies: patterns,
   silent: { type: 'boolean' },
+  sticker: oneOrMore(scalar),
   calls: oneOrMore({ if: { type: 'string' }, then: text, else: call }),
   refused: oneOrMore(text),
   confirms: oneOrMore(text),

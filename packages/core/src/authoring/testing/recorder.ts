@@ -85,6 +85,8 @@ export interface Scene {
   questions: string[]
   /** Those that came with the scripted model's results, as `#2 Bob: a tower`. */
   newRequests: string[]
+  /** The names of those that were sent. */
+  stickers?: string[]
   /** Of a script or code that ran alone. */
   result?: { outcome: CallRecord['outcome']; output: string }
   /** Whether the model was asked to answer a message, in a step that scripts none. */

@@ -152,10 +152,7 @@ export class ScriptedHost {
       const calls = step.call ? [{ name: step.call, input: step.input }] : []
       if (turn.said.has(text)) recorder.note(options.texts('repeated', { text }))
       const speech = steps.takeAnswer(turn, { text, calls })
-      if (speech) {
-        recorder.scriptedReply = speech
-        Object.assign(ending, await turn.post([h.text(speech)]))
-      }
+      if (speech) await this.deliver(turn, speech, ending)
       if (step.pause) await this.pause(turn)
       else if (step.call) await this.call(turn, step, cue)
       // One wait may hold several tasks, which share its steps.
@@ -163,6 +160,25 @@ export class ScriptedHost {
     }
     turns.finish(turn, ending)
     return { ...ending, outcome: turn.stopReason ?? ending.outcome }
+  }
+
+  /** Bubbles, stickers and the like are made as in a chat, but with no pause between them. */
+  private async deliver(turn: Turn, speech: string, ending: Ending): Promise<void> {
+    const { kernel, recorder } = this.stage
+    const post = async (content: h[]): Promise<boolean> =>
+      Object.assign(ending, await turn.post(content)).delivery === 'delivered'
+    await kernel.steps.deliver(turn, speech, {
+      isLive: false,
+      isOvertaken: () => false,
+      async say(text) {
+        recorder.scriptedReply = text
+        await post([h.text(text)])
+        return text
+      },
+      post,
+      count: () => 1,
+      left: () => turn.allowance.left,
+    })
   }
 
   private pause(turn: Turn): Promise<void> {

@@ -138,6 +138,7 @@ export class Stage {
     this.scriptedHost = host
     this.cleanUps.unshift(kernel.stop)
     kernel.turns.hooks.add(ctx, { begin: (turn) => void recorder.turns.push(turn) })
+    features.stickers.watchers.add(ctx, ({ name }) => (recorder.scene.stickers ??= []).push(name))
     kernel.runs.watchers.add(ctx, ({ name }, { manual }, end) => {
       // One that a command runs is that command's to report.
       if (!manual && agent.schedules.some((schedule) => schedule.name === name))

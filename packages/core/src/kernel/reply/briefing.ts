@@ -27,10 +27,10 @@ export interface Briefing {
 }
 
 export function brief(
-  { agent, startedAt }: Turn,
+  { agent, channel, startedAt }: Turn,
   { tools, turns, grants, log }: { tools: Toolbox; turns: Turns; grants: Grants; log: Log },
 ): Briefing {
-  const added = turns.hooks.all.flatMap((hooks) => hooks.brief?.(agent) ?? [])
+  const added = turns.hooks.all.flatMap((hooks) => hooks.brief?.(agent, channel) ?? [])
   const instructions = [agent.instructions, ...added.flatMap(({ rules }) => rules ?? [])]
   const note = agent.overrides?.note
   if (note) instructions.push(`For this chat in particular:\n${note}`)

@@ -13,6 +13,8 @@ export interface Outlet {
   count(text: string): number
   /** How many more messages this reply may have, by the operator's cap and the platform's. */
   left(): number
+  /** Whether a message has joined the turn since the text was written. The model then has another step. */
+  isOvertaken(): boolean
 }
 
 /** How a feature has a hand in the delivery of the model's text. */

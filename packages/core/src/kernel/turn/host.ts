@@ -73,6 +73,7 @@ export type HostLimit =
   | 'uncapped-model'
   | 'no-model-care'
   | 'basic-reading'
+  | 'own-pace'
 
 /** The limits that keep a new binding from applying in full. */
 export const BINDING_OBSTACLES: HostLimit[] = [

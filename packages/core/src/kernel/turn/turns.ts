@@ -21,7 +21,7 @@ export interface AddressedMessage {
 /** How a feature takes part in turns. */
 export interface TurnHooks {
   /** Adds `rules` to the agent's instructions, and lines to what the model is told holds for now. */
-  brief?(agent: Snapshot): { rules?: string; situation?: string[] }
+  brief?(agent: Snapshot, channel: Channel): { rules?: string; situation?: string[] }
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void
