@@ -29,6 +29,20 @@ onEachHost('when nobody has asked, the agent', (start, host) => {
     assert.match(await operate('agentdir.why', GROUP), /chose silence|选择沉默/)
   })
 
+  it('tells the group nothing of an event whose model fails', async () => {
+    const gm = {
+      'agent.acl': 'events "member-joined" { prompt = "hi.md"  gather = "0s" }',
+      'hi.md': 'Greet.',
+    }
+    const { ask, bot, model, ledger } = await start({ agents: { gm } })
+    model.otherwise(REFUSAL)
+    await ask('hello all', GROUP)
+    const place = { guild: { id: 'group' }, channel: { id: 'group', type: 0 } }
+    bot.dispatch(bot.session({ type: 'guild-member-added', user: { id: 'bob' }, ...place }))
+    const [{ origin, outcome }] = await ledger('turn')
+    assert.deepEqual([origin, outcome, bot.sent], ['event', 'failed', []])
+  })
+
   it('stays quiet if its judge cannot be asked, and names the limit', async () => {
     const agents = { gm: { 'agent.acl': 'will { judge = "nobody:nothing" }' } }
     const { ask, bot, model, ledger } = await start({ agents })
