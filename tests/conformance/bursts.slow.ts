@@ -66,6 +66,29 @@ onEachHost('a burst', (start, host) => {
     })
   }
 
+  it('is saved as a test that repeats it', async () => {
+    const { app, write, settle, ledger } = await startSettling(start)
+    await write('ann', `${MENTION} what is`)
+    await write('ann', 'the rule')
+    settle()
+    const [{ id }] = await ledger('turn')
+    assert.match((await app.agentdir.ledger.saveAsTest(id)).text, /@bot what is'\s+- the rule/)
+  })
+
+  it('is waited out in a channel that a post has set up', async () => {
+    const { app, write, settle, model, bot } = await startSettling(start)
+    const channel = { id: GROUP.channelId, type: 0 }
+    const where = { platform: 'test', selfId: 'bot', channel, guild: { id: GROUP.channelId } }
+    const event = { ...where, eventType: 'other', text: 'Hello.', timestamp: Date.now() }
+    await app.get('yesimbot').messenger.post(event, { trigger: false })
+    await write('ann', `${MENTION} what is`)
+    await write('ann', 'the rule')
+    assert.equal(model.requests.length, 0)
+    settle()
+    assert.deepEqual(await untilSent(bot, 1), ['Reply 1.'])
+    assert.match(allTextOf(model.requests[0]), /what is[^]*the rule/)
+  })
+
   it('outlasts an edit of the agent', async () => {
     const { write, settle, edit, model, bot } = await startSettling(start)
     await write('ann', `${MENTION} what is`)

@@ -77,17 +77,24 @@ describe('what an agent asks for and allows', () => {
   it('reads the will', async () => {
     const { agent } = await loadAcl(`will {
       keywords = "dice"  follow_up = 45  cooldown = "5分钟"  max_per_hour = 0
-      quiet_hours = "23:00-7:30"  ambient = 0.25
+      quiet_hours = "23:00-7:30"  ambient = 0.25  settle = "2秒"
     }`)
     assert.deepEqual(agent.will, {
       names: [],
       keywords: ['dice'],
       followUpMs: 45_000,
+      settleMs: 2000,
       cooldownMs: 300_000,
       maxPerHour: 0,
       quietHours: { from: 1380, to: 450 },
       ambient: 0.25,
     })
+  })
+
+  it('does without a settle that is too long, and says so', async () => {
+    const { agent, diagnostics } = await loadAcl('will { settle = "2m" }')
+    assert.equal(agent.will.settleMs, undefined)
+    assert.match(diagnostics[0].message, /at most "30s"/)
   })
 
   const refusals = [

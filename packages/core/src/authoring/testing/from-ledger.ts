@@ -61,7 +61,7 @@ function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
 
   const reply = aliases.hide(turn.replies?.findLast(({ byModel }) => byModel)?.text)
   const first =
-    origin === 'message' ? chatStep(turn, reply, aliases) : soloStep(turn, agent, aliases)
+    origin === 'message' ? chatStep(turn, reply, drafting) : soloStep(turn, agent, aliases)
   const steps = [first]
   for (const call of calls) expectCall(steps, call, drafting)
   if (origin !== 'message') return steps
@@ -72,16 +72,21 @@ function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
   return steps
 }
 
-function chatStep(turn: TurnRecord, reply: string | undefined, aliases: Aliases): Step {
-  const { messages: [message] = [], channel, decision } = turn
+function chatStep(turn: TurnRecord, reply: string | undefined, { agent, aliases }: Drafting): Step {
+  const { messages: [message, ...rest] = [], channel, decision } = turn
   if (!message) throw ledgerRefusal('test-no-message')
   const isAddressed = channel.direct || REASONS_IN_TEXT.includes(decision?.reason ?? '')
   const calls = turn.calls.map((call): ModelStep => ({
     call: call.tool,
     input: inputOf(call, aliases),
   }))
+  const first = messageOf(aliases.hide(message.text), !isAddressed)
+  const burst = agent.will.settleMs || first === '@bot' ? rest : []
+  const later = burst
+    .filter(({ name, text }) => name === message.name && text)
+    .map(({ text }) => messageOf(aliases.hide(text), false))
   return {
-    say: messageOf(aliases.hide(message.text), !isAddressed),
+    say: later.length > 0 ? [first, ...later] : first,
     model: [...calls, { say: reply ?? SILENCE }],
   }
 }
