@@ -19,6 +19,7 @@ export interface Context {
     authority: number
     component: Component
   }): void
+  slot(options: { type: string; component: Component; order: number }): void
 }
 
 /** The console's pages, by the first part of their paths. */
