@@ -115,6 +115,13 @@ export const PROOFS: Record<string, Proof> = {
     assert.match(await evaluate(code), /echo\(/)
   },
 
+  async 'docs/knowledge.md#lore-files-that-a-key-brings-in'(file) {
+    const { ask, model } = await start({ 'instructions.md': 'Hum.', 'knowledge/tower.md': file })
+    model.script('Yes.')
+    await ask('灯塔还亮着吗')
+    assert.match(JSON.stringify(model.requests[0].messages), /dark since the storm/)
+  },
+
   async 'docs/knowledge.md#from-code'(script) {
     const faq = { 'knowledge/faq.md': '# Raids\n\nRaids start at eight.' }
     const { runJob } = await start({ ...scriptAgent(script, ['search']), ...faq })

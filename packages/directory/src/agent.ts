@@ -1,6 +1,7 @@
 import type { Settings } from './blocks'
 import type { Builtin } from './builtins'
 import type { AgentFile } from './folder/scan'
+import type { Lore } from './lore/entry'
 import type { Overrides, Written } from './overrides'
 import type { Skill } from './skills'
 import type { Sticker } from './stickers'
@@ -22,6 +23,7 @@ export interface Agent extends Settings {
   readonly builtins: readonly Builtin[]
   /** Absent when it has none. */
   readonly stickers?: readonly Sticker[]
+  readonly lore: readonly Lore[]
   /** Every file that the model may read, sorted by path. */
   readonly files: readonly AgentFile[]
   /** The schedules that match a time. It only asks: the same time gives the same answer again. */

@@ -13,6 +13,10 @@ export const LIMITS = Object.freeze({
   stickerListBytes: MIB,
   /** All skills together, and all builtins together. */
   totalBytes: 64 * MIB,
+  loreBytes: 2 * MIB,
+  loreTotalBytes: 16 * MIB,
+  /** The card in a CHARX, unpacked. */
+  cardBytes: 16 * MIB,
   frontMatterBytes: 32 * KIB,
   frontMatterLines: 1000,
   /** Files and folders, not counting what is inside hidden folders. */

@@ -10,6 +10,7 @@ import { fileProblem } from './folder/read'
 import { comparePaths, type Folder, scanFolder } from './folder/scan'
 import { loadInstructions } from './instructions'
 import { loadSettings } from './load-settings'
+import { loadLore } from './lore'
 import { type Code, diagnose, type Diagnostic } from './messages'
 import type { Block } from './settings/block'
 import { loadSkills } from './skills'
@@ -93,6 +94,8 @@ async function readAgent(
   const builtins = await loadBuiltins(folder, previous?.builtins ?? [], report)
   const toolNames = [...tools.offered, ...tools.model]
   const skills = await loadSkills(folder, toolNames, previous?.skills ?? [], report)
+  const lore = await loadLore(folder, settings.knowledge, report)
+  const disabled = new Set(lore.filter(({ enabled }) => !enabled).map(({ file }) => file))
   const agent = {
     name,
     path: folder.root,
@@ -101,7 +104,8 @@ async function readAgent(
     skills,
     builtins,
     stickers: await loadStickers(folder, report),
-    files: folder.files,
+    lore,
+    files: folder.files.filter(({ path }) => !disabled.has(path)),
   }
   checkWithoutEval(agent, report)
   return agent

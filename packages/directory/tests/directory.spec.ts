@@ -18,6 +18,9 @@ describe('loading a directory', () => {
       schedules: [],
       events: [],
       memory: false,
+      knowledge: { loreTokens: 1500, loreMessages: 10 },
+      lore: [],
+      replies: { bubbles: false, long: 'split' },
       mcpServers: [],
     }
     assert.deepEqual(await loadDirectory(path), {

@@ -2,11 +2,13 @@ import assert from 'node:assert/strict'
 import {
   importAgent,
   ImportError,
+  isCharx,
   LIMITS,
   loadDirectory,
   localizeImportNote,
 } from '@agentdir/directory'
 import fc from 'fast-check'
+import { zipSync } from 'fflate'
 import { tempFolder } from '../../../tests/support/files'
 import { SEEDED } from './support'
 
@@ -54,7 +56,7 @@ describe('importing a character', () => {
         {
           nickname: 'Mi$&',
           system_prompt: '{{original}}Speak softly.{{// for {{char}} only}}',
-          personality: '<BOT> is {{random:calm,wild}} at {{time}}.',
+          personality: '<BOT> is {{random:calm,wild}} at {{lastMessage}}.',
           scenario: '{{User}} rows ashore.',
           first_mes: 'Mind the steps, <USER>.',
           mes_example: '<START>\r\n{{user}}: Tea?\r\n{{char}}: Always.',
@@ -73,7 +75,7 @@ describe('importing a character', () => {
     for (const expected of [
       '\nSpeak softly.\n',
       'Mi$& keeps a lighthouse.',
-      'Mi$& is calm at {{time}}.',
+      'Mi$& is calm at {{lastMessage}}.',
       'User rows ashore.',
       'Mind the steps, User.',
       'User: Tea?\nMi$&: Always.',
@@ -84,7 +86,7 @@ describe('importing a character', () => {
     assert.doesNotMatch(instructions, /rainy|START|searchKnowledge/)
     assert.match(imported.files['README.md'], /rainy/)
     assert.match(report(imported), /: data.alternate_greetings, data.extensions.regex_scripts\./)
-    assert.match(report(imported), /stay as written: \{\{time\}\}/)
+    assert.match(report(imported), /stay as written: \{\{lastMessage\}\}/)
     for (const code of ['greeting', 'standing', 'user', 'comments', 'placeholders-fixed']) {
       assert.ok(codes(imported).includes(code), code)
     }
@@ -98,15 +100,69 @@ describe('importing a character', () => {
       { keys: ['ghost'], content: 'A spoiler.', enabled: false },
     ]
     const imported = fromJson(card({ character_book: { entries } }))
-    const { instructions } = await loadCleanly(imported)
+    const { instructions, files } = await loadCleanly(imported)
     assert.equal(
       imported.files['knowledge/lore/001-reef.md'],
-      '# reef\n\nKeywords: reef, tide\n\nMira fears it.\n',
+      '---\nkeys: ["reef"]\nsecondary_keys: ["tide"]\n---\n\n# reef\n\nMira fears it.\n',
     )
     assert.match(imported.files['knowledge/lore/002-reef.md'], /Another reef/)
     assert.match(instructions, /`searchKnowledge`.*## Oath\n\nThe lamp stays lit/s)
-    assert.doesNotMatch(JSON.stringify(imported.files), /spoiler/)
-    assert.match(report(imported), /switched off, and left out: ghost/)
+    assert.match(imported.files['knowledge/lore/003-ghost.md'], /enabled: false.*spoiler/s)
+    assert.doesNotMatch(JSON.stringify(files), /ghost/)
+    assert.match(report(imported), /switched off.*: ghost/)
+  })
+
+  it("keeps an entry's logic, case and order, and makes room for the longest", async () => {
+    const rules = { keys: ['Reef'], secondary_keys: ['tide'], content: 'Rocks.' }
+    const entries = [
+      ...[0, 1, 2, 3].map((selectiveLogic) => ({ ...rules, extensions: { selectiveLogic } })),
+      { ...rules, selective: false, case_sensitive: true, insertion_order: 7 },
+      { keys: ['/\\b(cat|猫)\\b/i', '/d.g/', '{{char}}', '123'], content: '灯'.repeat(3000) },
+    ]
+    const imported = fromJson(card({ character_book: { entries } }))
+    const { lore, knowledge } = await loadCleanly(imported)
+    const logics = lore.slice(0, 4).map(({ secondaryLogic }) => secondaryLogic)
+    assert.deepEqual(logics, ['any', 'not_all', 'none', 'all'])
+    assert.deepEqual([lore[4].secondaryKeys, lore[4].caseSensitive, lore[4].order], [[], true, 7])
+    assert.deepEqual(lore[5].keys, ['cat', '猫', 'Mira', '123'])
+    assert.ok(knowledge.loreTokens >= lore[5].tokens)
+    assert.match(report(imported), /regular expressions.*: \/d\.g\//)
+  })
+
+  it('reads a CHARX, also behind a picture, and refuses one that it cannot', () => {
+    const asset = { 'assets/icon/1.png': new Uint8Array(9) }
+    const charx = Buffer.from(zipSync({ ...asset, 'card.json': json(card({}, 3)) }))
+    const jpeg = Buffer.from('ffd8ffe0504b0304ffd9', 'hex')
+    const { files } = fromJson(card({}, 3))
+    const plain = importAgent(charx, 'a.charx')
+    const behind = importAgent(Buffer.concat([jpeg, charx]), 'a.jpeg')
+    assert.deepEqual([plain.files, codes(plain)], [files, ['assets']])
+    assert.deepEqual([behind.files, codes(behind)], [files, ['picture', 'assets']])
+
+    const huge = zipSync({ 'card.json': new Uint8Array(LIMITS.cardBytes + 1) }, { level: 0 })
+    assert.throws(() => importAgent(huge, 'a.charx'), /more than 16 MiB/)
+    assert.throws(() => importAgent(charx.subarray(0, -30), 'a.charx'), /cut short/)
+    const agent = zipSync({ 'card.json': json({}), 'instructions.md': json('Hum.') })
+    assert.deepEqual([isCharx(charx), isCharx(Buffer.from(agent))], [true, false])
+  })
+
+  it('finds a persona in format_user_prompt, without the frame of the message', () => {
+    const from = (format_user_prompt) => fromJson({ keywords: ['Mira'], format_user_prompt })
+    for (const [written, expected] of [
+      ['You keep a lighthouse.', 'You keep a lighthouse.'],
+      ['You are {name}. {sender} says: {prompt}', 'You are Mira.'],
+      ['你守着灯塔。\n用户输入: {input}\n回答要短。', '回答要短。'],
+      ['你是守塔人 {prompt}', '你是守塔人'],
+    ]) {
+      assert.equal(lastLine(from(written)), expected)
+    }
+    assert.throws(() => from('[{sender_id},{sender}]: {prompt}'), /has no prompt/)
+  })
+
+  it('points the model to the date, time and ids, which change', () => {
+    const imported = fromPreset("{date} {weekday} {time_UTC+8} {time_UTC('+8')} {user_id} {bot_id}")
+    assert.match(lastLine(imported), /^\(today's date[^{}]*weekday[^{}]*time[^{}]*ID\)$/)
+    assert.deepEqual(codes(imported), ['placeholders-described'])
   })
 
   it('moves what does not fit to knowledge, and loses none of it', async () => {
@@ -156,8 +212,8 @@ world_lores:
       instructions,
       /你是守塔人.*回答用户时不要用 \{\}。.*说话简短.*用户: 喝茶吗\s+守塔人: 好呀/s,
     )
-    assert.match(imported.files['knowledge/lore/001-暗礁.md'], /关键词：暗礁\n\n在灯塔北面/)
-    assert.match(report(imported), /left out: format_user_prompt\..*as written: \{date\}/s)
+    assert.match(imported.files['knowledge/lore/001-暗礁.md'], /keys: \["暗礁"\].*在灯塔北面/s)
+    assert.match(report(imported), /left out: format_user_prompt\..*account: \{date\}/s)
   })
 
   it('keeps XML tags, and takes <USER> for a name only in a card', () => {
@@ -279,7 +335,7 @@ world_lores:
       ['photo.png', png({}), /no character card in it/],
       ['photo.jpg', Buffer.from('ffd8ffe0', 'hex'), /no character card in it/],
       ['cut.png', png({ chara: json(card({})) }).subarray(0, 80), /damaged or cut short/],
-      ['card.charx', Buffer.from('PK\x03\x04'), /card\.json/],
+      ['card.charx', zipSync({ 'a.txt': json('') }), /card\.json/],
       ['blank.json', json(card({ description: '' })), /has no prompt/],
     ]
     for (const [file, bytes, message] of cases) {

@@ -51,7 +51,8 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
   /** Another Will does not say what it takes as addressed, so this goes by what is plainly so. */
   function hearBesideWill(hosted: HostChannel, input: MessageInput, cause: Cause & Joiner): void {
     const turn = hosted.newTurn(cause)
-    const { text, direct, mentionsBot } = heardOfRecord(input.data, cause.session, link, false)
+    const { id, text, direct, mentionsBot } = heardOfRecord(input.data, cause.session, link, false)
+    if (turn) kernel.turns.overhear(turn, { id, text })
     if (!turn || !(direct || mentionsBot) || kernel.holds.on(turn.channel)) return
     kernel.turns
       .hear(turn, { text, images: () => keepImages(hosted, input) })

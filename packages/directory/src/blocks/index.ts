@@ -4,6 +4,7 @@ import { budget } from './budget'
 import { collaboration } from './collaboration'
 import { events } from './events'
 import { http } from './http'
+import { knowledge } from './knowledge'
 import { mcpServers } from './mcp-servers'
 import { memory } from './memory'
 import { permissions } from './permissions'
@@ -30,6 +31,7 @@ export const BLOCKS = [
   permissions,
   budget,
   replies,
+  knowledge,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

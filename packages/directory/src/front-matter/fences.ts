@@ -19,10 +19,13 @@ const TELLING_KEYS = ['name', 'description', 'kind', 'cron']
 const MAX_LINES_BEFORE = 20
 
 /** Finds the front matter, also where a fence is misplaced or missing. */
-export function findFrontMatter(lines: readonly string[]): Extent | undefined {
+export function findFrontMatter(
+  lines: readonly string[],
+  telling = TELLING_KEYS,
+): Extent | undefined {
   const first = lines.findIndex((line) => line.trim())
-  const opening = findOpening(lines, first)
-  if (opening === undefined && !isTelling(lines[first])) return undefined
+  const opening = findOpening(lines, first, telling)
+  if (opening === undefined && !isTelling(telling, lines[first])) return undefined
 
   const repairs: Repair[] = []
   const repair = (index: number, code: Problem['code']): void => {
@@ -33,7 +36,7 @@ export function findFrontMatter(lines: readonly string[]): Extent | undefined {
 
   const start = opening === undefined ? first : opening + 1
   const closing = findClosing(lines, start)
-  const end = closing ?? endOfFields(lines, start)
+  const end = closing ?? endOfFields(lines, start, telling)
   if (closing === undefined) repair(end - 1, 'front-matter.no-closing')
   for (const fence of [opening, closing]) {
     if (fence !== undefined && /^[—–－]/.test(lines[fence] ?? ''))
@@ -45,20 +48,24 @@ export function findFrontMatter(lines: readonly string[]): Extent | undefined {
   return { start, end, body: joinBody(before, after), repairs }
 }
 
-function findOpening(lines: readonly string[], first: number): number | undefined {
+function findOpening(
+  lines: readonly string[],
+  first: number,
+  telling: string[],
+): number | undefined {
   const firstLine = lines[first]?.trim() ?? ''
   const language = FENCE_WITH_LANGUAGE.exec(firstLine)?.[1]?.toLowerCase()
   if (language && !DATA_LANGUAGES.includes(language)) {
     throw new ProblemError({ code: 'front-matter.code', params: { language } }, first + 1)
   }
   if (language || FENCE.test(firstLine)) return first
-  if (isTelling(firstLine)) return undefined
+  if (isTelling(telling, firstLine)) return undefined
 
   for (let index = first + 1; index <= first + MAX_LINES_BEFORE; index++) {
     const line = lines[index] ?? ''
     // What follows is an example of front matter, not this file's own.
     if (CODE_FENCE.test(line)) return undefined
-    if (FENCE.test(line) && isTelling(lines[index + 1])) return index
+    if (FENCE.test(line) && isTelling(telling, lines[index + 1])) return index
   }
   return undefined
 }
@@ -74,14 +81,14 @@ function findClosing(lines: readonly string[], start: number): number | undefine
   return undefined
 }
 
-function endOfFields(lines: readonly string[], start: number): number {
+function endOfFields(lines: readonly string[], start: number, telling: string[]): number {
   let end = start
   for (let index = start; index < lines.length; index++) {
     const line = lines[index] ?? ''
     if (!line.trim()) continue
     const followsField = index === end && keyOf(line) !== undefined
     const isHalfWrittenKey = index === end && index === lines.length - 1 && /^[\w-]+$/.test(line)
-    if (!followsField && !isHalfWrittenKey && !isTelling(line) && !/^\s/.test(line)) break
+    if (!followsField && !isHalfWrittenKey && !isTelling(telling, line) && !/^\s/.test(line)) break
     end = index + 1
   }
   return end
@@ -95,6 +102,6 @@ function joinBody(before: readonly string[], after: readonly string[]): string {
   return rest && `${title}\n\n${rest}`.trim()
 }
 
-function isTelling(line = ''): boolean {
-  return TELLING_KEYS.includes(keyOf(line)?.toLowerCase() ?? '')
+function isTelling(telling: string[], line = ''): boolean {
+  return telling.includes(keyOf(line)?.toLowerCase() ?? '')
 }

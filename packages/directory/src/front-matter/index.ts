@@ -11,10 +11,13 @@ export interface Markdown {
   readonly repairs: readonly Repair[]
 }
 
-/** Splits Markdown into front matter and body. Throws a ProblemError when that cannot be done. */
-export function parseMarkdown(text: string): Markdown {
+/**
+ * Splits Markdown into front matter and body. Throws a ProblemError when that cannot be done.
+ * `telling` names the fields by which it is found in spite of wrong fences; by default, a skill's.
+ */
+export function parseMarkdown(text: string, telling?: string[]): Markdown {
   const lines = text.split('\n')
-  const extent = findFrontMatter(lines)
+  const extent = findFrontMatter(lines, telling)
   if (!extent) return { fields: new Map(), body: text.trim(), repairs: [] }
 
   const { start, end, body } = extent

@@ -1,5 +1,6 @@
+import { DEFAULT_RULES } from '../lore/entry'
 import type { Character, ImportFormat, LoreEntry, Part } from './character'
-import type { Fields } from './fields'
+import { Fields, isMapping } from './fields'
 import type { ImportNote } from './notes'
 
 const FORMATS = new Map<string, ImportFormat>([
@@ -18,10 +19,9 @@ const BOOKKEEPING = ['avatar', 'chat', 'create_date', 'fav']
 
 const DECORATOR = /^@@.*\n?/gm
 const BOOK_RULES = ['scan_depth', 'token_budget', 'recursive_scanning', 'extensions']
-const ENTRY_RULES = [
-  ...['id', 'insertion_order', 'priority', 'position', 'extensions'],
-  ...['selective', 'selectiveLogic', 'case_sensitive', 'use_regex', 'probability'],
-]
+const ENTRY_RULES = ['id', 'priority', 'position', 'use_regex', 'probability']
+/** By the numbers of SillyTavern's `selectiveLogic`. */
+const LOGICS = ['any', 'not_all', 'none', 'all'] as const
 
 /** Reads a character card of version 1, 2 or 3. Undefined for anything else. */
 export function readCard(root: Fields): Character | undefined {
@@ -76,9 +76,18 @@ function readEntry(entry: Fields): LoreEntry {
   const isForced = decorators.includes('@@activate')
   const isBarred = decorators.includes('@@dont_activate') && !isForced
   const [name, comment] = [entry.text('name'), entry.text('comment')]
+  // Apart from the entry, since its many other rules are reported in one note.
+  const written = entry.take('extensions')
+  const extensions = new Fields(isMapping(written) ? written : {})
+  const logic = entry.number('selectiveLogic') ?? extensions.number('selectiveLogic')
+  const secondaryKeys = entry.texts('secondary_keys').filter(Boolean)
   return {
     title: name || comment,
-    keys: [...entry.texts('keys'), ...entry.texts('secondary_keys')].filter(Boolean),
+    keys: entry.texts('keys').filter(Boolean),
+    secondaryKeys: entry.take('selective') === false ? [] : secondaryKeys,
+    secondaryLogic: LOGICS[logic ?? 0] ?? 'any',
+    caseSensitive: [entry, extensions].map((it) => it.take('case_sensitive')).includes(true),
+    order: entry.number('insertion_order') ?? DEFAULT_RULES.order,
     text: content.replace(DECORATOR, '').trim(),
     constant: entry.take('constant') === true || isForced,
     enabled: entry.take('enabled') !== false && !isBarred,

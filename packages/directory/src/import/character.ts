@@ -1,3 +1,4 @@
+import type { LoreRules } from '../lore/entry'
 import type { ImportNote } from './notes'
 
 export type ImportFormat = 'card-v1' | 'card-v2' | 'card-v3' | 'chatluna' | 'astrbot'
@@ -10,13 +11,9 @@ export interface Part {
   readonly text: string
 }
 
-export interface LoreEntry {
+export interface LoreEntry extends LoreRules {
   readonly title: string
-  readonly keys: readonly string[]
   readonly text: string
-  /** Meant for every prompt, whatever is being talked about. */
-  readonly constant: boolean
-  readonly enabled: boolean
 }
 
 /** What every format is read into. Its texts still hold their placeholders. */

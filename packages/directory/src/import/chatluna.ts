@@ -1,3 +1,4 @@
+import { DEFAULT_RULES } from '../lore/entry'
 import { type Character, dialogueLine, type LoreEntry, type Part, type PartKind } from './character'
 import type { Fields } from './fields'
 import { noteAbout } from './notes'
@@ -17,21 +18,32 @@ const SPEAKERS = new Map<string, 'user' | 'char'>([
 ])
 const LORE_RULES = [
   ...['scanDepth', 'tokenLimit', 'recursiveScan', 'maxRecursionDepth'],
-  ...['order', 'insertPosition', 'matchWholeWord', 'caseSensitive'],
+  ...['insertPosition', 'matchWholeWord'],
 ]
+
+/** Where `format_user_prompt` has the member's message. */
+const MESSAGE = /\{(?:prompt|input)\}[。.]?/
+const CLAUSE_END = /(?<=[\n。！？，；]|[.!?,;] )/
+const SENDER = /\{(?:sender|user)(?:_id)?\}/g
+const MAX_LEAD_CHARS = 20
 
 /** The markup that chatluna-character asks of the model, and takes out of its replies. */
 const REPLY_TAG = /(?<=<)(status|think|output|message_part|message|sticker)(?=[\s>])/g
 
 /** Reads a ChatLuna preset. Undefined for anything else. */
 export function readChatLuna(preset: Fields): Character | undefined {
-  if (!preset.has('keywords') || !preset.has('prompts')) return undefined
+  const hasPrompt = preset.has('prompts') || preset.has('format_user_prompt')
+  if (!preset.has('keywords') || !hasPrompt) return undefined
   preset.ignore('version')
   const [name = '', ...otherNames] = preset.texts('keywords').filter(Boolean)
   const note = preset.child('authors_note')
   note.ignore('insertPosition', 'insertDepth', 'insertFrequency')
 
   const prompts = preset.mappings('prompts').map(readPrompt)
+  const frame = preset.text('format_user_prompt')
+  const hasPersona = prompts.some(({ kind, text }) => text && kind !== 'examples')
+  const persona = personaIn(frame)
+  prompts.push({ kind: hasPersona ? 'standing' : 'system', text: persona })
   const hasDialogue = prompts.some(({ kind }) => kind === 'examples')
   // In ChatLuna the name is a setting of the plugin, so the first keyword is only a guess at it.
   const usesName = prompts.some(({ text }) => text.includes('{name}'))
@@ -42,6 +54,8 @@ export function readChatLuna(preset: Fields): Character | undefined {
     parts: [...prompts, { kind: 'standing', text: note.text('content') }],
     lore: preset.mappings('world_lores').map(readLore),
     dropped: [
+      ...(frame && !persona ? noteAbout('fields', ['format_user_prompt']) : []),
+      ...(persona ? [{ code: 'user-prompt' } as const] : []),
       ...noteAbout('name', usesName ? [name] : []),
       ...(hasDialogue ? [{ code: 'dialogue' } as const] : []),
     ],
@@ -72,6 +86,19 @@ export function readChatLunaCharacter(preset: Fields): Character | undefined {
   }
 }
 
+/** What the frame around each message says, without the message and the "Bob says:" before it. */
+function personaIn(frame: string): string {
+  const clauses = frame.split(CLAUSE_END).map((clause) => {
+    const [lead = '', ...after] = clause.split(MESSAGE)
+    if (after.length === 0) return clause
+    const words = lead.replace(SENDER, '')
+    const onlyLeads = words.length <= MAX_LEAD_CHARS && (words !== lead || /[:：] ?$/.test(lead))
+    return (onlyLeads ? '' : lead) + after.join('')
+  })
+  const text = clauses.join('').trim()
+  return /\p{L}/u.test(text) ? text : ''
+}
+
 function readPrompt(prompt: Fields): Part {
   const text = prompt.text('content')
   const kind = KINDS.get(prompt.text('type'))
@@ -84,7 +111,10 @@ function readPrompt(prompt: Fields): Part {
 function readLore(entry: Fields): LoreEntry {
   entry.ignore(...LORE_RULES)
   return {
+    ...DEFAULT_RULES,
     title: '',
+    caseSensitive: entry.take('caseSensitive') === true,
+    order: entry.number('order') ?? DEFAULT_RULES.order,
     keys: entry.texts('keywords').filter(Boolean),
     text: entry.text('content'),
     constant: entry.take('constant') === true,

@@ -1,6 +1,9 @@
+import { estimateTokens } from '@agentdir/kit'
+import { DEFAULT_LORE_TOKENS, MAX_LORE_TOKENS } from '../blocks/knowledge'
 import { formatSize, LIMITS } from '../limits'
 import type { Character, LoreEntry, PartKind } from './character'
 import { fit, renderSection, type Section } from './fit'
+import { frontMatterOf, wordsOfKey } from './lore'
 import { label, safeName, settingsFor } from './names'
 import { ImportError, type ImportNote, noteAbout, type Wording, wordingFor } from './notes'
 import { Placeholders } from './placeholders'
@@ -32,19 +35,24 @@ export function compose(character: Character): Composed {
   const texts = [...character.parts, ...character.lore].map(({ text }) => text)
   const wording = wordingFor(texts.join('\n').replace(/\{\{\w+\}\}/g, ''))
   const char = label(nickname || name)
-  const placeholders = new Placeholders(format, { char, user: wording.user })
+  const placeholders = new Placeholders(format, { char, user: wording.user }, wording.changing)
   const result: Composed = { files: {}, dropped: [] }
 
-  const sections = [
-    ...placeParts(character, placeholders, wording, result),
-    ...placeLore(character.lore, placeholders, wording, result),
-  ]
+  const parts = placeParts(character, placeholders, wording, result)
+  const { constants, longest } = placeLore(character.lore, placeholders, wording, result)
+  const sections = [...parts, ...constants]
   // Presets and personas say for themselves who the bot is. A card only describes someone.
   const opening = format.startsWith('card') ? [wording.role(char)] : []
   if (placeholders.namesUser) opening.push(wording.whoIsUser)
-  placeInstructions(opening, sections, wording, result)
+  const isSearchable = character.lore.some((it) => it.text && it.enabled && !it.constant)
+  placeInstructions(opening, sections, isSearchable, wording, result)
 
   result.files['agent.acl'] = settingsFor([name, nickname ?? '', ...otherNames])
+  if (longest > DEFAULT_LORE_TOKENS) {
+    const tokens = Math.min(longest, MAX_LORE_TOKENS)
+    result.files['agent.acl'] += `\nknowledge {\n  lore_tokens = ${tokens}\n}\n`
+    result.dropped.push({ code: 'lore-budget', params: { tokens } })
+  }
   if (about) result.files['README.md'] = `# ${label(name)}\n\n${about}\n`
   result.dropped.push(...placeholders.notes())
   return result
@@ -67,44 +75,60 @@ function placeParts(
   return sections
 }
 
-/** Writes entries to knowledge/, but for the constant ones, which it gives back. */
+/** Writes entries to knowledge/, but for the constant ones. Gives those, and the longest one's tokens. */
 function placeLore(
   lore: readonly LoreEntry[],
   placeholders: Placeholders,
   wording: Wording,
   { files, dropped }: Composed,
-): Section[] {
+): { constants: Section[]; longest: number } {
   const entries = lore.filter(({ text }) => text)
   if (entries.length > MAX_LORE_ENTRIES) {
     const params = { count: entries.length, limit: MAX_LORE_ENTRIES }
     throw new ImportError({ code: 'error.too-much-lore', params })
   }
 
-  const constants: Section[] = []
+  const constants: (Section & { order: number })[] = []
   const disabled: string[] = []
-  let count = 0
+  const keyless: string[] = []
+  const patterns: string[] = []
+  const wordsOf = (keys: readonly string[]): string[] =>
+    keys.flatMap((key) => {
+      const words = wordsOfKey(key)
+      if (words.length === 0) patterns.push(key)
+      return words.map((word) => label(placeholders.resolve(word))).filter(Boolean)
+    })
+  let [count, keyed, longest] = [0, 0, 0]
   for (const [index, entry] of entries.entries()) {
+    const { enabled, constant, order } = entry
     const named = entry.title || entry.keys[0] || `${wording.entry} ${index + 1}`
     const title = label(placeholders.resolve(named))
-    if (!entry.enabled) disabled.push(title)
-    else if (entry.constant) {
-      constants.push({ title, text: placeholders.resolve(entry.text), rank: CONSTANT_LORE_RANK })
-    } else {
-      const keys = entry.keys.length > 0 ? `${wording.keys}${entry.keys.join(', ')}\n\n` : ''
-      const text = placeholders.resolve(keys + entry.text)
-      files[documentPath('lore', ++count, title)] = renderDocument(title, text)
+    const text = placeholders.resolve(entry.text)
+    if (enabled && constant) {
+      constants.push({ title, text, order, rank: CONSTANT_LORE_RANK })
+      continue
     }
+    const [keys, secondaryKeys] = [wordsOf(entry.keys), wordsOf(entry.secondaryKeys)]
+    const document = renderDocument(title, text)
+    const isPlain = enabled && keys.length === 0
+    const head = isPlain ? '' : frontMatterOf({ ...entry, keys, secondaryKeys })
+    files[documentPath('lore', ++count, title)] = head + document
+    if (!enabled) disabled.push(title)
+    else if (isPlain) keyless.push(title)
+    else [keyed, longest] = [keyed + 1, Math.max(longest, estimateTokens(document))]
   }
 
-  if (count > 0) dropped.push({ code: 'lore-searched', params: { count } })
+  if (keyed > 0) dropped.push({ code: 'lore-keyed', params: { count: keyed } })
+  if (keyless.length > 0) dropped.push({ code: 'lore-searched', params: { count: keyless.length } })
   if (entries.length > 0) dropped.push({ code: 'lore-rules' })
-  dropped.push(...noteAbout('lore-disabled', disabled))
-  return constants
+  dropped.push(...noteAbout('lore-patterns', patterns), ...noteAbout('lore-disabled', disabled))
+  return { constants: constants.sort((a, b) => a.order - b.order), longest }
 }
 
 function placeInstructions(
   opening: readonly string[],
   sections: readonly Section[],
+  isSearchable: boolean,
   wording: Wording,
   { files, dropped }: Composed,
 ): void {
@@ -120,7 +144,7 @@ function placeInstructions(
     dropped.push({ code: head ? 'cut' : 'moved', params: { title, limit, file } })
   }
 
-  const hasKnowledge = Object.keys(files).some((path) => path.startsWith('knowledge/'))
+  const hasKnowledge = isSearchable || fitted.some(({ rest }) => rest)
   const body = fitted.map(({ title, head }) => head && renderSection(title, head)).join('')
   const instructions = (hasKnowledge ? withSearch : paragraphs(opening)) + body
   files['instructions.md'] = `${instructions.trimEnd()}\n`

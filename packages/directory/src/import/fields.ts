@@ -46,6 +46,14 @@ export class Fields {
     return items.map((item) => (isText(item) ? tidy(String(item)) : ''))
   }
 
+  /** Undefined if absent, or no number. */
+  number(key: string): number | undefined {
+    const text = this.text(key)
+    if (text && Number.isFinite(Number(text))) return Number(text)
+    if (text) this.taken.delete(key)
+    return undefined
+  }
+
   /** Without any fields if absent. */
   child(key: string): Fields {
     return this.mappings(key, 1)[0] ?? new Fields({})

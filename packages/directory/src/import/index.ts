@@ -10,6 +10,7 @@ import { ImportError, type ImportNote, noteAbout } from './notes'
 import { readSource } from './source'
 
 export type { ImportFormat } from './character'
+export { isCharx } from './charx'
 export { ImportError, type ImportNote, localizeImportNote } from './notes'
 
 const FALLBACK_NAME = 'imported'

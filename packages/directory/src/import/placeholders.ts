@@ -1,5 +1,5 @@
 import type { ImportFormat } from './character'
-import { type ImportNote, noteAbout } from './notes'
+import { type ImportNote, noteAbout, type Wording } from './notes'
 
 const NAMES = /\{\{\s*(char|user)\s*\}\}/gi
 const ANGLED_NAMES = /<(char|bot|user)>/gi
@@ -17,16 +17,27 @@ const CHATLUNA_TAG = /\{(\/?[a-z_][^{}\n]*)\}/gi
 const CHATLUNA_TOKEN = RegExp(`${CHATLUNA_TAG.source}|[{]{1,2}|[}]+`, 'gi')
 const MAX_QUOTED_LENGTH = 40
 
+/** What changes while the agent runs. Written out, it would be wrong tomorrow or for the next member. */
+const CHANGING: [RegExp, keyof Wording['changing']][] = [
+  [/^(iso)?date$/i, 'date'],
+  [/^weekday$/i, 'weekday'],
+  [/^((iso)?time$|time_UTC)/i, 'time'],
+  [/^(user|sender)_id$/i, 'userId'],
+  [/^bot_id$/i, 'botId'],
+]
+
 /** Fills in the placeholders of one character's texts, and keeps track of what that changed. */
 export class Placeholders {
   namesUser = false
   private hadComments = false
   private readonly kept = new Set<string>()
+  private readonly described = new Set<string>()
   private readonly fixed = new Set<string>()
 
   constructor(
     private readonly format: ImportFormat,
     private readonly names: { readonly char: string; readonly user: string },
+    private readonly changing: Wording['changing'],
   ) {}
 
   resolve(text: string): string {
@@ -45,6 +56,7 @@ export class Placeholders {
   notes(): ImportNote[] {
     const notes = [
       ...noteAbout('placeholders-kept', this.kept),
+      ...noteAbout('placeholders-described', this.described),
       ...noteAbout('placeholders-fixed', this.fixed),
     ]
     if (this.namesUser) notes.push({ code: 'user', params: { user: this.names.user } })
@@ -68,7 +80,7 @@ export class Placeholders {
     if (reversed !== undefined) return [...reversed].reverse().join('')
 
     const [, colons, options] = CHOICE.exec(macro) ?? []
-    if (options === undefined) return this.keep(whole)
+    if (options === undefined) return this.describe(whole, macro)
     this.fixed.add(quote(whole))
     const separator = colons === '::' && options.includes('::') ? '::' : /(?<!\\),/
     const [first = ''] = options.split(separator)
@@ -88,12 +100,15 @@ export class Placeholders {
   private expandTag(whole: string, tag: string): string {
     if (tag === 'name') return this.nameOf('char')
     if (tag === 'user' || tag === 'sender') return this.nameOf('user')
-    return this.keep(whole)
+    return this.describe(whole, tag.trim())
   }
 
-  private keep(placeholder: string): string {
-    this.kept.add(quote(placeholder))
-    return placeholder
+  /** Words that point the model to what each request tells it, or else the placeholder itself. */
+  private describe(placeholder: string, name: string): string {
+    const [, what] = CHANGING.find(([pattern]) => pattern.test(name)) ?? []
+    const list = what ? this.described : this.kept
+    list.add(quote(placeholder))
+    return what ? this.changing[what] : placeholder
   }
 }
 

@@ -1,5 +1,6 @@
 import { load, YAMLException } from 'js-yaml'
 import { decodeText } from '../text'
+import { readCharx, zipIn } from './charx'
 import { ImportError, type ImportNote, noteAbout } from './notes'
 
 const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n'
@@ -20,14 +21,19 @@ interface Source {
   readonly dropped: readonly ImportNote[]
 }
 
-/** The data in a PNG, JSON or YAML file. The content decides, since downloads get renamed. */
+/** The data in a PNG, CHARX, JSON or YAML file. The content decides, since downloads get renamed. */
 export function readSource(bytes: Uint8Array, file: string): Source {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
   const start = buffer.toString('latin1', 0, SIGNATURE_BYTES)
   const params = { file }
   if (start.startsWith(PNG_SIGNATURE)) return readPng(buffer, file)
-  if (start.startsWith(ZIP_SIGNATURE)) throw new ImportError({ code: 'error.archive', params })
-  if (OTHER_PICTURE.test(start)) throw new ImportError({ code: 'error.no-card', params })
+  const isZip = start.startsWith(ZIP_SIGNATURE)
+  if (isZip || OTHER_PICTURE.test(start)) {
+    const zip = zipIn(buffer)
+    if (zip) return readArchive(zip, file, !isZip)
+    const wasCard = isZip || buffer.includes('card.json')
+    throw new ImportError({ code: wasCard ? 'error.damaged-card' : 'error.no-card', params })
+  }
 
   const text = decodeText(bytes)
   if (text === undefined) throw new ImportError({ code: 'error.unknown', params })
@@ -46,6 +52,13 @@ function parse(text: string, file: string): unknown {
     const language = isJson ? 'JSON' : 'YAML'
     throw new ImportError({ code: 'error.syntax', params: { file, language, reason } })
   }
+}
+
+function readArchive(zip: Buffer, file: string, hasPicture: boolean): Source {
+  const { card, others } = readCharx(zip, file)
+  const dropped: ImportNote[] = hasPicture ? [{ code: 'picture' }] : []
+  if (others > 0) dropped.push({ code: 'assets', params: { count: others } })
+  return { data: parse(decodeText(card) ?? '', `${file}/card.json`), dropped }
 }
 
 function readPng(png: Buffer, file: string): Source {

@@ -63,6 +63,19 @@ export const enUS = {
   'front-matter.repaired':
     'YAML would not read this field as typed, so it was taken as text. Write it as: {clean}',
 
+  'lore.no-keys':
+    '"keys" is empty, so this file is only found by searching. Write keys such as: keys: [lighthouse, lamp]',
+  'lore.no-text': 'There is no text for the keys to bring. Write it below the closing ---.',
+  'lore.not-number': '"{key}" must be a number, such as 100.',
+  'lore.pattern':
+    'The key {key} is matched as written, and not as a regular expression. List the words instead.',
+  'lore.too-long':
+    'This entry has about {tokens} tokens, and a turn has {limit} for lore, so its keys never bring it. Split it, or write knowledge { lore_tokens = {tokens} } in agent.acl.',
+  'lore.constant':
+    'The constant entries together exceed {limit}, so this one is only found by searching. Shorten them, or give some of them keys instead.',
+  'lore.too-much':
+    'The files with keys together exceed {limit}, so the keys of this one have no effect. Remove some.',
+
   'skill.extension':
     'This file is not loaded: a skill is a .md file, or a folder that holds SKILL.md. Rename, unpack or move it.',
   'skill.no-manifest':

@@ -51,6 +51,16 @@ export const zhCN: typeof enUS = {
   'front-matter.dash': '此行用的是破折号或全角横线，请写成 ---。',
   'front-matter.repaired': 'YAML 无法按原样读取此字段，已按纯文本处理。请写成：{clean}',
 
+  'lore.no-keys': '“keys”是空的，此文件只能被搜索到。请写上关键词，例如：keys: [灯塔, 守塔人]',
+  'lore.no-text': '关键词没有可带入的正文。请把正文写在结尾的 --- 之后。',
+  'lore.not-number': '“{key}”必须是数字，例如 100。',
+  'lore.pattern': '关键词 {key} 按原样匹配，不会当作正则表达式。请改为逐个列出词语。',
+  'lore.too-long':
+    '此条目约有 {tokens} 个 token，而每轮的设定预算是 {limit}，关键词永远无法带入它。请拆分，或在 agent.acl 中写 knowledge { lore_tokens = {tokens} }。',
+  'lore.constant':
+    '常驻条目合计超过 {limit}，此条目只能被搜索到。请缩短它们，或把一部分改为关键词触发。',
+  'lore.too-much': '带关键词的文件合计超过 {limit}，此文件的关键词不起作用。请删去一些。',
+
   'skill.extension':
     '此文件没有加载：技能应是 .md 文件，或含有 SKILL.md 的文件夹。请改名、解压或移走。',
   'skill.no-manifest':

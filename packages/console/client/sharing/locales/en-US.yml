@@ -9,7 +9,7 @@ install:
   button: Install
   title: Install an agent or a skill
   choose: Choose a file
-  kinds: Or drop one here. It can be a zip, a skill's .md, a character card (.png or .json) or a ChatLuna preset (.yml).
+  kinds: Or drop one here. It can be a zip, a skill's .md, a character card (.png, .json or .charx) or a ChatLuna preset (.yml).
   url: Or a git URL
   fetch: Fetch
   limits: At most {mebibytes} MiB, packed or unpacked, and {files} files. You see what it is before anything is installed.

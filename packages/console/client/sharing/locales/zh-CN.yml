@@ -9,7 +9,7 @@ install:
   button: 安装
   title: 安装智能体或技能
   choose: 选择文件
-  kinds: 也可以拖到这里。支持 zip、技能的 .md 文件、角色卡（.png 或 .json）和 ChatLuna 预设（.yml）。
+  kinds: 也可以拖到这里。支持 zip、技能的 .md 文件、角色卡（.png、.json 或 .charx）和 ChatLuna 预设（.yml）。
   url: 或填写 git 地址
   fetch: 获取
   limits: 解压前后均不超过 {mebibytes} MiB，文件不超过 {files} 个。安装前会先让你过目。

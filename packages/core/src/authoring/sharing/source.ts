@@ -5,6 +5,7 @@ import {
   ImportError,
   type ImportNote,
   INSTRUCTIONS_NAMES,
+  isCharx,
   localizeImportNote,
   SETTINGS_NAMES,
   SKILL_MANIFEST,
@@ -96,7 +97,7 @@ async function readLocation(location: string): Promise<SourceFiles> {
 
 function unpack({ name: path, bytes }: Upload): SourceFiles {
   if (bytes.length > MAX_BYTES) throw tooLarge()
-  if (isZip(bytes)) return { name: parse(path).name, ...readZip(bytes) }
+  if (isZip(bytes) && !isCharx(bytes)) return { name: parse(path).name, ...readZip(bytes) }
   if (MARKDOWN.test(path)) {
     const name = basename(SKILL_MANIFEST.test(basename(path)) ? dirname(path) : path)
     return { name: name.replace(MARKDOWN, ''), files: [{ path: 'SKILL.md', bytes }], leftOut: [] }

@@ -77,6 +77,9 @@ function judge(key: keyof Expectations, expect: Expectations, scene: Scene, text
       const met = newRequests.length > 0 && matches(newRequests.join('\n'), expect.newRequests)
       return [met, newRequests]
     }
+    case 'lore':
+    case 'noLore':
+      return judgeLore(listOf(expect[key]), key === 'lore', scene, texts)
     case 'returns':
     case 'fails': {
       if (!scene.result) return [false, []]
@@ -97,6 +100,20 @@ function judgeSchedules(names: string[], scene: Scene, texts: Texts): Finding {
     error === undefined ? name : `${name} ${texts('failed')}: ${error}`,
   )
   return [met, lines]
+}
+
+/** A misspelt name, or a step without a request, must not pass for an entry that stayed out. */
+function judgeLore(names: string[], wanted: boolean, { lore }: Scene, texts: Texts): Finding {
+  if (!lore) return [false, [texts('no-request')]]
+  const files = [...lore.keys()]
+  const fileOf = (name: string): string | undefined => {
+    const path = `knowledge/${name.replace(/^knowledge\//, '')}`
+    return files.find((file) => file === path || file.replace(/\.\w+$/, '') === path)
+  }
+  const unknown = names.filter((name) => !fileOf(name))
+  if (unknown.length > 0) return [false, unknown.map((name) => texts('no-lore', { name }))]
+  const met = names.every((name) => lore.get(fileOf(name) ?? '') === wanted)
+  return [met, files.filter((file) => lore.get(file))]
 }
 
 function isCall(call: CallRecord, wanted: ExpectedCall): boolean {

@@ -30,6 +30,9 @@ export interface Expectations {
   confirms?: OneOrMore<string>
   fires?: OneOrMore<string>
   newRequests?: Patterns
+  /** Files under `knowledge/` that the model's request has, and has not. */
+  lore?: OneOrMore<string>
+  noLore?: OneOrMore<string>
   returns?: Patterns
   fails?: Patterns
 }
@@ -112,6 +115,8 @@ const expect = objectSchema({
   confirms: oneOrMore(text),
   fires: oneOrMore(text),
   newRequests: patterns,
+  lore: oneOrMore(text),
+  noLore: oneOrMore(text),
   returns: patterns,
   fails: patterns,
 })

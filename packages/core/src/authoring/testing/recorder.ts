@@ -87,6 +87,8 @@ export interface Scene {
   newRequests: string[]
   /** The names of those that were sent. */
   stickers?: string[]
+  /** The agent's lore files, and whether a request had each. Absent if the model got no request. */
+  lore?: Map<string, boolean>
   /** Of a script or code that ran alone. */
   result?: { outcome: CallRecord['outcome']; output: string }
   /** Whether the model was asked to answer a message, in a step that scripts none. */

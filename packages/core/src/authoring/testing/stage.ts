@@ -139,6 +139,10 @@ export class Stage {
     this.cleanUps.unshift(kernel.stop)
     kernel.turns.hooks.add(ctx, { begin: (turn) => void recorder.turns.push(turn) })
     features.stickers.watchers.add(ctx, ({ name }) => (recorder.scene.stickers ??= []).push(name))
+    features.knowledge.watchers.add(ctx, (entries) => {
+      const lore = (recorder.scene.lore ??= new Map(agent.lore.map(({ file }) => [file, false])))
+      for (const { file } of entries) lore.set(file, true)
+    })
     kernel.runs.watchers.add(ctx, ({ name }, { manual }, end) => {
       // One that a command runs is that command's to report.
       if (!manual && agent.schedules.some((schedule) => schedule.name === name))

@@ -1,16 +1,42 @@
 import type { Context } from 'koishi'
 import type { ToolSet } from '../../kernel/gate/toolbox'
 import type { Kernel } from '../../kernel/kernel'
+import { defineTexts } from '../../kernel/locales'
 import { Knowledge } from './knowledge'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
+import { Lorebook } from './lore'
+import { RecentTalk } from './talk'
 import { search, searchKnowledge } from './tools'
+
+type Parts = Pick<Kernel, 'tools' | 'agents' | 'turns' | 'recalls' | 'hooks' | 'log'>
+
+const MAX_FILES_IN_STATUS = 5
 
 export const tools: ToolSet<Knowledge> = { model: [searchKnowledge], inner: [search] }
 
-/** Makes the files under each agent's `knowledge/` searchable. */
-export function apply(ctx: Context, kernel: Pick<Kernel, 'tools' | 'agents' | 'log'>): void {
+/** Makes the files under each agent's `knowledge/` searchable, and brings in those that have keys. */
+export function apply(ctx: Context, kernel: Parts): Pick<Lorebook, 'watchers'> {
   const { agents, log } = kernel
+  defineTexts(ctx, { enUS, zhCN })
   const knowledge = new Knowledge((error) => log.unexpected('cannot index a document', error))
   kernel.tools.add(ctx, tools, knowledge)
   ctx.on('agentdir/agent-updated', (name) => knowledge.update(name, agents.get(name)?.snapshot))
   ctx.on('dispose', () => knowledge.close())
+
+  const talk = new RecentTalk(kernel.recalls)
+  const lorebook = new Lorebook(talk, log)
+  kernel.turns.hooks.add(ctx, {
+    overheard: (turn, message) => talk.add(turn, message),
+    brief: (agent) => ({ rules: lorebook.constantText(agent) }),
+    note: async (turn) => lorebook.note(turn),
+  })
+  kernel.hooks.add(ctx, {
+    status(session, agent) {
+      const all = lorebook.leftOut(agent)
+      const params = { count: all.length, files: all.slice(0, MAX_FILES_IN_STATUS).join(', ') }
+      return all.length > 0 ? [session.i18n('agentdir.lore.left-out', params)] : []
+    },
+  })
+  return lorebook
 }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
-import { type Agent, type AgentFile, decodeText } from '@agentdir/directory'
+import { type Agent, type AgentFile, decodeText, KNOWLEDGE_FILE } from '@agentdir/directory'
 import { hasCode, messageOf, MIB } from '@agentdir/kit'
 import { locateVisible, visiblePaths } from '../../kernel/agents/snapshot'
 import { createRanking, type Ranking } from '../../kernel/util/ranking'
@@ -19,7 +19,6 @@ interface IndexedFile {
   passages: Passage[]
 }
 
-const KNOWLEDGE_FILE = /^knowledge\/.+\.(md|markdown|mdx|txt|text)$/i
 /** A file is decoded in one go, which holds the event loop. */
 const MAX_DOCUMENT_MIB = 2
 /** The index is held in memory, at many times the size of its documents. */

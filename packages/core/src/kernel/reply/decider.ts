@@ -65,6 +65,7 @@ export class Decider {
   ): Promise<DecisionRecord> {
     const { random, visits, budget, ledger, turns } = this.parts
     const { agent, startedAt: now } = turn
+    turns.overhear(turn, message)
     let draw: number | undefined
     const before = this.stateOf(turn)
     const decision = decide(message, before, {

@@ -18,10 +18,18 @@ export interface AddressedMessage {
   images?(): Promise<string[]>
 }
 
+/** Any message of a member, whether or not it is for the agent. */
+export interface OverheardMessage {
+  id: string
+  text: string
+}
+
 /** How a feature takes part in turns. */
 export interface TurnHooks {
   /** Adds `rules` to the agent's instructions, and lines to what the model is told holds for now. */
   brief?(agent: Snapshot, channel: Channel): { rules?: string; situation?: string[] }
+  /** A member has written, and nothing is decided yet. `turn` is the one that it would start. */
+  overheard?(turn: Turn, message: OverheardMessage): void
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void
@@ -67,6 +75,10 @@ export class Turns {
     const agent = bound && takenBy ? bindings.agentIn(channel, takenBy) : bound
     const binding = bindings.find(channel)?.source
     return agent && new Turn(this.parts, { ...cause, agent, channel, binding })
+  }
+
+  overhear(turn: Turn, message: OverheardMessage): void {
+    for (const hooks of this.hooks.all) hooks.overheard?.(turn, message)
   }
 
   async hear(turn: Turn, addressed?: AddressedMessage): Promise<void> {

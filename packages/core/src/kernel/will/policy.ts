@@ -1,5 +1,6 @@
 import type { Will } from '@agentdir/directory'
 import { localTime } from '../util/time'
+import { fold, standsIn } from '../util/words'
 import { isInExchange, noteExchanges } from './exchanges'
 import {
   type Burst,
@@ -30,9 +31,6 @@ const LONGEST_BURST_MS = 20_000
 const MAX_BURST_MESSAGES = 10
 /** A member who has had no reply for this long is not the one whom a running turn is for. */
 const LONGEST_TURN_MS = 5 * 60_000
-
-/** Letters and digits of the scripts that put spaces between words. */
-const SPACED = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d_]/u
 
 /** What the policy knows of a message. */
 export interface Heard {
@@ -273,22 +271,5 @@ function isQuiet(hours: Will['quietHours'], timeZone: string, now: number): bool
 
 /** Whether `text` holds `word`: as a whole word in English, anywhere inside Chinese. */
 function containsWord(text: string, word: string): boolean {
-  const haystack = fold(text)
-  const needle = fold(word)
-  if (!needle) return false
-
-  for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + 1)) {
-    const joinedBefore = runTogether(haystack[at - 1], needle[0])
-    const joinedAfter = runTogether(needle.at(-1), haystack[at + needle.length])
-    if (!joinedBefore && !joinedAfter) return true
-  }
-  return false
-}
-
-function fold(text: string): string {
-  return text.normalize('NFKC').toLowerCase()
-}
-
-function runTogether(left = '', right = ''): boolean {
-  return SPACED.test(left) && SPACED.test(right)
+  return standsIn(fold(text), fold(word))
 }

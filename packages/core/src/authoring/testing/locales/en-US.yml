@@ -14,6 +14,8 @@ testing:
   not-testable: 'A test cannot load {id}: its package.json does not set "agentdir.testable".'
   no-expectation: This test expects nothing, so it could never fail. Give a step an "expect".
   not-offered: 'The model has no tool "{tool}". It has: {known}.'
+  no-request: The model got no request in this step. Give the step a model, and a message that the agent answers.
+  no-lore: 'There is no file with keys at knowledge/{name}.'
   no-script: 'There is no script "{name}". There are: {known}.'
   no-event: 'agent.acl has no block events "{name}".'
   event-elsewhere: 'The event "{name}" is limited to other channels. Add "test:group" to its "channels" to test it.'
