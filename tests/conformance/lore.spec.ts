@@ -23,7 +23,7 @@ const keeper = {
 
 onEachHost('lore', (start) => {
   it('enters the request while recent talk has its keys, within the budget', async () => {
-    const { ask, model } = await start({ agents: { keeper } })
+    const { ask, model, operate } = await start({ agents: { keeper } })
     model.otherwise(() => `Reply ${model.requests.length}.`)
     const latest = () => allTextOf(model.requests.at(-1))
     async function loreAfter(talk: string, channelId = GROUP.channelId) {
@@ -42,7 +42,7 @@ onEachHost('lore', (start) => {
     assert.equal(await loreAfter('storm'), '2 3')
     assert.equal(latest().match(/ALWAYS-oath/g).length, 1)
 
-    const status = await ask('agentdir.status', { ...GROUP, userId: 'operator' })
-    assert.match(status.join('\n'), /no room \(1\): knowledge\/storm-1\.md/)
+    const status = await operate('agentdir.status', GROUP)
+    assert.match(String(status), /no room \(1\): knowledge\/storm-1\.md/)
   })
 })

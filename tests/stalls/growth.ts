@@ -159,6 +159,17 @@ export const READERS: Record<string, Reader> = {
     importing((content) => ({ keywords: ['a'], prompts: [{ role: 'system', content }] })),
     [...MACROS, '{name}', '{if ', '('],
   ],
+  "a ChatLuna preset's frame": [
+    importing((format_user_prompt) => ({ keywords: ['a'], format_user_prompt })),
+    ['{prompt}', '{sender}', '. ', '，', '{'],
+  ],
+  "a lorebook's key": [
+    importing((key) => ({
+      first_mes: 'a',
+      character_book: { entries: [{ keys: [`/${key}/`], content: 'a' }] },
+    })),
+    ['/', '|', '(', '\\b'],
+  ],
   'a duration': [parseDuration, ['m', 'h']],
   "a provider's address": [readBaseURL, ['/', ':', '/v1', '/models', '、']],
 }

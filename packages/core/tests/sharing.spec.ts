@@ -96,6 +96,13 @@ describe('install', () => {
     assert.match(contentOf(path)['instructions.md'], /A baker\./)
   })
 
+  it('takes a CHARX for a card, whatever its other files are called', async () => {
+    const card = { spec: 'chara_card_v3', data: { name: 'Mia', description: 'A baker.' } }
+    const charx = pack({ 'card.json': JSON.stringify(card), 'assets/a?.png': 'x' })
+    const { path } = await install(fileOf('c.charx', charx), { root: tempFolder() })
+    assert.deepEqual(Object.keys(contentOf(path)).sort(), ['agent.acl', 'instructions.md'])
+  })
+
   it('refuses what is unsafe or broken, and leaves nothing behind', async () => {
     const linked = tempFolder(AGENT)
     symlinkSync(tempFolder(), join(linked, 'knowledge'), 'junction')

@@ -68,6 +68,28 @@ describe("an agent's tests", () => {
     assert.match(transcript.at(-1).until, /12:01/)
   })
 
+  it('expect lore in the request or out of it, and do not pass for want of either', async () => {
+    const asked = (expect) => ({ say: '@bot well?', model: [{ say: 'Hm.' }], expect })
+    const steps = [
+      asked({ noLore: 'reef.md' }),
+      { say: '小心暗礁' },
+      asked({ lore: 'reef' }),
+      asked({ noLore: 'reef' }),
+    ]
+    const { tests } = await agentdir.testDirectory(
+      tempFolder({
+        ...PERSONA,
+        'knowledge/reef.md': '---\nkeys: 暗礁\n---\nRocks.',
+        'tests/a.yml': JSON.stringify({ steps }),
+        'tests/b.yml': JSON.stringify({ steps: [asked({ noLore: 'reeef' })] }),
+      }),
+    )
+    assert.deepEqual(
+      tests.map(({ runs: [{ failure }] }) => failure.actual.split('\n')[0]),
+      ['knowledge/reef.md', 'There is no file with keys at knowledge/reeef.'],
+    )
+  })
+
   it('end a turn that repeats a failing call, as the bot does', async () => {
     const call = { call: 'evalJsCode', input: { code: 'throw 1' } }
     const expect = { calls: { tool: 'evalJsCode', fails: 1 }, replies: 'could not finish' }

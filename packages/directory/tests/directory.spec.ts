@@ -20,7 +20,6 @@ describe('loading a directory', () => {
       memory: false,
       knowledge: { loreTokens: 1500, loreMessages: 10 },
       lore: [],
-      replies: { bubbles: false, long: 'split' },
       mcpServers: [],
     }
     assert.deepEqual(await loadDirectory(path), {

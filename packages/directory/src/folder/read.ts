@@ -1,5 +1,5 @@
 import { constants } from 'node:fs'
-import { type FileHandle, open, realpath } from 'node:fs/promises'
+import { open, realpath } from 'node:fs/promises'
 import { isAbsolute, join, relative, sep } from 'node:path'
 import { type Problem, ProblemError } from '../diagnostics'
 import { formatSize } from '../limits'
@@ -67,33 +67,15 @@ export async function mapInBatches<T, R>(
   return results
 }
 
-/** Up to `count` bytes from the start of a file inside `root`. */
-export function readStart(root: string, path: string, count: number): Promise<Buffer> {
-  return withFile(root, path, async (file, size) => {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(size, count)))
-    return buffer.subarray(0, bytesRead)
-  })
-}
-
-function readBytes(root: string, path: string, limit: number): Promise<Uint8Array> {
-  return withFile(root, path, (file, size) => {
-    if (size > limit * MAX_BYTES_PER_TEXT_BYTE) throw tooLarge(limit)
-    return file.readFile()
-  })
-}
-
-async function withFile<T>(
-  root: string,
-  path: string,
-  read: (file: FileHandle, size: number) => Promise<T>,
-): Promise<T> {
+async function readBytes(root: string, path: string, limit: number): Promise<Uint8Array> {
   const real = join(root, await resolveInside(root, path))
   // Opening a FIFO would otherwise wait for a writer. Windows has neither FIFOs nor these flags.
   const file = await open(real, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW)
   try {
     const stats = await file.stat()
     if (!stats.isFile()) throw new ProblemError({ code: 'file.not-regular' })
-    return await read(file, stats.size)
+    if (stats.size > limit * MAX_BYTES_PER_TEXT_BYTE) throw tooLarge(limit)
+    return await file.readFile()
   } finally {
     await file.close()
   }

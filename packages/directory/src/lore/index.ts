@@ -1,7 +1,7 @@
 import type { LoreLimits } from '../blocks/knowledge'
 import { asProblem, type Problem, type Report } from '../diagnostics'
 import { mapInBatches, readStart, readText } from '../folder/read'
-import type { Folder } from '../folder/scan'
+import type { AgentFile, Folder } from '../folder/scan'
 import { parseMarkdown } from '../front-matter'
 import { formatSize, LIMITS } from '../limits'
 import { type Lore, readEntry } from './entry'
@@ -20,7 +20,7 @@ export async function loadLore(
 ): Promise<Lore[]> {
   const documents = folder.files.filter(({ path }) => KNOWLEDGE_FILE.test(path))
   const found = await mapInBatches(documents, async (file) =>
-    (await mayBeLore(folder, file.path)) ? [file] : [],
+    (await mayBeLore(folder, file)) ? [file] : [],
   )
 
   const entries: Lore[] = []
@@ -51,10 +51,10 @@ export async function loadLore(
 }
 
 /** The names are ASCII in every encoding, once UTF-16's zeros are gone. */
-async function mayBeLore({ root }: Folder, file: string): Promise<boolean> {
+async function mayBeLore({ root }: Folder, { path, size }: AgentFile): Promise<boolean> {
   // The search index reports a file that cannot be read.
-  const start = await readStart(root, file, LIMITS.frontMatterBytes).catch(() => undefined)
-  const bytes = start?.toString('latin1').replaceAll('\0', '') ?? ''
+  const start = await readStart(root, path, Math.min(size, LIMITS.frontMatterBytes)).catch(() => [])
+  const bytes = Buffer.from(start).toString('latin1').replaceAll('\0', '')
   return LORE_FIELD.test(bytes.replace(/[^\t\r\n -~]+/g, '?'))
 }
 
