@@ -24,3 +24,6 @@ export function takeCleanup() {
 export const mochaHooks = {
   afterEach: () => takeCleanup()(),
 }
+
+// An installed agent gets the machine's zone, which must not be the developer's.
+process.env.TZ = 'UTC'

@@ -1,5 +1,5 @@
 import { type Context, Schema } from 'koishi'
-import type { BridgeCall } from 'koishi-plugin-agentdir'
+import type { BridgeCall, BridgeDocs } from 'koishi-plugin-agentdir'
 import { LRUCache } from 'lru-cache'
 import { parsePath, parseSide } from './arguments'
 import { type Game, startGame, statusOf, walk } from './game'
@@ -9,6 +9,21 @@ import { generateMaze } from './maze'
 import { drawGame } from './picture'
 
 const MAX_GAMES = 1000
+
+const PLAYER_DOCS: BridgeDocs = {
+  MoveSequenceV2: {
+    signature: `('["north","east"]', '[2,1]'): JSON text`,
+    description: 'Walks until a wall or the exit',
+  },
+  GetPlayerStatus: { signature: '(): JSON text', description: 'Position and free cells each way' },
+  NewMaze: { signature: '(): JSON text', description: 'Starts over in a new maze' },
+}
+const CAPTURE_DOCS: BridgeDocs = {
+  CaptureScreenAsync: {
+    signature: '(maxWidth, maxHeight): JSON text',
+    description: 'The maze as a PNG in base64',
+  },
+}
 
 export const name = 'agentdir-maze'
 export const inject = ['agentdir']
@@ -35,18 +50,26 @@ export function apply(ctx: Context, config: Config): void {
 
   const gameOf = (call: BridgeCall): Game => games.get(channelOf(call)) ?? newGame(call)
 
-  ctx.agentdir.bridge('LLMAgent.MazePlayerBridge', {
-    MoveSequenceV2: (call, directionsJson, stepsJson) =>
-      JSON.stringify(walk(gameOf(call), parsePath(directionsJson, stepsJson))),
-    GetPlayerStatus: (call) => JSON.stringify(statusOf(gameOf(call))),
-    NewMaze: (call) => JSON.stringify(statusOf(newGame(call))),
-  })
-
-  ctx.agentdir.bridge('LLMAgent.ScreenCaptureBridge', {
-    CaptureScreenAsync(call, maxWidth, maxHeight) {
-      const side = parseSide(maxWidth, maxHeight)
-      const base64 = drawGame(gameOf(call), side).toString('base64')
-      return JSON.stringify({ success: true, width: side, height: side, base64 })
+  ctx.agentdir.bridge(
+    'LLMAgent.MazePlayerBridge',
+    {
+      MoveSequenceV2: (call, directionsJson, stepsJson) =>
+        JSON.stringify(walk(gameOf(call), parsePath(directionsJson, stepsJson))),
+      GetPlayerStatus: (call) => JSON.stringify(statusOf(gameOf(call))),
+      NewMaze: (call) => JSON.stringify(statusOf(newGame(call))),
     },
-  })
+    PLAYER_DOCS,
+  )
+
+  ctx.agentdir.bridge(
+    'LLMAgent.ScreenCaptureBridge',
+    {
+      CaptureScreenAsync(call, maxWidth, maxHeight) {
+        const side = parseSide(maxWidth, maxHeight)
+        const base64 = drawGame(gameOf(call), side).toString('base64')
+        return JSON.stringify({ success: true, width: side, height: side, base64 })
+      },
+    },
+    CAPTURE_DOCS,
+  )
 }

@@ -7,7 +7,9 @@ import {
   ImportError,
   localizeImportNote,
   namesakeOf,
+  operatorZone,
   textFiles,
+  withTimezone,
   writeFolder,
 } from '@agentdir/directory'
 import { messageOf, renameWhenFree } from '@agentdir/kit'
@@ -73,7 +75,7 @@ async function writeWhole(folder: string, files: ImportedAgent['files']): Promis
   // The scratch folder itself is private to this user, and the bot may run as another.
   const draft = join(scratch, 'agent')
   try {
-    await writeFolder(draft, textFiles(files))
+    await writeFolder(draft, withTimezone(textFiles(files), operatorZone()))
     // Windows cannot rename onto an empty folder. Neither call removes one that holds anything.
     if (existsSync(folder)) await rmdir(folder)
     await renameWhenFree(draft, folder)

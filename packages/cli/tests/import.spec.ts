@@ -9,8 +9,12 @@ const CARD = JSON.stringify({ name: 'Mira', first_mes: 'Ahoy.', alternate_greeti
 describe('agentdir import', () => {
   it('writes into ./agents, says what it dropped, and never overwrites', async () => {
     const cwd = tempFolder({ 'card.json': CARD, 'agents/other/instructions.md': 'Help.' })
-    const first = await agentdir(['import', 'card.json'], { cwd })
+    const first = await agentdir(['import', 'card.json'], { cwd, env: { TZ: 'Asia/Tokyo' } })
     assert.equal(first.code, 0, first.stderr)
+    assert.match(
+      readFileSync(join(cwd, 'agents/Mira/agent.acl'), 'utf8'),
+      /timezone = "Asia.Tokyo"/,
+    )
     assert.match(first.stdout, /left out: alternate_greetings.*agentdir chat "agents.Mira"/s)
     const instructions = join(cwd, 'agents/Mira/instructions.md')
     assert.match(readFileSync(instructions, 'utf8'), /Ahoy/)

@@ -151,8 +151,8 @@ export const CALLS = {
   ),
 
   // Sharing
-  createAgent: call([text], async ({ agentdir, locale }, name) => {
-    await agentdir.create(name, locale)
+  createAgent: call([text, optionalText], async ({ agentdir, locale }, name, zone) => {
+    await agentdir.create(name, locale, zone ?? undefined)
   }),
   /** What the install dialog needs before anything is chosen. */
   installSetting: call([], ({ agentdir }) => ({
@@ -171,9 +171,9 @@ export const CALLS = {
     agentdir.staging.preview(id, { pick, name }, locale),
   ),
   installStaged: call(
-    [text, installChoice, flag],
-    async ({ agentdir }, id, { pick, name }, update) => {
-      await agentdir.staging.install(id, { pick, name, update })
+    [text, installChoice, flag, optionalText],
+    async ({ agentdir }, id, { pick, name }, update, zone) => {
+      await agentdir.staging.install(id, { pick, name, update, timezone: zone ?? undefined })
     },
   ),
   discardStaged: call([text], ({ agentdir }, id) => void agentdir.staging.discard(id)),

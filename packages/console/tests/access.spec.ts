@@ -278,3 +278,19 @@ describe('a login to the console', () => {
     await site.assertServed(other)
   })
 })
+
+describe('an agent that is added on the page', () => {
+  it("gets the browser's time zone", async () => {
+    const { app, addAuth, logIn } = await startConsole()
+    await addAuth()
+    const socket = await logIn('operator', 4)
+    await socket.call('agentdir/createAgent', 'en-US', 'made', 'Asia/Tokyo')
+    const card = Buffer.from(JSON.stringify({ name: 'Mira', first_mes: 'Ahoy.' }))
+    const id = app.agentdir.staging.add({ name: 'card.json', bytes: card })
+    const choice = { pick: 'Mira', name: 'Mira' }
+    await socket.call('agentdir/installStaged', 'en-US', id, choice, false, 'Europe/Berlin')
+    const zoneOf = (agent) =>
+      app.agentdir.list().find(({ name }) => name === agent)?.snapshot?.timezone
+    assert.deepEqual([zoneOf('made'), zoneOf('Mira')], ['Asia/Tokyo', 'Europe/Berlin'])
+  })
+})

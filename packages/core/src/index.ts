@@ -32,7 +32,7 @@ export type {
   TestRun,
 } from './authoring/testing/run'
 export type * from './authoring/trial/api'
-export type { BridgeCall, BridgeMethods } from './features/bridges'
+export type { BridgeCall, BridgeDocs, BridgeMethods } from './features/bridges'
 export type * from './features/documents/api'
 export type { McpStatus } from './features/mcp'
 export type { ReminderState } from './features/reminders'

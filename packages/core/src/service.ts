@@ -15,7 +15,7 @@ import { runTests, type TestReport } from './authoring/testing/run'
 import type { Assemble } from './authoring/testing/stage'
 import { TrialApi } from './authoring/trial/api'
 import type { Features } from './features'
-import type { BridgeMethods } from './features/bridges'
+import type { BridgeDocs, BridgeMethods } from './features/bridges'
 import type { DocumentsApi } from './features/documents'
 import type { McpStatus } from './features/mcp'
 import { REMINDER_JOB, type RemindersApi } from './features/reminders'
@@ -100,8 +100,8 @@ export class Agentdir {
   }
 
   /** Writes and loads a small working agent, unless the name is taken. Gives its files. */
-  async create(name: string, locale?: StarterLocale): Promise<string[]> {
-    const files = await createAgent(this.kernel.agents.root, name, locale)
+  async create(name: string, locale?: StarterLocale, timezone?: string): Promise<string[]> {
+    const files = await createAgent(this.kernel.agents.root, name, locale, timezone)
     await this.kernel.agents.scan()
     return files
   }
@@ -146,8 +146,8 @@ export class Agentdir {
   }
 
   /** Offers functions to the agents that ask for them, until the calling plugin is disposed. */
-  bridge(name: string, methods: BridgeMethods): () => void {
-    return this.ctx.effect(() => this.features.bridges.add(name, methods))
+  bridge(name: string, methods: BridgeMethods, docs?: BridgeDocs): () => void {
+    return this.ctx.effect(() => this.features.bridges.add(name, methods, docs))
   }
 
   /** Runs code in the sandbox, without tools. It resolves whatever the code does. */

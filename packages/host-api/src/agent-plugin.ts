@@ -202,6 +202,8 @@ export interface AgentPlugin {
   allowance?(): MessageAllowance | undefined
   /** agentdir-host: true if nobody asked for the running turn, so that its failure is only logged. */
   isUnasked?(): boolean
+  /** agentdir-host: the IANA zone of the times that the model reads. The first that is given holds. */
+  timeZone?(): string | undefined
   /**
    * agentdir-host: sends the model's text in the host's place, and resolves to as much of it as was
    * said, which the history then keeps. The first plugin that gives a promise decides.

@@ -33,11 +33,20 @@ export interface Question {
   onSpend(usage: Usage): void
 }
 
+/** A member's message that a plugin answered by itself, and that is in no history. */
+export interface AnsweredCommand {
+  text: string
+  messageId?: string
+  user: { id: string; name: string }
+}
+
 export interface SendOptions {
   /** The message that this answers. Some platforms accept nothing but answers. */
   session?: Session
   /** The history to note it in. Default: the channel's own. */
   sessionKey?: string
+  /** What it is the output of, for the model to read beside it. */
+  command?: AnsweredCommand
   /** Caps the messages that it is split into. */
   allowance?: MessageAllowance
 }

@@ -86,6 +86,10 @@ export class Runtime {
     return this.plugins.find(({ sessionKey }) => sessionKey)?.sessionKey ?? DEFAULT_SESSION_KEY
   }
 
+  get timeZone(): string | undefined {
+    return this.plugins.map((plugin) => plugin.timeZone?.()).find(Boolean)
+  }
+
   /** Only the channel's own history and the running turn's stay open. */
   history(sessionKey = this.sessionKey): History {
     const found = this.openHistories.find((history) => history.sessionKey === sessionKey)

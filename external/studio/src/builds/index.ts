@@ -11,13 +11,25 @@ import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { buildKind, KIND, Workshop } from './workshop'
 
+const SIGNATURES = {
+  getState: { signature: '()' },
+  runProgram: { signature: '({revision, summary, code})' },
+  applyOperations: { signature: '({revision, summary, operations})' },
+  discard: { signature: '({revision})' },
+  readRegion: { signature: '({from, to})' },
+  readMark: { signature: '({id, offset})' },
+  listBlocks: { signature: '({query})' },
+  checkSupport: { signature: '()' },
+  render: { signature: '({angles?, size?, part?, box?})' },
+}
+
 export function serveBuilds(ctx: Context, thread: JobThread<BuildJobs>): void {
   const workshop = new Workshop(ctx, thread)
 
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
   ctx.agentdir.documents.kind(KIND, buildKind(thread))
-  ctx.agentdir.bridge('studio.build', buildBridge(workshop))
+  ctx.agentdir.bridge('studio.build', buildBridge(workshop), SIGNATURES)
 
   const add = commandAdder(workshop)
   addLookingCommands(ctx, add)

@@ -7,10 +7,20 @@ import type { SkinJobs } from './jobs'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
+const SIGNATURES = {
+  atlas: { signature: '()' },
+  state: { signature: '()' },
+  read: { signature: '({faces})' },
+  apply: { signature: '({revision, summary, palette, operations})' },
+  render: { signature: '()' },
+  undo: { signature: '({revision})' },
+  redo: { signature: '({revision})' },
+}
+
 export function serveSkins(ctx: Context, thread: JobThread<SkinJobs>): void {
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
   ctx.agentdir.documents.kind(KIND, skinKind(thread))
-  ctx.agentdir.bridge('studio.skin', skinBridge(ctx, thread))
+  ctx.agentdir.bridge('studio.skin', skinBridge(ctx, thread), SIGNATURES)
   addSkinCommands(ctx, thread)
 }

@@ -63,3 +63,7 @@ export function formatChannel({ platform, channelId }: Channel): string {
   // The sandbox ends its platform's name with a random id for the browser.
   return `${platform.replace(/^sandbox:.*/, 'sandbox')} · ${channelId}`
 }
+
+export function browserZone(): string {
+  return new Intl.DateTimeFormat().resolvedOptions().timeZone
+}

@@ -22,6 +22,7 @@
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import { browserZone } from '../shared/format'
 import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
@@ -32,7 +33,7 @@ const router = useRouter()
 const open = ref<'create' | 'install'>()
 
 async function create(agent: string): Promise<void> {
-  await call('createAgent', agent)
+  await call('createAgent', agent, browserZone())
   await router.push(linkTo({ agent }))
 }
 </script>

@@ -48,6 +48,7 @@ import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
 import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
+import { browserZone } from '../shared/format'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
@@ -102,7 +103,7 @@ const isReady = computed(() => {
 
 async function install(): Promise<void> {
   const { choice, preview: shown } = tried.value!
-  await call('installStaged', props.id, choice, agreed.value)
+  await call('installStaged', props.id, choice, agreed.value, browserZone())
   emit('close')
   const view = shown.requests.length > 0 ? 'access' : undefined
   await router.push(linkTo({ agent: shown.agent, view }))

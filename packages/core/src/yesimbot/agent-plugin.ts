@@ -60,6 +60,7 @@ export function createAgentPlugin(
     enforce: 'pre',
     sessionKey: sessionKeyOf(agentName),
     allowance: () => hosted.running?.turn?.allowance,
+    timeZone: () => hosted.current()?.agent.timezone,
     isUnasked: () => hosted.running?.turn?.isUnasked ?? false,
     deliver: (text, outlet) => hosted.running && deliverLive(hosted.running, text, outlet),
 

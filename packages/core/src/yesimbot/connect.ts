@@ -1,5 +1,6 @@
 import type { Context } from 'koishi'
 import type { Kernel } from '../kernel/kernel'
+import { channelKey } from '../kernel/koishi/channel'
 import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followSending } from './deliveries'
@@ -24,6 +25,8 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     perform: (channel, task) => perform(ctx, needs, channel, task),
     ask: (question) => ask(serviceOf(ctx), question),
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
+    openStored: async (channel, address) =>
+      (await link.channels.get(channelKey(channel))?.resources.open(address))?.bytes,
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],

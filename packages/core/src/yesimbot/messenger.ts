@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import type { ModelMessage } from '@agentdir/host-api'
-import { messageOf, SILENCE } from '@agentdir/kit'
+import type { AnsweredCommand, ModelMessage } from '@agentdir/host-api'
+import { head, messageOf, SILENCE } from '@agentdir/kit'
 import { type Context, h, Time } from 'koishi'
-import { type Channel, channelKey } from '../kernel/koishi/channel'
+import { plainText } from '../kernel/chat/script-commands'
+import { type Channel, channelKey, MAX_NAME_CHARS } from '../kernel/koishi/channel'
 import {
   type Delivery,
   type Ending,
@@ -22,6 +23,7 @@ export const POST_FIELD = 'agentdirPost'
 
 /** G3 can drop a queued turn without ever resolving its `post`. */
 const GIVE_UP_MS = 30 * Time.minute
+const MAX_COMMAND_CHARS = 200
 
 /** Sends, and sees to it that the model learns what was said in its name. */
 export async function say(ctx: Context, needs: HostNeeds, speech: Speech): Promise<Delivery> {
@@ -29,7 +31,12 @@ export async function say(ctx: Context, needs: HostNeeds, speech: Speech): Promi
   const messenger = serviceOf(ctx)?.messenger
   // Our host logs its own failures, and keeps the note itself.
   if (messenger?.send) {
-    const options = { session, sessionKey: sessionKeyOf(agent), allowance }
+    const options = {
+      session,
+      sessionKey: sessionKeyOf(agent),
+      allowance,
+      command: commandOf(speech),
+    }
     return messenger.send(targetOf(channel), content, options)
   }
 
@@ -52,16 +59,31 @@ export async function say(ctx: Context, needs: HostNeeds, speech: Speech): Promi
   }
 }
 
-function noteInHistory(ctx: Context, needs: HostNeeds, { channel, agent, content }: Speech): void {
+/** No host sees a command's message, and its output alone would not say whose roll it was. */
+function commandOf({ commandBy, replyTo }: Speech): AnsweredCommand | undefined {
+  if (!commandBy || !replyTo) return undefined
+  return {
+    text: head(plainText(replyTo.stripped.content), MAX_COMMAND_CHARS),
+    messageId: replyTo.messageId,
+    user: { id: commandBy.id, name: head(commandBy.name, MAX_NAME_CHARS) },
+  }
+}
+
+function noteInHistory(ctx: Context, needs: HostNeeds, speech: Speech): void {
+  const { channel, agent, content } = speech
   // A post would set the channel up, past the host's allow-list, and on G1 without our Will.
   if (!linkOf(ctx).channels.has(channelKey(channel))) return
   const text = h.select(content, 'text').map(({ attrs }) => attrs.content)
   if (text.length === 0) return
 
+  const command = commandOf(speech)
+  const cause = command
+    ? `, for the command ${JSON.stringify(command.text)} from ${JSON.stringify(command.user)}`
+    : ''
   const event = {
     ...targetOf(channel),
     eventType: 'agentdir.sent',
-    text: `Already sent in your name: ${text.join('')}`,
+    text: `Already sent in your name${cause}: ${text.join('')}`,
     timestamp: needs.now(),
     [OWNER_FIELD]: sessionKeyOf(agent),
   }

@@ -11,7 +11,7 @@ export function readTimezone(section: Section): string | undefined {
   return section.refuse('timezone', { code: 'setting.timezone', params: { zone }, suggestion })
 }
 
-function isTimezone(timeZone: string): boolean {
+export function isTimezone(timeZone: string): boolean {
   // Intl takes CST for Chicago, where most of our authors mean China.
   if (!timeZone.includes('/') && !/^(UTC|GMT)$/i.test(timeZone)) return false
   try {

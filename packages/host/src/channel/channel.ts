@@ -1,6 +1,6 @@
 import type { AgentMessage, EventRecord, PostOptions, WillEngine } from '@agentdir/host-api'
 import type { h, Session } from 'koishi'
-import { eventInput, receivedInput, sentNote } from '../chat/inputs'
+import { eventInput, receivedInput, sentNote, type SentRecord } from '../chat/inputs'
 import { catchUp, isRecalled, reviseInMemory } from '../chat/recalls'
 import { currentBot } from '../chat/send'
 import { Compactor } from '../context/compaction'
@@ -67,9 +67,9 @@ export class Channel {
   }
 
   /** Notes in the history what a plugin sent. */
-  async note(scope: Scope, elements: h[], sessionKey?: string): Promise<void> {
+  async note(scope: Scope, sent: SentRecord, sessionKey?: string): Promise<void> {
     const store = async (runtime?: Runtime): Promise<void> => {
-      await runtime?.store(runtime.history(sessionKey), await sentNote(elements, runtime.resources))
+      await runtime?.store(runtime.history(sessionKey), await sentNote(sent, runtime.resources))
     }
     const warn = (error: unknown): void => {
       if (this.host.diskFaults.isRepeat('a sent message', error)) return

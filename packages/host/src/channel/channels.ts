@@ -58,10 +58,12 @@ export class Channels {
     if (this.closed) return { delivered: false, error: 'the host has stopped' }
     const scope = scopeOf(target)
     const elements = h.normalize(content)
-    const { session: replyTo, allowance } = options
+    const { session: replyTo, allowance, command } = options
     const outcome = await sendMessage(this.host, scope, elements, { replyTo, allowance })
     if (outcome.delivered && !this.closed)
-      await this.use(scope, (channel) => channel.note(scope, elements, options.sessionKey))
+      await this.use(scope, (channel) =>
+        channel.note(scope, { elements, command }, options.sessionKey),
+      )
     return outcome
   }
 

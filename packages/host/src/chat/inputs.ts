@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type {
+  AnsweredCommand,
   ChannelResources,
   EventInput,
   EventRecord,
@@ -29,6 +30,7 @@ export interface ReceivedRecord extends MessageRecord {
 /** What a plugin sent to the channel without a turn. */
 export interface SentRecord {
   elements: h[]
+  command?: AnsweredCommand
 }
 
 export type Received = Input<'yesimbot.message', ReceivedRecord>
@@ -116,7 +118,10 @@ export function eventInput(event: EventRecord): EventInput {
   }
 }
 
-export async function sentNote(elements: h[], resources: ChannelResources): Promise<Sent> {
-  const data = { elements: await withoutInlineData(elements, resources) }
+export async function sentNote(
+  { elements, command }: SentRecord,
+  resources: ChannelResources,
+): Promise<Sent> {
+  const data = { elements: await withoutInlineData(elements, resources), command }
   return { ...stamp(), role: 'custom', type: 'agentdir-host.sent', data }
 }

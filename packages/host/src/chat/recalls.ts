@@ -10,7 +10,7 @@ import type { History } from '../storage/history'
 import { type Rewrite, rewriteHistories } from '../storage/rewrite'
 import { speechPath } from '../storage/speech'
 import { attachmentsOf } from './attachments'
-import type { Received } from './inputs'
+import type { Received, Sent } from './inputs'
 import { isReceived } from './view'
 
 /** Keeps the message's place, so that an answer to it still follows something. */
@@ -25,10 +25,15 @@ export function scopeOfRevision({ place: { direct, ...place } }: Revision<h>): S
   return { ...place, type: direct ? 'direct' : 'shared' }
 }
 
-/** What has become of a message itself, and of the one that it quotes. */
+function isSent(message: AgentMessage): message is Sent {
+  return message.role === 'custom' && message.type === 'agentdir-host.sent'
+}
+
+/** What has become of a message itself, and of the one that it quotes or is the output of. */
 function revisionsOf({ host, scope }: Where, message: AgentMessage): (Revision<h> | undefined)[] {
-  if (!isReceived(message)) return []
   const place = { ...scope, direct: scope.type === 'direct' }
+  if (isSent(message)) return [undefined, host.revisions.of(place, message.data.command?.messageId)]
+  if (!isReceived(message)) return []
   return [message.data.messageId, message.data.quote?.id].map((id) => host.revisions.of(place, id))
 }
 
@@ -51,6 +56,7 @@ export function wordsOf(message: AgentMessage): string[] {
 /** The message as it now stands. It is the same object if nothing has changed. */
 export function revise(where: Where, message: AgentMessage): AgentMessage {
   const [own, quoted] = revisionsOf(where, message)
+  if (isSent(message) && quoted) return { ...message, data: { elements: message.data.elements } }
   if (!isReceived(message) || !(own || quoted)) return message
   const { data } = message
   const revised = { ...data, elements: own ? (own.elements ?? RECALLED) : data.elements }

@@ -5,6 +5,7 @@ import type { ChatConfig } from '../config'
 import type { Scope } from '../scope'
 import { STORED_FILE } from '../storage/stores'
 import type { Received, Sent } from './inputs'
+import { isoMinute } from './time'
 
 export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g
 const MAX_QUOTED_LENGTH = 200
@@ -128,9 +129,8 @@ export function markLines(content: string): string {
   return `> ${content.replace(LINE_BREAK, '\n> ')}`
 }
 
-function block(kind: string, attributes: Attributes, timestamp: number, content: string): string {
-  const time = new Date(timestamp).toJSON()?.replace(/:[\d.]+Z$/, 'Z')
-  return `[${kind}${renderAttributes({ ...attributes, time })}]\n${markLines(content)}`
+function block(kind: string, attributes: Attributes, content: string): string {
+  return `[${kind}${renderAttributes(attributes)}]\n${markLines(content)}`
 }
 
 function renderQuote(elements: h[], addresses?: Addresses): string {
@@ -149,7 +149,7 @@ function warningOf(elements: h[]): string | undefined {
 export function renderReceived(
   { timestamp, data }: Received,
   addresses?: Addresses,
-  { withGroup = false } = {},
+  { withGroup, timeZone }: { withGroup?: boolean; timeZone?: string } = {},
 ): string {
   const { messageId, user, quote, elements, group = '', isAdmin } = data
   const attributes = {
@@ -162,22 +162,29 @@ export function renderReceived(
     quoted_sender: quote?.sender,
     quoting: quote && renderQuote(quote.elements, addresses),
     warning: warningOf([...(quote?.elements ?? []), ...elements]),
+    time: isoMinute(timestamp, timeZone),
   }
-  return block('message', attributes, timestamp, renderElements(elements, addresses))
+  return block('message', attributes, renderElements(elements, addresses))
 }
 
 /** One of the host's own messages as the model reads it; nothing for a plugin's. */
-export function transcribe(message: CustomMessage): string | undefined {
+export function transcribe(message: CustomMessage, timeZone?: string): string | undefined {
+  const time = isoMinute(message.timestamp, timeZone)
   switch (message.type) {
     case 'yesimbot.message':
-      return renderReceived(message as Received)
+      return renderReceived(message as Received, undefined, { timeZone })
     case 'yesimbot.event': {
       const { eventType, text } = (message as EventInput).data
-      return block('event', { type: eventType }, message.timestamp, text)
+      return block('event', { type: eventType, time }, text)
     }
     case 'agentdir-host.sent': {
-      const { elements } = (message as Sent).data
-      return block('already sent by you', {}, message.timestamp, renderElements(elements))
+      const { elements, command } = (message as Sent).data
+      const cause = {
+        for_command: command?.text,
+        command_sender: command?.user.name,
+        command_sender_id: command?.user.id,
+      }
+      return block('already sent by you', { ...cause, time }, renderElements(elements))
     }
     default:
       return undefined

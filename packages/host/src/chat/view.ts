@@ -83,12 +83,13 @@ function shownOf(stretches: Attachment[][], max: number): Set<string> {
  * This is where attachments are downloaded, so one that no request shows costs nothing.
  */
 export async function viewChat(
-  chat: Chat,
+  chat: Chat & { timeZone?: string },
   messages: AgentMessage[],
   ownIds: Set<string>,
   answered: Set<string>,
 ): Promise<Map<string, ModelMessage[]>> {
   const { contextMessages, maxAttachments } = chat.host.config.chat
+  const { timeZone } = chat
   const all = stretchesOf(messages, answered)
   const kept = all.map((stretch) => keptOf(stretch, contextMessages, ownIds))
   const attached = kept.map((stretch) => stretch.flatMap(attachmentsOf))
@@ -100,7 +101,7 @@ export async function viewChat(
   async function present(message: Received): Promise<[string, ModelMessage[]]> {
     const attachments = attachmentsOf(message).filter(({ address }) => loaded.has(address))
     const addresses = new Map(attachments.map(({ element, address }) => [element, address]))
-    const text = renderReceived(message, addresses, { withGroup: withGroup.has(message) })
+    const text = renderReceived(message, addresses, { withGroup: withGroup.has(message), timeZone })
     const visible = attachments.filter(({ address }) => shown.has(address))
     const parts = await Promise.all(visible.map((attachment) => partOf(chat, attachment)))
     const content = parts.length > 0 ? [{ type: 'text', text }, ...parts] : text

@@ -67,9 +67,10 @@ export class Compactor {
       .reverse()
       .filter((message) => !isHidden(message))
       .reverse()
+    const { timeZone } = this.runtime
     const messages = shown.flatMap((message) => {
       if (message.role !== 'custom') return withoutToolOutput(message as ModelMessage)
-      const content = transcribe(message)
+      const content = transcribe(message, timeZone)
       return content === undefined ? [] : { role: 'user' as const, content }
     })
     if (!messages.some(({ role }) => role === 'assistant')) return false

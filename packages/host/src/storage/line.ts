@@ -53,7 +53,10 @@ const Custom = typed({
     }),
   },
   'yesimbot.event': { timestamp: z.number(), data: z.object({}) },
-  'agentdir-host.sent': { timestamp: z.number(), data: z.object({ elements }) },
+  'agentdir-host.sent': {
+    timestamp: z.number(),
+    data: z.object({ elements, command: z.object({ user: z.object({}) }).optional() }),
+  },
 })
 
 const Message = z.union([

@@ -52,7 +52,7 @@ async function project(
   context: ProjectionContext,
 ): Promise<Api.ModelMessage[]> {
   if (message.role !== 'custom') return [{ role: message.role, content: message.content }]
-  const content = transcribe(message)
+  const content = transcribe(message, runtime.timeZone)
   if (content !== undefined) return [{ role: 'user', content }]
 
   for (const plugin of runtime.plugins) {

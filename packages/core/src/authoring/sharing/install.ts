@@ -6,7 +6,9 @@ import {
   type ImportNote,
   loadDirectory,
   namesakeOf,
+  operatorZone,
   safeName,
+  withTimezone,
   writeFolder,
 } from '@agentdir/directory'
 import { messageOf, unlessMissing } from '@agentdir/kit'
@@ -30,6 +32,8 @@ export interface InstallOptions {
   update?: boolean
   /** Validates and reports, and installs nothing. */
   dryRun?: boolean
+  /** The operator's zone, for an agent that names none. Default: this machine's. */
+  timezone?: string
 }
 
 /** Where agents are installed, and the names that its bot is known to bind and to trust. */
@@ -81,10 +85,12 @@ export async function install(
   destination: Destination,
   options: InstallOptions = {},
 ): Promise<Installed> {
-  const item = pickItem(
+  const picked = pickItem(
     typeof source === 'string' ? await readSource(source) : source,
     options.pick,
   )
+  const zone = picked.kind === 'agent' ? operatorZone(options.timezone) : undefined
+  const item = { ...picked, files: withTimezone(picked.files, zone) }
   const root = resolve(destination.root)
   let scratch: string | undefined
   try {

@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { namesakeOf, safeName, textFiles, writeFolder } from '@agentdir/directory'
+import { namesakeOf, operatorZone, safeName, textFiles, writeFolder } from '@agentdir/directory'
 import { hasCode } from '@agentdir/kit'
 import { textFrom } from '../../kernel/util/localized'
 import typings from './agentdir.d.ts?text'
@@ -8,6 +8,7 @@ import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
 const TEXTS = { 'en-US': enUS, 'zh-CN': zhCN }
+const LIKELY_ZONES = { 'en-US': 'UTC', 'zh-CN': 'Asia/Shanghai' }
 const errorText = textFrom(enUS, zhCN, 'errors')
 const JSCONFIG = { compilerOptions: { target: 'es2022', module: 'preserve', lib: ['es2022'] } }
 
@@ -17,16 +18,19 @@ export type StarterLocale = 'en-US' | 'zh-CN'
 /**
  * Writes a small working agent, with a test and typings, to the new folder `name` under `parent`.
  * Resolves to its files' paths. It rejects a name that is taken in any case, or that some system cannot use.
+ * `timezone` is the operator's, if not this machine's.
  */
 export async function createAgent(
   parent: string,
   name: string,
   locale: StarterLocale = 'en-US',
+  timezone?: string,
 ): Promise<string[]> {
   const { files: templates = {} } = TEXTS[locale]
   const dir = resolve(parent, name)
+  const values = { agent: name, dir, zone: operatorZone(timezone) ?? LIKELY_ZONES[locale] }
   const fill = (template: unknown): string =>
-    String(template).replace(/\{(agent|dir)\}/g, (_, key) => (key === 'dir' ? dir : name))
+    String(template).replace(/\{(agent|dir|zone)\}/g, (_, key: keyof typeof values) => values[key])
   // A safe name also needs no escaping in the files.
   if (!name || safeName(name) !== name)
     throw new Error(errorText(locale, 'bad-name', { agent: name }))

@@ -11,6 +11,7 @@ import type { Kernel } from '../../kernel/kernel'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
+import { isRecord, oneLine } from '../../kernel/util/values'
 
 const BRIDGE_NAME = /^(?!mcp__)[a-z_][\w-]*(\.[a-z_][\w-]*)*$/i
 const METHOD_NAME = /^[a-z_]\w*$/i
@@ -32,7 +33,19 @@ type BridgeMethod = { method(call: BridgeCall, ...args: unknown[]): unknown }['m
 /** What a bridge offers. Arguments and results are JSON, and a method may be async. */
 export type BridgeMethods = Record<string, BridgeMethod>
 
+/** What the model is told of a bridge's methods, by their names. Each request pays for it. */
+export type BridgeDocs = Record<
+  string,
+  {
+    /** As the agent's code calls it, such as `(points: number): number`. */
+    signature?: string
+    /** What it does, in a line. Whoever is asked to confirm a call reads it too. */
+    description?: string
+  }
+>
+
 interface Bridge {
+  docs: BridgeDocs
   name: string
   methods: Map<string, BridgeMethod>
   removed: boolean
@@ -62,7 +75,7 @@ export class Bridges implements ToolSource {
   constructor(private readonly grants: Grants) {}
 
   /** Returns the function that removes the bridge again. */
-  add(name: string, methods: BridgeMethods): () => void {
+  add(name: string, methods: BridgeMethods, docs: BridgeDocs = {}): () => void {
     if (typeof name !== 'string' || !BRIDGE_NAME.test(name)) {
       throw new TypeError(
         `"${name}" cannot name a bridge: use words joined by dots, like "my.maze"`,
@@ -71,7 +84,8 @@ export class Bridges implements ToolSource {
     const key = name.toLowerCase()
     if (this.bridges.has(key)) throw new Error(`there already is a bridge "${name}"`)
 
-    const bridge = { name, methods: bindMethods(name, methods), removed: false }
+    const bridge = { name, methods: bindMethods(name, methods), docs, removed: false }
+    checkDocs(bridge)
     this.bridges.set(key, bridge)
     return () => {
       if (!bridge.removed) this.bridges.delete(key)
@@ -87,6 +101,7 @@ export class Bridges implements ToolSource {
     if (!bridge || !method) return undefined
     return {
       name: `${bridge.name}.${methodName}`,
+      purpose: bridge.docs[methodName]?.description,
       schema: ANY_OBJECT,
       run: (input, context) => {
         const what = `the bridge "${bridge.name}"`
@@ -105,10 +120,18 @@ export class Bridges implements ToolSource {
     const granted = this.grants.granted(agent)
     const calls = [...this.bridges.values()]
       .filter((bridge) => granted.some((request) => asksFor(request, bridge)))
-      .flatMap(({ name, methods }) => [...methods.keys()].map((method) => `${name}.${method}`))
-      .filter((name) => allowed.some((pattern) => matchesTool(pattern, name)))
-      .map((name) => `CS.${name}(…)`)
-    return calls.length > 0 ? { globals: [`Global functions: ${calls.join(', ')}`] } : {}
+      .flatMap(({ name, methods, docs }) =>
+        [...methods.keys()].map((method) => ({ ...docs[method], tool: `${name}.${method}` })),
+      )
+      .filter(({ tool }) => allowed.some((pattern) => matchesTool(pattern, tool)))
+    if (calls.length === 0) return {}
+
+    const entries = calls.map(({ tool, signature = '(…)', description }) =>
+      oneLine(`CS.${tool}${signature}${description ? ` - ${description}` : ''}`),
+    )
+    const isProse = calls.some(({ description }) => description)
+    const list = isProse ? `\n- ${entries.join('\n- ')}` : ` ${entries.join(', ')}`
+    return { globals: [`Global functions:${list}`] }
   }
 }
 
@@ -122,6 +145,20 @@ function bindMethods(bridge: string, methods: BridgeMethods): Map<string, Bridge
   }
   if (bound.size === 0) throw new TypeError(`the bridge "${bridge}" needs an object of functions`)
   return bound
+}
+
+function checkDocs({ name, methods, docs }: Bridge): void {
+  for (const [method, doc] of Object.entries(docs)) {
+    if (!methods.has(method)) {
+      throw new TypeError(`the bridge "${name}" describes "${method}", which it does not have`)
+    }
+    const { signature = '()', description = '' } = doc ?? {}
+    if (!isRecord(doc) || !String(signature).startsWith('(') || typeof description !== 'string') {
+      throw new TypeError(
+        `describe "${method}" of the bridge "${name}" as { signature: "(x: number): string", description: "…" }`,
+      )
+    }
+  }
 }
 
 function asksFor(request: GrantRequest, bridge: Bridge): boolean {

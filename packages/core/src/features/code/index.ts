@@ -1,16 +1,18 @@
 import type { Context } from 'koishi'
+import type { FileTree } from '../../kernel/files/tree'
 import { bullet, unknownName } from '../../kernel/gate/catalogue'
 import { scriptTool } from '../../kernel/gate/script'
 import { objectSchema } from '../../kernel/gate/tool'
-import type { ModelTool, Toolbox, ToolSet } from '../../kernel/gate/toolbox'
+import type { ModelTool, ToolSet } from '../../kernel/gate/toolbox'
 import { signature } from '../../kernel/gate/validate'
 import type { Kernel } from '../../kernel/kernel'
 import { Refusal } from '../../kernel/util/tool-errors'
 import { evalJsCode } from './eval-js-code'
+import { notify } from './notify'
 
 export { evalJsCode }
 
-const runScript: ModelTool<{ name: string; inputs?: object }, unknown> = {
+const runScript: ModelTool<{ name: string; inputs?: object }, FileTree> = {
   name: 'runScript',
   schema: objectSchema({ name: { type: 'string' }, inputs: { type: 'object' } }, ['name']),
 
@@ -23,13 +25,16 @@ const runScript: ModelTool<{ name: string; inputs?: object }, unknown> = {
     return ['Runs one of your scripts.', ...entries].join('\n')
   },
 
-  async run({ name, inputs }, { turn: { agent }, delegate }) {
+  async run({ name, inputs }, { turn, delegate }, files) {
+    const { agent } = turn
     const script = agent.scripts.find((candidate) => candidate.name === name)
     if (!script) {
       const names = agent.scripts.map((candidate) => candidate.name)
       throw unknownName('script', name, names)
     }
-    return delegate(scriptTool(script), inputs)
+    const result = await delegate(scriptTool(script), inputs)
+    const note = await notify(files, turn, result.metadata?.script_result)
+    return note ? { ...result, output: `${note}\n${result.output}` } : result
   },
 }
 
@@ -44,9 +49,10 @@ const evalForModel: typeof evalJsCode = {
   },
 }
 
-export const tools: ToolSet<Toolbox> = { model: [evalForModel, runScript] }
+export const tools: ToolSet<never> = { model: [evalForModel, runScript] }
 
 /** Lets the model run code of its own, and its agent's scripts. */
-export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): void {
-  kernel.tools.add(ctx, tools, kernel.tools)
+export function apply(ctx: Context, kernel: Pick<Kernel, 'tools' | 'files'>): void {
+  kernel.tools.add(ctx, { model: [evalForModel] }, kernel.tools)
+  kernel.tools.add(ctx, { model: [runScript] }, kernel.files)
 }

@@ -27,7 +27,7 @@ export class Collaboration {
 
   constructor(
     private readonly ctx: Context,
-    private readonly parts: Pick<Kernel, 'log' | 'decider' | 'agents' | 'recalls'>,
+    private readonly parts: Pick<Kernel, 'log' | 'decider' | 'agents' | 'recalls' | 'host'>,
   ) {
     this.requests = new RequestStore(ctx)
     ctx.on('agentdir/document-changed', ({ agent, channel, name, revision, action, by }) => {
@@ -45,6 +45,10 @@ export class Collaboration {
     turn.listener = listener
     this.listeners.set(turn, listener)
     turn.signal.addEventListener('abort', () => this.listeners.delete(turn))
+  }
+
+  get host(): Kernel['host'] {
+    return this.parts.host
   }
 
   listenerOf(turn: Turn | undefined): Listener | undefined {

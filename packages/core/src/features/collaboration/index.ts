@@ -29,7 +29,7 @@ export const tools: ToolSet<Collaboration> = {
 
 type Parts = Pick<
   Kernel,
-  'log' | 'members' | 'bindings' | 'decider' | 'agents' | 'recalls' | 'turns' | 'tools'
+  'log' | 'members' | 'bindings' | 'decider' | 'agents' | 'recalls' | 'turns' | 'tools' | 'host'
 >
 
 /** Turns members' messages into requests, and keeps a turn open for what people do next. */

@@ -7,6 +7,7 @@ import { ToolError } from '../../kernel/util/tool-errors'
 import { oneLine } from '../../kernel/util/values'
 import type { Collaboration } from './collaboration'
 import { AS_DATA, showExcerpt, showWhole } from './news'
+import { loadPictures, splitPictures } from './pictures'
 import type { MemberRequest } from './requests'
 
 /** Updates leave these for what matters more: a picture, its file, and the answer. */
@@ -84,18 +85,20 @@ export const postUpdate: ModelTool<{ text: string; next?: string[] }, Collaborat
     agent.collaboration && 'Posts your plan or progress in the chat at once.',
 
   async run({ text, next = [] }, { turn }, collaboration) {
-    const update = oneLine(text)
+    const { text: words, addresses } = splitPictures(text)
+    const update = oneLine(words)
     const count = countSentences(update)
-    if (count < 1 || count > MAX_SENTENCES) {
+    if (count + addresses.length < 1 || count > MAX_SENTENCES) {
       throw new ToolError(`"text" must have 1 to ${MAX_SENTENCES} sentences; it has ${count}`)
     }
+    const pictures = await loadPictures(collaboration.host, turn, addresses)
     if (turn.allowance.left <= KEPT_MESSAGES) {
       throw new ToolError('this reply has room for no more updates. Go on working.')
     }
     if (!collaboration.claimUpdate(turn)) {
       throw new ToolError('too many updates in a minute, so this was not posted. Go on working.')
     }
-    const sent = await turn.reply([h.text(update), ...stepElements(turn, next)])
+    const sent = await turn.reply([h.text(update), ...stepElements(turn, next), ...pictures])
     if (!sent.delivered) throw new ToolError(`the update was not delivered: ${sent.error}`)
     collaboration.noteUpdate(turn)
     return { output: JSON.stringify({ posted: true }) }

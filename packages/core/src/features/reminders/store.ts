@@ -35,6 +35,16 @@ declare module 'koishi' {
   }
 }
 
+/** There is no telling which of several speakers asked the model for something. */
+export function isOwn({ caller, joiners }: Turn, { memberId }: Reminder): boolean {
+  return caller?.id === memberId && joiners.length === 0
+}
+
+/** A member can change or cancel their own, and an admin any of this channel. */
+export function mayChange(turn: Turn, reminder: Reminder): boolean {
+  return isOwn(turn, reminder) || Boolean(turn.leastCaller?.isAdmin)
+}
+
 /** The reminders that are still to come, in Koishi's database. */
 export class ReminderStore {
   private readonly locks = new KeyedLock()
@@ -113,14 +123,16 @@ export class ReminderStore {
     })
   }
 
-  /** A member can cancel their own, and an admin any of this channel. */
+  /** Gives it as it then stands, or nothing if it is gone. */
+  async change(id: number, fields: Partial<Omit<Reminder, 'id'>>): Promise<Reminder | undefined> {
+    await this.announced(this.ctx.database.set('agentdir_reminder', { id }, fields))
+    return this.get(id)
+  }
+
   async cancel(turn: Turn, id: number): Promise<'cancelled' | 'unknown' | 'not-yours'> {
     const reminder = (await this.in(turn)).find((other) => other.id === id)
     if (!reminder) return 'unknown'
-    const { caller, joiners } = turn
-    // There is no telling which of several speakers asked the model for this.
-    const isOwn = caller?.id === reminder.memberId && joiners.length === 0
-    if (!isOwn && !turn.leastCaller?.isAdmin) return 'not-yours'
+    if (!mayChange(turn, reminder)) return 'not-yours'
     await this.remove(reminder)
     return 'cancelled'
   }

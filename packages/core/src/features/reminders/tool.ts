@@ -6,7 +6,7 @@ import { MEMBER_INPUT, speakerNamed } from '../../kernel/turn/speakers'
 import type { Turn } from '../../kernel/turn/turn'
 import { describeTime, localTime } from '../../kernel/util/time'
 import { ToolError } from '../../kernel/util/tool-errors'
-import type { Reminder, ReminderStore } from './store'
+import { isOwn, mayChange, type Reminder, type ReminderStore } from './store'
 import { type Repeat, REPEATS, resolveWhen, WHEN_FORMS } from './when'
 
 const MAX_TEXT_CHARS = 300
@@ -23,7 +23,7 @@ interface ReminderInput {
   id?: number
 }
 
-/** The model's way to set, list and cancel the reminders of its channel. */
+/** The model's way to set, change, list and cancel the reminders of its channel. */
 export const reminder: ModelTool<ReminderInput, ReminderStore> = {
   name: 'reminder',
   optional: true,
@@ -38,7 +38,7 @@ export const reminder: ModelTool<ReminderInput, ReminderStore> = {
     repeat: { enum: [...REPEATS] },
     task: { type: 'boolean', description: 'Only if text is work for you to do at that time' },
     member: MEMBER_INPUT,
-    id: { type: 'integer', description: 'For cancel' },
+    id: { type: 'integer', description: 'To change or cancel that one' },
   }),
 
   describe({ agent }) {
@@ -50,6 +50,10 @@ export const reminder: ModelTool<ReminderInput, ReminderStore> = {
   },
 
   async run(input, { turn }, store) {
+    // Some models fill in every field, and no reminder has the id 0.
+    if (input.action === 'create' && input.id) {
+      return { output: await change(store, turn, input.id, input) }
+    }
     if (input.action === 'create') return { output: await create(store, turn, input) }
     if (input.action === 'cancel') return { output: await cancel(store, turn, input.id) }
     return { output: await list(store, turn) }
@@ -78,8 +82,44 @@ async function create(store: ReminderStore, turn: Turn, input: ReminderInput): P
     repeat,
     timezone,
   })
-  const skips = repeat === 'monthly' && localTime(timezone, created.dueAt).day > SHORTEST_MONTH_DAYS
-  return `Set: ${describe(created)}${skips ? '\nIt skips the months that lack this day.' : ''}`
+  return `Set: ${describeNew(created)}`
+}
+
+/** What the input leaves out stays as it is, and so does whom it is for. */
+async function change(
+  store: ReminderStore,
+  turn: Turn,
+  id: number,
+  input: ReminderInput,
+): Promise<string> {
+  if (turn.options.task) throw new ToolError('only a member can change a reminder, in a message')
+  const old = (await store.in(turn)).find((other) => other.id === id)
+  if (!old) {
+    throw new ToolError(
+      `leave out "id" for a new reminder, or give one of these:\n${await list(store, turn)}`,
+    )
+  }
+  if (!mayChange(turn, old)) throw new ToolError('only its owner or an admin can change that')
+
+  const { when, repeat = old.repeat, task: isTask = old.isTask } = input
+  const text = input.text?.trim() || old.text
+  // Not even an admin may put a task into another member's mouth.
+  if (isTask && (!old.isTask || text !== old.text) && !isOwn(turn, old)) {
+    throw new ToolError('only its owner, speaking alone, can change what a task does')
+  }
+  if (!when && repeat !== old.repeat) throw new ToolError('a new "repeat" needs "when" too')
+
+  const { timezone } = turn.agent
+  const time = when && { ...resolveWhen(when, repeat, { timezone, now: turn.now() }), timezone }
+  const changed = await store.change(id, { ...time, repeat, text, isTask })
+  if (!changed) throw new ToolError('that reminder has just gone; leave out "id" to set a new one')
+  return `Changed: ${describeNew(changed)}`
+}
+
+function describeNew(reminder: Reminder): string {
+  const { repeat, timezone, dueAt } = reminder
+  const skips = repeat === 'monthly' && localTime(timezone, dueAt).day > SHORTEST_MONTH_DAYS
+  return describe(reminder) + (skips ? '\nIt skips the months that lack this day.' : '')
 }
 
 async function cancel(store: ReminderStore, turn: Turn, id: number | undefined): Promise<string> {

@@ -1,10 +1,11 @@
 import { randomInt, randomUUID } from 'node:crypto'
-import type { Context, Element } from 'koishi'
+import { type Context, type Element, h } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { type Caller, type Channel, channelKey } from '../koishi/channel'
 import type { ApprovalRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
 import { KeyedLock } from '../util/keyed-lock'
+import { type AskedCall, callInWords } from './call-in-words'
 import { type Approvers, isAmong } from './permissions'
 
 /** Nobody should approve what they cannot see in full. This much fits one message everywhere. */
@@ -19,10 +20,7 @@ declare module 'koishi' {
   }
 }
 
-export interface Question {
-  turn: Turn
-  tool: string
-  input: unknown
+export interface Question extends AskedCall {
   approvers: Approvers
   signal: AbortSignal
 }
@@ -103,8 +101,7 @@ export class Confirmations {
 
   private async put(question: Question): Promise<ApprovalRecord> {
     const { turn, signal } = question
-    const shownInput = JSON.stringify(question.input)
-    if (shownInput.length > MAX_SHOWN_CHARS) return { outcome: 'undelivered' }
+    if (JSON.stringify(question.input).length > MAX_SHOWN_CHARS) return { outcome: 'undelivered' }
 
     let resolve: OpenQuestion['settle'] = () => undefined
     const settled = new Promise<ApprovalRecord>((done) => (resolve = done))
@@ -130,7 +127,7 @@ export class Confirmations {
     this.ctx.emit('agentdir/changed', 'confirmations')
     try {
       // Some adapters confirm no message that they send, so the question stands either way.
-      const delivery = await turn.say(this.wording(pending, shownInput))
+      const delivery = await turn.say(this.wording(pending))
       if (delivery.delivered) pending.messageIds = delivery.messageIds
       this.ctx.emit('agentdir/confirmation-opened', turn.channel)
       const approval = await settled
@@ -148,18 +145,12 @@ export class Confirmations {
     if (this.pending.delete(pending)) this.ctx.emit('agentdir/changed', 'confirmations')
   }
 
-  private wording({ turn, tool, approvers, code }: OpenQuestion, input: string): Element[] {
+  private wording(question: OpenQuestion): Element[] {
+    const { turn, approvers, code } = question
     const { who, name } = approvers
     const kind = name ? 'one' : who.includes('admin') ? 'admin' : 'listed'
-    const params = {
-      agent: turn.agent.name,
-      tool,
-      input,
-      name,
-      code,
-      seconds: this.timeoutMs / 1000,
-    }
-    return turn.i18n(`confirm.ask-${kind}`, params)
+    const params = { name, code, seconds: this.timeoutMs / 1000 }
+    return [h.text(`${callInWords(question)}\n`), ...turn.i18n(`confirm.ask-${kind}`, params)]
   }
 
   private newCode(channel: Channel): string {

@@ -130,7 +130,7 @@ export class Gate {
       const tool = call.admit()
       if (!call.approved) this.checkPermission(turn, tool.name)
       const input = validate(tool, call.input)
-      if (!call.approved) await this.confirmIfNeeded(site, record, input, tool.actsAsCaller)
+      if (!call.approved) await this.confirmIfNeeded(site, record, input, tool)
 
       const below = { ...site, depth: depth + 1, records: record.calls }
       const result = await tool.run(input, {
@@ -153,13 +153,13 @@ export class Gate {
     { turn, signal }: CallSite,
     record: CallRecord,
     input: unknown,
-    actsAsCaller?: boolean,
+    { actsAsCaller, purpose, schema }: Partial<Tool> = {},
   ): Promise<void> {
     const { rules, confirmations } = this.parts
     const { tool } = record
     const approvers = approversFor(turn, ruleFor(rules, turn.agent, tool), actsAsCaller)
     if (!approvers) return
-    const asking = confirmations.ask({ turn, tool, input, approvers, signal })
+    const asking = confirmations.ask({ turn, tool, purpose, schema, input, approvers, signal })
     const { outcome } = (record.approval = await turn.waits.during(asking))
     if (outcome !== 'approved')
       throw new Refusal(`"${tool}" ${WHY_NOT[outcome]}. Do not try again.`)

@@ -13,10 +13,10 @@ import { objectSchema, type Tool } from './tool'
 
 /** About what one QQ message can hold. */
 const MAX_TEXT_CHARS = 4000
-const MAX_MENTIONS = 20
+export const MAX_MENTIONS = 20
 
-/** OneBot reads the id `all` as everyone; Discord reads `&<id>` as a role. */
-const MEMBER_ID = /^(?!all$)[^\s<>&@]+$/i
+/** OneBot has the id `all` for everyone; Discord has `everyone` and `here`, and `&<id>` for a role. */
+const MEMBER_ID = /^(?!(?:all|everyone|here)$)[^\s<>&@]+$/i
 
 const tools = new WeakMap<Script, Tool>()
 
@@ -26,6 +26,7 @@ export function scriptTool(script: Script): Tool {
   if (!tool) {
     tool = {
       name: script.name,
+      purpose: script.description,
       schema: schemaOf(script),
       run: (inputs, context) =>
         context.runCode({

@@ -7,6 +7,8 @@ import type { Turn } from '../turn/turn'
 /** `Own` is what the tool's feature gives it to work with, such as its store. */
 export interface Tool<Input = never, Own = void> {
   name: string
+  /** What it does, for whoever is asked to confirm it. Ours have theirs under `confirm.does`. */
+  purpose?: string
   /** The gate checks every input against this JSON Schema before `run` sees it. */
   schema: SchemaObject
   /** It only waits for people, and so is no call that `tool_budget` counts. */

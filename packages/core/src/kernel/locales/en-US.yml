@@ -187,14 +187,63 @@ agentdir:
     paused: The agent is paused here until agentdir.resume.
     muted: The agent is muted here until {until}.
   confirm:
+    call: '{agent} wants to call {tool}.'
+    call-does: '{agent} wants to call {tool}: {does}'
+    input: '{label}: {shown}'
+    described: '{description} ({name})'
+    'on': 'true'
+    'off': 'false'
+    nothing: (empty)
+    does:
+      evalJsCode: Runs code that the model wrote.
+      runScript: Runs one of its scripts.
+      loadSkill: Reads one of its skills.
+      searchKnowledge: Searches its knowledge.
+      preparePublish: Offers a document for publishing.
+      reminder: Sets, changes, lists or cancels reminders.
+      memory: Changes its notes.
+      postUpdate: Posts its progress here.
+      read: Reads a file.
+      grep: Searches its files.
+      glob: Finds files by name.
+      ls: Lists its files.
+      search: Searches its files.
+      write: Writes, replaces or removes a file.
+      edit: Changes text in a file.
+      state: Reads or changes stored data.
+      document: Reads or changes a shared document.
+      http: Sends a request to a web address.
+      command: Runs a command of the bot.
+    inputs:
+      action: action
+      args: arguments
+      body: body
+      code: code
+      content: content
+      file_path: file
+      old_string: old text
+      new_string: new text
+      op: action
+      headers: headers
+      inputs: inputs
+      key: key
+      member: member
+      method: method
+      name: name
+      options: options
+      path: file
+      pattern: pattern
+      query: query
+      repeat: repeat
+      text: text
+      url: address
+      value: value
+      when: when
     ask-admin: |-
-      {agent} wants to call {tool} with {input}
       An admin may answer "yes {code}" or "no {code}" within {seconds} s.
     ask-listed: |-
-      {agent} wants to call {tool} with {input}
       Someone with permission for it may answer "yes {code}" or "no {code}" within {seconds} s.
     ask-one: |-
-      {agent} wants to call {tool} with {input}
       {name}, answer "yes {code}" or "no {code}" within {seconds} s.
     which: Add the number of a question that is still open.
     not-yours: You cannot settle this one.
@@ -289,7 +338,7 @@ agentdir:
     no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.
     no-model-care: The host does not report a model's health, or recover from a content filter. Watch its log.
     own-pace: The host sends bubbles at its own pace, and all of them even if the member has gone on. A sticker comes before the words.
-    basic-reading: The host may not read forwards, cards or voice, and keeps recalled messages in its files.
+    basic-reading: The host may not read forwards, cards or voice, shows times in a zone of its own, and keeps recalled messages in its files.
     uncapped-model: The caps in money do not count every model that may work for this agent. In the host's setting models, give its model, the fallbacks and the vision model a price. Each currency needs caps of its own.
     other-will: Another reply policy decides in this channel, so the agent's will block has no effect. If no other plugin has one, a restart mends this.
   reply-cut: '(This reply is too long. The rest was not sent.)'

@@ -187,14 +187,63 @@ agentdir:
     paused: 智能体已在本频道停用，执行 agentdir.resume 可恢复。
     muted: 智能体在本频道静音至 {until}。
   confirm:
+    call: '{agent} 想调用 {tool}。'
+    call-does: '{agent} 想调用 {tool}：{does}'
+    input: '{label}：{shown}'
+    described: '{description}（{name}）'
+    'on': 是
+    'off': 否
+    nothing: （空）
+    does:
+      evalJsCode: 运行模型写的代码。
+      runScript: 运行它的一个脚本。
+      loadSkill: 读取它的一项技能。
+      searchKnowledge: 查找它的资料。
+      preparePublish: 提请发布一份文档。
+      reminder: 设置、修改、列出或取消提醒。
+      memory: 修改它的记忆。
+      postUpdate: 在这里发布进度。
+      read: 读取文件。
+      grep: 在文件中查找内容。
+      glob: 按名称查找文件。
+      ls: 列出文件。
+      search: 搜索文件。
+      write: 写入、覆盖或删除文件。
+      edit: 修改文件中的文字。
+      state: 读取或修改保存的数据。
+      document: 读取或修改共享文档。
+      http: 向一个网址发送请求。
+      command: 执行机器人的一条指令。
+    inputs:
+      action: 操作
+      args: 参数
+      body: 请求内容
+      code: 代码
+      content: 内容
+      file_path: 文件
+      old_string: 原文
+      new_string: 改为
+      op: 操作
+      headers: 请求头
+      inputs: 输入
+      key: 键
+      member: 成员
+      method: 方法
+      name: 名称
+      options: 选项
+      path: 文件
+      pattern: 匹配式
+      query: 查询
+      repeat: 重复
+      text: 文字
+      url: 网址
+      value: 值
+      when: 时间
     ask-admin: |-
-      {agent} 想调用 {tool}，参数为 {input}
       请管理员在 {seconds} 秒内回复“确认 {code}”或“取消 {code}”。
     ask-listed: |-
-      {agent} 想调用 {tool}，参数为 {input}
       请有权限的人在 {seconds} 秒内回复“确认 {code}”或“取消 {code}”。
     ask-one: |-
-      {agent} 想调用 {tool}，参数为 {input}
       请 {name} 在 {seconds} 秒内回复“确认 {code}”或“取消 {code}”。
     which: 请附上仍在等待确认的编号。
     not-yours: 你不能确认这项操作。
@@ -289,7 +338,7 @@ agentdir:
     no-prices: 宿主不提供价格，费用上限不起作用，只有 token 上限有效。请调低 token 上限，或改用 agentdir-host。
     no-model-care: 宿主不报告模型状态，被内容审核拦截后也不会自动恢复。请留意它的日志。
     own-pace: 宿主按自己的节奏发送分条消息，即使成员已经接着说话也会全部发完。表情包会先于文字发出。
-    basic-reading: 宿主可能读不到合并转发、卡片和语音，已撤回的消息仍会留在它的文件里。
+    basic-reading: 宿主可能读不到合并转发、卡片和语音，消息时间按它自己的时区显示，已撤回的消息仍会留在它的文件里。
     uncapped-model: 费用上限没有覆盖这个智能体可能用到的全部模型。请在宿主的 models 设置中为它的模型、备用模型和识图模型填写价格。每种货币都需要单独设置上限。
     other-will: 本频道由其他回复策略决定是否发言，智能体的 will 设置不起作用。如果没有其他插件提供回复策略，重启即可恢复。
   reply-cut: （回复太长，其余内容没有发送。）

@@ -27,6 +27,8 @@ export interface Speech {
   content: Element[]
   /** The message being answered. Official QQ accepts nothing but answers. */
   replyTo?: Session
+  /** Set if that message is a command: who sent it. */
+  commandBy?: Caller
   allowance?: Allowance
 }
 
@@ -111,6 +113,8 @@ export interface Host {
   ask(question: Question): Promise<string>
   /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
   stillSending(): Stoppable[]
+  /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
+  openStored?(channel: Channel, address: string): Promise<Uint8Array | undefined>
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]

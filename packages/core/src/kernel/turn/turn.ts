@@ -187,6 +187,7 @@ export class Turn {
       agent: this.agent.name,
       content,
       replyTo: this.session,
+      commandBy: this.options.origin === 'command' ? this.caller : undefined,
       allowance,
     })
   }

@@ -11,7 +11,7 @@ files:
   agent.acl: |
     agent {
       description = "A friendly helper"
-      timezone    = "UTC"
+      timezone    = "{zone}"
     }
 
     # It answers when it is mentioned, quoted or called by one of these names.

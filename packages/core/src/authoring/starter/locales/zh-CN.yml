@@ -11,7 +11,7 @@ files:
   agent.acl: |
     agent {
       description = "友善的群助手"
-      timezone    = "Asia/Shanghai"
+      timezone    = "{zone}"
     }
 
     # 被 @、被引用或被叫到这些名字时，它才会回答。
