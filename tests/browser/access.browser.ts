@@ -57,7 +57,7 @@ describe('a bot with a login', () => {
     // The login form is one of the console's scripts, which `entry` lists.
     assert.deepEqual(given, ['entry'])
     assert.doesNotMatch(JSON.stringify(stranger.data), /dicey|from-env/)
-    assert.deepEqual(stranger.pushes, [])
+    assert.deepEqual(stranger.pushes, [{ type: 'agentdir/login-refused', body: 'wrong' }])
     assert.equal(site.model.requests.length, asked)
   })
 })
