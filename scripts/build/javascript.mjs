@@ -9,7 +9,10 @@ const SANDBOX_WORKER = join(folderOf('sandbox'), 'src/worker/index.ts')
 /** Threads and processes start from a file beside the bundle that starts them. */
 const EXTRA_ENTRIES = {
   sandbox: { 'sandbox-worker': SANDBOX_WORKER },
-  core: { 'sandbox-worker': SANDBOX_WORKER },
+  core: {
+    'sandbox-worker': SANDBOX_WORKER,
+    'draw-reply': join(folderOf('core'), 'src/features/long-replies/drawing/main.ts'),
+  },
   studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },
   cli: {
     'bot-process': join(folderOf('cli'), 'src/bot-process.ts'),
