@@ -1,9 +1,9 @@
 /*
  * A OneBot program on loopback, after the source of
  * - NapNeko/NapCatQQ, packages/napcat-onebot: api/msg.ts, action/go-cqhttp/GetForwardMsg.ts,
- *   action/file/GetGroupFileUrl.ts, GetPrivateFileUrl.ts and GetRecord.ts
+ *   action/file/GetGroupFileUrl.ts, GetPrivateFileUrl.ts and GetRecord.ts, action/msg/SendMsg.ts
  * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts and
- *   GetGroupFileUrl.ts, action/file/GetRecord.ts
+ *   GetGroupFileUrl.ts and SendForwardMsg.ts, action/file/GetRecord.ts
  * - both, the action SetMsgEmojiLike
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
@@ -30,6 +30,10 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     actions: [],
     files: [],
     reactions: [],
+    /** The bundles that the bot sent: to whom, and each node's data. */
+    forwarded: [],
+    /** Whether QQ turns bundles and pictures away, as its risk control does. */
+    takesTextOnly: false,
     result: undefined,
     fileResult: undefined,
     groupName: '骰子屋',
@@ -67,7 +71,18 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     return { data: { url: `${folder}/${id}` } }
   }
 
+  function forward(to: unknown, messages) {
+    if (!to) return refusal('请指定正确的 group_id 或 user_id')
+    if (!messages?.length) return refusal('未指定消息内容')
+    if (messages.some(({ type }) => type !== 'node')) return refusal('转发消息不能和普通消息混在一起发送')
+    if (state.takesTextOnly) return refusal('发送合并转发消息失败')
+    state.forwarded.push({ to, nodes: messages.map(({ data }) => data) })
+    return { data: { message_id: ++lastId, forward_id: `forward-${lastId}` } }
+  }
+
   const actions = {
+    send_group_forward_msg: ({ group_id, messages }) => forward(group_id, messages),
+    send_private_forward_msg: ({ user_id, messages }) => forward(user_id, messages),
     get_login_info: () => ({ data: { user_id: 20002, nickname: 'Bot' } }),
     get_stranger_info: ({ user_id }) => ({ data: { user_id, nickname: '新人' } }),
     get_group_info: ({ group_id }) => ({ data: { group_id, group_name: state.groupName } }),
@@ -113,6 +128,7 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
       return state.fileResult ?? { data: { file: '/tmp/napcat/1' } }
     }
     if (!action.startsWith('send_')) return { retcode: 1404 }
+    if (state.takesTextOnly && params.message.some(({ type }) => type === 'image')) return refusal('')
     state.sent.push(params.message)
     return state.result ?? { data: { message_id: ++lastId } }
   }
@@ -134,11 +150,11 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
   return { server, state, nextId: () => ++lastId }
 }
 
-export async function startOneBot(program: Program = 'NapCat') {
+export async function startOneBot(program: Program = 'NapCat', options: SuiteOptions = {}) {
   const { server, state, nextId } = await startOneBotProgram(program)
   // The adapter never clears these timers, so the process lasts as long as they do.
   const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
-  const suite = await startWithAdapter('onebot', OneBot, config)
+  const suite = await startWithAdapter('onebot', OneBot, config, options)
   const say = (message: object[], where: object = { message_type: 'group', group_id: 555 }) =>
     suite.handled(() =>
       server.push({

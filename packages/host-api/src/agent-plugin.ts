@@ -159,6 +159,8 @@ export interface ReplyOutlet {
   say(this: void, text: string): Promise<string>
   /** Sends elements as they are, and keeps no note of them. False if they did not arrive. */
   post(this: void, content: Element[]): Promise<boolean>
+  /** The messages that `say` would make of a text. */
+  partsOf(this: void, text: string): Element[][]
   /** How many messages `say` would make of a text. */
   count(this: void, text: string): number
   /** How many more messages the allowance and the platform will take. */

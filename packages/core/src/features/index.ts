@@ -11,6 +11,7 @@ import * as events from './events'
 import * as files from './files'
 import * as http from './http'
 import * as knowledge from './knowledge'
+import * as longReplies from './long-replies'
 import * as mcp from './mcp'
 import * as memory from './memory'
 import * as models from './models'
@@ -40,6 +41,7 @@ const FEATURES = {
   models,
   // A reply's text passes through these in this order.
   stickers,
+  longReplies,
   bubbles,
 }
 

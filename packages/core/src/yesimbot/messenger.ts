@@ -70,10 +70,10 @@ function commandOf({ commandBy, replyTo }: Speech): AnsweredCommand | undefined 
 }
 
 function noteInHistory(ctx: Context, needs: HostNeeds, speech: Speech): void {
-  const { channel, agent, content } = speech
+  const { channel, agent, content, words } = speech
   // A post would set the channel up, past the host's allow-list, and on G1 without our Will.
   if (!linkOf(ctx).channels.has(channelKey(channel))) return
-  const text = h.select(content, 'text').map(({ attrs }) => attrs.content)
+  const text = words ? [words] : h.select(content, 'text').map(({ attrs }) => attrs.content)
   if (text.length === 0) return
 
   const command = commandOf(speech)

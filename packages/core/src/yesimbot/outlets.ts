@@ -2,6 +2,7 @@ import type { ReplyOutlet } from '@agentdir/host-api'
 import type { Steps } from '../kernel/reply/steps'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
+import { markdownOf, partsOf } from './markup'
 
 /** Our host lets the shapers send, and waits for them. Nothing if none of them applies. */
 export function deliverLive(
@@ -14,6 +15,15 @@ export function deliverLive(
   return kernel.steps.deliver(turn, text, {
     ...outlet,
     isLive: true,
+    recasting: {
+      markdownOf: (text) => text,
+      partsOf: outlet.partsOf,
+      async postFor(_, content) {
+        const hasArrived = await outlet.post(content)
+        if (hasArrived) running.noteDelivery('delivered')
+        return hasArrived
+      },
+    },
     isOvertaken: () => running.unseen.size > 0,
     say(message) {
       running.noteDelivery('unconfirmed')
@@ -40,6 +50,12 @@ export async function collectMessages(
     await steps.deliver(turn, text, {
       isLive: false,
       isOvertaken: () => false,
+      recasting: {
+        markdownOf,
+        partsOf,
+        postFor: async (words, content) =>
+          (await turn.say(content, turn.allowance, words)).delivered,
+      },
       async say(message) {
         messages.push(message)
         return message

@@ -66,6 +66,8 @@ export class Outbox {
     const { host, scope } = runtime
     const { repliesLeft, layOut } = platformOf(scope.platform)
     const route = () => routeTo(host, scope, reply.session)
+    const partsOf = (text: string): Element[][] =>
+      layOut(parseReply(text, host.config.chat), 'markdown', route())
     const send = (content: Element[], kind: TextKind): AsyncGenerator<SentPart> =>
       sendParts(host, scope, {
         content,
@@ -93,7 +95,8 @@ export class Outbox {
         }
         return hasArrived
       },
-      count: (text) => layOut(parseReply(text, host.config.chat), 'markdown', route()).length,
+      partsOf,
+      count: (text) => partsOf(text).length,
       left: () => Math.min(repliesLeft?.(route()) ?? Infinity, this.allowance?.left ?? Infinity),
     }
   }

@@ -15,6 +15,18 @@ export interface Outlet {
   left(): number
   /** Whether a message has joined the turn since the text was written. The model then has another step. */
   isOvertaken(): boolean
+  /** Absent where no chat is behind the outlet, and only the words count. */
+  readonly recasting?: Recasting
+}
+
+/** What it takes to send the model's text in another form, such as a picture. */
+export interface Recasting {
+  /** The text without the host's own markup, and without what the host would keep from the chat. */
+  markdownOf(text: string): string
+  /** Markdown as messages that the platform takes. */
+  partsOf(markdown: string): Element[][]
+  /** Sends elements at once, while the history and the ledger keep the words. False if refused. */
+  postFor(words: string, content: Element[]): Promise<boolean>
 }
 
 /** How a feature has a hand in the delivery of the model's text. */

@@ -25,6 +25,8 @@ export interface Speech {
   agent: string
   /** Elements and never markup, so that text stays text. */
   content: Element[]
+  /** What the content says, if it is the model's text in another form. */
+  words?: string
   /** The message being answered. Official QQ accepts nothing but answers. */
   replyTo?: Session
   /** Set if that message is a command: who sent it. */

@@ -180,12 +180,14 @@ export class Turn {
   }
 
   /** Without an allowance it always goes, as core's own questions and notices must. */
-  say(content: Element[], allowance?: Allowance): Promise<Delivery> {
-    this.transcript.post(content)
+  say(content: Element[], allowance?: Allowance, words?: string): Promise<Delivery> {
+    // The transcript has the model's `words` already, in whatever form they are sent.
+    if (!words) this.transcript.post(content)
     return this.needs.say({
       channel: this.channel,
       agent: this.agent.name,
       content,
+      words,
       replyTo: this.session,
       commandBy: this.options.origin === 'command' ? this.caller : undefined,
       allowance,

@@ -1,17 +1,18 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
 import type { Inline } from './markdown'
-import { gap, indent, type Row, rowOf, rule, shade } from './rows'
+import { beside, gap, indent, type Row, rowOf, rule, shade } from './rows'
 import { layOutTable } from './table'
-import { escape, type Style, typeset } from './type'
+import { type Bitmap, type Style, typeset } from './type'
 
 export const BODY = { size: 34, lineHeight: 54, color: '#1f2328' }
 const CODE = { size: 26, lineHeight: 40, color: '#e6edf3' }
 const HEADING_SIZES = [48, 41, 37]
 const [MUTED, LINE, CODE_BACKGROUND] = ['#59636e', '#d1d9e0', '#22272e']
 const SPACE = 24
+const DIGIT_WIDTH = 17
 /** Deeper lists and quotes are not indented further. */
 const MIN_WIDTH = 400
-/** A page can end after so many lines of a paragraph or of code. */
+/** A page can end after so many lines of a paragraph. */
 const LINES_PER_ROW = 12
 
 /** Where blocks are set. */
@@ -28,15 +29,19 @@ function narrowed(column: Column, by: number): [Column, number] {
   return [{ ...column, width: column.width - inset }, inset]
 }
 
-/** The lines are all of one height, so the pixels can be cut between any two. */
+function isBlank({ data, width }: Bitmap, y: number): boolean {
+  return data.subarray(y * width * 4, (y + 1) * width * 4).every((byte, at) => at % 4 < 3 || byte === 0)
+}
+
+/** A text in rows, which are cut where no ink is. */
 async function linesOf(markup: string, style: Style, width: number): Promise<Row[]> {
   const text = await typeset(markup, style, width)
   const rows: Row[] = []
-  const step = LINES_PER_ROW * style.lineHeight
-  for (let top = 0; top < text.height; top += step) {
-    const height = Math.min(step, text.height - top)
-    const data = text.data.subarray(top * text.width * 4, (top + height) * text.width * 4)
-    rows.push(rowOf({ data, width: text.width, height }))
+  for (let top = 0, bottom = 0; top < text.height; top = bottom) {
+    bottom = Math.min(top + LINES_PER_ROW * style.lineHeight, text.height)
+    while (!isBlank(text, bottom)) bottom++
+    const data = text.data.subarray(top * text.width * 4, bottom * text.width * 4)
+    rows.push(rowOf({ data, width: text.width, height: bottom - top }))
   }
   return rows
 }
@@ -49,9 +54,31 @@ async function heading({ depth, tokens }: Tokens.Heading, column: Column): Promi
   return [{ ...rowOf(text), staysWithNext: true }, ...underline]
 }
 
-async function code({ text }: Tokens.Code, { width, inline }: Column): Promise<Row[]> {
-  const lines = await linesOf(inline.code(text), CODE, width - 2 * SPACE)
-  return shade([gap(SPACE), ...indent(lines, SPACE), gap(SPACE)], CODE_BACKGROUND, width)
+/** The numbers tell a new line from one that had to wrap. */
+async function code({ text, lang }: Tokens.Code, { width, inline }: Column): Promise<Row[]> {
+  const lines = text.split('\n')
+  const faint = { ...CODE, color: '#8b98a5' }
+  const digits = String(lines.length).length
+  const gutter = (digits + 1) * DIGIT_WIDTH
+  const rows = lang ? await linesOf(inline.verbatim(lang), faint, width - 2 * SPACE) : []
+  for (const [index, line] of lines.entries()) {
+    const number = await typeset(inline.code(String(index + 1).padStart(digits)), faint)
+    const content = await linesOf(inline.code(line), CODE, width - 2 * SPACE - gutter)
+    rows.push(...beside(number, indent(content, gutter)))
+  }
+  const whole = [gap(SPACE), ...indent(rows, SPACE), gap(SPACE)]
+  return shade(whole, CODE_BACKGROUND, width)
+}
+
+function table(token: Tokens.Table, { width, inline, style }: Column): Promise<Row[]> {
+  const { raw, header, rows, align } = token
+  // The parser drops the cells that a line has too many.
+  const cellsIn = (line: string): number => line.trim().replace(/\\\||^\||\|$/g, '').split('|').length
+  if (raw.split('\n').some((line) => cellsIn(line) > header.length)) {
+    return linesOf(inline.verbatim(raw.trimEnd()), style, width)
+  }
+  const markupOf = (cells: Tokens.TableCell[]): string[] => cells.map((it) => inline.markup(it.tokens))
+  return layOutTable({ header: markupOf(header), body: rows.map(markupOf), align }, width)
 }
 
 async function quote({ tokens }: Tokens.Blockquote, column: Column): Promise<Row[]> {
@@ -61,9 +88,11 @@ async function quote({ tokens }: Tokens.Blockquote, column: Column): Promise<Row
 }
 
 async function list({ items, ordered, start }: Tokens.List, column: Column): Promise<Row[]> {
-  const markers = items.map(({ task, checked }, index) => {
+  const markers = items.map(({ raw, task, checked }, index) => {
     const box = task ? (checked ? '[x]' : '[  ]') : ''
-    return ordered ? `${Number(start) + index}.${box}` : box || '•'
+    // Items that all have the same number are counted up.
+    const number = parseInt(raw) === start ? start + index : parseInt(raw)
+    return ordered ? `${number}.${box}` : box || '•'
   })
   const style = { ...column.style, color: MUTED }
   const { width } = await typeset([...new Set(markers)].join('\n'), style)
@@ -71,11 +100,9 @@ async function list({ items, ordered, start }: Tokens.List, column: Column): Pro
 
   const rows: Row[] = []
   for (const [index, { tokens }] of items.entries()) {
-    const marker = rowOf(await typeset(markers[index] ?? '', style))
+    const marker = await typeset(markers[index] ?? '', style)
     const content = indent(await layOut(tokens, inner), inset)
-    // The marker stands beside the first line, where there is one and it has room.
-    const height = inset && content.length > 0 ? 0 : marker.height
-    rows.push(gap(SPACE / 3), { ...marker, height, staysWithNext: true }, ...content)
+    rows.push(gap(SPACE / 3), ...(inset ? beside(marker, content) : [rowOf(marker), ...content]))
   }
   return rows.slice(1)
 }
@@ -84,7 +111,6 @@ async function block(token: MarkedToken, column: Column): Promise<Row[]> {
   const { inline, style, width } = column
   switch (token.type) {
     case 'space':
-    case 'def':
       return []
     case 'heading':
       return heading(token, column)
@@ -96,16 +122,13 @@ async function block(token: MarkedToken, column: Column): Promise<Row[]> {
       return list(token, column)
     case 'hr':
       return rule(LINE, width)
-    case 'table': {
-      const markupOf = (cells: Tokens.TableCell[]): string[] => cells.map((it) => inline.markup(it.tokens))
-      const table = { header: markupOf(token.header), body: token.rows.map(markupOf) }
-      return layOutTable({ ...table, align: token.align }, width)
-    }
+    case 'table':
+      return table(token, column)
     case 'paragraph':
     case 'text':
       return linesOf(inline.markup(token.tokens ?? [token]), style, width)
     default:
-      return linesOf(escape(token.raw), style, width)
+      return linesOf(inline.verbatim(token.raw), style, width)
   }
 }
 

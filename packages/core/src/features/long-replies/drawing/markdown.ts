@@ -3,7 +3,8 @@ import { escape, MONO } from './type'
 
 const LINK_COLOR = '#0b62d6'
 /** Chinese puts no space after an address, so its punctuation ends one. */
-const ADDRESS = /https?:\/\/[^\s<>"`\u2018-\u201f\u2026\u3000-\u303f\uff00-\uffef]+/g
+const ADDRESS = /(?:https?:\/\/|www\.)[^\s<>"`\u2018-\u201f\u2026\u3000-\u303f\uff00-\uffef]+/g
+const LEADING_ADDRESS = new RegExp(`^${ADDRESS.source}`)
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' }
 
 /** By CommonMark's rules, `**注意：**这里` is not bold, but models write it all the time. */
@@ -20,12 +21,19 @@ const boldBesidePunctuation: TokenizerExtension = {
 const marked = new Marked({
   extensions: [boldBesidePunctuation],
   tokenizer: {
-    // Addresses are found in the text later, by our own rule.
-    url: () => undefined,
+    url(source) {
+      const [found] = LEADING_ADDRESS.exec(source) ?? []
+      if (!found || this.lexer.state.inLink) return undefined
+      const raw = trimAddress(found)
+      return { type: 'link', raw, text: raw, href: raw, tokens: [] }
+    },
     // `3~5 天，6~8 天` are ranges. False leaves `~~` to the usual rule.
     del: (source) => (source.startsWith('~~') ? false : undefined),
     // Whatever looks like HTML is text.
     html: () => undefined,
+    tag: () => undefined,
+    // A definition that nothing uses would be lost.
+    def: () => undefined,
   },
 })
 
@@ -34,16 +42,23 @@ export function parse(markdown: string): Token[] {
   return marked.lexer(markdown.replace(/[^\P{Cc}\t\n]/gu, ''))
 }
 
-function unescapeEntities(text: string): string {
-  return text.replace(/&([a-z]{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity)
+/** A table's cell has no other way to break a line than `<br>`. */
+function fromHtml(text: string): string {
+  return text.replace(/<br ?\/?>/g, '\n').replace(/&([a-z]{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity)
 }
 
 /** Without the punctuation of the sentence around it. */
 function trimAddress(found: string): string {
-  const closers = found.includes('(') ? ".,;:!?'" : ".,;:!?')"
+  const closers = found.includes('(') ? ".,;:!?'*" : ".,;:!?'*)"
   let end = found.length
   while (closers.includes(found.charAt(end - 1))) end--
   return found.slice(0, end)
+}
+
+/** As in `2*3*4` and `__init__`. */
+function isNoEmphasis({ type, raw }: Token, before?: Token): boolean {
+  if (type === 'strong') return /^__\w+__$/.test(raw)
+  return type === 'em' && /[a-z\d)\]]/i.test(before?.raw.at(-1) ?? '')
 }
 
 /** Turns the Markdown within a line into Pango's markup, and numbers the links that it meets. */
@@ -51,13 +66,20 @@ export class Inline {
   readonly links: string[] = []
 
   markup(tokens: Token[]): string {
-    return tokens.map((token) => this.markupOf(token as MarkedToken)).join('')
+    const pieces = tokens.map((token, index) =>
+      isNoEmphasis(token, tokens[index - 1]) ? this.verbatim(token.raw) : this.markupOf(token as MarkedToken),
+    )
+    return pieces.join('')
   }
 
-  /** Code is shown as it is, so its addresses get no number in the picture. */
-  code(text: string): string {
+  /** Its addresses are among the links, but get no number in the picture. */
+  verbatim(text: string): string {
     for (const [found] of text.matchAll(ADDRESS)) this.numberOf(trimAddress(found))
-    return `<span face="${MONO}">${escape(text.replaceAll('\t', '    '))}</span>`
+    return escape(text)
+  }
+
+  code(text: string): string {
+    return `<span face="${MONO}">${this.verbatim(text.replaceAll('\t', '    '))}</span>`
   }
 
   private markupOf(token: MarkedToken): string {
@@ -77,24 +99,13 @@ export class Inline {
       case 'br':
         return '\n'
       case 'escape':
-        return escape(token.text)
+        // A backslash is more often part of a path or a face than an escape.
+        return escape(token.raw)
       case 'text':
-        return token.tokens ? this.markup(token.tokens) : this.text(unescapeEntities(token.text))
+        return token.tokens ? this.markup(token.tokens) : escape(fromHtml(token.raw))
       default:
-        // A table's cell has no other way to break a line.
-        return /^<br ?\/?>$/i.test(token.raw) ? '\n' : this.text(token.raw)
+        return this.verbatim(token.raw)
     }
-  }
-
-  private text(text: string): string {
-    let markup = ''
-    let position = 0
-    for (const { 0: found, index } of text.matchAll(ADDRESS)) {
-      const address = trimAddress(found)
-      markup += escape(text.slice(position, index)) + this.link(address, escape(address))
-      position = index + address.length
-    }
-    return markup + escape(text.slice(position))
   }
 
   private link(address: string, label: string): string {

@@ -45,6 +45,11 @@ export function shade(rows: Row[], color: string, width: number): Row[] {
   }))
 }
 
+/** Puts a bullet or a number beside the first of the rows. */
+export function beside(marker: Bitmap, [first = gap(marker.height), ...rest]: Row[]): Row[] {
+  return [{ ...first, layers: [...first.layers, ...rowOf(marker).layers] }, ...rest]
+}
+
 export function rule(color: string, width: number): Row[] {
   return shade([gap(2)], color, width)
 }
