@@ -48,16 +48,14 @@ export function apply(ctx: Context, { log, steps, lifetime }: Parts): void {
     log.warn('long-replies.split', { agent: agent.name, platform, form, reason })
   }
 
-  async function recast(turn: Turn, markdown: string, outlet: Outlet, host: Recasting): Promise<Obstacle | undefined> {
-    const { words, tags } = await takeOutTags(markdown, turn.channel, botOf(ctx, turn.channel))
+  /** Resolves to nothing once the words are in the chat. */
+  async function recast(turn: Turn, words: string, outlet: Outlet, host: Recasting): Promise<Obstacle | undefined> {
     const content =
       turn.agent.replies.long === 'forward'
         ? bundleOf(turn, host.partsOf(words))
         : await picturesOf(words, outlet, lifetime)
     if ('cause' in content) return content
-    if (turn.stopReason || !(await host.postFor(words, content))) return { cause: 'refused' }
-    if (tags) await outlet.say(tags)
-    return undefined
+    return !turn.stopReason && (await host.postFor(words, content)) ? undefined : { cause: 'refused' }
   }
 
   steps.shapers.add(ctx, {
@@ -66,10 +64,17 @@ export function apply(ctx: Context, { log, steps, lifetime }: Parts): void {
       const { recasting } = outlet
       const markdown = recasting?.markdownOf(text) ?? ''
       if (!recasting || !isLong(markdown) || outlet.left() === 0) return outlet.say(text)
-      const obstacle = await recast(turn, markdown, outlet, recasting)
-      if (!obstacle) return text
-      if (!turn.stopReason && !lifetime.aborted) tellOnce(turn, obstacle)
-      return outlet.say(text)
+
+      const { words, tags } = await takeOutTags(markdown, turn.channel, botOf(ctx, turn.channel))
+      const obstacle = await recast(turn, words, outlet, recasting)
+      if (obstacle) {
+        if (!turn.stopReason && !lifetime.aborted) tellOnce(turn, obstacle)
+        if (outlet.isLive) return outlet.say(text)
+        // A host that only collects texts would send this one whole.
+        for (const part of recasting.partsOf(words)) await outlet.say(part.join(''))
+      }
+      if (tags) await outlet.say(tags)
+      return text
     },
   })
 }
