@@ -74,7 +74,8 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
   function forward(to: unknown, messages) {
     if (!to) return refusal('请指定正确的 group_id 或 user_id')
     if (!messages?.length) return refusal('未指定消息内容')
-    if (messages.some(({ type }) => type !== 'node')) return refusal('转发消息不能和普通消息混在一起发送')
+    if (messages.some(({ type }) => type !== 'node'))
+      return refusal('转发消息不能和普通消息混在一起发送')
     if (state.takesTextOnly) return refusal('发送合并转发消息失败')
     state.forwarded.push({ to, nodes: messages.map(({ data }) => data) })
     return { data: { message_id: ++lastId, forward_id: `forward-${lastId}` } }
@@ -128,7 +129,8 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
       return state.fileResult ?? { data: { file: '/tmp/napcat/1' } }
     }
     if (!action.startsWith('send_')) return { retcode: 1404 }
-    if (state.takesTextOnly && params.message.some(({ type }) => type === 'image')) return refusal('')
+    if (state.takesTextOnly && params.message.some(({ type }) => type === 'image'))
+      return refusal('')
     state.sent.push(params.message)
     return state.result ?? { data: { message_id: ++lastId } }
   }

@@ -20,16 +20,23 @@ const GUIDE = [
   '```sh\ncurl https://example.com/get.sh\n\necho 好\n```',
   '周末经验翻倍，把药水留到那时候再用。'.repeat(20),
 ].join('\n\n')
-const LINKS = ['news_1', 'wiki', 'get.sh'].map((it, at) => `[${at + 1}] https://example.com/${it}`).join('\n')
+const LINKS = ['news_1', 'wiki', 'get.sh']
+  .map((it, at) => `[${at + 1}] https://example.com/${it}`)
+  .join('\n')
 const steps = (count: number) => Array.from({ length: count }, (_, at) => `第 ${at} 步`).join('\n')
 
 const pictureIn = (base64: string) => sharp(Buffer.from(base64.replace('base64://', ''), 'base64'))
 
 /** How many stripes of ink a picture has from top to bottom, which for plain text is its lines. */
 async function linesIn(base64: string) {
-  const { data, info } = await pictureIn(base64).greyscale().raw().toBuffer({ resolveWithObject: true })
-  const hasInk = (y: number) => data.subarray(y * info.width, (y + 1) * info.width).some((it) => it < 200)
-  return Array.from({ length: info.height }, (_, y) => hasInk(y) && !hasInk(y - 1)).filter(Boolean).length
+  const { data, info } = await pictureIn(base64)
+    .greyscale()
+    .raw()
+    .toBuffer({ resolveWithObject: true })
+  const hasInk = (y: number) =>
+    data.subarray(y * info.width, (y + 1) * info.width).some((it) => it < 200)
+  return Array.from({ length: info.height }, (_, y) => hasInk(y) && !hasInk(y - 1)).filter(Boolean)
+    .length
 }
 
 /** Gives a function that has the model answer in a group, and returns the segments that came. */
@@ -90,7 +97,9 @@ describe('a long answer as a picture', () => {
       ['NODE_OPTIONS', '--no-addons', /sharp could not draw it/],
     ] as const) {
       const before = process.env[name]
-      afterTest(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)))
+      afterTest(() =>
+        before === undefined ? delete process.env[name] : (process.env[name] = before),
+      )
       process.env[name] = value
       assert.match((await answer(GUIDE))[0].data.text, /^开荒指南[^]*再用。$/)
       assert.match(logs.join('\n'), reason)
@@ -115,7 +124,10 @@ describe('a long answer as a picture', () => {
     assert.equal(lines[0] + lines[1], 100)
     assert.deepEqual(
       sent.map(({ msg_id, media }) => [msg_id, media.file_info]),
-      [['m1', 'file-1'], ['m1', 'file-2']],
+      [
+        ['m1', 'file-1'],
+        ['m1', 'file-2'],
+      ],
     )
   })
 })

@@ -6,7 +6,12 @@ import { GROUP, MENTION, onEachHost, untilSent } from './on-each-host'
 const agentWith = (long: string) => ({ gm: { 'agent.acl': `replies { long = "${long}" }` } })
 const PARAGRAPHS = ['甲', '乙', '丙'].map((it) => `${it.repeat(900)}。`)
 const ANSWER = PARAGRAPHS.join('\n\n')
-const wordsIn = (messages) => messages.flat().map(({ data }) => data.text).join('').replace(/\s/g, '')
+const wordsIn = (messages) =>
+  messages
+    .flat()
+    .map(({ data }) => data.text)
+    .join('')
+    .replace(/\s/g, '')
 const warnings = (logs: string[]) => logs.filter((line) => line.includes('has long ='))
 
 onEachHost('a long answer', (start, host) => {

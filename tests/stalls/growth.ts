@@ -13,6 +13,7 @@ import { Config } from 'koishi-plugin-agentdir-host'
 import { cutsOf } from '../../packages/core/src/features/bubbles/cuts'
 import { textOf } from '../../packages/core/src/features/http/exchange'
 import { passagesOf } from '../../packages/core/src/features/knowledge/passages'
+import { isLong } from '../../packages/core/src/features/long-replies/answer'
 import { toOutput } from '../../packages/core/src/features/mcp/result'
 import { resolveWhen } from '../../packages/core/src/features/reminders/when'
 import { readMarks } from '../../packages/core/src/features/stickers/marks'
@@ -20,6 +21,7 @@ import { splitName } from '../../packages/core/src/kernel/chat/typing'
 import { parseMarkup } from '../../packages/core/src/kernel/koishi/markup'
 import { ToolError } from '../../packages/core/src/kernel/util/tool-errors'
 import { oneLine } from '../../packages/core/src/kernel/util/values'
+import { markdownOf, partsOf } from '../../packages/core/src/yesimbot/markup'
 import { parseAclLeniently } from '../../packages/directory/src/acl/parser'
 import { ProblemError } from '../../packages/directory/src/diagnostics'
 import { parseDuration } from '../../packages/directory/src/duration'
@@ -110,6 +112,10 @@ export const READERS: Record<string, Reader> = {
   'a JSON card': [readJsonCard, ['{"', '}', '[', '"meta":']],
   'the transcript': [(text) => markLines(renderElements([h.text(text)])), [...MARKUP, '[', '\r']],
   'the phrases of a refused message': [phrasesOf, ['[message ', 'a="', ']', '> ']],
+  'a long answer': [
+    (text) => [isLong(text), partsOf(markdownOf(text))],
+    [...MARKUP, '<at ', '<inner_thought', '</inner_thought', '<text>'],
+  ],
   'a typed command': [(text) => [splitName(text), oneLine(text)], [':', '：', 'ａ', '\u3000']],
   "a reminder's time": [
     refusingWith(ToolError, (text) => resolveWhen(text, 'once', { timezone: 'UTC', now: 0 })),

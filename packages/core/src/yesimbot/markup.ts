@@ -9,7 +9,9 @@ const PART = /.{1,1500}$|.{500,1498}\n\n|.{500,1499}[\n。！？ ]|.{1,1500}/gsu
 
 /** What the model wrote, without the thoughts that YesImBot keeps from the chat. */
 export function markdownOf(text: string): string {
-  const spoken = text.replace(THOUGHT, '').replace(WRAPPER, (tag) => (tag.includes('text') ? '' : '\n\n'))
+  const spoken = text
+    .replace(THOUGHT, '')
+    .replace(WRAPPER, (tag) => (tag.includes('text') ? '' : '\n\n'))
   return h.unescape(spoken)
 }
 

@@ -40,7 +40,9 @@ export async function takeOutTags(
   channel: Channel,
   bot?: Bot,
 ): Promise<{ words: string; tags: string }> {
-  const found = [...markdown.matchAll(CODE_OR_TAG)].flatMap(({ groups }) => (groups?.tag ? groups : []))
+  const found = [...markdown.matchAll(CODE_OR_TAG)].flatMap(({ groups }) =>
+    groups?.tag ? groups : [],
+  )
   const tagsOf = (wanted: (type?: string) => boolean): string[] => [
     ...new Set(found.flatMap(({ tag = '', type }) => (wanted(type) ? tag : []))),
   ]
@@ -53,7 +55,9 @@ export async function takeOutTags(
   await Promise.all(naming)
 
   const taken = new Set(found.map(({ tag }) => tag))
-  const words = markdown.replace(CODE_OR_TAG, (it) => (taken.has(it) ? (standIns.get(it) ?? '') : it))
+  const words = markdown.replace(CODE_OR_TAG, (it) =>
+    taken.has(it) ? (standIns.get(it) ?? '') : it,
+  )
   const shown = tagsOf((type) => type !== 'message' && type !== 'quote')
   // A quote alone makes no message.
   const quote = shown.length > 0 ? tagsOf((type) => type === 'quote').slice(0, 1) : []

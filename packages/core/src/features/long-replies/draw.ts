@@ -25,7 +25,9 @@ function drawInProcess(markdown: string, signal: AbortSignal): Promise<Drawn> {
       if (signal.aborted) resolve({ cause: 'too-slow', detail: String(MAX_SECONDS) })
       else resolve({ cause: 'not-drawn', detail: message })
     })
-    child.once('close', (code, killedBy) => resolve({ cause: 'not-drawn', detail: `exit ${killedBy ?? code}` }))
+    child.once('close', (code, killedBy) =>
+      resolve({ cause: 'not-drawn', detail: `exit ${killedBy ?? code}` }),
+    )
     child.send(markdown)
   })
 }

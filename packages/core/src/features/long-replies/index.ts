@@ -24,7 +24,11 @@ function bundleOf({ channel }: Turn, parts: Element[][]): Element[] | Obstacle {
   return [h('message', { forward: true }, nodes)]
 }
 
-async function picturesOf(markdown: string, outlet: Outlet, lifetime: AbortSignal): Promise<Element[] | Obstacle> {
+async function picturesOf(
+  markdown: string,
+  outlet: Outlet,
+  lifetime: AbortSignal,
+): Promise<Element[] | Obstacle> {
   const drawn = await draw(markdown, lifetime)
   if ('cause' in drawn) return drawn
   // Some platforms take one picture in a message.
@@ -49,13 +53,20 @@ export function apply(ctx: Context, { log, steps, lifetime }: Parts): void {
   }
 
   /** Resolves to nothing once the words are in the chat. */
-  async function recast(turn: Turn, words: string, outlet: Outlet, host: Recasting): Promise<Obstacle | undefined> {
+  async function recast(
+    turn: Turn,
+    words: string,
+    outlet: Outlet,
+    host: Recasting,
+  ): Promise<Obstacle | undefined> {
     const content =
       turn.agent.replies.long === 'forward'
         ? bundleOf(turn, host.partsOf(words))
         : await picturesOf(words, outlet, lifetime)
     if ('cause' in content) return content
-    return !turn.stopReason && (await host.postFor(words, content)) ? undefined : { cause: 'refused' }
+    return !turn.stopReason && (await host.postFor(words, content))
+      ? undefined
+      : { cause: 'refused' }
   }
 
   steps.shapers.add(ctx, {

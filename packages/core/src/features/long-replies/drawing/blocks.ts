@@ -30,7 +30,9 @@ function narrowed(column: Column, by: number): [Column, number] {
 }
 
 function isBlank({ data, width }: Bitmap, y: number): boolean {
-  return data.subarray(y * width * 4, (y + 1) * width * 4).every((byte, at) => at % 4 < 3 || byte === 0)
+  return data
+    .subarray(y * width * 4, (y + 1) * width * 4)
+    .every((byte, at) => at % 4 < 3 || byte === 0)
 }
 
 /** A text in rows, which are cut where no ink is. */
@@ -73,11 +75,16 @@ async function code({ text, lang }: Tokens.Code, { width, inline }: Column): Pro
 function table(token: Tokens.Table, { width, inline, style }: Column): Promise<Row[]> {
   const { raw, header, rows, align } = token
   // The parser drops the cells that a line has too many.
-  const cellsIn = (line: string): number => line.trim().replace(/\\\||^\||\|$/g, '').split('|').length
+  const cellsIn = (line: string): number =>
+    line
+      .trim()
+      .replace(/\\\||^\||\|$/g, '')
+      .split('|').length
   if (raw.split('\n').some((line) => cellsIn(line) > header.length)) {
     return linesOf(inline.verbatim(raw.trimEnd()), style, width)
   }
-  const markupOf = (cells: Tokens.TableCell[]): string[] => cells.map((it) => inline.markup(it.tokens))
+  const markupOf = (cells: Tokens.TableCell[]): string[] =>
+    cells.map((it) => inline.markup(it.tokens))
   return layOutTable({ header: markupOf(header), body: rows.map(markupOf), align }, width)
 }
 

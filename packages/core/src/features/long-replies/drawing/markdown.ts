@@ -44,7 +44,9 @@ export function parse(markdown: string): Token[] {
 
 /** A table's cell has no other way to break a line than `<br>`. */
 function fromHtml(text: string): string {
-  return text.replace(/<br ?\/?>/g, '\n').replace(/&([a-z]{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity)
+  return text
+    .replace(/<br ?\/?>/g, '\n')
+    .replace(/&([a-z]{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity)
 }
 
 /** Without the punctuation of the sentence around it. */
@@ -67,7 +69,9 @@ export class Inline {
 
   markup(tokens: Token[]): string {
     const pieces = tokens.map((token, index) =>
-      isNoEmphasis(token, tokens[index - 1]) ? this.verbatim(token.raw) : this.markupOf(token as MarkedToken),
+      isNoEmphasis(token, tokens[index - 1])
+        ? this.verbatim(token.raw)
+        : this.markupOf(token as MarkedToken),
     )
     return pieces.join('')
   }
@@ -93,7 +97,10 @@ export class Inline {
       case 'codespan':
         return `<span size="88%" foreground="#b4235a">${this.code(token.text)}</span>`
       case 'link':
-        return this.link(token.href, token.text === token.href ? escape(token.text) : this.markup(token.tokens))
+        return this.link(
+          token.href,
+          token.text === token.href ? escape(token.text) : this.markup(token.tokens),
+        )
       case 'image':
         return this.link(token.href, escape(token.text))
       case 'br':

@@ -10,8 +10,7 @@ export const TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 
 /** Text, or a rectangle of one colour. */
 export type Layer = { left: number; top: number } & (
-  | Bitmap
-  | { color: string; width: number; height: number }
+  Bitmap | { color: string; width: number; height: number }
 )
 
 /** A strip of the picture. A page ends only between two. */

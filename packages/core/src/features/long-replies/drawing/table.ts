@@ -47,7 +47,10 @@ async function lineOf(cells: string[], widths: number[], align: Table['align']):
 async function cardsOf({ header, body }: Table, width: number): Promise<Row[]> {
   const rows: Row[] = []
   for (const cells of body) {
-    const fields = cells.map((cell, column) => `<span foreground="#59636e">${header[column]}</span>\u2003${column ? cell : `<b>${cell}</b>`}`)
+    const fields = cells.map(
+      (cell, column) =>
+        `<span foreground="#59636e">${header[column]}</span>\u2003${column ? cell : `<b>${cell}</b>`}`,
+    )
     const text = rowOf(await typeset(fields.join('\n'), CELL, width - 4 * PADDING))
     const card = indent([gap(PADDING), { ...text, height: text.height + PADDING }], 2 * PADDING)
     rows.push(gap(PADDING), ...shade(card, STRIPE, width))
@@ -64,7 +67,11 @@ export async function layOutTable(table: Table, width: number): Promise<Row[]> {
     wanted.push(text.width + 3 * PADDING)
   }
   const widths = shareOut(wanted, width)
-  if (!widths) return cardsOf(table.body.length > 0 ? table : { ...table, body: [table.header.map(() => '')] }, width)
+  if (!widths)
+    return cardsOf(
+      table.body.length > 0 ? table : { ...table, body: [table.header.map(() => '')] },
+      width,
+    )
 
   const rows: Row[] = []
   for (const [index, cells] of lines.entries()) {

@@ -24,6 +24,9 @@ export interface Bitmap {
   height: number
 }
 
+// Nothing is drawn twice, so a cache would only hold memory.
+sharp.cache(false)
+
 export function escape(text: string): string {
   return text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
 }
