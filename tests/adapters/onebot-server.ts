@@ -7,6 +7,7 @@
  * - both, the action SetMsgEmojiLike
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
+import type { Host } from '../conformance/hosts'
 import { recording } from '../providers/transcription'
 import { startServer, startWithAdapter } from './server'
 
@@ -152,11 +153,11 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
   return { server, state, nextId: () => ++lastId }
 }
 
-export async function startOneBot(program: Program = 'NapCat', options: SuiteOptions = {}) {
+export async function startOneBot(program: Program = 'NapCat', host?: Host) {
   const { server, state, nextId } = await startOneBotProgram(program)
   // The adapter never clears these timers, so the process lasts as long as they do.
   const config = { selfId: '20002', protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
-  const suite = await startWithAdapter('onebot', OneBot, config, options)
+  const suite = await startWithAdapter('onebot', OneBot, config, host)
   const say = (message: object[], where: object = { message_type: 'group', group_id: 555 }) =>
     suite.handled(() =>
       server.push({

@@ -41,7 +41,8 @@ async function linesIn(base64: string) {
 
 /** Gives a function that has the model answer in a group, and returns the segments that came. */
 async function startGroup(host?) {
-  const suite = await startOneBot('NapCat', { host, agents: { gm: AGENT } })
+  const suite = await startOneBot('NapCat', host)
+  await suite.edit('gm', AGENT)
   const { say, state, model, ledger } = suite
   let turns = 0
   async function answer(reply: string) {

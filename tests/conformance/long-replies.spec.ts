@@ -17,8 +17,14 @@ const warnings = (logs: string[]) => logs.filter((line) => line.includes('has lo
 onEachHost('a long answer', (start, host) => {
   const program = host.name === 'G3' ? 'LLOneBot' : 'NapCat'
 
+  async function startForwarding() {
+    const suite = await startOneBot(program, host)
+    await suite.edit('gm', agentWith('forward').gm)
+    return suite
+  }
+
   it('goes into one bundle on OneBot, and as text where QQ refuses that', async () => {
-    const suite = await startOneBot(program, { host, agents: agentWith('forward') })
+    const suite = await startForwarding()
     const { say, state, model, ledger, logs } = suite
     let turns = 0
     async function answer(reply: string, where?: object) {
@@ -77,7 +83,7 @@ onEachHost('a long answer', (start, host) => {
 
   if (host.generation === 'own') return
   it('does not show the thoughts that YesImBot hides', async () => {
-    const { say, state, model } = await startOneBot(program, { host, agents: agentWith('forward') })
+    const { say, state, model } = await startForwarding()
     model.script(`<inner_thought>secret</inner_thought><text>a < b</text> &amp; ${ANSWER}`)
     await say([AT_BOT, text(' explain')])
     const { nodes } = await until(() => state.forwarded[0])

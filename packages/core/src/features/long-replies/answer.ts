@@ -40,11 +40,11 @@ export async function takeOutTags(
   channel: Channel,
   bot?: Bot,
 ): Promise<{ words: string; tags: string }> {
-  const found = [...markdown.matchAll(CODE_OR_TAG)].flatMap(({ groups }) =>
-    groups?.tag ? groups : [],
+  const found = [...markdown.matchAll(CODE_OR_TAG)].flatMap(({ groups: { tag, type } = {} }) =>
+    tag ? { tag, type } : [],
   )
   const tagsOf = (wanted: (type?: string) => boolean): string[] => [
-    ...new Set(found.flatMap(({ tag = '', type }) => (wanted(type) ? tag : []))),
+    ...new Set(found.flatMap(({ tag, type }) => (wanted(type) ? tag : []))),
   ]
   const standIns = new Map(tagsOf((type) => type === 'message').map((tag) => [tag, '\n\n']))
   const naming = tagsOf((type) => type === 'at').map(async (tag, index) => {
