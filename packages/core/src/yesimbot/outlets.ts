@@ -1,4 +1,5 @@
 import type { ReplyOutlet } from '@agentdir/host-api'
+import type { Element } from 'koishi'
 import type { Steps } from '../kernel/reply/steps'
 import type { Turn } from '../kernel/turn/turn'
 import type { HostTurn } from './host-turn'
@@ -45,26 +46,23 @@ export async function collectMessages(
   turn: Turn,
   texts: string[],
 ): Promise<string[]> {
+  async function post(content: Element[], words?: string): Promise<boolean> {
+    const { delivered } = await turn.say(content, turn.allowance, words)
+    if (delivered) running.noteDelivery('delivered')
+    return delivered
+  }
+
   const messages: string[] = []
   for (const text of texts) {
     await steps.deliver(turn, text, {
       isLive: false,
       isOvertaken: () => false,
-      recasting: {
-        markdownOf,
-        partsOf,
-        postFor: async (words, content) =>
-          (await turn.say(content, turn.allowance, words)).delivered,
-      },
+      recasting: { markdownOf, partsOf, postFor: (words, content) => post(content, words) },
       async say(message) {
         messages.push(message)
         return message
       },
-      async post(content) {
-        const { delivered } = await turn.reply(content)
-        if (delivered) running.noteDelivery('delivered')
-        return delivered
-      },
+      post,
       count: () => 1,
       left: () => turn.allowance.left - messages.length,
     })
