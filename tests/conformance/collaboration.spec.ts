@@ -130,6 +130,11 @@ onEachHost('a collaboration', (start) => {
     await until(async () => (await spenders()) === 2, 'both members to be charged')
     const [record] = await ledger('turn')
     assert.deepEqual([record.caller.id, record.joiners.map(({ id }) => id)], ['boss', ['bob']])
+    const servedIds = record.calls.map(({ caller = record.caller }) => caller.id)
+    assert.deepEqual(
+      servedIds.filter((id, at) => id !== servedIds[at - 1]),
+      ['boss', 'bob', 'boss'],
+    )
   })
 
   it('ends when idle without a model call, and resumes after a restart, images and all', async () => {

@@ -47,18 +47,15 @@ onEachHost('a mention at the end of a turn', (start, host) => {
       model.script('First.', 'Second.')
       const first = ask(`${MENTION} one`, GROUP)
       await reached
-      await untilTaken(ask(`${MENTION} two`, BOB))
-      await untilTaken(ask(`${MENTION} three`, CAROL))
+      await untilTaken(ask(`${MENTION} two`, GROUP))
       model.otherwise('Third.')
       release()
       await first
 
       await until(() => bot.sent.length >= 2, 'the second answer')
-      const [, { origin, caller, joiners }] = byStart(await ledger('turn', 2))
-      assert.deepEqual(textsSentBy(bot).slice(0, 2), ['First.', 'Second.'])
-      assert.deepEqual([origin, caller.id], ['message', 'bob'])
-      if (host.generation !== 'own')
-        assert.deepEqual([joiners[0].id, model.requests.length], ['carol', 2])
+      const [, { origin, caller }] = byStart(await ledger('turn', 2))
+      assert.deepEqual(textsSentBy(bot), ['First.', 'Second.'])
+      assert.deepEqual([origin, caller.id], ['message', 'alice'])
     })
   }
 
@@ -68,19 +65,20 @@ onEachHost('a mention at the end of a turn', (start, host) => {
       const { app, ask, bot, model, ledger } = await start({ agents, config })
       const { hold, reached, release } = holdOnce()
       const { agent } = app.get('yesimbot')
-      const decide = ({ data }) => (data.user.id === 'carol' ? 'wait' : 'trigger')
+      const decide = ({ data }) =>
+        /me too|ignored/.test(data.elements.join('')) ? 'wait' : 'trigger'
       agent.will({ priority: -1, match: () => true, setup: () => ({ decide }) })
       agent.use({ setup: () => ({ name: 'slow', enforce: 'post', [hook]: hold }) })
       model.script('First.', 'Second.', 'Third.')
       const first = ask(`${MENTION} one`, GROUP)
       await reached
-      await ask(`${MENTION} me too`, CAROL)
-      await ask(`${MENTION} two`, BOB)
+      await ask(`${MENTION} me too`, GROUP)
+      await ask(`${MENTION} two`, GROUP)
       release()
       await first
 
       const [, second] = await ledger('turn', 2)
-      assert.deepEqual([second.caller.id, second.joiners ?? []], ['bob', []])
+      assert.deepEqual([second.caller.id, second.joiners ?? []], ['alice', []])
       await Promise.all([ask(`${MENTION} three`, GROUP), ask(`${MENTION} ignored`, CAROL)])
       assert.deepEqual(textsSentBy(bot), ['First.', 'Second.', 'Third.'])
       assert.equal(model.requests.length, 3)
@@ -108,7 +106,7 @@ onEachHost('a mention at the end of a turn', (start, host) => {
     const first = ask(`${MENTION} one`, GROUP)
     await reached
     await ask('agentdir.stop', ADMIN)
-    const second = ask(`${MENTION} two`, BOB)
+    const second = ask(`${MENTION} two`, GROUP)
     await ledger('decision', 2)
     release()
     await Promise.all([first, second])

@@ -21,7 +21,7 @@ onEachHost('a request only grows', (start, host) => {
   function withoutMoved(request: Request): Request {
     const texts = textsOf(request)
     const isMoved = (index: number) =>
-      host.generation === 'G1' && /^\[time=.*sender="bob|plays a tank"/.test(texts[index])
+      host.generation === 'G1' && /^\[time=.*sender="bob|me too$/.test(texts[index])
     return { ...request, messages: request.messages.filter((_, index) => !isMoved(index)) }
   }
 
@@ -30,7 +30,7 @@ onEachHost('a request only grows', (start, host) => {
     for (const [index, next] of all.slice(1).entries()) assertBegins(all[index], next)
   }
 
-  it('while notes are written and members join, and the next turn keeps all before the notes', async () => {
+  it('while notes are written and a member adds more, and the next turn keeps all before the notes', async () => {
     const { ask, use, model, ledger } = await start({
       agents: { keeper: { 'agent.acl': 'memory {}' } },
     })
@@ -40,7 +40,7 @@ onEachHost('a request only grows', (start, host) => {
     model.script(
       callTool('memory', { remember: 'likes tea' }),
       async () => {
-        void ask(`${MENTION} me too`, BOB)
+        void ask(`${MENTION} me too`, GROUP)
         await ledger('decision', 4)
         return compute
       },
@@ -53,7 +53,7 @@ onEachHost('a request only grows', (start, host) => {
     const last = model.requests[3]
     assert.deepEqual(
       notesIn(last).map((text) => text.match(/plays a \w+/g)),
-      [['plays a healer'], ['plays a tank']],
+      [['plays a healer']],
     )
 
     model.script('Tea.')

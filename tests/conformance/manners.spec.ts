@@ -14,14 +14,13 @@ onEachHost('in a group, the agent', (start) => {
     return suite
   }
 
-  it('answers a burst of mentions in one turn, with all of them in context', async () => {
+  it('answers a member’s burst of mentions in one turn, with all of them in context', async () => {
     const { ask, model, ledger } = await startTalker()
     const thinking = latch()
     model.script(() => thinking.opened.then(() => 'First.'))
     const asked = [ask(`${MENTION} question-0`, GROUP)]
     await until(() => model.requests.length === 1)
-    for (let n = 1; n < 10; n++)
-      asked.push(ask(`${MENTION} question-${n}`, { ...GROUP, userId: `u${n}` }))
+    for (let n = 1; n < 10; n++) asked.push(ask(`${MENTION} question-${n}`, GROUP))
     await ledger('decision', 10)
     thinking.open()
     await Promise.all(asked)
@@ -29,7 +28,7 @@ onEachHost('in a group, the agent', (start) => {
     assert.equal(model.requests.length, 2)
     assert.equal(allTextOf(model.requests[1]).match(/question-\d/g).length, 10)
     const [turn, ...others] = await ledger('turn')
-    assert.deepEqual([turn.joiners.length, others], [9, []])
+    assert.deepEqual([turn.messages.length, others], [10, []])
   })
 
   it('handles a message that is delivered twice once, and ignores its own echo', async () => {

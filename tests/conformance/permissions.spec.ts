@@ -43,7 +43,9 @@ onEachHost('permissions', (start) => {
       })
     }
     const config = { trusted: ['mod'], ...options.config }
-    const suite = await start({ ...options, agents: { mod: moderator(rule) }, config, load })
+    const mod = moderator(rule)
+    mod['agent.acl'] += `\n${options.acl ?? ''}`
+    const suite = await start({ ...options, agents: { mod }, config, load })
     const question = () =>
       until(() => suite.bot.sent.findLast(({ text }) => /wants to call/.test(text))?.text)
     return { ...suite, muted, question }
@@ -96,21 +98,10 @@ onEachHost('permissions', (start) => {
     assert.deepEqual(muted, ['bob', 'bob', 'bob'])
   })
 
-  it('lend a member nothing of an admin who joins', async () => {
-    const { ask, model, muted, ledger } = await startWith('who = "admin"')
-    const thinking = latch()
-    model.script(() => thinking.opened.then(() => directly), 'I may not.')
-    const asked = [ask(`${MENTION} mute bob`, GROUP)]
-    await until(() => model.requests.length === 1)
-    asked.push(ask(`${MENTION} hello`, ADMIN))
-    await ledger('decision', 2)
-    thinking.open()
-    await Promise.all(asked)
-    assert.deepEqual(muted, [])
-  })
-
-  it('ask the admin who started a turn once a member has joined it', async () => {
-    const { ask, model, muted, question, ledger } = await startWith('who = "admin"')
+  it('ask the admin who started a collaboration once a member has joined it', async () => {
+    const { ask, model, muted, question, ledger } = await startWith('who = "admin"', {
+      acl: 'collaboration {}',
+    })
     const thinking = latch()
     model.script(() => thinking.opened.then(() => byScript), 'Done.')
     const asked = [ask(`${MENTION} hello`, ADMIN)]

@@ -58,10 +58,11 @@ describe('permission rules', () => {
   it('lend a joiner none of the starter’s rights in a bridge or a Koishi command', async () => {
     const source =
       "const run = async (ctx) => [CS.who.ask(), await ctx.command('wipe').catch(String)]"
-    const agents = agentWith('uses { bridges = ["who"]  commands = ["wipe"] }', source, [
-      'who',
-      'command',
-    ])
+    const agents = agentWith(
+      'collaboration {}\nuses { bridges = ["who"]  commands = ["wipe"] }',
+      source,
+      ['who', 'command'],
+    )
     const config = { trusted: ['gm'], confirmTimeout: 0.1 }
     const { app, ask, model, ledger, operate } = await startSuite({ agents, config })
     app.command('wipe', { authority: 4 }).action(() => 'wiped')
@@ -79,7 +80,7 @@ describe('permission rules', () => {
 
   it('show a script the least rights of a turn', async () => {
     const { ask, model, ledger } = await startSuite({
-      agents: agentWith('', 'const run = (ctx) => ctx.caller'),
+      agents: agentWith('collaboration {}', 'const run = (ctx) => ctx.caller'),
     })
     const thinking = latch()
     model.script(() => thinking.opened.then(() => callTool('runScript', { name: 'job' })), 'Done.')
@@ -89,11 +90,14 @@ describe('permission rules', () => {
     await ledger('decision', 2)
     thinking.open()
     await Promise.all(asked)
-    assert.deepEqual(JSON.parse(textsOf(model.requests[1], 'tool')[0]), {
-      id: 'boss',
-      name: 'boss',
-      isAdmin: false,
-    })
+    assert.deepEqual(
+      JSON.parse(textsOf(model.requests[1], 'tool')[0].split('\n{"newRequests')[0]),
+      {
+        id: 'boss',
+        name: 'boss',
+        isAdmin: false,
+      },
+    )
   })
 })
 

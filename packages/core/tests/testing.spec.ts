@@ -100,6 +100,30 @@ describe("an agent's tests", () => {
     assert.match(transcript.at(-1).text, /could not finish/)
   })
 
+  it('give each of two speakers their own turn and steps, at once or at a pause', async () => {
+    const whoAmI = (from) => ({
+      from,
+      say: '@bot who am I?',
+      model: [{ call: 'runScript', input: { name: 'job' } }, { say: `Hello, ${from}.` }],
+    })
+    const served = (id) => ({ tool: 'job', returns: id })
+    const steps = [
+      { together: [whoAmI('ann'), whoAmI('ben')], expect: { calls: ['ann', 'ben'].map(served) } },
+      { from: 'ann', say: '@bot wait', model: [{ pause: true }] },
+      { ...whoAmI('ben'), expect: { calls: served('ben'), replies: 'Hello, ben.' } },
+      { together: [whoAmI('ann'), { ...whoAmI('ben'), say: 'not for the bot' }] },
+    ]
+    const folder = tempFolder({
+      ...PERSONA,
+      'agent.acl': 'scripts "job" { path = "job.js"  allowed_tools = ["ls"] }',
+      'job.js': 'const run = (ctx) => ctx.caller.id',
+      'tests/a.yml': `steps:\n${steps.map((step) => `  - ${JSON.stringify(step)}\n`).join('')}`,
+    })
+    const [{ failure }] = (await agentdir.testDirectory(folder)).tests[0].runs
+    assert.match(failure.message, /never ran/)
+    assert.equal(failure.line, 5)
+  })
+
   it('say why words that the model repeats are not sent', async () => {
     const model = [{ say: 'One.' }, { say: 'One.' }]
     const steps = [{ say: '@bot go', model, expect: { replies: '/One.+One/s' } }]

@@ -9,6 +9,7 @@ import { Holds } from './bindings/holds'
 import { KnownChannels } from './bindings/known'
 import { Visits } from './bindings/visits'
 import { Spend } from './budget/spend'
+import { Floor } from './chat/floor'
 import { Recalls } from './chat/recalls'
 import { SHARED_MODULES } from './code/programs'
 import type { Config } from './config'
@@ -69,6 +70,7 @@ export interface Kernel {
   // A turn, from the decision to speak to its record.
   decider: Decider
   bursts: Bursts
+  floor: Floor
   turns: Turns
   host: Host
   steps: Steps
@@ -198,6 +200,7 @@ export function createKernel(
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
   const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, turns })
+  const floor = new Floor({ decider, bursts, turns })
 
   async function shutDown(): Promise<void> {
     stopper.abort()
@@ -215,7 +218,7 @@ export function createKernel(
   return {
     config, checked, dataDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
-    decider, bursts, turns, host, steps, budget, spend, ledger, recalls,
+    decider, bursts, floor, turns, host, steps, budget, spend, ledger, recalls,
     tools, gate, confirmations, sandbox, files, pace,
     clock, runs,
   }

@@ -3,7 +3,7 @@ import type { AgentRuntime, ChannelResources, TurnResult, YesImBot } from '@agen
 import type { Session } from 'koishi'
 import type { Hold } from '../kernel/bindings/holds'
 import type { Kernel } from '../kernel/kernel'
-import type { Channel } from '../kernel/koishi/channel'
+import type { Caller, Channel } from '../kernel/koishi/channel'
 import { canBeTold, cutOff, type IncomingMessages } from '../kernel/koishi/incoming'
 import { isByAdmin } from '../kernel/ledger/records'
 import type { Briefing } from '../kernel/reply/briefing'
@@ -165,9 +165,9 @@ export class HostChannel {
     return this.running
   }
 
-  /** Resolves once no turn is running that a member's message must not join. */
-  async afterTasks(): Promise<void> {
-    while (this.running?.isClosedToMembers) {
+  /** Resolves once no turn is running that this member's message must not join. */
+  async untilOpenTo(member: Caller | undefined): Promise<void> {
+    while (this.running?.isClosedToMembers || this.running?.turn?.shutsOut(member?.id)) {
       await this.running.ended
       // Until the host has finished too, a message would join the turn that is over.
       await setImmediate()

@@ -70,7 +70,7 @@ export function speakUp(place: Place, cause: Cause): Promise<void> {
 
 /**
  * YesImBot joins a message to a turn until every plugin has heard of that turn's end, long after its
- * last step, and then never answers it. Such messages get one turn of their own. It never rejects.
+ * last step, and then never answers it. Such messages get a turn of their own. It never rejects.
  */
 export async function seeItAnswered(place: Place, message: Addressed): Promise<void> {
   const { link, hosted } = place
@@ -84,7 +84,10 @@ export async function seeItAnswered(place: Place, message: Addressed): Promise<v
   const { caller, session } = cause
   if (!caller || hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted)
     return
-  if (hosted.followUp) return void hosted.followUp.joiners.push({ caller, session })
+  const { followUp } = hosted
+  if (followUp && !hosted.newTurn(followUp.cause)?.shutsOut(caller.id)) {
+    return void followUp.joiners.push({ caller, session })
+  }
   hosted.followUp = { cause, joiners: [] }
   await askForTurn(place, hosted.followUp, 'defer')
 }

@@ -69,7 +69,7 @@ async function speaks(
   const { id, reason } = decision
   const held = { turn, decision, images, inputId: input.id }
   const speak = decision.speak && !holdInBurst(place, held)
-  if (speak) await hosted.afterTasks()
+  if (speak) await hosted.untilOpenTo(cause.caller)
   // Unless it was a command that found no core to run it, its member now expects nothing.
   else if (reason !== 'not-addressed') link.incoming.noteTaken(cause.session)
   hosted.latest = speak ? { cause: { ...cause, decision: { id, reason } } } : EVENT

@@ -26,7 +26,7 @@ export function checkScene(scene: Scene, expect: Expectations, texts: Texts): vo
     throw new Mistake([], texts('broke'), { expected: texts('ok'), actual: failure })
   }
   if (scene.unused !== undefined && !expect.silent) {
-    throw new Mistake(['model', scene.unused], texts('unused'))
+    throw new Mistake(scene.unused, texts('unused'))
   }
 }
 

@@ -45,10 +45,14 @@ export interface ModelStep {
   pause?: true
 }
 
+/** One of several messages that are sent at the same moment. */
+export type Utterance = Pick<Step, 'from' | 'say' | 'model'>
+
 /** It has exactly one of `STEP_KINDS`. */
 export interface Step {
   /** A list is a burst: its messages follow each other without a pause. */
   say?: OneOrMore<Scalar>
+  together?: Utterance[]
   wait?: Scalar
   event?: AgentEvent['name']
   run?: string
@@ -82,7 +86,7 @@ export class Mistake extends Error {
   }
 }
 
-export const STEP_KINDS = ['say', 'wait', 'event', 'run', 'eval'] as const
+export const STEP_KINDS = ['say', 'together', 'wait', 'event', 'run', 'eval'] as const
 
 /** The regular expression that a pattern stands for, if it is written as one. */
 export function regexOf(pattern: Scalar): RegExp | undefined {
@@ -123,8 +127,13 @@ const expect = objectSchema({
 
 const modelStep = objectSchema({ say: scalar, call: text, input: object, pause: { const: true } })
 
+const model = { type: 'array', items: { ...modelStep, minProperties: 1 } }
+
+const utterance = objectSchema({ from: scalar, say: oneOrMore(scalar), model }, ['say'])
+
 const step = objectSchema({
   say: oneOrMore(scalar),
+  together: { type: 'array', items: utterance, minItems: 2 },
   wait: scalar,
   event: { enum: Object.keys(NOTICE_TYPES) },
   run: text,
@@ -136,7 +145,7 @@ const step = objectSchema({
     then: objectSchema({ speak: { type: 'boolean' }, why: text }, ['speak']),
     else: { type: 'boolean' },
   },
-  model: { type: 'array', items: { ...modelStep, minProperties: 1 } },
+  model,
   expect: { ...expect, minProperties: 1 },
 })
 

@@ -11,8 +11,10 @@ import type { Turn } from '../../kernel/turn/turn'
 import { formatTime } from '../../kernel/util/time'
 import { Refusal } from '../../kernel/util/tool-errors'
 import { BOT_ID, PLATFORM } from './bot'
-import { Mistake, type Step } from './format'
+import { Mistake, type Step, type Utterance } from './format'
+import type { Path } from './located'
 import { only, type Scene } from './recorder'
+import type { Cue } from './scripted-host'
 import type { Stage } from './stage'
 
 const POLL_MS = 2
@@ -34,22 +36,30 @@ export class Player {
   async play(step: Step): Promise<Scene> {
     const { stage } = this
     if ('from' in step) this.channel = this.channelOf(step)
-    stage.cue = {
-      judge: step.judge,
-      steps: step.model && [...step.model],
-      reject: (it, message) =>
-        this.errors.push(new Mistake(['model', step.model?.indexOf(it) ?? 0], message)),
-    }
+    stage.cue = { ...this.cueOf(step, []), judge: step.judge }
+    const parts = step.together?.map((part, index) => {
+      const path = ['together', index]
+      return { part, path, cue: this.cueOf(part, path) }
+    }) ?? [{ part: step, path: [], cue: stage.cue }]
+    for (const part of step.together ?? []) await this.introduce(part)
     const earlier = this.questions()
     const resumes = step.model && stage.scriptedHost?.hasPaused
+    let wasInLine = false
 
-    this.working++
-    void this.act(step)
-      .then(() => resumes && stage.scriptedHost?.resume())
-      .catch((error) => this.errors.push(error))
-      .finally(() => this.working--)
-    do await sleep(POLL_MS)
-    while (this.isBusy())
+    for (const { part, cue } of parts) {
+      this.working++
+      void this.act(part, cue)
+        .then(() => resumes && !wasInLine && stage.scriptedHost?.resume())
+        .catch((error) => this.errors.push(error))
+        .finally(() => this.working--)
+    }
+    do {
+      await sleep(POLL_MS)
+      // A message that waits for the paused turn cannot be dealt with before that goes on.
+      if (!resumes || wasInLine || !stage.scriptedHost?.isCueInLine(this.channel)) continue
+      wasInLine = true
+      stage.scriptedHost.resume()
+    } while (this.isBusy())
 
     if (this.errors.length > 0) throw this.errors[0]
     const asked = this.questions().filter((pending) => !earlier.includes(pending))
@@ -65,16 +75,32 @@ export class Player {
     return {
       ...stage.recorder.cut(),
       questions: asked.map(({ tool }) => tool),
-      unused: this.firstUnused(step),
+      unused: parts.map(({ part, path, cue }) => this.firstUnused(part, path, cue)).find(Boolean),
+    }
+  }
+
+  /** Koishi loses one of two messages that both bring a new channel or user. */
+  private async introduce(part: Utterance): Promise<void> {
+    const { stage, channel } = this
+    const session = stage.bot.compose(channel, stage.callerOf(part), '', stage.now)
+    await session.observeChannel(['id'])
+    await session.observeUser(['id'])
+  }
+
+  private cueOf({ model }: Utterance, path: Path): Cue {
+    return {
+      steps: model && [...model],
+      reject: (it, message) =>
+        this.errors.push(new Mistake([...path, 'model', model?.indexOf(it) ?? 0], message)),
     }
   }
 
   /** A live model uses no scripted steps, and others may be waiting for a person. */
-  private firstUnused({ model = [] }: Step): number | undefined {
-    const { cue, options } = this.stage
+  private firstUnused({ model = [] }: Step, path: Path, cue: Cue): Path | undefined {
+    const { options } = this.stage
     const left = cue.steps?.length ?? 0
     if (left === 0 || options.live || this.waitCount() > 0) return undefined
-    return model.length - left
+    return [...path, 'model', model.length - left]
   }
 
   private channelOf(step: Step): Channel {
@@ -104,10 +130,11 @@ export class Player {
   private isBusy(): boolean {
     if (this.stage.kernel.decider.isJudging) return true
     const running = this.stage.recorder.turns.filter(({ signal }) => !signal.aborted)
-    return Math.max(this.working, running.length) > this.waitCount()
+    const inLine = this.stage.kernel.floor.waitingIn(this.channel).length
+    return Math.max(this.working - inLine, running.length) > this.waitCount()
   }
 
-  private async act(step: Step): Promise<void> {
+  private async act(step: Step, cue: Cue): Promise<void> {
     const { stage, channel } = this
     if (step.wait !== undefined) return this.wait(parseDuration(String(step.wait)) ?? 0)
     if (step.event !== undefined) return this.happen(step.event, stage.callerOf(step))
@@ -119,7 +146,9 @@ export class Player {
     const caller = stage.callerOf(step)
     for (const text of [step.say].flat().map(String)) {
       stage.recorder.add({ kind: 'message', from: caller.name, text })
-      await stage.bot.receive(stage.bot.compose(channel, caller, text, stage.now))
+      const session = stage.bot.compose(channel, caller, text, stage.now)
+      stage.cues.set(session.event, cue)
+      await stage.bot.receive(session)
     }
     await this.settle()
   }

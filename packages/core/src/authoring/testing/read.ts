@@ -26,6 +26,8 @@ export function readConversation(value: unknown, texts: Texts): Conversation {
   const test = value ?? {}
   if (!isConversation(test)) throw explain(isConversation.errors?.[0] as ErrorObject, texts)
   test.steps.forEach((step, index) => checkStep(step, ['steps', index], texts))
+  const crowded = test.direct ? test.steps.findIndex((step) => step.together) : -1
+  if (crowded >= 0) throw new Mistake(['steps', crowded, 'together'], texts('together-direct'))
   if (!test.steps.some((step) => step.expect)) throw new Mistake(['steps'], texts('no-expectation'))
   return test
 }
@@ -64,6 +66,14 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   }
   if (step.wait !== undefined && !parseDuration(String(step.wait))) {
     throw new Mistake([...path, 'wait'], texts('bad-wait', { value: String(step.wait) }))
+  }
+  step.together?.forEach((part, index) => checkStep(part, [...path, 'together', index], texts))
+  const stray = step.together && ['from', 'model'].find((key) => key in step)
+  if (stray) {
+    throw new Mistake(
+      [...path, stray],
+      texts('unknown-key', { key: stray, known: 'together, expect' }),
+    )
   }
   const { model = [] } = step
   const pause = model.findIndex((it) => it.pause)

@@ -1,6 +1,7 @@
 import type { RunEnd } from '../../kernel/jobs/store'
 import type { CallRecord } from '../../kernel/ledger/records'
 import type { Turn } from '../../kernel/turn/turn'
+import type { Path } from './located'
 
 /** Gathers what happens into scenes, in order. */
 export class Recorder {
@@ -93,8 +94,8 @@ export interface Scene {
   result?: { outcome: CallRecord['outcome']; output: string }
   /** Whether the model was asked to answer a message, in a step that scripts none. */
   unscripted?: boolean
-  /** The index of the first of the model's scripted steps that never ran. */
-  unused?: number
+  /** Where the first of the model's scripted steps that never ran stands. */
+  unused?: Path
 }
 
 export function only<Kind extends Happening['kind']>(

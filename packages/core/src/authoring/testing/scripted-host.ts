@@ -30,6 +30,7 @@ interface StageParts {
   kernel: Kernel
   recorder: Recorder
   cue: Cue
+  cues: WeakMap<Session['event'], Cue>
   options: { texts: Texts }
 }
 
@@ -124,26 +125,33 @@ export class ScriptedHost {
     if (caller) for (const it of [session, ...later]) open?.join(caller, it)
     open?.said.clear()
     if (open && this.isPaused(open)) return
-    this.noteIfUnscripted()
-    if (!open) await this.play(turn)
+    const cue = (session && this.stage.cues.get(session.event)) ?? this.stage.cue
+    this.noteIfUnscripted(cue)
+    if (!open) await this.play(turn, cue)
   }
 
-  private noteIfUnscripted(): void {
-    const { cue, recorder, options } = this.stage
+  /** Whether the present step's message is waiting for another member's turn to end. */
+  isCueInLine(channel: Channel): boolean {
+    const { kernel, cue, cues } = this.stage
+    return kernel.floor.waitingIn(channel).some(({ event }) => cues.get(event) === cue)
+  }
+
+  private noteIfUnscripted(cue = this.stage.cue): void {
+    const { recorder, options } = this.stage
     if (cue.steps) return
     recorder.scene.unscripted = true
     recorder.note(options.texts('unscripted'))
   }
 
-  private async play(turn: Turn): Promise<Ending> {
-    const { kernel, recorder, options, cue: own } = this.stage
+  private async play(turn: Turn, own = this.stage.cue): Promise<Ending> {
+    const { kernel, recorder, options } = this.stage
     const { turns, steps } = kernel
     const ending: Ending = { outcome: 'done', delivery: 'silent' }
     recorder.scriptedTurns.add(turns.begin(turn))
 
     while (!turn.signal.aborted && !turn.listener?.isOver) {
       // After a confirmation, a pause or a wait for input, the step that ended it scripts the rest.
-      const cue = own.steps?.length ? own : this.stage.cue
+      const cue = own.steps?.length || this.isCueInLine(turn.channel) ? own : this.stage.cue
       const progress = { hasSpoken: ending.delivery !== 'silent', mayWait: true }
       const step = cue.steps?.length && (await steps.next(turn, progress)) && cue.steps.shift()
       if (!step) break

@@ -48,6 +48,8 @@ export class Stage {
   readonly recorder = new Recorder()
   now: number
   cue: Cue = { reject: () => undefined }
+  /** The cue that each message came with, since it may be answered in a later step. */
+  readonly cues = new WeakMap<Session['event'], Cue>()
   ctx!: Context
   kernel!: Kernel
   bot!: TestBot

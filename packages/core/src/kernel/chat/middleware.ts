@@ -1,4 +1,4 @@
-import type { Context, Element, Session, Universal } from 'koishi'
+import type { Context, Element, Next, Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Snapshot } from '../agents/snapshot'
 import type { Kernel } from '../kernel'
@@ -20,6 +20,8 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
   const { known, threads, members, bindings, holds } = kernel
   const incoming = incomingOf(ctx)
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
+  /** For each message, what runs the middleware that it has not yet met. */
+  const onward = new WeakMap<Universal.Event, Next>()
 
   function isRepeat(channel: Channel, { message, user }: Universal.Event): boolean {
     if (!message?.id) return false
@@ -44,6 +46,7 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
       if (isRepeat(channel, event)) return undefined
       await members.lookUp(session)
     }
+    onward.set(event, next)
     const reply = await incoming.during(channel, session, () => next(withoutSuggestion(session)))
     if (reply || !agent || !incoming.wasDropped(session)) return reply
     const isOwedNotice = awaitsAnswer(kernel, session, agent) && !holds.on(channel)
@@ -57,7 +60,19 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     const reply = answerConfirmation(kernel, session, channel)
     const response = reply ? async () => reply : readCommand(kernel, session, channel)
     if (response) session.response = response
+    else if (!session.response && !session.argv?.command) standInLine(session, channel)
   })
+
+  /** Only here is it known that a message is no command and no confirmation, which must not wait. */
+  function standInLine(session: Session, channel: Channel): void {
+    const next = onward.get(session.event)
+    const ticket = next && kernel.floor.ticketFor(session, channel)
+    if (!ticket) return
+    session.response = async () => {
+      session.response = undefined
+      return (await ticket(next)) ?? ''
+    }
+  }
 
   // A slash command meets no middleware, and in a thread its agent is that of the parent channel.
   ctx.before('command/execute', async ({ session }) => {

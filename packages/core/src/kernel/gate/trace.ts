@@ -24,6 +24,7 @@ export function beginCall(
     output: '',
     calls: [],
   }
+  if (turn.caller?.id !== turn.options.caller?.id) call.caller = turn.caller
   under.push(call)
   return call
 }

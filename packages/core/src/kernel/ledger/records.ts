@@ -62,6 +62,8 @@ export interface CallRecord {
   /** The start of the output, or why the call failed or was refused. */
   output: string
   approval?: ApprovalRecord
+  /** For whom it was made, where the turn had passed on. Otherwise that is the turn's `caller`. */
+  caller?: Caller
   /** The images that it returned, as indexes into those of the turn. */
   images?: number[]
   calls: CallRecord[]

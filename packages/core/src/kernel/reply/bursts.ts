@@ -52,6 +52,8 @@ interface Parts {
  */
 export class Bursts {
   private readonly open = new Map<string, Burst>()
+  /** By its first turn, each burst that is open or being answered. */
+  private readonly unanswered = new Map<Turn, { over: Promise<void>; end(): void }>()
 
   constructor(private readonly parts: Parts) {}
 
@@ -71,19 +73,26 @@ export class Bursts {
     return here.flatMap(({ caller }) => caller ?? [])
   }
 
+  /** Resolves once such a burst has been answered or dropped. Nothing if there is none. */
+  overWhere(matches: (turn: Turn) => boolean): Promise<void> | undefined {
+    return [...this.unanswered].find(([turn]) => matches(turn))?.[1].over
+  }
+
   hold(message: HeldMessage, until: number, answer: Answer): void {
     const { ctx, clock } = this.parts
     const { turn } = message
     const earlier = this.open.get(keyOf(message))
     const burst: Burst = earlier ?? { messages: [message], until }
     if (earlier) burst.messages.push(message)
-    else turn.signal.addEventListener('abort', () => this.close(burst) && this.drop(burst))
+    else this.follow(burst)
     this.open.set(keyOf(message), burst)
 
     burst.callOff?.()
     burst.until = until
     const ms = Math.max(0, until - turn.now())
-    burst.callOff = clock.after(ctx, 'bursts', ms, () => this.settle(burst, answer))
+    burst.callOff = clock.after(ctx, 'bursts', ms, async () => {
+      if (this.close(burst)) await this.settle(burst, answer).finally(() => this.forget(burst))
+    })
   }
 
   /** Core is going. The records are written at once. */
@@ -92,9 +101,21 @@ export class Bursts {
     await Promise.all(bursts.map((burst) => this.abort(burst)))
   }
 
+  private follow(burst: Burst): void {
+    const [{ turn }] = burst.messages
+    turn.signal.addEventListener('abort', () => this.close(burst) && this.drop(burst))
+    let end = (): void => undefined
+    const over = new Promise<void>((resolve) => (end = resolve))
+    this.unanswered.set(turn, { over, end })
+  }
+
+  private forget({ messages: [{ turn }] }: Burst): void {
+    this.unanswered.get(turn)?.end()
+    this.unanswered.delete(turn)
+  }
+
   private async settle(burst: Burst, answer: Answer): Promise<void> {
     const { holds, recalls, turns } = this.parts
-    if (!this.close(burst)) return
     const [{ turn }] = burst.messages
     const messages = burst.messages.filter(
       (it) => !recalls.isRecalled(turn.channel, it.decision.message.id),
@@ -131,6 +152,7 @@ export class Bursts {
     for (const { turn: later } of rest) turn.transcript.hear(later)
     turn.options.decision = { id, reason }
     this.parts.turns.forgo(turn)
+    this.forget(burst)
   }
 
   private async abort(burst: Burst): Promise<void> {

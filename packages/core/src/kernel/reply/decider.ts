@@ -111,6 +111,13 @@ export class Decider {
     return record
   }
 
+  /** Whether a message would be answered as a question of its own. It changes and records nothing. */
+  wouldAnswer(turn: Turn, message: Heard): boolean {
+    const conditions = { ...this.conditionsOf(turn, turn.startedAt), random: () => 1 }
+    const { speak, reason } = decide(message, this.stateOf(turn), conditions)
+    return speak && !isUnaddressed(reason) && reason !== 'burst'
+  }
+
   noteReply(turn: Turn): void {
     this.states.set(turn.place, noteReply(this.stateOf(turn), turn.now()))
   }

@@ -149,6 +149,12 @@ export class Turn {
     return { ...this.caller, authority, isAdmin: people.every((person) => person.isAdmin) }
   }
 
+  /** Whether this is another member's conversation, which a member's message must not join. */
+  shutsOut(memberId: string | undefined): boolean {
+    if (this.options.origin !== 'message' || this.agent.collaboration) return false
+    return this.caller?.id !== memberId
+  }
+
   join(caller: Caller, session?: Session): void {
     this.transcript.hear({ caller, session })
     this.wasJoined = true

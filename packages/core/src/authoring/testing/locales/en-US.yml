@@ -25,6 +25,7 @@ testing:
   too-many-runs: This wait has more than {limit} scheduled runs. Make it shorter.
   not-started: The agent could not be started.
   unmet: '"{key}" is not met.'
+  together-direct: A direct chat has one member. Take out "direct", or say one message a step.
   unused: This step of the model never ran. Was the agent addressed?
   broke: The step failed.
   nothing: nothing

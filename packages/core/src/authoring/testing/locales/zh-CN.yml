@@ -25,6 +25,7 @@ testing:
   too-many-runs: 这段等待里的定时运行超过 {limit} 次，请缩短。
   not-started: 智能体未能启动。
   unmet: “{key}”不符合预期。
+  together-direct: 私聊里只有一位成员。请去掉 "direct"，或每步只说一条消息。
   unused: 模型的这一步没有执行。消息是否叫到了智能体？
   broke: 这一步出错了。
   nothing: 无
