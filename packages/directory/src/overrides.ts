@@ -1,5 +1,5 @@
 import type { AclValue } from './acl/syntax'
-import type { Agent } from './agent'
+import type { Agent, Overrides } from './agent'
 import { readReplies } from './blocks/replies'
 import { readWill } from './blocks/will'
 import { type Problem, Report } from './diagnostics'
@@ -7,16 +7,6 @@ import { withDue } from './due'
 import type { Code } from './messages'
 import type { TopLevel } from './settings/declarations'
 import { Section } from './settings/section'
-
-/** What holds for an agent in some channels, in place of what its folder says. */
-export interface Overrides {
-  model?: string
-  /** Attributes by their names in agent.acl. `null` brings one back to its default. */
-  will?: Record<string, unknown>
-  replies?: Record<string, unknown>
-  /** Added to the instructions. */
-  note?: string
-}
 
 /** What is wrong with one of them. `path` is such as `will.ambient`. */
 export interface OverrideProblem {
@@ -29,15 +19,12 @@ const READERS = { will: readWill, replies: readReplies }
 type Kind = keyof typeof READERS
 const KINDS = Object.keys(READERS) as Kind[]
 
-/** The attributes of those blocks as a folder has them, which overrides are laid over. */
-export type Written = Readonly<Partial<Record<Kind, Readonly<Record<string, AclValue>>>>>
-
 export const OVERRIDE_KEYS = ['model', ...KINDS, 'note'] as const
 /** Every request pays for it. */
 const MAX_NOTE_CHARS = 4000
 
 /** Nothing for a folder that has none of the blocks. */
-export function writtenIn(topLevel: TopLevel): Written | undefined {
+export function writtenIn(topLevel: TopLevel): Agent['written'] {
   const entries = KINDS.flatMap((kind) => {
     const section = topLevel.of(kind).inForce
     const values = section?.keys().map((key) => [key, section.value(key) ?? null] as const)
