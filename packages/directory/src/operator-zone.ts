@@ -1,9 +1,9 @@
 import { decodeFile } from '@agentdir/kit'
-import { parseAclLeniently } from '../acl/parser'
-import { SETTINGS_NAMES } from '../load-settings'
-import { isTimezone } from '../settings/timezone'
-import { decodeText } from '../text'
-import type { FolderFile } from './write'
+import { parseAclLeniently } from './acl/parser'
+import { SETTINGS_NAMES } from './load-settings'
+import { isTimezone } from './settings/timezone'
+import { decodeText } from './text'
+import type { FolderFile } from './folder/write'
 
 /**
  * The zone that the operator's browser tells, or else this machine's. Nothing for a machine on UTC,
