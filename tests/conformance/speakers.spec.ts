@@ -28,8 +28,6 @@ onEachHost('members who ask at once', (start) => {
     const { ask, model, ledger } = await start({
       config: { root: ROOT, only: ['guild', 'dicey'], bindings },
     })
-    // Koishi loses one of two messages that both bring a new channel or user.
-    for (const channelId of ['group', 'table']) await ask('hello', member('cat', channelId))
     const signUp = (role) => ({ name: 'sign-up', inputs: { activity: '团本', role } })
     model.otherwise(eager({ 我来坦克: signUp('坦克'), 我来输出: signUp('输出') }))
     await Promise.all([
@@ -72,7 +70,6 @@ onEachHost('members who ask at once', (start) => {
       },
     })
     const wipe = callTool('runScript', { name: 'wipe' })
-    await ask('hello', ADMIN)
     const thinking = latch()
     model.script(() => thinking.opened.then(() => wipe), 'I may not.', wipe)
     model.otherwise('Wiped.')

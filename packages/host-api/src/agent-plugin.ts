@@ -202,7 +202,7 @@ export interface AgentPlugin {
   sessionKey?: string
   /** agentdir-host: caps the messages of the running turn. The first plugin that gives one decides. */
   allowance?(): MessageAllowance | undefined
-  /** agentdir-host: true if nobody asked for the running turn, so that its failure is only logged. */
+  /** agentdir-host: true if nobody asked for the running turn, so that it shows no typing, and its failure is only logged. */
   isUnasked?(): boolean
   /** agentdir-host: the IANA zone of the times that the model reads. The first that is given holds. */
   timeZone?(): string | undefined

@@ -200,7 +200,7 @@ export function createKernel(
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
   const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, turns })
-  const floor = new Floor({ decider, bursts, turns })
+  const floor = new Floor({ decider, bursts, turns, members, holds, recalls })
 
   async function shutDown(): Promise<void> {
     stopper.abort()

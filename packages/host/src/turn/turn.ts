@@ -142,9 +142,16 @@ export class Turn {
     runtime.running = undefined
   }
 
+  private get isUnasked(): boolean {
+    return this.runtime.plugins.some(({ isUnasked }) => isUnasked?.())
+  }
+
+  /** A turn that nobody asked for may end in silence, so it promises nothing. */
   private showTyping(isTyping: boolean): void {
     const { host, scope } = this.runtime
-    if (isTyping && this.origin.session) this.stopTyping ??= startTyping(host, scope)
+    if (isTyping && this.origin.session && !this.isUnasked) {
+      this.stopTyping ??= startTyping(host, scope)
+    }
     if (isTyping) return
     this.stopTyping?.()
     this.stopTyping = undefined
@@ -160,7 +167,7 @@ export class Turn {
     const detail = isExpected ? cause.message : cause
     logFailure(runtime.host, 'a turn', runtime.api.id, detail)
     const field = cause instanceof SettingError ? cause.problem.field : undefined
-    const isAwaited = !origin.silent && !runtime.plugins.some(({ isUnasked }) => isUnasked?.())
+    const isAwaited = !origin.silent && !this.isUnasked
     if (isAwaited) await notify(runtime, noticeOf(cause), origin.session, { field })
     return { status: 'failed', error: { ...errorInfo(cause), cause } }
   }

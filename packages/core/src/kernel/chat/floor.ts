@@ -1,16 +1,21 @@
 import { once } from 'node:events'
 import { type Session, Time } from 'koishi'
+import type { Holds } from '../bindings/holds'
 import { isFromBot } from '../koishi/bots'
 import { type Channel, channelKey } from '../koishi/channel'
+import { canBeTold } from '../koishi/incoming'
+import type { Members } from '../koishi/members'
 import type { Bursts } from '../reply/bursts'
 import type { Decider } from '../reply/decider'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import type { Heard } from '../will/policy'
-import { typedText } from './recalls'
+import { type Recalls, typedText } from './recalls'
 
 /** Another plugin may sit on a message. After this long, only a running turn holds up the line. */
 const PATIENCE_MS = 30 * Time.second
+/** Official QQ takes a reply for five minutes, and by then a group's talk has moved on. */
+const LONGEST_WAIT_MS = 4 * Time.minute
 
 /** One member's place in a channel's line. */
 interface Place {
@@ -18,14 +23,23 @@ interface Place {
   /** Their messages that Koishi has not finished with. */
   messages: Set<Session>
   isWaiting: boolean
-  /** Resolves when it is their turn. */
-  called: Promise<void>
-  call(): void
+  /** True when it is their turn, or false when they have waited too long. */
+  called: Promise<boolean>
+  call(isTheirTurn: boolean): void
   timer?: NodeJS.Timeout
 }
 
-/** Runs `handle` once it is the member's turn. */
-type Ticket = <T>(handle: () => Promise<T>) => Promise<T>
+/** Runs `handle` once it is the member's turn, and not at all if that does not come in time. */
+type Ticket = <T>(handle: () => Promise<T>) => Promise<T | undefined>
+
+interface Parts {
+  decider: Decider
+  bursts: Bursts
+  turns: Turns
+  members: Members
+  holds: Holds
+  recalls: Recalls
+}
 
 /**
  * Gives the members of a group the agent's ear one at a time, so that a turn has one member's name,
@@ -36,7 +50,7 @@ export class Floor {
   /** By channel. The first place has the floor, or gets it when the running turn ends. */
   private readonly lines = new Map<string, Place[]>()
 
-  constructor(private readonly parts: { decider: Decider; bursts: Bursts; turns: Turns }) {}
+  constructor(private readonly parts: Parts) {}
 
   /** Nothing for a message that need not stand in line. */
   ticketFor(session: Session, channel: Channel): Ticket | undefined {
@@ -57,10 +71,10 @@ export class Floor {
       if (isServed && !place) return undefined
       if (!isServed && line.length > 1) place = undefined
     }
-    const own = place ?? this.lineUp(key, heard.senderId)
+    const own = place ?? this.lineUp(channel, heard.senderId)
     own.messages.add(session)
     return async (handle) => {
-      await own.called
+      if (!(await own.called)) return undefined
       return handle().finally(() => {
         own.messages.delete(session)
         if (own.messages.size === 0) this.leave(key, own)
@@ -74,10 +88,12 @@ export class Floor {
     return line.flatMap(({ isWaiting, messages }) => (isWaiting ? [...messages] : []))
   }
 
-  private lineUp(key: string, memberId: string): Place {
-    let call = (): void => undefined
-    const called = new Promise<void>((resolve) => (call = resolve))
+  private lineUp(channel: Channel, memberId: string): Place {
+    const key = channelKey(channel)
+    let call: Place['call'] = () => undefined
+    const called = new Promise<boolean>((resolve) => (call = resolve))
     const place: Place = { memberId, messages: new Set(), isWaiting: true, called, call }
+    place.timer = setTimeout(() => this.turnAway(channel, place), LONGEST_WAIT_MS).unref()
     const line = this.lines.get(key) ?? []
     this.lines.set(key, [...line, place])
     if (line.length === 0) void this.callUp(key, place)
@@ -86,9 +102,31 @@ export class Floor {
 
   private async callUp(key: string, place: Place): Promise<void> {
     for (let over; (over = this.endOfOthers(key, place.memberId));) await over
+    if (!place.isWaiting) return
     place.isWaiting = false
+    clearTimeout(place.timer)
     place.timer = setTimeout(() => this.leave(key, place), PATIENCE_MS).unref()
-    place.call()
+    place.call(true)
+  }
+
+  /** Only the ledger keeps their messages. In the history, another's turn would take them up. */
+  private turnAway(channel: Channel, place: Place): void {
+    if (!place.isWaiting) return
+    place.isWaiting = false
+    place.call(false)
+    this.leave(channelKey(channel), place)
+
+    const { turns, members, holds, recalls } = this.parts
+    const [session, ...later] = place.messages
+    if (!session) return
+    const caller = members.callerOf(session)
+    const turn = turns.create(channel, { origin: 'message', caller, session, later })
+    if (!turn) return
+    turn.stopReason = holds.on(channel)?.kind
+    recalls.stopIfUnasked(turn)
+    turns.forgo(turn, 'waited too long behind other members')
+    if (turn.stopReason || !canBeTold(session)) return
+    void session.send(turn.i18n('waited-too-long', { name: caller.name }))
   }
 
   /** Nothing unless the agent is answering another member, or waiting for one to finish writing. */
@@ -106,11 +144,11 @@ export class Floor {
 
   private leave(key: string, place: Place): void {
     clearTimeout(place.timer)
-    const [first, ...rest] = this.lines.get(key) ?? []
-    if (first !== place) return
+    const line = this.lines.get(key) ?? []
+    const rest = line.filter((other) => other !== place)
     if (!rest[0]) return void this.lines.delete(key)
     this.lines.set(key, rest)
-    void this.callUp(key, rest[0])
+    if (line[0] === place) void this.callUp(key, rest[0])
   }
 }
 

@@ -4,6 +4,7 @@ import type { Snapshot } from '../agents/snapshot'
 import type { Kernel } from '../kernel'
 import { type Channel, channelKey, channelOf, storageKey } from '../koishi/channel'
 import { cutOff, incomingOf } from '../koishi/incoming'
+import { Newcomers } from '../koishi/newcomers'
 import { answerConfirmation } from './answers'
 import { rereadCommand, withoutSuggestion } from './koishi-commands'
 import { scriptCommandIn, takeCommand } from './script-commands'
@@ -19,6 +20,7 @@ const REMEMBERED_MESSAGES = 10_000
 export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unknown>): void {
   const { known, threads, members, bindings, holds } = kernel
   const incoming = incomingOf(ctx)
+  const newcomers = new Newcomers()
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
   /** For each message, what runs the middleware that it has not yet met. */
   const onward = new WeakMap<Universal.Event, Next>()
@@ -45,9 +47,12 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     if (agent) {
       if (isRepeat(channel, event)) return undefined
       await members.lookUp(session)
+      await newcomers.arrive(session)
     }
     onward.set(event, next)
-    const reply = await incoming.during(channel, session, () => next(withoutSuggestion(session)))
+    const reply = await incoming
+      .during(channel, session, () => next(withoutSuggestion(session)))
+      .finally(() => newcomers.pass(session))
     if (reply || !agent || !incoming.wasDropped(session)) return reply
     const isOwedNotice = awaitsAnswer(kernel, session, agent) && !holds.on(channel)
     return isOwedNotice ? cutOff(session) : undefined
@@ -56,6 +61,7 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
   // A response takes the place of all later middleware, so the model is not called.
   ctx.on('attach', (session) => {
     incoming.noteAdmitted(session)
+    newcomers.pass(session)
     const channel = channelOf(session)
     const reply = answerConfirmation(kernel, session, channel)
     const response = reply ? async () => reply : readCommand(kernel, session, channel)

@@ -158,6 +158,7 @@ agentdir:
   locale: en-US
   gave-up: I could not finish that. Please ask again, perhaps in smaller steps.
   cut-off: I was restarted before I could answer. Please ask again.
+  waited-too-long: '{name}, I was busy with others and did not get to you. Please ask again.'
   taking-a-break: That was a long exchange. I am taking a minute's break from it.
   no-agents: There are no agents yet. Put a folder with an instructions.md into the agents' folder.
   unknown-agent: 'There is no agent "{name}". There are: {names}'

@@ -158,6 +158,7 @@ agentdir:
   locale: zh-CN
   gave-up: 这件事我没能完成。请再问一次，或者拆成几步。
   cut-off: 我刚刚重启了，没来得及回答。请再问一次。
+  waited-too-long: '{name}，我刚才在忙别人的事，没顾上你，请再问一次。'
   taking-a-break: 这段对话连着聊了很久，我先休息一分钟。
   no-agents: 还没有智能体。请在智能体目录中新建一个文件夹，并放入 instructions.md。
   unknown-agent: 没有名为“{name}”的智能体。现有：{names}

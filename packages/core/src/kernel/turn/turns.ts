@@ -129,9 +129,9 @@ export class Turns {
   }
 
   /** Records a turn that was due, and will not begin. */
-  forgo(turn: Turn): void {
+  forgo(turn: Turn, error?: string): void {
     this.running.add(turn)
-    this.finish(turn, { outcome: 'aborted', delivery: 'silent' })
+    this.finish(turn, { outcome: 'aborted', delivery: 'silent', error })
   }
 
   /**
