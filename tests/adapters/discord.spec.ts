@@ -20,6 +20,17 @@ describe('Discord', () => {
     assert.ok(!server.routes.includes('POST /channels/1000/messages'))
   })
 
+  it('shows no typing in a turn that nobody asked for', async () => {
+    const { server, say, model, edit } = await startDiscord()
+    await edit('gm', { 'agent.acl': 'will { keywords = ["dice"] }' })
+    const typings = () => server.routes.filter((route) => route.endsWith('/typing')).length
+    model.script('[silent]', 'Hello.')
+    await say('I lost my dice')
+    await say('<@20002> hi')
+    await until(() => typings() > 0)
+    assert.deepEqual([model.requests.length, typings()], [2, 1])
+  })
+
   it('stops typing while it waits, and can look at a request’s image again', async () => {
     const { app, server, say, model, edit } = await startDiscord()
     await edit('gm', { 'agent.acl': 'collaboration {}' })

@@ -66,6 +66,16 @@ onEachHost('a burst', (start, host) => {
     })
   }
 
+  it("keeps all of a newcomer's first messages, when they come at once", async () => {
+    const { write, settle, model, bot, ledger } = await startSettling(start)
+    await write('cat', 'hello')
+    await Promise.all([write('ann', `${MENTION} what is`), write('ann', 'the rule')])
+    settle()
+    await untilSent(bot, 1)
+    assert.match(allTextOf(model.requests[0]), /what is[^]*the rule/)
+    assert.equal((await ledger('turn'))[0].messages.length, 2)
+  })
+
   it('is saved as a test that repeats it', async () => {
     const { app, write, settle, ledger } = await startSettling(start)
     await write('ann', `${MENTION} what is`)

@@ -56,6 +56,7 @@ onEachHost('a scheduled prompt', (start, host) => {
 
     model.script({ error: { message: 'no balance' }, status: 402 })
     assert.match(await run(), /own: failed$/)
+    assert.doesNotMatch(bot.sent.map(({ text }) => text).join(), /Sorry/)
     assert.match(logs.join('\n'), /schedule own in group: failed.*no balance/)
 
     // An adapter that neither sends nor complains, as official QQ's does past its reply window.

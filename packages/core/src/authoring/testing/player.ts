@@ -79,7 +79,7 @@ export class Player {
     }
   }
 
-  /** Koishi loses one of two messages that both bring a new channel or user. */
+  /** A newcomer's message takes Koishi longer, and would lose its place among those said together. */
   private async introduce(part: Utterance): Promise<void> {
     const { stage, channel } = this
     const session = stage.bot.compose(channel, stage.callerOf(part), '', stage.now)
