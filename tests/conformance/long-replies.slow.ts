@@ -1,13 +1,16 @@
 // These need a Chinese font on the machine, such as Debian's fonts-noto-cjk.
 
 import assert from 'node:assert/strict'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import sharp from 'sharp'
 import { startDiscord } from '../adapters/discord'
 import { AT_BOT, startOneBot, text } from '../adapters/onebot-server'
 import { startQQ } from '../adapters/qq'
 import { afterTest } from '../support/cleanup'
+import { holdTimers } from '../support/clock'
 import { tempFolder, writeFiles } from '../support/files'
+import { isAlive } from '../support/processes'
 import { until } from '../support/wait'
 import { onEachHost } from './on-each-host'
 
@@ -37,6 +40,13 @@ async function linesIn(base64: string) {
     data.subarray(y * info.width, (y + 1) * info.width).some((it) => it < 200)
   return Array.from({ length: info.height }, (_, y) => hasInk(y) && !hasInk(y - 1)).filter(Boolean)
     .length
+}
+
+/** For the processes that draw during this test. */
+function setVariable(name: string, value: string) {
+  const before = process.env[name]
+  afterTest(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)))
+  process.env[name] = value
 }
 
 /** Gives a function that has the model answer in a group, and returns the segments that came. */
@@ -72,6 +82,19 @@ onEachHost('a long answer as a picture', (_, host) => {
   })
 })
 
+onEachHost('a long answer whose bundle is refused', (_, host) => {
+  it('still has all the messages of a reply', async () => {
+    const { answer, edit, state } = await startGroup(host)
+    await edit('gm', { 'agent.acl': 'replies { long = "forward" }' })
+    state.takesTextOnly = true
+    const paragraphs = [...'甲乙丙丁戊己庚辛壬癸'].map((it) => it.repeat(900))
+    const sent = await answer(paragraphs.join('\n\n'))
+    await until(() => sent.length + state.sent.length === paragraphs.length)
+    const texts = [...sent, ...state.sent.flat()].map(({ data }) => data.text.trim())
+    assert.deepEqual(texts, paragraphs)
+  })
+})
+
 describe('a long answer as a picture', () => {
   it('loses no line between its pages, and is text past the limits', async () => {
     const { answer, logs } = await startGroup()
@@ -97,14 +120,27 @@ describe('a long answer as a picture', () => {
       ['FONTCONFIG_FILE', join(folder, 'fonts.conf'), /no font for: # 开 荒/],
       ['NODE_OPTIONS', '--no-addons', /sharp could not draw it/],
     ] as const) {
-      const before = process.env[name]
-      afterTest(() =>
-        before === undefined ? delete process.env[name] : (process.env[name] = before),
-      )
-      process.env[name] = value
+      setVariable(name, value)
       assert.match((await answer(GUIDE))[0].data.text, /^开荒指南[^]*再用。$/)
       assert.match(logs.join('\n'), reason)
     }
+  })
+
+  it('is text if drawing hangs, and the process is ended', async () => {
+    const { answer, logs } = await startGroup()
+    const folder = tempFolder()
+    writeFiles(folder, {
+      'hang.cjs': `require('node:fs').mkdirSync(__dirname + '/' + process.pid)
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60000)`,
+    })
+    setVariable('NODE_OPTIONS', `--require ${JSON.stringify(join(folder, 'hang.cjs'))}`)
+    const runOut = holdTimers(20_000)
+    const answered = answer(GUIDE)
+    const pid = await until(() => readdirSync(folder).map(Number).find(Boolean))
+    runOut()
+    assert.match((await answered)[0].data.text, /^开荒指南[^]*再用。$/)
+    assert.match(logs.join('\n'), /not drawn within 20 seconds/)
+    await until(() => !isAlive(pid))
   })
 
   it('reaches Discord', async () => {

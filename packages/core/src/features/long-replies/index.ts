@@ -64,9 +64,9 @@ export function apply(ctx: Context, { log, steps, lifetime }: Parts): void {
         ? bundleOf(turn, host.partsOf(words))
         : await picturesOf(words, outlet, lifetime)
     if ('cause' in content) return content
-    return !turn.stopReason && (await host.postFor(words, content))
-      ? undefined
-      : { cause: 'refused' }
+    if (!turn.stopReason && (await host.postFor(words, content))) return undefined
+    turn.allowance.giveBack()
+    return { cause: 'refused' }
   }
 
   steps.shapers.add(ctx, {

@@ -38,6 +38,11 @@ export class Allowance {
     return { count, notice }
   }
 
+  /** The platform refused a message whose words are to go in another form. */
+  giveBack(): void {
+    this.used = Math.max(this.used - 1, 0)
+  }
+
   /** Another message has joined the turn, and is owed a reply of its own. */
   renew(): void {
     this.used = 0
