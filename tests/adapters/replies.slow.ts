@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { ADMIN, allTextOf, GROUP, MENTION } from '../conformance/on-each-host'
+import { ADMIN, allTextOf, GROUP, MENTION, onEachHost } from '../conformance/on-each-host'
 import { callTool, textsOf } from '../support/model'
 import { PNG, startSuite } from '../support/suite'
 import { until } from '../support/wait'
@@ -16,6 +16,30 @@ const FRIEND = {
 }
 const STORY = `先说第一件事。${'然后是很长的第二件事'.repeat(4)}。`
 const spoken = ({ replies }) => replies.filter(({ byModel }) => byModel).map(({ text }) => text)
+
+onEachHost('a reaction', (_, host) => {
+  it('goes with words, or in the place of a note that there are none', async () => {
+    const { say, state, model, edit, ledger } = await startOneBot('NapCat', host)
+    await edit('gm', { 'agent.acl': 'replies { reactions = true }\nwill { keywords = ["上岸"] }' })
+    const turns = [
+      [[text('上岸了')], '[react: 🎉] (no reply)'],
+      [[AT_BOT, text(' 夸我')], '[react: 👍] 真棒'],
+    ] as const
+    for (const [index, [message, answer]] of turns.entries()) {
+      model.reset()
+      model.script(answer)
+      model.otherwise({ content: '' })
+      await say([...message])
+      await ledger('turn', index + 1)
+    }
+    await until(() => state.sent.length > 0)
+    assert.deepEqual(state.sent, [[text('真棒')]])
+    assert.deepEqual(state.reactions, [
+      ['101', '127881'],
+      ['102', '128077'],
+    ])
+  })
+})
 
 describe('stickers and reactions', () => {
   it('reach OneBot, and a refused reaction does not cost the words', async () => {
@@ -91,15 +115,26 @@ describe('bubbles', () => {
     assert.deepEqual(textsOf(model.requests[1], 'assistant'), ['先说第一件事。'])
   })
 
-  it("go on through a murmur and others' talk, but not once the member says more", async () => {
+  it("go on through a murmur and others' talk, and are thought over once the member says more", async () => {
     const { ask, bot, model } = await startSuite({ agents: { gm: FRIEND } })
     model.script(`先说第一件事。${STORY.replace('第一', '别的')}`)
-    model.otherwise('[silent]')
+    model.otherwise('总之是第二件事')
     const asked = ask(`${MENTION} 讲讲`, GROUP)
     await until(() => bot.sent.length === 1)
-    const talk = [ask('哈哈哈', GROUP), ask('今天吃什么', { ...GROUP, userId: 'bob' })]
+    const talk = [
+      ask('哈哈哈', GROUP),
+      ask('<at id="bob"/> 你也来听', GROUP),
+      ask('今天吃什么', { ...GROUP, userId: 'bob' }),
+    ]
     await until(() => bot.sent.length === 2)
-    await Promise.all([asked, ...talk, ask('我先走了', GROUP)])
-    assert.equal(bot.sent.length, 2)
+    await Promise.all([asked, ...talk, ask('说重点', GROUP)])
+    await until(() => bot.sent.length === 3)
+    assert.deepEqual(
+      bot.sent.map(({ text }) => text),
+      ['先说第一件事。', '先说别的件事。', '总之是第二件事'],
+    )
+    assert.match(allTextOf(model.requests[1]), /broke off/)
+    await ask('我先走了', GROUP)
+    assert.equal(model.requests.length, 2)
   })
 })

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { SILENCE } from '@agentdir/kit'
 import { type Context, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Kernel } from '../../kernel/kernel'
@@ -15,7 +16,8 @@ const PAUSE_MS = { least: 300, perLetter: 50, most: 3500 }
 const RULES = 'Write as people chat: a few short sentences, and no headings or lists unless asked.'
 const BROKE_OFF =
   '[From the system: your last reply broke off, because the member wrote again. ' +
-  'Answer that, and add what they still need. Do not repeat yourself.]'
+  'They have not seen the rest. Answer them, and add what they still need. ' +
+  `Do not repeat yourself. If nothing is left to say, write only ${SILENCE}.]`
 
 /** What a listener says without meaning to interrupt. */
 const MURMUR = /^(?:[\P{L}嗯哦噢喔啊哈嘿呵草对好的是hw]|ok|lol|ha|yes|yeah|mm){0,20}$/iu
@@ -27,11 +29,13 @@ export function apply(ctx: Context, { steps, turns }: Pick<Kernel, 'steps' | 'tu
   /** By place and member, since what they wrote may get a turn of its own. */
   const brokenOff = new LRUCache<string, true>({ max: 1000, ttl: Time.minute })
   const keyOf = ({ place, caller }: Turn): string => `${place}:${caller?.id}`
+  /** By place and id, the messages that an answer broke off for. */
+  const cutIn = new LRUCache<string, true>({ max: 1000 })
 
   async function deliver(turn: Turn, text: string, outlet: Outlet): Promise<string> {
     const goneOn = new AbortController()
     const signal = AbortSignal.any([turn.signal, goneOn.signal])
-    typing.set(turn, goneOn)
+    if (outlet.isLive) typing.set(turn, goneOn)
     let sent = 0
     try {
       for (const cut of cutsWithin(text, outlet)) {
@@ -42,6 +46,7 @@ export function apply(ctx: Context, { steps, turns }: Pick<Kernel, 'steps' | 'tu
           if (hasGoneOn) brokenOff.set(keyOf(turn), true)
           if (hasGoneOn || turn.stopReason) break
         }
+        if (cut === text.length) typing.delete(turn)
         if (!(await outlet.say(bubble))) break
         sent = cut
       }
@@ -54,11 +59,17 @@ export function apply(ctx: Context, { steps, turns }: Pick<Kernel, 'steps' | 'tu
   steps.shapers.add(ctx, { appliesTo: ({ agent }) => agent.replies.bubbles, deliver })
   turns.hooks.add(ctx, {
     brief: ({ replies }) => (replies.bubbles ? { rules: RULES } : {}),
+    wasCutBy: ({ place }, messageId) => cutIn.has(`${place}:${messageId}`),
     note: async (turn) => (brokenOff.delete(keyOf(turn)) ? BROKE_OFF : undefined),
   })
   // As the message comes in, since the reply policy may take its time.
   ctx.on('attach', (session) => {
-    for (const [turn, goneOn] of typing) if (interrupts(session, turn)) goneOn.abort()
+    for (const [turn, goneOn] of typing) {
+      if (!interrupts(session, turn)) continue
+      goneOn.abort()
+      // Left unanswered, it would cost the member the rest of what they asked for.
+      if (!turn.isUnasked) cutIn.set(`${turn.place}:${session.messageId}`, true)
+    }
   })
 }
 
@@ -78,9 +89,11 @@ function pauseBefore(bubble: string): number {
   return Math.min(PAUSE_MS.least + lengthOf(bubble) * PAUSE_MS.perLetter, PAUSE_MS.most)
 }
 
-/** Whether the member who is being answered has said something new. */
+/** Whether the member who is being answered has said something new, and not to another member. */
 function interrupts(session: Session, { caller, channel }: Turn): boolean {
   if (session.userId !== caller?.id || session.response || session.argv?.command) return false
-  const words = textOf(session.elements?.filter(({ type }) => type === 'text') ?? [])
+  const { elements = [], selfId } = session
+  if (elements.some(({ type, attrs }) => type === 'at' && attrs.id !== selfId)) return false
+  const words = textOf(elements.filter(({ type }) => type === 'text'))
   return channelKey(channelOf(session)) === channelKey(channel) && !MURMUR.test(words)
 }

@@ -45,8 +45,9 @@ export function apply(
   }
 
   async function deliver(turn: Turn, text: string, outlet: Outlet): Promise<string> {
-    const { words, sticker, reaction } = readMarks(text)
+    const { words: written, sticker, reaction } = readMarks(text)
     if (sticker === undefined && reaction === undefined) return outlet.say(text)
+    const words = steps.isSilence(turn, written) ? '' : written
     // Neither is worth the words that go with it.
     const failed = (wish: string) => (error: unknown) =>
       warn('mark-failed', turn, wish, messageOf(error))

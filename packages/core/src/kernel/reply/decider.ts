@@ -59,12 +59,13 @@ export class Decider {
    */
   async decide(
     turn: Turn,
-    message: Heard,
+    heard: Heard,
     images?: AddressedMessage['images'],
     speakLater?: SpeakLater,
   ): Promise<DecisionRecord> {
     const { random, visits, budget, ledger, turns } = this.parts
     const { agent, startedAt: now } = turn
+    const message = this.withCutIn(turn, heard)
     turns.overhear(turn, message)
     let draw: number | undefined
     const before = this.stateOf(turn)
@@ -114,7 +115,7 @@ export class Decider {
   /** Whether a message would be answered as a question of its own. It changes and records nothing. */
   wouldAnswer(turn: Turn, message: Heard): boolean {
     const conditions = { ...this.conditionsOf(turn, turn.startedAt), random: () => 1 }
-    const { speak, reason } = decide(message, this.stateOf(turn), conditions)
+    const { speak, reason } = decide(this.withCutIn(turn, message), this.stateOf(turn), conditions)
     return speak && !isUnaddressed(reason) && reason !== 'burst'
   }
 
@@ -156,6 +157,11 @@ export class Decider {
     } finally {
       this.judging.delete(turn.place)
     }
+  }
+
+  private withCutIn(turn: Turn, message: Heard): Heard {
+    const cutsIn = this.parts.turns.hooks.all.some((hooks) => hooks.wasCutBy?.(turn, message.id))
+    return cutsIn ? { ...message, cutsIn } : message
   }
 
   private conditionsOf({ agent, channel, place }: Turn, now: number): Conditions {

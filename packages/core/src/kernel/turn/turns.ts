@@ -30,6 +30,8 @@ export interface TurnHooks {
   brief?(agent: Snapshot, channel: Channel): { rules?: string; situation?: string[] }
   /** A member has written, and nothing is decided yet. `turn` is the one that it would start. */
   overheard?(turn: Turn, message: OverheardMessage): void
+  /** Whether an answer broke off for this message. The agent then takes it up, addressed or not. */
+  wasCutBy?(turn: Turn, messageId: string): boolean
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void

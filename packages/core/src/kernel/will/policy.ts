@@ -45,6 +45,8 @@ export interface Heard {
   readonly addressees?: readonly string[]
   /** It mentions the bot, and holds nothing else. */
   readonly bare?: boolean
+  /** It made the agent break off an answer to its sender. */
+  readonly cutsIn?: boolean
   /** A turn is running, which a yes would join. */
   readonly busy: boolean
 }
@@ -164,6 +166,7 @@ export function howAddressed(
   if (message.mentionsBot) return 'mention'
   if (message.quotesBot) return 'quote'
   if (will.names.some((name) => containsWord(message.text, name))) return 'name'
+  if (message.cutsIn) return 'follow-up'
 
   if (will.followUpMs > 0 && isBeingAnswered(message, state, now)) return 'follow-up'
   const sender = findMember(state, message.senderId)
