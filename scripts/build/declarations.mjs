@@ -15,6 +15,7 @@ function emitDeclarations(outDir) {
     declaration: true,
     emitDeclarationOnly: true,
     noCheck: true,
+    stripInternal: true,
     rootDir: root,
     outDir,
   })

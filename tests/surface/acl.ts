@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type AclBody, loadDirectory, parseAcl } from '@agentdir/directory'
+import { omit } from 'koishi'
 import { tempFolder } from '../support/files'
 
 /** An agent that uses every block and attribute, and is therefore offered every tool. */
@@ -23,10 +24,8 @@ function flatten(value: unknown, path: string): string[] {
 async function load(folder: string, label: string) {
   const { agent, diagnostics } = await loadDirectory(folder)
   assert.deepEqual(diagnostics, [])
-  return flatten(
-    { ...agent, name: undefined, path: undefined, files: undefined, due: undefined },
-    label,
-  ).filter((line) => !/\.source = /.test(line))
+  const promised = omit(agent, ['name', 'path', 'files', 'due', 'written'])
+  return flatten(promised, label).filter((line) => !/\.source = /.test(line))
 }
 
 const namesIn = ({ blocks }: AclBody) =>

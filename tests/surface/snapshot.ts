@@ -8,6 +8,8 @@ import { describeCommandLine, describeSettings, readPackages } from './packages'
 export type Surface = Record<string, string[]>
 
 const FOLDER = join(__dirname, 'snapshot')
+/** A longer list of choices gets a line for each, so that two additions to it merge. */
+const MAX_CHOICES_IN_LINE = 12
 
 export async function readBuild() {
   const { packages, guest } = await readPackages()
@@ -27,20 +29,49 @@ export function readSnapshot(): Surface {
   const linesIn = (file: string) =>
     readFileSync(join(FOLDER, file), 'utf8').split(/\r?\n/).filter(Boolean)
   return Object.fromEntries(
-    readdirSync(FOLDER).map((file) => [basename(file, '.txt'), linesIn(file)]),
+    readdirSync(FOLDER).map((file) => [basename(file, '.txt'), unfold(linesIn(file))]),
   )
 }
 
 export function writeSnapshot(surface: Surface) {
   for (const [name, lines] of Object.entries(surface)) {
-    writeFileSync(join(FOLDER, `${name}.txt`), [...new Set(lines)].sort().join('\n') + '\n')
+    writeFileSync(join(FOLDER, `${name}.txt`), fold(lines).join('\n') + '\n')
   }
+}
+
+/** Writes a long list of choices once. Others that have the very same list refer to it. */
+export function fold(lines: string[]) {
+  const owners = new Map<string, string>()
+  const folded = [...new Set(lines)].sort().flatMap((line) => {
+    const { subject, choices } = choicesIn(line)
+    if (choices.length <= MAX_CHOICES_IN_LINE) return line
+    const owner = owners.get(choices.join())
+    if (owner) return `${subject}: (choices of ${owner})`
+    owners.set(choices.join(), subject)
+    return factsIn(line)
+  })
+  return folded.sort()
+}
+
+/** Gives each subject its own choices back, so that it cannot lose one unseen. */
+export function unfold(lines: string[]) {
+  return lines.flatMap((line) => {
+    const [, subject, owner] = /^(\S+): \(choices of (\S+)\)$/.exec(line) ?? []
+    if (!owner) return line
+    const owned = lines.filter((other) => other.startsWith(`${owner}: "`))
+    return owned.map((other) => subject + other.slice(owner.length))
+  })
+}
+
+function choicesIn(line: string) {
+  const [, subject, choices] = /^(\S+): ("[^"]*"(?: \| "[^"]*")+)$/.exec(line) ?? []
+  return { subject, choices: choices?.split(' | ') ?? [] }
 }
 
 /** `mode: "a" | "b"` states two facts, so that a further choice is an addition. */
 function factsIn(line: string) {
-  const [, subject, choices] = /^(\S+: )("[^"]*"(?: \| "[^"]*")+)$/.exec(line) ?? []
-  return choices ? choices.split(' | ').map((choice) => subject + choice) : [line]
+  const { subject, choices } = choicesIn(line)
+  return choices.length > 0 ? choices.map((choice) => `${subject}: ${choice}`) : [line]
 }
 
 function onlyIn(one: Surface, other: Surface) {

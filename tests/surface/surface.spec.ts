@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { tempFolder } from '../support/files'
-import { compare, readBuild, readSnapshot } from './snapshot'
+import { compare, fold, readBuild, readSnapshot, unfold } from './snapshot'
 import { compile, describeTypings, valuesOf } from './typings'
 
 describe('the public surface', () => {
@@ -72,6 +72,17 @@ describe('the snapshot of typings', () => {
     assert.equal(broken, undefined)
     assert.match(outdated, /^\+ api.txt: Api.read\(1\).offset\?: number$/m)
     assert.match(outdated, /^\+ api.txt: Api.read\(1\).mode: "c"$/m)
+  })
+
+  it('writes a long list of choices once, and still guards each use of it', () => {
+    const codes = [...'abcdefghijklmnopqrst'].map((code) => `"${code}"`)
+    const api = (second: string[]) => [`A: ${codes.join(' | ')}`, `B: ${second.join(' | ')}`]
+    const written = fold(api(codes))
+    assert.deepEqual(written, [...codes.map((code) => `A: ${code}`), 'B: (choices of A)'])
+
+    const against = (second: string[]) => compare({ api: unfold(written) }, { api: api(second) })
+    assert.deepEqual(against(codes), { broken: undefined, outdated: undefined })
+    assert.match(against(codes.slice(1)).broken, /^- api.txt: B: "a"$/m)
   })
 
   it('names what is changed or gone', () => {

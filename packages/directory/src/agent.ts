@@ -15,7 +15,7 @@ export interface Agent extends Settings {
   readonly instructions: string
   /** The name of agent.acl as it is spelt on disk; absent when there is none, or it is empty. */
   readonly settingsFile?: string
-  /** The blocks that a channel can override, as agent.acl has them. */
+  /** @internal The blocks that a channel can override, as agent.acl has them. */
   readonly written?: Readonly<
     Partial<Record<'will' | 'replies', Readonly<Record<string, AclValue>>>>
   >
