@@ -23,7 +23,7 @@ const keeper = {
 
 onEachHost('lore', (start) => {
   it('enters the request while recent talk has its keys, within the budget', async () => {
-    const { ask, model, operate } = await start({ agents: { keeper } })
+    const { ask, bot, model, operate } = await start({ agents: { keeper } })
     model.otherwise(() => `Reply ${model.requests.length}.`)
     const latest = () => allTextOf(model.requests.at(-1))
     async function loreAfter(talk: string, channelId = GROUP.channelId) {
@@ -41,6 +41,11 @@ onEachHost('lore', (start) => {
     assert.equal(await loreAfter('fog, tide and reef'), 'all any')
     assert.equal(await loreAfter('storm'), '2 3')
     assert.equal(latest().match(/ALWAYS-oath/g).length, 1)
+
+    await ask('灯塔', { ...GROUP, userId: 'bystander', messageId: 'gone' })
+    const where = { guild: { id: GROUP.channelId }, channel: { id: GROUP.channelId, type: 0 } }
+    bot.dispatch(bot.session({ type: 'message-deleted', message: { id: 'gone' }, ...where }))
+    assert.equal(await loreAfter('灯塔', 'elsewhere'), '', 'the key was recalled')
 
     const status = await operate('agentdir.status', GROUP)
     assert.match(String(status), /no room \(1\): knowledge\/storm-1\.md/)

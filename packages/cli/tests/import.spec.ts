@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { strToU8, zipSync } from 'fflate'
 import { tempFolder } from '../../../tests/support/files'
 import { agentdir, CHINESE } from './command'
 
 const CARD = JSON.stringify({ name: 'Mira', first_mes: 'Ahoy.', alternate_greetings: ['Hi.'] })
+const CHARX = Buffer.from(zipSync({ 'card.json': strToU8(CARD) }))
 
 describe('agentdir import', () => {
   it('writes into ./agents, says what it dropped, and never overwrites', async () => {
@@ -30,15 +32,15 @@ describe('agentdir import', () => {
   })
 
   it('writes to --out, and leaves nothing behind when it fails', async () => {
-    const cwd = tempFolder({ 'card.json': CARD, 'notes.txt': 'Buy tea.' })
+    const cwd = tempFolder({ 'card.json': CARD, 'card.charx': CHARX, 'notes.txt': 'Buy tea.' })
     const refused = await agentdir(['import', 'notes.txt'], { cwd, env: CHINESE })
     assert.deepEqual([refused.code, /^notes.txt 不是角色卡/.test(refused.stderr)], [1, true])
     // The name is too long for a folder, which shows only once the draft is written.
     const failed = await agentdir(['import', 'card.json', '--out', 'x'.repeat(300)], { cwd })
     assert.deepEqual([failed.code, /^Cannot write/.test(failed.stderr)], [1, true])
-    assert.deepEqual(readdirSync(cwd).sort(), ['card.json', 'notes.txt'])
+    assert.deepEqual(readdirSync(cwd).sort(), ['card.charx', 'card.json', 'notes.txt'])
 
-    await agentdir(['import', 'card.json', '--out', 'new/keeper'], { cwd })
+    await agentdir(['import', 'card.charx', '--out', 'new/keeper'], { cwd })
     assert.deepEqual(readdirSync(join(cwd, 'new/keeper')).sort(), ['agent.acl', 'instructions.md'])
   })
 })

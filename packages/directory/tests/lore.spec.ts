@@ -43,6 +43,14 @@ describe('a knowledge file with keys', () => {
     ])
   })
 
+  it('says so when a slip swallows the next field, or hides the keys', async () => {
+    for (const fields of ['keys: [reef]\n  order: 5', 'keys: reef\norder 5']) {
+      assert.deepEqual((await withFields(fields)).problems, ['warning 2 lore.repaired'])
+    }
+    const problems = ['warning 2 setting.unknown']
+    assert.deepEqual(await withFields('key: [reef]'), { lore: [], problems })
+  })
+
   it('stays a document when its keys are of no use', async () => {
     assert.deepEqual(await withFields('keys:'), { lore: [], problems: ['warning 2 lore.no-keys'] })
     assert.deepEqual((await withFields('keys: { jump: space }')).lore, [])

@@ -67,6 +67,8 @@ export const enUS = {
     '"keys" is empty, so this file is only found by searching. Write keys such as: keys: [lighthouse, lamp]',
   'lore.no-text': 'There is no text for the keys to bring. Write it below the closing ---.',
   'lore.not-number': '"{key}" must be a number, such as 100.',
+  'lore.repaired':
+    '"{key}" is not valid YAML, and was read as {keys}. Write it as {key}: ["a", "b"], and begin the next field at the start of a line, as name: value.',
   'lore.pattern':
     'The key {key} is matched as written, and not as a regular expression. List the words instead.',
   'lore.too-long':

@@ -54,6 +54,8 @@ export const zhCN: typeof enUS = {
   'lore.no-keys': '“keys”是空的，此文件只能被搜索到。请写上关键词，例如：keys: [灯塔, 守塔人]',
   'lore.no-text': '关键词没有可带入的正文。请把正文写在结尾的 --- 之后。',
   'lore.not-number': '“{key}”必须是数字，例如 100。',
+  'lore.repaired':
+    '“{key}”不是有效的 YAML，已读作 {keys}。请写成 {key}: ["甲", "乙"]，下一个字段要顶格写成“名称: 值”。',
   'lore.pattern': '关键词 {key} 按原样匹配，不会当作正则表达式。请改为逐个列出词语。',
   'lore.too-long':
     '此条目约有 {tokens} 个 token，而每轮的设定预算是 {limit}，关键词永远无法带入它。请拆分，或在 agent.acl 中写 knowledge { lore_tokens = {tokens} }。',

@@ -2,14 +2,15 @@ import type { LoreLimits } from '../blocks/knowledge'
 import { asProblem, type Problem, type Report } from '../diagnostics'
 import { mapInBatches, readStart, readText } from '../folder/read'
 import type { AgentFile, Folder } from '../folder/scan'
-import { parseMarkdown } from '../front-matter'
+import { type Markdown, parseMarkdown } from '../front-matter'
+import type { Repair } from '../front-matter/fields'
 import { formatSize, LIMITS } from '../limits'
-import { type Lore, readEntry } from './entry'
+import { FIELDS, type Lore, readEntry } from './entry'
 
 export const KNOWLEDGE_FILE = /^knowledge\/.+\.(md|markdown|mdx|txt|text)$/i
 
 /** A file without such a line is not worth decoding. A full-width colon is read as `?`. */
-const LORE_FIELD = /^[ \t{"'?]{0,8}(keys|constant)["' ]{0,8}[:?]/im
+const LORE_FIELD = /^[ \t{"'?]{0,8}(keys?|constant)["' ]{0,8}[:?]/im
 const TELLING_KEYS = ['keys', 'constant']
 
 /** Reads the knowledge files that have `keys`. A fault is a warning, and leaves a plain document. */
@@ -66,10 +67,16 @@ async function loadEntry(
   try {
     const markdown = parseMarkdown(await readText(root, file, LIMITS.loreBytes), TELLING_KEYS)
     const { fields, repairs, body } = markdown
-    if (!TELLING_KEYS.some((key) => fields.has(key))) return undefined
-    for (const { problem, line } of repairs) warn(problem, line)
+    if (!TELLING_KEYS.some((key) => fields.has(key))) {
+      // As SillyTavern's lorebooks have it.
+      const slip = fields.get('key')
+      if (slip)
+        warn({ code: 'setting.unknown', params: { key: 'key' }, suggestion: 'keys' }, slip.line)
+      return undefined
+    }
 
     const entry = readEntry(file, markdown, warn)
+    for (const repair of repairs) warn(showingKeys(repair, markdown, entry), repair.line)
     if (!entry.enabled) return entry
     if (!body) warn({ code: 'lore.no-text' })
     else if (entry.constant || entry.keys.length > 0) return entry
@@ -79,4 +86,12 @@ async function loadEntry(
     warn(problem, line)
   }
   return undefined
+}
+
+/** The usual advice is to quote the text, which would make a broken list one key for good. */
+function showingKeys({ problem, line }: Repair, { fields }: Markdown, entry: Lore): Problem {
+  const rules = ['keys', 'secondaryKeys'] as const
+  const rule = rules.find((it) => fields.get(FIELDS[it])?.line === line)
+  if (!rule || problem.code !== 'front-matter.repaired') return problem
+  return { code: 'lore.repaired', params: { key: FIELDS[rule], keys: JSON.stringify(entry[rule]) } }
 }
