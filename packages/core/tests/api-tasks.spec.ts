@@ -28,7 +28,8 @@ describe('ctx.agentdir.tasks', () => {
       [false, 'declined', 'job was not permitted.'],
     ]) {
       const asked = ask('job', GROUP)
-      const { id, code } = await until(() => tasks.confirmations()[0])
+      const { id, code, text } = await until(() => tasks.confirmations()[0])
+      assert.match(text, /^\S+ wants to call job/)
       await assert.rejects(tasks.settle(id, 'false', OPERATOR), { code: 'bad-argument' })
       const first = tasks.settle(id, approved, OPERATOR)
       await assert.rejects(tasks.settle(id, !approved, OPERATOR), { code: 'no-confirmation' })

@@ -6,7 +6,7 @@
     :hint="t('confirmations.hint')"
   >
     <ul class="ad-list">
-      <li v-for="{ id, turn, tool, input, code, expiresAt } in confirmations" :key="id">
+      <li v-for="{ id, turn, tool, text, code, expiresAt } in confirmations" :key="id">
         <div class="ad-grow lines question">
           <span>
             <AgentLink :agent="turn.agent" /> {{ t('confirmations.wants') }}
@@ -16,7 +16,7 @@
             #{{ code }} · {{ describe(turn) }} ·
             {{ t('confirmations.left', { n: seconds(expiresAt - now) }) }}
           </span>
-          <pre class="ad-code ad-unabridged">{{ JSON.stringify(input, null, 2) }}</pre>
+          <pre class="ad-code ad-unabridged">{{ text }}</pre>
         </div>
         <div class="ad-row">
           <Action type="primary" :run="() => call('settleConfirmation', id, true)">

@@ -1,3 +1,4 @@
+import { callInWords } from '../gate/call-in-words'
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../jobs/paging'
 import type { RunRow } from '../jobs/store'
 import type { Kernel } from '../kernel'
@@ -25,6 +26,8 @@ export interface OpenConfirmation {
   turn: RunningTurn
   tool: string
   input: unknown
+  /** What the call will do, and its whole input, as the chat was told. */
+  text: string
   /** The number that the chat was given. */
   code: string
   expiresAt: number
@@ -56,9 +59,10 @@ export class TurnsApi {
 
   /** Oldest first. */
   confirmations(): OpenConfirmation[] {
-    const open = this.kernel.confirmations.list()
-    return open.map(({ id, turn, tool, input, code, expiresAt }) => {
-      return { id, turn: describeTurn(turn), tool, input, code, expiresAt }
+    return this.kernel.confirmations.list().map((question) => {
+      const { id, turn, tool, input, code, expiresAt } = question
+      const text = callInWords(question)
+      return { id, turn: describeTurn(turn), tool, input, text, code, expiresAt }
     })
   }
 
