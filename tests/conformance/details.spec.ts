@@ -19,10 +19,14 @@ const aide = {
   'roll.js': 'function run() { return "a four" }',
 }
 const config = {
-  trusted: ['aide'],
-  bindings: [{ agent: 'aide' }, { agent: 'painter', channelId: 'studio' }],
+  trusted: ['aide', 'painter'],
+  bindings: [{ agent: 'aide' }, { agent: 'painter', channelId: ['studio', 'gallery'] }],
 }
-const agents = { aide, painter: { 'agent.acl': 'collaboration {}' } }
+const painter = {
+  'agent.acl': 'collaboration {}\nagent { eval_tools = ["score"] }\nuses { bridges = ["score"] }',
+  'builtins/score.mjs': 'export const summary = "Scores."\nexport const { add } = CS.score',
+}
+const agents = { aide, painter }
 
 function load(app) {
   const docs = { add: { signature: '(points: number): number', description: 'Adds points' } }
@@ -60,6 +64,14 @@ onEachHost('what the model and the members are told', (_start, host) => {
       assert.match(allTextOf(model.requests.at(-1)), /a four/)
       assert.doesNotMatch(allTextOf(model.requests.at(-1)), /secret/)
     })
+  } else {
+    it('has the time in the zone of the agent, once in a request', async () => {
+      const { use, model } = member()
+      setClock('2026-03-04T20:00:00Z')
+      await use('reminder', { action: 'list' })
+      const told = allTextOf(model.requests.at(-1)).match(/local time is .*?\d:\d\d/g)
+      assert.deepEqual(told, ['local time is Thursday 2026-03-05 01:45'])
+    })
   }
 
   it('has the command and its sender beside its output, and the signatures of bridges', async () => {
@@ -75,6 +87,13 @@ onEachHost('what the model and the members are told', (_start, host) => {
       allTextOf(request),
       /- CS\.score\.add\(points: number\): number - Adds points\n- CS\.score\.reset\(…\)/,
     )
+  })
+
+  it('leaves it to a builtin to describe the bridge that it wraps', async () => {
+    const { ask, model } = member()
+    model.script('Hello.')
+    await ask(`${MENTION} hi`, { channelId: 'gallery' })
+    assert.match(allTextOf(model.requests.at(-1)), /CS\.score\.add\(…\), CS\.score\.reset\(…\)/)
   })
 
   it('changes a reminder by its id, for its owner or an admin', async () => {

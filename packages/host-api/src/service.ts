@@ -83,6 +83,8 @@ export interface YesImBot {
     allowances?: boolean
     /** A plugin's `deliver` is called. */
     delivers?: boolean
+    /** A plugin's `timeZone` is honoured. */
+    timeZones?: boolean
     /** How many model calls a turn may take. */
     maxSteps?: number
     /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */

@@ -44,6 +44,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       recalls: true,
       allowances: true,
       delivers: true,
+      timeZones: true,
       maxSteps: host.config.maxSteps,
       privateHosts: host.config.chat.privateHosts,
     },

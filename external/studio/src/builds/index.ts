@@ -18,7 +18,7 @@ const SIGNATURES = {
   discard: { signature: '({revision})' },
   readRegion: { signature: '({from, to})' },
   readMark: { signature: '({id, offset})' },
-  listBlocks: { signature: '({query})' },
+  listBlocks: { signature: '({query} | {color})' },
   checkSupport: { signature: '()' },
   render: { signature: '({angles?, size?, part?, box?})' },
 }

@@ -1,5 +1,6 @@
 import type { G3Step, ModelMessage } from '@agentdir/host-api'
 import type { Step } from '../kernel/reply/steps'
+import { describeTime } from '../kernel/util/time'
 import type { HostChannel } from './host-channel'
 import type { HostTurn } from './host-turn'
 import { withTask } from './messenger'
@@ -68,7 +69,7 @@ async function prepare(
   running.unanswered = messages
   return [
     ...(news ? [{ role: roleOfNews, content: news }] : []),
-    ...running.notes.addTo(conversation, notes),
+    ...running.notes.addTo(conversation, [...tellTime(hosted, running), ...notes]),
     ...showImages(hosted),
     ...(advice ? [{ role: 'user' as const, content: `[From the system: ${advice}]` }] : []),
   ]
@@ -87,6 +88,14 @@ async function nextStep(hosted: HostChannel, running: HostTurn): Promise<Step | 
   turn.stopReason ??= hosted.hold?.kind
   const hasSpoken = running.delivery !== 'silent'
   return kernel.steps.next(turn, { hasSpoken, mayWait: canGoOnListening(hosted, running) })
+}
+
+/** YesImBot heads messages in a zone of its own. UTC is what an agent has that names none. */
+function tellTime(hosted: HostChannel, { turn }: HostTurn): string[] {
+  if (!turn || hosted.features?.timeZones || turn.agent.timezone === 'UTC') return []
+  return [
+    `[From the system: your local time is ${describeTime(turn.agent.timezone, turn.startedAt)}.]`,
+  ]
 }
 
 /** A request that ended a wait must reach us, and find enough of the host's steps left for it. */

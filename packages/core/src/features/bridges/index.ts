@@ -120,9 +120,15 @@ export class Bridges implements ToolSource {
     const granted = this.grants.granted(agent)
     const calls = [...this.bridges.values()]
       .filter((bridge) => granted.some((request) => asksFor(request, bridge)))
-      .flatMap(({ name, methods, docs }) =>
-        [...methods.keys()].map((method) => ({ ...docs[method], tool: `${name}.${method}` })),
-      )
+      .flatMap(({ name, methods, docs }) => {
+        // A builtin that wraps the bridge tells how to use it, and two accounts would compete.
+        const isWrapped = agent.builtins.some(({ source }) => source.includes(`CS.${name}`))
+        const shown = isWrapped ? {} : docs
+        return [...methods.keys()].map((method) => ({
+          ...shown[method],
+          tool: `${name}.${method}`,
+        }))
+      })
       .filter(({ tool }) => allowed.some((pattern) => matchesTool(pattern, tool)))
     if (calls.length === 0) return {}
 
