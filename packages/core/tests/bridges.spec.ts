@@ -120,7 +120,7 @@ describe('the register of bridges', () => {
   const methods = { Look: () => 1 }
   const granting = (name) =>
     new Bridges({ granted: () => [{ kind: 'bridge', name }], require: () => [] })
-  const offeredBy = (bridges) => bridges.describe({}, ['*']).globals
+  const offeredBy = (bridges) => bridges.describe({ builtins: [] }, ['*']).globals
 
   it('rejects a duplicate or malformed bridge', () => {
     const bridges = granting('maze')
