@@ -110,7 +110,7 @@ onEachHost('permissions', (start) => {
     await ledger('decision', 2)
     thinking.open()
 
-    assert.match(await question(), /mod\.mute with \{"args":\["bob"\]\}\nboss, answer "yes \d{4}"/)
+    assert.match(await question(), /mod\.mute\.\n· args: "bob"\nboss, answer "yes \d{4}"/)
     await ask('yes', { ...ADMIN, userId: 'other-admin' })
     assert.deepEqual(muted, [])
     await ask('yes', ADMIN)
@@ -122,7 +122,7 @@ onEachHost('permissions', (start) => {
     const { ask, model, muted, question, bot, ledger } = await startWith('confirm = true')
     model.script(directly, callTool('onebot_mute', { who: 'carol' }), 'Done.')
     const asked = ask(`${MENTION} mute bob`, GROUP)
-    const [, code] = /onebot_mute with \{"who":"bob"\}\nAn admin may answer "yes (\d+)"/.exec(
+    const [, code] = /onebot_mute.*\n· who: "bob"\nAn admin may answer "yes (\d+)"/.exec(
       await question(),
     )
 
