@@ -30,8 +30,9 @@ export class Scheduler implements Timer {
   /** When each schedule next needs a look. A reloaded agent has new ones, which get a look at once. */
   private lookAt = new WeakMap<Schedule, number>()
   private lastTick = 0
-  /** The keys of the jobs that are waiting for their turn or running. */
-  private readonly busy = new Set<string>()
+  /** The keys of the jobs whose slots are being looked at, which may find none due. */
+  private readonly settling = new Set<string>()
+  private readonly running = new Set<string>()
   /** By agent and schedule. */
   private readonly times: SettingsOf<Times>
   /** By job. Slots from before it was resumed are not missed. */
@@ -64,12 +65,12 @@ export class Scheduler implements Timer {
   }
 
   /** Runs a schedule now, whatever the clock says. Nothing if it is running already. */
-  runNow(job: Job, schedule: Schedule): Promise<RunEnd | undefined> {
-    return this.exclusively(job, () => this.run(job, schedule, this.parts.now(), true))
+  async runNow(job: Job, schedule: Schedule): Promise<RunEnd | undefined> {
+    return this.isBusy(job) ? undefined : this.run(job, schedule, this.parts.now(), true)
   }
 
   isBusy(job: Job): boolean {
-    return this.busy.has(jobKey(job))
+    return this.running.has(jobKey(job))
   }
 
   isPaused(job: Job): boolean {
@@ -107,7 +108,7 @@ export class Scheduler implements Timer {
     for (const visit of await targetsOf(this.ctx, this.parts, agent, schedule, since)) {
       const job = { agent: agent.name, name: schedule.name, channel: visit.channel }
       // A slot that comes while the last still runs is settled once that is over.
-      if (this.busy.has(jobKey(job))) this.lookAgain(schedule, Time.second)
+      if (this.settling.has(jobKey(job))) this.lookAgain(schedule, Time.second)
       const settle = (): Promise<void> =>
         this.settle(job, schedule, Math.max(since, sinceOf(visit, now)), now)
       this.exclusively(job, () => this.parts.runs.queue(settle)).catch((error) =>
@@ -154,10 +155,11 @@ export class Scheduler implements Timer {
 
     const hold = holds.on(job.channel)
     if (hold) await store.claim(job, run, { end: { outcome: 'missed', detail: hold.kind } })
+    else if (this.isBusy(job)) this.lookAgain(schedule, Time.second)
     else await this.run(job, schedule, run, false)
   }
 
-  private run(
+  private async run(
     job: Job,
     schedule: Schedule,
     slot: number,
@@ -166,21 +168,27 @@ export class Scheduler implements Timer {
     const { runs, host } = this.parts
     const { name, prompt, script, context } = schedule
     const session = context === 'channel' ? undefined : sessionKeyOf(schedule)
-    return runs.once(job, { slot, manual }, () =>
-      prompt
-        ? host.perform(job.channel, { origin: 'schedule', name, prompt, session })
-        : runs.script(job.channel, { origin: 'schedule' }, script),
-    )
+    this.running.add(jobKey(job))
+    try {
+      return await runs.once(job, { slot, manual }, () =>
+        prompt
+          ? host.perform(job.channel, { origin: 'schedule', name, prompt, session })
+          : runs.script(job.channel, { origin: 'schedule' }, script),
+      )
+    } finally {
+      this.running.delete(jobKey(job))
+      this.ctx.emit('agentdir/changed', 'schedules')
+    }
   }
 
-  private async exclusively<T>(job: Job, work: () => Promise<T>): Promise<T | undefined> {
+  private async exclusively(job: Job, work: () => Promise<void>): Promise<void> {
     const key = jobKey(job)
-    if (this.busy.has(key)) return undefined
-    this.busy.add(key)
+    if (this.settling.has(key)) return
+    this.settling.add(key)
     try {
-      return await work()
+      await work()
     } finally {
-      this.busy.delete(key)
+      this.settling.delete(key)
       this.ctx.emit('agentdir/changed', 'schedules')
     }
   }
