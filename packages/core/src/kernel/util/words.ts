@@ -17,6 +17,15 @@ export function fold(text: string): string {
   return text.normalize('NFKC').toLowerCase()
 }
 
+/**
+ * Gives a `fold` that also writes traditional Chinese as simplified, a character at a time. It is
+ * for comparing, not for showing. The table loads at the first call.
+ */
+export async function loadSearchFold(): Promise<(text: string) => string> {
+  const { sify } = await import('chinese-conv')
+  return (text) => sify(fold(text))
+}
+
 function runTogether(left = '', right = ''): boolean {
   return SPACED.test(left) && SPACED.test(right)
 }
