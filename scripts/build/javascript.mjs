@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { cp, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import yaml from 'js-yaml'
@@ -12,6 +12,7 @@ const EXTRA_ENTRIES = {
   core: {
     'sandbox-worker': SANDBOX_WORKER,
     'draw-reply': join(folderOf('core'), 'src/features/long-replies/drawing/main.ts'),
+    'read-document': join(folderOf('core'), 'src/features/reader/main.ts'),
   },
   studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },
   cli: {
@@ -19,6 +20,9 @@ const EXTRA_ENTRIES = {
     'check-database': join(folderOf('cli'), 'src/bot/check-database.ts'),
   },
 }
+
+/** Tables that Chinese PDFs need: 1 MB of a package that has 37, and so is not installed for users. */
+const CMAPS = new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))
 
 const loadYaml = {
   name: 'yaml',
@@ -68,6 +72,7 @@ export async function bundleJavaScript(name) {
     conditions: ['@agentdir/source'],
     plugins: [loadYaml, loadText, keepOthersExternal],
   })
+  if (name === 'core') await cp(CMAPS, join(folder, 'lib/cmaps'), { recursive: true })
 
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports)
   const required = imports.filter(({ external }) => external).map(({ path }) => path)

@@ -63,6 +63,27 @@ export const enUS = {
   'front-matter.repaired':
     'YAML would not read this field as typed, so it was taken as text. Write it as: {clean}',
 
+  'document.scanned':
+    'This PDF has pictures but no text, as a scan does. Run text recognition (OCR) on it, or use the file that it was made from.',
+  'document.blank-pages':
+    'These pages have no text and were not read: {pages}. If they are scans, run text recognition (OCR) on the file.',
+  'document.password': 'This file is locked with a password. Save a copy without one.',
+  'document.old-format':
+    'This file is in an old format of Office or WPS. Open it, and save it as .docx, .xlsx or .pptx; a new name is not enough.',
+  'document.damaged':
+    'This file is damaged, or is not what its name says ({detail}). Open it in its own program, and save it again.',
+  'document.empty':
+    'This file has no text, and pictures are not read. Write down what it should say.',
+  'document.too-large':
+    'This file is larger than {limit} MiB. Split it, or save it without pictures.',
+  'document.too-long': 'This file has more than {limit} MiB of text. Split it.',
+  'document.too-slow': 'Reading this file took more than {limit} seconds. Split it.',
+  'document.too-heavy': 'Reading this file needs more than {limit} MiB of memory. Split it.',
+  'document.unknown-kind':
+    'Files of this kind are not read. Save it as Markdown, text, PDF, DOCX, XLSX, PPTX, CSV, HTML or JSON.',
+  'document.failed':
+    'Reading this file was cut short ({detail}). See that it can be opened and that memory is free, then try again.',
+
   'lore.no-keys':
     '"keys" is empty, so this file is only found by searching. Write keys such as: keys: [lighthouse, lamp]',
   'lore.no-text': 'There is no text for the keys to bring. Write it below the closing ---.',

@@ -51,6 +51,24 @@ export const zhCN: typeof enUS = {
   'front-matter.dash': '此行用的是破折号或全角横线，请写成 ---。',
   'front-matter.repaired': 'YAML 无法按原样读取此字段，已按纯文本处理。请写成：{clean}',
 
+  'document.scanned':
+    '这个 PDF 只有图片、没有文字，多半是扫描件。请先做文字识别（OCR），或改用生成它的原始文件。',
+  'document.blank-pages':
+    '这些页没有文字，未被读取：{pages}。如果它们是扫描页，请先对文件做文字识别（OCR）。',
+  'document.password': '这个文件有密码保护。请另存一份没有密码的副本。',
+  'document.old-format':
+    '这是旧版 Office 或 WPS 格式。请打开它并另存为 .docx、.xlsx 或 .pptx；只改文件名没有用。',
+  'document.damaged':
+    '这个文件已损坏，或内容与扩展名不符（{detail}）。请用对应的程序打开并重新保存。',
+  'document.empty': '这个文件里没有文字，而图片不会被读取。请把内容写成文字。',
+  'document.too-large': '这个文件超过了 {limit} MiB。请拆分它，或去掉图片后另存。',
+  'document.too-long': '这个文件的文字超过了 {limit} MiB。请拆分它。',
+  'document.too-slow': '读取这个文件超过了 {limit} 秒。请拆分它。',
+  'document.too-heavy': '读取这个文件需要超过 {limit} MiB 的内存。请拆分它。',
+  'document.unknown-kind':
+    '不支持读取这类文件。请另存为 Markdown、纯文本、PDF、DOCX、XLSX、PPTX、CSV、HTML 或 JSON。',
+  'document.failed': '读取这个文件时被中断（{detail}）。请确认文件能打开、内存充足，然后重试。',
+
   'lore.no-keys': '“keys”是空的，此文件只能被搜索到。请写上关键词，例如：keys: [灯塔, 守塔人]',
   'lore.no-text': '关键词没有可带入的正文。请把正文写在结尾的 --- 之后。',
   'lore.not-number': '“{key}”必须是数字，例如 100。',
