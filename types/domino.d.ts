@@ -12,7 +12,6 @@ declare module '@mixmark-io/domino' {
     textContent: string
     children: ArrayLike<Element>
     getAttribute(name: string): string | null
-    setAttribute(name: string, value: string): void
     remove(): void
   }
 

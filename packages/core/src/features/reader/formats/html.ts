@@ -68,12 +68,12 @@ export function read(source: Source): Read {
   for (const node of Array.from(document.querySelectorAll(UNSEEN))) node.remove()
   if (!url) return { title, text: markdownOf(document.body) }
 
-  for (const link of Array.from(document.querySelectorAll('a[href]'))) {
-    const href = link.getAttribute('href') ?? ''
-    if (!href.startsWith('#') && URL.canParse(href, url))
-      link.setAttribute('href', new URL(href, url).href)
-  }
-  // Readability loops over lists of elements, which in domino have only a length and items.
+  // Domino lacks two things that Readability uses: the page's address, and lists to loop over.
+  const base = document.querySelector('base')?.getAttribute('href') ?? ''
+  Object.defineProperties(document, {
+    documentURI: { value: url },
+    baseURI: { value: URL.canParse(base, url) ? new URL(base, url).href : url },
+  })
   const lists: object = Object.getPrototypeOf(document.getElementsByTagName('a'))
   Object.assign(lists, { [Symbol.iterator]: Array.prototype.values })
   const article = new Readability(document, { keepClasses: true }).parse()
