@@ -4,6 +4,7 @@ const CHINESE_CHARACTERS = 3000
 const FIRST_CHINESE_CHARACTER = 0x4e00
 const SECTIONS = 4
 const WORDS_A_SECTION = 60
+const SECTIONS_A_MIB = 2545
 
 let seed = 1
 
@@ -36,6 +37,15 @@ const chinese = repeat(WORDS, () => repeat(2, character).join(''))
 export function generateQuery(number: number, words: number): string {
   const [vocabulary, space, comma] = number % 2 ? [english, ' ', ', '] : [chinese, '', '，']
   return repeat(words, () => vocabulary[zipf(WORDS)] + (random() < 0.15 ? comma : space)).join('')
+}
+
+/** Chinese files of 1 MiB each. */
+export function generateBooks(count: number): [string, string][] {
+  const section = (): string => `## ${generateQuery(0, 3)}\n\n${generateQuery(0, WORDS_A_SECTION)}`
+  return Array.from({ length: count }, (_, number) => [
+    `${number}.md`,
+    repeat(SECTIONS_A_MIB, section).join('\n\n'),
+  ])
 }
 
 /** File names with their Markdown. */

@@ -1,14 +1,16 @@
 // Measures the speed and the recall of knowledge search: npm run bench:knowledge
+import { execFileSync } from 'node:child_process'
 import { appendFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { cpus, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { type Agent, loadDirectory } from '@agentdir/directory'
 import { Knowledge } from '../packages/core/src/features/knowledge/knowledge'
-import { generateDocuments, generateQuery } from './knowledge-corpus'
+import { generateBooks, generateDocuments, generateQuery } from './knowledge-corpus'
 import faq from './knowledge-faq.json'
 
 const DOCUMENTS = 3000
+const BOOKS = 15
 const QUERIES = 1000
 const MIB = 1024 * 1024
 
@@ -17,10 +19,14 @@ const knowledge = new Knowledge((error) => {
   process.exitCode = 1
 })
 
-async function createAgent(path: string, documents: [string, string][]): Promise<Agent> {
+async function writeAgent(path: string, documents: [string, string][]): Promise<string> {
   await mkdir(join(path, 'knowledge'), { recursive: true })
   await writeFile(join(path, 'instructions.md'), 'Answer from the documents.')
   for (const [file, text] of documents) await writeFile(join(path, 'knowledge', file), text)
+  return path
+}
+
+async function loadAgent(path: string): Promise<Agent> {
   const { agent, diagnostics } = await loadDirectory(path)
   if (!agent) throw new Error(JSON.stringify(diagnostics))
   return agent
@@ -37,9 +43,12 @@ function index(agent: Agent): Promise<unknown> {
   return knowledge.search(agent.name, '', 1)
 }
 
-function heapMiB(): number {
+function memoryMiB(): { held: number; resident: number } {
+  // Buffers are freed one collection late.
   globalThis.gc?.()
-  return process.memoryUsage().heapUsed / MIB
+  globalThis.gc?.()
+  const { heapUsed, external, rss } = process.memoryUsage()
+  return { held: (heapUsed + external) / MIB, resident: rss / MIB }
 }
 
 function ms(value = NaN): string {
@@ -47,17 +56,24 @@ function ms(value = NaN): string {
 }
 
 async function measureSpeed(path: string): Promise<void> {
-  const agent = await createAgent(path, generateDocuments(DOCUMENTS))
+  const agent = await loadAgent(path)
   const bytes = agent.files.reduce((sum, { size }) => sum + size, 0)
-  console.log(`${DOCUMENTS} documents, ${(bytes / MIB).toFixed(1)} MiB`)
+  console.log(`\n${agent.files.length - 1} documents, ${(bytes / MIB).toFixed(1)} MiB`)
 
-  const heapBefore = heapMiB()
+  const before = memoryMiB()
+  const cpu = process.cpuUsage()
   const delay = monitorEventLoopDelay({ resolution: 1 })
   delay.enable()
-  console.log(`indexing: ${ms(await time(() => index(agent)))}`)
+  console.log(`first answer after a start: ${ms(await time(() => index(agent)))}`)
   delay.disable()
+  const { user, system } = process.cpuUsage(cpu)
+  console.log(`  processor time, all threads: ${ms((user + system) / 1000)}`)
   console.log(`event-loop stall: p99 ${ms(delay.percentile(99) / 1e6)}, max ${ms(delay.max / 1e6)}`)
-  console.log(`index: ${(heapMiB() - heapBefore).toFixed(0)} MiB of heap`)
+  const after = memoryMiB()
+  for (const kind of ['held', 'resident'] as const) {
+    const grown = after[kind] - before[kind]
+    console.log(`${kind}: ${grown.toFixed(0)} MiB, ${((grown * MIB) / bytes).toFixed(1)} a MiB`)
+  }
 
   const times: number[] = []
   for (let count = 0; count < QUERIES; count++) {
@@ -75,21 +91,40 @@ async function measureSpeed(path: string): Promise<void> {
 
 async function measureRecall(path: string): Promise<void> {
   const documents = Object.entries(faq.documents)
-  const agent = await createAgent(
+  await writeAgent(
     path,
     documents.map(([file, paragraphs]) => [file, paragraphs.join('\n\n')]),
   )
+  const agent = await loadAgent(path)
   await index(agent)
   for (const [language, questions] of Object.entries(faq.questions)) {
     const missed: string[] = []
+    let weak = 0
     for (const [question = '', heading] of questions) {
       const passages = await knowledge.search(agent.name, question, 3)
-      if (!passages.some(({ headings }) => headings.at(-1) === heading)) missed.push(question)
+      const right = passages.find(({ item }) => item.headings.at(-1) === heading)
+      if (!right) missed.push(question)
+      else if (right.weak) weak++
     }
     const found = questions.length - missed.length
     console.log(`top-3 recall, ${language} (model-written): ${found} of ${questions.length}`)
+    console.log(`  found, but called weak: ${weak}`)
     for (const question of missed) console.log(`  missed: ${question}`)
   }
+
+  const trusted: string[] = []
+  for (const question of faq.unanswered) {
+    const passages = await knowledge.search(agent.name, question, 5)
+    if (passages.some(({ weak }) => !weak)) trusted.push(question)
+  }
+  const { length } = faq.unanswered
+  console.log(`unanswered, with weak matches or none: ${length - trusted.length} of ${length}`)
+  for (const question of trusted) console.log(`  not called weak: ${question}`)
+}
+
+/** In a new process, as after a restart. */
+function measureAfresh(path: string): void {
+  execFileSync(process.execPath, [...process.execArgv, __filename, path], { stdio: 'inherit' })
 }
 
 async function main(): Promise<void> {
@@ -97,12 +132,14 @@ async function main(): Promise<void> {
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, load ${load}`)
   const root = await mkdtemp(join(tmpdir(), 'agentdir-bench-'))
   try {
-    await measureSpeed(join(root, 'generated'))
     await measureRecall(join(root, 'faq'))
+    measureAfresh(await writeAgent(join(root, 'mixed'), generateDocuments(DOCUMENTS)))
+    measureAfresh(await writeAgent(join(root, 'chinese'), generateBooks(BOOKS)))
   } finally {
     knowledge.close()
     await rm(root, { recursive: true })
   }
 }
 
-void main()
+const [, , folder] = process.argv
+void (folder ? measureSpeed(folder) : main())

@@ -82,6 +82,49 @@ describe('knowledge', () => {
     assert.equal((await find('shop', 1)).length, 1)
   })
 
+  it('finds traditional Chinese by simplified, and the other way round', async () => {
+    const { find } = await open({ ...FAQ, 'knowledge/帳號.md': '# 綁定郵箱\n請聯繫管理員。' })
+    for (const [query, heading] of [
+      ['團本時間', '团本时间'],
+      ['绑定邮箱', '綁定郵箱'],
+    ]) {
+      const [{ headings, weak }] = await find(query)
+      assert.deepEqual([headings.at(-1), weak], [heading, undefined])
+    }
+  })
+
+  it('calls a match weak when it has little of the question', async () => {
+    const { find, context, knowledge } = await open({
+      'knowledge/a.md': `# 兑换码\n每周发放。\n# 密室\n${'在地下。'.repeat(100)}结尾\n# 修改昵称\n找管理。`,
+      'knowledge/b.md': '# Nicknames\nChange yours in the settings.',
+    })
+    const ask = async (query) => (await searchKnowledge.run({ query }, context, knowledge)).output
+    for (const query of ['密码', '怎么修改登录密码', 'change a forgotten login password']) {
+      assert.match(await ask(query), /^Only weak matches[^]*\[1\] .*weak match/, query)
+      assert.doesNotMatch(await ask(query), /\(line \d+\)/, query)
+    }
+    assert.match(
+      await ask('兑换码 密'),
+      /^\[1\] .*\(line 2\): 兑换码[^]*weak match.*密室\n.{200}…$/,
+    )
+    assert.match((await find('兑换码 密'))[1].text, /结尾$/)
+    assert.doesNotMatch(await ask('how do I change my nickname?'), /weak/)
+  })
+
+  it('finds exactly what is left of a large file that is edited again and again', async () => {
+    const book = (edition) =>
+      Array.from({ length: 40 }, (_, at) => `# p${at} e${edition}\n${'山高水长'.repeat(240)}`)
+    const { folder, reload, find } = await open({ ...FAQ, 'knowledge/z.md': book(1).join('\n') })
+    for (const edition of [20, 300]) {
+      await find('')
+      writeFiles(folder, { 'knowledge/z.md': book(edition).join('\n') })
+      await reload()
+    }
+    const headings = async (query) => (await find(query)).map((found) => found.headings.at(-1))
+    assert.deepEqual(await headings('p0 p39'), ['p0 e300', 'p39 e300'])
+    assert.deepEqual(await headings('e1 e20 refund'), ['Refunds'])
+  })
+
   it('reads only the start of a long query', async () => {
     const { texts } = await open(FAQ)
     assert.deepEqual(await texts(`refund ${'x '.repeat(1e5)} paypal`), ['We refund purchases.'])

@@ -24,7 +24,8 @@ async function open(hosted: HostChannel, uri: URL): Promise<Resource> {
     throw new ToolError(`your files are under ${addressOf(turn.agent, '')}`)
   }
 
-  const path = normalizePath(turn.agent, decodeURIComponent(uri.pathname.slice(1)))
+  const address = addressOf(turn.agent, '') + decodeURIComponent(uri.pathname.slice(1))
+  const path = normalizePath(turn.agent, address)
   const bytes = await files.readBytes(turn, path)
   const filename = posix.basename(path)
   const imageType = imageTypeOf(bytes)

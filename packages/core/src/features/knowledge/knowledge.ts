@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Agent } from '@agentdir/directory'
+import type { Match } from '../../kernel/util/ranking'
 import type { Passage } from './passages'
 import { isKnowledgeFile, SearchIndex } from './search-index'
 
@@ -27,7 +28,7 @@ export class Knowledge {
   }
 
   /** The passages that best answer a query, best first. */
-  async search(name: string, query: string, limit: number): Promise<Passage[]> {
+  async search(name: string, query: string, limit: number): Promise<Match<Passage>[]> {
     const index = this.indexes.get(name)
     if (!index) return []
     // Half an index would give a wrong "nothing found", so the first one is waited for in full.

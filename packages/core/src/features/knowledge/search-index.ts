@@ -2,8 +2,9 @@ import { readFile, stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { type Agent, type AgentFile, decodeText, KNOWLEDGE_FILE } from '@agentdir/directory'
 import { hasCode, messageOf, MIB } from '@agentdir/kit'
+import pLimit from 'p-limit'
 import { locateVisible, visiblePaths } from '../../kernel/agents/snapshot'
-import { createRanking, type Ranking } from '../../kernel/util/ranking'
+import { createRanking, type Match, type Ranking } from '../../kernel/util/ranking'
 import { type Passage, passagesOf } from './passages'
 
 /** A knowledge file as it is on the disk now. */
@@ -21,10 +22,11 @@ interface IndexedFile {
 
 /** A file is decoded in one go, which holds the event loop. */
 const MAX_DOCUMENT_MIB = 2
-/** The index is held in memory, at many times the size of its documents. */
+/** The index is held in memory, at several times the size of its documents. */
 const MAX_TOTAL_MIB = 16
 /** How long indexing holds the event loop before it lets other work run. */
 const SLICE_MS = 2
+const PARALLEL_LOOKUPS = 16
 
 /** One agent's documents, indexed in the background. */
 export class SearchIndex {
@@ -50,9 +52,14 @@ export class SearchIndex {
     this.closed = true
   }
 
-  best(query: string, limit: number): Passage[] {
+  best(query: string, limit: number): Match<Passage>[] {
     if (!this.ranking) throw new Error('the documents could not be indexed')
-    return this.ranking.best(query, limit)
+    return this.ranking.matches(query, limit)
+  }
+
+  /** All that is indexed. A passage stays the same object while its file is unchanged. */
+  passages(): Passage[] {
+    return [...this.documents.values()].flatMap(({ passages }) => passages)
   }
 
   private async catchUp(): Promise<void> {
@@ -65,10 +72,10 @@ export class SearchIndex {
 
     let room = MAX_TOTAL_MIB * MIB
     const leftOut: string[] = []
-    for (const { path: file } of agent.files.filter(isKnowledgeFile)) {
+    for (const { file, finding } of lookUpAll(agent)) {
       if (this.closed) return
       try {
-        const found = await findOnDisk(agent, file)
+        const found = await finding
         if (found && roomFor(found) <= room) {
           room -= roomFor(found)
           await this.refresh(file, found)
@@ -141,6 +148,17 @@ function roomFor({ size }: FileOnDisk): number {
 
 export function isKnowledgeFile({ path }: AgentFile): boolean {
   return KNOWLEDGE_FILE.test(path)
+}
+
+/** Several at a time, since thousands of files in turn would be mostly waiting. */
+function lookUpAll(agent: Agent): { file: string; finding: Promise<FileOnDisk | undefined> }[] {
+  const limit = pLimit(PARALLEL_LOOKUPS)
+  return agent.files.filter(isKnowledgeFile).map(({ path: file }) => {
+    const finding = limit(() => findOnDisk(agent, file))
+    // A failure is reported when the file's turn comes.
+    finding.catch(() => {})
+    return { file, finding }
+  })
 }
 
 /** Nothing for a file that has gone, or has become a link to one that is hidden. */

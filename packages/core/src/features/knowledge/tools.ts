@@ -1,6 +1,6 @@
-import { untilAborted } from '@agentdir/kit'
+import { head, untilAborted } from '@agentdir/kit'
 import { addressOf } from '../../kernel/files/paths'
-import { objectSchema, type ToolContext, type ToolOutput } from '../../kernel/gate/tool'
+import { objectSchema, type ToolContext } from '../../kernel/gate/tool'
 import type { InnerTool, ModelTool } from '../../kernel/gate/toolbox'
 import type { Knowledge } from './knowledge'
 import type { Passage } from './passages'
@@ -9,13 +9,20 @@ import { isKnowledgeFile } from './search-index'
 interface Found extends Passage {
   /** The file's `agent://` address. */
   address: string
+  /** Set where the passage has little of the query. */
+  weak?: true
 }
 
 const DEFAULT_PASSAGES = 5
 const MAX_PASSAGES = 20
+const WEAK_CHARS = 200
 
 const NOTHING_FOUND =
   "No passage matches. Try other words, in the documents' language, or say that they do not cover it."
+
+const ONLY_WEAK =
+  'Only weak matches: they have few of your words, and may be about something else. Cite none ' +
+  'unless it plainly answers. Try other words, or say that the documents do not cover it.'
 
 /** The model's search of the agent's documents. */
 export const searchKnowledge: ModelTool<{ query: string }, Knowledge> = {
@@ -31,7 +38,11 @@ export const searchKnowledge: ModelTool<{ query: string }, Knowledge> = {
     )
   },
 
-  run: ({ query }, context, knowledge) => find(knowledge, query, DEFAULT_PASSAGES, context),
+  async run({ query }, context, knowledge) {
+    const passages = await find(knowledge, query, DEFAULT_PASSAGES, context)
+    const shown = passages.map((found, at) => (found.weak && at > 0 ? opening(found) : found))
+    return { output: renderAll(shown), metadata: { passages } }
+  },
 }
 
 /** The same search for code, which finds the passages in `metadata.passages`. */
@@ -44,8 +55,10 @@ export const search: InnerTool<{ query: string; limit?: number }, Knowledge> = {
     ['query'],
   ),
 
-  run: ({ query, limit = DEFAULT_PASSAGES }, context, knowledge) =>
-    find(knowledge, query, limit, context),
+  async run({ query, limit = DEFAULT_PASSAGES }, context, knowledge) {
+    const passages = await find(knowledge, query, limit, context)
+    return { output: renderAll(passages), metadata: { passages } }
+  },
 }
 
 async function find(
@@ -53,15 +66,32 @@ async function find(
   query: string,
   limit: number,
   context: ToolContext,
-): Promise<ToolOutput> {
+): Promise<Found[]> {
   const { agent } = context.turn
   const searching = knowledge.search(agent.name, query, limit)
   const best = await untilAborted(context.signal, searching)
-  const passages = best.map((passage) => ({ ...passage, address: addressOf(agent, passage.file) }))
-  return { output: passages.map(render).join('\n\n') || NOTHING_FOUND, metadata: { passages } }
+  return best.map(({ item, weak }) => ({
+    ...item,
+    address: addressOf(agent, item.file),
+    ...(weak && { weak }),
+  }))
 }
 
-function render({ address, line, headings, text }: Found, index: number): string {
+/** A model cites what it is shown, so it sees only enough of a weak match to judge it. */
+function opening(found: Found): Found {
+  const text = head(found.text, WEAK_CHARS)
+  return text === found.text ? found : { ...found, text: `${text}…` }
+}
+
+function renderAll(passages: Found[]): string {
+  if (passages.length === 0) return NOTHING_FOUND
+  const warning = passages.every(({ weak }) => weak) ? [ONLY_WEAK] : []
+  return [...warning, ...passages.map(render)].join('\n\n')
+}
+
+function render({ file, address, line, headings, text, weak }: Found, index: number): string {
+  // An address with escapes in it is no name to cite.
+  const facts = [!address.endsWith(file) && file, `line ${line}`, weak && 'weak match']
   const heading = headings.length > 0 ? `: ${headings.join(' > ')}` : ''
-  return `[${index + 1}] ${address} (line ${line})${heading}\n${text}`
+  return `[${index + 1}] ${address} (${facts.filter(Boolean).join(', ')})${heading}\n${text}`
 }

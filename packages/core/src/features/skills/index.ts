@@ -105,11 +105,7 @@ function listFiles(agent: Snapshot, skill: Skill): string[] {
   if (!skill.folder) return []
   const lines = agent.files
     .filter(({ path }) => path.startsWith(`${skill.folder}/`) && path !== skill.file)
-    // Hosts open no address with one of these characters.
-    .map(
-      ({ path }) =>
-        `- ${/[#%?]/.test(path) ? `${path} (with readFile in code)` : addressOf(agent, path)}`,
-    )
+    .map(({ path }) => `- ${addressOf(agent, path)}`)
   const unlisted = lines.length - MAX_LISTED_FILES
   return unlisted > 0 ? [...lines.slice(0, MAX_LISTED_FILES), `- and ${unlisted} more`] : lines
 }

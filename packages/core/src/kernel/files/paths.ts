@@ -7,9 +7,26 @@ export const WORKSPACE_FOLDER = 'workspace/'
 
 const MAX_PATH_CHARS = 2000
 
-/** The `agent://` address of a path. Hosts refuse `%` in a path, so only the name is escaped. */
+/**
+ * Hosts refuse `#`, `?` and `%` in a path, even as `%23`, and a URL loses tabs, line ends and a last
+ * space. So these are written as `~x23`, and so is a `~` that would be taken for such an escape.
+ */
+const CODES = '09|0A|0D|20|23|25|3F|7E'
+const NEEDS_ESCAPE = new RegExp(`[#?%\\t\\n\\r]| $|~(?=x(?:${CODES}))`, 'g')
+const ESCAPE = new RegExp(`~x(${CODES})`, 'g')
+
+/** The `agent://` address of a path, in a form that every host's `read` takes. */
 export function addressOf(agent: Agent, path: string): string {
-  return `agent://${agent.name.replace(/[\s#%:<>?@[\]^|]/g, encodeURIComponent)}/${path}`
+  const name = agent.name.replace(/[\s#%:<>?@[\]^|]/g, encodeURIComponent)
+  return `agent://${name}/${path.replace(NEEDS_ESCAPE, escapeCharacter)}`
+}
+
+function escapeCharacter(character: string): string {
+  return `~x${Buffer.from(character).toString('hex').toUpperCase()}`
+}
+
+function unescapePath(path: string): string {
+  return path.replace(ESCAPE, (_, code: string) => Buffer.from(code, 'hex').toString())
 }
 
 /** A path or an `agent://` address as a clean path from the top of the tree, which is `''`. */
@@ -19,7 +36,9 @@ export function normalizePath(agent: Agent, input: string): string {
   if (input.startsWith('agent://') && !`${input}/`.startsWith(ownAddress)) {
     throw new ToolError(`"${input}" is not yours; your files are under ${ownAddress}`)
   }
-  const written = input.startsWith('agent://') ? input.slice(ownAddress.length) : input
+  const written = input.startsWith('agent://')
+    ? unescapePath(input.slice(ownAddress.length))
+    : input
   const path = posix.normalize(written.replaceAll('\\', '/'))
   if (path === '..' || path.startsWith('../') || /^(\/.|[a-z]:)/i.test(path)) {
     throw new ToolError(`"${input}" is outside the agent's folder; give a path relative to it`)

@@ -1,133 +1,119 @@
 import { head } from '@agentdir/kit'
+import { Postings } from './postings'
+import { loadSpeller, type Query, type Speller } from './terms'
 
-/** Items, ranked by BM25. */
-export interface Ranking<T> {
-  add(item: T): void
-  remove(item: T): void
-  best(query: string, limit: number): T[]
+export interface Match<T> {
+  item: T
+  /** Whether it has so little of the query that it may be about something else. */
+  weak: boolean
+}
+
+/** A query, and the number of items that have each of its terms. */
+interface Counted extends Query {
+  counts: Map<number, number>
 }
 
 const MAX_QUERY_CHARS = 1000
 const MAX_QUERY_TERMS = 64
 /** A query's time grows with the matches that it scores, so this bounds it. */
 const MAX_MATCHES = 4000
+/** BM25+: how soon repeats stop counting, how much length matters, and what any match is worth. */
+const BM25 = { k: 1.2, b: 0.7, d: 0.5 }
+/** A match is weak below this share of the query, in which rare words count for more. */
+const MIN_SHARE = 0.35
 
-/** Scripts that put no spaces between words, or glue particles to them. */
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー'
-const CHARACTER_MARK = '#'
-const MAX_WORD_CHARS = 40
-const RUN = new RegExp(
-  `([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,${MAX_WORD_CHARS}}`,
-  'gu',
-)
-const LATIN_ACCENT = /(?<=[a-z])[\u0300-\u036f]+/g
-const CONTRACTION = /(?<=[a-z])['’](?:s|t|d|m|ll|re|ve)\b/g
-
-const STOP_WORDS = new Set(
-  `a am an and any are as at be been but by can could did do does doesn don for from had has have
-  how i if in into is isn it its me my of on or our please should so than that the their them then
-  there these they this to was we were what when where which who why will with would you
-  your`.split(/\s+/),
-)
-/** These say nothing alone, but still count in a pair, as in 目的 or 酒吧. */
-const STOP_CHARACTERS = new Set('的了吗呢吧啊呀么嘛是我你他她它们这那哪什怎在和与或就也都请')
-
-/** Loads the libraries, which a bot with nothing to search never needs. */
 export async function createRanking<T>(textOf: (item: T) => string): Promise<Ranking<T>> {
-  const [{ default: MiniSearch }, { stem }] = await Promise.all([
-    import('minisearch'),
-    import('porter2'),
-  ])
+  return new Ranking(await loadSpeller(), textOf)
+}
 
-  class Index extends MiniSearch<T> {
-    matchesOf(term: string): number {
-      return this._index.get(term)?.get(0)?.size ?? 0
-    }
+/** Items, ranked by BM25. */
+export class Ranking<T> {
+  private readonly postings: Postings<T>
+  private readonly lengths = new Map<T, number>()
+  private totalLength = 0
+
+  constructor(
+    private readonly speller: Speller,
+    textOf: (item: T) => string,
+  ) {
+    this.postings = new Postings((item) => speller.termsOf(textOf(item)))
   }
 
-  const index = new Index({
-    fields: ['text'],
-    // An item is its own id.
-    extractField: (item, field) => (field === 'id' ? item : textOf(item)),
-    tokenize: (text) => termsOf(text, stem),
-    processTerm: (term) => term,
-  })
+  add(item: T): void {
+    this.remove(item)
+    const length = this.postings.add(item)
+    this.lengths.set(item, length)
+    this.totalLength += length
+  }
 
-  return {
-    add: (item) => index.add(item),
-    remove: (item) => index.remove(item),
-    best(query, limit) {
-      const asked = termsOf(head(query, MAX_QUERY_CHARS), stem)
-      const terms = rarest(asked, (term) => index.matchesOf(term))
-      // MiniSearch multiplies BM25 by the number of terms matched, which would let a few stray
-      // Chinese characters outrank one telling word.
-      return index
-        .search(query, { tokenize: () => terms, boostTerm: weightOf })
-        .map(({ id, score, queryTerms }) => ({ id, score: score / queryTerms.length }))
-        .sort((a, b) => b.score - a.score)
-        .slice(0, limit)
-        .map(({ id }): T => id)
-    },
+  remove(item: T): void {
+    const length = this.lengths.get(item)
+    if (length === undefined) return
+    this.postings.remove(item)
+    this.lengths.delete(item)
+    this.totalLength -= length
+  }
+
+  best(query: string, limit: number): T[] {
+    return this.rank(this.count(query), limit)
+  }
+
+  /** The same as `best`, with a judgement of each. */
+  matches(query: string, limit: number): Match<T>[] {
+    const counted = this.count(query)
+    const best = this.rank(counted, limit)
+    return best.map((item) => ({ item, weak: this.shareOf(counted, item) < MIN_SHARE }))
+  }
+
+  private count(text: string): Counted {
+    const query = this.speller.parse(head(text, MAX_QUERY_CHARS))
+    const counts = new Map<number, number>()
+    for (const term of query.weights.keys()) {
+      let count = 0
+      this.postings.each(term, () => count++)
+      counts.set(term, count)
+    }
+    return { ...query, counts }
+  }
+
+  private rank({ weights, counts }: Counted, limit: number): T[] {
+    const { k, b, d } = BM25
+    const usualLength = this.totalLength / this.lengths.size
+    const scores = new Map<T, number>()
+    for (const [term, count] of rarest(counts)) {
+      const worth = (weights.get(term) ?? 0) * this.rarity(count)
+      this.postings.each(term, (item, uses) => {
+        const length = (this.lengths.get(item) ?? 0) / usualLength
+        const score = worth * (d + (uses * (k + 1)) / (uses + k * (1 - b + b * length)))
+        scores.set(item, (scores.get(item) ?? 0) + score)
+      })
+    }
+    const ranked = [...scores].sort((one, other) => other[1] - one[1])
+    return ranked.slice(0, limit).map(([item]) => item)
+  }
+
+  private shareOf({ parts, counts }: Counted, item: T): number {
+    let asked = 0
+    let found = 0
+    for (const { terms, weight } of parts) {
+      // A word that no item has counts as the rarest, or a few items would make every match weak.
+      const worth = weight * this.rarity(Math.max(1, ...terms.map((term) => counts.get(term) ?? 0)))
+      asked += worth
+      if (terms.some((term) => this.postings.has(item, term))) found += worth
+    }
+    return asked > 0 ? found / asked : 0
+  }
+
+  private rarity(count: number): number {
+    return Math.log(1 + (this.lengths.size - count + 0.5) / (count + 0.5))
   }
 }
 
 /** The terms to search by. The common ones cost most and tell least, so they are dropped first. */
-function rarest(terms: string[], matchesOf: (term: string) => number): string[] {
-  const candidates = [...new Set(terms)]
-    .map((term) => ({ term, matches: matchesOf(term) }))
-    .filter(({ matches }) => matches > 0)
-    .sort((a, b) => a.matches - b.matches)
-
-  const chosen: string[] = []
+function rarest(counts: Map<number, number>): [term: number, count: number][] {
+  const candidates = [...counts].filter(([, count]) => count > 0).sort((a, b) => a[1] - b[1])
   let total = 0
-  for (const { term, matches } of candidates.slice(0, MAX_QUERY_TERMS)) {
-    total += matches
-    if (total > MAX_MATCHES && chosen.length > 0) break
-    chosen.push(term)
-  }
-  return chosen
-}
-
-/**
- * What a text is found by: the stems of its words and, for Chinese and the like, each character
- * and each pair of neighbours. Pairs need no dictionary, so names and slang work as well as words.
- */
-function termsOf(text: string, stem: (word: string) => string): string[] {
-  const terms: string[] = []
-  for (const [run, unspaced] of fold(text).matchAll(RUN)) {
-    if (unspaced) terms.push(...charactersAndPairs(run))
-    else if (!STOP_WORDS.has(run)) terms.push(stem(run))
-  }
-  return terms
-}
-
-/** A Chinese word of two characters makes three terms, which together weigh as one English word. */
-function weightOf(term: string): number {
-  const characters = term.split(CHARACTER_MARK).length - 1
-  return characters === 0 ? 1 : characters / 4
-}
-
-/** Evens out case, accents and full-width forms. */
-function fold(text: string): string {
-  const plain = text.normalize('NFKD').toLowerCase()
-  return plain.replace(LATIN_ACCENT, '').replace(CONTRACTION, '').normalize('NFC')
-}
-
-function charactersAndPairs(run: string): string[] {
-  const terms: string[] = []
-  let previous = ''
-  for (const character of run) {
-    if (!STOP_CHARACTERS.has(character)) terms.push(spell(character))
-    if (previous) terms.push(spell(previous) + spell(character))
-    previous = character
-  }
-  return terms
-}
-
-/**
- * MiniSearch keeps terms in a tree and scans a node's branches one by one. With a branch for each
- * Chinese character that is slow, so a character is spelt as its number, after a mark that no word has.
- */
-function spell(character: string): string {
-  return `${CHARACTER_MARK}${character.codePointAt(0)?.toString(16)}`
+  return candidates
+    .slice(0, MAX_QUERY_TERMS)
+    .filter(([, count], at) => (total += count) <= MAX_MATCHES || at === 0)
 }
