@@ -26,7 +26,7 @@ describe("OneBot's notice of an upload", () => {
     await handled(() => notify('c.txt', 'c'))
 
     model.otherwise('ok')
-    await say([AT_BOT])
+    await say([AT_BOT, segment('text', { text: 'look' })])
     const files = textsOf(model.requests[0], 'user').slice(0, -1)
     assert.deepEqual(
       files.map((it) => /sender="(.+?)".*name="(.+?)".*> "(\w+)"/s.exec(it)?.slice(1)),

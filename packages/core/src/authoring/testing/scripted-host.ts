@@ -101,12 +101,14 @@ export class ScriptedHost {
       this.noteIfUnscripted()
       this.play(turn).catch((error) => kernel.log.unexpected('cannot play a turn', error))
     }
+    // Found first, since a decision to speak ends that turn's wait.
+    const open = this.openTurnIn(turn.channel)
     const decision = await kernel.decider.decide(turn, message, undefined, speakLater)
     const { id, speak, reason, waitsUntil } = decision
     if (reason === 'unjudged') return
     if (!speak) return recorder.note(texts('not-answering', { reason }))
     turn.options.decision = { id, reason }
-    if (waitsUntil === undefined) return this.answer(turn)
+    if (waitsUntil === undefined) return this.answer(turn, open)
     kernel.bursts.hold({ turn, decision }, waitsUntil, (burst) => this.answerBurst(turn, burst))
   }
 
@@ -116,11 +118,14 @@ export class ScriptedHost {
     return turn !== undefined
   }
 
-  /** Plays a message's turn, or joins it to the one that is open. */
-  private async answer(turn: Turn): Promise<void> {
-    const open = this.stage.kernel.turns
+  private openTurnIn(channel: Channel): Turn | undefined {
+    return this.stage.kernel.turns
       .list()
-      .find((it) => isIn(turn.channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
+      .find((it) => isIn(channel, it) && (this.isPaused(it) || it.listener?.isWaiting))
+  }
+
+  /** Plays a message's turn, or joins it to the one that is open. */
+  private async answer(turn: Turn, open = this.openTurnIn(turn.channel)): Promise<void> {
     const { caller, session, later = [] } = turn.options
     if (caller) for (const it of [session, ...later]) open?.join(caller, it)
     open?.said.clear()
