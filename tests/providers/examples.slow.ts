@@ -28,11 +28,18 @@ function filesIn(folder: string) {
   )
 }
 
+/** The conversation has the model run code, and takes each answer as it comes. */
+function exampleFiles(name: string) {
+  const files = filesIn(join(EXAMPLES, name))
+  const acl = String(files['agent.acl']).replace(/^ *(eval|settle|bubbles) *=.*$/gm, '')
+  return { ...files, 'agent.acl': acl }
+}
+
 for (const [title, start] of Object.entries(SET_UPS)) {
   describe(`the example agents on ${title}`, () => {
     for (const name of readdirSync(EXAMPLES)) {
       it(`${name} answers every member`, async () => {
-        await liveThrough(await start(), name, filesIn(join(EXAMPLES, name)), (app) => {
+        await liveThrough(await start(), name, exampleFiles(name), (app) => {
           app.plugin(maze)
           app.plugin(studio)
         })

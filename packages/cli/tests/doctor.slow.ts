@@ -120,7 +120,7 @@ describe('agentdir doctor', () => {
     const { server, port } = await occupyPort()
     const bindings = [
       { agent: 'gm', platform: 'qq' },
-      { agent: 'lost', platform: 'sandbox', model: 'not-for-a-binding' },
+      { agent: 'lost', platform: 'sandbox', persona: 'not-for-a-binding' },
       { agent: 'bad', platform: 'sandbox' },
     ]
     const dir = botFolder(
@@ -147,7 +147,7 @@ describe('agentdir doctor', () => {
       /\[FAIL] It cannot start: Port \d+ on 127.0.0.1 is in use/,
       /\[FAIL] The plugin no-such-plugin is not installed/,
       /\[FAIL] The plugin logger does not accept its setting maxAge/,
-      /\[WARN] The setting agentdir.bindings\[1].model has a mistake/,
+      /\[WARN] The setting agentdir.bindings\[1].persona has a mistake/,
       /\[FAIL] No model is set/,
       /\[FAIL] The agent bad does not load, because of agent.acl:2/,
       /\[WARN] The agent gm waits for your approval of search/,
@@ -156,7 +156,7 @@ describe('agentdir doctor', () => {
       /\[WARN] A binding is for the platform qq/,
       /\[FAIL] No agent is bound on onebot/,
     )
-    assert.match(chinese, /配置项 agentdir.bindings\[1].model 有误/)
+    assert.match(chinese, /配置项 agentdir.bindings\[1].persona 有误/)
     assert.match(chinese, /\[故障] onebot 上没有绑定智能体/)
     assert.equal(chinese.split('\n').length, english.split('\n').length)
   })
