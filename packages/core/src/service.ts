@@ -18,6 +18,7 @@ import type { Features } from './features'
 import type { BridgeDocs, BridgeMethods } from './features/bridges'
 import type { DocumentsApi } from './features/documents'
 import type { McpStatus } from './features/mcp'
+import type { MemoryApi } from './features/memory'
 import { REMINDER_JOB, type RemindersApi } from './features/reminders'
 import type { SchedulesApi } from './features/schedules'
 import type { AgentEntry } from './kernel/agents/registry'
@@ -49,6 +50,7 @@ export class Agentdir {
   readonly files: FilesApi
   readonly grants: GrantsApi
   readonly ledger: LedgerApi
+  readonly memory: MemoryApi
   readonly models: ModelsApi
   readonly staging: Staging
   readonly status: StatusApi
@@ -66,11 +68,12 @@ export class Agentdir {
     this.files = new FilesApi(kernel)
     this.grants = new GrantsApi(kernel)
     this.ledger = new LedgerApi(ctx, kernel, this.files, assemble)
+    this.memory = features.memory
     this.models = features.models
     this.staging = new Staging(ctx, kernel)
     this.status = new StatusApi(kernel, features)
     const turns = new TurnsApi(kernel, REMINDER_JOB)
-    this.tasks = Object.assign(turns, features.schedules.api, features.reminders)
+    this.tasks = Object.assign(turns, features.schedules.api, features.reminders.api)
     this.trial = new TrialApi(ctx, kernel, assemble)
   }
 

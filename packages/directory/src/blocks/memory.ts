@@ -3,11 +3,18 @@ import type { Block } from '../settings/block'
 export interface MemorySettings {
   /** Whether the agent keeps notes about members and channels. */
   readonly memory: boolean
+  /** With `agent`, notes about a member follow them between groups. Absent without `memory`. */
+  readonly memoryShare?: (typeof SHARES)[number]
 }
 
-/** `memory {}` */
+const SHARES = ['channel', 'agent'] as const
+
+/** `memory { … }` */
 export const memory = {
   kind: 'memory',
   modelTools: ['memory'],
-  read: (blocks): MemorySettings => ({ memory: blocks.optional(() => true) ?? false }),
+  read(blocks): MemorySettings {
+    const memoryShare = blocks.optional((section) => section.choice('share', SHARES) ?? 'channel')
+    return { memory: memoryShare !== undefined, memoryShare }
+  },
 } as const satisfies Block<MemorySettings>

@@ -2,25 +2,42 @@ import type { Context } from 'koishi'
 import type { ToolSet } from '../../kernel/gate/toolbox'
 import type { Kernel } from '../../kernel/kernel'
 import { defineTexts } from '../../kernel/locales'
+import type { MembersReminders } from '../reminders'
 import type { StateStore } from '../state'
+import { type MemoryApi, memoryApi } from './api'
 import { registerMemoryCommands } from './commands'
+import { OldNotes } from './first-release'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { Notes } from './notes'
-import { recall } from './recall'
+import { type Memory, recall } from './recall'
+import { NoteStore } from './store'
+import { Talk } from './talk'
 import { memory } from './tool'
 
-export const tools: ToolSet<Notes> = { model: [memory] }
+export type { MemoryApi, NoteQuery } from './api'
+export type { Note } from './store'
 
-/** Keeps the model's notes about members and channels, and shows them to it in each turn. */
+export const tools: ToolSet<Memory> = { model: [memory] }
+
+/** Keeps the model's notes about members and channels, and shows it those that bear on each turn. */
 export function apply(
   ctx: Context,
-  kernel: Pick<Kernel, 'tools' | 'turns' | 'members'>,
-  { state }: { state: StateStore },
-): void {
-  const notes = new Notes(state)
+  kernel: Pick<Kernel, 'tools' | 'turns' | 'members' | 'agents' | 'known' | 'now'>,
+  earlier: { state: StateStore; reminders: { store: MembersReminders } },
+): MemoryApi {
+  const { state, reminders } = earlier
+  const store = new NoteStore(ctx)
+  const old = new OldNotes(ctx, { state, store, known: kernel.known })
+  const notes = new Notes(store, old)
+  const talk = new Talk(notes)
   defineTexts(ctx, { enUS, zhCN })
-  kernel.tools.add(ctx, tools, notes)
-  kernel.turns.hooks.add(ctx, { note: (turn) => recall(notes, turn) })
-  registerMemoryCommands(ctx, kernel, notes)
+  kernel.tools.add(ctx, tools, { notes, talk })
+  kernel.turns.hooks.add(ctx, {
+    overheard: (turn) => talk.hear(turn),
+    note: (turn) => recall({ notes, talk }, turn),
+  })
+  const parts = { ...kernel, ctx, store, old, notes, state, reminders: reminders.store }
+  registerMemoryCommands(ctx, parts)
+  return memoryApi(store, old, kernel.now)
 }

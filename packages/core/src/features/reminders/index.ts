@@ -12,13 +12,16 @@ import { reminder } from './tool'
 
 export type { RemindersApi, ReminderState } from './api'
 export { REMINDER_JOB } from './fire'
+export type { Reminder } from './store'
+
+export type MembersReminders = Pick<ReminderStore, 'of' | 'remove'>
 
 type Parts = Omit<ReminderParts, 'ctx' | 'store'> & Pick<Kernel, 'members' | 'tools' | 'clock'>
 
 export const tools: ToolSet<ReminderStore> = { model: [reminder] }
 
 /** Lets members have the agent remind them, or do something for them, at a later time. */
-export function apply(ctx: Context, kernel: Parts): RemindersApi {
+export function apply(ctx: Context, kernel: Parts): { api: RemindersApi; store: MembersReminders } {
   const store = new ReminderStore(ctx)
   const parts = { ...kernel, ctx, store }
   defineTexts(ctx, { enUS, zhCN })
@@ -28,5 +31,5 @@ export function apply(ctx: Context, kernel: Parts): RemindersApi {
   registerReminderCommands(ctx, kernel, store)
   // Whether a reminder could be sent depends on its bot.
   ctx.on('bot-status-updated', () => ctx.emit('agentdir/changed', 'reminders'))
-  return remindersApi(parts)
+  return { api: remindersApi(parts), store }
 }

@@ -77,6 +77,12 @@ export class ReminderStore {
     return this.ctx.database.get('agentdir_reminder', { place }, { sort: { dueAt: 'asc' } })
   }
 
+  /** A member's, in all channels. */
+  async of(platform: string, memberId: string): Promise<Reminder[]> {
+    const all = await this.ctx.database.get('agentdir_reminder', { memberId })
+    return all.filter((it) => it.memberId === memberId && it.channel.platform === platform)
+  }
+
   /** Of all channels, soonest first. */
   async page({ filter, offset, limit }: Paging): Promise<TaskPage<Reminder>> {
     const { database } = this.ctx

@@ -5,9 +5,9 @@ import type { Kernel } from '../../kernel/kernel'
 import { storageKey } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { MAX_KEY_CHARS, type Space, StateStore, type Stored } from './store'
+import { MAX_KEY_CHARS, type Space, type StateKey, StateStore, type Stored } from './store'
 
-export type { Space, StateStore }
+export type { Space, StateKey, StateStore }
 
 interface StateInput {
   op: 'get' | 'set' | 'delete' | 'list' | 'increment' | 'swap'

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { $, type Context } from 'koishi'
+import { $, type Context, type Query } from 'koishi'
 import { storageKey } from '../../kernel/koishi/channel'
 import { createUnlessTaken } from '../../kernel/util/database'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
@@ -37,6 +37,10 @@ export interface Space {
   place: string
   /** Empty for the place's own keys. */
   member: string
+}
+
+export interface StateKey extends Space {
+  key: string
 }
 
 /** For a key that is not set, `value` is undefined and `revision` is null. */
@@ -80,6 +84,15 @@ export class StateStore {
       .sort((a, b) => (a.key < b.key ? -1 : 1))
       .map((row) => [row.key, JSON.parse(row.value)])
     return Object.fromEntries(entries)
+  }
+
+  /** Looks through every agent and channel. */
+  keysWhere(query: Query.Expr<StateKey>): Promise<StateKey[]> {
+    return this.ctx.database.get('agentdir_state', query, ['agent', 'place', 'member', 'key'])
+  }
+
+  async delete(space: Space, key: string): Promise<void> {
+    await this.change(space, key, () => ({ value: undefined }))
   }
 
   /**

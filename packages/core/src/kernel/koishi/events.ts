@@ -10,6 +10,7 @@ export type Topic =
   | 'mcp'
   | 'schedules'
   | 'reminders'
+  | 'notes'
   | 'confirmations'
   | 'turns'
   | 'ledger'
