@@ -85,7 +85,12 @@ describe('memory', () => {
   it('keeps 500 notes, recalls what matters, finds the rest and says what it drops', async () => {
     const { use, ask, shown, recalled, storeOld } = await start()
     const filler = Array.from({ length: 495 }, (_, n) => `finished quest number ${n} last season`)
-    const early = ['allergic to peanuts', 'owns a red bicycle', '养了一只叫年糕的猫', 'born in Oslo']
+    const early = [
+      'allergic to peanuts',
+      'owns a red bicycle',
+      '养了一只叫年糕的猫',
+      'born in Oslo',
+    ]
     await storeOld('test:group', [...early, ...filler])
     await use('memory', { remember: 'never eats pork', important: true }, GROUP)
 
@@ -94,13 +99,22 @@ describe('memory', () => {
     assert.doesNotMatch(dinner, /bicycle|Oslo/)
     assert.ok(JSON.parse(dinner.split('\n')[1])[0].notes.join('').length <= 1500)
     assert.ok((await recalled(GROUP, 'my bicycles broke')).includes('owns a red bicycle'))
-    assert.ok((await recalled(BOB, '<at id="alice"/> 的猫叫什么')).includes('养了一只叫年糕的猫'))
-    assert.match(await use('memory', { search: 'oslo', member: 'alice' }, BOB), /\["born in Oslo"\]/)
+    assert.ok((await recalled(BOB, '<at id="alice"/> 的貓叫什麼')).includes('养了一只叫年糕的猫'))
+    assert.match(
+      await use('memory', { search: 'oslo', member: 'alice' }, BOB),
+      /\["born in Oslo"\]/,
+    )
 
-    assert.match(await use('memory', { forget: 'quest', remember: 'x' }, GROUP), /nothing was changed/)
+    assert.match(
+      await use('memory', { forget: 'quest', remember: 'x' }, GROUP),
+      /nothing was changed/,
+    )
     const correction = await use('memory', { forget: 'Oslo', remember: 'born in Bergen' }, GROUP)
     assert.equal(correction, 'Forgotten: ["born in Oslo"]\nNoted.')
-    assert.match(await use('memory', { remember: 'sings' }, GROUP), /Dropped.*\["owns a red bicycle"\]/)
+    assert.match(
+      await use('memory', { remember: 'sings' }, GROUP),
+      /Dropped.*\["owns a red bicycle"\]/,
+    )
 
     assert.match((await ask('agentdir.memory', GROUP)).join('\n'), /^1\. allergic[^]*-p 2$/)
     const last = await ask('agentdir.memory -p 99', GROUP)
@@ -152,7 +166,10 @@ describe('memory', () => {
     assert.match(all, /notes 2, reminders 1, values saved by scripts 1[^]*chat history/)
     assert.match(all, /from before[^]*likes tea[^]*stretch[^]*score = 1/)
 
-    assert.match((await ask('agentdir.memory.all -e', GROUP))[0], /^Erased.*notes 2[^]*cannot erase/)
+    assert.match(
+      (await ask('agentdir.memory.all -e', GROUP))[0],
+      /^Erased.*notes 2[^]*cannot erase/,
+    )
     assert.match((await ask('agentdir.memory.all'))[0], /notes 0, reminders 0, .* scripts 0/)
     assert.match((await ask('agentdir.memory.all', BOB))[0], /notes 1, reminders 1, .* scripts 1/)
     assert.equal((await app.database.get('agentdir_state', {})).length, 1)
@@ -164,7 +181,10 @@ describe('memory', () => {
     await use('memory', { remember: 'likes tea' }, BOB)
     await storeOld('test:private:alice@bot', ['from before'])
     const [tea, old] = (await memory.list({ agent: 'aide' })).items
-    assert.deepEqual([tea.memberId, old.text, old.at, old.channel.direct], ['bob', 'from before', 0, true])
+    assert.deepEqual(
+      [tea.memberId, old.text, old.at, old.channel.direct],
+      ['bob', 'from before', 0, true],
+    )
     assert.deepEqual((await memory.list({ agent: 'aide', channel: tea.channel })).items, [tea])
     assert.deepEqual(await memory.list({ memberId: 'alice' }), { items: [old], total: 1 })
 

@@ -5,7 +5,7 @@ import { oneLine } from '../../kernel/util/values'
 import type { OldNotes } from './first-release'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { MAX_NOTE_CHARS, type Note, type NoteRow, type NoteStore, placeOf } from './store'
+import { MAX_NOTE_CHARS, type Note, type NoteRow, type NoteStore, placeOf, rowOf } from './store'
 
 const refusal = refusalsIn({ enUS, zhCN })
 
@@ -55,9 +55,11 @@ export function memoryApi(store: NoteStore, old: OldNotes, now: () => number): M
       requireType('string', { text: typed })
       requireType('boolean', { important })
       const text = oneLine(typed)
-      if (!text || [...text].length > MAX_NOTE_CHARS) throw refusal('bad-note', { max: MAX_NOTE_CHARS })
+      if (!text || [...text].length > MAX_NOTE_CHARS)
+        throw refusal('bad-note', { max: MAX_NOTE_CHARS })
       const at = text === note.text ? note.at : now()
-      const corrected = await store.put({ ...note, text, important, at })
+      const corrected = rowOf({ ...note, text, important, at })
+      await store.put([corrected])
       if (corrected.id !== id) await store.remove([note])
       return toNote(corrected)
     },

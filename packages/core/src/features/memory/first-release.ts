@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import type { KnownChannels } from '../../kernel/bindings/known'
 import { type Channel, storageKey } from '../../kernel/koishi/channel'
 import type { StateStore } from '../state'
-import { type NoteStore, placeOf } from './store'
+import { type NoteStore, placeOf, rowOf } from './store'
 
 const MEMBER_KEY = 'member:'
 const MAX_PLACES = 5000
@@ -66,9 +66,10 @@ export class OldNotes {
     const space = { agent, place: oldPlaceOf(agent, channel), member: '' }
     const undated = { agent, channel, memberName: '', at: 0, important: false }
     for (const [key, texts] of Object.entries(await state.list(space, ''))) {
-      for (const [position, text] of (texts as string[]).entries()) {
-        await store.put({ ...undated, memberId: memberIn(key), text, position })
-      }
+      const about = { ...undated, memberId: memberIn(key) }
+      await store.put(
+        (texts as string[]).map((text, position) => rowOf({ ...about, text, position })),
+      )
       await state.delete(space, key)
     }
   }

@@ -46,7 +46,10 @@ async function stateOf(
 ): Promise<StateKey[]> {
   const keys = (await state.keysWhere({ member: memberId })).filter((it) => it.member === memberId)
   if (keys.length === 0) return []
-  const channels = [...(await known.all()).map((it) => it.channel), ...directChatsWith(ctx, memberId)]
+  const channels = [
+    ...(await known.all()).map((it) => it.channel),
+    ...directChatsWith(ctx, memberId),
+  ]
   const foreign = channels.filter((channel) => channel.platform !== platform)
   const agents = [...new Set(keys.map(({ agent }) => agent))]
   const places = new Set(agents.flatMap((agent) => foreign.map((it) => placeOf(agent, it))))

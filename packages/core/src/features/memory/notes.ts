@@ -3,7 +3,7 @@ import { MAX_NAME_CHARS } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { dayIn } from '../../kernel/util/time'
 import type { OldNotes } from './first-release'
-import { type Note, type NoteRow, type NoteStore, subjectOf } from './store'
+import { type Note, type NoteRow, type NoteStore, rowOf, subjectOf } from './store'
 
 /** About one subject, in one channel. */
 export const MAX_NOTES = 500
@@ -39,7 +39,9 @@ export class Notes {
       subject: subjectOf(channel, subject?.id ?? ''),
       ...(isShared ? { agent: agent.name } : { place }),
     })
-    return notes.filter((it) => it.place === place || (it.agent === agent.name && !it.channel.direct))
+    return notes.filter(
+      (it) => it.place === place || (it.agent === agent.name && !it.channel.direct),
+    )
   }
 
   /** Those about whom something was noted in this channel. */
@@ -58,7 +60,7 @@ export class Notes {
     const { text, replaces } = note
     const same = before.filter((it) => it.text === text)
     const wasImportant = [...same, ...replaces].some((it) => it.important)
-    const { id } = await this.store.put({
+    const row = rowOf({
       agent: turn.agent.name,
       channel: turn.channel,
       memberId: subject?.id ?? '',
@@ -68,9 +70,10 @@ export class Notes {
       position: (before.at(-1)?.position ?? 0) + 1,
       important: note.important || wasImportant,
     })
+    await this.store.put([row])
 
-    const replaced = replaces.filter((it) => it.id !== id)
-    const gone = new Set([id, ...replaced.map((it) => it.id)])
+    const replaced = replaces.filter((it) => it.id !== row.id)
+    const gone = new Set([row, ...replaced].map(({ id }) => id))
     const others = before.filter((it) => it.place === turn.place && !gone.has(it.id))
     const dropped = others
       .toSorted((a, b) => weightOf(a) - weightOf(b))

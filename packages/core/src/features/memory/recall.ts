@@ -36,7 +36,10 @@ export async function recall({ notes, talk }: Memory, turn: Turn): Promise<strin
 
   const subjects: Subject[] = before ? members : [undefined, ...members]
   const all = await Promise.all(
-    subjects.map(async (subject) => ({ subject, notes: distinct(await notes.about(turn, subject)) })),
+    subjects.map(async (subject) => ({
+      subject,
+      notes: distinct(await notes.about(turn, subject)),
+    })),
   )
   const lines = all.flatMap((it) => it.notes.map((note) => withDate(note, turn.agent.timezone)))
   if (lines.length === 0) return undefined

@@ -31,8 +31,6 @@ export interface NoteRow extends Note {
   position: number
 }
 
-export type Draft = Omit<Note, 'id'> & Pick<NoteRow, 'position'>
-
 declare module 'koishi' {
   interface Tables {
     agentdir_note: NoteRow
@@ -47,6 +45,14 @@ export function placeOf(agent: string, channel: Channel): string {
 /** A member is one subject throughout their platform, for every agent. */
 export function subjectOf(channel: Channel, memberId: string): string {
   return memberId ? storageKey(channel.platform, memberId) : storageKey(channelKey(channel))
+}
+
+/** The same words about the same subject in the same place are one note, however often stored. */
+export function rowOf(draft: Omit<Note, 'id'> & Pick<NoteRow, 'position'>): NoteRow {
+  const { agent, channel, memberId, text } = draft
+  const place = placeOf(agent, channel)
+  const id = storageKey(place, memberId, text)
+  return { ...draft, id, place, subject: subjectOf(channel, memberId), format: FORMAT }
 }
 
 /** Notes in Koishi's database. Each has a row of its own, so no process overwrites another's. */
@@ -100,15 +106,9 @@ export class NoteStore {
     return rows.map(({ memberId, memberName }) => ({ id: memberId, name: memberName }))
   }
 
-  /** The same words about the same subject in the same place are one note, however often put. */
-  async put(draft: Draft): Promise<NoteRow> {
-    const { agent, channel, memberId, text } = draft
-    const place = placeOf(agent, channel)
-    const id = storageKey(place, memberId, text)
-    const row = { ...draft, id, place, subject: subjectOf(channel, memberId), format: FORMAT }
-    await this.locks.run(id, () => this.ctx.database.upsert('agentdir_note', [row]))
+  async put(rows: NoteRow[]): Promise<void> {
+    await this.locks.run('put', () => this.ctx.database.upsert('agentdir_note', rows))
     this.ctx.emit('agentdir/changed', 'notes')
-    return row
   }
 
   async remove(notes: Note[]): Promise<void> {

@@ -61,7 +61,10 @@ export class Talk {
       .map(({ id, name }) => ({ id, name: fold(name) }))
     const ids = [...askedIn(turn), ...this.around(turn)].flatMap(({ text, mentions }) => {
       const folded = fold(text)
-      return [...mentions, ...names.filter(({ name }) => standsIn(folded, name)).map(({ id }) => id)]
+      return [
+        ...mentions,
+        ...names.filter(({ name }) => standsIn(folded, name)).map(({ id }) => id),
+      ]
     })
     return [...new Set(ids)]
       .filter((id) => !speakersOf(turn).some((speaker) => speaker.id === id))

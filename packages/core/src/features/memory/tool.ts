@@ -4,7 +4,7 @@ import { speakerNamed, speakersOf } from '../../kernel/turn/speakers'
 import type { Turn } from '../../kernel/turn/turn'
 import { ToolError } from '../../kernel/util/tool-errors'
 import { oneLine } from '../../kernel/util/values'
-import { fold } from '../../kernel/util/words'
+import { fold, loadSearchFold } from '../../kernel/util/words'
 import { matching, withinAllowance } from './choose'
 import { distinct, MAX_NOTES, type Member, type Subject, withoutDate } from './notes'
 import type { Memory } from './recall'
@@ -67,7 +67,7 @@ async function change(
   const subject = about === 'channel' ? undefined : speakerNamed(turn, member || undefined)
   const all = await notes.about(turn, subject)
   const canErase = mayErase(turn, subject)
-  const outdated = words && canErase ? meantBy(words, all, Boolean(text)) : []
+  const outdated = words && canErase ? await meantBy(words, all, Boolean(text)) : []
 
   const report: string[] = []
   if (outdated.length > 0) report.push(`Forgotten: ${listed(outdated)}`)
@@ -90,7 +90,9 @@ async function change(
   if (dropped.length > 0) {
     report.push(`Dropped for room, since ${MAX_NOTES} notes are the most: ${listed(dropped)}`)
   }
-  const others = all.filter((note) => note.text !== text && !dropped.some(({ id }) => id === note.id))
+  const others = all.filter(
+    (note) => note.text !== text && !dropped.some(({ id }) => id === note.id),
+  )
   const similar = words || !canErase ? [] : (await matching(others, [text])).slice(0, MAX_SIMILAR)
   if (similar.length > 0) {
     report.push(`If that makes one of these untrue, forget it; else keep them: ${listed(similar)}`)
@@ -99,10 +101,11 @@ async function change(
 }
 
 /** The notes that hold the words. Of a correction, a note that is just those words is the one meant. */
-function meantBy(words: string, notes: NoteRow[], isCorrection: boolean): NoteRow[] {
-  const wanted = fold(words)
-  const holding = notes.filter(({ text }) => fold(text).includes(wanted))
-  const exact = holding.filter(({ text }) => fold(text) === wanted)
+async function meantBy(words: string, notes: NoteRow[], isCorrection: boolean): Promise<NoteRow[]> {
+  const plain = await loadSearchFold()
+  const wanted = plain(words)
+  const holding = notes.filter(({ text }) => plain(text).includes(wanted))
+  const exact = holding.filter(({ text }) => plain(text) === wanted)
   const count = distinct(holding).length
   const areTooMany = count > (isCorrection ? MAX_REPLACED : MAX_FORGOTTEN)
   if (exact.length > 0 && (isCorrection || areTooMany)) return exact
