@@ -55,7 +55,7 @@ export class Notes {
     turn: Turn,
     subject: Subject,
     note: { text: string; important?: boolean; replaces: Note[] },
-  ): Promise<Note[]> {
+  ): Promise<NoteRow[]> {
     const before = await this.about(turn, subject)
     const { text, replaces } = note
     const same = before.filter((it) => it.text === text)
