@@ -59,4 +59,6 @@ export interface HostEvents {
   'yesimbot/message'(input: MessageInput): void
   'yesimbot/event'(input: EventInput): void
   'yesimbot/delivered'(notice: DeliveredNotice): void
+  /** agentdir-host: `chat-history.clear` has deleted a channel's history. */
+  'yesimbot/cleared'(scope: ChannelScope): void
 }

@@ -89,6 +89,8 @@ export interface YesImBot {
     maxSteps?: number
     /** Where on the operator's network members' attachments may be, as `host` or `host:port`. */
     privateHosts?: readonly string[]
+    /** For how many days history is kept. 0 is for ever. */
+    retentionDays?: number
   }
   agent: {
     use(plugin: ChannelPlugin): () => void

@@ -2,7 +2,7 @@ import type { AgentMessage } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
 import type { Channels } from './channel/channels'
 import { type Received, targetOfSession } from './chat/inputs'
-import type { Host } from './host'
+import { emit, type Host } from './host'
 import { ModelError } from './models/failure'
 import { messagesIn } from './runtime'
 import { type Scope, scopeOf } from './scope'
@@ -52,7 +52,9 @@ async function mayManage(session: Session<'authority'>): Promise<boolean> {
 }
 
 /** The commands that show, compact and clear the history of the channel in which they are used. */
-export function addHistoryCommands({ ctx, logger }: Host, channels: Channels): void {
+export function addHistoryCommands(host: Host, channels: Channels): void {
+  const { ctx, logger } = host
+
   function define(name: string, run: (scope: Scope, say: Say) => Promise<string>): void {
     async function act(session: Session<'authority'>): Promise<string> {
       const say: Say = (key, params) => session.text(`agentdir-host.history.${key}`, params)
@@ -78,6 +80,7 @@ export function addHistoryCommands({ ctx, logger }: Host, channels: Channels): v
   define(`${NAME}.compact`, async (scope, say) => say(await channels.compact(scope)))
   define(`${NAME}.clear`, async (scope, say) => {
     await channels.erase(scope)
+    emit(host, 'yesimbot/cleared', scope)
     return say('cleared')
   })
 }

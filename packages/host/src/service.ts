@@ -46,6 +46,7 @@ function createService(host: Host, channels: Channels): YesImBot {
       delivers: true,
       timeZones: true,
       maxSteps: host.config.maxSteps,
+      retentionDays: host.config.retentionDays,
       privateHosts: host.config.chat.privateHosts,
     },
     agent: {

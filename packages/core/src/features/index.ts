@@ -9,6 +9,7 @@ import * as command from './command'
 import * as documents from './documents'
 import * as events from './events'
 import * as files from './files'
+import * as history from './history'
 import * as http from './http'
 import * as knowledge from './knowledge'
 import * as longReplies from './long-replies'
@@ -35,6 +36,7 @@ const FEATURES = {
   schedules,
   reminders,
   memory,
+  history,
   events,
   collaboration,
   documents,

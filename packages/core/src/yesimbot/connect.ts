@@ -32,6 +32,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],
     state: () => stateOf(ctx),
     privateHosts: () => serviceOf(ctx)?.features?.privateHosts,
+    retentionDays: () => serviceOf(ctx)?.features?.retentionDays,
     models: () => serviceOf(ctx)?.model.checks,
     answersWithoutCore() {
       const service = serviceOf(ctx)

@@ -11,7 +11,7 @@ import type { Joiner } from './host-turn'
 import { seeItAnsweredIfWilled } from './late-messages'
 import { createLimitReporter, findLimits } from './limits'
 import { POST_FIELD } from './messenger'
-import { causeOfRecord, channelOfRecord, heardOfRecord } from './records'
+import { causeOfRecord, channelOfRecord, channelOfScope, heardOfRecord } from './records'
 import { standInForWill } from './will'
 
 /** Follows what the host announces on Koishi's event bus: inputs, and what became of replies. */
@@ -72,6 +72,17 @@ export function followHost(ctx: Context, service: YesImBot, kernel: Kernel): voi
     const hosted = joinedFor(channelOfRecord(data))
     if (hosted) hosted.latest = link.posted.get(String(data[POST_FIELD])) ?? EVENT
   })
+  const noteCleared = (channel: Channel): Promise<void> =>
+    ctx
+      .parallel('agentdir/chat-cleared', channel)
+      .catch((error) => kernel.log.unexpected('cannot note that a chat was cleared', error))
+  events.on('yesimbot/cleared', (scope) => void noteCleared(channelOfScope(scope)))
+  // YesImBot announces no clearing, so its command counts as one, even if it is then cancelled.
+  ctx.on('command/before-execute', ({ command, session }) =>
+    command?.name === 'yesimbot.session.clear' && session
+      ? noteCleared(channelOf(session))
+      : undefined,
+  )
   events.on('yesimbot/delivered', (notice) => {
     link.sent.set(sentKey(notice.platform, notice.channel.id, notice.messageId), true)
     link.channels.get(channelKey(channelOfRecord(notice)))?.running?.noteDelivery('delivered')

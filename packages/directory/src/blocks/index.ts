@@ -3,6 +3,7 @@ import { agent } from './agent'
 import { budget } from './budget'
 import { collaboration } from './collaboration'
 import { events } from './events'
+import { history } from './history'
 import { http } from './http'
 import { knowledge } from './knowledge'
 import { mcpServers } from './mcp-servers'
@@ -32,6 +33,7 @@ export const BLOCKS = [
   budget,
   replies,
   knowledge,
+  history,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

@@ -3,10 +3,15 @@ import { type Context, type Element, h, type Session } from 'koishi'
 import { type Channel, channelKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { Ledger } from '../ledger/ledger'
-import type { LedgerRecord } from '../ledger/records'
+import type { CallRecord, LedgerRecord } from '../ledger/records'
 import { textOf } from '../ledger/transcript'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
+
+/** The tools whose output quotes past messages. */
+const CHAT_READERS = ['searchChat', 'history']
+/** How a line of the ledger shows that its turn read messages or their files. */
+const READS = ['"uri":"asset:', ...CHAT_READERS.map((tool) => `"tool":"${tool}"`)]
 
 interface Parts {
   dataDir: string
@@ -98,7 +103,7 @@ export class Recalls {
     await Promise.all([this.mendLedger(batch).then(() => this.forgetReads(batch)), ...hooks])
   }
 
-  /** Only the host knows which message an asset came with, so all that was read since then goes. */
+  /** A call does not say which messages it read, so all that was read of them since then goes. */
   private async forgetReads(batch: Revision<Element>[]): Promise<void> {
     const { ledger, turns } = this.parts
     const recalls = batch.filter(({ elements }) => !elements)
@@ -107,13 +112,10 @@ export class Recalls {
       const since = sinceOf(
         recalls.filter(({ place }) => channelKey(place) === channelKey(channel)),
       )
-      for (const call of calls) {
-        const isOfAsset = call.tool === 'read' && /^asset:/.test(Object(call.input).uri)
-        if (isOfAsset && call.output && call.at >= since) call.output = '-'
-      }
+      forgetAmong(calls, since)
     }
     turns.list().forEach(forget)
-    const sieve = (bytes: Buffer): boolean => bytes.includes('"uri":"asset:')
+    const sieve = (bytes: Buffer): boolean => READS.some((needle) => bytes.includes(needle))
     await ledger.rewrite({ since: sinceOf(recalls), sieve }, (record) => {
       if (record.kind === 'turn') forget(record)
       return record
@@ -146,5 +148,14 @@ export class Recalls {
         ? { ...record, calls: withoutRepeats(record.calls, wordsIn(record.channel)) }
         : record,
     )
+  }
+}
+
+function forgetAmong(calls: CallRecord[], since: number): void {
+  for (const call of calls) {
+    const isOfAsset = call.tool === 'read' && /^asset:/.test(Object(call.input).uri)
+    const isRead = isOfAsset || CHAT_READERS.includes(call.tool)
+    if (isRead && call.output && call.at >= since) call.output = '-'
+    forgetAmong(call.calls, since)
   }
 }

@@ -15,7 +15,7 @@ const PADDING = /\s{4,}/g
 
 /** Our tools that have words under `confirm.does`, and their inputs under `confirm.inputs`. */
 const OWN_TOOLS = new Set(
-  `evalJsCode runScript loadSkill searchKnowledge preparePublish reminder memory postUpdate
+  `evalJsCode runScript loadSkill searchKnowledge searchChat preparePublish reminder memory postUpdate
    read grep glob ls search write edit state document http command`.split(/\s+/),
 )
 const OWN_INPUTS = new Set(

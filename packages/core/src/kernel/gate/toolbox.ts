@@ -23,6 +23,8 @@ export interface InnerTool<Input = never, Own = void> extends Tool<Input, Own> {
   helper: string
   /** Whether the model's own code may call it, where the folder does not say. */
   byDefault?(agent: Snapshot): boolean
+  /** For one that a block brings: whether the agent has that block. To others it does not exist. */
+  isFor?(agent: Snapshot): boolean
 }
 
 /** A feature's tools. They are plain data, so that their cost is known without a running bot. */
@@ -81,7 +83,7 @@ export class Toolbox {
   }
 
   viewOf(agent: Snapshot): ToolView {
-    const innerTools = this.inner.all.filter(({ name }) => !this.isTaken(agent, name))
+    const innerTools = this.inner.all.filter((tool) => this.has(agent, tool))
     return { agent, innerTools, sources: this.sources.all }
   }
 
@@ -89,7 +91,7 @@ export class Toolbox {
   findInner(agent: Snapshot, name: string): Tool {
     const script = agent.scripts.find((candidate) => candidate.name === name)
     if (script) return scriptTool(script)
-    const inner = this.inner.all.find((tool) => tool.name === name && !this.isTaken(agent, name))
+    const inner = this.inner.all.find((tool) => tool.name === name && this.has(agent, tool))
     return inner ?? this.firstOf((source) => source.find(name)) ?? refuseUnknown(name)
   }
 
@@ -107,6 +109,10 @@ export class Toolbox {
 
   loadModule(specifier: string, context: ModuleContext): Promise<Source> | undefined {
     return this.firstOf((source) => source.loadModule?.(specifier, context))
+  }
+
+  private has(agent: Snapshot, tool: InnerTool): boolean {
+    return (tool.isFor?.(agent) ?? true) && !this.isTaken(agent, tool.name)
   }
 
   /** An agent's scripts and bridges keep their names, whatever tools a later release brings. */

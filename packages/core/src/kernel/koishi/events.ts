@@ -1,3 +1,5 @@
+import type { Channel } from './channel'
+
 /** A part of what `ctx.agentdir` tells, which has changed. */
 export type Topic =
   | 'agents'
@@ -22,5 +24,7 @@ declare module 'koishi' {
     /** An agent's folder was loaded, reloaded or removed. */
     'agentdir/agent-updated'(name: string): void
     'agentdir/bindings-updated'(): void
+    /** The host was told to delete a channel's history. */
+    'agentdir/chat-cleared'(channel: Channel): Promise<void>
   }
 }

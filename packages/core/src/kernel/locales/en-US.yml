@@ -200,6 +200,7 @@ agentdir:
       runScript: Runs one of its scripts.
       loadSkill: Reads one of its skills.
       searchKnowledge: Searches its knowledge.
+      searchChat: Searches what was said here.
       preparePublish: Offers a document for publishing.
       reminder: Sets, changes, lists or cancels reminders.
       memory: Changes its notes.

@@ -200,6 +200,7 @@ agentdir:
       runScript: 运行它的一个脚本。
       loadSkill: 读取它的一项技能。
       searchKnowledge: 查找它的资料。
+      searchChat: 查找这里以前的聊天。
       preparePublish: 提请发布一份文档。
       reminder: 设置、修改、列出或取消提醒。
       memory: 修改它的记忆。

@@ -125,6 +125,8 @@ export interface Host {
   state(): HostState
   /** Where on the operator's network it fetches members' attachments from, if it says. */
   privateHosts?(): readonly string[] | undefined
+  /** For how many days it keeps history, if it says. 0 is for ever. */
+  retentionDays?(): number | undefined
   /** Its checks of models, if it has them. The topic `host` says when their health has changed. */
   models?(): ModelsApi | undefined
   /** Whether it answers what is addressed to the bot even while core is away. */

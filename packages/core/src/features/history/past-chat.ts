@@ -1,0 +1,161 @@
+import { readFile } from 'node:fs/promises'
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
+import { unlessMissing } from '@agentdir/kit'
+import { escapeRegExp, Time } from 'koishi'
+import type { Kernel } from '../../kernel/kernel'
+import { type Channel, channelKey } from '../../kernel/koishi/channel'
+import type { SettingsOf } from '../../kernel/koishi/settings'
+import type { LedgerRecord } from '../../kernel/ledger/records'
+import { needleOf, SEGMENT_SPAN_MS } from '../../kernel/ledger/segments'
+import type { Turn } from '../../kernel/turn/turn'
+import { bytesOf, type Word } from './spellings'
+import type { Span } from './span'
+
+/** Past this many matches, a search reads every second line, then every fourth, and so on. */
+const MAX_HELD = 6000
+const PARSED_AT_ONCE = 500
+const BEGINNING = /^\{"at":(\d+)/
+
+export type PastChatParts = Pick<
+  Kernel,
+  'config' | 'host' | 'ledger' | 'now' | 'recalls' | 'settings'
+>
+
+export interface Said {
+  at: number
+  /** Absent for the agent's own words. */
+  member?: { id: string; name: string }
+  text: string
+}
+
+export interface Search extends Span {
+  words: Word[]
+  /** Whether one of the words is enough. */
+  anyWord?: boolean
+  /** A member's id or a part of their name, or the agent. */
+  speaker?: (Word & { id: string }) | 'agent'
+}
+
+export interface Found {
+  /** Oldest first. Fewer than `total` if there were too many to hold. */
+  messages: Said[]
+  /** An estimate whenever it is more than there are `messages`. */
+  total: number
+  /** Nothing that was said before this time can be found. */
+  keptSince: number
+}
+
+/**
+ * Each channel's talk, read from the ledger. Unlike a host's history, that is there on every host
+ * and in folder tests, has secrets redacted, and loses the text of what is recalled.
+ */
+export class PastChat {
+  private readonly clearedAt: SettingsOf<number>
+
+  constructor(private readonly parts: PastChatParts) {
+    this.clearedAt = parts.settings.open('chat-cleared', 'channels')
+  }
+
+  /** Puts all that was said so far out of reach. The operator's ledger keeps it. */
+  clear(channel: Channel): Promise<void> {
+    return this.clearedAt.set(channelKey(channel), this.parts.now())
+  }
+
+  async search(turn: Turn, asked: Search, signal: AbortSignal): Promise<Found> {
+    const { ledger, recalls } = this.parts
+    const horizon = this.horizonOf(turn.channel)
+    const search = { ...asked, from: Math.max(asked.from, horizon) }
+    const { segments } = await ledger.extent()
+    const key = channelKey(turn.channel)
+    // The question is not its own answer, and two bots in a group each record a message.
+    const seen = new Set(turn.askedBy)
+    let messages: Said[] = []
+    let [total, stride, met, parsed] = [0, 1, 0, 0]
+
+    for (const { path, openedAt } of segments) {
+      if (openedAt + SEGMENT_SPAN_MS <= search.from) continue
+      signal.throwIfAborted()
+      const bytes = (await unlessMissing(readFile(path))) ?? Buffer.alloc(0)
+      for (const [start, end] of likelyLines(bytes, turn, search)) {
+        if (met++ % stride > 0) continue
+        if (++parsed % PARSED_AT_ONCE === 0) await nextTurnOfLoop()
+        const record = ledger.parse(bytes.toString('utf8', start, end))
+        if (record?.agent !== turn.agent.name || channelKey(record.channel) !== key) continue
+        if (record.at < horizon) continue
+        const matching = talkIn(recalls.revise(record), seen).filter((it) => matches(it, search))
+        messages.push(...matching)
+        total += matching.length * stride
+        if (messages.length <= MAX_HELD) continue
+        messages = messages.filter((_, index) => index % 2 === 0)
+        stride *= 2
+      }
+    }
+    const keptSince = Math.max(horizon, segments.at(-1)?.openedAt ?? turn.now())
+    return { messages: messages.sort((a, b) => a.at - b.at), total, keptSince }
+  }
+
+  /** Files go whole and late, so retention is applied to the minute here. */
+  private horizonOf(channel: Channel): number {
+    const { config, host, now } = this.parts
+    const days = Math.min(config.ledger.keepDays, host.retentionDays?.() || Infinity)
+    return Math.max(now() - days * Time.day, this.clearedAt.get(channelKey(channel)) ?? 0)
+  }
+}
+
+/** Where the lines that may match start and end. Parsing them all would take several times as long. */
+function* likelyLines(bytes: Buffer, turn: Turn, search: Search): Generator<[number, number]> {
+  const { words, anyWord, speaker, from, to } = search
+  const spellings = words.map(({ inBytes }) => inBytes.source)
+  const channel = escapeRegExp(bytesOf(needleOf('channelId', turn.channel.channelId)))
+  const [rarest = channel, ...others] = [
+    ...(anyWord ? [spellings.join('|')] : spellings),
+    ...(speaker ? [speaker === 'agent' ? '"replies":\\[\\{' : speaker.inBytes.source] : []),
+    channel,
+  ]
+  const lead = new RegExp(rarest, 'g')
+  const rest = others.map((source) => new RegExp(source))
+  const text = bytes.toString('latin1')
+
+  while (lead.test(text)) {
+    const start = text.lastIndexOf('\n', lead.lastIndex - 1) + 1
+    const end = text.indexOf('\n', lead.lastIndex)
+    // A line without an end is still being written.
+    if (end < 0) return
+    lead.lastIndex = end
+    const line = text.slice(start, end)
+    const at = Number(BEGINNING.exec(line)?.[1])
+    // A turn that began before the span may have spoken in it.
+    if (at > to || (at < from && !line.includes('"kind":"turn"'))) continue
+    if (rest.every((pattern) => pattern.test(line))) yield [start, end]
+  }
+}
+
+/** What the channel saw of a record, without the messages in `seen`, which it adds to. */
+function talkIn(record: LedgerRecord, seen: Set<string | undefined>): Said[] {
+  const { at, caller } = record
+  function heard({ id, text }: { id?: string; text: string }): Said[] {
+    if (!caller || (id && seen.has(id))) return []
+    seen.add(id)
+    return [{ at, member: { id: caller.id, name: caller.name }, text: text.trim() }]
+  }
+  if (record.kind === 'decision') return heard(record.message)
+  if (record.kind !== 'turn') return []
+
+  const { origin, delivery, ms, messages = [], replies = [] } = record
+  const sent = delivery === 'failed' ? [] : replies
+  return [
+    // Of all messages, only a script's command has no decision.
+    ...(origin === 'command' ? messages.flatMap(heard) : []),
+    ...sent.map(({ text }) => ({ at: at + ms, text })),
+  ]
+}
+
+function matches({ at, member, text }: Said, search: Search): boolean {
+  const { from, to, words, anyWord, speaker } = search
+  if (!text || at < from || at > to) return false
+  const isThere = ({ inText }: Word): boolean => inText.test(text)
+  if (!(anyWord ? words.some(isThere) : words.every(isThere))) return false
+  if (!speaker) return true
+  if (speaker === 'agent') return !member
+  return !!member && (member.id === speaker.id || speaker.inText.test(member.name))
+}
