@@ -33,15 +33,18 @@ async function main() {
   const agents = { scribe: { 'agent.acl': 'history {}' } }
   const { use, app } = await startSuite({ agents, baseDir, platform: 'mock' })
 
-  /** The time is the gate's own record of the call. The stall is that of the whole turn. */
+  /** The time is the gate's own record of the call. CPU and stall are the whole turn's. */
   async function measure(input: object, run: number) {
     const delay = monitorEventLoopDelay({ resolution: 1 })
     delay.enable()
+    const before = process.cpuUsage()
     const found = await use('searchChat', input, { channelId: 'group', userId: `asker-${run}` })
+    const { user, system } = process.cpuUsage(before)
     delay.disable()
-    const { records } = await app.agentdir.ledger.list({ outcome: 'replied', limit: 1 })
-    const { calls } = await app.agentdir.ledger.get(records[0].id)
-    return { ms: calls[0].ms, stall: delay.max / 1e6, found: found.split(' found')[0] }
+    const { rows } = await app.agentdir.ledger.list({ outcome: 'replied', limit: 1 })
+    const { record } = await app.agentdir.ledger.get(rows[0].turnId)
+    const ms = record.kind === 'turn' ? record.calls[0].ms : NaN
+    return { ms, cpu: (user + system) / 1000, stall: delay.max / 1e6, found: found.split(' found')[0] }
   }
 
   const first = await measure({ query: '火锅' }, 0)
@@ -50,9 +53,9 @@ async function main() {
   for (const [name, input] of Object.entries(SEARCHES)) {
     const runs: (typeof first)[] = []
     for (let run = 0; run < RUNS; run++) runs.push(await measure(input, run))
-    const median = (key: 'ms' | 'stall') =>
+    const median = (key: 'ms' | 'cpu' | 'stall') =>
       Math.round(runs.map((it) => it[key]).sort((a, b) => a - b)[RUNS >> 1])
-    rows[name] = { found: runs[0].found, ms: median('ms'), 'longest stall': median('stall') }
+    rows[name] = { found: runs[0].found, ms: median('ms'), 'CPU ms': median('cpu'), 'longest stall': median('stall') }
   }
   console.table(rows)
   console.log(`Medians of ${RUNS} runs. Load: ${loadavg()[0].toFixed(1)}`)
