@@ -44,7 +44,12 @@ async function main() {
     const { rows } = await app.agentdir.ledger.list({ outcome: 'replied', limit: 1 })
     const { record } = await app.agentdir.ledger.get(rows[0].turnId)
     const ms = record.kind === 'turn' ? record.calls[0].ms : NaN
-    return { ms, cpu: (user + system) / 1000, stall: delay.max / 1e6, found: found.split(' found')[0] }
+    return {
+      ms,
+      cpu: (user + system) / 1000,
+      stall: delay.max / 1e6,
+      found: found.split(' found')[0],
+    }
   }
 
   const first = await measure({ query: '火锅' }, 0)
@@ -55,7 +60,12 @@ async function main() {
     for (let run = 0; run < RUNS; run++) runs.push(await measure(input, run))
     const median = (key: 'ms' | 'cpu' | 'stall') =>
       Math.round(runs.map((it) => it[key]).sort((a, b) => a - b)[RUNS >> 1])
-    rows[name] = { found: runs[0].found, ms: median('ms'), 'CPU ms': median('cpu'), 'longest stall': median('stall') }
+    rows[name] = {
+      found: runs[0].found,
+      ms: median('ms'),
+      'CPU ms': median('cpu'),
+      'longest stall': median('stall'),
+    }
   }
   console.table(rows)
   console.log(`Medians of ${RUNS} runs. Load: ${loadavg()[0].toFixed(1)}`)

@@ -54,7 +54,8 @@ function byNovelty(messages: Said[]): Said[] {
       sum += valueOf((text.charCodeAt(index - 1) * 8191 + text.charCodeAt(index)) % PAIR_SLOTS)
     return sum
   }
-  for (const said of messages) sumOverPairs(said, (slot) => (counts[slot] = (counts[slot] ?? 0) + 1))
+  for (const said of messages)
+    sumOverPairs(said, (slot) => (counts[slot] = (counts[slot] ?? 0) + 1))
   return messages
     .map((said) => ({ said, weight: sumOverPairs(said, (slot) => 1 / (counts[slot] ?? 1)) }))
     .sort((a, b) => b.weight - a.weight)

@@ -1,6 +1,4 @@
-import { readFile } from 'node:fs/promises'
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
-import { unlessMissing } from '@agentdir/kit'
 import { escapeRegExp, Time } from 'koishi'
 import type { Kernel } from '../../kernel/kernel'
 import { type Channel, channelKey } from '../../kernel/koishi/channel'
@@ -8,6 +6,7 @@ import type { SettingsOf } from '../../kernel/koishi/settings'
 import type { LedgerRecord } from '../../kernel/ledger/records'
 import { needleOf, SEGMENT_SPAN_MS } from '../../kernel/ledger/segments'
 import type { Turn } from '../../kernel/turn/turn'
+import { type Sieve, siftFiles } from './sift'
 import { bytesOf, type Word } from './spellings'
 import type { Span } from './span'
 
@@ -72,14 +71,13 @@ export class PastChat {
     let messages: Said[] = []
     let [total, stride, met, parsed] = [0, 1, 0, 0]
 
-    for (const { path, openedAt } of segments) {
-      if (openedAt + SEGMENT_SPAN_MS <= search.from) continue
+    const recent = segments.filter(({ openedAt }) => openedAt + SEGMENT_SPAN_MS > search.from)
+    for await (const lines of siftFiles(recent, sieveFor(turn.channel, search))) {
       signal.throwIfAborted()
-      const bytes = (await unlessMissing(readFile(path))) ?? Buffer.alloc(0)
-      for (const [start, end] of likelyLines(bytes, turn, search)) {
+      for (const line of lines) {
         if (met++ % stride > 0) continue
         if (++parsed % PARSED_AT_ONCE === 0) await nextTurnOfLoop()
-        const record = ledger.parse(bytes.toString('utf8', start, end))
+        const record = ledger.parse(Buffer.from(line, 'latin1').toString())
         if (record?.agent !== turn.agent.name || channelKey(record.channel) !== key) continue
         if (record.at < horizon) continue
         const matching = talkIn(recalls.revise(record), seen).filter((it) => matches(it, search))
@@ -102,32 +100,23 @@ export class PastChat {
   }
 }
 
-/** Where the lines that may match start and end. Parsing them all would take several times as long. */
-function* likelyLines(bytes: Buffer, turn: Turn, search: Search): Generator<[number, number]> {
-  const { words, anyWord, speaker, from, to } = search
+/** Lets through every line that can match, and few others. */
+function sieveFor({ channelId }: Channel, { words, anyWord, speaker, from, to }: Search): Sieve {
   const spellings = words.map(({ inBytes }) => inBytes.source)
-  const channel = escapeRegExp(bytesOf(needleOf('channelId', turn.channel.channelId)))
-  const [rarest = channel, ...others] = [
+  const channel = escapeRegExp(bytesOf(needleOf('channelId', channelId)))
+  const [lead = channel, ...others] = [
     ...(anyWord ? [spellings.join('|')] : spellings),
     ...(speaker ? [speaker === 'agent' ? '"replies":\\[\\{' : speaker.inBytes.source] : []),
     channel,
   ]
-  const lead = new RegExp(rarest, 'g')
-  const rest = others.map((source) => new RegExp(source))
-  const text = bytes.toString('latin1')
-
-  while (lead.test(text)) {
-    const start = text.lastIndexOf('\n', lead.lastIndex - 1) + 1
-    const end = text.indexOf('\n', lead.lastIndex)
-    // A line without an end is still being written.
-    if (end < 0) return
-    lead.lastIndex = end
-    const line = text.slice(start, end)
+  const patterns = others.map((source) => new RegExp(source))
+  function passes(line: string): boolean {
     const at = Number(BEGINNING.exec(line)?.[1])
     // A turn that began before the span may have spoken in it.
-    if (at > to || (at < from && !line.includes('"kind":"turn"'))) continue
-    if (rest.every((pattern) => pattern.test(line))) yield [start, end]
+    if (at > to || (at < from && !line.includes('"kind":"turn"'))) return false
+    return patterns.every((pattern) => pattern.test(line))
   }
+  return { lead: new RegExp(lead, 'g'), passes }
 }
 
 /** What the channel saw of a record, without the messages in `seen`, which it adds to. */

@@ -112,7 +112,8 @@ function periodOf(text: string, present: Present, openDay: number): Period | und
 /** Writes the Chinese numbers of hours and days, such as 十二点 and 两小时, in digits. */
 function inDigits(text: string): string {
   return text.replace(/(?<![周期])[十一二两三四五六七八九]{1,3}/g, (number) => {
-    const digit = (it = ''): number => '一二三四五六七八九'.indexOf(it.replace('两', '二') || '-') + 1
+    const digit = (it = ''): number =>
+      '一二三四五六七八九'.indexOf(it.replace('两', '二') || '-') + 1
     const [tens, ones] = number.split('十')
     return String(ones === undefined ? digit(tens) : (digit(tens) || 1) * 10 + digit(ones))
   })

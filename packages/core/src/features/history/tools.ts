@@ -72,7 +72,10 @@ async function find(input: Input, { turn, signal }: ToolContext, chat: PastChat)
   return { ...(await chat.search(turn, wider, signal)), search: wider }
 }
 
-async function speakerOf(name: string | undefined, { agent, caller, channel }: Turn): Promise<Search['speaker']> {
+async function speakerOf(
+  name: string | undefined,
+  { agent, caller, channel }: Turn,
+): Promise<Search['speaker']> {
   if (!name) return undefined
   const ownNames = ['you', channel.selfId, agent.name, ...agent.will.names]
   if (ownNames.map(fold).includes(fold(name))) return 'agent'

@@ -16,7 +16,15 @@ export interface SettingsOf<Value> {
 
 /** Each has one owner, which opens it. */
 type SettingKind =
-  'binding' | 'overrides' | 'grant' | 'variable' | 'mute' | 'pause' | 'schedule' | 'schedule-pause' | 'chat-cleared'
+  | 'binding'
+  | 'overrides'
+  | 'grant'
+  | 'variable'
+  | 'mute'
+  | 'pause'
+  | 'schedule'
+  | 'schedule-pause'
+  | 'chat-cleared'
 
 interface SettingRow {
   /** A hash of kind and key, because MySQL would compare those without regard to case. */

@@ -1,0 +1,50 @@
+import { open } from 'node:fs/promises'
+import { unlessMissing } from '@agentdir/kit'
+
+/** Strings of this size cost next to nothing to make and to collect. */
+const WINDOW_BYTES = 64 * 1024
+const NEWLINE = 0x0a
+
+/** It sees UTF-8 with one character for each byte, since decoding would take most of the time. */
+export interface Sieve {
+  /** A global pattern. Lines without it are never looked at by themselves. */
+  lead: RegExp
+  passes: (line: string) => boolean
+}
+
+/** For each file, the lines that pass, still undecoded. Take them before asking for the next. */
+export async function* siftFiles(
+  files: { path: string }[],
+  sieve: Sieve,
+): AsyncGenerator<Iterable<string>> {
+  let buffer = Buffer.alloc(0)
+  for (const { path } of files) {
+    const file = await unlessMissing(open(path))
+    if (!file) continue
+    try {
+      const { size } = await file.stat()
+      if (size > buffer.length) buffer = Buffer.allocUnsafe(size)
+      const { bytesRead } = await file.read(buffer, 0, size, 0)
+      yield sift(buffer.subarray(0, bytesRead), sieve)
+    } finally {
+      await file.close()
+    }
+  }
+}
+
+function* sift(bytes: Buffer, { lead, passes }: Sieve): Generator<string> {
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(NEWLINE, start + WINDOW_BYTES) + 1 || bytes.length
+    const window = bytes.toString('latin1', start, end)
+    start = end
+    for (lead.lastIndex = 0; lead.test(window);) {
+      const lineStart = window.lastIndexOf('\n', lead.lastIndex - 1) + 1
+      const lineEnd = window.indexOf('\n', lead.lastIndex)
+      // A line without an end is still being written.
+      if (lineEnd < 0) return
+      lead.lastIndex = lineEnd
+      const line = window.slice(lineStart, lineEnd)
+      if (passes(line)) yield line
+    }
+  }
+}
