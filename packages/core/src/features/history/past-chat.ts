@@ -10,9 +10,9 @@ import { type Sieve, siftFiles } from './sift'
 import { bytesOf, type Word } from './spellings'
 import type { Span } from './span'
 
-/** Past this many matches, a search reads every second line, then every fourth, and so on. */
+/** Past this many matches, a search keeps an even sample of them. */
 const MAX_HELD = 6000
-const PARSED_AT_ONCE = 500
+const PARSED_AT_ONCE = 400
 const BEGINNING = /^\{"at":(\d+)/
 
 export type PastChatParts = Pick<
@@ -69,11 +69,12 @@ export class PastChat {
     // The question is not its own answer, and two bots in a group each record a message.
     const seen = new Set(turn.askedBy)
     let messages: Said[] = []
-    let [total, stride, met, parsed] = [0, 1, 0, 0]
+    let [total, stride, met, parsed, filesRead] = [0, 1, 0, 0, 0]
 
     const recent = segments.filter(({ openedAt }) => openedAt + SEGMENT_SPAN_MS > search.from)
     for await (const lines of siftFiles(recent, sieveFor(turn.channel, search))) {
       signal.throwIfAborted()
+      filesRead++
       for (const line of lines) {
         if (met++ % stride > 0) continue
         if (++parsed % PARSED_AT_ONCE === 0) await nextTurnOfLoop()
@@ -84,8 +85,10 @@ export class PastChat {
         messages.push(...matching)
         total += matching.length * stride
         if (messages.length <= MAX_HELD) continue
-        messages = messages.filter((_, index) => index % 2 === 0)
-        stride *= 2
+        // As much as the files to come will need, if they are like those so far.
+        const thinning = Math.floor(recent.length / filesRead) + 1
+        messages = messages.filter((_, index) => index % thinning === 0)
+        stride *= thinning
       }
     }
     const keptSince = Math.max(horizon, segments.at(-1)?.openedAt ?? turn.now())
