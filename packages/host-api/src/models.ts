@@ -1,4 +1,16 @@
-import type { Usage } from './messages'
+import type { Price, Usage } from './messages'
+
+/** As much of the AI SDK's embedding model as plugins use. */
+export interface EmbeddingModel {
+  readonly modelId: string
+  /** agentdir-host: if the operator has given one. */
+  readonly price?: Price
+  /** One request. The caller keeps to the service's limits of number and length. */
+  doEmbed(options: {
+    values: string[]
+    abortSignal?: AbortSignal
+  }): PromiseLike<{ embeddings: number[][]; usage?: { tokens: number } }>
+}
 
 /** What is wrong with a model. It never holds a key. */
 export interface ModelProblem {

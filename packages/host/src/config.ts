@@ -73,13 +73,14 @@ export interface ChatConfig {
 /** The plugin's settings, with their defaults filled in. */
 export interface Config extends Sampling {
   providers: ProviderConfig[]
-  /** `providerId:modelId` or an alias, as are the next four. */
+  /** `providerId:modelId` or an alias, as are the next five. */
   chatModel?: string
   fallbackModel?: string
   /** Tried in this order, after `fallbackModel`. */
   fallbackModels?: string[]
   visionModel?: string
   transcriptionModel?: string
+  embeddingModel?: string
   aliases: Record<string, string>
   models: ModelConfig[]
   imageInput: boolean
@@ -169,6 +170,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   fallbackModels: Schema.array(Schema.string()).role('table'),
   visionModel: Schema.string(),
   transcriptionModel: Schema.string(),
+  embeddingModel: Schema.string(),
   aliases: Schema.dict(Schema.string().required()).role('table'),
   models: Schema.array(Model),
   ...sampling,

@@ -10,6 +10,7 @@ import type { Config } from './config'
 import type { Host, Registered } from './host'
 import { Models, takesImages } from './models/catalog'
 import { listModels, testModel } from './models/checks'
+import { resolveEmbedding } from './models/embedding'
 import { askModel } from './models/question'
 import { Resources } from './storage/resources'
 import { keepRetention } from './storage/retention'
@@ -76,6 +77,8 @@ function createService(host: Host, channels: Channels): YesImBot {
       getPrices: (model) => host.models.pricesFor(model),
       ask: (reference, question) => askModel(host.models, reference, question),
       getDefaultChatModelId: () => host.config.chatModel || undefined,
+      getDefaultEmbeddingModelId: () => host.config.embeddingModel?.trim() || undefined,
+      resolveEmbedding: (reference) => resolveEmbedding(host.models, reference),
       checks: {
         health: (options) => host.models.health(options?.locale),
         watch: (listener) => host.models.watch(listener),

@@ -4,6 +4,7 @@ import { channelKey } from '../kernel/koishi/channel'
 import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followSending } from './deliveries'
+import { embedderOf } from './embedding'
 import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
@@ -24,6 +25,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     say: (speech) => say(ctx, needs, speech),
     perform: (channel, task) => perform(ctx, needs, channel, task),
     ask: (question) => ask(serviceOf(ctx), question),
+    embedder: () => embedderOf(serviceOf(ctx)),
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     openStored: async (channel, address) =>
       (await link.channels.get(channelKey(channel))?.resources.open(address))?.bytes,

@@ -1,3 +1,4 @@
+import { KNOWLEDGE_FILE } from '@agentdir/directory'
 import type { YesImBot } from '@agentdir/host-api'
 import type { Snapshot } from '../kernel/agents/snapshot'
 import type { Kernel } from '../kernel/kernel'
@@ -59,6 +60,9 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-judge': judge && !service.model.ask,
     'unknown-judge': judge && service.model.ask && !findModel(service.model, judge),
+    'no-embedding':
+      !service.model.getDefaultEmbeddingModelId &&
+      agent.files.some(({ path }) => KNOWLEDGE_FILE.test(path)),
     'no-tools': !takesTools(service.model, agent.model),
     'no-prices': escapesCaps && !prices,
     'uncapped-model': escapesCaps && prices,

@@ -16,6 +16,7 @@ _config:
   fallbackModels: Further models to try, in this order.
   visionModel: The model that describes images to models without vision.
   transcriptionModel: The model that turns voice messages into text, such as `main:whisper-1`. Its service must offer OpenAI's `/audio/transcriptions`.
+  embeddingModel: The model that lets agents search their documents by meaning, such as `main:text-embedding-3-small`. The documents are sent to its service.
   aliases: Short names for models, such as `fast` for `main:deepseek-flash`.
   models:
     $description: Settings for single models.

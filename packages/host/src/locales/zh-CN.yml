@@ -16,6 +16,7 @@ _config:
   fallbackModels: 更多备用模型，按顺序尝试。
   visionModel: 为不能识图的模型描述图片的模型。
   transcriptionModel: 把语音消息转成文字的模型，例如 `main:whisper-1`。所在服务须提供 OpenAI 格式的 `/audio/transcriptions` 接口。
+  embeddingModel: 嵌入模型，让智能体能按语义搜索文档，例如 `main:text-embedding-v4`。文档内容会发送给该模型的服务。
   aliases: 模型的别名，例如用 `fast` 代表 `main:deepseek-flash`。
   models:
     $description: 单个模型的设置。

@@ -94,6 +94,7 @@ export class Models {
   readonly vision?: ChatModel
   /** Only its name and its profile are used. */
   readonly transcription?: ChatModel
+  private readonly embedding?: ChatModel
   /** What `visionModel` has said of images, by their digests. */
   readonly descriptions = new LRUCache<string, string>({ max: MAX_REMEMBERED_IMAGES })
   private readonly settings = new Map<string, ModelConfig>()
@@ -122,6 +123,7 @@ export class Models {
     this.transcription = [this.modelIn('transcriptionModel', config.transcriptionModel)].find(
       isUsable,
     )
+    this.embedding = [this.modelIn('embeddingModel', config.embeddingModel)].find(isUsable)
   }
 
   /** Throws for a model that is not here, or whose provider's settings cannot be used. */
@@ -159,8 +161,8 @@ export class Models {
 
   /** Of `model`, and then of each other one that a turn on it may call. */
   pricesFor(model = this.default): (Price | undefined)[] {
-    const others = [...this.fallbacks, this.vision, this.transcription].filter(isUsable)
-    return [model, ...others].map((it) => this.profileOf(it).price)
+    const others = [...this.fallbacks, this.vision, this.transcription, this.embedding]
+    return [model, ...others.filter(isUsable)].map((it) => this.profileOf(it).price)
   }
 
   health(locale?: string): ModelHealth[] {

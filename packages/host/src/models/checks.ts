@@ -39,6 +39,7 @@ function withUnsaved(saved: Models, provider?: ProviderSettings, own?: ModelSett
       fallbackModel: undefined,
       fallbackModels: [],
       visionModel: undefined,
+      embeddingModel: undefined,
       maxRetries: 0,
     } as Config)
     return new Models(saved.ctx, unsaved, saved.logger)

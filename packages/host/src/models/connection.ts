@@ -1,4 +1,5 @@
 import { isLocal } from '@agentdir/kit'
+import type { EmbeddingModelV3 } from '@ai-sdk/provider'
 import type { Context } from 'koishi'
 import type { ModelConfig } from '../config'
 import { type Extras, patched, usualOutputLimitField, withExtras } from './extras'
@@ -24,6 +25,8 @@ export interface Connection extends Pick<Access, 'baseURL' | 'keys' | 'secrets'>
   /** Other services may go on using a name that its maker has retired. */
   isRetired: boolean
   withKey(apiKey: string): ChatModel
+  /** The same name as an embedding model, if the provider's type has those. */
+  embeddingWithKey?(apiKey: string): EmbeddingModelV3
 }
 
 /** Throws a `SettingError` if the provider's settings cannot be used. */
@@ -43,8 +46,12 @@ export function connect(
       ? (own?.outputLimitField ?? usualOutputLimitField(modelId))
       : 'max_tokens',
   }
-  const fetch = wired(withExtras(fetchFor(ctx, baseURL, provider.proxy), extras))
+  const send = fetchFor(ctx, baseURL, provider.proxy)
+  const fetch = wired(withExtras(send, extras))
+  // The provider's `body` is written for chat, and Google refuses a field that it does not know.
+  const forEmbedding = { name, baseURL, fetch: withExtras(send, { headers, bodies: [own?.body] }) }
   const protocol = PROTOCOLS[type]
+  const { connectEmbedding } = protocol
   const models = new Map(
     keys.map((apiKey) => [apiKey, protocol.connect({ name, baseURL, apiKey, fetch }, modelId)]),
   )
@@ -62,5 +69,7 @@ export function connect(
     contextSize: isAtOllama ? () => (size ??= contextSizeAt(baseURL, modelId, fetch)) : undefined,
     isRetired: isAtDeepSeek && RETIRED_MODELS.includes(modelId),
     withKey: (apiKey) => models.get(apiKey) as ChatModel,
+    embeddingWithKey:
+      connectEmbedding && ((apiKey) => connectEmbedding({ ...forEmbedding, apiKey }, modelId)),
   }
 }

@@ -4,7 +4,7 @@ import type * as DeepSeek from '@ai-sdk/deepseek'
 import type * as Google from '@ai-sdk/google'
 import type * as OpenAI from '@ai-sdk/openai'
 import type * as Compatible from '@ai-sdk/openai-compatible'
-import type { LanguageModelV3, LanguageModelV3Prompt } from '@ai-sdk/provider'
+import type { EmbeddingModelV3, LanguageModelV3, LanguageModelV3Prompt } from '@ai-sdk/provider'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { ProviderConfig } from '../config'
 import { adaptToAnthropic, type Shared } from './anthropic'
@@ -32,6 +32,8 @@ export interface Protocol {
   /** Where it lists its models, and how a key is shown there. */
   listing(apiKey: string): { path: string; headers: Record<string, string> }
   connect(settings: SdkSettings, modelId: string): ChatModel
+  /** Absent if it has no embedding models. */
+  connectEmbedding?(settings: SdkSettings, modelId: string): EmbeddingModelV3
 }
 
 /** Each package costs megabytes, and `import()` would load a second copy of what they share. */
@@ -50,6 +52,10 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
       const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
       return createOpenAICompatible({ ...settings, includeUsage: true }).chatModel(modelId)
     },
+    connectEmbedding(settings, modelId) {
+      const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
+      return createOpenAICompatible(settings).embeddingModel(modelId)
+    },
   },
   openai: {
     baseURL: 'https://api.openai.com/v1',
@@ -60,6 +66,10 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
       return createOpenAI({ baseURL, apiKey, fetch }).responses(modelId)
+    },
+    connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
+      const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
+      return createOpenAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
     },
   },
   anthropic: {
@@ -90,6 +100,10 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     connect({ baseURL, apiKey, fetch }, modelId) {
       const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
       return createGoogleGenerativeAI({ baseURL, apiKey, fetch })(modelId)
+    },
+    connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
+      const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
+      return createGoogleGenerativeAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
     },
   },
 }

@@ -130,10 +130,14 @@ export class Stage {
       random: () => DICE,
       sandbox: new ClockedSandbox(now),
       log: new NotingLog(ctx, (text) => recorder.note(text)),
-      host: host && {
-        perform: (channel, task) => host.perform(channel, task),
-        ask: async () => host.judge(),
-        limitsIn: () => [],
+      host: {
+        // A stage keeps nothing, so each one would pay for embedding all the documents again.
+        embedder: undefined,
+        ...(host && {
+          perform: (channel, task) => host.perform(channel, task),
+          ask: async () => host.judge(),
+          limitsIn: () => [],
+        }),
       },
     })
     this.kernel = kernel

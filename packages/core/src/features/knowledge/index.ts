@@ -6,22 +6,36 @@ import { Knowledge } from './knowledge'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { Lorebook } from './lore'
+import { Meaning, type Parts as MeaningParts } from './meaning/meaning'
 import { RecentTalk } from './talk'
-import { search, searchKnowledge } from './tools'
+import { type Finders, search, searchKnowledge } from './tools'
 
-type Parts = Pick<Kernel, 'tools' | 'agents' | 'turns' | 'recalls' | 'hooks' | 'log'>
+type Parts = Pick<Kernel, 'tools' | 'agents' | 'turns' | 'recalls' | 'hooks' | 'log'> &
+  Omit<MeaningParts, 'passagesOf'>
 
 const MAX_FILES_IN_STATUS = 5
 
-export const tools: ToolSet<Knowledge> = { model: [searchKnowledge], inner: [search] }
+export const tools: ToolSet<Finders> = { model: [searchKnowledge], inner: [search] }
 
 /** Makes the files under each agent's `knowledge/` searchable, and brings in those that have keys. */
 export function apply(ctx: Context, kernel: Parts): Pick<Lorebook, 'watchers'> {
   const { agents, log } = kernel
   defineTexts(ctx, { enUS, zhCN })
   const knowledge = new Knowledge((error) => log.unexpected('cannot index a document', error))
-  kernel.tools.add(ctx, tools, knowledge)
-  ctx.on('agentdir/agent-updated', (name) => knowledge.update(name, agents.get(name)?.snapshot))
+  const meaning = new Meaning({ ...kernel, passagesOf: (name) => knowledge.passages(name) })
+  kernel.tools.add(ctx, tools, { knowledge, meaning })
+  ctx.on('agentdir/agent-updated', (name) => {
+    knowledge.update(name, agents.get(name)?.snapshot)
+    meaning.update(name)
+  })
+  ctx.on('agentdir/changed', (topic) => {
+    if (topic === 'host' || topic === 'bindings') meaning.start()
+  })
+  kernel.hooks.add(ctx, {
+    status: (session, { name }) => meaning.status(session, name),
+    reload: async (name) => meaning.resume(name),
+    stop: () => meaning.close(),
+  })
   ctx.on('dispose', () => knowledge.close())
 
   const talk = new RecentTalk(kernel.recalls)

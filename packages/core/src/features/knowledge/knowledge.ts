@@ -38,6 +38,14 @@ export class Knowledge {
     return replaced ? this.search(name, query, limit) : index.best(query, limit)
   }
 
+  /** All of an agent's passages, once no edit is left to index. */
+  async passages(name: string): Promise<Passage[]> {
+    const indexed = this.indexes.get(name)?.indexed
+    await indexed
+    const index = this.indexes.get(name)
+    return index?.indexed === indexed ? (index?.passages() ?? []) : this.passages(name)
+  }
+
   close(): void {
     this.closed = true
     for (const index of this.indexes.values()) index.close()

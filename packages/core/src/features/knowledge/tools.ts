@@ -3,8 +3,14 @@ import { addressOf } from '../../kernel/files/paths'
 import { objectSchema, type ToolContext } from '../../kernel/gate/tool'
 import type { InnerTool, ModelTool } from '../../kernel/gate/toolbox'
 import type { Knowledge } from './knowledge'
+import type { Meaning } from './meaning/meaning'
 import type { Passage } from './passages'
 import { isKnowledgeFile } from './search-index'
+
+export interface Finders {
+  knowledge: Knowledge
+  meaning: Meaning
+}
 
 interface Found extends Passage {
   /** The file's `agent://` address. */
@@ -25,7 +31,7 @@ const ONLY_WEAK =
   'unless it plainly answers. Try other words, or say that the documents do not cover it.'
 
 /** The model's search of the agent's documents. */
-export const searchKnowledge: ModelTool<{ query: string }, Knowledge> = {
+export const searchKnowledge: ModelTool<{ query: string }, Finders> = {
   name: 'searchKnowledge',
   optional: true,
   schema: objectSchema({ query: { type: 'string' } }, ['query']),
@@ -38,15 +44,15 @@ export const searchKnowledge: ModelTool<{ query: string }, Knowledge> = {
     )
   },
 
-  async run({ query }, context, knowledge) {
-    const passages = await find(knowledge, query, DEFAULT_PASSAGES, context)
+  async run({ query }, context, finders) {
+    const passages = await find(finders, query, DEFAULT_PASSAGES, context)
     const shown = passages.map((found, at) => (found.weak && at > 0 ? opening(found) : found))
     return { output: renderAll(shown), metadata: { passages } }
   },
 }
 
 /** The same search for code, which finds the passages in `metadata.passages`. */
-export const search: InnerTool<{ query: string; limit?: number }, Knowledge> = {
+export const search: InnerTool<{ query: string; limit?: number }, Finders> = {
   name: 'search',
   helper: 'bm25(query)',
   byDefault: ({ files }) => files.some(isKnowledgeFile),
@@ -55,22 +61,23 @@ export const search: InnerTool<{ query: string; limit?: number }, Knowledge> = {
     ['query'],
   ),
 
-  async run({ query, limit = DEFAULT_PASSAGES }, context, knowledge) {
-    const passages = await find(knowledge, query, limit, context)
+  async run({ query, limit = DEFAULT_PASSAGES }, context, finders) {
+    const passages = await find(finders, query, limit, context)
     return { output: renderAll(passages), metadata: { passages } }
   },
 }
 
 async function find(
-  knowledge: Knowledge,
+  { knowledge, meaning }: Finders,
   query: string,
   limit: number,
   context: ToolContext,
 ): Promise<Found[]> {
   const { agent } = context.turn
   const searching = knowledge.search(agent.name, query, limit)
-  const best = await untilAborted(context.signal, searching)
-  return best.map(({ item, weak }) => ({
+  const byWords = await untilAborted(context.signal, searching)
+  const best = await meaning.join(byWords, query, context.turn, context.signal)
+  return best.slice(0, limit).map(({ item, weak }) => ({
     ...item,
     address: addressOf(agent, item.file),
     ...(weak && { weak }),

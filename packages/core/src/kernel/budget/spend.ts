@@ -21,7 +21,8 @@ const SCOPES: Scope[] = ['agent', 'channel', 'member']
 /** Who pays for a turn. */
 export interface Account {
   agent: Pick<Agent, 'name' | 'timezone' | 'budget'>
-  channel: Channel
+  /** Absent for work that serves all of its channels. */
+  channel?: Channel
   /** Absent when no person asked. */
   memberId?: string
 }
@@ -121,7 +122,7 @@ export class Spend {
 
   /** True once a day in each channel, and again if a changed cap is reached too. */
   claimNotice(
-    account: Account,
+    account: Account & { channel: Channel },
     { scope, cap, currency }: CapUse,
     reader: 'chat' | 'log' = 'chat',
   ): Promise<boolean> {
@@ -186,16 +187,21 @@ export class Spend {
   }
 }
 
-function scopesOf({ memberId }: Account): Scope[] {
+function scopesOf({ channel, memberId }: Account): Scope[] {
+  if (!channel) return ['agent']
   return memberId === undefined ? ['agent', 'channel'] : SCOPES
 }
 
 function counterOf(account: Account, scope: Scope, day: string, unit = TOKENS): Counter {
   const { agent, channel, memberId = '' } = account
-  const owner = { agent: [], channel: [channelKey(channel)], member: [channel.platform, memberId] }
+  const owner = channel && {
+    agent: [],
+    channel: [channelKey(channel)],
+    member: [channel.platform, memberId],
+  }
   const stored = unit === TOKENS ? scope : (`v1:${scope}:${unit}` as const)
   return {
-    id: storageKey(agent.name, day, stored, ...owner[scope]),
+    id: storageKey(agent.name, day, stored, ...(owner?.[scope] ?? [])),
     agent: storageKey(agent.name),
     scope: stored,
     day,

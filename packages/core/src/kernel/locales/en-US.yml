@@ -335,6 +335,7 @@ agentdir:
     fixed-model: The host cannot give an agent its own model, so the host's model is used.
     unknown-model: The host does not know the agent's model, so the host's own is used. Check model in agent.acl.
     no-judge: The host cannot ask a judge, so the agent joins no talk by itself. Use ambient in the place of will.judge, or agentdir-host.
+    no-embedding: The host offers no embedding model, so documents are searched by words alone.
     unknown-judge: The host does not know the judge's model, so the agent joins no talk by itself. Check will.judge in agent.acl.
     no-images: The host takes no images, so the model cannot see those that tools return.
     no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.

@@ -335,6 +335,7 @@ agentdir:
     fixed-model: 宿主不支持为智能体单独指定模型，将使用宿主的模型。
     unknown-model: 宿主不认识智能体指定的模型，将使用宿主的模型。请检查 agent.acl 中的 model。
     no-judge: 宿主无法调用裁判模型，智能体不会主动插话。请用 ambient 代替 will.judge，或改用 agentdir-host。
+    no-embedding: 宿主不提供嵌入模型，文档只按关键词搜索。
     unknown-judge: 宿主不认识裁判模型，智能体不会主动插话。请检查 agent.acl 中的 will.judge。
     no-images: 宿主未开启图片输入，模型看不到工具返回的图片。
     no-prices: 宿主不提供价格，费用上限不起作用，只有 token 上限有效。请调低 token 上限，或改用 agentdir-host。

@@ -44,6 +44,6 @@ export class TokenBudget {
 }
 
 /** A turn is charged to whoever started it, or to whom it was handed over. */
-function accountOf({ agent, channel, caller }: Turn): Account {
+function accountOf({ agent, channel, caller }: Turn): Account & Pick<Turn, 'channel'> {
   return { agent, channel, memberId: caller?.id }
 }

@@ -55,6 +55,18 @@ export interface Question {
   onSpend(usage: Usage & { estimated?: boolean }): void
 }
 
+/** Turns texts into vectors that lie close together if the texts mean the same. */
+export interface Embedder {
+  /** Vectors of two models cannot be compared. */
+  model: string
+  /** One request. It rejects with a `TextRefused` if the fault may lie in the texts. */
+  embed(texts: string[], signal: AbortSignal): Promise<{ vectors: number[][]; usage: Usage }>
+}
+
+export class TextRefused extends Error {
+  override name = 'TextRefused'
+}
+
 /** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
 export type HostLimit =
   | 'no-host'
@@ -69,6 +81,7 @@ export type HostLimit =
   | 'unknown-model'
   | 'no-judge'
   | 'unknown-judge'
+  | 'no-embedding'
   | 'no-images'
   | 'no-tools'
   | 'no-interrupt'
@@ -113,6 +126,8 @@ export interface Host {
   perform(channel: Channel, task: Task): Promise<Ending>
   /** The model's answer. Rejects if the host cannot ask it. */
   ask(question: Question): Promise<string>
+  /** Nothing if no embedding model is set. Throws if the one that is set cannot be used. */
+  embedder?(): Embedder | undefined
   /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
   stillSending(): Stoppable[]
   /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
