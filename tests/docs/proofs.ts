@@ -163,6 +163,7 @@ export const PROOFS: Record<string, Proof> = {
   'docs/testing.md#testing-an-agent': (test) => passes(test, DICEY),
   'docs/testing.md#in-the-middle-of-a-turn': (test) =>
     passes(test, { 'agent.acl': 'collaboration {}' }),
+  'docs/web.md#testing': (test) => passes(test, { 'agent.acl': 'web {}' }),
   'docs/testing.md#plugins': (json) =>
     assert.deepEqual(JSON.parse(json), { agentdir: manifestOf('external/maze').agentdir }),
 

@@ -4,6 +4,7 @@ export const EVERY_FEATURE = {
 memory {}
 reminders {}
 collaboration {}
+web {}
 http "example.invalid" {}
 uses { commands = ["echo"] }
 scripts "job" {

@@ -17,6 +17,7 @@ import { isLong } from '../../packages/core/src/features/long-replies/answer'
 import { toOutput } from '../../packages/core/src/features/mcp/result'
 import { resolveWhen } from '../../packages/core/src/features/reminders/when'
 import { readMarks } from '../../packages/core/src/features/stickers/marks'
+import { linksIn } from '../../packages/core/src/features/web/links'
 import { splitName } from '../../packages/core/src/kernel/chat/typing'
 import { parseMarkup } from '../../packages/core/src/kernel/koishi/markup'
 import { ToolError } from '../../packages/core/src/kernel/util/tool-errors'
@@ -88,6 +89,7 @@ const importing = (toFile: (text: string) => object) =>
 
 /** What reads other people's text, each with the pieces that mean something to it. */
 export const READERS: Record<string, Reader> = {
+  links: [(text) => linksIn(text, 50), ['http://', 'a.bc', '/', '(', ')', '-', '=', '，']],
   "Koishi's markup": [parseMarkup, MARKUP],
   "a model's speech": [
     (text) => readSpeech(text, ['a']),

@@ -1,5 +1,5 @@
 import { withDeadline } from './abort'
-import { addressesOf, DownloadError, readBody, sendRequest } from './request'
+import { addressesOf, decompress, DownloadError, readBody, sendRequest } from './request'
 
 const MAX_REDIRECTS = 3
 const INLINE_DATA = /^(?:data:[^,]*;base64,|base64:\/\/)/
@@ -38,26 +38,44 @@ export interface DownloadRules {
   /** Hosts that need no public address, each as `host` or `host:port`. */
   privateHosts: readonly string[]
   http?: KoishiHttp
+  /** By lower-case name. */
+  headers?: Record<string, string>
+}
+
+export interface Downloaded {
+  bytes: Buffer
+  /** Where the redirects led. */
+  url: URL
+  contentType?: string
 }
 
 interface Answer {
   status?: number
   location?: string | null
+  contentType?: string
+  contentEncoding?: string
   body: AsyncIterable<Uint8Array>
 }
 
 /** Fetches from a public address or one of `privateHosts`, which each redirect must be too. */
-export function download(link: URL, rules: DownloadRules): Promise<Buffer> {
+export function downloadWithType(link: URL, rules: DownloadRules): Promise<Downloaded> {
   return inTime(rules, async (signal) => {
     let url = link
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const { status, location, body } = await get(url, rules, signal)
-      if (status === 200) return readBody(body, rules.maxBytes)
+      const { status, location, body, contentType, contentEncoding } = await get(url, rules, signal)
+      if (status === 200) {
+        const sent = await readBody(body, rules.maxBytes)
+        return { bytes: await decompress(sent, contentEncoding, rules.maxBytes), url, contentType }
+      }
       if (!location) throw new DownloadError('status', `it answered with status ${status}`, status)
       url = new URL(location, url)
     }
     throw new DownloadError('redirects', 'it redirects too often')
   })
+}
+
+export async function download(link: URL, rules: DownloadRules): Promise<Buffer> {
+  return (await downloadWithType(link, rules)).bytes
 }
 
 /** The file at a link in a member's message, which may also be on the adapter's own server. */
@@ -106,7 +124,7 @@ function hostAndPort({ hostname, port, protocol }: URL): string {
 }
 
 async function get(url: URL, rules: DownloadRules, signal: AbortSignal): Promise<Answer> {
-  const { http, privateHosts } = rules
+  const { http, privateHosts, headers = {} } = rules
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
     throw new DownloadError('refused', 'it is not an http(s) address')
   }
@@ -121,8 +139,13 @@ async function get(url: URL, rules: DownloadRules, signal: AbortSignal): Promise
   }
   const isListed = privateHosts.includes(hostAndPort(url)) || privateHosts.includes(url.hostname)
   const addresses = isListed ? 'any' : await addressesOf(url)
-  const body = await sendRequest({ url, method: 'GET', headers: {} }, addresses, signal)
-  return { status: body.statusCode, location: body.headers.location, body }
+  const body = await sendRequest({ url, method: 'GET', headers }, addresses, signal)
+  const {
+    location,
+    'content-type': contentType,
+    'content-encoding': contentEncoding,
+  } = body.headers
+  return { status: body.statusCode, location, contentType, contentEncoding, body }
 }
 
 /** Also closes whatever the work has left open, such as the body of a redirect. */

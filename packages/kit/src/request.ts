@@ -3,7 +3,16 @@ import { lookup } from 'node:dns/promises'
 import { type IncomingMessage, request as plain } from 'node:http'
 import { request as secure } from 'node:https'
 import type { LookupFunction } from 'node:net'
+import { promisify } from 'node:util'
+import { brotliDecompress, unzip } from 'node:zlib'
 import { objectionTo, unbracketed } from './addresses'
+import { hasCode } from './errors'
+
+const DECOMPRESSORS = new Map([
+  ['gzip', promisify(unzip)],
+  ['deflate', promisify(unzip)],
+  ['br', promisify(brotliDecompress)],
+])
 
 export interface Outgoing {
   url: URL
@@ -77,6 +86,20 @@ export async function readBody(
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
+}
+
+/** Undoes a body's `Content-Encoding`, and stops as soon as the result passes `maxBytes`. */
+export async function decompress(
+  bytes: Buffer,
+  encoding: string | undefined,
+  maxBytes: number,
+): Promise<Buffer> {
+  const decompressor = DECOMPRESSORS.get(encoding?.toLowerCase() ?? '')
+  if (!decompressor || bytes.length === 0) return bytes
+  return decompressor(bytes, { maxOutputLength: maxBytes }).catch((error: unknown) => {
+    if (!hasCode(error, 'ERR_BUFFER_TOO_LARGE')) throw error
+    throw new DownloadError('too-large', `it is larger than ${maxBytes} bytes`)
+  })
 }
 
 function pinnedTo(addresses: LookupAddress[]): LookupFunction {

@@ -21,6 +21,7 @@ import * as schedules from './schedules'
 import * as skills from './skills'
 import * as state from './state'
 import * as stickers from './stickers'
+import * as web from './web'
 
 /** A feature may use those before it. The model is given their tools in this order. */
 const FEATURES = {
@@ -40,6 +41,7 @@ const FEATURES = {
   events,
   collaboration,
   documents,
+  web,
   models,
   // A reply's text passes through these in this order.
   stickers,

@@ -14,6 +14,8 @@ export interface Config {
   operators: string[]
   /** Agents whose every request is approved. */
   trusted: string[]
+  /** Where on the operator's network `web {}` may open links, as `host` or `host:port`. */
+  webPrivateHosts?: string[]
   permissions: PermissionConfig[]
   /** Tokens a day, and money a day by currency. A folder can lower these caps, but not raise them. */
   budget: { agent: number; channel: number; member: number; money?: Budget['money'] }
@@ -98,6 +100,7 @@ export const Config: Schema<Config> = Schema.object({
   // With a pattern here, the form would save `null` in the place of what does not fit it.
   operators: Schema.array(Schema.union([Schema.string(), numericId()])).role('table'),
   trusted: Schema.array(Schema.dynamic(AGENT_CHOICE)),
+  webPrivateHosts: Schema.array(String).role('table'),
   permissions: Schema.array(permission),
   budget: Schema.object({
     agent: Schema.natural().default(10_000_000),

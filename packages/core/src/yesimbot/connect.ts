@@ -5,6 +5,7 @@ import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followSending } from './deliveries'
 import { embedderOf } from './embedding'
+import { talkShownIn } from './history'
 import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
@@ -29,6 +30,10 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     openStored: async (channel, address) =>
       (await link.channels.get(channelKey(channel))?.resources.open(address))?.bytes,
+    talkShownIn({ id, channel }) {
+      const running = link.channels.get(channelKey(channel))?.running
+      return running?.turn?.id === id ? talkShownIn(running) : undefined
+    },
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],

@@ -1,8 +1,10 @@
 import type { AgentEntry, MessageRecord } from '@agentdir/host-api'
 import { h } from 'koishi'
+import type { ShownTalk } from '../kernel/turn/host'
 import type { Turn } from '../kernel/turn/turn'
 import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
+import type { HostTurn } from './host-turn'
 import { takeStoredAnswer } from './output'
 import { isFalseAlarm } from './records'
 
@@ -57,6 +59,26 @@ export function visibleEntries(hosted: HostChannel, entries: readonly AgentEntry
     return isVisible && !isEmptied(entry) && !isFalseAlarm(recordIn(entry))
   })
   return hosted.features?.recalls ? visible : visible.map((entry) => revised(hosted, entry))
+}
+
+export function talkShownIn({ seen, shown, turn, kernel }: HostTurn): ShownTalk {
+  const written = seen.flatMap((entry) => {
+    if (entry.type !== 'message' || entry.data.role !== 'custom') return []
+    if (entry.data.type !== 'yesimbot.message') return []
+    const { messageId, elements } = entry.data.data as MessageRecord
+    const revision = turn && kernel?.recalls.revisions.of(turn.channel, messageId)
+    return [revision ? (revision.elements ?? []) : elements]
+  })
+  const passages = shown.flatMap(({ role, content }): ShownTalk['passages'] => {
+    if (role === 'assistant') return [{ byModel: true, text: JSON.stringify(content) }]
+    if (role !== 'user' || !Array.isArray(content)) return []
+    // Our host writes a member's message under this header, and each attachment as a further part.
+    const [message, ...attached] = content.map((part) => String(Object(part).text ?? ''))
+    return message?.startsWith('[message ')
+      ? attached.map((text) => ({ byModel: false, text }))
+      : []
+  })
+  return { written, passages }
 }
 
 /** A host that keeps recalled and edited messages at least does not send them to the model. */

@@ -32,7 +32,9 @@ export class HostTurn {
   /** The ids of inputs that joined and that no step has yet seen. */
   readonly unseen = new Set<string>()
   /** The history as the latest step had it. */
-  private seen: readonly AgentEntry[] = []
+  seen: readonly AgentEntry[] = []
+  /** The same, as the host wrote it out for the model. */
+  shown: readonly ModelMessage[] = []
   /** Calls to the host's tools that are under way, by their ids. */
   readonly hostCalls = new Map<string, CallRecord>()
   readonly toolBudget: ToolBudget
@@ -65,7 +67,7 @@ export class HostTurn {
     if (!isUnaddressed(cause.decision?.reason)) this.asked.push(cause.session)
     this.ended = new Promise((resolve) => (this.end = resolve))
     // A turn that is kept after its end must not keep the history.
-    void this.ended.then(() => (this.seen = []))
+    void this.ended.then(() => (this.seen = this.shown = []))
   }
 
   /** A task's turn has rights of its own, and a turn that is ending would not answer. */

@@ -66,7 +66,7 @@ async function prepare(
   const { notes, advice } = step
   const task = turn?.options.task
   const conversation = task ? withTask(messages, task, hosted.sendsText) : messages
-  running.unanswered = messages
+  running.unanswered = running.shown = messages
   return [
     ...(news ? [{ role: roleOfNews, content: news }] : []),
     ...running.notes.addTo(conversation, [...tellTime(hosted, running), ...notes]),

@@ -14,6 +14,7 @@ import { replies } from './replies'
 import { schedules } from './schedules'
 import { scripts } from './scripts'
 import { uses } from './uses'
+import { web } from './web'
 import { will } from './will'
 
 /** Every block of agent.acl. `agent` is read first, since others use its zone. New ones go last. */
@@ -34,6 +35,7 @@ export const BLOCKS = [
   replies,
   knowledge,
   history,
+  web,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

@@ -9,6 +9,9 @@ kinds:
   http:
     title: Send requests to {name}
     text: The agent can send this host anything that it knows, your chats included.
+  web:
+    title: Open public links
+    text: The agent can read the pages and documents at links that members, its tools or its author give it, but not at links that it makes up. Those sites see this machine's IP address.
   command:
     title: Run the Koishi command {name}
     text: The agent can run it in the name of whoever is talking to it, with their rights.

@@ -13,6 +13,7 @@ pending:
   bridge: Call the bridge {name}
   command: Run the command {name}
   http: Send requests to {name}
+  web: Open public links
   mcp: Use the MCP server {name}
   program: Run any code on this machine, as the MCP server {name}
 limits:

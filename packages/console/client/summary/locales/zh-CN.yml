@@ -13,6 +13,7 @@ pending:
   bridge: 调用桥接 {name}
   command: 执行指令 {name}
   http: 向 {name} 发送请求
+  web: 打开公网链接
   mcp: 使用 MCP 服务器 {name}
   program: 以 MCP 服务器 {name} 的身份在本机运行任意代码
 limits:

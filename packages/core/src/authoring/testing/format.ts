@@ -72,6 +72,8 @@ export interface Conversation {
   speakers?: Record<string, { name?: Scalar; role?: 'member' | 'admin' | 'operator' } | null>
   plugins?: string[]
   bridges?: Record<string, unknown>
+  /** The text or HTML at each link. */
+  pages?: Record<string, string>
   steps: Step[]
 }
 
@@ -159,6 +161,7 @@ export const CONVERSATION_SCHEMA = objectSchema(
     speakers: { type: 'object', additionalProperties: { ...speaker, nullable: true } },
     plugins: { type: 'array', items: text, uniqueItems: true },
     bridges: object,
+    pages: { type: 'object', additionalProperties: text },
     steps: { type: 'array', items: step },
   },
   ['steps'],

@@ -15,7 +15,7 @@ import { loadPlugins } from './plugins'
 import { startOf } from './read'
 import { Recorder } from './recorder'
 import { type Cue, ScriptedHost } from './scripted-host'
-import { ClockedSandbox, NotingLog } from './stand-ins'
+import { ClockedSandbox, NotingLog, stagedPages } from './stand-ins'
 import type { Texts } from './texts'
 
 /** A test speaks faster than anyone in a group should be answered. */
@@ -154,9 +154,10 @@ export class Stage {
       if (!manual && agent.schedules.some((schedule) => schedule.name === name))
         recorder.follow(name, end)
     })
+    if (this.test.pages || !trust) features.web.fetch = stagedPages(this.test.pages)
     if (host) ctx.middleware((session) => host.hear(session))
     await start()
-    // Bridges and commands stay within this Koishi. The network and programs need trust.
+    // Bridges, commands and staged pages stay within this Koishi. The network and programs need trust.
     await kernel.grants.approve({ ...agent, http: [], mcpServers: [] })
     this.addBridges(features.bridges)
     await loadPlugins(ctx, this.test.plugins ?? [], this.options)

@@ -1,8 +1,9 @@
-import { messageOf } from '@agentdir/kit'
+import { type Downloaded, messageOf } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import type { Context } from 'koishi'
 import { ownSource, SHARED_MODULES } from '../../kernel/code/programs'
 import { Log } from '../../kernel/koishi/log'
+import { ToolError } from '../../kernel/util/tool-errors'
 
 /** Code for the sandbox, after which `Date` runs on from another time. */
 function shiftDate(start: number): string {
@@ -49,5 +50,17 @@ export class NotingLog extends Log {
 
   override unexpected(what: string, error: unknown): void {
     this.note(`${what}: ${messageOf(error)}`)
+  }
+}
+
+/** Gives a test's `pages` in the place of the web. */
+export function stagedPages(pages: Record<string, string> = {}): (url: URL) => Promise<Downloaded> {
+  return async (url) => {
+    const isHere = (link: string): boolean =>
+      URL.canParse(link) && new URL(link).href.split('#')[0] === url.href
+    const [, page] = Object.entries(pages).find(([link]) => isHere(link)) ?? []
+    if (page === undefined) throw new ToolError(`the test has no ${url.href} under "pages"`)
+    const type = page.trimStart().startsWith('<') ? 'text/html' : 'text/plain'
+    return { bytes: Buffer.from(page), url, contentType: `${type}; charset=utf-8` }
   }
 }

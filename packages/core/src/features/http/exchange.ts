@@ -1,8 +1,14 @@
 import type { LookupAddress } from 'node:dns'
 import type { IncomingHttpHeaders } from 'node:http'
-import { promisify } from 'node:util'
-import { brotliDecompress, unzip } from 'node:zlib'
-import { decodeBytes, hasCode, MIB, type Outgoing, readBody, sendRequest } from '@agentdir/kit'
+import {
+  decodeBytes,
+  decompress,
+  hasCode,
+  MIB,
+  type Outgoing,
+  readBody,
+  sendRequest,
+} from '@agentdir/kit'
 import { ToolError } from '../../kernel/util/tool-errors'
 
 /** As base64, this still fits in one answer to the sandbox. */
@@ -10,12 +16,6 @@ const MAX_BODY_BYTES = 4 * MIB
 
 /** How far into a page its own declaration of a charset is looked for. */
 const PROLOGUE_BYTES = 1024
-
-const DECOMPRESSORS = new Map([
-  ['gzip', promisify(unzip)],
-  ['deflate', promisify(unzip)],
-  ['br', promisify(brotliDecompress)],
-])
 
 export interface Received {
   status: number
@@ -33,18 +33,12 @@ export async function exchange(
   const response = await sendRequest({ ...request, headers }, addresses, signal)
   try {
     const bytes = await readBody(response, MAX_BODY_BYTES)
-    const body = await decompress(bytes, response.headers['content-encoding'])
+    const body = await decompress(bytes, response.headers['content-encoding'], MAX_BODY_BYTES)
     return { status: response.statusCode ?? 0, headers: response.headers, body }
   } catch (error) {
-    if (!hasCode(error, 'too-large', 'ERR_BUFFER_TOO_LARGE')) throw error
+    if (!hasCode(error, 'too-large')) throw error
     throw new ToolError(`the response is larger than ${MAX_BODY_BYTES} bytes; ask for less`)
   }
-}
-
-async function decompress(bytes: Buffer, encoding = ''): Promise<Buffer> {
-  const decompressor = DECOMPRESSORS.get(encoding.toLowerCase())
-  if (!decompressor || bytes.length === 0) return bytes
-  return decompressor(bytes, { maxOutputLength: MAX_BODY_BYTES })
 }
 
 /** Decodes by the charset in the header, or else the one that a page or feed declares. */

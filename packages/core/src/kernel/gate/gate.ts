@@ -5,6 +5,7 @@ import { CODE_OUTPUT_CHARS, MODEL_OUTPUT_CHARS, type Overflow } from '../files/o
 import type { Log } from '../koishi/log'
 import type { CallRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
+import { Seam } from '../util/seam'
 import { Refusal, ToolError } from '../util/tool-errors'
 import type { Confirmations } from './confirmations'
 import { approversFor, type OperatorRule, ruleFor, starterIsAmong } from './permissions'
@@ -42,6 +43,13 @@ interface Call {
   approved?: boolean
 }
 
+/** Sees calls whole, where the ledger has only their start. Those of the host's tools too. */
+export interface CallWatcher {
+  called(turn: Turn, tool: string, input: unknown): void
+  /** Not for a call that failed. */
+  returned(turn: Turn, tool: string, input: unknown, output: string): void
+}
+
 interface Parts {
   tools: Toolbox
   /** The operator's permission rules. */
@@ -54,6 +62,8 @@ interface Parts {
 
 /** Every call of every tool of ours, whoever makes it, goes through `pass`. */
 export class Gate {
+  readonly watchers = new Seam<CallWatcher>()
+
   constructor(private readonly parts: Parts) {}
 
   /** A call by the model. Whatever goes wrong comes back as text that it can act on. */
@@ -92,12 +102,17 @@ export class Gate {
       turn.toolBudget.spendCall()
       this.checkPermission(turn, name)
       await this.confirmIfNeeded(topOf(turn), record, input ?? {})
+      for (const watcher of this.watchers.all) watcher.called(turn, name, input)
       return record
     } catch (error) {
       failCall(turn, record, error)
       turn.toolBudget.noteFailure(name, input)
       throw error
     }
+  }
+
+  noteResult(turn: Turn, tool: string, input: unknown, output: string): void {
+    for (const watcher of this.watchers.all) watcher.returned(turn, tool, input, output)
   }
 
   /** A call by a person, through a chat command. Failures and refusals are thrown. */
@@ -132,6 +147,7 @@ export class Gate {
       const input = validate(tool, call.input)
       if (!call.approved) await this.confirmIfNeeded(site, record, input, tool)
 
+      for (const watcher of this.watchers.all) watcher.called(turn, tool.name, input)
       const below = { ...site, depth: depth + 1, records: record.calls }
       const result = await tool.run(input, {
         turn,
@@ -140,6 +156,7 @@ export class Gate {
         delegate: (other, otherInput) => this.pass(below, plainCall(other, otherInput)),
       })
       endCall(turn, record, 'ok', result.output)
+      this.noteResult(turn, tool.name, input, result.output)
       if (result.images?.length) record.images = turn.transcript.keep(result.images)
       return result
     } catch (error) {

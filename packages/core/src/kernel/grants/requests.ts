@@ -6,16 +6,17 @@ const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
 
 /** One thing outside the sandbox that a directory asks for. */
 export type GrantRequest =
-  | { kind: 'bridge' | 'command'; name: string }
+  | { kind: 'bridge' | 'command' | 'web'; name: string }
   | { kind: 'http'; name: string; detail: HttpHost }
   | { kind: 'mcp'; name: string; detail: McpServer }
 
-export function requestsOf({ uses, http, mcpServers }: Agent): GrantRequest[] {
+export function requestsOf({ uses, http, mcpServers, web }: Agent): GrantRequest[] {
   return [
     ...uses.bridges.map((name): GrantRequest => ({ kind: 'bridge', name })),
     ...uses.commands.map((name): GrantRequest => ({ kind: 'command', name })),
     ...http.map((detail): GrantRequest => ({ kind: 'http', name: detail.host, detail })),
     ...mcpServers.map((detail): GrantRequest => ({ kind: 'mcp', name: detail.name, detail })),
+    ...(web ? [{ kind: 'web', name: 'links' } as const] : []),
   ]
 }
 

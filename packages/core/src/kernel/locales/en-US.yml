@@ -17,6 +17,7 @@ _config:
         - Groups only
   operators: Who may use all `agentdir` commands, besides users with authority 4. Write `platform:id`, such as `onebot:123456`; the command `agentdir` tells users theirs.
   trusted: Agents that get all that they ask for (HTTP hosts, environment variables, commands, bridges, MCP servers) without approval. List only your own.
+  webPrivateHosts: Hosts on your own network whose links agents with `web {}` may open, such as `192.168.1.5:8080`. Any member can then have them read.
   permissions:
     $description: Who may use which tools. These rules override those in the agents' folders.
     agent: The agent. Leave it empty for all.
@@ -180,6 +181,7 @@ agentdir:
     bridge: '- call the bridge {name}'
     command: '- run the command {name}'
     http: '- send requests to {name}'
+    web: '- open public links that members or tools give it'
     mcp: '- use the MCP server {name} at {target}'
     program: '- run any code on this machine, as the MCP server {name}: {target}'
     variables: ', with the environment variables {variables}'
@@ -205,6 +207,7 @@ agentdir:
       reminder: Sets, changes, lists or cancels reminders.
       memory: Changes its notes.
       postUpdate: Posts its progress here.
+      openLink: Opens a link.
       read: Reads a file.
       grep: Searches its files.
       glob: Finds files by name.
@@ -383,6 +386,7 @@ agentdir:
     tool-budget: '{agent} kept calling tools past its tool_budget in {channel}, so the turn was stopped.'
     written-call: 'The model of {agent} wrote a tool call as text in {channel}. It was neither run nor sent. If this happens often, use another model.'
     judge-failed: 'The judge of {agent}, {model}, gave no verdict, so the agent stayed quiet: {reason}'
+    link-refused: '{agent} was refused a link: {reason}. To allow a host on your own network, list it under webPrivateHosts.'
     too-many-tools: '{agent} has more direct tools than providers accept. These are not offered directly, but code can still call them: {tools}'
     script-failed: '{agent}/{file} failed: {reason}'
     reply-cut: '{agent} wrote more than {limit} messages in one reply in {channel}, so {cut} were not sent. The setting is sendLimit.reply.'

@@ -17,6 +17,7 @@ _config:
         - 仅群聊
   operators: 除 4 级权限用户外，还有谁可以使用全部 `agentdir` 指令。格式为 `平台:ID`，如 `onebot:123456`；发送 `agentdir` 指令可以查看自己的 ID。
   trusted: 这些智能体申请的一切（HTTP 主机、环境变量、指令、桥接、MCP 服务器）都无需批准。请只填写你自己编写的智能体。
+  webPrivateHosts: 允许带有 `web {}` 的智能体打开哪些内网主机的链接，例如 `192.168.1.5:8080`。任何成员都能借此读到其中的内容。
   permissions:
     $description: 谁可以使用哪些工具。这里的规则优先于智能体文件夹中的规则。
     agent: 智能体。留空表示全部。
@@ -180,6 +181,7 @@ agentdir:
     bridge: '- 调用桥接 {name}'
     command: '- 执行指令 {name}'
     http: '- 向 {name} 发送请求'
+    web: '- 打开成员或工具给出的公网链接'
     mcp: '- 使用位于 {target} 的 MCP 服务器 {name}'
     program: '- 在本机运行任意代码（MCP 服务器 {name}）：{target}'
     variables: ，并使用环境变量 {variables}
@@ -205,6 +207,7 @@ agentdir:
       reminder: 设置、修改、列出或取消提醒。
       memory: 修改它的记忆。
       postUpdate: 在这里发布进度。
+      openLink: 打开一个链接。
       read: 读取文件。
       grep: 在文件中查找内容。
       glob: 按名称查找文件。
@@ -383,6 +386,7 @@ agentdir:
     tool-budget: '{agent} 在 {channel} 用完 tool_budget 后仍不断调用工具，本轮已被终止。'
     written-call: '{agent} 的模型在 {channel} 把工具调用写成了文本，该调用没有执行，也没有发出。如果经常发生，请换一个模型。'
     judge-failed: '{agent} 的裁判模型 {model} 没有给出结论，智能体因此没有插话：{reason}'
+    link-refused: '{agent} 打开链接被拒绝：{reason}。要允许内网主机，请把它加入 webPrivateHosts。'
     too-many-tools: '{agent} 直接提供的工具超过了服务商的上限。以下工具不会直接提供给模型，但代码仍可调用：{tools}'
     script-failed: '{agent}/{file} 执行失败：{reason}'
     reply-cut: '{agent} 在 {channel} 的一次回复超过了 {limit} 条消息，有 {cut} 条没有发送。对应的设置是 sendLimit.reply。'

@@ -118,6 +118,14 @@ export interface HostState {
   configId?: string
 }
 
+/** The chat as a turn's latest request has it. */
+export interface ShownTalk {
+  /** Members' own messages. */
+  written: Element[][]
+  /** In order: the model's answers, and the bundles and files that members passed on. */
+  passages: { byModel: boolean; text: string }[]
+}
+
 /** The host, in core's own words. The folder `yesimbot/` translates. */
 export interface Host {
   /** The one way in which core sends to a channel. It reports a failure, and never throws. */
@@ -132,6 +140,7 @@ export interface Host {
   stillSending(): Stoppable[]
   /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
   openStored?(channel: Channel, address: string): Promise<Uint8Array | undefined>
+  talkShownIn?(turn: Pick<Stoppable, 'id' | 'channel'>): ShownTalk | undefined
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]

@@ -1,0 +1,19 @@
+import { once } from 'node:events'
+import { createServer, type RequestListener } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { afterTest } from './cleanup'
+
+/** A web site on loopback. A path that `routes` lacks answers with its own name, as plain text. */
+export async function startSite(routes: Record<string, RequestListener> = {}) {
+  const asked: string[] = []
+  const server = createServer((request, response) => {
+    const path = decodeURI(request.url!)
+    asked.push(path)
+    if (routes[path]) return routes[path](request, response)
+    response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' }).end(`TEXT of ${path}`)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  afterTest(() => server.close().closeAllConnections())
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`
+  return { host, url: `http://${host}`, asked }
+}
