@@ -17,6 +17,7 @@ import { TrialApi } from './authoring/trial/api'
 import type { Features } from './features'
 import type { BridgeDocs, BridgeMethods } from './features/bridges'
 import type { DocumentsApi } from './features/documents'
+import type { KnowledgeApi } from './features/knowledge'
 import type { McpStatus } from './features/mcp'
 import type { MemoryApi } from './features/memory'
 import { REMINDER_JOB, type RemindersApi } from './features/reminders'
@@ -49,6 +50,7 @@ export class Agentdir {
   readonly documents: DocumentsApi
   readonly files: FilesApi
   readonly grants: GrantsApi
+  readonly knowledge: KnowledgeApi
   readonly ledger: LedgerApi
   readonly memory: MemoryApi
   readonly models: ModelsApi
@@ -67,6 +69,7 @@ export class Agentdir {
     this.documents = features.documents
     this.files = new FilesApi(kernel)
     this.grants = new GrantsApi(kernel)
+    this.knowledge = features.knowledge.api
     this.ledger = new LedgerApi(ctx, kernel, this.files, assemble)
     this.memory = features.memory
     this.models = features.models

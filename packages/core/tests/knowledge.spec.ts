@@ -50,6 +50,15 @@ describe('knowledge', () => {
     assert.match(split('a.md', ['---', 'Not a field', '', '---'])[0][2], /Not a field/)
   })
 
+  it('gives each passage of a table its header, and no other', () => {
+    const header = '| item | price |\n| --- | --- |\n'
+    const rows = Array.from({ length: 200 }, (_, at) => `| item ${at} | 5 |\n`).join('')
+    const texts = split('a.xlsx', [header + rows, '# Next', 'Prose']).map(([, , text]) => text)
+    assert.equal(texts.pop(), 'Prose')
+    assert.ok(texts.length > 2 && texts.every((text) => text.startsWith(header)))
+    assert.equal(texts.map((text) => `${text.slice(header.length)}\n`).join(''), rows)
+  })
+
   it('cuts long text at paragraphs, and loses none that has no break', () => {
     const paragraph = 'word '.repeat(120).trim()
     assert.deepEqual(split('a.txt', [paragraph, '', paragraph]), [

@@ -1,5 +1,6 @@
 import { estimateTokens } from '@agentdir/kit'
 import { TOOL_SETS } from '../features'
+import { checkDocuments } from '../features/knowledge'
 import { checkDirectory } from '../kernel/agents/check'
 import type { CheckResult, Snapshot } from '../kernel/agents/snapshot'
 import { type GrantRequest, requestsOf } from '../kernel/grants/requests'
@@ -16,7 +17,8 @@ export async function inspectDirectory(path: string): Promise<Inspection> {
   const result = await checkDirectory(path)
   const { agent } = result
   if (!agent) return result
-  return { ...result, requests: requestsOf(agent), promptTokens: promptTokensOf(agent) }
+  const diagnostics = [...result.diagnostics, ...(await checkDocuments(agent))]
+  return { agent, diagnostics, requests: requestsOf(agent), promptTokens: promptTokensOf(agent) }
 }
 
 /** Roughly what an agent adds to every request. */

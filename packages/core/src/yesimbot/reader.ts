@@ -26,10 +26,11 @@ async function open(hosted: HostChannel, uri: URL): Promise<Resource> {
 
   const address = addressOf(turn.agent, '') + decodeURIComponent(uri.pathname.slice(1))
   const path = normalizePath(turn.agent, address)
-  const bytes = await files.readBytes(turn, path)
+  const converted = await files.converted(turn, path, 'model')
+  const bytes = converted ? Buffer.from(converted) : await files.readBytes(turn, path)
   const filename = posix.basename(path)
   const imageType = imageTypeOf(bytes)
-  const text = imageType ? undefined : textOf(path, bytes)
+  const text = converted ?? (imageType ? undefined : textOf(path, bytes))
   if (text === undefined) {
     return { bytes, filename, mediaType: imageType ?? 'application/octet-stream' }
   }

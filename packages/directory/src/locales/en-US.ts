@@ -81,6 +81,9 @@ export const enUS = {
   'document.too-heavy': 'Reading this file needs more than {limit} MiB of memory. Split it.',
   'document.unknown-kind':
     'Files of this kind are not read. Save it as Markdown, text, PDF, DOCX, XLSX, PPTX, CSV, HTML or JSON.',
+  'document.no-room':
+    'The knowledge files together have more than {limit} MiB of text, so this one is not searched. Remove some.',
+  'document.more': 'The same holds for {count} more {extension} files.',
   'document.failed':
     'Reading this file was cut short ({detail}). See that it can be opened and that memory is free, then try again.',
 

@@ -67,6 +67,9 @@ export const zhCN: typeof enUS = {
   'document.too-heavy': '读取这个文件需要超过 {limit} MiB 的内存。请拆分它。',
   'document.unknown-kind':
     '不支持读取这类文件。请另存为 Markdown、纯文本、PDF、DOCX、XLSX、PPTX、CSV、HTML 或 JSON。',
+  'document.no-room':
+    '知识文件的文字合计超过了 {limit} MiB，因此不会搜索这个文件。请移除一些文件。',
+  'document.more': '另有 {count} 个 {extension} 文件也是如此。',
   'document.failed': '读取这个文件时被中断（{detail}）。请确认文件能打开、内存充足，然后重试。',
 
   'lore.no-keys': '“keys”是空的，此文件只能被搜索到。请写上关键词，例如：keys: [灯塔, 守塔人]',

@@ -3,6 +3,7 @@ import type { AgentFile } from '@agentdir/directory'
 import { normalizePath, relativeTo } from '../../kernel/files/paths'
 import { MAX_READ_BYTES } from '../../kernel/files/tree'
 import { objectSchema } from '../../kernel/gate/tool'
+import { ToolError } from '../../kernel/util/tool-errors'
 import { filterByGlob, MAX_PATTERN_CHARS, type Pattern, runSearch, type Search } from './patterns'
 import { shortenLine, splitLines } from './read'
 import { type FileContext, type FileTool, PAGE_SCHEMA, type PageInput, pageOf } from './tool'
@@ -41,11 +42,17 @@ export const grep: FileTool<GrepInput> = {
     const chosen = await filesToSearch(input, context)
     const wanted = input.output_mode === 'summary' ? Infinity : Number(input.cursor) + input.limit
     const entries: string[] = []
+    const unread: string[] = []
     let total = 0
 
     async function* search(): Search {
       for (const { path } of chosen.filter(({ size }) => size <= MAX_READ_BYTES)) {
-        const lines = splitLines((await files.readText(turn, path)) ?? '')
+        const text = await files.readText(turn, path).catch((error: unknown) => {
+          if (!(error instanceof ToolError)) throw error
+          // One scanned PDF must not end the search of a whole folder.
+          unread.push(path)
+        })
+        const lines = splitLines(text ?? '')
         const hits = lines.length > 0 ? yield lines : []
         total += hits.length
         // One more than is wanted shows that there is another page.
@@ -60,8 +67,10 @@ export const grep: FileTool<GrepInput> = {
         ? { output: `${total} matches in ${entries.length} files` }
         : pageOf(entries, input, 'No matches.')
     const skipped = chosen.filter(({ size }) => size > MAX_READ_BYTES).map(({ path }) => path)
-    if (skipped.length === 0) return page
-    return { ...page, output: `${page.output}\n[Too large to search: ${skipped.join(', ')}]` }
+    const lines = [page.output]
+    if (skipped.length > 0) lines.push(`[Too large to search: ${skipped.join(', ')}]`)
+    if (unread.length > 0) lines.push(`[Could not be read: ${unread.join(', ')}]`)
+    return { ...page, output: lines.join('\n') }
   },
 }
 

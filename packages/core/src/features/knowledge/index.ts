@@ -2,6 +2,7 @@ import type { Context } from 'koishi'
 import type { ToolSet } from '../../kernel/gate/toolbox'
 import type { Kernel } from '../../kernel/kernel'
 import { defineTexts } from '../../kernel/locales'
+import { type DocumentParts, followDocuments, type KnowledgeApi } from './documents'
 import { Knowledge } from './knowledge'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -10,7 +11,11 @@ import { Meaning, type Parts as MeaningParts } from './meaning/meaning'
 import { RecentTalk } from './talk'
 import { type Finders, search, searchKnowledge } from './tools'
 
-type Parts = Pick<Kernel, 'tools' | 'agents' | 'turns' | 'recalls' | 'hooks' | 'log'> &
+export { checkDocuments, type KnowledgeApi } from './documents'
+export type { KnowledgeFile } from './survey'
+
+type Parts = DocumentParts &
+  Pick<Kernel, 'tools' | 'agents' | 'turns' | 'recalls' | 'hooks' | 'log'> &
   Omit<MeaningParts, 'passagesOf'>
 
 const MAX_FILES_IN_STATUS = 5
@@ -18,10 +23,17 @@ const MAX_FILES_IN_STATUS = 5
 export const tools: ToolSet<Finders> = { model: [searchKnowledge], inner: [search] }
 
 /** Makes the files under each agent's `knowledge/` searchable, and brings in those that have keys. */
-export function apply(ctx: Context, kernel: Parts): Pick<Lorebook, 'watchers'> {
+export function apply(
+  ctx: Context,
+  kernel: Parts,
+): Pick<Lorebook, 'watchers'> & { api: KnowledgeApi } {
   const { agents, log } = kernel
   defineTexts(ctx, { enUS, zhCN })
-  const knowledge = new Knowledge((error) => log.unexpected('cannot index a document', error))
+  const { readings, api } = followDocuments(ctx, kernel)
+  const knowledge = new Knowledge(
+    (error) => log.unexpected('cannot index a document', error),
+    readings,
+  )
   const meaning = new Meaning({ ...kernel, passagesOf: (name) => knowledge.passages(name) })
   kernel.tools.add(ctx, tools, { knowledge, meaning })
   ctx.on('agentdir/agent-updated', (name) => {
@@ -52,5 +64,5 @@ export function apply(ctx: Context, kernel: Parts): Pick<Lorebook, 'watchers'> {
       return all.length > 0 ? [session.i18n('agentdir.lore.left-out', params)] : []
     },
   })
-  return lorebook
+  return { watchers: lorebook.watchers, api }
 }

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Agent } from '@agentdir/directory'
 import type { Match } from '../../kernel/util/ranking'
+import { isKnowledgeFile } from './files'
 import type { Passage } from './passages'
-import { isKnowledgeFile, SearchIndex } from './search-index'
+import { Readings } from './readings'
+import { SearchIndex } from './search-index'
 
 /** How long a search waits for edits to be indexed, before it answers from what there is. */
 const EDIT_WAIT_MS = 2000
@@ -12,7 +14,10 @@ export class Knowledge {
   private readonly indexes = new Map<string, SearchIndex>()
   private closed = false
 
-  constructor(private readonly onError: (error: unknown) => void) {}
+  constructor(
+    private readonly onError: (error: unknown) => void,
+    private readonly readings = new Readings(),
+  ) {}
 
   /** Follows an agent that has loaded, reloaded or gone. The indexing runs in the background. */
   update(name: string, agent: Agent | undefined): void {
@@ -22,7 +27,7 @@ export class Knowledge {
       this.indexes.delete(name)
       return
     }
-    const index = this.indexes.get(name) ?? new SearchIndex(this.onError)
+    const index = this.indexes.get(name) ?? new SearchIndex(this.onError, this.readings)
     this.indexes.set(name, index)
     index.update(agent)
   }

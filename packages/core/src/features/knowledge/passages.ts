@@ -1,4 +1,5 @@
 import { head } from '@agentdir/kit'
+import { kindOf } from '../reader'
 
 /** A piece of a document, short enough to hand to the model. */
 export interface Passage {
@@ -28,6 +29,7 @@ const MAX_PASSAGE_CHARS = 1000
 /** A break earlier than this would leave a scrap, so a worse kind of break is preferred. */
 const MIN_PASSAGE_CHARS = 200
 const MAX_HEADING_CHARS = 120
+const MAX_TABLE_HEADER_CHARS = 600
 
 const MARKDOWN_FILE = /\.(md|markdown|mdx|md\.txt)$/i
 /** The first line must look like a field, since a document may also open with a rule. */
@@ -35,6 +37,7 @@ const FRONT_MATTER = /^---[ \t]*\n(?:(?=[^\s:]+:)[^]*?\n)??(?:---|\.\.\.)[ \t]*(
 const FENCE = /^[ \t]*(?:[-*+] |\d+\. )?(?<fence>`{3,}(?![^`\n]*`)|~{3,}(?!~))(?<info>.*)$/
 const HASH_HEADING = /^ {0,3}(?<hashes>#{1,6})[ \t\u3000](?<hashed>.*)$/
 const UNDERLINED_HEADING = /^(?<underlined>[^\s>|*#-].*)\n(?<rule>={3,}|-{3,})[ \t]*$/
+const TABLE_HEADER = /^\|.*\n\| ?:?-[ :|-]*$/gm
 const LANDMARK = [FENCE, HASH_HEADING, UNDERLINED_HEADING].map(({ source }) => source).join('|')
 
 /** Best first: after a paragraph, a line, a sentence, a word. */
@@ -42,16 +45,19 @@ const BREAKS = [/\n[ \t]*\n/g, /\n/g, /[。！？；]|[.!?] /g, /[\s，、]/g]
 
 /** Splits a document by heading, and what is still too long by paragraph. */
 export function* passagesOf(file: string, content: string): Generator<Passage> {
-  const sections = MARKDOWN_FILE.test(file)
-    ? sectionsOf(content)
-    : [{ headings: [], start: 0, end: content.length }]
+  const sections =
+    MARKDOWN_FILE.test(file) || kindOf(file)
+      ? sectionsOf(content)
+      : [{ headings: [], start: 0, end: content.length }]
   const lineAt = lineCounter(content)
+  const headerAt = headerFinder(content)
 
   for (const { headings, start, end } of sections) {
     for (let at = start; at < end;) {
       const piece = firstPiece(content.slice(at, end))
       const text = piece.trim()
-      if (text) yield { file, headings, line: lineAt(at + piece.indexOf(text)), text }
+      const from = at + piece.indexOf(text)
+      if (text) yield { file, headings, line: lineAt(from), text: headerAt(from) + text }
       at += piece.length
     }
   }
@@ -107,6 +113,31 @@ function firstPiece(text: string): string {
     if (last && last.index >= MIN_PASSAGE_CHARS) return text.slice(0, last.index + last[0].length)
   }
   return longest
+}
+
+/**
+ * Gives the header of the table that each offset is in, without which its rows mean nothing. The
+ * offsets must not decrease.
+ */
+function headerFinder(content: string): (offset: number) => string {
+  const headers = new RegExp(TABLE_HEADER)
+  const tableEnd = /\n(?!\|)/g
+  let table = { header: '', start: 0, end: 0 }
+  return (offset) => {
+    while (table.end <= offset) {
+      headers.lastIndex = table.end
+      const match = headers.exec(content)
+      tableEnd.lastIndex = headers.lastIndex
+      table = match
+        ? {
+            header: `${head(match[0], MAX_TABLE_HEADER_CHARS)}\n`,
+            start: match.index,
+            end: tableEnd.exec(content)?.index ?? Infinity,
+          }
+        : { header: '', start: Infinity, end: Infinity }
+    }
+    return offset > table.start ? table.header : ''
+  }
 }
 
 /** Gives the line of each offset; the offsets must not decrease. */

@@ -1,29 +1,27 @@
-import { readFile, stat } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
-import { type Agent, type AgentFile, decodeText, KNOWLEDGE_FILE } from '@agentdir/directory'
-import { hasCode, messageOf, MIB } from '@agentdir/kit'
+import { type Agent, decodeText } from '@agentdir/directory'
+import { messageOf, MIB } from '@agentdir/kit'
 import pLimit from 'p-limit'
-import { locateVisible, visiblePaths } from '../../kernel/agents/snapshot'
+import { visiblePaths } from '../../kernel/agents/snapshot'
 import { createRanking, type Match, type Ranking } from '../../kernel/util/ranking'
+import {
+  type FileOnDisk,
+  findOnDisk,
+  isDocument,
+  isKnowledgeFile,
+  isTooLargeAsText,
+  MAX_TEXT_FILE_MIB,
+  MAX_TOTAL_MIB,
+} from './files'
 import { type Passage, passagesOf } from './passages'
-
-/** A knowledge file as it is on the disk now. */
-interface FileOnDisk {
-  location: string
-  size: number
-  /** Differs once the file has been edited. */
-  stamp: string
-}
+import type { Readings } from './readings'
 
 interface IndexedFile {
   stamp: string
   passages: Passage[]
 }
 
-/** A file is decoded in one go, which holds the event loop. */
-const MAX_DOCUMENT_MIB = 2
-/** The index is held in memory, at several times the size of its documents. */
-const MAX_TOTAL_MIB = 16
 /** How long indexing holds the event loop before it lets other work run. */
 const SLICE_MS = 2
 const PARALLEL_LOOKUPS = 16
@@ -41,7 +39,10 @@ export class SearchIndex {
   private closed = false
   private sliceEnd = 0
 
-  constructor(private readonly onError: (error: unknown) => void) {}
+  constructor(
+    private readonly onError: (error: unknown) => void,
+    private readonly readings: Readings,
+  ) {}
 
   update(agent: Agent): void {
     this.waiting = agent
@@ -76,9 +77,10 @@ export class SearchIndex {
       if (this.closed) return
       try {
         const found = await finding
-        if (found && roomFor(found) <= room) {
-          room -= roomFor(found)
-          await this.refresh(file, found)
+        const size = found ? await this.roomFor(agent, file, found) : 0
+        if (found && size <= room) {
+          room -= size
+          await this.refresh(agent, file, found)
         } else {
           if (found) leftOut.push(file)
           await this.forget(file)
@@ -94,19 +96,39 @@ export class SearchIndex {
     this.complete = true
   }
 
-  private async refresh(file: string, { location, size, stamp }: FileOnDisk): Promise<void> {
+  /** A file that is too large is never read, so it takes no room from the others. */
+  private async roomFor(agent: Agent, file: string, found: FileOnDisk): Promise<number> {
+    if (isDocument(file)) return (await this.readings.outcomeOf(agent, file, found)).bytes
+    return isTooLargeAsText(found.size) ? 0 : found.size
+  }
+
+  private async refresh(
+    agent: Agent,
+    file: string,
+    { location, size, stamp }: FileOnDisk,
+  ): Promise<void> {
     if (this.documents.get(file)?.stamp === stamp) return
-    const tooLarge = size > MAX_DOCUMENT_MIB * MIB
-    const bytes = tooLarge ? undefined : await readFile(location)
+    if (isDocument(file)) {
+      const reading = await this.readings.of(agent, file)
+      await this.forget(file)
+      // Why a document has no text is among the agent's diagnostics.
+      if (reading && 'text' in reading) await this.add(file, stamp, reading.text)
+      return
+    }
+    const bytes = isTooLargeAsText(size) ? undefined : await readFile(location)
     await this.forget(file)
 
     // Noted even when it is unusable, so that each version of it is reported once.
-    const passages: Passage[] = []
-    this.documents.set(file, { stamp, passages })
-    if (!bytes) throw new Error(`it is larger than ${MAX_DOCUMENT_MIB} MiB; split it`)
+    this.documents.set(file, { stamp, passages: [] })
+    if (!bytes) throw new Error(`it is larger than ${MAX_TEXT_FILE_MIB} MiB; split it`)
     const content = decodeText(bytes)
     if (content === undefined) throw new Error('it is not text; save it as UTF-8')
+    await this.add(file, stamp, content)
+  }
 
+  private async add(file: string, stamp: string, content: string): Promise<void> {
+    const passages: Passage[] = []
+    this.documents.set(file, { stamp, passages })
     await this.inSlices(passagesOf(file, content), (passage) => {
       this.ranking?.add(passage)
       passages.push(passage)
@@ -141,15 +163,6 @@ function searchableText({ file, headings, text }: Passage): string {
   return [name, ...headings, ...headings.slice(-1), text].join('\n')
 }
 
-/** A document that is too large is never read, so it takes no room from the others. */
-function roomFor({ size }: FileOnDisk): number {
-  return size > MAX_DOCUMENT_MIB * MIB ? 0 : size
-}
-
-export function isKnowledgeFile({ path }: AgentFile): boolean {
-  return KNOWLEDGE_FILE.test(path)
-}
-
 /** Several at a time, since thousands of files in turn would be mostly waiting. */
 function lookUpAll(agent: Agent): { file: string; finding: Promise<FileOnDisk | undefined> }[] {
   const limit = pLimit(PARALLEL_LOOKUPS)
@@ -159,18 +172,4 @@ function lookUpAll(agent: Agent): { file: string; finding: Promise<FileOnDisk | 
     finding.catch(() => {})
     return { file, finding }
   })
-}
-
-/** Nothing for a file that has gone, or has become a link to one that is hidden. */
-async function findOnDisk(agent: Agent, file: string): Promise<FileOnDisk | undefined> {
-  try {
-    const location = await locateVisible(agent, file)
-    if (!location) return undefined
-    const info = await stat(location)
-    if (!info.isFile()) return undefined
-    return { location, size: info.size, stamp: `${info.size} ${info.mtimeMs} ${location}` }
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
-    throw error
-  }
 }

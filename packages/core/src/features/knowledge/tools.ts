@@ -2,10 +2,10 @@ import { head, untilAborted } from '@agentdir/kit'
 import { addressOf } from '../../kernel/files/paths'
 import { objectSchema, type ToolContext } from '../../kernel/gate/tool'
 import type { InnerTool, ModelTool } from '../../kernel/gate/toolbox'
+import { isKnowledgeFile } from './files'
 import type { Knowledge } from './knowledge'
 import type { Meaning } from './meaning/meaning'
 import type { Passage } from './passages'
-import { isKnowledgeFile } from './search-index'
 
 export interface Finders {
   knowledge: Knowledge

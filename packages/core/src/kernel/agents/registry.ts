@@ -41,6 +41,7 @@ const ROOT = ''
 export class Registry {
   private readonly entries = new Map<string, AgentEntry>()
   private readonly folders = new Map<string, AgentFolder>()
+  private readonly findings = new Map<string, Diagnostic[]>()
   private readonly watches = new Map<string, Watch>()
   private readonly locks = new KeyedLock()
   private closed = false
@@ -113,7 +114,7 @@ export class Registry {
       const entry = folder && (await this.load(folder, before))
       if (this.closed || (!entry && !before)) return
 
-      if (entry) this.entries.set(name, this.withTakenCommands(entry))
+      if (entry) this.entries.set(name, this.completed(entry))
       else this.entries.delete(name)
       this.options.onChange(name, this.get(name), before)
       if (!entry) await this.unwatch(name)
@@ -122,13 +123,14 @@ export class Registry {
 
   /** Brings the warnings about scripts' commands up to date, after Koishi's commands have changed. */
   checkCommands(): void {
-    if (this.closed) return
-    for (const before of this.list()) {
-      const entry = this.withTakenCommands(before)
-      if (isDeepStrictEqual(entry.diagnostics, before.diagnostics)) continue
-      this.entries.set(entry.name, entry)
-      this.options.onChange(entry.name, entry, before)
-    }
+    for (const entry of this.list()) this.refresh(entry)
+  }
+
+  /** Sets the warnings about an agent's documents, which take too long to find for a load to wait. */
+  setFindings(name: string, findings: Diagnostic[]): void {
+    const entry = this.get(name)
+    this.findings.set(name, findings)
+    if (entry) this.refresh(entry)
   }
 
   async close(): Promise<void> {
@@ -136,10 +138,23 @@ export class Registry {
     await Promise.all([...this.watches.keys()].map((key) => this.unwatch(key)))
   }
 
-  private withTakenCommands(entry: AgentEntry): AgentEntry {
-    const others = entry.diagnostics.filter(({ code }) => code !== COMMAND_TAKEN)
+  private refresh(before: AgentEntry): void {
+    const entry = this.completed(before)
+    if (this.closed || isDeepStrictEqual(entry.diagnostics, before.diagnostics)) return
+    this.entries.set(entry.name, entry)
+    this.options.onChange(entry.name, entry, before)
+  }
+
+  /** With the warnings that do not come from loading. */
+  private completed(entry: AgentEntry): AgentEntry {
+    const others = entry.diagnostics.filter(
+      ({ code }) => code !== COMMAND_TAKEN && !code.startsWith('document.'),
+    )
     const taken = takenCommands(entry.snapshot, this.options.isTaken)
-    return { ...entry, diagnostics: [...others, ...taken] }
+    return {
+      ...entry,
+      diagnostics: [...others, ...taken, ...(this.findings.get(entry.name) ?? [])],
+    }
   }
 
   private async load({ name, path }: AgentFolder, before?: AgentEntry): Promise<AgentEntry> {

@@ -1,9 +1,10 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { type AgentFile, decodeText } from '@agentdir/directory'
+import { type Agent, type AgentFile, decodeText } from '@agentdir/directory'
 import { hasCode } from '@agentdir/kit'
 import { locateVisible } from '../agents/snapshot'
 import type { Turn } from '../turn/turn'
+import { Seam } from '../util/seam'
 import { ToolError } from '../util/tool-errors'
 import { Overflow, OVERFLOW_FOLDER } from './overflow'
 import { isUnder, WORKSPACE_FOLDER } from './paths'
@@ -12,12 +13,20 @@ import { Workspace } from './workspace'
 /** YesImBot reads no larger resource. */
 export const MAX_READ_BYTES = 5 * 1024 * 1024
 
+/** Gives the text of a file such as a PDF. Nothing for a file that is read as it is. */
+type Converter = (
+  agent: Agent,
+  path: string,
+  reader: 'code' | 'model',
+) => Promise<string> | undefined
+
 /**
  * One tree for the file tools and for agent://: the agent's visible files, and this channel's
  * workspace. What the snapshot does not list does not exist here. Paths are already normalized.
  */
 export class FileTree {
   readonly overflow = new Overflow()
+  readonly converters = new Seam<Converter>()
 
   constructor(private readonly workspaces: string) {}
 
@@ -57,7 +66,11 @@ export class FileTree {
 
   /** Nothing for a binary file. */
   async readText(turn: Turn, path: string): Promise<string | undefined> {
-    return textOf(path, await this.readBytes(turn, path))
+    return this.converted(turn, path, 'code') ?? textOf(path, await this.readBytes(turn, path))
+  }
+
+  converted({ agent }: Turn, path: string, reader: 'code' | 'model'): Promise<string> | undefined {
+    return this.converters.all.map((convert) => convert(agent, path, reader)).find(Boolean)
   }
 }
 

@@ -4,7 +4,7 @@ import type { Kernel } from '../../../kernel/kernel'
 import { OPERATOR_AUTHORITY } from '../../../kernel/koishi/channel'
 import type { Embedder } from '../../../kernel/turn/host'
 import type { Turn } from '../../../kernel/turn/turn'
-import { isKnowledgeFile } from '../search-index'
+import { isKnowledgeFile } from '../files'
 import { AgentVectors, type Parts as VectorParts } from './agent-vectors'
 import { fuse, type Match } from './fusion'
 
