@@ -18,6 +18,8 @@ async function open(files: Files) {
   writeFiles(folder, { 'instructions.md': 'Keep the secret.', ...files })
   const errors = []
   const knowledge = new Knowledge((error) => errors.push(error.message))
+  // Words alone, as on a host without an embedding model.
+  const finders = { knowledge, meaning: { join: async (byWords) => byWords } }
   const turn = { agent: undefined }
   const context = { turn, signal: new AbortController().signal }
   const reload = async () => {
@@ -25,10 +27,10 @@ async function open(files: Files) {
     knowledge.update('helper', turn.agent)
   }
   const find = async (query, limit?) =>
-    (await search.run({ query, limit }, context, knowledge)).metadata.passages
+    (await search.run({ query, limit }, context, finders)).metadata.passages
   const texts = async (query) => (await find(query)).map(({ text }) => text)
   await reload()
-  return { folder, errors, knowledge, turn, context, reload, find, texts }
+  return { folder, errors, knowledge, finders, turn, context, reload, find, texts }
 }
 
 function split(file, lines) {
@@ -103,11 +105,11 @@ describe('knowledge', () => {
   })
 
   it('calls a match weak when it has little of the question', async () => {
-    const { find, context, knowledge } = await open({
+    const { find, context, finders } = await open({
       'knowledge/a.md': `# 兑换码\n每周发放。\n# 密室\n${'在地下。'.repeat(100)}结尾\n# 修改昵称\n找管理。`,
       'knowledge/b.md': '# Nicknames\nChange yours in the settings.',
     })
-    const ask = async (query) => (await searchKnowledge.run({ query }, context, knowledge)).output
+    const ask = async (query) => (await searchKnowledge.run({ query }, context, finders)).output
     for (const query of ['密码', '怎么修改登录密码', 'change a forgotten login password']) {
       assert.match(await ask(query), /^Only weak matches[^]*\[1\] .*weak match/, query)
       assert.doesNotMatch(await ask(query), /\(line \d+\)/, query)
@@ -140,13 +142,13 @@ describe('knowledge', () => {
   })
 
   it('gives passages that can be cited and opened', async () => {
-    const { find, context, turn, knowledge } = await open(FAQ)
+    const { find, context, turn, finders } = await open(FAQ)
     const [file, text] = ['knowledge/shop.md', 'We refund purchases.']
     const address = `agent://helper/${file}`
     assert.deepEqual(await find('refund'), [
       { file, headings: ['Shop', 'Refunds'], line: 5, text, address },
     ])
-    const ask = async (query) => (await searchKnowledge.run({ query }, context, knowledge)).output
+    const ask = async (query) => (await searchKnowledge.run({ query }, context, finders)).output
     assert.equal(await ask('refund'), `[1] ${address} (line 5): Shop > Refunds\n${text}`)
     assert.match(await ask('zebra'), /^No passage matches/)
     assert.match(searchKnowledge.describe(turn), /cite/)

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { type Agent, decodeText } from '@agentdir/directory'
 import { messageOf, MIB } from '@agentdir/kit'
-import pLimit from 'p-limit'
 import { visiblePaths } from '../../kernel/agents/snapshot'
 import { createRanking, type Match, type Ranking } from '../../kernel/util/ranking'
 import {
@@ -17,6 +16,11 @@ import {
 import { type Passage, passagesOf } from './passages'
 import type { Readings } from './readings'
 
+interface Fetched extends FileOnDisk {
+  /** Its content, if it is small and has changed. */
+  early?: Buffer
+}
+
 interface IndexedFile {
   stamp: string
   passages: Passage[]
@@ -24,7 +28,8 @@ interface IndexedFile {
 
 /** How long indexing holds the event loop before it lets other work run. */
 const SLICE_MS = 2
-const PARALLEL_LOOKUPS = 16
+/** So many files are fetched before their turn, since thousands in a row would be mostly waiting. */
+const AHEAD = { files: 32, bytes: 64 * 1024 }
 
 /** One agent's documents, indexed in the background. */
 export class SearchIndex {
@@ -73,7 +78,7 @@ export class SearchIndex {
 
     let room = MAX_TOTAL_MIB * MIB
     const leftOut: string[] = []
-    for (const { file, finding } of lookUpAll(agent)) {
+    for (const { file, finding } of this.fetchAll(agent)) {
       if (this.closed) return
       try {
         const found = await finding
@@ -105,7 +110,7 @@ export class SearchIndex {
   private async refresh(
     agent: Agent,
     file: string,
-    { location, size, stamp }: FileOnDisk,
+    { location, size, stamp, early }: Fetched,
   ): Promise<void> {
     if (this.documents.get(file)?.stamp === stamp) return
     if (isDocument(file)) {
@@ -115,7 +120,7 @@ export class SearchIndex {
       if (reading && 'text' in reading) await this.add(file, stamp, reading.text)
       return
     }
-    const bytes = isTooLargeAsText(size) ? undefined : await readFile(location)
+    const bytes = isTooLargeAsText(size) ? undefined : (early ?? (await readFile(location)))
     await this.forget(file)
 
     // Noted even when it is unusable, so that each version of it is reported once.
@@ -133,6 +138,27 @@ export class SearchIndex {
       this.ranking?.add(passage)
       passages.push(passage)
     })
+  }
+
+  private *fetchAll(
+    agent: Agent,
+  ): Generator<{ file: string; finding: Promise<Fetched | undefined> }> {
+    const begun = []
+    for (const { path: file } of agent.files.filter(isKnowledgeFile)) {
+      const finding = this.fetch(agent, file)
+      // A failure is reported when the file's turn comes.
+      finding.catch(() => {})
+      begun.push({ file, finding })
+      if (begun.length > AHEAD.files) yield* begun.splice(0, 1)
+    }
+    yield* begun
+  }
+
+  private async fetch(agent: Agent, file: string): Promise<Fetched | undefined> {
+    const found = await findOnDisk(agent, file)
+    if (!found || isDocument(file) || found.size > AHEAD.bytes) return found
+    if (this.documents.get(file)?.stamp === found.stamp) return found
+    return { ...found, early: await readFile(found.location) }
   }
 
   private async forget(file: string): Promise<void> {
@@ -161,15 +187,4 @@ export class SearchIndex {
 function searchableText({ file, headings, text }: Passage): string {
   const name = file.slice(file.indexOf('/') + 1, file.lastIndexOf('.'))
   return [name, ...headings, ...headings.slice(-1), text].join('\n')
-}
-
-/** Several at a time, since thousands of files in turn would be mostly waiting. */
-function lookUpAll(agent: Agent): { file: string; finding: Promise<FileOnDisk | undefined> }[] {
-  const limit = pLimit(PARALLEL_LOOKUPS)
-  return agent.files.filter(isKnowledgeFile).map(({ path: file }) => {
-    const finding = limit(() => findOnDisk(agent, file))
-    // A failure is reported when the file's turn comes.
-    finding.catch(() => {})
-    return { file, finding }
-  })
 }
