@@ -99,23 +99,24 @@ describe('what is read through OneBot', () => {
     assert.match(await content(card), /> "Bob": hi$/)
 
     const long = await content(forward('long'))
-    assert.match(long, /\[start of asset\]/)
-    assert.ok(long.length < 4200)
+    assert.match(long, /\[start of asset, which has \d+ characters\]/)
+    assert.ok(long.length < 4500)
   })
 
   it('opens the rest of a long bundle with `read`, and no path that LLOneBot names', async () => {
     const { state, say, model, content } = await start('LLOneBot')
     state.bundles.long = [
       [BOB, [text('a'.repeat(5000))]],
-      [CAROL, [text('the end')]],
+      [CAROL, [text('the middle')]],
+      [BOB, [text('b'.repeat(5000))]],
     ]
     model.script((request) => {
       const [uri] = /asset:\/\/\w{32}/.exec(JSON.stringify(request.messages))
       return callTool('read', { uri })
     })
     await say([forward('long'), AT_BOT])
-    assert.doesNotMatch(textsOf(model.requests[0]).join(), /the end/)
-    assert.match(textsOf(model.requests[1], 'tool')[0], /the end/)
+    assert.doesNotMatch(textsOf(model.requests[0]).join(), /the middle/)
+    assert.match(textsOf(model.requests[1], 'tool')[0], /the middle/)
 
     state.uploads.a = 'first'
     assert.match(await content(file('a.txt', 'a')), /name="a.txt".*\n.*could not be loaded/)
@@ -191,7 +192,11 @@ describe('what is read through OneBot', () => {
         '<card title="S" link="https://s.example"/>',
       ],
       ['markdown', { content: '**b**' }, '**b**'],
-      ['onlinefile', { fileName: 'a.zip' }, '<file name="a.zip"/>'],
+      [
+        'onlinefile',
+        { fileName: 'a.zip' },
+        '<file name="a.zip" note="you cannot open this kind of file"/>',
+      ],
       ['flashtransfer', { fileSetId: 'f' }, '<file note="you cannot open it"/>'],
       ['hologram', { x: 1 }, '<hologram note="you cannot open it"/>'],
     ]

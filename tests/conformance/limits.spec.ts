@@ -10,7 +10,7 @@ onEachHost('the status', (start, host) => {
 
     const status = await operate('agentdir.status', GROUP)
     assert.equal(/main:test.*key/.test(status), host === OWN, status)
-    for (const limit of [/not report a model's health/, /may not read forwards/]) {
+    for (const limit of [/not report a model's health/, /may not read forwards.*PDF and Office/]) {
       assert.equal(limit.test(status), host !== OWN, status)
     }
   })

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict'
 import {
   createRedactor,
   estimateTokens,
+  excerptOf,
   holdsKey,
+  markLines,
   readBaseURL,
   readSpeech,
   Secrets,
@@ -31,7 +33,7 @@ import { importAgent, ImportError } from '../../packages/directory/src/import'
 import { platformOf } from '../../packages/host/src/chat/platforms'
 import { elementsOf } from '../../packages/host/src/chat/platforms/discord-message'
 import { readJsonCard, readXmlCard } from '../../packages/host/src/chat/platforms/onebot/cards'
-import { markLines, renderElements } from '../../packages/host/src/chat/transcript'
+import { renderElements } from '../../packages/host/src/chat/transcript'
 import { parseReply } from '../../packages/host/src/formatting/reply'
 import { phrasesOf } from '../../packages/host/src/messages/passages'
 import { diagnose, failureIn } from '../../packages/host/src/models/failure'
@@ -112,6 +114,7 @@ export const READERS: Record<string, Reader> = {
   ],
   'an XML card': [readXmlCard, [...MARKUP, '<title>', '<![CDATA[', 'url="', '<summary']],
   'a JSON card': [readJsonCard, ['{"', '}', '[', '"meta":']],
+  'a search in a file': [(text) => excerptOf(text, { find: 'a 中 |' }), ['|', '\n#', '\n\n|']],
   'the transcript': [(text) => markLines(renderElements([h.text(text)])), [...MARKUP, '[', '\r']],
   'the phrases of a refused message': [phrasesOf, ['[message ', 'a="', ']', '> ']],
   'a long answer': [

@@ -207,6 +207,11 @@ export interface AgentPlugin {
   /** agentdir-host: the IANA zone of the times that the model reads. The first that is given holds. */
   timeZone?(): string | undefined
   /**
+   * agentdir-host: the text of a PDF or an Office file that a member sent, or what the model is told
+   * in its place. The first plugin that has this decides.
+   */
+  readDocument?(name: string, bytes: Uint8Array): HookResult<{ text: string } | { problem: string }>
+  /**
    * agentdir-host: sends the model's text in the host's place, and resolves to as much of it as was
    * said, which the history then keeps. The first plugin that gives a promise decides.
    */

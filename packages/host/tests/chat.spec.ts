@@ -89,7 +89,7 @@ describe('host: chat messages', () => {
     assert.equal(
       textsOf(model.requests[0], 'user')[0].replace(/\d{4}-\d\d-\d\dT\d\d:\d\dZ/, 'T'),
       '[message id="m2" sender="Ally" sender_id="alice" reply_to="m1" quoting="earlier" time="T"]\n' +
-        '> <at id="bot" name="Bot"/> is a < b?<file name="a.zip"/>',
+        '> <at id="bot" name="Bot"/> is a < b?<file name="a.zip" note="you cannot open this kind of file"/>',
     )
   })
 

@@ -1,5 +1,6 @@
 export * from './abort'
 export * from './addresses'
+export * from './attached'
 export * from './download'
 export * from './encoding'
 export * from './errors'

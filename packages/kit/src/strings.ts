@@ -19,3 +19,10 @@ export function tail(text: string, length: number): string {
 export function halfWidth(text: string): string {
   return text.replace(/[！-～\u3000]/g, (wide) => wide.normalize('NFKC')).replaceAll('。', '.')
 }
+
+export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g
+
+/** Every line of the content is marked, so nothing that a member writes can pass for a header. */
+export function markLines(content: string): string {
+  return `> ${content.replace(LINE_BREAK, '\n> ')}`
+}

@@ -21,6 +21,7 @@ import * as schedules from './schedules'
 import * as skills from './skills'
 import * as state from './state'
 import * as stickers from './stickers'
+import * as uploads from './uploads'
 import * as web from './web'
 
 /** A feature may use those before it. The model is given their tools in this order. */
@@ -29,6 +30,7 @@ const FEATURES = {
   code,
   files,
   knowledge,
+  uploads,
   http,
   command,
   bridges,

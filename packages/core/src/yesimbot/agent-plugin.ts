@@ -61,6 +61,8 @@ export function createAgentPlugin(
     sessionKey: sessionKeyOf(agentName),
     allowance: () => hosted.running?.turn?.allowance,
     timeZone: () => hosted.current()?.agent.timezone,
+    readDocument: (name, bytes) =>
+      hosted.kernel?.turns.hooks.all.find((it) => it.readUpload)?.readUpload?.(name, bytes),
     isUnasked: () => hosted.running?.turn?.isUnasked ?? false,
     deliver: (text, outlet) => hosted.running && deliverLive(hosted.running, text, outlet),
 

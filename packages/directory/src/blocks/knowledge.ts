@@ -10,6 +10,8 @@ export interface LoreLimits {
   readonly loreTokens: number
   /** How many of the members' latest messages are searched for keys. */
   readonly loreMessages: number
+  /** `false` when the model has no `searchKnowledge`, since a script searches for it. */
+  readonly tool?: boolean
 }
 
 export const DEFAULT_LORE_TOKENS = 1500
@@ -27,5 +29,6 @@ function readLimits(section: Section): LoreLimits {
   return {
     loreTokens: section.integer('lore_tokens', 1, MAX_LORE_TOKENS) ?? DEFAULT_LORE_TOKENS,
     loreMessages: section.integer('lore_messages', 1, MAX_LORE_MESSAGES) ?? DEFAULT_LORE_MESSAGES,
+    tool: section.boolean('tool'),
   }
 }

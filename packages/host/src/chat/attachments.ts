@@ -1,39 +1,53 @@
 import { createHash } from 'node:crypto'
-import type { ChannelResources } from '@agentdir/host-api'
-import { decodeFile, downloadAttachment, head, imageTypeOf, withDeadline } from '@agentdir/kit'
+import type { AgentPlugin, ChannelResources } from '@agentdir/host-api'
+import {
+  decodeAttached,
+  downloadAttachment,
+  DownloadError,
+  imageTypeOf,
+  kindOfFile,
+  MIB,
+  previewOf,
+  withDeadline,
+} from '@agentdir/kit'
 import type { ImagePart, TextPart } from '@ai-sdk/provider-utils'
 import type { h } from 'koishi'
 import { errorInfo } from '../errors'
 import type { Host } from '../host'
 import { idOf, type Scope } from '../scope'
-import { ASSET_ID_LENGTH } from '../storage/stores'
+import { MAX_RESOURCE_BYTES } from '../storage/resources'
+import { ASSET_ID_LENGTH, type Failure } from '../storage/stores'
 import { readForward } from './forwards'
 import type { Received } from './inputs'
 import { platformOf } from './platforms'
 import { downloadRules, routeTo } from './send'
-import { fileNameOf, markLines } from './transcript'
+import { fileNameOf } from './transcript'
 
-const TEXT_FILE = /\.(?:txt|md|log|csv|tsv|json|ya?ml|toml|ini|xml|html?|css|[jt]s|py|c|cpp|java)$/i
-const MAX_SHOWN_CHARACTERS = 4000
 const ASSET = 'asset://'
+const NOT_TEXT = 'it is not text; save it as UTF-8'
 
 /** A channel's messages come from here, and their files are kept here. */
 export interface Chat {
   host: Host
   scope: Scope
   resources: ChannelResources
+  plugins: AgentPlugin[]
 }
 
-/** An image, a text file or a forwarded bundle in a member's message. */
+/** An image, a text file, a document or a forwarded bundle in a member's message. */
 export interface Attachment {
   element: h
-  /** Where it is among the assets, or will be once it is downloaded. */
+  /** Where it is among the assets, or will be once it is downloaded. Of a document, its text. */
   address: string
 }
 
 /** A file without a link has its name for a `src`, and a quoted file may have the same name. */
 function sourceOf({ attrs }: h): string {
   return URL.canParse(attrs.src) ? attrs.src : (attrs.fileId ?? attrs.src)
+}
+
+function isDocument(element: h): boolean {
+  return element.type === 'file' && kindOfFile(fileNameOf(element)) === 'document'
 }
 
 /** Those of the quoted message come first. */
@@ -48,16 +62,22 @@ export function attachmentsOf({ id, data }: Received): Attachment[] {
     // Its picture says no more than its name.
     if (type === 'face') return []
     if (type === 'forward' && attrs.id) return [{ element, address: addressOf(attrs.id) }]
-    const isWanted = type === 'img' || (type === 'file' && TEXT_FILE.test(fileNameOf(element)))
+    const isWanted = type === 'img' || (type === 'file' && kindOfFile(fileNameOf(element)))
     if (!isWanted || typeof attrs.src !== 'string') return children.flatMap(find)
-    if (attrs.src.startsWith(ASSET)) return [{ element, address: attrs.src }]
+    if (attrs.src.startsWith(ASSET) && !isDocument(element))
+      return [{ element, address: attrs.src }]
     return [{ element, address: addressOf(sourceOf(element)) }]
   }
   return [...(data.quote?.elements ?? []), ...data.elements].flatMap(find)
 }
 
 /** Gets what an element stands for from its platform, which has only so long to answer. */
-export async function fetchBytes({ host, scope }: Chat, element: h): Promise<Uint8Array> {
+export async function fetchBytes(
+  { host, scope, resources }: Chat,
+  element: h,
+): Promise<Uint8Array> {
+  const src = String(element.attrs.src)
+  if (src.startsWith(ASSET)) return (await resources.openStrict(src)).bytes
   const route = routeTo(host, scope)
   const rules = downloadRules(host, host.config.chat.privateHosts)
   const deadline = { ms: rules.timeoutMs, late: () => new Error('the platform gave no answer') }
@@ -71,42 +91,73 @@ export async function fetchBytes({ host, scope }: Chat, element: h): Promise<Uin
   return downloadAttachment(route.bot, link ?? element.attrs.src, rules)
 }
 
+/** Its message is for the model, which can pass it on. Other errors may name the operator's network. */
+class Unreadable extends Error {}
+
+function causeOf({ host }: Chat, error: unknown): string | undefined {
+  if (error instanceof Unreadable) return error.message
+  if (!(error instanceof DownloadError)) return undefined
+  if (error.code === 'too-large') return `it is larger than ${host.config.chat.maxDownloadSize} MiB`
+  if (error.code === 'late') return 'its download took too long'
+  return error.code === 'status' ? 'its link has expired or was refused' : undefined
+}
+
+async function textOfDocument({ plugins }: Chat, name: string, bytes: Uint8Array): Promise<Buffer> {
+  const read = await plugins.find((it) => it.readDocument)?.readDocument?.(name, bytes)
+  if (!read) throw new Unreadable('documents cannot be read here')
+  if ('problem' in read) throw new Unreadable(read.problem)
+  const text = Buffer.from(read.text)
+  if (text.length <= MAX_RESOURCE_BYTES) return text
+  throw new Unreadable(`its text is longer than ${MAX_RESOURCE_BYTES / MIB} MiB`)
+}
+
+/** What is kept of an attachment. */
+async function load(chat: Chat, element: h): Promise<Uint8Array> {
+  const bytes = await fetchBytes(chat, element)
+  if (isDocument(element)) return textOfDocument(chat, fileNameOf(element), bytes)
+  if (element.type === 'img') {
+    if (!imageTypeOf(bytes)) throw new Unreadable('it is not in a format that models take')
+  } else if (decodeAttached(bytes) === undefined) throw new Unreadable(NOT_TEXT)
+  return bytes
+}
+
 /** A link is tried once, and the outcome kept, so that each request says the same of it. */
-async function bytesOf(chat: Chat, attachment: Attachment): Promise<Uint8Array | undefined> {
+async function contentOf(chat: Chat, attachment: Attachment): Promise<Uint8Array | Failure> {
   const { host, scope, resources } = chat
   const { element, address } = attachment
   const kept = await resources.open(address)
-  if (kept || address === element.attrs.src) return kept?.bytes
+  if (kept || address === element.attrs.src) return kept?.bytes ?? {}
 
   const id = address.slice(ASSET.length)
   const downloads = host.resources.downloadsOf(scope)
-  if (downloads.hasFailed(id)) return undefined
+  const earlier = await downloads.failureOf(id)
+  if (earlier) return earlier
   try {
-    const bytes = await fetchBytes(chat, element)
-    if (element.type === 'img') {
-      if (!imageTypeOf(bytes)) throw new Error('it is not in a format that models take')
-    } else if (decodeFile(bytes) === undefined) throw new Error('it is not text; save it as UTF-8')
+    const bytes = await load(chat, element)
     await downloads.keep(id, bytes)
     return bytes
   } catch (error) {
-    const { message } = errorInfo(error)
-    host.logger.info('an attachment in %s was not loaded: %s', idOf(scope), message)
-    await downloads.noteFailure(id, message)
-    return undefined
+    const failure = { reason: errorInfo(error).message, cause: causeOf(chat, error) }
+    host.logger.info('an attachment in %s was not loaded: %s', idOf(scope), failure.reason)
+    await downloads.noteFailure(id, failure)
+    return failure
   }
 }
 
-/** What shows an attachment to the model, or tells it that there is nothing to see. */
+/** What shows an attachment to the model, or tells it why there is nothing to see. */
 export async function partOf(chat: Chat, attachment: Attachment): Promise<TextPart | ImagePart> {
   const { element, address } = attachment
-  const bytes = await bytesOf(chat, attachment)
-  const mediaType = bytes && imageTypeOf(bytes)
-  if (mediaType) return { type: 'image', image: Buffer.from(bytes).toString('base64'), mediaType }
-  const whole = bytes && element.type !== 'img' ? decodeFile(bytes) : undefined
-  if (whole === undefined) {
-    return { type: 'text', text: `\n[${address} could not be loaded]` }
+  function failed({ cause }: Failure): TextPart {
+    const why = cause ? `: ${cause.replace(/\.$/, '')}. If you are asked about it, say so.` : ''
+    return { type: 'text', text: `\n[${address} could not be loaded${why}]` }
   }
-  const shown = head(whole, MAX_SHOWN_CHARACTERS)
-  const extent = shown === whole ? 'content' : 'start'
-  return { type: 'text', text: `\n[${extent} of ${address}]\n${markLines(shown)}` }
+
+  const bytes = await contentOf(chat, attachment)
+  if (!(bytes instanceof Uint8Array)) return failed(bytes)
+  const mediaType = imageTypeOf(bytes)
+  if (mediaType) return { type: 'image', image: Buffer.from(bytes).toString('base64'), mediaType }
+  if (element.type === 'img') return failed({})
+  const text = decodeAttached(bytes)
+  if (text === undefined) return failed({ cause: NOT_TEXT })
+  return { type: 'text', text: `\n${previewOf(text, address)}` }
 }

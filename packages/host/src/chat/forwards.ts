@@ -1,7 +1,7 @@
-import { head } from '@agentdir/kit'
+import { head, LINE_BREAK } from '@agentdir/kit'
 import { h } from 'koishi'
 import type { Forwarded } from './platforms/platform'
-import { LINE_BREAK, renderElements } from './transcript'
+import { renderElements } from './transcript'
 
 const MAX_DEPTH = 3
 const MAX_BUNDLES = 10

@@ -1,5 +1,5 @@
 import type { CustomMessage, EventInput } from '@agentdir/host-api'
-import { head } from '@agentdir/kit'
+import { head, kindOfFile, LINE_BREAK, markLines } from '@agentdir/kit'
 import { h } from 'koishi'
 import type { ChatConfig } from '../config'
 import type { Scope } from '../scope'
@@ -7,7 +7,6 @@ import { STORED_FILE } from '../storage/stores'
 import type { Received, Sent } from './inputs'
 import { isoMinute } from './time'
 
-export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g
 const MAX_QUOTED_LENGTH = 200
 /** A quote of a card has room for its link. */
 const MAX_QUOTED_CARD_LENGTH = 1000
@@ -82,7 +81,11 @@ function detailsOf(element: h): Attributes {
   const { type, attrs } = element
   const names = DETAILS.get(type)
   if (names) return Object.fromEntries(names.map((name) => [name, attrs[name]]))
-  const name = type === 'file' ? fileNameOf(element) : (attrs.name ?? attrs.title ?? attrs.summary)
+  if (type === 'file') {
+    const name = fileNameOf(element)
+    return { name, note: name && !kindOfFile(name) ? 'you cannot open this kind of file' : '' }
+  }
+  const name = attrs.name ?? attrs.title ?? attrs.summary
   // Discord's media types would take the place of the note that these cannot be opened.
   if (type === 'video' || type === 'audio') return { name }
   return { id: attrs.id, role: attrs.role, type: attrs.type, name }
@@ -92,7 +95,7 @@ function detailsOf(element: h): Attributes {
 function renderTag(element: h, addresses?: Addresses): string {
   const { type, attrs } = element
   // A platform's own links are long, and the model could not open them.
-  const src = STORED_FILE.test(attrs.src) ? attrs.src : addresses?.get(element)
+  const src = addresses?.get(element) ?? (STORED_FILE.test(attrs.src) ? attrs.src : undefined)
   const details = Object.entries(detailsOf(element)).map(([name, value]) => [
     name,
     head(String(value ?? ''), MAX_ATTRIBUTE_LENGTH),
@@ -122,11 +125,6 @@ function renderElement(element: h, addresses?: Addresses): string {
 
 export function renderElements(elements: h[], addresses?: Addresses): string {
   return elements.map((element) => renderElement(element, addresses)).join('')
-}
-
-/** Every line of the content is marked, so nothing that a member writes can pass for a header. */
-export function markLines(content: string): string {
-  return `> ${content.replace(LINE_BREAK, '\n> ')}`
 }
 
 function block(kind: string, attributes: Attributes, content: string): string {

@@ -1,5 +1,5 @@
+import { markLines } from '@agentdir/kit'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
-import { markLines } from '../chat/transcript'
 import { clip, tokensIn } from '../messages/tokens'
 import type { ModelClient } from '../models/client'
 import type { ChatModel } from '../models/providers'

@@ -15,7 +15,7 @@ import {
   save,
 } from './stores'
 
-const MAX_BYTES = 5 * 1024 * 1024
+export const MAX_RESOURCE_BYTES = 5 * 1024 * 1024
 const READ_TIMEOUT_MS = 30_000
 const OWN_SCHEMES = ['asset', 'artifact']
 const URI = /^[a-z][a-z\d+.-]*:\/\/[^/@:?#]*(\/[^?#%]+)$/i
@@ -50,7 +50,7 @@ async function readThrough(
   const url = parseUri(uri)
   const readers = resources.listReaders()
   const reader = readers.find(({ scheme }) => `${scheme.toLowerCase()}:` === url.protocol)
-  if (reader) return reader.setup(resources, url, { signal, maxBytes: MAX_BYTES })
+  if (reader) return reader.setup(resources, url, { signal, maxBytes: MAX_RESOURCE_BYTES })
   const known = [...readers.map(({ scheme }) => scheme), ...OWN_SCHEMES].join(', ')
   throw new ResourceError('resource_unavailable', `cannot read ${uri}: the schemes are ${known}`)
 }
@@ -65,8 +65,11 @@ async function open(
     const resource = await withDeadline({ signal, ms: READ_TIMEOUT_MS, late }, (limited) =>
       readThrough(resources, uri, limited),
     )
-    if (resource.bytes.length <= MAX_BYTES) return resource
-    throw new ResourceError('resource_too_large', `${uri} is larger than ${MAX_BYTES} bytes`)
+    if (resource.bytes.length <= MAX_RESOURCE_BYTES) return resource
+    throw new ResourceError(
+      'resource_too_large',
+      `${uri} is larger than ${MAX_RESOURCE_BYTES} bytes`,
+    )
   } catch (cause) {
     if (cause instanceof ResourceError) throw cause
     const code = signal?.aborted ? 'resource_read_aborted' : 'resource_read_failed'

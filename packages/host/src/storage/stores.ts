@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ChannelResources, Resource } from '@agentdir/host-api'
-import { hasCode, isHeldOpen, replaceFile } from '@agentdir/kit'
+import { hasCode, isHeldOpen, replaceFile, unlessMissing } from '@agentdir/kit'
 import type { Quota } from './quota'
 
 /** Matches an address in either store. */
@@ -78,21 +78,34 @@ export function assetStore(channelFolder: string, quota: Quota): ChannelResource
   }
 }
 
+export interface Failure {
+  /** For the operator. */
+  reason?: string
+  /** For the model, if there is one that it may know. */
+  cause?: string
+}
+
 /** What became of the links in members' messages. */
 export interface Downloads {
   /** Adds an asset under an id that was known before its content. */
   keep(id: string, bytes: Uint8Array): Promise<void>
-  noteFailure(id: string, reason: string): Promise<void>
-  hasFailed(id: string): boolean
+  noteFailure(id: string, failure: Failure): Promise<void>
+  failureOf(id: string): Promise<Failure | undefined>
 }
 
 export function downloadStore(channelFolder: string, quota: Quota): Downloads {
   const failure = (id: string): string => join(channelFolder, 'failed-links', `${id}.json`)
   return {
     keep: (id, bytes) => save(quota, join(channelFolder, 'assets', id), bytes),
-    noteFailure: (id, reason) =>
-      save(quota, failure(id), JSON.stringify({ format: FAILURE_FORMAT, reason })),
-    hasFailed: (id) => existsSync(failure(id)),
+    noteFailure: (id, why) =>
+      save(quota, failure(id), JSON.stringify({ format: FAILURE_FORMAT, ...why })),
+    async failureOf(id) {
+      const text = await unlessMissing(readFile(failure(id), 'utf8'))
+      // A power cut may leave the file empty.
+      return text === undefined
+        ? undefined
+        : (JSON.parse(text.endsWith('}') ? text : '{}') as Failure)
+    },
   }
 }
 

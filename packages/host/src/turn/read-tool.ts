@@ -1,5 +1,5 @@
 import type { AgentTool, ChannelResources, ToolModelOutput } from '@agentdir/host-api'
-import { decodeFile, head, imageTypeOf } from '@agentdir/kit'
+import { decodeAttached, decodeFile, excerptOf, imageTypeOf } from '@agentdir/kit'
 
 const MAX_CHARACTERS = 30_000
 
@@ -12,24 +12,14 @@ interface ReadResult {
   image?: string
 }
 
-function page(text: string, offset: number, length = MAX_CHARACTERS): string {
-  if (offset > text.length) throw new Error(`the offset is past the end, at ${text.length}`)
-  const unread = text.slice(offset)
-  const shown = head(unread, Math.min(length, MAX_CHARACTERS))
-  if (shown.length === unread.length) return shown
-  const end = offset + shown.length
-  const rest = `[${text.length} characters in all. Read on with offset ${end}.]`
-  return `${shown}\n${rest}`
-}
-
 async function read(
   resources: ChannelResources,
   input: unknown,
   signal?: AbortSignal,
 ): Promise<ReadResult> {
-  const { uri, offset } = Object(input) as Record<string, unknown>
+  const { uri, offset, find } = Object(input) as Record<string, unknown>
   const start = Number(offset ?? 0)
-  if (typeof uri !== 'string' || !Number.isInteger(start) || start < 0) {
+  if (typeof uri !== 'string' || !Number.isInteger(start)) {
     throw new Error('give "uri" as a string and, if needed, "offset" as a whole number')
   }
 
@@ -38,11 +28,15 @@ async function read(
   const bytes = Buffer.from(resource.bytes)
   const imageType = imageTypeOf(resource.bytes, resource.mediaType)
   if (imageType) return { uri, filename, mediaType: imageType, image: bytes.toString('base64') }
-  const text = decodeFile(bytes)
+  const isMembers = uri.startsWith('asset://')
+  const text = isMembers ? decodeAttached(bytes) : decodeFile(bytes)
   if (text === undefined) {
     throw new Error(`${uri} is neither text nor an image (${bytes.length} bytes)`)
   }
-  return { uri, filename, mediaType, text: page(text, start, resource.pageLength) }
+  const wanted = { offset: start, find: [find ?? []].flat().join(' ') }
+  const pageLength = Math.min(resource.pageLength ?? Infinity, MAX_CHARACTERS)
+  const form = isMembers ? {} : { isMembers, pageLength }
+  return { uri, filename, mediaType, text: excerptOf(text, wanted, form) }
 }
 
 function toModelOutput({ text = '', image, mediaType = '' }: ReadResult): ToolModelOutput {
@@ -59,7 +53,11 @@ export function readTool(resources: ChannelResources): AgentTool {
     inputSchema: {
       jsonSchema: {
         type: 'object',
-        properties: { uri: { type: 'string' }, offset: { type: 'integer' } },
+        properties: {
+          uri: { type: 'string' },
+          offset: { type: 'integer' },
+          find: { type: 'string' },
+        },
         required: ['uri'],
       },
     },

@@ -1,10 +1,9 @@
 import type { AgentMessage, ModelMessage, TurnContext } from '@agentdir/host-api'
-import { head } from '@agentdir/kit'
+import { head, markLines } from '@agentdir/kit'
 import type { h } from 'koishi'
 import { fetchBytes } from '../chat/attachments'
 import type { Received } from '../chat/inputs'
 import { revise } from '../chat/recalls'
-import { markLines } from '../chat/transcript'
 import { isReceived } from '../chat/view'
 import { errorInfo } from '../errors'
 import { transcribeAudio } from '../models/transcription'
@@ -50,18 +49,12 @@ function pathsOf({ resources }: Runtime, clip: Clip): { words: string; failure: 
   }
 }
 
-async function audioOf(runtime: Runtime, element: h): Promise<Uint8Array> {
-  const src = String(element.attrs.src)
-  if (!src.startsWith('asset://')) return fetchBytes(runtime, element)
-  return (await runtime.resources.openStrict(src)).bytes
-}
-
 async function listen(runtime: Runtime, clip: Clip, turn: TurnContext): Promise<Speech> {
   const { host } = runtime
   const { signal, turnId } = turn
   const outcome: Speech = {}
   try {
-    const audio = await audioOf(runtime, clip.element)
+    const audio = await fetchBytes(runtime, clip.element)
     const { text, usage } = await transcribeAudio(host.models, audio, signal)
     runtime.publish({ type: 'turn.spend', turnId, usage })
     outcome.text = head(text.trim(), MAX_CHARACTERS)

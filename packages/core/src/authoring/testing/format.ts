@@ -52,6 +52,8 @@ export type Utterance = Pick<Step, 'from' | 'say' | 'model'>
 export interface Step {
   /** A list is a burst: its messages follow each other without a pause. */
   say?: OneOrMore<Scalar>
+  /** A file below `tests/`, sent with the last message of `say`. */
+  attach?: string
   together?: Utterance[]
   wait?: Scalar
   event?: AgentEvent['name']
@@ -135,6 +137,7 @@ const utterance = objectSchema({ from: scalar, say: oneOrMore(scalar), model }, 
 
 const step = objectSchema({
   say: oneOrMore(scalar),
+  attach: text,
   together: { type: 'array', items: utterance, minItems: 2 },
   wait: scalar,
   event: { enum: Object.keys(NOTICE_TYPES) },

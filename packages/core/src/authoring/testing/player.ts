@@ -144,9 +144,14 @@ export class Player {
     if (step.run !== undefined) return this.runAlone(step, this.script(step.run), step.inputs ?? {})
 
     const caller = stage.callerOf(step)
-    for (const text of [step.say].flat().map(String)) {
-      stage.recorder.add({ kind: 'message', from: caller.name, text })
+    const texts = [step.say].flat().map(String)
+    const file = step.attach && (await stage.attachments.send(channel, step.attach))
+    for (const [index, text] of texts.entries()) {
+      const files = file && index === texts.length - 1 ? [file] : []
+      const shown = [text, ...files.map(({ attrs }) => `[file ${attrs.name}]`)].join(' ')
+      stage.recorder.add({ kind: 'message', from: caller.name, text: shown })
       const session = stage.bot.compose(channel, caller, text, stage.now)
+      session.elements?.push(...files)
       stage.cues.set(session.event, cue)
       await stage.bot.receive(session)
     }

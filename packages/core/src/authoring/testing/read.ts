@@ -64,6 +64,9 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   if (STEP_KINDS.filter((kind) => kind in step).length !== 1) {
     throw new Mistake(path, texts('bad-step', { known: STEP_KINDS.join(', ') }))
   }
+  if (step.attach !== undefined && step.say === undefined) {
+    throw new Mistake(path, texts('missing-key', { key: 'say' }))
+  }
   if (step.wait !== undefined && !parseDuration(String(step.wait))) {
     throw new Mistake([...path, 'wait'], texts('bad-wait', { value: String(step.wait) }))
   }

@@ -8,6 +8,7 @@ import type { SettledBurst } from '../../kernel/reply/bursts'
 import type { SpeakLater } from '../../kernel/reply/decider'
 import type { Ending, Task } from '../../kernel/turn/host'
 import type { Turn } from '../../kernel/turn/turn'
+import type { Attachments } from './attachments'
 import type { ModelStep, Step } from './format'
 import type { Recorder } from './recorder'
 import type { Texts } from './texts'
@@ -29,6 +30,7 @@ export interface Cue {
 interface StageParts {
   kernel: Kernel
   recorder: Recorder
+  attachments: Attachments
   cue: Cue
   cues: WeakMap<Session['event'], Cue>
   options: { texts: Texts }
@@ -202,9 +204,10 @@ export class ScriptedHost {
   }
 
   private async call(turn: Turn, step: ModelStep, cue: Cue): Promise<void> {
-    const { kernel, options } = this.stage
+    const { kernel, attachments, options } = this.stage
     const { tools, direct } = kernel.steps.briefingOf(turn)
     const { call: name = '', input = {} } = step
+    if (name === 'read' && !attachments.isEmpty) return attachments.read(kernel.gate, turn, input)
     const offered = direct.find((tool) => tool.name === name) ?? { name }
     const answer = tools.has(name) && (await kernel.steps.call(turn, offered, input))
     if (answer) return this.noteRequests(answer.text)

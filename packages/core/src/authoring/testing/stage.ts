@@ -9,6 +9,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import { Config } from '../../kernel/config'
 import type { Kernel, StandIns } from '../../kernel/kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
+import { Attachments } from './attachments'
 import { TestBot } from './bot'
 import { type Conversation, Mistake, type Step } from './format'
 import { loadPlugins } from './plugins'
@@ -46,6 +47,7 @@ export interface StageOptions {
 /** A Koishi of its own for one conversation, with a clock that stands still until it is moved. */
 export class Stage {
   readonly recorder = new Recorder()
+  readonly attachments: Attachments
   now: number
   cue: Cue = { reject: () => undefined }
   /** The cue that each message came with, since it may be answered in a later step. */
@@ -61,6 +63,7 @@ export class Stage {
     readonly test: Conversation,
     readonly options: StageOptions,
   ) {
+    this.attachments = new Attachments(options)
     this.now = startOf(test, options.agent.timezone, options.texts)
   }
 

@@ -37,7 +37,7 @@ export const searchKnowledge: ModelTool<{ query: string }, Finders> = {
   schema: objectSchema({ query: { type: 'string' } }, ['query']),
 
   describe({ agent }) {
-    if (!agent.files.some(isKnowledgeFile)) return undefined
+    if (agent.knowledge.tool === false || !agent.files.some(isKnowledgeFile)) return undefined
     return (
       'Searches your documents. Search before you answer anything they may cover, and cite the ' +
       'file and heading. It matches words, so give keywords and their synonyms.'

@@ -344,7 +344,7 @@ agentdir:
     no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.
     no-model-care: The host does not report a model's health, or recover from a content filter. Watch its log.
     own-pace: The host sends bubbles at its own pace, and all of them even if the member has gone on. A sticker comes before the words.
-    basic-reading: The host may not read forwards, cards or voice, shows times in a zone of its own, and keeps recalled messages in its files.
+    basic-reading: The host may not read forwards, cards or voice, cannot search members' files or open their PDF and Office files, shows times in a zone of its own, and keeps recalled messages in its files.
     uncapped-model: The caps in money do not count every model that may work for this agent. In the host's setting models, give its model, the fallbacks and the vision model a price. Each currency needs caps of its own.
     other-will: Another reply policy decides in this channel, so the agent's will block has no effect. If no other plugin has one, a restart mends this.
   reply-cut: '(This reply is too long. The rest was not sent.)'

@@ -24,6 +24,9 @@ export interface OverheardMessage {
   text: string
 }
 
+/** The text of a document that a member sent, or what the model is told in its place. */
+export type ReadUpload = { text: string } | { problem: string }
+
 /** How a feature takes part in turns. */
 export interface TurnHooks {
   /** Adds `rules` to the agent's instructions, and lines to what the model is told holds for now. */
@@ -35,6 +38,8 @@ export interface TurnHooks {
   /** The agent is to answer a message. `turn` is the one that it would start. */
   heard?(turn: Turn, addressed?: AddressedMessage): Promise<void>
   begin?(turn: Turn): void
+  /** A turn needs a document that a member sent. */
+  readUpload?(name: string, bytes: Uint8Array): Promise<ReadUpload>
   /** Members have recalled or edited messages, in any channels. */
   revised?(revisions: Revision<Element>[]): Promise<void>
   /**

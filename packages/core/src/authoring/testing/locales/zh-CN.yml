@@ -16,6 +16,8 @@ testing:
   not-offered: 模型没有工具“{tool}”。它有：{known}。
   no-request: 这一步没有向模型发出请求。请给这一步写上 model，并使用智能体会回应的消息。
   no-lore: 'knowledge/{name} 不是带 keys 的文件。'
+  no-attachment: tests/ 文件夹里没有文件“{file}”。
+  large-attachment: “{file}”超过了 {limit} MiB，宿主不会下载这么大的文件。
   no-script: 没有脚本“{name}”。现有：{known}。
   no-event: 'agent.acl 里没有 events "{name}" 块。'
   event-elsewhere: '事件“{name}”只在其他频道生效。要测试它，请在它的 channels 里加上 "test:group"。'
