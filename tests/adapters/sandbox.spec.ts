@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { mock } from 'node:test'
 import Console from '@koishijs/plugin-console'
 import * as Sandbox from '@koishijs/plugin-sandbox'
@@ -60,6 +62,14 @@ describe("Koishi's sandbox", () => {
     await until(() => shown().includes(h.escape(PLAIN)), 'the answer')
     const [heard] = textsOf(model.requests[1], 'user')
     assert.match(heard, /sender="Alice" sender_id="Alice" time=.*\n> why\?$/)
+  })
+
+  it('reads a document that comes inside a message', async () => {
+    const { page, model } = await startSandbox()
+    const sheets = readFileSync(join(__dirname, '../../agents/helpdesk/knowledge/商店价目表.xlsx'))
+    model.script('120.')
+    await page.say(h.file(sheets, 'application/octet-stream', { title: 'a.xlsx' }).toString())
+    assert.match(textsOf(model.requests[0], 'user')[0], /\n> \| 钻石 \| 120 /)
   })
 
   it('gets a reminder with the name of its member', async () => {

@@ -24,5 +24,7 @@ function showAnswer({ number, question, answer }) {
 }
 
 function showPassage({ text, headings, file }) {
-  return `${text}\n出处：${headings.join(' > ') || file}`
+  // Markdown 的标题里已经有文档名，PDF 和表格的标题只是页码或工作表。
+  const name = file.endsWith('.md') && headings.length > 0 ? [] : [file.split('/').at(-1)]
+  return `${text}\n出处：${[...name, ...headings].join(' > ')}`
 }
