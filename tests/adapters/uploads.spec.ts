@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { callTool, textsOf } from '../support/model'
 import { until } from '../support/wait'
 import { startDiscord } from './discord'
-import { AT_BOT, segment, startOneBot } from './onebot-server'
+import { AT_BOT, segment, startOneBot, text } from './onebot-server'
 import { startQQ } from './qq'
 import { storedText } from './stored'
 
@@ -51,14 +51,14 @@ describe('a file that a member sends', () => {
 
     const uri = addressIn(model.requests.at(-1))
     model.script(callTool('read', { uri, find: 'jei' }), 'No.')
-    await say([AT_BOT], { message_type: 'group', group_id: 556 })
+    await say([AT_BOT, text('and?')], { message_type: 'group', group_id: 556 })
     assert.match(lastOf(model, 'tool'), /does not exist in this channel/)
 
     const recall = { notice_type: 'group_recall', group_id: 555, message_id: 8, user_id: 10001 }
     server.push({ post_type: 'notice', self_id: 20002, operator_id: 10001, ...recall })
     await until(() => !storedText(baseDir).includes('mod jei'), 'the file to leave the disk')
     model.script(callTool('read', { uri }), 'Gone.')
-    await say([AT_BOT])
+    await say([AT_BOT, text('and?')])
     assert.match(lastOf(model, 'tool'), /does not exist/)
     assert.doesNotMatch(textsOf(model.requests.at(-1)).join(), /mod jei|内存不足/)
   })
