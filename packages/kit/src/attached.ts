@@ -40,15 +40,16 @@ export function decodeAttached(bytes: Uint8Array): string | undefined {
 export function previewOf(text: string, address: string): string {
   if (text.trim() === '') return `[${address} is empty]`
   if (text.length <= 2 * PREVIEW_CHARACTERS) return `[content of ${address}]\n${markLines(text)}`
-  const start = head(text, PREVIEW_CHARACTERS)
-  const end = tail(text, PREVIEW_CHARACTERS)
+  // In whole lines, unless they are very long.
+  const start = head(text, PREVIEW_CHARACTERS).replace(/\n.{0,200}$/, '')
+  const end = tail(text, PREVIEW_CHARACTERS).replace(/^.{0,200}\r?\n/, '')
   const left = text.length - start.length - end.length
   return [
     `[start of ${address}, which has ${text.length} characters]`,
-    markLines(start),
+    markLines(start.trimEnd()),
     `[${left} characters are left out here. To search them, call read with this uri and "find": ` +
       `a few words. To read on, give "offset": ${start.length}. The end of the file follows.]`,
-    markLines(end),
+    markLines(end.trimEnd()),
   ].join('\n')
 }
 

@@ -18,7 +18,7 @@ export async function readUpload(
   const kind = kindOf(name)
   const reading = kind ? await readDocument(bytes, { kind, signal }) : UNKNOWN
   // A library's own words may repeat the file, and would stand unmarked in the request.
-  if ('cause' in reading) return { problem: explain({ cause: reading.cause }, 'en-US') }
+  if ('cause' in reading) return { problem: explain({ ...reading, detail: kind }, 'en-US') }
   const { text, blankPages = [] } = reading
   if (blankPages.length === 0) return { text }
   return { text: `(Pages without text, perhaps scanned: ${blankPages.join(', ')})\n\n${text}` }
