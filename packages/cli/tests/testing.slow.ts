@@ -142,6 +142,22 @@ scripts "get" {
     assert.deepEqual([code, stderr], [0, ''])
   })
 
+  it('sends a live model an attached file, but none from outside tests/', async () => {
+    const model = await startModel()
+    model.script('Seen')
+    const test = (file: string) =>
+      `steps: [{ say: '@bot see', attach: ${file}, expect: { replies: Seen } }]`
+    const dir = tempFolder({
+      'instructions.md': 'Help.',
+      'tests/a.log': 'out of memory',
+      'tests/a.yml': test('a.log'),
+      'tests/b.yml': test('../instructions.md'),
+    })
+    const { stdout } = await agentdir(['test', dir, '--live'], { env: modelEnv(model) })
+    assert.match(JSON.stringify(model.requests), /> out of memory/)
+    assert.match(stdout, /There is no file "..\/instructions.md"/)
+  })
+
   it('gives the pass rate of a live model', async () => {
     const model = await startModel()
     model.script(callTool('runScript', { name: 'count' }), 'One', 'Morning', 'I will not')

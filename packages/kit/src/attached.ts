@@ -75,8 +75,9 @@ function findIn(text: string, words: string, mark: (text: string) => string): st
     return '[None of these words is in the file. Try others, in the language of the file.]'
   }
   const show = (span: Span): string => {
-    const lines = [...contextOf(text, span.start), text.slice(span.start, span.end)]
-    return `[at offset ${span.start} of ${text.length}]\n${mark(lines.join('\n').toWellFormed())}`
+    const upToEnd = head(text, span.end)
+    const lines = [...contextOf(text, span.start), tail(upToEnd, upToEnd.length - span.start)]
+    return `[at offset ${span.start} of ${text.length}]\n${mark(lines.join('\n'))}`
   }
   const more = '[There are more matches. Give rarer words, or read from an offset.]'
   return [...spans.map(show), ...(hasMore ? [more] : [])].join('\n')
@@ -87,7 +88,7 @@ function contextOf(text: string, at: number): string[] {
   const before = `\n${text.slice(0, at)}`
   const heading = before.lastIndexOf('\n#')
   const table = text[at] === '|' ? before.lastIndexOf('\n\n|') : -1
-  const lineAt = (start: number): string => /^.{0,300}/.exec(before.slice(start))?.[0] ?? ''
+  const lineAt = (start: number): string => /^.{0,300}/u.exec(before.slice(start))?.[0] ?? ''
   const lines = [heading < 0 ? '' : lineAt(heading + 1), table < 0 ? '' : lineAt(table + 2)]
   const known = lines.filter((line) => /^(?:#+ |\|)/.test(line))
   return known.length > 0 ? [...known, '…'] : []
