@@ -148,7 +148,7 @@ export const READERS: Record<string, Reader> = {
   'a count of tokens': [estimateTokens, []],
   'a knowledge file': [
     (text) => [...passagesOf('a.md', text)],
-    [...MARKDOWN, '---\n', '<!--', '=', '~~~'],
+    [...MARKDOWN, '---\n', '<!--', '=', '~~~', '|\n', '|-\n'],
   ],
   'agent.acl': [
     parseAclLeniently,
