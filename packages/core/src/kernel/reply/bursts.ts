@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Context } from 'koishi'
 import type { Holds } from '../bindings/holds'
-import type { Recalls } from '../chat/recalls'
 import type { Clock } from '../jobs/clock'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
 import { cutOff } from '../koishi/incoming'
@@ -42,7 +41,7 @@ interface Parts {
   clock: Clock
   decider: Decider
   holds: Holds
-  recalls: Recalls
+  recalls: { isRecalled(channel: Channel, messageId: string): boolean }
   turns: Turns
 }
 
