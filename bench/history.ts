@@ -12,6 +12,7 @@ const SPAN_MS = 13 * 24 * 60 * 60 * 1000
 const RUNS = 5
 const TALK = ['今晚八点开团，有人来吗？', '哈哈哈哈', 'I can bring the map of the old mine', '+1']
 const SEARCHES = {
+  'A turn whose search is refused': { from: 'never' },
   'A word said once': { query: '火锅' },
   'An English word said once': { query: 'hotpot' },
   'A word in every fourth message': { query: '开团' },
@@ -48,7 +49,7 @@ async function main() {
       ms,
       cpu: (user + system) / 1000,
       stall: delay.max / 1e6,
-      found: found.split(' found')[0],
+      found: /^(About )?\d+/.exec(found)?.[0],
     }
   }
 

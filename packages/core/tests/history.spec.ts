@@ -35,8 +35,8 @@ describe('searchChat', () => {
     assert.ok(estimateTokens(found) < 4200)
     const hours = new Set(found.match(/^\d\d(?=:\d\d )/gm))
     assert.equal([...hours].join(' '), '12 13 14 15 16 17 18 19 20 21')
-    assert.match(found, /改到晚上九点/)
-    assert.match(await search({ from: '12:00', to: '17:00' }), /^4753 found .* Only \d+ fit/)
+    const afternoon = await search({ from: '12:00', to: '17:00' })
+    assert.match(afternoon, /^4753 found .* Only \d+ fit[^]*改到晚上九点/)
     assert.match(await search({ from: '12:00', to: '12:02' }), /^48 found (?!.*Only)/)
   })
 

@@ -72,11 +72,12 @@ export class PastChat {
     let [total, stride, met, parsed, filesRead] = [0, 1, 0, 0, 0]
 
     const recent = segments.filter(({ openedAt }) => openedAt + SEGMENT_SPAN_MS > search.from)
-    for await (const lines of siftFiles(recent, sieveFor(turn.channel, search))) {
+    const { lead, passes } = sieveFor(turn.channel, search)
+    const sample = (line: string): boolean => met++ % stride === 0 && passes(line)
+    for await (const lines of siftFiles(recent, { lead, passes: sample })) {
       signal.throwIfAborted()
       filesRead++
       for (const line of lines) {
-        if (met++ % stride > 0) continue
         if (++parsed % PARSED_AT_ONCE === 0) await nextTurnOfLoop()
         const record = ledger.parse(Buffer.from(line, 'latin1').toString())
         if (record?.agent !== turn.agent.name || channelKey(record.channel) !== key) continue
