@@ -13,7 +13,8 @@ const TYPED = 'correct horse battery'
 const asking = (argument: string) => ({
   'instructions.md': 'You help.',
   'agent.acl': `http "api.example.com" { headers = { Authorization = env("STATUS_KEY") } }
-    mcp_servers "notes" { command = "notes-server"  args = ["${argument}"] }`,
+    mcp_servers "notes" { command = "notes-server"  args = ["${argument}"] }
+    web {}`,
 })
 
 describe('approvals, values and sharing', () => {
@@ -31,6 +32,15 @@ describe('approvals, values and sharing', () => {
     await row.getByText('Not approved').waitFor()
 
     writeFiles(join(site.root, 'helper'), asking('<b>one</b>'))
+    await row.getByRole('button', { name: 'Withdraw' }).click()
+    await row.getByText('Not approved').waitFor()
+  })
+
+  it('says what opening links allows, and approves it', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=access')
+    const row = page.getByRole('listitem').filter({ hasText: 'Open public links' })
+    await row.getByText('not at links that it makes up').waitFor()
+    await row.getByRole('button', { name: 'Approve' }).click()
     await row.getByRole('button', { name: 'Withdraw' }).click()
     await row.getByText('Not approved').waitFor()
   })

@@ -49,7 +49,7 @@ describe('sharing', () => {
   it('exports and installs from the command line, minding koishi.yml', async () => {
     const cwd = tempFolder({
       'helper/instructions.md': 'Help.',
-      'helper/agent.acl': 'uses { commands = ["echo"] }',
+      'helper/agent.acl': 'uses { commands = ["echo"] }\nweb {}',
       'helper/.env': 'KEY=1',
       'bot/agents/other/instructions.md': 'Other.',
       'bot/koishi.yml':
@@ -61,6 +61,8 @@ describe('sharing', () => {
 
     const installed = await run(['install', 'helper.zip'])
     assert.match(installed.stdout, /run the command echo[^]*None of that is approved/)
+    const checked = await run(['check', 'helper'], CHINESE)
+    assert.match(checked.stdout, /\n- 执行指令 echo\n- 打开成员或工具给出的公网链接\n/)
     assert.deepEqual(readdirSync(join(cwd, 'bot/agents')).sort(), ['helper', 'other'])
 
     const refused = await run(['install', 'helper.zip', '--name', 'ghost'], CHINESE)
