@@ -3,10 +3,13 @@ import { gzipSync } from 'node:zlib'
 import { h } from 'koishi'
 import { testDirectory } from 'koishi-plugin-agentdir'
 import { takeCleanup } from '../../../tests/support/cleanup'
+import { holdTimers } from '../../../tests/support/clock'
+import { sample } from '../../../tests/support/documents'
 import { tempFolder } from '../../../tests/support/files'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { startSite } from '../../../tests/support/site'
 import { PNG, shareSuite } from '../../../tests/support/suite'
+import { until } from '../../../tests/support/wait'
 
 const NOT_GIVEN = /no member or tool gave you/
 /** 你好 */
@@ -46,6 +49,11 @@ describe('opening links', () => {
         ]),
       ),
       '/table': serve('text/csv', 'item,price\nsword,30\n'),
+      '/download?id=1': serve('application/octet-stream', sample('rules.pdf'), {
+        'content-disposition': `attachment; filename*=UTF-8''${encodeURI('会规.pdf')}`,
+      }),
+      '/crash': serve('text/plain', 'Caused by: no memory\n\0\0\0'),
+      '/endless': (_, response) => response.write('a start'),
       '/long': serve('text/plain', gzipSync(`${'a line\n'.repeat(1500)}[THE END]`), {
         'content-encoding': 'gzip',
       }),
@@ -112,6 +120,20 @@ describe('opening links', () => {
     assert.doesNotMatch(page, /HIDDEN|<p>/)
     assert.match(await open('/next_(1)'), /TEXT of \/next/)
     assert.match(await read('/table'), /\| sword +\| 30/)
+  })
+
+  it('reads a PDF that only its header names, and a log that a crash has padded', async () => {
+    const { read } = chat()
+    assert.match(await read('/download?id=1'), /\n> # Page 1\n/)
+    assert.match(await read('/crash'), /> Caused by: no memory$/)
+  })
+
+  it('gives up on a page that never ends', async () => {
+    const expire = holdTimers(20_000)
+    const reading = chat().read('/endless')
+    await until(() => site.asked.length > 0)
+    expire()
+    assert.match(await reading, /took more than 20 s. Say so/)
   })
 
   it('gives a long text in parts, from one fetch', async () => {

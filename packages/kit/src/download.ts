@@ -1,7 +1,9 @@
+import type { IncomingHttpHeaders } from 'node:http'
 import { withDeadline } from './abort'
 import { addressesOf, decompress, DownloadError, readBody, sendRequest } from './request'
 
 const MAX_REDIRECTS = 3
+const FILE_NAME = /filename\*?="?([^";]+)/i
 const INLINE_DATA = /^(?:data:[^,]*;base64,|base64:\/\/)/
 
 /**
@@ -47,13 +49,14 @@ export interface Downloaded {
   /** Where the redirects led. */
   url: URL
   contentType?: string
+  /** The name that the server gave it, undecoded. */
+  fileName?: string
 }
 
 interface Answer {
   status?: number
   location?: string | null
-  contentType?: string
-  contentEncoding?: string
+  headers?: IncomingHttpHeaders
   body: AsyncIterable<Uint8Array>
 }
 
@@ -62,10 +65,15 @@ export function downloadWithType(link: URL, rules: DownloadRules): Promise<Downl
   return inTime(rules, async (signal) => {
     let url = link
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const { status, location, body, contentType, contentEncoding } = await get(url, rules, signal)
+      const { status, location, body, headers = {} } = await get(url, rules, signal)
       if (status === 200) {
         const sent = await readBody(body, rules.maxBytes)
-        return { bytes: await decompress(sent, contentEncoding, rules.maxBytes), url, contentType }
+        return {
+          bytes: await decompress(sent, headers['content-encoding'], rules.maxBytes),
+          url,
+          contentType: headers['content-type'],
+          fileName: FILE_NAME.exec(headers['content-disposition'] ?? '')?.[1],
+        }
       }
       if (!location) throw new DownloadError('status', `it answered with status ${status}`, status)
       url = new URL(location, url)
@@ -140,12 +148,7 @@ async function get(url: URL, rules: DownloadRules, signal: AbortSignal): Promise
   const isListed = privateHosts.includes(hostAndPort(url)) || privateHosts.includes(url.hostname)
   const addresses = isListed ? 'any' : await addressesOf(url)
   const body = await sendRequest({ url, method: 'GET', headers }, addresses, signal)
-  const {
-    location,
-    'content-type': contentType,
-    'content-encoding': contentEncoding,
-  } = body.headers
-  return { status: body.statusCode, location, contentType, contentEncoding, body }
+  return { status: body.statusCode, location: body.headers.location, headers: body.headers, body }
 }
 
 /** Also closes whatever the work has left open, such as the body of a redirect. */

@@ -121,5 +121,5 @@ function complete(running: HostTurn | undefined, outcome: ToolCallResult): void 
   const output = typeof result === 'string' ? result : (JSON.stringify(result) ?? '')
   endCall(running.turn, record, failed ? 'failed' : 'ok', output)
   if (failed) running.turn.toolBudget.noteFailure(toolName, args)
-  else running.kernel?.gate.noteResult(running.turn, toolName, args, output)
+  else running.kernel?.gate.noteResult(running.turn, toolName, args, { output })
 }

@@ -10,6 +10,7 @@ import {
   MAX_MEMORY_BYTES,
   MAX_SECONDS,
   MAX_TEXT_BYTES,
+  type Read,
   type Reading,
   type Source,
   type Unread,
@@ -56,6 +57,12 @@ export async function readDocument(bytes: Uint8Array, options: ReadOptions): Pro
   if (bytes.length === 0) return { cause: 'empty' }
   const reading = oneAtATime(() => readInProcess({ ...known, bytes }, signal))
   return untilAborted(signal, reading)
+}
+
+/** For the model, which must not take a scanned page for an empty one. */
+export function textWithGaps({ text, blankPages = [] }: Read): string {
+  if (blankPages.length === 0) return text
+  return `(Pages without text, perhaps scanned: ${blankPages.join(', ')})\n\n${text}`
 }
 
 /** The cause and the remedy, as a warning about one of an agent's files. */

@@ -1,7 +1,7 @@
 import type { Context } from 'koishi'
 import type { Kernel } from '../../kernel/kernel'
 import type { ReadUpload } from '../../kernel/turn/turns'
-import { explain, kindOf, readDocument } from '../reader'
+import { explain, kindOf, readDocument, textWithGaps } from '../reader'
 
 const UNKNOWN = { cause: 'unknown-kind' } as const
 
@@ -19,7 +19,5 @@ export async function readUpload(
   const reading = kind ? await readDocument(bytes, { kind, signal }) : UNKNOWN
   // A library's own words may repeat the file, and would stand unmarked in the request.
   if ('cause' in reading) return { problem: explain({ ...reading, detail: kind }, 'en-US') }
-  const { text, blankPages = [] } = reading
-  if (blankPages.length === 0) return { text }
-  return { text: `(Pages without text, perhaps scanned: ${blankPages.join(', ')})\n\n${text}` }
+  return { text: textWithGaps(reading) }
 }

@@ -4,6 +4,7 @@ import { h } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { normalizePath, WORKSPACE_FOLDER } from '../../kernel/files/paths'
 import type { CallWatcher } from '../../kernel/gate/gate'
+import type { ToolOutput } from '../../kernel/gate/tool'
 import type { Kernel } from '../../kernel/kernel'
 import type { Turn } from '../../kernel/turn/turn'
 import { linksIn, textOfMessage } from './links'
@@ -77,8 +78,10 @@ export class GivenLinks implements CallWatcher {
     }
   }
 
-  returned(turn: Turn, tool: string, input: unknown, output: string): void {
-    if (!turn.agent.web || !isSource(turn, tool, input)) return
+  returned(turn: Turn, tool: string, input: unknown, { output, byMembers }: ToolOutput): void {
+    if (!turn.agent.web) return
+    if (byMembers) this.shown(turn, byMembers)
+    if (!isSource(turn, tool, input)) return
     const asked = (JSON.stringify(input) ?? '').normalize('NFKC').toLowerCase()
     // A tool may echo its input, or build on it. So the model must not have chosen the host.
     const isEcho = (address: string): boolean => {
@@ -93,9 +96,9 @@ export class GivenLinks implements CallWatcher {
     )
   }
 
-  /** The model had no say in what was asked for, so nothing in a page is its echo. */
-  shown(turn: Turn, page: string): void {
-    this.add(turn, linksIn(page, LINKS_PER_RESULT))
+  /** For a text that cannot be the model's echo, such as a page or a member's message. */
+  shown(turn: Turn, text: string): void {
+    this.add(turn, linksIn(text, LINKS_PER_RESULT))
   }
 
   private add({ place }: Turn, links: string[][]): void {

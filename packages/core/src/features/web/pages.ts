@@ -1,6 +1,6 @@
 import {
+  decodeAttached,
   decodeBytes,
-  decodeFile,
   type Downloaded,
   DownloadError,
   downloadWithType,
@@ -13,7 +13,7 @@ import { LRUCache } from 'lru-cache'
 import type { Log } from '../../kernel/koishi/log'
 import type { Turn } from '../../kernel/turn/turn'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
-import { explain, kindOf, readDocument } from '../reader'
+import { explain, kindOf, readDocument, textWithGaps } from '../reader'
 
 const MAX_BYTES = 10 * MIB
 const TIMEOUT_MS = 20 * Time.second
@@ -89,13 +89,13 @@ export class Pages {
 }
 
 async function textOf(file: Downloaded, signal: AbortSignal): Promise<string> {
-  const { bytes, url, contentType = '' } = file
+  const { bytes, url, contentType = '', fileName = url.pathname } = file
   const charset = /charset=["']?([\w-]+)/i.exec(contentType)?.[1]
   // A page about a file is often named like that file, as on a wiki or a code host.
-  const kind = /html/i.test(contentType) ? 'html' : kindOf(url.pathname, contentType)
+  const kind = /html/i.test(contentType) ? 'html' : kindOf(fileName, contentType)
   if (!kind) {
     const isText = charset && /^text\//i.test(contentType)
-    const text = isText ? decodeBytes(bytes, charset) : decodeFile(bytes)
+    const text = isText ? decodeBytes(bytes, charset) : decodeAttached(bytes)
     if (text?.trim()) return text
     const what = text === undefined ? 'no page or document, but a file such as a picture' : 'empty'
     throw new ToolError(`what the link leads to is ${what}. ${NEXT_STEP}`)
@@ -109,8 +109,7 @@ async function textOf(file: Downloaded, signal: AbortSignal): Promise<string> {
       : explain(reading, 'en-US')
     throw new ToolError(`${reason} ${NEXT_STEP}`)
   }
-  const { title, text, blankPages = [] } = reading
-  const lines = title && !head(text, 500).includes(title) ? [`Title: ${title}`] : []
-  if (blankPages.length > 0) lines.push(`(pages without readable text: ${blankPages.join(', ')})`)
-  return [...lines, text].join('\n\n')
+  const { title } = reading
+  const text = textWithGaps(reading)
+  return title && !head(text, 500).includes(title) ? `Title: ${title}\n\n${text}` : text
 }

@@ -47,7 +47,7 @@ interface Call {
 export interface CallWatcher {
   called(turn: Turn, tool: string, input: unknown): void
   /** Not for a call that failed. */
-  returned(turn: Turn, tool: string, input: unknown, output: string): void
+  returned(turn: Turn, tool: string, input: unknown, result: ToolOutput): void
 }
 
 interface Parts {
@@ -111,8 +111,8 @@ export class Gate {
     }
   }
 
-  noteResult(turn: Turn, tool: string, input: unknown, output: string): void {
-    for (const watcher of this.watchers.all) watcher.returned(turn, tool, input, output)
+  noteResult(turn: Turn, tool: string, input: unknown, result: ToolOutput): void {
+    for (const watcher of this.watchers.all) watcher.returned(turn, tool, input, result)
   }
 
   /** A call by a person, through a chat command. Failures and refusals are thrown. */
@@ -156,7 +156,7 @@ export class Gate {
         delegate: (other, otherInput) => this.pass(below, plainCall(other, otherInput)),
       })
       endCall(turn, record, 'ok', result.output)
-      this.noteResult(turn, tool.name, input, result.output)
+      this.noteResult(turn, tool.name, input, result)
       if (result.images?.length) record.images = turn.transcript.keep(result.images)
       return result
     } catch (error) {

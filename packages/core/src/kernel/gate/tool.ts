@@ -26,6 +26,8 @@ export interface ToolOutput {
   logs?: string[]
   /** Exempts the output from the cut. For text that is useless in part, and bounded elsewhere. */
   whole?: boolean
+  /** The words in `output` that members wrote, where it also has the model's own. */
+  byMembers?: string
 }
 
 /** What a caller gets back. A failure has a non-zero `exitCode` and its reason as `output`. */
