@@ -2,7 +2,8 @@
 // - DashScope: github.com/jjyaoao/HelloAgents/issues/27
 // - Gemini: github.com/geldata/gel/issues/9032
 // - Ollama: github.com/ollama/ollama/issues/14186, github.com/nano-step/nano-brain/issues/208
-// - Zhipu (code 1214) and SiliconFlow (code 20042): error bodies quoted in public repositories.
+// Those of Zhipu (code 1214) and SiliconFlow (code 20042) have no source that can be named: they are
+// quoted in users' code and notes, and were not checked against the services or their manuals.
 // A Chinese character counts as one token here. The refusal of an unknown field is in our own words.
 import { once } from 'node:events'
 import { createServer } from 'node:http'

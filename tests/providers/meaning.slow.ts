@@ -1,4 +1,8 @@
 import assert from 'node:assert/strict'
+import { readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { mock } from 'node:test'
+import { afterTest } from '../support/cleanup'
 import { holdTimers } from '../support/clock'
 import { until } from '../support/wait'
 import { EMBEDDING_SERVICES, startEmbeddings, vectorOf } from './embeddings'
@@ -58,6 +62,27 @@ describe('search by meaning, in harder cases', () => {
     await until(() => service.state.batches.flat().length === 51)
     await untilStatus(/25 of 25/)
     assert.match(await search('money back'), /Refund within/)
+  })
+
+  it('deletes the vectors that nothing has used for 30 days', async () => {
+    const intervals = mock.method(globalThis, 'setInterval').mock
+    afterTest(() => intervals.restore())
+    const { baseDir, untilStatus } = await startDesk(await startEmbeddings())
+    await untilStatus(/25 of 25/)
+    const folder = join(baseDir, 'data/agentdir/vectors')
+    const [used] = readdirSync(folder)
+    const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000)
+    for (const [file, days] of Object.entries({ [used]: 40, 'x.v1': 29, 'y.v1': 31 })) {
+      writeFileSync(join(folder, file), '', { flag: 'a' })
+      utimesSync(join(folder, file), daysAgo(days), daysAgo(days))
+    }
+    for (const {
+      arguments: [work, ms],
+    } of intervals.calls)
+      if (ms === 3_600_000) work()
+    await until(() => readdirSync(folder).length < 3)
+    assert.deepEqual(readdirSync(folder).sort(), [used, 'x.v1'])
+    await until(() => statSync(join(folder, used)).mtime > daysAgo(1))
   })
 
   it('says why a model cannot be used', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { strToU8, zipSync } from 'fflate'
 
-/** A small file that ReportLab or XlsxWriter wrote. */
+/** A small file that ReportLab or XlsxWriter wrote. officecrypto-tool locked `locked.xlsx`. */
 export const sample = (name: string) => readFileSync(join(__dirname, 'documents', name))
 
 /** How Office's files before 2007 begin. */

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { deflateSync } from 'node:zlib'
 import { inspectDirectory } from 'koishi-plugin-agentdir'
 import { startSuite } from '../../../tests/support/suite'
-import { takeCleanup } from '../../../tests/support/cleanup'
+import { afterTest, takeCleanup } from '../../../tests/support/cleanup'
 import { links, office, OLD_OFFICE, sample } from '../../../tests/support/documents'
 import { tempFolder } from '../../../tests/support/files'
 import { until } from '../../../tests/support/wait'
@@ -106,10 +106,41 @@ describe('documents under knowledge/', () => {
     await until(() => readdirSync(folder).length === 0)
   })
 
+  it('are named by check and by the bot, if they only bear the name of text', async () => {
+    const gm = { 'instructions.md': 'Help.', 'knowledge/a.md': sample('prices.xlsx') }
+    const named = ({ diagnostics }) => diagnostics.map(({ file, code }) => `${file} ${code}`)
+    const expected = ['knowledge/a.md document.not-text']
+    assert.deepEqual(named(await inspectDirectory(tempFolder(gm))), expected)
+
+    const { app, edit } = await startSuite({ agents: { gm } })
+    await until(() => app.agentdir.list()[0].diagnostics.length > 0)
+    assert.deepEqual(named(app.agentdir.list()[0]), expected)
+    await edit('gm', { 'knowledge/a.md': 'Mended.' })
+    assert.deepEqual(await app.agentdir.knowledge.list('gm'), [
+      { file: 'knowledge/a.md', size: 7, textBytes: 7 },
+    ])
+    await until(() => app.agentdir.list()[0].diagnostics.length === 0)
+  })
+
+  it('are given up after 30 seconds', async () => {
+    // In the reader's process, those 30 seconds pass at once.
+    const hurry = `const real = setTimeout
+      globalThis.setTimeout = (work, ms, ...rest) => real(work, ms === 30000 ? 0 : ms, ...rest)`
+    const { NODE_OPTIONS = '' } = process.env
+    afterTest(() => (process.env.NODE_OPTIONS = NODE_OPTIONS))
+    const preload = join(tempFolder({ 'hurry.cjs': hurry }), 'hurry.cjs')
+    process.env.NODE_OPTIONS = `${NODE_OPTIONS} --require ${JSON.stringify(preload)}`
+
+    const files = { 'instructions.md': 'Help.', 'knowledge/rules.pdf': sample('rules.pdf') }
+    const { diagnostics } = await inspectDirectory(tempFolder(files))
+    assert.match(diagnostics[0].message, /took more than 30 seconds/)
+  })
+
   it('get a warning from check that names the cause', async () => {
     const unread: typeof READ = {
       'scan.pdf': [sample('scan.pdf'), 'scanned'],
       'locked.pdf': [sample('locked.pdf'), 'password'],
+      'locked.xlsx': [sample('locked.xlsx'), 'password'],
       'old.doc': [OLD_OFFICE, 'old-format'],
       'renamed.xlsx': [OLD_OFFICE, 'old-format'],
       'cut.xlsx': [sample('prices.xlsx').subarray(0, 900), 'damaged'],

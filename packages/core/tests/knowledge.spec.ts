@@ -94,10 +94,16 @@ describe('knowledge', () => {
   })
 
   it('finds traditional Chinese by simplified, and the other way round', async () => {
-    const { find } = await open({ ...FAQ, 'knowledge/帳號.md': '# 綁定郵箱\n請聯繫管理員。' })
+    const { find } = await open({
+      ...FAQ,
+      'knowledge/帳號.md': '# 綁定郵箱\n請聯繫管理員。\n# 峯頂祕境\n妳的羣。',
+    })
     for (const [query, heading] of [
       ['團本時間', '团本时间'],
       ['绑定邮箱', '綁定郵箱'],
+      ['峰顶', '峯頂祕境'],
+      ['秘境', '峯頂祕境'],
+      ['群', '峯頂祕境'],
     ]) {
       const [{ headings, weak }] = await find(query)
       assert.deepEqual([headings.at(-1), weak], [heading, undefined])
@@ -118,6 +124,7 @@ describe('knowledge', () => {
       await ask('兑换码 密'),
       /^\[1\] .*\(line 2\): 兑换码[^]*weak match.*密室\n.{200}…$/,
     )
+    assert.match(await ask('密室 在地下'), /结尾/)
     assert.match((await find('兑换码 密'))[1].text, /结尾$/)
     assert.doesNotMatch(await ask('how do I change my nickname?'), /weak/)
   })

@@ -1,4 +1,3 @@
-import { KNOWLEDGE_FILE } from '@agentdir/directory'
 import type { YesImBot } from '@agentdir/host-api'
 import type { Snapshot } from '../kernel/agents/snapshot'
 import type { Kernel } from '../kernel/kernel'
@@ -62,7 +61,7 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'unknown-judge': judge && service.model.ask && !findModel(service.model, judge),
     'no-embedding':
       !service.model.getDefaultEmbeddingModelId &&
-      agent.files.some(({ path }) => KNOWLEDGE_FILE.test(path)),
+      agent.files.some(({ path }) => path.startsWith('knowledge/')),
     'no-tools': !takesTools(service.model, agent.model),
     'no-prices': escapesCaps && !prices,
     'uncapped-model': escapesCaps && prices,

@@ -72,6 +72,8 @@ export const enUS = {
     'This file is in an old format of Office or WPS. Open it, and save it as .docx, .xlsx or .pptx; a new name is not enough.',
   'document.damaged':
     'This file is damaged, or is not what its name says ({detail}). Open it in its own program, and save it again.',
+  'document.not-text':
+    'This file is not text, or is cut short, so it is not searched. Save it as UTF-8, or give it back its own extension, such as .docx.',
   'document.empty':
     'This file has no text, and pictures are not read. Write down what it should say.',
   'document.too-large':

@@ -60,6 +60,8 @@ export const zhCN: typeof enUS = {
     '这是旧版 Office 或 WPS 格式。请打开它并另存为 .docx、.xlsx 或 .pptx；只改文件名没有用。',
   'document.damaged':
     '这个文件已损坏，或内容与扩展名不符（{detail}）。请用对应的程序打开并重新保存。',
+  'document.not-text':
+    '这个文件不是文本，或内容不完整，因此不会被搜索。请另存为 UTF-8，或改回它原来的扩展名，例如 .docx。',
   'document.empty': '这个文件里没有文字，而图片不会被读取。请把内容写成文字。',
   'document.too-large': '这个文件超过了 {limit} MiB。请拆分它，或去掉图片后另存。',
   'document.too-long': '这个文件的文字超过了 {limit} MiB。请拆分它。',

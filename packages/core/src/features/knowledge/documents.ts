@@ -6,8 +6,9 @@ import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { ToolError } from '../../kernel/util/tool-errors'
 import { explain, kindOf } from '../reader'
 import { isDocument } from './files'
+import { Knowledge } from './knowledge'
 import { Readings } from './readings'
-import { type KnowledgeFile, survey, warningsOf } from './survey'
+import { findBinaries, type KnowledgeFile, survey, warningsOf } from './survey'
 
 export type DocumentParts = Pick<Kernel, 'agents' | 'files' | 'dataDir' | 'lifetime' | 'log'>
 
@@ -24,18 +25,24 @@ const TEXT_KINDS = ['csv', 'html', 'json']
 
 /** What `agentdir check` says of an agent's documents. It needs no Koishi app. */
 export async function checkDocuments(agent: Agent): Promise<Diagnostic[]> {
-  return warningsOf(await survey(agent, new Readings()))
+  return warningsOf(await survey(agent, new Readings(), await findBinaries(agent)))
 }
 
-/** Reads each agent's documents in the background, and adds what is wrong to its diagnostics. */
+/** Indexes each agent's documents in the background, and adds what is wrong to its diagnostics. */
 export function followDocuments(
   ctx: Context,
   kernel: DocumentParts,
-): { readings: Readings; api: KnowledgeApi } {
+): { knowledge: Knowledge; api: KnowledgeApi } {
   const { agents, lifetime, log } = kernel
   const onError = (error: unknown): void => log.unexpected('cannot keep a document’s text', error)
   const folder = join(kernel.dataDir, 'readings')
   const readings = new Readings({ folder, signal: lifetime, onError })
+  const knowledge = new Knowledge(
+    (error) => log.unexpected('cannot index a document', error),
+    readings,
+  )
+  const filesOf = async (agent: Agent): Promise<KnowledgeFile[]> =>
+    survey(agent, readings, await knowledge.binaries(agent.name))
   const locks = new KeyedLock()
   const reviewed = new WeakSet<Agent>()
 
@@ -43,15 +50,16 @@ export function followDocuments(
     const agent = agents.get(name)?.snapshot
     if (lifetime.aborted || (agent && reviewed.has(agent))) return
     if (agent) reviewed.add(agent)
-    const files = agent ? await survey(agent, readings) : []
+    const files = agent ? await filesOf(agent) : []
     if (lifetime.aborted) return
     agents.setFindings(name, warningsOf(files))
     await readings.keepOnly(name, new Set(files.map(({ file }) => file)))
   }
-  ctx.on(
-    'agentdir/agent-updated',
-    (name) => void locks.run(name, () => review(name)).catch(onError),
-  )
+  ctx.on('agentdir/agent-updated', (name) => {
+    knowledge.update(name, agents.get(name)?.snapshot)
+    locks.run(name, () => review(name)).catch(onError)
+  })
+  ctx.on('dispose', () => knowledge.close())
 
   async function textOf(agent: Agent, file: string): Promise<string> {
     const reading = isDocument(file) ? await readings.of(agent, file) : undefined
@@ -66,7 +74,7 @@ export function followDocuments(
 
   const api: KnowledgeApi = {
     async list(name, locale = 'en-US') {
-      const files = await survey(agents.serving(name), readings)
+      const files = await filesOf(agents.serving(name))
       return files.map(({ problem, ...file }) => ({
         ...file,
         ...(problem && { problem: { ...problem, message: localize(problem, locale) } }),
@@ -74,5 +82,5 @@ export function followDocuments(
     },
     text: async (name, file) => textOf(agents.serving(name), file),
   }
-  return { readings, api }
+  return { knowledge, api }
 }

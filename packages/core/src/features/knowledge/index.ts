@@ -1,9 +1,8 @@
-import type { Context } from 'koishi'
+import { type Context, Time } from 'koishi'
 import type { ToolSet } from '../../kernel/gate/toolbox'
 import type { Kernel } from '../../kernel/kernel'
 import { defineTexts } from '../../kernel/locales'
 import { type DocumentParts, followDocuments, type KnowledgeApi } from './documents'
-import { Knowledge } from './knowledge'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { Lorebook } from './lore'
@@ -27,19 +26,12 @@ export function apply(
   ctx: Context,
   kernel: Parts,
 ): Pick<Lorebook, 'watchers'> & { api: KnowledgeApi } {
-  const { agents, log } = kernel
+  const { log } = kernel
   defineTexts(ctx, { enUS, zhCN })
-  const { readings, api } = followDocuments(ctx, kernel)
-  const knowledge = new Knowledge(
-    (error) => log.unexpected('cannot index a document', error),
-    readings,
-  )
+  const { knowledge, api } = followDocuments(ctx, kernel)
   const meaning = new Meaning({ ...kernel, passagesOf: (name) => knowledge.passages(name) })
   kernel.tools.add(ctx, tools, { knowledge, meaning })
-  ctx.on('agentdir/agent-updated', (name) => {
-    knowledge.update(name, agents.get(name)?.snapshot)
-    meaning.update(name)
-  })
+  ctx.on('agentdir/agent-updated', (name) => meaning.update(name))
   ctx.on('agentdir/changed', (topic) => {
     if (topic === 'host' || topic === 'bindings') meaning.start()
   })
@@ -48,7 +40,9 @@ export function apply(
     reload: async (name) => meaning.resume(name),
     stop: () => meaning.close(),
   })
-  ctx.on('dispose', () => knowledge.close())
+  ctx.setInterval(() => {
+    meaning.sweep().catch((error) => log.unexpected('cannot delete old vectors', error))
+  }, Time.hour)
 
   const talk = new RecentTalk(kernel.recalls)
   const lorebook = new Lorebook(talk, log)

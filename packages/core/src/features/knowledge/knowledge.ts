@@ -45,15 +45,24 @@ export class Knowledge {
 
   /** All of an agent's passages, once no edit is left to index. */
   async passages(name: string): Promise<Passage[]> {
-    const indexed = this.indexes.get(name)?.indexed
-    await indexed
-    const index = this.indexes.get(name)
-    return index?.indexed === indexed ? (index?.passages() ?? []) : this.passages(name)
+    return (await this.settled(name))?.passages() ?? []
+  }
+
+  /** The files that are named as text and are none, once no edit is left to index. */
+  async binaries(name: string): Promise<string[]> {
+    return (await this.settled(name))?.binaries() ?? []
   }
 
   close(): void {
     this.closed = true
     for (const index of this.indexes.values()) index.close()
     this.indexes.clear()
+  }
+
+  private async settled(name: string): Promise<SearchIndex | undefined> {
+    const indexed = this.indexes.get(name)?.indexed
+    await indexed
+    const index = this.indexes.get(name)
+    return index?.indexed === indexed ? index : this.settled(name)
   }
 }

@@ -24,6 +24,7 @@ interface Fetched extends FileOnDisk {
 interface IndexedFile {
   stamp: string
   passages: Passage[]
+  isBinary?: true
 }
 
 /** How long indexing holds the event loop before it lets other work run. */
@@ -66,6 +67,11 @@ export class SearchIndex {
   /** All that is indexed. A passage stays the same object while its file is unchanged. */
   passages(): Passage[] {
     return [...this.documents.values()].flatMap(({ passages }) => passages)
+  }
+
+  /** The files that are named as text, and are none. */
+  binaries(): string[] {
+    return [...this.documents].flatMap(([file, { isBinary }]) => (isBinary ? file : []))
   }
 
   private async catchUp(): Promise<void> {
@@ -127,8 +133,9 @@ export class SearchIndex {
     this.documents.set(file, { stamp, passages: [] })
     if (!bytes) throw new Error(`it is larger than ${MAX_TEXT_FILE_MIB} MiB; split it`)
     const content = decodeText(bytes)
-    if (content === undefined) throw new Error('it is not text; save it as UTF-8')
-    await this.add(file, stamp, content)
+    if (content !== undefined) return this.add(file, stamp, content)
+    this.documents.set(file, { stamp, passages: [], isBinary: true })
+    throw new Error('it is not text; save it as UTF-8')
   }
 
   private async add(file: string, stamp: string, content: string): Promise<void> {

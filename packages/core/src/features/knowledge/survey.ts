@@ -1,7 +1,9 @@
+import { readFile } from 'node:fs/promises'
 import { posix } from 'node:path'
 import {
   type Agent,
   type AgentFile,
+  decodeText,
   diagnose,
   type Diagnostic,
   KNOWLEDGE_FILE,
@@ -34,11 +36,18 @@ const MAX_PAGE_LIST_CHARS = 80
 const MAX_WARNINGS_OF_A_KIND = 3
 
 /** Every file under an agent's `knowledge/`. Documents that are new are read for it. */
-export async function survey(agent: Agent, readings: Readings): Promise<KnowledgeFile[]> {
+export async function survey(
+  agent: Agent,
+  readings: Readings,
+  binaries: string[],
+): Promise<KnowledgeFile[]> {
   const files: KnowledgeFile[] = []
   let room = MAX_TOTAL_MIB * MIB
   for (const file of agent.files.filter(({ path }) => isOffered(path))) {
-    const entry = { file: file.path, size: file.size, ...(await examine(agent, file, readings)) }
+    const outcome = binaries.includes(file.path)
+      ? { textBytes: 0, problem: warn(file, { code: 'document.not-text' }) }
+      : await examine(agent, file, readings)
+    const entry = { file: file.path, size: file.size, ...outcome }
     if (entry.textBytes <= room) {
       room -= entry.textBytes
       files.push(entry)
@@ -48,6 +57,19 @@ export async function survey(agent: Agent, readings: Readings): Promise<Knowledg
     }
   }
   return files
+}
+
+/** The files that are named as text, and are none. A running bot knows them from its index. */
+export async function findBinaries(agent: Agent): Promise<string[]> {
+  const binaries: string[] = []
+  for (const { path, size } of agent.files) {
+    if (!KNOWLEDGE_FILE.test(path) || isTooLargeAsText(size)) continue
+    const found = await findOnDisk(agent, path)
+    // A file that cannot be opened is no reason to give up the whole check.
+    const bytes = found && (await readFile(found.location).catch(() => undefined))
+    if (bytes && decodeText(bytes) === undefined) binaries.push(path)
+  }
+  return binaries
 }
 
 /** A wiki's 300 pictures would bury every other warning, so the rest of them are counted. */

@@ -27,8 +27,9 @@ const NOTHING_FOUND =
   "No passage matches. Try other words, in the documents' language, or say that they do not cover it."
 
 const ONLY_WEAK =
-  'Only weak matches: they have few of your words, and may be about something else. Cite none ' +
-  'unless it plainly answers. Try other words, or say that the documents do not cover it.'
+  'Only weak matches: they have few of your words. If one answers the question in other words, ' +
+  'use it; to see all of one that is cut, search for its own words. Cite none that is about ' +
+  'something else. If none answers, try other words, or say that the documents do not cover it.'
 
 /** The model's search of the agent's documents. */
 export const searchKnowledge: ModelTool<{ query: string }, Finders> = {

@@ -14,6 +14,7 @@ import { BATCH_SIZE, Requests } from './requests'
 import { embeddedText, type Entry, Space } from './space'
 import { VectorFile } from './vector-file'
 
+export const VECTORS_FOLDER = 'vectors'
 /** A member is waiting, and words can answer. */
 const QUERY_WAIT_MS = 2 * Time.second
 const LOAD_WAIT_MS = Time.second
@@ -53,6 +54,10 @@ export class AgentVectors {
     public embedder: Embedder,
   ) {
     this.resume()
+  }
+
+  get fileName(): string {
+    return storageKey(this.agent.name, this.embedder.model)
   }
 
   follow(agent: Snapshot): void {
@@ -111,11 +116,10 @@ export class AgentVectors {
     this.isStale = false
     const read = async (): Promise<void> => {
       const { dataDir, passagesOf } = this.parts
-      const name = storageKey(this.agent.name, this.embedder.model)
       // The old passages may be ones that the author has taken out.
       this.space = undefined
       try {
-        this.file ??= await VectorFile.open(join(dataDir, 'vectors', name))
+        this.file ??= await VectorFile.open(join(dataDir, VECTORS_FOLDER, this.fileName))
         this.space = await Space.of(this.file, await passagesOf(this.agent.name))
       } catch (error) {
         this.isStale = true

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { messageOf } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Kernel } from '../../../kernel/kernel'
@@ -5,8 +6,9 @@ import { OPERATOR_AUTHORITY } from '../../../kernel/koishi/channel'
 import type { Embedder } from '../../../kernel/turn/host'
 import type { Turn } from '../../../kernel/turn/turn'
 import { isKnowledgeFile } from '../files'
-import { AgentVectors, type Parts as VectorParts } from './agent-vectors'
+import { AgentVectors, type Parts as VectorParts, VECTORS_FOLDER } from './agent-vectors'
 import { fuse, type Match } from './fusion'
+import { sweepVectors } from './vector-file'
 
 export type Parts = VectorParts &
   Pick<Kernel, 'agents' | 'bindings' | 'host' | 'members' | 'lifetime'>
@@ -68,6 +70,13 @@ export class Meaning {
     if (holdUp?.kind === 'failed') lines.push(why('failed', holdUp.reason))
     if (outage) lines.push(why('words-alone', outage.reason))
     return lines
+  }
+
+  /** Deletes what agents and models that are long gone have left. */
+  sweep(): Promise<void> {
+    const { dataDir, now } = this.parts
+    const inUse = [...this.byAgent.values()].map(({ fileName }) => fileName)
+    return sweepVectors(join(dataDir, VECTORS_FOLDER), inUse, now())
   }
 
   async close(): Promise<void> {

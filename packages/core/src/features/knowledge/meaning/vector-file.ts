@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto'
-import { appendFile, readFile, stat } from 'node:fs/promises'
+import { appendFile, readdir, readFile, rm, stat, utimes } from 'node:fs/promises'
+import { join, parse } from 'node:path'
 import { replaceFile, unlessMissing } from '@agentdir/kit'
+import { Time } from 'koishi'
 
 /** A direction, at one byte for each dimension. */
 export type Vector = Int8Array
@@ -8,6 +10,8 @@ export type Vector = Int8Array
 const HEADER_BYTES = 4
 const KEY_BYTES = 16
 const LARGEST_BYTE = 127
+/** Until then, going back to a model or an agent costs nothing. */
+const KEEP_UNUSED_MS = 30 * Time.day
 
 export function keyOf(text: string): string {
   return createHash('sha256').update(text).digest().toString('hex', 0, KEY_BYTES)
@@ -93,6 +97,18 @@ export class VectorFile {
     await replaceFile(this.path, Buffer.concat([header, recordsOf(entries)]))
     this.dimensions = dimensions
     this.vectors = new Map(entries)
+  }
+}
+
+/** Dates the files that are in use, and deletes those that have long been out of it. */
+export async function sweepVectors(folder: string, inUse: string[], now: number): Promise<void> {
+  for (const file of (await unlessMissing(readdir(folder))) ?? []) {
+    const path = join(folder, file)
+    if (inUse.includes(parse(file).name)) await utimes(path, new Date(now), new Date(now))
+    else {
+      const { mtimeMs = now } = (await unlessMissing(stat(path))) ?? {}
+      if (now - mtimeMs > KEEP_UNUSED_MS) await rm(path, { force: true })
+    }
   }
 }
 
