@@ -6,7 +6,9 @@ import { type Subject, withDate } from './notes'
 import type { NoteRow } from './store'
 
 /** For all subjects together, dates included. */
-export const ALLOWANCE_CHARS = 1500
+const ALLOWANCE_CHARS = 1500
+/** A date is slow to write, so only the chosen notes get theirs. */
+const DATE_CHARS = ' (2030-01-31)'.length
 const MAX_MATCHES = 40
 
 /** A subject's notes, the most wanted first. */
@@ -39,21 +41,22 @@ export function inTurns<T>(lists: T[][]): T[] {
 
 /** As many as the allowance holds, oldest first. The subjects take turns, so none crowds out another. */
 export function withinAllowance({ agent }: Turn, wanted: Wanted[]): Shown[] {
-  const chosen = new Map<NoteRow, string>()
+  const chosen = new Set<NoteRow>()
   let room = ALLOWANCE_CHARS
   for (const note of inTurns(wanted.map(({ notes }) => notes))) {
-    if (note.text.length > room) continue
-    const line = withDate(note, agent.timezone)
-    if (line.length > room) continue
-    chosen.set(note, line)
-    room -= line.length
+    const length = note.text.length + (note.at ? DATE_CHARS : 0)
+    if (length > room) continue
+    chosen.add(note)
+    room -= length
   }
 
   return wanted
     .filter(({ notes }) => notes.length > 0)
     .map(({ subject, notes }) => {
-      const oldestFirst = notes.toSorted((a, b) => a.at - b.at || a.position - b.position)
-      const lines = oldestFirst.flatMap((note) => chosen.get(note) ?? [])
+      const lines = notes
+        .filter((note) => chosen.has(note))
+        .sort((a, b) => a.at - b.at || a.position - b.position)
+        .map((note) => withDate(note, agent.timezone))
       return {
         about: subject ? { id: subject.id, name: head(subject.name, MAX_NAME_CHARS) } : 'channel',
         notes: lines,

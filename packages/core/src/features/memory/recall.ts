@@ -1,7 +1,7 @@
 import { speakersOf } from '../../kernel/turn/speakers'
 import type { Turn } from '../../kernel/turn/turn'
-import { ALLOWANCE_CHARS, inTurns, matching, withinAllowance } from './choose'
-import { distinct, type Notes, type Subject, weightOf, withDate } from './notes'
+import { inTurns, matching, withinAllowance } from './choose'
+import { distinct, type Notes, type Subject, weightOf } from './notes'
 import type { NoteRow } from './store'
 import type { Talk } from './talk'
 
@@ -41,15 +41,12 @@ export async function recall({ notes, talk }: Memory, turn: Turn): Promise<strin
       notes: distinct(await notes.about(turn, subject)),
     })),
   )
-  const lines = all.flatMap((it) => it.notes.map((note) => withDate(note, turn.agent.timezone)))
-  if (lines.length === 0) return undefined
-  if (lines.join('').length > ALLOWANCE_CHARS) {
-    for (const it of all) it.notes = await byNeed(it.notes, talk.topics(turn))
-  }
-
   const shown = withinAllowance(turn, all)
-  const hint = shown.some(({ more }) => more) ? [THERE_ARE_MORE] : []
-  return [HEADING, JSON.stringify(shown), ...hint].join('\n')
+  if (shown.length === 0) return undefined
+  if (!shown.some(({ more }) => more)) return [HEADING, JSON.stringify(shown)].join('\n')
+
+  for (const it of all) it.notes = await byNeed(it.notes, talk.topics(turn))
+  return [HEADING, JSON.stringify(withinAllowance(turn, all)), THERE_ARE_MORE].join('\n')
 }
 
 /**
