@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import { estimateTokens } from '@agentdir/kit'
+import { type StandIn, startProvider } from '../../../tests/providers'
 import { setClock } from '../../../tests/support/clock'
 import { tempFolder } from '../../../tests/support/files'
-import { toolsOf } from '../../../tests/support/model'
+import { type Model, toolsOf } from '../../../tests/support/model'
 import { type PastMessage, writePastChat } from '../../../tests/support/past-chat'
 import { scriptAgent, startSuite, type SuiteOptions } from '../../../tests/support/suite'
 import { spanOf } from '../src/features/history/span'
@@ -13,7 +14,7 @@ const at = (time: string) => Date.parse(`2026-03-${time}+08:00`)
 const scribe = { 'agent.acl': 'agent { timezone = "Asia/Shanghai" }\nhistory {}' }
 
 /** It is Friday evening. */
-async function startWith(messages: PastMessage[], options: SuiteOptions = {}) {
+async function startWith(messages: PastMessage[], options: SuiteOptions<Model | StandIn> = {}) {
   setClock('2026-03-06T22:00+08:00')
   const baseDir = tempFolder()
   writePastChat(baseDir, 'scribe', messages)
@@ -56,13 +57,23 @@ describe('searchChat', () => {
     assert.match(await search({ from: 'a while' }), /write "from" like .* Friday 2026-03-06 22:00/)
   })
 
-  it('goes back no further than the ledger is to keep, and says so', async () => {
-    const messages = ['04T21:00', '04T23:00'].map((time) => ({ at: at(time), text: 'raid' }))
-    const search = await startWith(messages, {
-      config: { ledger: { keepDays: 2, maxMegabytes: 200 } },
+  for (const keeper of ['ledger', 'host']) {
+    it(`goes back no further than the ${keeper} is to keep, and says so`, async () => {
+      const messages = ['04T21:00', '04T23:00'].map((time) => ({ at: at(time), text: 'raid' }))
+      const search = await startWith(
+        messages,
+        keeper === 'ledger'
+          ? { config: { ledger: { keepDays: 2, maxMegabytes: 200 } } }
+          : { provider: await startProvider('compatible'), hostConfig: { retentionDays: 2 } },
+      )
+      assert.match(
+        await search({ query: 'raid' }),
+        /^1 found .* begins on Wednesday 2026-03-04 22:00/,
+      )
+      assert.doesNotMatch(await search({ query: 'picnic' }), /a longer time/)
+      assert.match(await search({ query: 'raid', from: '1h' }), /^0 (?!.*begins).*a longer time/)
     })
-    assert.match(await search({ query: 'raid' }), /^1 found .* before Wednesday 2026-03-04 22:00/)
-  })
+  }
 
   it('is not offered without the block, and leaves its names to scripts', async () => {
     const files = scriptAgent(

@@ -79,7 +79,7 @@ export class PastChat {
       filesRead++
       for (const line of lines) {
         if (++parsed % PARSED_AT_ONCE === 0) await nextTurnOfLoop()
-        const record = ledger.parse(Buffer.from(line, 'latin1').toString())
+        const record = ledger.parse(line)
         if (record?.agent !== turn.agent.name || channelKey(record.channel) !== key) continue
         if (record.at < horizon) continue
         const matching = talkIn(recalls.revise(record), seen).filter((it) => matches(it, search))

@@ -12,7 +12,7 @@ export interface Sieve {
   passes: (line: string) => boolean
 }
 
-/** For each file, the lines that pass, still undecoded. Take them before asking for the next. */
+/** For each file, the lines that pass, decoded. Take them before asking for the next. */
 export async function* siftFiles(
   files: { path: string }[],
   sieve: Sieve,
@@ -33,18 +33,17 @@ export async function* siftFiles(
 }
 
 function* sift(bytes: Buffer, { lead, passes }: Sieve): Generator<string> {
-  for (let start = 0; start < bytes.length;) {
-    const end = bytes.indexOf(NEWLINE, start + WINDOW_BYTES) + 1 || bytes.length
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(NEWLINE, start + WINDOW_BYTES) + 1 || bytes.length
     const window = bytes.toString('latin1', start, end)
-    start = end
     for (lead.lastIndex = 0; lead.test(window);) {
       const lineStart = window.lastIndexOf('\n', lead.lastIndex - 1) + 1
       const lineEnd = window.indexOf('\n', lead.lastIndex)
       // A line without an end is still being written.
       if (lineEnd < 0) return
       lead.lastIndex = lineEnd
-      const line = window.slice(lineStart, lineEnd)
-      if (passes(line)) yield line
+      if (passes(window.slice(lineStart, lineEnd)))
+        yield bytes.toString('utf8', start + lineStart, start + lineEnd)
     }
   }
 }

@@ -90,8 +90,10 @@ function render({ messages, total, keptSince, search }: Result, { agent }: Turn)
   const since = search.from === -Infinity ? '' : ` from ${time(search.from)}`
   const notes = [
     `${count} found${since} until ${time(search.to)}.`,
-    search.from < keptSince && `Nothing from before ${time(keptSince)} is kept.`,
-    total === 0 && 'Try other words or a longer time, or say that you found nothing.',
+    search.from < keptSince &&
+      `The record begins on ${time(keptSince)}. If you are asked about an earlier time, say so.`,
+    total === 0 &&
+      `Try shorter or other words${search.from > keptSince ? ' or a longer time' : ''}, or say that you found nothing.`,
     total > 0 && search.anyWord && 'No message has all the words. These have some.',
     shown.length < total &&
       `Only ${shown.length} fit here, chosen from the whole time. Say in your answer that you ` +
