@@ -33,6 +33,7 @@ describe('loading a directory', () => {
         will: { names: [], keywords: [], followUpMs: 0, cooldownMs: 0, maxPerHour: 20, ambient: 0 },
         replies: { bubbles: false, reactions: false, long: 'split' },
         uses: { bridges: [], commands: [] },
+        history: false,
         http: [],
         permissions: [],
         budget: {},
