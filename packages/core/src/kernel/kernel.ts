@@ -48,6 +48,8 @@ export interface Kernel {
   checked: CheckedConfig
   /** The folder that core keeps its files in. */
   dataDir: string
+  /** The folder for what can be worked out again. In a bot it is `dataDir`. */
+  cacheDir: string
   now(): number
   log: Log
   /** Aborts when the plugin stops. */
@@ -99,6 +101,7 @@ export interface StandIns {
   random?(): number
   sandbox?: Sandbox
   log?: Log
+  cacheDir?: string
   /** Laid over the real host's methods. */
   host?: Partial<Host>
 }
@@ -131,6 +134,7 @@ export function createKernel(
   const stopper = new AbortController()
   const lifetime = stopper.signal
   const dataDir = resolve(ctx.baseDir, 'data', 'agentdir')
+  const { cacheDir = dataDir } = standIns
   const hooks = new Seam<BotHooks>()
 
   const settings = new Settings(ctx)
@@ -216,7 +220,7 @@ export function createKernel(
 
   // prettier-ignore
   return {
-    config, checked, dataDir, now, log, lifetime, stop, hooks,
+    config, checked, dataDir, cacheDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
     decider, bursts, floor, turns, host, steps, budget, spend, ledger, recalls,
     tools, gate, confirmations, sandbox, files, pace,

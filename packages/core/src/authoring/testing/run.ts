@@ -1,5 +1,6 @@
-import { readFile, realpath } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { mkdtemp, readFile, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { decodeText, type Diagnostic } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
 import { YAMLException } from 'js-yaml'
@@ -76,10 +77,15 @@ export async function runTests(
 
   const forStage = { assemble, path, agent, locale, trust, live, appDir, texts: textsIn(locale) }
   const tests: TestResult[] = []
-  for (const file of await findTests(path)) {
-    const result = await runFile(file, forStage, repeat)
-    tests.push(result)
-    onResult?.(result)
+  const cacheDir = await mkdtemp(join(tmpdir(), 'agentdir-cache-'))
+  try {
+    for (const file of await findTests(path)) {
+      const result = await runFile(file, { ...forStage, cacheDir }, repeat)
+      tests.push(result)
+      onResult?.(result)
+    }
+  } finally {
+    await rm(cacheDir, { recursive: true, force: true, maxRetries: 3 })
   }
   const hasFailure = tests.some(({ runs }) => runs.some(({ failure }) => failure))
   return { passed: tests.length > 0 && !hasFailure, diagnostics, tests }

@@ -41,6 +41,8 @@ export interface StageOptions {
   texts: Texts
   trust?: boolean
   appDir?: string
+  /** Shared by the stages of a run, so that only the first has to read the agent's documents. */
+  cacheDir?: string
   live?(ctx: Context): void
 }
 
@@ -116,7 +118,7 @@ export class Stage {
 
   private async startCore(): Promise<void> {
     const { ctx, recorder } = this
-    const { assemble, path, agent, trust, live } = this.options
+    const { assemble, path, agent, trust, live, cacheDir } = this.options
     const name = basename(path)
     const config = Config({
       root: dirname(path),
@@ -130,6 +132,7 @@ export class Stage {
     const host = live ? undefined : new ScriptedHost(this)
     const { kernel, features, start } = assemble(ctx, config, {
       now,
+      cacheDir,
       random: () => DICE,
       sandbox: new ClockedSandbox(now),
       log: new NotingLog(ctx, (text) => recorder.note(text)),

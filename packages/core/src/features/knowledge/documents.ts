@@ -10,7 +10,7 @@ import { Knowledge } from './knowledge'
 import { Readings } from './readings'
 import { findBinaries, type KnowledgeFile, survey, warningsOf } from './survey'
 
-export type DocumentParts = Pick<Kernel, 'agents' | 'files' | 'dataDir' | 'lifetime' | 'log'>
+export type DocumentParts = Pick<Kernel, 'agents' | 'files' | 'cacheDir' | 'lifetime' | 'log'>
 
 /** `ctx.agentdir.knowledge` */
 export interface KnowledgeApi {
@@ -35,7 +35,7 @@ export function followDocuments(
 ): { knowledge: Knowledge; api: KnowledgeApi } {
   const { agents, lifetime, log } = kernel
   const onError = (error: unknown): void => log.unexpected('cannot keep a document’s text', error)
-  const folder = join(kernel.dataDir, 'readings')
+  const folder = join(kernel.cacheDir, 'readings')
   const readings = new Readings({ folder, signal: lifetime, onError })
   const knowledge = new Knowledge(
     (error) => log.unexpected('cannot index a document', error),
