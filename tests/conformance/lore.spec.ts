@@ -47,6 +47,11 @@ onEachHost('lore', (start) => {
     bot.dispatch(bot.session({ type: 'message-deleted', message: { id: 'gone' }, ...where }))
     assert.equal(await loreAfter('灯塔', 'elsewhere'), '', 'the key was recalled')
 
+    await ask('灯塔', { ...GROUP, userId: 'bystander' })
+    const channel = { platform: bot.platform, selfId: bot.selfId, channelId: GROUP.channelId }
+    await bot.ctx.parallel('agentdir/chat-cleared', { ...channel, direct: false })
+    assert.equal(await loreAfter('灯塔', 'elsewhere'), '', 'the chat was cleared')
+
     const status = await operate('agentdir.status', GROUP)
     assert.match(String(status), /no room \(1\): knowledge\/storm-1\.md/)
   })

@@ -45,6 +45,7 @@ export function apply(
   }, Time.hour)
 
   const talk = new RecentTalk(kernel.recalls)
+  ctx.on('agentdir/chat-cleared', async (channel) => talk.clear(channel))
   const lorebook = new Lorebook(talk, log)
   kernel.turns.hooks.add(ctx, {
     overheard: (turn, message) => talk.add(turn, message),

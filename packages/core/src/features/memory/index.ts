@@ -23,14 +23,15 @@ export const tools: ToolSet<Memory> = { model: [memory] }
 /** Keeps the model's notes about members and channels, and shows it those that bear on each turn. */
 export function apply(
   ctx: Context,
-  kernel: Pick<Kernel, 'tools' | 'turns' | 'members' | 'agents' | 'known' | 'now'>,
+  kernel: Pick<Kernel, 'tools' | 'turns' | 'members' | 'agents' | 'known' | 'now' | 'recalls'>,
   earlier: { state: StateStore; reminders: { store: MembersReminders } },
 ): MemoryApi {
   const { state, reminders } = earlier
   const store = new NoteStore(ctx)
   const old = new OldNotes(ctx, { state, store, known: kernel.known })
   const notes = new Notes(store, old)
-  const talk = new Talk(notes)
+  const talk = new Talk(notes, kernel.recalls)
+  ctx.on('agentdir/chat-cleared', async (channel) => talk.clear(channel))
   defineTexts(ctx, { enUS, zhCN })
   kernel.tools.add(ctx, tools, { notes, talk })
   kernel.turns.hooks.add(ctx, {

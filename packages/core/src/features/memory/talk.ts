@@ -1,7 +1,8 @@
 import { head } from '@agentdir/kit'
-import { h, type Session } from 'koishi'
+import { type Element, h, type Session } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import { typedText } from '../../kernel/chat/recalls'
+import { type Recalls, typedText } from '../../kernel/chat/recalls'
+import { type Channel, channelKey } from '../../kernel/koishi/channel'
 import { speakersOf } from '../../kernel/turn/speakers'
 import type { Turn } from '../../kernel/turn/turn'
 import { fold, standsIn } from '../../kernel/util/words'
@@ -15,27 +16,41 @@ const MAX_SPEAKERS = 100
 const MIN_NAME_CHARS = 2
 
 interface Said {
+  id?: string
   text: string
   /** The ids of those whom it mentions or quotes. */
   mentions: string[]
 }
 
+interface Heard {
+  channel: Channel
+  said: Said[]
+  speakers: Member[]
+}
+
 /** What is being said, and of whom, where an agent keeps notes. It is held in memory only. */
 export class Talk {
-  private readonly places = new LRUCache<string, { said: Said[]; speakers: Member[] }>({
-    max: MAX_CHANNELS,
-  })
+  private readonly places = new LRUCache<string, Heard>({ max: MAX_CHANNELS })
 
-  constructor(private readonly notes: Notes) {}
+  constructor(
+    private readonly notes: Notes,
+    private readonly recalls: Recalls,
+  ) {}
 
-  hear({ agent, place, caller, session }: Turn): void {
+  hear({ agent, place, channel, caller, session }: Turn): void {
     if (!agent.memory || !caller || !session) return
     const { said = [], speakers = [] } = this.places.get(place) ?? {}
     const others = speakers.filter(({ id }) => id !== caller.id)
     this.places.set(place, {
+      channel,
       said: [saidIn(session), ...said].slice(0, MAX_MESSAGES),
       speakers: [{ id: caller.id, name: caller.name }, ...others].slice(0, MAX_SPEAKERS),
     })
+  }
+
+  clear(channel: Channel): void {
+    for (const heard of this.places.values())
+      if (channelKey(heard.channel) === channelKey(channel)) heard.said = []
   }
 
   /** What the turn answers, then what was said around it. */
@@ -71,9 +86,14 @@ export class Talk {
       .flatMap((id) => present.find((member) => member.id === id) ?? [])
   }
 
-  private around({ place, options }: Turn): Said[] {
+  /** As it stands after recalls and edits. */
+  private around({ place, channel, options }: Turn): Said[] {
     // A schedule with a session of its own does not see the chat.
-    return options.task?.session ? [] : (this.places.get(place)?.said ?? [])
+    const said = options.task?.session ? [] : (this.places.get(place)?.said ?? [])
+    return said.map((it) => {
+      const revision = this.recalls.revisions.of(channel, it.id)
+      return revision ? saidWith(revision.elements ?? []) : it
+    })
   }
 }
 
@@ -82,7 +102,11 @@ function askedIn({ session, options }: Turn): Said[] {
 }
 
 function saidIn({ event }: Session): Said {
-  const { elements = [], quote } = event.message ?? {}
+  const { id, elements = [], quote } = event.message ?? {}
+  return { id, ...saidWith(elements, quote) }
+}
+
+function saidWith(elements: Element[], quote?: Session['quote']): Said {
   const mentions = h.select(elements, 'at').map(({ attrs }) => attrs.id)
   return {
     text: head(typedText([...elements, ...(quote?.elements ?? [])]), MAX_MESSAGE_CHARS),
