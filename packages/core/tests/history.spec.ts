@@ -39,6 +39,8 @@ describe('searchChat', () => {
     const afternoon = await search({ from: '12:00', to: '17:00' })
     assert.match(afternoon, /^4753 found .* Only \d+ fit[^]*改到晚上九点/)
     assert.match(await search({ from: '12:00', to: '12:02' }), /^48 found (?!.*Only)/)
+    assert.match(await search({ query: '出货', from: '2d' }), /^466\d found/)
+    assert.match(await search({ query: '出货' }), /^About 46\d\d found[^]*^07:[^]*^21:/m)
   })
 
   it('finds words however they are spelt, and members by name or id', async () => {
@@ -50,6 +52,7 @@ describe('searchChat', () => {
     assert.match(await search({ query: '密码 bob' }), /^1 found[^]*Sunday 2026-03-01\n10:00 "小爱/)
     assert.match(await search({ query: 'c++ (V2) c:\\games' }), /^1 found(?!.*No message)/)
     assert.match(await search({ query: '密码, games' }), /^2 found .* No message has all/)
+    assert.match(await search({ query: 'games v2 picnic' }), /^1 found .* No message has all/)
     assert.match(await search({ query: 'decision' }), /^0 found/)
     assert.match(await search({ member: '@小愛' }), /^1 found/)
     assert.match(await search({ member: 'id-bob', query: '', to: null }), /^1 found/)

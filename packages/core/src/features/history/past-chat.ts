@@ -10,8 +10,6 @@ import { type Sieve, siftFiles } from './sift'
 import { bytesOf, type Word } from './spellings'
 import type { Span } from './span'
 
-/** Past this many matches, a search keeps an even sample of them. */
-const MAX_HELD = 6000
 const PARSED_AT_ONCE = 400
 const BEGINNING = /^\{"at":(\d+)/
 
@@ -33,6 +31,8 @@ export interface Search extends Span {
   anyWord?: boolean
   /** A member's id or a part of their name, or the agent. */
   speaker?: (Word & { id: string }) | 'agent'
+  /** Past this many matches, an even sample is kept, and the other lines are not parsed. */
+  limit: number
 }
 
 export interface Found {
@@ -72,9 +72,9 @@ export class PastChat {
     let [total, stride, met, parsed, filesRead] = [0, 1, 0, 0, 0]
 
     const recent = segments.filter(({ openedAt }) => openedAt + SEGMENT_SPAN_MS > search.from)
-    const { lead, passes } = sieveFor(turn.channel, search)
+    const { leads, passes } = sieveFor(turn.channel, search)
     const sample = (line: string): boolean => met++ % stride === 0 && passes(line)
-    for await (const lines of siftFiles(recent, { lead, passes: sample })) {
+    for await (const lines of siftFiles(recent, { leads, passes: sample })) {
       signal.throwIfAborted()
       filesRead++
       for (const line of lines) {
@@ -85,7 +85,7 @@ export class PastChat {
         const matching = talkIn(recalls.revise(record), seen).filter((it) => matches(it, search))
         messages.push(...matching)
         total += matching.length * stride
-        if (messages.length <= MAX_HELD) continue
+        if (messages.length <= search.limit) continue
         // As much as the files to come will need, if they are like those so far.
         const thinning = Math.floor(recent.length / filesRead) + 1
         messages = messages.filter((_, index) => index % thinning === 0)
@@ -108,19 +108,20 @@ export class PastChat {
 function sieveFor({ channelId }: Channel, { words, anyWord, speaker, from, to }: Search): Sieve {
   const spellings = words.map(({ inBytes }) => inBytes.source)
   const channel = escapeRegExp(bytesOf(needleOf('channelId', channelId)))
-  const [lead = channel, ...others] = [
-    ...(anyWord ? [spellings.join('|')] : spellings),
+  const needed = [
+    ...(anyWord ? [] : spellings),
     ...(speaker ? [speaker === 'agent' ? '"replies":\\[\\{' : speaker.inBytes.source] : []),
     channel,
   ]
-  const patterns = others.map((source) => new RegExp(source))
+  const leads = anyWord ? spellings : needed.splice(0, 1)
+  const patterns = needed.map((source) => new RegExp(source))
   function passes(line: string): boolean {
     const at = Number(BEGINNING.exec(line)?.[1])
     // A turn that began before the span may have spoken in it.
     if (at > to || (at < from && !line.includes('"kind":"turn"'))) return false
     return patterns.every((pattern) => pattern.test(line))
   }
-  return { lead: new RegExp(lead, 'g'), passes }
+  return { leads: leads.map((source) => new RegExp(source, 'g')), passes }
 }
 
 /** What the channel saw of a record, without the messages in `seen`, which it adds to. */

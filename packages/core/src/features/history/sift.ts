@@ -7,8 +7,11 @@ const NEWLINE = 0x0a
 
 /** It sees UTF-8 with one character for each byte, since decoding would take most of the time. */
 export interface Sieve {
-  /** A global pattern. Lines without it are never looked at by themselves. */
-  lead: RegExp
+  /**
+   * Global patterns. Lines with none of them are never looked at by themselves. Joined into one,
+   * they would take several times as long.
+   */
+  leads: RegExp[]
   passes: (line: string) => boolean
 }
 
@@ -32,18 +35,27 @@ export async function* siftFiles(
   }
 }
 
-function* sift(bytes: Buffer, { lead, passes }: Sieve): Generator<string> {
+function* sift(bytes: Buffer, { leads, passes }: Sieve): Generator<string> {
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf(NEWLINE, start + WINDOW_BYTES) + 1 || bytes.length
     const window = bytes.toString('latin1', start, end)
-    for (lead.lastIndex = 0; lead.test(window);) {
-      const lineStart = window.lastIndexOf('\n', lead.lastIndex - 1) + 1
-      const lineEnd = window.indexOf('\n', lead.lastIndex)
-      // A line without an end is still being written.
-      if (lineEnd < 0) return
-      lead.lastIndex = lineEnd
+    for (const lineEnd of endsOfLinesWith(leads, window)) {
+      const lineStart = window.lastIndexOf('\n', lineEnd - 1) + 1
       if (passes(window.slice(lineStart, lineEnd)))
         yield bytes.toString('utf8', start + lineStart, start + lineEnd)
     }
   }
+}
+
+function endsOfLinesWith(leads: RegExp[], window: string): number[] {
+  const ends: number[] = []
+  for (const lead of leads) {
+    for (lead.lastIndex = 0; lead.test(window);) {
+      const end = window.indexOf('\n', lead.lastIndex)
+      // A line without an end is still being written.
+      if (end < 0) break
+      ends.push((lead.lastIndex = end))
+    }
+  }
+  return leads.length === 1 ? ends : [...new Set(ends)].sort((a, b) => a - b)
 }

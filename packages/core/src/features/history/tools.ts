@@ -19,6 +19,12 @@ type Result = Found & { search: Search }
 const MODEL_TOKENS = 4000
 const CODE_TOKENS = 200_000
 
+/** How many matches an excerpt is chosen from. Reading them is most of what a search costs. */
+const MAX_READ = 6000
+/** The model is shown a few messages for each day of a long time, and a smaller sample does for that. */
+const MAX_SKIMMED = 2000
+const SKIMMED_PAST_MS = 3 * Time.day
+
 const WORD = /[^\s,，、;；|"“”*]+/g
 
 const short = { type: 'string', maxLength: 200 }
@@ -39,7 +45,9 @@ export const searchChat: ModelTool<Input, PastChat> = {
   },
 
   async run(input, context, chat) {
-    return { ...render(await find(input, context, chat), context.turn), whole: true }
+    const search = await searchFor(input, context.turn)
+    if (search.to - search.from > SKIMMED_PAST_MS) search.limit = MAX_SKIMMED
+    return { ...render(await find(search, context, chat), context.turn), whole: true }
   },
 }
 
@@ -51,23 +59,29 @@ export const history: InnerTool<Input, PastChat> = {
   schema,
 
   async run(input, context, chat) {
-    const result = await find(input, context, chat)
+    const result = await find(await searchFor(input, context.turn), context, chat)
     const messages = excerptOf(result.messages, CODE_TOKENS)
     return { ...render(result, context.turn), metadata: { messages, total: result.total } }
   },
 }
 
-async function find(input: Input, { turn, signal }: ToolContext, chat: PastChat): Promise<Result> {
+async function searchFor(input: Input, turn: Turn): Promise<Search> {
   const { history, timezone } = turn.agent
   if (!history) throw new Refusal('this agent cannot search the chat. Do not retry it.')
   const words = await Promise.all((input.query?.match(WORD) ?? []).map(wordOf))
   const speaker = await speakerOf(input.member?.trim().replace(/^@/, ''), turn)
   const span = spanOf(input, { timezone, now: turn.now() })
   if (span.from === -Infinity && words.length === 0 && !speaker) span.from = span.to - Time.day
+  return { ...span, words, speaker, limit: MAX_READ }
+}
 
-  const search = { ...span, words, speaker }
+async function find(
+  search: Search,
+  { turn, signal }: ToolContext,
+  chat: PastChat,
+): Promise<Result> {
   const found = await chat.search(turn, search, signal)
-  if (found.total > 0 || words.length < 2) return { ...found, search }
+  if (found.total > 0 || search.words.length < 2) return { ...found, search }
   const wider = { ...search, anyWord: true }
   return { ...(await chat.search(turn, wider, signal)), search: wider }
 }
