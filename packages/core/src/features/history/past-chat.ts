@@ -72,9 +72,8 @@ export class PastChat {
     let [total, stride, met, parsed, filesRead] = [0, 1, 0, 0, 0]
 
     const recent = segments.filter(({ openedAt }) => openedAt + SEGMENT_SPAN_MS > search.from)
-    const { leads, passes } = sieveFor(turn.channel, search)
-    const sample = (line: string): boolean => met++ % stride === 0 && passes(line)
-    for await (const lines of siftFiles(recent, { leads, passes: sample })) {
+    const sieve = sieveFor(turn.channel, search)
+    for await (const lines of siftFiles(recent, sieve, () => met++ % stride === 0)) {
       signal.throwIfAborted()
       filesRead++
       for (const line of lines) {

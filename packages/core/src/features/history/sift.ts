@@ -15,10 +15,14 @@ export interface Sieve {
   passes: (line: string) => boolean
 }
 
-/** For each file, the lines that pass, decoded. Take them before asking for the next. */
+/**
+ * For each file, the lines that pass, decoded. Take them before asking for the next. `takesNext` is
+ * asked about each line with a lead, and can skip it unread.
+ */
 export async function* siftFiles(
   files: { path: string }[],
   sieve: Sieve,
+  takesNext: () => boolean,
 ): AsyncGenerator<Iterable<string>> {
   let buffer = Buffer.alloc(0)
   for (const { path } of files) {
@@ -28,18 +32,23 @@ export async function* siftFiles(
       const { size } = await file.stat()
       if (size > buffer.length) buffer = Buffer.allocUnsafe(size)
       const { bytesRead } = await file.read(buffer, 0, size, 0)
-      yield sift(buffer.subarray(0, bytesRead), sieve)
+      yield sift(buffer.subarray(0, bytesRead), sieve, takesNext)
     } finally {
       await file.close()
     }
   }
 }
 
-function* sift(bytes: Buffer, { leads, passes }: Sieve): Generator<string> {
+function* sift(
+  bytes: Buffer,
+  { leads, passes }: Sieve,
+  takesNext: () => boolean,
+): Generator<string> {
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf(NEWLINE, start + WINDOW_BYTES) + 1 || bytes.length
     const window = bytes.toString('latin1', start, end)
     for (const lineEnd of endsOfLinesWith(leads, window)) {
+      if (!takesNext()) continue
       const lineStart = window.lastIndexOf('\n', lineEnd - 1) + 1
       if (passes(window.slice(lineStart, lineEnd)))
         yield bytes.toString('utf8', start + lineStart, start + lineEnd)
