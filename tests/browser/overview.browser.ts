@@ -18,7 +18,8 @@ describe('getting started', () => {
     await page.waitForURL('**/plugins/host')
     await page.goBack()
 
-    const providers = [{ id: 'main', baseURL: site.model.baseURL }]
+    // With one provider, any name would be taken for one of its models.
+    const providers = ['main', 'spare'].map((id) => ({ id, baseURL: site.model.baseURL }))
     const setModel = (chatModel: string) =>
       site.socket.call('manager/reload', '', 'agentdir-host:host', { providers, chatModel })
     await setModel('mian:chat')

@@ -35,7 +35,7 @@ describe('the tasks', () => {
       'Gone.',
     )
     await site.socket.post('Wipe it')
-    await panel(page, 'Waiting for a yes').getByText('"what": "<b>all</b>"').waitFor()
+    await panel(page, 'Waiting for a yes').getByText('what: "<b>all</b>"').waitFor()
     await page.getByRole('button', { name: 'Approve' }).click()
     await heard('Gone.')
     assert.deepEqual(textsOf(site.model.requests.at(-1)!, 'tool'), ['wiped'])
