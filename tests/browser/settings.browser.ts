@@ -19,8 +19,11 @@ describe("the plugin's form", () => {
     }
 
     await save('731204503', 'admn')
-    await page.getByText('"731204503" makes nobody an operator').waitFor()
-    await page.getByText(/permissions\[0]\.who: "admn"/).waitFor()
+    // From their start, since the log below the form has the same words after a date.
+    await page
+      .getByText(/^\s*agentdir\.operators\[0]: "731204503" makes nobody an operator/)
+      .waitFor()
+    await page.getByText(/^\s*agentdir\.permissions\[0]\.who: "admn"/).waitFor()
     await until(() => readFileSync(join(site.dir, 'koishi.yml'), 'utf8').includes("'731204503'"))
     assert.match(await site.say('roll 1d1+41'), /42/)
     const home = await site.open('/agentdir')

@@ -1,5 +1,5 @@
 import type { AgentMessage, EventRecord, PostOptions, WillEngine } from '@agentdir/host-api'
-import type { h, Session } from 'koishi'
+import type { Session } from 'koishi'
 import { eventInput, receivedInput, sentNote, type SentRecord } from '../chat/inputs'
 import { catchUp, isRecalled, reviseInMemory } from '../chat/recalls'
 import { currentBot } from '../chat/send'
