@@ -11,7 +11,8 @@ export {
   type Tally,
 } from './authoring/replay/replay'
 export type { Verdict } from './authoring/replay/simulate'
-export { describeInstall, requestLine } from './authoring/sharing/describe'
+export { describeInstall } from './authoring/sharing/describe'
+export { requestLine } from './kernel/grants/requests'
 export { exportAgent, type Exported } from './authoring/sharing/export'
 export {
   type Destination,

@@ -1,5 +1,11 @@
 <template>
-  <div class="request">
+  <div v-if="request.title" class="request">
+    <strong>{{ request.title[currentLocale()] }}</strong>
+    <pre v-if="request.lines.length > 0" class="ad-code ad-unabridged">{{
+      request.lines.join('\n')
+    }}</pre>
+  </div>
+  <div v-else class="request">
     <strong>{{ t(`kinds.${request.kind}.title`, { name: request.name }) }}</strong>
     <span :class="request.kind === 'program' ? 'danger' : 'ad-muted'">
       {{ t(`kinds.${request.kind}.text`) }}
@@ -16,7 +22,7 @@
 
 <script setup lang="ts">
 import type { ShownRequest } from 'koishi-plugin-agentdir'
-import { textsOf } from '../shared/texts'
+import { currentLocale, textsOf } from '../shared/texts'
 
 defineProps<{ request: ShownRequest }>()
 const t = textsOf('access')

@@ -10,8 +10,10 @@
       </router-link>
     </template>
     <ul class="ad-list">
-      <li v-for="{ kind, name } in summary.pending" :key="`${kind}:${name}`">
-        <span class="ad-grow">{{ t(`pending.${kind}`, { name }) }}</span>
+      <li v-for="{ kind, name, title } in summary.pending" :key="`${kind}:${name}`">
+        <span class="ad-grow">{{
+          title?.[currentLocale()] ?? t(`pending.${kind}`, { name })
+        }}</span>
       </li>
     </ul>
   </Panel>
@@ -33,7 +35,7 @@ import type { AgentSummary, KnownChannel } from 'koishi-plugin-agentdir'
 import Panel from '../shared/panel.vue'
 import { linkTo } from '../shared/place'
 import Problems from '../shared/problems.vue'
-import { textsOf } from '../shared/texts'
+import { currentLocale, textsOf } from '../shared/texts'
 
 const NAMED_CHANNELS = 3
 

@@ -13,7 +13,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type AgentLimit, type DescribedLimit, limitsOf } from '../../kernel/api/limits'
 import type { KnownChannel } from '../../kernel/bindings/known'
 import { costAt } from '../../kernel/budget/money'
-import { summaryOf } from '../../kernel/grants/requests'
+import { type ShownRequest, showRequest } from '../../kernel/grants/requests'
 import type { Kernel } from '../../kernel/kernel'
 import type { Cost } from '../../kernel/ledger/records'
 import type { HostLimit, HostState } from '../../kernel/turn/host'
@@ -60,7 +60,7 @@ export interface AgentSummary extends AgentOverview {
   /** Errors first, each `message` in the language asked for. */
   diagnostics: Diagnostic[]
   /** What awaits approval. An MCP server that runs on this machine is a `program`. */
-  pending: { kind: string; name: string }[]
+  pending: { kind: string; name: string; title?: ShownRequest['title'] }[]
   skills: AgentPart[]
   scripts: AgentPart[]
   modules: AgentPart[]
@@ -108,14 +108,14 @@ export class StatusApi {
     const { snapshot: agent } = entry
     const channels = (await this.channelsByAgent()).get(name)
     const schedules = agent ? this.features.schedules.outlookOf(agent, await visits.of(name)) : []
-    const pending = agent ? grants.pending(agent).map(summaryOf) : []
+    const pending = agent ? grants.pending(agent).map(showRequest) : []
     return {
       ...this.overviewOf(entry, channels, schedules),
       ...partsOf(agent),
       model: agent?.model,
       timezone: agent?.timezone,
       diagnostics: errorsFirst(inLanguage(entry.diagnostics, locale)),
-      pending: pending.map(({ kind, name }) => ({ kind, name })),
+      pending: pending.map(({ kind, name, title }) => ({ kind, name, ...(title && { title }) })),
       servers: agent ? this.features.mcp.statusOf(agent) : [],
       schedules,
       limits: agent ? limitsOf(this.kernel.host, agent, channels ?? [], locale) : [],

@@ -1,7 +1,7 @@
 import { formatDiagnostic, localizeImportNote } from '@agentdir/directory'
-import { type GrantRequest, summaryOf } from '../../kernel/grants/requests'
+import { requestLine } from '../../kernel/grants/requests'
 import type { Installed } from './install'
-import { requestText, text } from './messages'
+import { text } from './messages'
 
 /** What an install did, what the agent asks for, and what applies to it now, line by line. */
 export function describeInstall(installed: Installed, locale: string): string[] {
@@ -23,11 +23,4 @@ export function describeInstall(installed: Installed, locale: string): string[] 
   if (backup) lines.push(say('backup'))
   if (kind === 'skill') return [...lines, say('skill-live')]
   return [...lines, say(installed.bound ? 'bound' : 'unbound')]
-}
-
-/** What a request would allow, in plain words. */
-export function requestLine(request: GrantRequest, locale: string): string {
-  const summary = summaryOf(request)
-  const variables = summary.variables && requestText(locale, 'variables', summary)
-  return requestText(locale, summary.kind, summary) + variables
 }

@@ -1,10 +1,8 @@
-import { kernelText } from '../../kernel/locales'
 import { LocalizedError, type Params, textFrom } from '../../kernel/util/localized'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
 export const text = textFrom(enUS, zhCN, 'sharing')
-export const requestText = kernelText('agentdir.request')
 
 /** Why an install or export was refused. Nothing has been changed. The message is in English. */
 export class SharingError extends LocalizedError {

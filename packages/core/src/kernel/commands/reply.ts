@@ -93,9 +93,9 @@ export function unknownAgentLine(session: Session, name: string, known: AgentEnt
 /** What each request would allow, in plain words. */
 export function requestLines(session: Session, requests: GrantRequest[]): Line[] {
   return requests.map((request) => {
-    const { kind, name, target, variables } = summaryOf(request)
+    const { kind, variables, ...params } = summaryOf(request)
     return [
-      ...session.i18n(`agentdir.request.${kind}`, { name, target }),
+      ...session.i18n(`agentdir.request.${kind}`, params),
       ...(variables ? session.i18n('agentdir.request.variables', { variables }) : []),
     ]
   })

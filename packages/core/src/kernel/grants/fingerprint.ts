@@ -1,5 +1,6 @@
 import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer, type Setting } from '@agentdir/directory'
 import { storageKey } from '../koishi/channel'
+import { isSetting, termsOf } from './features'
 import type { GrantRequest } from './requests'
 
 /** What version 1 has for a server whose block sets no time-out, whatever the default is now. */
@@ -32,6 +33,10 @@ export function fingerprintsOf(
  */
 function versionOne(request: GrantRequest): [object, ...object[]] {
   const { kind, name } = request
+  if ('terms' in request) {
+    const terms = termsOf(request).map(([key, it]) => [key, isSetting(it) ? settingOf(it) : it])
+    return [{ kind, name, terms }]
+  }
   if (request.kind === 'http') {
     const { host, headers, ...rest } = request.detail
     rest satisfies Record<string, never>

@@ -1,22 +1,29 @@
 import type { Agent, HttpHost, McpServer, Setting } from '@agentdir/directory'
+import { kernelText } from '../locales'
+import { type FeatureRequest, featureRequestsOf, isSetting, type Term, termsOf } from './features'
 
 const PLAIN = /^[\w@%+=:,./-]+$/
 /** What would hide text, or show it in another order. */
 const INVISIBLE = /(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu
+
+const requestText = kernelText('agentdir.request')
 
 /** One thing outside the sandbox that a directory asks for. */
 export type GrantRequest =
   | { kind: 'bridge' | 'command' | 'web'; name: string }
   | { kind: 'http'; name: string; detail: HttpHost }
   | { kind: 'mcp'; name: string; detail: McpServer }
+  | FeatureRequest
 
-export function requestsOf({ uses, http, mcpServers, web }: Agent): GrantRequest[] {
+export function requestsOf(agent: Agent): GrantRequest[] {
+  const { uses, http, mcpServers, web } = agent
   return [
     ...uses.bridges.map((name): GrantRequest => ({ kind: 'bridge', name })),
     ...uses.commands.map((name): GrantRequest => ({ kind: 'command', name })),
     ...http.map((detail): GrantRequest => ({ kind: 'http', name: detail.host, detail })),
     ...mcpServers.map((detail): GrantRequest => ({ kind: 'mcp', name: detail.name, detail })),
     ...(web ? [{ kind: 'web', name: 'links' } as const] : []),
+    ...featureRequestsOf(agent),
   ]
 }
 
@@ -26,6 +33,7 @@ export function variablesOf(request: GrantRequest): string[] {
 }
 
 function settingsOf(request: GrantRequest): Setting[] {
+  if ('terms' in request) return termsOf(request).flatMap(([, it]) => (isSetting(it) ? it : []))
   if (request.kind === 'http') return Object.values(request.detail.headers)
   if (request.kind !== 'mcp') return []
   const server = request.detail
@@ -36,14 +44,29 @@ function settingsOf(request: GrantRequest): Setting[] {
 /** What fills the message `agentdir.request.<kind>`. A server that runs here is a `program`. */
 export function summaryOf(
   request: GrantRequest,
-): Record<'kind' | 'name' | 'target' | 'variables', string> {
+): Record<string, string> & Record<'kind' | 'name' | 'target' | 'variables', string> {
+  const terms = 'terms' in request ? termsOf(request) : []
   const isProgram = request.kind === 'mcp' && request.detail.transport === 'stdio'
   return {
     kind: isProgram ? 'program' : request.kind,
     name: request.name,
     target: request.kind === 'mcp' ? targetOf(request.detail) : '',
     variables: variablesOf(request).join(', '),
+    ...Object.fromEntries(terms.map(([key, term]) => [key, spellTerm(withoutPath(term))])),
   }
+}
+
+/** What a request would allow, in plain words. */
+export function requestLine(request: GrantRequest, locale: string): string {
+  const summary = summaryOf(request)
+  const variables = summary.variables && requestText(locale, 'variables', summary)
+  return requestText(locale, summary.kind, summary) + variables
+}
+
+/** People put keys into a URL's path and query, and a summary may be posted in a group. */
+function withoutPath(term: Term): Term {
+  const isUrl = typeof term === 'string' && /^https?:/i.test(term) && URL.canParse(term)
+  return isUrl ? new URL(term).origin : term
 }
 
 /** Of a URL only the origin, since people put keys into the rest. */
@@ -61,7 +84,9 @@ export interface ShownRequest {
   name: string
   /** A program's command line, or a remote server's address. */
   target?: string
-  /** The headers that are sent, or a program's environment, a line each. */
+  /** What it would allow, by locale. Only a feature's request has this. */
+  title?: Record<'en-US' | 'zh-CN', string>
+  /** The headers that are sent, a program's environment or a feature's terms, a line each. */
   lines: string[]
   /** The names that it reads with `env()`. */
   variables: string[]
@@ -69,6 +94,16 @@ export interface ShownRequest {
 
 export function showRequest(request: GrantRequest): ShownRequest {
   const shown = { name: request.name, variables: [...new Set(variablesOf(request))] }
+  if ('terms' in request) {
+    const titleIn = (locale: string): string =>
+      requestLine(request, locale).replace(/^- (.)/, (_, first: string) => first.toUpperCase())
+    return {
+      ...shown,
+      kind: request.kind,
+      title: { 'en-US': titleIn('en-US'), 'zh-CN': titleIn('zh-CN') },
+      lines: termsOf(request).map(([key, term]) => `${key} = ${spellTerm(term)}`),
+    }
+  }
   if (request.kind === 'http') {
     return { ...shown, kind: 'http', lines: linesOf(request.detail.headers, ': ') }
   }
@@ -89,6 +124,11 @@ export function showRequest(request: GrantRequest): ShownRequest {
 
 function linesOf(settings: Readonly<Record<string, Setting>>, separator: string): string[] {
   return Object.entries(settings).map(([name, value]) => spell(name) + separator + spell(value))
+}
+
+function spellTerm(term: Term): string {
+  if (isSetting(term)) return spell(term)
+  return typeof term === 'object' ? term.map(spell).join(', ') : String(term)
 }
 
 /** Quoted unless it is one plain word, so that it is clear where each argument ends. */
