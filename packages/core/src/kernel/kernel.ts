@@ -200,7 +200,7 @@ export function createKernel(
   })
   const steps = new Steps({ tools, gate, turns, grants, holds, budget, decider, log })
   const pace = new CommandPace(commands)
-  const runParts = { now, lifetime, log, agents, turns, files, gate }
+  const runParts = { now, lifetime, log, agents, turns, host, files, gate }
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
   const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, turns })

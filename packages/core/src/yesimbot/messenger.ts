@@ -12,6 +12,7 @@ import {
   type Speech,
   type Task,
 } from '../kernel/turn/host'
+import { causeOfTask } from '../kernel/turn/turn'
 import { OWNER_FIELD, sessionKeyOf } from './history'
 import { linkOf, serviceOf } from './host-link'
 import type { HostTurn } from './host-turn'
@@ -114,7 +115,7 @@ export async function perform(
   const sessionKey = sessionKeyOf(agent, task.session)
   let running: HostTurn | undefined
   link.posted.set(id, {
-    cause: { origin: task.origin, caller: task.caller, task: { ...task, id } },
+    cause: causeOfTask(task, id),
     onStart: (it) => (running = it),
   })
   const event = {
@@ -166,6 +167,12 @@ export function withTask(
 function introduce({ origin, name }: Task): string {
   const quoted = JSON.stringify(name)
   if (origin === 'event') return `the event ${quoted} happened, and your author has a task for it.`
+  if (origin === 'trigger') {
+    return `a member's message set off the trigger ${quoted}, and your author has a task for it.`
+  }
+  if (origin === 'feed' || origin === 'webhook') {
+    return `the ${origin} ${quoted} has news, and your author has a task for it. No member asked for it.`
+  }
   if (origin === 'reminder') {
     return `a request that the member ${quoted} left for this time is due. It counts as any message of theirs.`
   }

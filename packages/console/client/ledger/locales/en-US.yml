@@ -16,6 +16,9 @@ origin:
   message: Message
   event: Event
   schedule: Schedule
+  trigger: Trigger
+  feed: Feed
+  webhook: Webhook
   reminder: Reminder
   command: Command
   service: Plugin or console

@@ -16,6 +16,9 @@ origin:
   message: 消息
   event: 事件
   schedule: 定时任务
+  trigger: 触发器
+  feed: 订阅源
+  webhook: Webhook
   reminder: 提醒
   command: 指令
   service: 插件或控制台

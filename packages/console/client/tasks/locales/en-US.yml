@@ -23,6 +23,9 @@ origins:
   message: message
   event: event
   schedule: schedule
+  trigger: trigger
+  feed: feed
+  webhook: webhook
   reminder: reminder
   command: command
   service: plugin

@@ -2,7 +2,12 @@ import { head, SILENCE } from '@agentdir/kit'
 import { evalJsCode } from '../../features/code'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
-import type { CallRecord, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import {
+  isBlockOrigin,
+  type CallRecord,
+  type DecisionRecord,
+  type TurnRecord,
+} from '../../kernel/ledger/records'
 import { isAltered } from '../../kernel/ledger/serialize'
 import { ledgerRefusal } from '../../kernel/locales'
 import { formatTime } from '../../kernel/util/time'
@@ -52,7 +57,7 @@ function stepOfSilence({ message, speak }: DecisionRecord, aliases: Aliases): St
 function stepsOfTurn(turn: TurnRecord, drafting: Drafting): Step[] {
   const { origin, outcome, calls } = turn
   const { agent, aliases } = drafting
-  if (['schedule', 'event', 'reminder'].includes(origin)) throw ledgerRefusal('test-task')
+  if (isBlockOrigin(origin) || origin === 'reminder') throw ledgerRefusal('test-task')
   // A script that fails has run to its end. A model that fails has not.
   const isWhole = outcome === 'done' || (outcome === 'failed' && origin !== 'message')
   if (!isWhole || flatten(calls).some((call) => call.outcome === 'unfinished')) {

@@ -7,7 +7,7 @@ import { type Channel, channelKey, channelOf } from '../../kernel/koishi/channel
 import type { SettledBurst } from '../../kernel/reply/bursts'
 import type { SpeakLater } from '../../kernel/reply/decider'
 import type { Ending, Task } from '../../kernel/turn/host'
-import type { Turn } from '../../kernel/turn/turn'
+import { causeOfTask, type Turn } from '../../kernel/turn/turn'
 import type { Attachments } from './attachments'
 import type { ModelStep, Step } from './format'
 import type { Recorder } from './recorder'
@@ -59,8 +59,7 @@ export class ScriptedHost {
   async perform(channel: Channel, task: Task): Promise<Ending> {
     const { turns } = this.stage.kernel
     for (const turn of turns.list()) if (isIn(channel, turn)) turn.listener?.release()
-    const { origin, caller } = task
-    const turn = turns.create(channel, { origin, caller, task: { ...task, id: randomUUID() } })
+    const turn = turns.create(channel, causeOfTask(task, randomUUID()))
     return turn ? this.play(turn) : { outcome: 'aborted', delivery: 'silent' }
   }
 

@@ -9,10 +9,7 @@ import { runEvent } from './run'
 /** A burst that never pauses still ends, after this many times `gather`. */
 const LONGEST_BURST = 12
 
-type Parts = Pick<
-  Kernel,
-  'now' | 'log' | 'agents' | 'bindings' | 'holds' | 'host' | 'runs' | 'clock'
->
+type Parts = Pick<Kernel, 'now' | 'log' | 'agents' | 'bindings' | 'holds' | 'runs' | 'clock'>
 
 interface Burst {
   members: Map<string, Member>

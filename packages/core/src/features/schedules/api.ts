@@ -16,7 +16,7 @@ import { refusalsIn } from '../../kernel/locales'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import type { ScheduleParts, Scheduler } from './scheduler'
-import { isMeantFor, targetsOf } from './targets'
+import { isMeantFor, targetsOf } from '../../kernel/jobs/targets'
 
 const refusal = refusalsIn({ enUS, zhCN })
 

@@ -13,7 +13,7 @@ import type { Kernel } from '../../kernel/kernel'
 import { channelOf } from '../../kernel/koishi/channel'
 import { formatTime } from '../../kernel/util/time'
 import type { Scheduler } from './scheduler'
-import { reaches, type TargetParts } from './targets'
+import { reaches, type TargetParts } from '../../kernel/jobs/targets'
 
 type Parts = TargetParts & Pick<Kernel, 'threads' | 'runs'> & { scheduler: Scheduler }
 

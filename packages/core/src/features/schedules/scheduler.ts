@@ -9,13 +9,13 @@ import { isOnline } from '../../kernel/koishi/bots'
 import { type Channel, storageKey } from '../../kernel/koishi/channel'
 import type { SettingsOf } from '../../kernel/koishi/settings'
 import { plan } from './plan'
-import { type TargetParts, targetsOf } from './targets'
+import { type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 
 /** After a failure of the database, and for a slot that waits for its bot. */
 const RETRY_MS = 15 * Time.second
 
 export type ScheduleParts = TargetParts &
-  Pick<Kernel, 'log' | 'lifetime' | 'settings' | 'agents' | 'holds' | 'host' | 'runs'>
+  Pick<Kernel, 'log' | 'lifetime' | 'settings' | 'agents' | 'holds' | 'runs'>
 
 /** When and where a schedule is due, and since when that has been so. */
 interface Times {
@@ -165,15 +165,13 @@ export class Scheduler implements Timer {
     slot: number,
     manual: boolean,
   ): Promise<RunEnd | undefined> {
-    const { runs, host } = this.parts
+    const { runs } = this.parts
     const { name, prompt, script, context } = schedule
-    const session = context === 'channel' ? undefined : sessionKeyOf(schedule)
+    const history = context === 'channel' ? undefined : sessionKeyOf(schedule)
     this.running.add(jobKey(job))
     try {
       return await runs.once(job, { slot, manual }, () =>
-        prompt
-          ? host.perform(job.channel, { origin: 'schedule', name, prompt, session })
-          : runs.script(job.channel, { origin: 'schedule' }, script),
+        runs.act(job.channel, { origin: 'schedule', name }, { prompt, script, history }),
       )
     } finally {
       this.running.delete(jobKey(job))

@@ -131,15 +131,24 @@ export function isByAdmin(outcome: TurnRecord['outcome'] | undefined): boolean {
   return outcome === 'stopped' || outcome === 'paused' || outcome === 'muted'
 }
 
+const BLOCK_ORIGINS = ['schedule', 'event', 'trigger', 'feed', 'webhook'] as const
+
+/** A block of the folder that starts turns though nobody has asked the agent. */
+export type BlockOrigin = (typeof BLOCK_ORIGINS)[number]
+
+export function isBlockOrigin(origin: TurnRecord['origin']): origin is BlockOrigin {
+  return BLOCK_ORIGINS.some((candidate) => candidate === origin)
+}
+
 export interface TurnRecord extends RecordBase {
   kind: 'turn'
-  /** What started it: a message for the model, an event, a schedule, a command or a plugin. */
-  origin: 'message' | 'event' | 'schedule' | 'reminder' | 'command' | 'service'
+  /** What started it: a message for the model, a block of the folder, a command or a plugin. */
+  origin: 'message' | BlockOrigin | 'reminder' | 'command' | 'service'
   /** The decision that started it. */
   decision?: Pick<DecisionRecord, 'id' | 'reason'> & Pick<Judgement, 'why'>
   /** Those whose messages joined it. */
   joiners: Caller[]
-  /** The name of the schedule or event whose prompt the model was given. */
+  /** The name of the block that started it. */
   task?: string
   messages?: MessageRecord[]
   replies?: ReplyRecord[]

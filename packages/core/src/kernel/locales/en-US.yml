@@ -154,6 +154,9 @@ commands:
       origin-reminder: a reminder
       origin-schedule: a schedule
       origin-service: a plugin
+      origin-trigger: a trigger
+      origin-feed: a feed
+      origin-webhook: a webhook
 
 agentdir:
   locale: en-US

@@ -154,6 +154,9 @@ commands:
       origin-reminder: 提醒
       origin-schedule: 定时任务
       origin-service: 插件
+      origin-trigger: 触发器
+      origin-feed: 订阅源
+      origin-webhook: Webhook
 
 agentdir:
   locale: zh-CN

@@ -5,7 +5,7 @@ import type { Price } from '../budget/money'
 import type { Usage } from '../budget/tokens'
 import type { Caller, Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
-import type { StopReason, TurnRecord } from '../ledger/records'
+import type { BlockOrigin, StopReason, TurnRecord } from '../ledger/records'
 import type { Allowance } from './allowance'
 import type { ModelsApi } from './models'
 
@@ -36,11 +36,13 @@ export interface Speech {
 
 /** A prompt from the agent's author, or one that a member left in a reminder. */
 export interface Task {
-  origin: 'schedule' | 'event' | 'reminder'
-  /** Of the schedule, the event, or the reminder's member. */
+  origin: BlockOrigin | 'reminder'
+  /** Of the block, or of the reminder's member. */
   name: string
   /** Whose rights it has and whose budget it spends. */
   caller?: Caller
+  /** The message that set it off. */
+  replyTo?: Session
   prompt: string
   /** The history that it has to itself. Absent: the channel's chat. */
   session?: string

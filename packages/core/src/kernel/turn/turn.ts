@@ -4,7 +4,13 @@ import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
 import { NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
-import type { CallRecord, Moderated, StopReason, TurnRecord } from '../ledger/records'
+import {
+  type CallRecord,
+  isBlockOrigin,
+  type Moderated,
+  type StopReason,
+  type TurnRecord,
+} from '../ledger/records'
 import { Transcript } from '../ledger/transcript'
 import { isUnaddressed } from '../will/policy'
 import { Allowance } from './allowance'
@@ -18,6 +24,8 @@ const ENDED = new DOMException('This operation was aborted', 'AbortError')
 /** Who or what a turn is for. */
 export interface Cause {
   origin: TurnRecord['origin']
+  /** Of the block that started it. */
+  name?: string
   /** Absent when no person asked. */
   caller?: Caller
   /** The message that started it. */
@@ -26,6 +34,12 @@ export interface Cause {
   later?: Session[]
   decision?: TurnRecord['decision']
   task?: Task & { id: string }
+}
+
+/** The cause of the turn in which the model carries out a task. */
+export function causeOfTask(task: Task, id: string): Cause {
+  const { origin, name, caller, replyTo: session } = task
+  return { origin, name, caller, session, task: { ...task, id } }
 }
 
 export interface TurnOptions extends Cause {
@@ -138,7 +152,7 @@ export class Turn {
   get isUnasked(): boolean {
     const { origin, decision } = this.options
     if (this.wasJoined) return false
-    return origin === 'schedule' || origin === 'event' || isUnaddressed(decision?.reason)
+    return isBlockOrigin(origin) || isUnaddressed(decision?.reason)
   }
 
   /** The caller with the least rights of all who joined, for code that checks rights itself. */

@@ -121,7 +121,7 @@ export class Turns {
       kind: 'turn',
       origin: options.origin,
       decision: options.decision,
-      task: options.task?.name,
+      task: options.name,
       joiners,
       ms: turn.now() - turn.startedAt,
       outcome: turn.stopReason ?? ending.outcome,

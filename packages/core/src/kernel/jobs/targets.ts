@@ -1,36 +1,47 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
-import type { Schedule } from '@agentdir/directory'
 import type { Bot, Context } from 'koishi'
-import type { Snapshot } from '../../kernel/agents/snapshot'
-import { type BindingRule, valuesOf } from '../../kernel/bindings/rules'
-import type { Visit } from '../../kernel/bindings/visits'
-import { GRACE_MS } from '../../kernel/jobs/clock'
-import type { Job } from '../../kernel/jobs/store'
-import type { Kernel } from '../../kernel/kernel'
-import { botOf, isSwitchedOff } from '../../kernel/koishi/bots'
-import { type Channel, channelKey, isNamed } from '../../kernel/koishi/channel'
+import type { Snapshot } from '../agents/snapshot'
+import type { Bindings } from '../bindings/bindings'
+import { type BindingRule, valuesOf } from '../bindings/rules'
+import type { Visit, Visits } from '../bindings/visits'
+import { GRACE_MS } from './clock'
+import type { Job } from './store'
+import { botOf, isSwitchedOff } from '../koishi/bots'
+import { type Channel, channelKey, isNamed } from '../koishi/channel'
 
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
 
-export type TargetParts = Pick<Kernel, 'now' | 'bindings' | 'visits'>
+export interface TargetParts {
+  now(): number
+  bindings: Bindings
+  visits: Visits
+}
 
-/** The channels that a schedule runs in, as far as this process's bots serve them. */
+/** Where a job's author wants it to post. */
+export interface Reach {
+  /** Absent: the channels that a binding names, and those where the agent has been spoken to. */
+  readonly channels?: readonly string[]
+  /** Whether the latter include direct chats. */
+  readonly direct?: boolean
+}
+
+/** The channels that a job runs in, as far as this process's bots serve them. */
 export async function targetsOf(
   ctx: Context,
   parts: TargetParts,
   agent: Snapshot,
-  schedule: Schedule,
+  reach: Reach,
   since: number,
 ): Promise<Visit[]> {
-  const rules = [...parts.bindings.rulesFor(agent.name), ...rulesOfNames(agent, schedule)]
+  const rules = [...parts.bindings.rulesFor(agent.name), ...rulesOfNames(agent, reach)]
   const known = new Set(
     (await parts.visits.of(agent.name)).map(({ channel }) => channelKey(channel)),
   )
   for (const channel of await namedChannels(ctx, rules)) {
     const isServed = parts.bindings.agentFor(channel)?.name === agent.name
     if (known.has(channelKey(channel)) || !isServed) continue
-    // A channel that is named later than the schedule has missed nothing.
+    // A channel that is named later than the job has missed nothing.
     const named = Math.max(since, parts.now() - GRACE_MS)
     await parts.visits.store(agent.name, { channel, since: named, spoken: false })
     await nextTurnOfLoop()
@@ -40,33 +51,33 @@ export async function targetsOf(
   return visits.filter((visit) => {
     const { channel } = visit
     const isOurs = botOf(ctx, channel) && parts.bindings.agentFor(channel)?.name === agent.name
-    return isOurs && isMeantFor(parts, visit, schedule)
+    return isOurs && isMeantFor(parts, visit, reach)
   })
 }
 
-/** Whether a schedule runs in a channel that its agent serves. */
+/** Whether a job runs in a channel that its agent serves. */
 export async function reaches(
   parts: TargetParts,
   { agent, channel }: Job,
-  schedule: Schedule,
+  reach: Reach,
 ): Promise<boolean> {
   const visits = await parts.visits.of(agent)
   const visit = visits.find((other) => channelKey(other.channel) === channelKey(channel))
-  return isMeantFor(parts, { channel, spoken: visit?.spoken ?? false }, schedule)
+  return isMeantFor(parts, { channel, spoken: visit?.spoken ?? false }, reach)
 }
 
 export function isMeantFor(
   parts: TargetParts,
   { channel, spoken }: Omit<Visit, 'since'>,
-  schedule: Schedule,
+  reach: Reach,
 ): boolean {
-  if (schedule.channels) return schedule.channels.some((name) => isNamed(channel, name))
+  if (reach.channels) return reach.channels.some((name) => isNamed(channel, name))
   if (parts.bindings.namesItself(channel)) return true
   // Someone who once said hello in private has not subscribed to anything.
-  return spoken && (!channel.direct || schedule.direct)
+  return spoken && (!channel.direct || reach.direct === true)
 }
 
-function rulesOfNames({ name: agent }: Snapshot, { channels = [] }: Schedule): BindingRule[] {
+function rulesOfNames({ name: agent }: Snapshot, { channels = [] }: Reach): BindingRule[] {
   return channels.map((name) => {
     const [, platform, channelId] = /^(?!private:)([^:]+):(.+)$/.exec(name) ?? []
     return channelId ? { agent, platform, channelId } : { agent, channelId: name }
