@@ -16,6 +16,7 @@ import * as longReplies from './long-replies'
 import * as mcp from './mcp'
 import * as memory from './memory'
 import * as models from './models'
+import * as moderation from './moderation'
 import * as reminders from './reminders'
 import * as schedules from './schedules'
 import * as skills from './skills'
@@ -44,6 +45,7 @@ const FEATURES = {
   collaboration,
   documents,
   web,
+  moderation,
   models,
   // A reply's text passes through these in this order.
   stickers,

@@ -8,6 +8,7 @@ import { http } from './http'
 import { knowledge } from './knowledge'
 import { mcpServers } from './mcp-servers'
 import { memory } from './memory'
+import { moderation } from './moderation'
 import { permissions } from './permissions'
 import { reminders } from './reminders'
 import { replies } from './replies'
@@ -36,6 +37,7 @@ export const BLOCKS = [
   knowledge,
   history,
   web,
+  moderation,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

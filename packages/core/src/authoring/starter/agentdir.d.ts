@@ -101,6 +101,22 @@ declare module 'agentdir' {
     options?: { replace_all?: boolean },
   ): Promise<ToolResult>
 
+  export interface GroupMember {
+    id: string
+    name: string
+    role: 'owner' | 'admin' | 'bot' | 'member'
+  }
+
+  /** Needs `moderation {}`, and "group" in `allowed_tools`. `member` is an id or a name. */
+  export const group: {
+    mute(input: { member: string; duration?: string | number }): Promise<{ member: GroupMember }>
+    unmute(input: { member: string }): Promise<{ member: GroupMember }>
+    kick(input: { member: string }): Promise<{ member: GroupMember }>
+    /** Without `message`: the one that is quoted, or that set off the trigger. */
+    recall(input?: { message?: string }): Promise<{ member: GroupMember }>
+    members(input?: { query?: string }): Promise<GroupMember[]>
+  }
+
   /** A request to a host that agent.acl declares and the operator has approved. */
   export function http(
     url: string,

@@ -36,7 +36,7 @@ export async function runEvent(
   if (caller?.authority === 0) return { outcome: 'done', delivery: 'silent' }
 
   const data = event.script ? { event: name, ...facts } : facts
-  const cause = { origin: 'event', name, caller } as const
+  const cause = { origin: 'event', name, caller, memberIds: members.map(({ id }) => id) } as const
   return runs.act(channel, cause, event, { about: WHAT_HAPPENED[name], data })
 }
 

@@ -97,6 +97,19 @@ export const document = Object.freeze({
   discard: (name, revision) => callDocument('document', { op: 'discard', name, revision }),
 })
 
+async function callGroup(action, input) {
+  return (await orThrow(`group.${action}`, input)).metadata
+}
+
+/** Those that act resolve to `{ member }`, whom they acted on. */
+export const group = Object.freeze({
+  mute: (input) => callGroup('mute', input),
+  unmute: (input) => callGroup('unmute', input),
+  kick: (input) => callGroup('kick', input),
+  recall: (input) => callGroup('recall', input),
+  members: async (input) => (await callGroup('members', input)).members,
+})
+
 /** Resolves to `{ status, headers, url, body }`. An image has a `mediaType`, and is in base64. */
 export async function http(url, options) {
   const { output, metadata } = await orThrow('http', { ...options, url })

@@ -16,11 +16,14 @@ const PADDING = /\s{4,}/g
 /** Our tools that have words under `confirm.does`, and their inputs under `confirm.inputs`. */
 const OWN_TOOLS = new Set(
   `evalJsCode runScript loadSkill searchKnowledge searchChat preparePublish reminder memory postUpdate
-   read grep glob ls search write edit state document http command`.split(/\s+/),
+   read grep glob ls search write edit state document http command
+   moderateGroup group.mute group.unmute group.kick group.recall group.members`.split(/\s+/),
 )
 const OWN_INPUTS = new Set(
   `action args body code content file_path headers inputs key member method name new_string
-   old_string op options path pattern query repeat text url value when`.split(/\s+/),
+   old_string op options path pattern query repeat text url value when duration message`.split(
+    /\s+/,
+  ),
 )
 
 export interface AskedCall {

@@ -8,9 +8,9 @@ import type { Turn } from '../turn/turn'
 import { Seam } from '../util/seam'
 import { Refusal, ToolError } from '../util/tool-errors'
 import type { Confirmations } from './confirmations'
-import { approversFor, type OperatorRule, ruleFor, starterIsAmong } from './permissions'
+import { approversFor, type OperatorRule, rulesFor, starterIsAmong } from './permissions'
 import { runInSandbox } from './run-code'
-import type { CodeRun, Tool, ToolOutput, ToolResult } from './tool'
+import type { CodeRun, Guard, Tool, ToolOutput, ToolResult } from './tool'
 import type { OfferedTool, Toolbox } from './toolbox'
 import { beginCall, endCall, failCall } from './trace'
 import { validate } from './validate'
@@ -129,8 +129,9 @@ export class Gate {
   }
 
   /** Refuses a tool that whoever started the turn may not use. */
-  checkPermission(turn: Turn, tool: string): void {
-    if (starterIsAmong(turn, ruleFor(this.parts.rules, turn.agent, tool).who)) return
+  checkPermission(turn: Turn, tool: string, guard?: Guard): void {
+    const rules = rulesFor(this.parts.rules, turn, { name: tool, guard })
+    if (rules.every(({ who }) => starterIsAmong(turn, who))) return
     throw new Refusal(
       `whoever asked has no permission for "${tool}". Tell them; do not try another way.`,
     )
@@ -143,8 +144,9 @@ export class Gate {
       if (signal.aborted) throw new Refusal('the turn is over')
       if (depth > MAX_DEPTH) throw new Refusal(`calls are nested more than ${MAX_DEPTH} deep`)
       const tool = call.admit()
-      if (!call.approved) this.checkPermission(turn, tool.name)
-      const input = validate(tool, call.input)
+      if (!call.approved) this.checkPermission(turn, tool.name, tool.guard)
+      const valid = validate(tool, call.input)
+      const input = tool.prepare ? ((await tool.prepare(valid, turn)) as typeof valid) : valid
       if (!call.approved) await this.confirmIfNeeded(site, record, input, tool)
 
       for (const watcher of this.watchers.all) watcher.called(turn, tool.name, input)
@@ -170,11 +172,13 @@ export class Gate {
     { turn, signal }: CallSite,
     record: CallRecord,
     input: unknown,
-    { actsAsCaller, purpose, schema }: Partial<Tool> = {},
+    { actsAsCaller, purpose, schema, guard }: Partial<Tool> = {},
   ): Promise<void> {
     const { rules, confirmations } = this.parts
     const { tool } = record
-    const approvers = approversFor(turn, ruleFor(rules, turn.agent, tool), actsAsCaller)
+    const approvers = rulesFor(rules, turn, { name: tool, guard })
+      .map((rule) => approversFor(turn, rule, actsAsCaller))
+      .find(Boolean)
     if (!approvers) return
     const asking = confirmations.ask({ turn, tool, purpose, schema, input, approvers, signal })
     const { outcome } = (record.approval = await turn.waits.during(asking))

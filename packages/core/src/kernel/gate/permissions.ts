@@ -10,6 +10,7 @@ import {
 } from '@agentdir/directory'
 import type { Caller } from '../koishi/channel'
 import type { Turn } from '../turn/turn'
+import type { Tool } from './tool'
 
 /** A rule of the configuration. Without `agent`, it is for all agents. */
 export interface OperatorRule extends Omit<Permission, 'who'> {
@@ -19,13 +20,35 @@ export interface OperatorRule extends Omit<Permission, 'who'> {
 }
 
 const OPEN: Permission = { tool: '*', who: ['everyone'], confirm: false }
+const ADMINS: Permission = { ...OPEN, who: ['admin'] }
 
-/** The operator's rule for a tool if there is one, else the folder's. */
-export function ruleFor(rules: OperatorRule[], agent: Agent, tool: string): Permission {
+/** The rules that a call must satisfy, all of them. */
+export function rulesFor(
+  rules: OperatorRule[],
+  turn: Turn,
+  { name, guard }: Pick<Tool, 'name' | 'guard'>,
+): Permission[] {
+  const { agent } = turn
   const operators = rules.filter((rule) => !rule.agent || rule.agent === agent.name)
-  const folders = mostSpecific(agent.permissions, agent, tool) ?? OPEN
-  const override = mostSpecific(operators, agent, tool)
-  return override ? { ...override, who: override.who ?? folders.who } : folders
+  /** The operator's rule if there is one, else the folder's. */
+  function choose(own: readonly Permission[], theirs: OperatorRule[], usual = OPEN): Permission {
+    const folders = mostSpecific(own, agent, name) ?? usual
+    const override = mostSpecific(theirs, agent, name)
+    return override ? { ...override, who: override.who ?? folders.who } : folders
+  }
+  if (guard?.isByGrant?.(turn)) return [choose([], operators)]
+  const rule = choose(agent.permissions, operators)
+  if (!guard) return [rule]
+
+  // A rule such as "*" may be older than the tool. It can narrow a guarded tool, but not open it.
+  const isMeant = ({ tool }: { tool: string }): boolean => familyOf(tool) === familyOf(name)
+  const meant = choose(agent.permissions.filter(isMeant), operators.filter(isMeant), ADMINS)
+  const keepsConfirm = guard.confirm && meant.tool.toLowerCase() !== name.toLowerCase()
+  return [keepsConfirm ? { ...meant, confirm: meant.confirm || true } : meant, rule]
+}
+
+function familyOf(tool: string): string {
+  return tool.toLowerCase().split('.')[0] ?? ''
 }
 
 /** What the rules for an agent can name. */

@@ -15,7 +15,18 @@ export interface Tool<Input = never, Own = void> {
   waits?: boolean
   /** It runs with all the rights of the turn's caller, who must agree if others have joined. */
   actsAsCaller?: boolean
+  guard?: Guard
+  /** Settles what the input means before anyone is asked. They are shown the result, and `run` gets it. */
+  prepare?(input: Input, turn: Turn, own: Own): Promise<unknown>
   run(input: Input, context: ToolContext, own: Own): Promise<ToolOutput>
+}
+
+/** Keeps a tool such as `group.kick` to admins, until a rule names it or its family. */
+export interface Guard {
+  /** It needs confirmation, until a rule has its very name. */
+  confirm?: boolean
+  /** Whether the tool itself checks a grant in this turn. Only the operator's rules then apply. */
+  isByGrant?(turn: Turn): boolean
 }
 
 export interface ToolOutput {

@@ -132,6 +132,13 @@ function refuseUnknown(name: string): never {
 }
 
 /** A tool with what its feature gives it, ready for the gate. */
-export function withOwn<Own>(tool: Tool<never, Own>, own: Own): Tool {
-  return { ...tool, run: (input, context) => tool.run(input, context, own) }
+export function withOwn<Own>(
+  tool: Tool<never, Own>,
+  own: Own,
+): Tool & Required<Pick<Tool, 'prepare'>> {
+  return {
+    ...tool,
+    prepare: async (input, turn) => (tool.prepare ? tool.prepare(input, turn, own) : input),
+    run: (input, context) => tool.run(input, context, own),
+  }
 }

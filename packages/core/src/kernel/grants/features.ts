@@ -1,4 +1,5 @@
 import type { Agent, Setting } from '@agentdir/directory'
+import { Time } from 'koishi'
 
 /**
  * A request that is nothing but its terms. Its one text, `agentdir.request.<kind>`, is filled with
@@ -18,7 +19,7 @@ export type Term = Setting | number | boolean | readonly string[]
 
 /** What each feature asks for. */
 const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
-  // moderation
+  moderationRequests,
 
   // hand-off
 
@@ -28,6 +29,24 @@ const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
 
   // draw
 ]
+
+/** The folder's rules are among the terms, since they say who can have members kicked. */
+function moderationRequests({ moderation, permissions }: Agent): FeatureRequest[] {
+  if (!moderation) return []
+  const meant = permissions.filter(({ tool }) => /^group(\.|$)/i.test(tool))
+  const who = [...new Set(['admin', ...meant.flatMap((rule) => rule.who)])]
+  const rules = meant.map((it) => `${it.tool}: ${it.who.join(' ')}${it.confirm ? ', confirm' : ''}`)
+  const terms = {
+    who: who.filter((entry) => entry !== 'nobody'),
+    rules: rules.length > 0 ? rules : undefined,
+  }
+  const asked: FeatureRequest = { kind: 'moderation', name: 'moderation', terms }
+  if (!moderation.unattended) return [asked]
+
+  const { actions, perHour, longestMuteMs } = moderation.unattended
+  const limits = { actions, perHour, longestMuteMinutes: longestMuteMs / Time.minute }
+  return [asked, { kind: 'self-moderation', name: 'unattended', terms: limits }]
+}
 
 export function featureRequestsOf(agent: Agent): FeatureRequest[] {
   return ASKERS.flatMap((ask) => ask(agent))

@@ -32,7 +32,7 @@ interface Parts {
 }
 
 /** The block that starts a turn. Without a `caller`, the turn has nobody's rights. */
-export interface BlockCause extends Pick<Cause, 'caller' | 'session'> {
+export interface BlockCause extends Pick<Cause, 'caller' | 'memberIds' | 'session'> {
   origin: BlockOrigin
   name: string
 }

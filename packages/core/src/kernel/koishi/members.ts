@@ -9,7 +9,7 @@ const ADMIN_ROLES = ['owner', 'admin']
 const QQ_GUILD_ADMIN_ROLES = ['4', '2']
 
 /** Discord's permissions Administrator and Manage Server. */
-const DISCORD_ADMIN_BITS = (1n << 3n) | (1n << 5n)
+export const DISCORD_ADMIN_BITS = (1n << 3n) | (1n << 5n)
 const DISCORD_ROLES_FRESH_MS = 5 * Time.minute
 
 interface DiscordApi {
@@ -51,11 +51,15 @@ export class Members {
     const { platform } = event
     const userId = event.user?.id ?? ''
     const author = { ...event.user, ...event.member }
-    const names = [platform, platform.split(':')[0]].map((name) => `${name}:${userId}`)
-    const isListed = names.some((name) => this.operators.includes(name))
+    const isListed = this.isListed(platform, userId)
     const authority = Math.max(user?.authority ?? 0, isListed ? OPERATOR_AUTHORITY : 0)
     const isAdmin = authority >= OPERATOR_AUTHORITY || this.isGroupAdmin(event)
     return { id: userId, name: author.nick || author.name || userId, isAdmin, authority }
+  }
+
+  /** Whether the configuration names this user as an operator. */
+  isListed(platform: string, id: string): boolean {
+    return [platform, platform.split(':')[0]].some((it) => this.operators.includes(`${it}:${id}`))
   }
 
   private isGroupAdmin(event: Universal.Event): boolean {

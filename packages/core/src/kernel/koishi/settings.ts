@@ -25,6 +25,7 @@ type SettingKind =
   | 'schedule'
   | 'schedule-pause'
   | 'chat-cleared'
+  | 'unattended'
 
 interface SettingRow {
   /** A hash of kind and key, because MySQL would compare those without regard to case. */

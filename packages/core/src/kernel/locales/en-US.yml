@@ -182,6 +182,8 @@ agentdir:
   pending: 'After "agentdir.approve {name}" by an operator, it may also:'
   request:
     bridge: '- call the bridge {name}'
+    moderation: '- mute and kick members and recall their messages, on the word of: {who}'
+    self-moderation: '- act with no admin present on whoever sets off its triggers and events ({actions}): {perHour} times an hour in a group, and mutes of {longestMuteMinutes} minutes, at most'
     command: '- run the command {name}'
     http: '- send requests to {name}'
     web: '- open public links that members or tools give it'
@@ -222,7 +224,15 @@ agentdir:
       document: Reads or changes a shared document.
       http: Sends a request to a web address.
       command: Runs a command of the bot.
+      moderateGroup: Acts on a member of this group.
+      group.mute: Mutes this member.
+      group.unmute: Lets this member speak again.
+      group.kick: Removes this member from the group.
+      group.recall: Takes back this member's message.
+      group.members: Lists the members.
     inputs:
+      duration: duration
+      message: message
       action: action
       args: arguments
       body: body

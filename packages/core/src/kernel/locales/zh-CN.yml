@@ -182,6 +182,8 @@ agentdir:
   pending: 管理者执行“agentdir.approve {name}”之后，它还可以：
   request:
     bridge: '- 调用桥接 {name}'
+    moderation: '- 禁言、移出群成员及撤回其消息，可下令的人：{who}'
+    self-moderation: '- 没有管理员在场时，自行处置引发其触发器或事件的人（{actions}）：每群每小时最多 {perHour} 次，禁言最长 {longestMuteMinutes} 分钟'
     command: '- 执行指令 {name}'
     http: '- 向 {name} 发送请求'
     web: '- 打开成员或工具给出的公网链接'
@@ -222,7 +224,15 @@ agentdir:
       document: 读取或修改共享文档。
       http: 向一个网址发送请求。
       command: 执行机器人的一条指令。
+      moderateGroup: 管理本群的成员。
+      group.mute: 禁言这位成员。
+      group.unmute: 解除这位成员的禁言。
+      group.kick: 把这位成员移出本群。
+      group.recall: 撤回这位成员的消息。
+      group.members: 列出群成员。
     inputs:
+      duration: 时长
+      message: 消息
       action: 操作
       args: 参数
       body: 请求内容

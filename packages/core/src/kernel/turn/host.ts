@@ -41,6 +41,8 @@ export interface Task {
   name: string
   /** Whose rights it has and whose budget it spends. */
   caller?: Caller
+  /** For an event, the ids of the members whom it is about. */
+  memberIds?: string[]
   /** The message that set it off. */
   replyTo?: Session
   prompt: string

@@ -26,6 +26,8 @@ export interface Cause {
   origin: TurnRecord['origin']
   /** Of the block that started it. */
   name?: string
+  /** For an event, the ids of the members whom it is about. */
+  memberIds?: string[]
   /** Absent when no person asked. */
   caller?: Caller
   /** The message that started it. */
@@ -38,8 +40,8 @@ export interface Cause {
 
 /** The cause of the turn in which the model carries out a task. */
 export function causeOfTask(task: Task, id: string): Cause {
-  const { origin, name, caller, replyTo: session } = task
-  return { origin, name, caller, session, task: { ...task, id } }
+  const { origin, name, caller, memberIds, replyTo: session } = task
+  return { origin, name, caller, memberIds, session, task: { ...task, id } }
 }
 
 export interface TurnOptions extends Cause {
