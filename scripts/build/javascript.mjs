@@ -12,6 +12,7 @@ const EXTRA_ENTRIES = {
   core: {
     'sandbox-worker': SANDBOX_WORKER,
     'draw-reply': join(folderOf('core'), 'src/features/long-replies/drawing/main.ts'),
+    'read-feed': join(folderOf('core'), 'src/features/feeds/reading/main.ts'),
     'read-document': join(folderOf('core'), 'src/features/reader/main.ts'),
   },
   studio: { 'studio-worker': join(folderOf('studio'), 'src/worker.ts') },

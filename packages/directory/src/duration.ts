@@ -1,7 +1,7 @@
 export const SECOND = 1000
 export const MINUTE = 60 * SECOND
 export const HOUR = 60 * MINUTE
-const DAY = 24 * HOUR
+export const DAY = 24 * HOUR
 
 const UNITS = [
   { ms: SECOND, names: ['s', 'sec', 'secs', 'second', 'seconds', '秒', '秒钟'] },

@@ -8,6 +8,7 @@ import * as collaboration from './collaboration'
 import * as command from './command'
 import * as documents from './documents'
 import * as events from './events'
+import * as feeds from './feeds'
 import * as files from './files'
 import * as history from './history'
 import * as http from './http'
@@ -42,6 +43,7 @@ const FEATURES = {
   memory,
   history,
   events,
+  feeds,
   collaboration,
   documents,
   web,

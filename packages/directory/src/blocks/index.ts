@@ -3,6 +3,7 @@ import { agent } from './agent'
 import { budget } from './budget'
 import { collaboration } from './collaboration'
 import { events } from './events'
+import { feeds } from './feeds'
 import { history } from './history'
 import { http } from './http'
 import { knowledge } from './knowledge'
@@ -38,6 +39,7 @@ export const BLOCKS = [
   history,
   web,
   moderation,
+  feeds,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

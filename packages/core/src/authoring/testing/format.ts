@@ -1,5 +1,6 @@
 import type { AgentEvent } from '@agentdir/directory'
 import type { SchemaObject } from 'ajv'
+import type { Item } from '../../features/feeds'
 import { objectSchema } from '../../kernel/gate/tool'
 import { NOTICE_TYPES } from './bot'
 import type { Path } from './located'
@@ -57,6 +58,9 @@ export interface Step {
   together?: Utterance[]
   wait?: Scalar
   event?: AgentEvent['name']
+  /** The name of a feed, which now lists `items`, newest first. */
+  feed?: string
+  items?: Partial<Item>[]
   run?: string
   eval?: string
   from?: Scalar
@@ -90,7 +94,7 @@ export class Mistake extends Error {
   }
 }
 
-export const STEP_KINDS = ['say', 'together', 'wait', 'event', 'run', 'eval'] as const
+export const STEP_KINDS = ['say', 'together', 'wait', 'event', 'feed', 'run', 'eval'] as const
 
 /** The regular expression that a pattern stands for, if it is written as one. */
 export function regexOf(pattern: Scalar): RegExp | undefined {
@@ -135,12 +139,23 @@ const model = { type: 'array', items: { ...modelStep, minProperties: 1 } }
 
 const utterance = objectSchema({ from: scalar, say: oneOrMore(scalar), model }, ['say'])
 
+const feedItem = objectSchema({
+  title: scalar,
+  link: text,
+  summary: scalar,
+  author: scalar,
+  date: text,
+  categories: { type: 'array', items: scalar },
+})
+
 const step = objectSchema({
   say: oneOrMore(scalar),
   attach: text,
   together: { type: 'array', items: utterance, minItems: 2 },
   wait: scalar,
   event: { enum: Object.keys(NOTICE_TYPES) },
+  feed: text,
+  items: { type: 'array', items: { ...feedItem, minProperties: 1 } },
   run: text,
   eval: text,
   from: scalar,

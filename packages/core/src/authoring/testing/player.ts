@@ -11,6 +11,7 @@ import type { Turn } from '../../kernel/turn/turn'
 import { formatTime } from '../../kernel/util/time'
 import { Refusal } from '../../kernel/util/tool-errors'
 import { BOT_ID, PLATFORM } from './bot'
+import { publish } from './feeds'
 import { Mistake, type Step, type Utterance } from './format'
 import type { Path } from './located'
 import { only, type Scene } from './recorder'
@@ -138,6 +139,7 @@ export class Player {
     const { stage, channel } = this
     if (step.wait !== undefined) return this.wait(parseDuration(String(step.wait)) ?? 0)
     if (step.event !== undefined) return this.happen(step.event, stage.callerOf(step))
+    if (step.feed !== undefined) return publish(stage, channel, step.feed, step.items ?? [])
     if (step.eval !== undefined) {
       return this.runAlone(step, withOwn(evalJsCode, stage.kernel.tools), { code: step.eval })
     }

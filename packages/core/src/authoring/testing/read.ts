@@ -67,6 +67,9 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   if (step.attach !== undefined && step.say === undefined) {
     throw new Mistake(path, texts('missing-key', { key: 'say' }))
   }
+  if ('feed' in step !== 'items' in step) {
+    throw new Mistake(path, texts('missing-key', { key: 'feed' in step ? 'items' : 'feed' }))
+  }
   if (step.wait !== undefined && !parseDuration(String(step.wait))) {
     throw new Mistake([...path, 'wait'], texts('bad-wait', { value: String(step.wait) }))
   }

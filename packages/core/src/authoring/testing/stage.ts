@@ -56,6 +56,7 @@ export class Stage {
   readonly cues = new WeakMap<Session['event'], Cue>()
   ctx!: Context
   kernel!: Kernel
+  features!: Features
   bot!: TestBot
   /** Absent in a live test. */
   scriptedHost?: ScriptedHost
@@ -147,6 +148,7 @@ export class Stage {
       },
     })
     this.kernel = kernel
+    this.features = features
     this.scriptedHost = host
     this.cleanUps.unshift(kernel.stop)
     kernel.turns.hooks.add(ctx, { begin: (turn) => void recorder.turns.push(turn) })

@@ -41,16 +41,15 @@ export function grantedHeaders(
 }
 
 /** The addresses of a URL's host, provided that every one of them may be connected to. */
-export async function checkedAddresses(
-  { agent, grants }: Requester,
-  url: URL,
-): Promise<LookupAddress[]> {
-  const grantedHosts = grants
-    .granted(agent)
-    .flatMap((request) => hostnameOnPortOf(url, request) ?? [])
-  return addressesOf(url, grantedHosts).catch((error: unknown) => {
+export async function checkedAddresses(requester: Requester, url: URL): Promise<LookupAddress[]> {
+  return addressesOf(url, grantedHostsFor(requester, url)).catch((error: unknown) => {
     throw error instanceof DownloadError ? new Refusal(`${error.message}. Do not retry.`) : error
   })
+}
+
+/** The hosts that the agent is granted on a URL's port. */
+export function grantedHostsFor({ agent, grants }: Requester, url: URL): string[] {
+  return grants.granted(agent).flatMap((request) => hostnameOnPortOf(url, request) ?? [])
 }
 
 function grantFor(requester: Requester, url: URL): HttpHost | undefined {

@@ -8,6 +8,8 @@ import { Refusal, ToolError } from '../../kernel/util/tool-errors'
 import { checkedAddresses, grantedHeaders, type HttpParts, type Requester } from './destination'
 import { exchange, type Received, textOf } from './exchange'
 
+export { grantedHostsFor } from './destination'
+
 const TIMEOUT_SECONDS = 20
 const MAX_REDIRECTS = 5
 const MAX_REQUEST_CHARS = 1024 * 1024

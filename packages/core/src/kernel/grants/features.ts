@@ -23,7 +23,7 @@ const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
 
   // hand-off
 
-  // feeds
+  ({ feeds }) => feeds.map(({ name, url }) => ({ kind: 'feed', name, terms: { url } })),
 
   // webhooks
 

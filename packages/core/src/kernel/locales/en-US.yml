@@ -186,6 +186,7 @@ agentdir:
     self-moderation: '- act with no admin present on whoever sets off its triggers and events ({actions}): {perHour} times an hour in a group, and mutes of {longestMuteMinutes} minutes, at most'
     command: '- run the command {name}'
     http: '- send requests to {name}'
+    feed: '- follow the feed {name} at {url}, and post its new items'
     web: '- open public links that members or tools give it'
     mcp: '- use the MCP server {name} at {target}'
     program: '- run any code on this machine, as the MCP server {name}: {target}'

@@ -186,6 +186,7 @@ agentdir:
     self-moderation: '- 没有管理员在场时，自行处置引发其触发器或事件的人（{actions}）：每群每小时最多 {perHour} 次，禁言最长 {longestMuteMinutes} 分钟'
     command: '- 执行指令 {name}'
     http: '- 向 {name} 发送请求'
+    feed: '- 关注位于 {url} 的订阅 {name}，并发送其中的新内容'
     web: '- 打开成员或工具给出的公网链接'
     mcp: '- 使用位于 {target} 的 MCP 服务器 {name}'
     program: '- 在本机运行任意代码（MCP 服务器 {name}）：{target}'
