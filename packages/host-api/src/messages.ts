@@ -33,6 +33,8 @@ export interface Price {
   cached?: number
   cacheWrite?: number
   output: number
+  /** For each picture that it makes, beside its tokens. */
+  picture?: number
 }
 
 /** A message that reaches the model only through `toModelMessages`. Inputs are of this kind. */

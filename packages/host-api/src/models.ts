@@ -12,6 +12,28 @@ export interface EmbeddingModel {
   }): PromiseLike<{ embeddings: number[][]; usage?: { tokens: number } }>
 }
 
+/** A request for one picture. */
+export interface Drawing {
+  prompt: string
+  maxBytes: number
+  signal: AbortSignal
+  /** Called for whatever the service bills, also if no picture comes of it. */
+  onSpend(usage: Usage & { pictures: number }): void
+}
+
+export interface DrawingFailure {
+  failure: 'moderated' | 'late' | 'too-large' | 'failed'
+  /** For operators only. */
+  reason: string
+}
+
+/** agentdir-host: the model that makes pictures. */
+export interface ImageModel {
+  readonly price?: Price
+  /** Rejects only at an abort. */
+  draw(drawing: Drawing): Promise<{ bytes: Uint8Array } | DrawingFailure>
+}
+
 /** What is wrong with a model. It never holds a key. */
 export interface ModelProblem {
   /** Such as `key`, `balance`, `model`, `address` or `bad-url`. More may come. */

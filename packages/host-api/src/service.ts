@@ -2,7 +2,7 @@ import type { Fragment, Session } from 'koishi'
 import type { LanguageModel, MessageAllowance } from './agent-plugin'
 import type { ChannelPlugin } from './channel-plugin'
 import type { Price, Usage } from './messages'
-import type { EmbeddingModel, ModelChecks } from './models'
+import type { EmbeddingModel, ImageModel, ModelChecks } from './models'
 import type { ChannelScope, EventRecord } from './records'
 import type { ChannelResources, ResourceReader } from './resources'
 import type { WillPlugin } from './will'
@@ -123,6 +123,8 @@ export interface YesImBot {
     getDefaultEmbeddingModelId?(): string | undefined
     /** Throws for an unknown one. YesImBot may give a name that only its own AI SDK can call. */
     resolveEmbedding?(reference: string): EmbeddingModel | string
+    /** agentdir-host: nothing if none is set. Throws if the one that is set cannot be used. */
+    getImageModel?(): ImageModel | undefined
     /** agentdir-host: the models' health, a provider's list of models, and a test call. */
     checks?: ModelChecks
     /**

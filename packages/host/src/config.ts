@@ -73,7 +73,7 @@ export interface ChatConfig {
 /** The plugin's settings, with their defaults filled in. */
 export interface Config extends Sampling {
   providers: ProviderConfig[]
-  /** `providerId:modelId` or an alias, as are the next five. */
+  /** `providerId:modelId` or an alias, as are the next six. */
   chatModel?: string
   fallbackModel?: string
   /** Tried in this order, after `fallbackModel`. */
@@ -81,6 +81,7 @@ export interface Config extends Sampling {
   visionModel?: string
   transcriptionModel?: string
   embeddingModel?: string
+  imageModel?: string
   aliases: Record<string, string>
   models: ModelConfig[]
   imageInput: boolean
@@ -133,6 +134,7 @@ const Model = Schema.object({
     cached: Schema.number().min(0),
     cacheWrite: Schema.number().min(0),
     output: Schema.number().min(0),
+    picture: Schema.number().min(0),
   }),
 })
 
@@ -171,6 +173,7 @@ export const Config: Schema<Partial<Config>, Config> = Schema.object({
   visionModel: Schema.string(),
   transcriptionModel: Schema.string(),
   embeddingModel: Schema.string(),
+  imageModel: Schema.string(),
   aliases: Schema.dict(Schema.string().required()).role('table'),
   models: Schema.array(Model),
   ...sampling,

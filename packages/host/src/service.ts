@@ -10,6 +10,7 @@ import type { Config } from './config'
 import type { Host, Registered } from './host'
 import { Models, takesImages } from './models/catalog'
 import { listModels, testModel } from './models/checks'
+import { resolveImageModel } from './models/drawing'
 import { resolveEmbedding } from './models/embedding'
 import { askModel } from './models/question'
 import { Resources } from './storage/resources'
@@ -79,6 +80,10 @@ function createService(host: Host, channels: Channels): YesImBot {
       getDefaultChatModelId: () => host.config.chatModel || undefined,
       getDefaultEmbeddingModelId: () => host.config.embeddingModel?.trim() || undefined,
       resolveEmbedding: (reference) => resolveEmbedding(host.models, reference),
+      getImageModel() {
+        const reference = host.config.imageModel?.trim()
+        return reference ? resolveImageModel(host.models, reference) : undefined
+      },
       checks: {
         health: (options) => host.models.health(options?.locale),
         watch: (listener) => host.models.watch(listener),

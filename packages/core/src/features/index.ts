@@ -7,6 +7,7 @@ import * as code from './code'
 import * as collaboration from './collaboration'
 import * as command from './command'
 import * as documents from './documents'
+import * as draw from './draw'
 import * as events from './events'
 import * as feeds from './feeds'
 import * as files from './files'
@@ -48,6 +49,7 @@ const FEATURES = {
   documents,
   web,
   moderation,
+  draw,
   models,
   // A reply's text passes through these in this order.
   stickers,

@@ -4,6 +4,7 @@ import { channelKey } from '../kernel/koishi/channel'
 import type { Host, HostNeeds } from '../kernel/turn/host'
 import { agentToJoin, offerAgents } from './channel-plugin'
 import { followSending } from './deliveries'
+import { draw } from './drawing'
 import { embedderOf } from './embedding'
 import { talkShownIn } from './history'
 import { linkOf, serviceOf } from './host-link'
@@ -27,6 +28,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     perform: (channel, task) => perform(ctx, needs, channel, task),
     ask: (question) => ask(serviceOf(ctx), question),
     embedder: () => embedderOf(serviceOf(ctx)),
+    draw: (drawing) => draw(serviceOf(ctx), drawing),
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     openStored: async (channel, address) =>
       (await link.channels.get(channelKey(channel))?.resources.open(address))?.bytes,

@@ -3,6 +3,7 @@ import type { Snapshot } from '../kernel/agents/snapshot'
 import type { Kernel } from '../kernel/kernel'
 import { type Channel, channelKey } from '../kernel/koishi/channel'
 import type { HostLimit } from '../kernel/turn/host'
+import { findImageModel } from './drawing'
 import type { HostLink } from './host-link'
 import { findModel, pricesFor, takesTools } from './model'
 
@@ -48,7 +49,12 @@ type Findings = Partial<Record<HostLimit, unknown>>
 function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Findings {
   const { judge } = agent.will
   const own = pricesFor(service, agent)
-  const prices = own && judge ? [...own, pricesFor(service, { model: judge })?.[0]] : own
+  const painter = agent.draw && findImageModel(service)
+  const prices = own && [
+    ...own,
+    ...(judge ? [pricesFor(service, { model: judge })?.[0]] : []),
+    ...(painter ? [painter.price] : []),
+  ]
   const escapesCaps = link.kernel?.spend.escapesCaps(agent, prices ?? [undefined])
   return {
     'host-persona': !service.features?.noPersona,
@@ -62,6 +68,7 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'no-embedding':
       !service.model.getDefaultEmbeddingModelId &&
       agent.files.some(({ path }) => path.startsWith('knowledge/')),
+    'no-image-model': agent.draw && !painter,
     'no-tools': !takesTools(service.model, agent.model),
     'no-prices': escapesCaps && !prices,
     'uncapped-model': escapesCaps && prices,

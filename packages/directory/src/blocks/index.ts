@@ -2,6 +2,7 @@ import { toolsOf } from '../settings/block'
 import { agent } from './agent'
 import { budget } from './budget'
 import { collaboration } from './collaboration'
+import { draw } from './draw'
 import { events } from './events'
 import { feeds } from './feeds'
 import { history } from './history'
@@ -40,6 +41,7 @@ export const BLOCKS = [
   web,
   moderation,
   feeds,
+  draw,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

@@ -12,6 +12,8 @@ export interface Uses {
   readonly bridges: readonly string[]
   /** Names of Koishi commands. */
   readonly commands: readonly string[]
+  /** Whether the pictures that those commands give are posted, unless a call says otherwise. */
+  readonly postPictures?: boolean
 }
 
 /** `uses { … }` */
@@ -24,5 +26,10 @@ export const uses = {
 
 function readUses(section: Section): Uses {
   const names = (key: string): string[] => [...new Set(section.texts(key)?.flatMap(splitPatterns))]
-  return { bridges: names('bridges'), commands: names('commands') }
+  const postPictures = section.boolean('post_pictures')
+  return {
+    bridges: names('bridges'),
+    commands: names('commands'),
+    ...(postPictures && { postPictures }),
+  }
 }

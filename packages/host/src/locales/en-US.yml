@@ -17,6 +17,7 @@ _config:
   visionModel: The model that describes images to models without vision.
   transcriptionModel: The model that turns voice messages into text, such as `main:whisper-1`. Its service must offer OpenAI's `/audio/transcriptions`.
   embeddingModel: The model that lets agents search their documents by meaning, such as `main:text-embedding-3-small`. The documents are sent to its service.
+  imageModel: The model that makes pictures for agents with `draw {}`, such as `main:gpt-image-1-mini`. Give it a price under `models`.
   aliases: Short names for models, such as `fast` for `main:deepseek-flash`.
   models:
     $description: Settings for single models.
@@ -37,6 +38,7 @@ _config:
       cached: For input that is read from the cache. If not set, the price of input.
       cacheWrite: For input that is written to the cache. If not set, the price of input.
       output: For output, reasoning included.
+      picture: For one picture of an image model. It needs no price for tokens then.
   temperature: How much answers vary. If not set, the provider decides.
   maxOutputTokens: The most tokens in one answer, reasoning included. If not set, the provider decides.
   imageInput: Whether models can see images, unless their own or their provider's settings say.

@@ -17,6 +17,7 @@ _config:
   visionModel: 为不能识图的模型描述图片的模型。
   transcriptionModel: 把语音消息转成文字的模型，例如 `main:whisper-1`。所在服务须提供 OpenAI 格式的 `/audio/transcriptions` 接口。
   embeddingModel: 嵌入模型，让智能体能按语义搜索文档，例如 `main:text-embedding-v4`。文档内容会发送给该模型的服务。
+  imageModel: 为带有 `draw {}` 的智能体画图的模型，例如 `main:cogview-3-flash`。请在 `models` 中填写它的价格。
   aliases: 模型的别名，例如用 `fast` 代表 `main:deepseek-flash`。
   models:
     $description: 单个模型的设置。
@@ -37,6 +38,7 @@ _config:
       cached: 命中缓存的输入价格。不设置时按输入价格计算。
       cacheWrite: 写入缓存的输入价格。不设置时按输入价格计算。
       output: 输出价格，包含思考过程。
+      picture: 画图模型每张图片的价格。填写后可以不填 token 价格。
   temperature: 回答的随机程度。不设置时由服务决定。
   maxOutputTokens: 单次回答的 token 数上限，包含思考过程。不设置时由服务决定。
   imageInput: 模型能否识图。模型或服务另有设置时以其为准。

@@ -124,6 +124,8 @@ export class Models {
       isUsable,
     )
     this.embedding = [this.modelIn('embeddingModel', config.embeddingModel)].find(isUsable)
+    // Named here so that the log and the health record have a mistake in it from the start.
+    this.modelIn('imageModel', config.imageModel)
   }
 
   /** Throws for a model that is not here, or whose provider's settings cannot be used. */

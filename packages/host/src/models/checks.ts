@@ -39,7 +39,9 @@ function withUnsaved(saved: Models, provider?: ProviderSettings, own?: ModelSett
       fallbackModel: undefined,
       fallbackModels: [],
       visionModel: undefined,
+      transcriptionModel: undefined,
       embeddingModel: undefined,
+      imageModel: undefined,
       maxRetries: 0,
     } as Config)
     return new Models(saved.ctx, unsaved, saved.logger)

@@ -3,6 +3,7 @@ import type { EmbeddingModelV3 } from '@ai-sdk/provider'
 import type { Context } from 'koishi'
 import type { ModelConfig } from '../config'
 import { type Extras, patched, usualOutputLimitField, withExtras } from './extras'
+import type { Drawn } from './image-requests'
 import { contextSizeAt, isOllama } from './ollama'
 import { RETIRED_MODELS } from './problems'
 import { type ChatModel, type Protocol, PROTOCOLS } from './providers'
@@ -27,6 +28,8 @@ export interface Connection extends Pick<Access, 'baseURL' | 'keys' | 'secrets'>
   withKey(apiKey: string): ChatModel
   /** The same name as an embedding model, if the provider's type has those. */
   embeddingWithKey?(apiKey: string): EmbeddingModelV3
+  /** The same for an image model. */
+  requestImage?(apiKey: string, prompt: string, signal: AbortSignal): Promise<Drawn>
 }
 
 /** Throws a `SettingError` if the provider's settings cannot be used. */
@@ -49,9 +52,9 @@ export function connect(
   const send = fetchFor(ctx, baseURL, provider.proxy)
   const fetch = wired(withExtras(send, extras))
   // The provider's `body` is written for chat, and Google refuses a field that it does not know.
-  const forEmbedding = { name, baseURL, fetch: withExtras(send, { headers, bodies: [own?.body] }) }
+  const besideChat = { name, baseURL, fetch: withExtras(send, { headers, bodies: [own?.body] }) }
   const protocol = PROTOCOLS[type]
-  const { connectEmbedding } = protocol
+  const { connectEmbedding, draw } = protocol
   const models = new Map(
     keys.map((apiKey) => [apiKey, protocol.connect({ name, baseURL, apiKey, fetch }, modelId)]),
   )
@@ -70,6 +73,7 @@ export function connect(
     isRetired: isAtDeepSeek && RETIRED_MODELS.includes(modelId),
     withKey: (apiKey) => models.get(apiKey) as ChatModel,
     embeddingWithKey:
-      connectEmbedding && ((apiKey) => connectEmbedding({ ...forEmbedding, apiKey }, modelId)),
+      connectEmbedding && ((apiKey) => connectEmbedding({ ...besideChat, apiKey }, modelId)),
+    requestImage: draw && ((apiKey, ...rest) => draw({ ...besideChat, apiKey }, modelId, ...rest)),
   }
 }

@@ -8,6 +8,7 @@ import type { EmbeddingModelV3, LanguageModelV3, LanguageModelV3Prompt } from '@
 import type { ModelMessage } from '@ai-sdk/provider-utils'
 import type { ProviderConfig } from '../config'
 import { adaptToAnthropic, type Shared } from './anthropic'
+import { drawCompatible, type Drawn, drawWithSdk } from './image-requests'
 import { padThoughts } from './reasoning'
 
 export type ChatModel = LanguageModelV3
@@ -34,6 +35,8 @@ export interface Protocol {
   connect(settings: SdkSettings, modelId: string): ChatModel
   /** Absent if it has no embedding models. */
   connectEmbedding?(settings: SdkSettings, modelId: string): EmbeddingModelV3
+  /** Absent if it has no image models. */
+  draw?(settings: SdkSettings, modelId: string, prompt: string, signal: AbortSignal): Promise<Drawn>
 }
 
 /** Each package costs megabytes, and `import()` would load a second copy of what they share. */
@@ -56,6 +59,7 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
       const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
       return createOpenAICompatible(settings).embeddingModel(modelId)
     },
+    draw: drawCompatible,
   },
   openai: {
     baseURL: 'https://api.openai.com/v1',
@@ -70,6 +74,10 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
       const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
       return createOpenAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
+    },
+    draw({ baseURL, apiKey, fetch }, modelId, prompt, signal) {
+      const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
+      return drawWithSdk(createOpenAI({ baseURL, apiKey, fetch }).image(modelId), prompt, signal)
     },
   },
   anthropic: {
@@ -104,6 +112,14 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
       const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
       return createGoogleGenerativeAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
+    },
+    draw({ baseURL, apiKey, fetch }, modelId, prompt, signal) {
+      const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
+      return drawWithSdk(
+        createGoogleGenerativeAI({ baseURL, apiKey, fetch }).image(modelId),
+        prompt,
+        signal,
+      )
     },
   },
 }

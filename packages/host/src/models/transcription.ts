@@ -1,9 +1,9 @@
 import type { Usage } from '@agentdir/host-api'
 import { estimateTokens, withDeadline } from '@agentdir/kit'
-import { APICallError } from '@ai-sdk/provider'
 import { withRetries } from './call'
 import type { Models } from './catalog'
 import { failureIn } from './failure'
+import { jsonIn } from './json-answer'
 import { withPrice } from './prices'
 
 /** About what OpenAI counts for its models that are billed by tokens. */
@@ -35,22 +35,9 @@ function extensionOf(audio: Uint8Array): string {
 }
 
 async function answerIn(response: Response, url: string): Promise<Answer> {
-  const responseBody = await response.text()
-  if (!response.ok) {
-    throw new APICallError({
-      url,
-      responseBody,
-      message: response.statusText,
-      statusCode: response.status,
-      responseHeaders: Object.fromEntries(response.headers),
-      requestBodyValues: {},
-    })
-  }
-  const answer = (
-    responseBody.trimStart().startsWith('{') ? JSON.parse(responseBody) : {}
-  ) as Answer
-  if (typeof answer.text !== 'string') throw failureIn(responseBody, url)
-  return answer
+  const { json, text } = await jsonIn<Answer>(response, url)
+  if (typeof json.text !== 'string') throw failureIn(text, url)
+  return { ...json, text: json.text }
 }
 
 function usageOf({ text, usage }: Answer): Usage {

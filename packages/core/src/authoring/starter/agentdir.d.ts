@@ -128,6 +128,8 @@ declare module 'agentdir' {
     body: string
     mediaType?: string
   }>
+  /** Draws a picture and posts it. Needs `draw {}`, and "drawPicture" in `allowed_tools`. */
+  export function drawPicture(prompt: string): Promise<void>
   /** What an approved Koishi command said. An object after the arguments holds its options. */
   export function command(name: string, ...args: unknown[]): Promise<string>
 }

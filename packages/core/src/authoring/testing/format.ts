@@ -5,6 +5,8 @@ import { objectSchema } from '../../kernel/gate/tool'
 import { NOTICE_TYPES } from './bot'
 import type { Path } from './located'
 
+const DRAW_FAILURES = ['moderated', 'late', 'too-large', 'failed'] as const
+
 // What a file in tests/ may say, as types and as the schema that checks them.
 
 type OneOrMore<T> = T | T[]
@@ -80,6 +82,8 @@ export interface Conversation {
   bridges?: Record<string, unknown>
   /** The text or HTML at each link. */
   pages?: Record<string, string>
+  /** How each picture fails. By default it is made. */
+  draw?: (typeof DRAW_FAILURES)[number]
   steps: Step[]
 }
 
@@ -180,6 +184,7 @@ export const CONVERSATION_SCHEMA = objectSchema(
     plugins: { type: 'array', items: text, uniqueItems: true },
     bridges: object,
     pages: { type: 'object', additionalProperties: text },
+    draw: { enum: DRAW_FAILURES },
     steps: { type: 'array', items: step },
   },
   ['steps'],

@@ -16,7 +16,7 @@ import { loadPlugins } from './plugins'
 import { startOf } from './read'
 import { Recorder } from './recorder'
 import { type Cue, ScriptedHost } from './scripted-host'
-import { ClockedSandbox, NotingLog, stagedPages } from './stand-ins'
+import { ClockedSandbox, NotingLog, stagedDrawing, stagedPages } from './stand-ins'
 import type { Texts } from './texts'
 
 /** A test speaks faster than anyone in a group should be answered. */
@@ -140,6 +140,7 @@ export class Stage {
       host: {
         // A stage keeps nothing, so each one would pay for embedding all the documents again.
         embedder: undefined,
+        draw: stagedDrawing(this.test.draw),
         ...(host && {
           perform: (channel, task) => host.perform(channel, task),
           ask: async () => host.judge(),

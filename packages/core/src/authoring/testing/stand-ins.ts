@@ -3,6 +3,7 @@ import { Sandbox } from '@agentdir/sandbox'
 import type { Context } from 'koishi'
 import { ownSource, SHARED_MODULES } from '../../kernel/code/programs'
 import { Log } from '../../kernel/koishi/log'
+import type { DrawingFailure, Host } from '../../kernel/turn/host'
 import { ToolError } from '../../kernel/util/tool-errors'
 
 /** Code for the sandbox, after which `Date` runs on from another time. */
@@ -63,4 +64,13 @@ export function stagedPages(pages: Record<string, string> = {}): (url: URL) => P
     const type = page.trimStart().startsWith('<') ? 'text/html' : 'text/plain'
     return { bytes: Buffer.from(page), url, contentType: `${type}; charset=utf-8` }
   }
+}
+
+/** A GIF of one pixel. */
+const PICTURE = 'R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7'
+
+/** In the place of an image model, which no test pays for. */
+export function stagedDrawing(failure?: DrawingFailure['failure']): Host['draw'] {
+  return async () =>
+    failure ? { failure, reason: 'the test says so' } : { bytes: Buffer.from(PICTURE, 'base64') }
 }

@@ -2,13 +2,15 @@ import { untilAborted } from '@agentdir/kit'
 import { type Argv, Command, type Context, type h, type Session } from 'koishi'
 import { objectSchema } from '../../kernel/gate/tool'
 import type { InnerTool, ToolSet } from '../../kernel/gate/toolbox'
-import type { Grants } from '../../kernel/grants/grants'
 import type { Kernel } from '../../kernel/kernel'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
 import { type CommandValues, toArgv } from './argv'
+import { notesOn, type PictureParts, postPictures, withoutPictures } from './pictures'
 import { isQuiet, quietSession, toText } from './quiet-session'
 
 export { isQuiet }
+
+type Parts = PictureParts & Pick<Kernel, 'grants'>
 
 /** Through these an agent could approve its own requests, in an operator's turn. */
 const OWN_COMMANDS = 'agentdir'
@@ -18,7 +20,7 @@ const OWN_COMMAND_REFUSAL = `an agent cannot run the ${OWN_COMMANDS} commands. D
 const MAX_MESSAGES = 100
 
 /** Runs a granted Koishi command as the caller, and gives what it said. */
-const command: InnerTool<CommandValues & { name: string }, Grants> = {
+const command: InnerTool<CommandValues & { name: string; post_pictures?: boolean }, Parts> = {
   name: 'command',
   helper: 'command(name, ...args)',
   actsAsCaller: true,
@@ -27,14 +29,16 @@ const command: InnerTool<CommandValues & { name: string }, Grants> = {
       name: { type: 'string' },
       args: { type: 'array', items: { type: ['string', 'number'] } },
       options: { type: 'object', additionalProperties: { type: ['string', 'number', 'boolean'] } },
+      post_pictures: { type: 'boolean' },
     },
     ['name'],
   ),
 
-  async run(input, { turn, signal }, grants) {
+  async run(input, context, parts) {
+    const { turn, signal } = context
     const name = Command.normalize(input.name)
     if (name.startsWith(OWN_COMMANDS)) throw new Refusal(OWN_COMMAND_REFUSAL)
-    grants.require(
+    parts.grants.require(
       turn.agent,
       `the command "${name}"`,
       (request) => request.kind === 'command' && Command.normalize(request.name) === name,
@@ -55,21 +59,30 @@ const command: InnerTool<CommandValues & { name: string }, Grants> = {
       },
     )
 
-    const texts = await Promise.all([...messages, returned].map((said) => toText(session, said)))
-    const output = texts
-      .map((text) => text.trimEnd())
-      .filter(Boolean)
-      .join('\n')
+    const said = [...messages, returned]
+    const output = await textOf(session, said)
     if (failed) throw new ToolError(`the command "${name}" failed. ${output}`)
-    return { output }
+    if (!(input.post_pictures ?? turn.agent.uses.postPictures)) return { output }
+
+    const tally = await postPictures(parts, context, { command: name, session, said: said.flat() })
+    const rest = tally.missed > 0 ? output : await textOf(session, said.map(withoutPictures))
+    return { output: [rest, ...notesOn(turn, tally)].join('\n').trim(), metadata: { ...tally } }
   },
 }
 
-export const tools: ToolSet<Grants> = { inner: [command] }
+export const tools: ToolSet<Parts> = { inner: [command] }
 
 /** Lets code run the Koishi commands that its agent is granted. */
-export function apply(ctx: Context, kernel: Pick<Kernel, 'tools' | 'grants'>): void {
-  kernel.tools.add(ctx, tools, kernel.grants)
+export function apply(ctx: Context, kernel: Parts & Pick<Kernel, 'tools'>): void {
+  kernel.tools.add(ctx, tools, kernel)
+}
+
+async function textOf(session: Session, messages: h[][]): Promise<string> {
+  const texts = await Promise.all(messages.map((message) => toText(session, message)))
+  return texts
+    .map((text) => text.trimEnd())
+    .filter(Boolean)
+    .join('\n')
 }
 
 function findCommand(session: Session, name: string): Command {

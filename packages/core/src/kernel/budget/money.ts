@@ -7,10 +7,14 @@ export interface Price {
   cached?: number
   cacheWrite?: number
   output: number
+  /** For each picture that it makes, beside its tokens. */
+  picture?: number
 }
 
 /** `input` includes `cached` and `cacheWrite`. */
-type Counts = { input: number } & Partial<Record<'cached' | 'cacheWrite' | 'output', number>>
+type Counts = { input: number } & Partial<
+  Record<'cached' | 'cacheWrite' | 'output' | 'pictures', number>
+>
 
 const MILLION = 1e6
 const BILLION = 1e9
@@ -25,12 +29,13 @@ export function fromBillionths(billionths: number): number {
 }
 
 export function costAt(price: Price, counts: Counts): Cost {
-  const { input, cached = 0, cacheWrite = 0, output = 0 } = counts
+  const { input, cached = 0, cacheWrite = 0, output = 0, pictures = 0 } = counts
   const perMillion =
     (input - cached - cacheWrite) * price.input +
     cached * (price.cached ?? price.input) +
     cacheWrite * (price.cacheWrite ?? price.input) +
-    output * price.output
+    output * price.output +
+    pictures * (price.picture ?? 0) * MILLION
   const amount = fromBillionths(perMillion * (BILLION / MILLION))
   return { amounts: { [price.currency]: amount }, partial: false }
 }

@@ -98,7 +98,7 @@ export class Spend {
   escapesCaps(agent: Account['agent'], prices: (Price | undefined)[]): boolean {
     const caps = this.capsOf(agent).filter(({ currency }) => currency)
     const isCounted = (scope: Scope, price?: Price): boolean =>
-      (price?.input === 0 && price.output === 0) ||
+      (price?.input === 0 && price.output === 0 && !price.picture) ||
       caps.some((cap) => cap.scope === scope && cap.currency === price?.currency)
     return caps.some(({ scope }) => prices.some((price) => !isCounted(scope, price)))
   }

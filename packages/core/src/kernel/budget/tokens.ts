@@ -10,6 +10,7 @@ export interface Usage {
   cached?: number
   cacheWrite?: number
   output?: number
+  pictures?: number
   price?: Price
 }
 
@@ -39,7 +40,8 @@ export function countTokens(
   }
   const cached = Math.min(figure(usage.cached) ?? 0, input)
   const cacheWrite = Math.min(figure(usage.cacheWrite) ?? 0, input - cached)
-  const cost = usage.price && costAt(usage.price, { input, cached, cacheWrite, output })
+  const { price, pictures } = usage
+  const cost = price && costAt(price, { input, cached, cacheWrite, output, pictures })
   const charged = Math.ceil(input - cached + cached * CACHED_WEIGHT + output)
   return { input, cached, output, charged, estimated, ...(cost && { cost }) }
 }

@@ -116,6 +116,11 @@ export async function http(url, options) {
   return { ...metadata, body: output }
 }
 
+/** Resolves once the picture is in the chat, and throws with words for the member if it is not. */
+export async function drawPicture(prompt) {
+  await orThrow('drawPicture', { prompt })
+}
+
 /** Resolves to what a Koishi command said. An object after the arguments holds its options. */
 export async function command(name, ...args) {
   const last = args.at(-1)

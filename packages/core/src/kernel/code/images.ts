@@ -3,7 +3,7 @@ import { ToolError } from '../util/tool-errors'
 import { isRecord } from '../util/values'
 
 /** YesImBot reads no larger resource. */
-const MAX_IMAGE_BYTES = 5 * MIB
+export const MAX_IMAGE_BYTES = 5 * MIB
 export const MAX_IMAGES = 8
 
 export interface Image {

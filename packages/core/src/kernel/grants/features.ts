@@ -27,7 +27,11 @@ const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
 
   // webhooks
 
-  // draw
+  ({ draw }) => {
+    if (!draw) return []
+    const terms = { per_member: draw.perMember, without_member: draw.withoutMember }
+    return [{ kind: 'draw', name: 'pictures', terms }]
+  },
 ]
 
 /** The folder's rules are among the terms, since they say who can have members kicked. */

@@ -188,6 +188,7 @@ agentdir:
     http: '- send requests to {name}'
     feed: '- follow the feed {name} at {url}, and post its new items'
     web: '- open public links that members or tools give it'
+    draw: '- draw pictures at your cost: {per_member} a day for each member, and {without_member} a day in each chat with no member asking'
     mcp: '- use the MCP server {name} at {target}'
     program: '- run any code on this machine, as the MCP server {name}: {target}'
     variables: ', with the environment variables {variables}'
@@ -214,6 +215,7 @@ agentdir:
       memory: Changes its notes.
       postUpdate: Posts its progress here.
       openLink: Opens a link.
+      drawPicture: Draws a picture and posts it here.
       read: Reads a file.
       grep: Searches its files.
       glob: Finds files by name.
@@ -252,6 +254,8 @@ agentdir:
       options: options
       path: file
       pattern: pattern
+      post_pictures: post pictures
+      prompt: description
       query: query
       repeat: repeat
       text: text
@@ -353,6 +357,7 @@ agentdir:
     unknown-model: The host does not know the agent's model, so the host's own is used. Check model in agent.acl.
     no-judge: The host cannot ask a judge, so the agent joins no talk by itself. Use ambient in the place of will.judge, or agentdir-host.
     no-embedding: The host offers no embedding model, so documents are searched by words alone.
+    no-image-model: The host has no image model that it can use, so the agent cannot draw. Set imageModel in agentdir-host, to a model of a provider of the type openai, openai-compatible or google.
     unknown-judge: The host does not know the judge's model, so the agent joins no talk by itself. Check will.judge in agent.acl.
     no-images: The host takes no images, so the model cannot see those that tools return.
     no-prices: The host reports no prices, so the caps in money count nothing. Only those in tokens hold. Lower these, or use agentdir-host.
@@ -403,6 +408,7 @@ agentdir:
     link-refused: '{agent} was refused a link: {reason}. To allow a host on your own network, list it under webPrivateHosts.'
     too-many-tools: '{agent} has more direct tools than providers accept. These are not offered directly, but code can still call them: {tools}'
     script-failed: '{agent}/{file} failed: {reason}'
+    command-picture: 'A picture from the command {command} was not posted for {agent}: {reason}'
     reply-cut: '{agent} wrote more than {limit} messages in one reply in {channel}, so {cut} were not sent. The setting is sendLimit.reply.'
     send-rate: '{account} may send {limit} messages a minute, and this one waited too long. The setting is sendLimit.minute.'
     not-sent: 'Could not send to {channel}: {reason}'

@@ -188,6 +188,7 @@ agentdir:
     http: '- 向 {name} 发送请求'
     feed: '- 关注位于 {url} 的订阅 {name}，并发送其中的新内容'
     web: '- 打开成员或工具给出的公网链接'
+    draw: '- 画图，费用由你承担：每位成员每天 {per_member} 张，无成员发起时每个聊天每天 {without_member} 张'
     mcp: '- 使用位于 {target} 的 MCP 服务器 {name}'
     program: '- 在本机运行任意代码（MCP 服务器 {name}）：{target}'
     variables: ，并使用环境变量 {variables}
@@ -214,6 +215,7 @@ agentdir:
       memory: 修改它的记忆。
       postUpdate: 在这里发布进度。
       openLink: 打开一个链接。
+      drawPicture: 画一张图并发到这里。
       read: 读取文件。
       grep: 在文件中查找内容。
       glob: 按名称查找文件。
@@ -252,6 +254,8 @@ agentdir:
       options: 选项
       path: 文件
       pattern: 匹配式
+      post_pictures: 发出图片
+      prompt: 描述
       query: 查询
       repeat: 重复
       text: 文字
@@ -353,6 +357,7 @@ agentdir:
     unknown-model: 宿主不认识智能体指定的模型，将使用宿主的模型。请检查 agent.acl 中的 model。
     no-judge: 宿主无法调用裁判模型，智能体不会主动插话。请用 ambient 代替 will.judge，或改用 agentdir-host。
     no-embedding: 宿主不提供嵌入模型，文档只按关键词搜索。
+    no-image-model: 宿主没有可用的画图模型，智能体无法画图。请在 agentdir-host 中设置 imageModel，其服务类型须为 openai、openai-compatible 或 google。
     unknown-judge: 宿主不认识裁判模型，智能体不会主动插话。请检查 agent.acl 中的 will.judge。
     no-images: 宿主未开启图片输入，模型看不到工具返回的图片。
     no-prices: 宿主不提供价格，费用上限不起作用，只有 token 上限有效。请调低 token 上限，或改用 agentdir-host。
@@ -403,6 +408,7 @@ agentdir:
     link-refused: '{agent} 打开链接被拒绝：{reason}。要允许内网主机，请把它加入 webPrivateHosts。'
     too-many-tools: '{agent} 直接提供的工具超过了服务商的上限。以下工具不会直接提供给模型，但代码仍可调用：{tools}'
     script-failed: '{agent}/{file} 执行失败：{reason}'
+    command-picture: '{agent} 没能发出指令 {command} 返回的图片：{reason}'
     reply-cut: '{agent} 在 {channel} 的一次回复超过了 {limit} 条消息，有 {cut} 条没有发送。对应的设置是 sendLimit.reply。'
     send-rate: '{account} 每分钟最多发送 {limit} 条消息，这条消息排队太久。对应的设置是 sendLimit.minute。'
     not-sent: 无法发送到 {channel}：{reason}

@@ -71,6 +71,17 @@ export class TextRefused extends Error {
   override name = 'TextRefused'
 }
 
+/** A request for one picture. */
+export interface Drawing extends Pick<Question, 'prompt' | 'signal' | 'onSpend'> {
+  maxBytes: number
+}
+
+export interface DrawingFailure {
+  failure: 'no-model' | 'moderated' | 'late' | 'too-large' | 'failed'
+  /** For operators only. */
+  reason: string
+}
+
 /** Something that the present host cannot do for a channel. Each has a text under `agentdir.limits`. */
 export type HostLimit =
   | 'no-host'
@@ -86,6 +97,7 @@ export type HostLimit =
   | 'no-judge'
   | 'unknown-judge'
   | 'no-embedding'
+  | 'no-image-model'
   | 'no-images'
   | 'no-tools'
   | 'no-interrupt'
@@ -140,6 +152,8 @@ export interface Host {
   ask(question: Question): Promise<string>
   /** Nothing if no embedding model is set. Throws if the one that is set cannot be used. */
   embedder?(): Embedder | undefined
+  /** Rejects only at an abort. */
+  draw(drawing: Drawing): Promise<{ bytes: Uint8Array } | DrawingFailure>
   /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
   stillSending(): Stoppable[]
   /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
