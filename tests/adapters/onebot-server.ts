@@ -5,6 +5,7 @@
  * - LLOneBot/LLOneBot, src/onebot11: entities.ts, action/go-cqhttp/GetForwardMsg.ts and
  *   GetGroupFileUrl.ts and SendForwardMsg.ts, action/file/GetRecord.ts
  * - both, the action SetMsgEmojiLike
+ * - NapCat's action/group/SetGroupAddRequest.ts and action/system/GetSystemMsg.ts
  */
 import OneBot from 'koishi-plugin-adapter-onebot'
 import type { Host } from '../conformance/hosts'
@@ -46,6 +47,8 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     uploads: {} as Record<string, string>,
     /** What is spoken in members' voice messages, by file. */
     records: {} as Record<string, string>,
+    /** Requests to join, by flag. `answer` is the first that anyone gave. */
+    joinRequests: {} as Record<string, { answer?: [approve: boolean, reason?: string] }>,
     /** An action's answer waits for its promise here. */
     delays: {} as Record<string, Promise<unknown>>,
   }
@@ -119,6 +122,18 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
       state.reactions.push([String(message_id), String(emoji_id)])
       return state.result ?? { data: null }
     },
+    set_group_add_request({ flag, approve, reason }) {
+      if (typeof flag !== 'string') return refusal('flag must be a string')
+      if (!state.joinRequests[flag]) return refusal('No such request')
+      // It finds a request that is answered already too, and reports success.
+      state.joinRequests[flag].answer ??= [String(approve) !== 'false', reason]
+      return { data: null }
+    },
+    get_group_system_msg() {
+      const all = Object.entries(state.joinRequests)
+      const join_requests = all.map(([flag, it]) => ({ request_id: +flag, checked: !!it.answer }))
+      return { data: { invited_requests: [], join_requests } }
+    },
     get_private_file_url: ({ file_id }) => linkTo(file_id),
   }
 
@@ -171,5 +186,14 @@ export async function startOneBot(program: Program = 'NapCat', host?: Host) {
         ...where,
       }),
     )
-  return { ...suite, server, state, say }
+
+  /** Someone asks to join the group. Gives the request's flag. */
+  function askToJoin(user_id: number, comment: string, fields: object = {}) {
+    const flag = String(1_700_000_000_000_000 + nextId())
+    const request = { request_type: 'group', sub_type: 'add', user_id, comment, flag, ...fields }
+    state.joinRequests[request.flag] ??= {}
+    server.push({ post_type: 'request', self_id: 20002, group_id: 555, ...request })
+    return request.flag
+  }
+  return { ...suite, server, state, say, askToJoin }
 }

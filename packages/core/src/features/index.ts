@@ -1,6 +1,7 @@
 import type { Context } from 'koishi'
 import type { ToolSet } from '../kernel/gate/toolbox'
 import type { Kernel } from '../kernel/kernel'
+import * as applicants from './applicants'
 import * as bridges from './bridges'
 import * as bubbles from './bubbles'
 import * as code from './code'
@@ -11,6 +12,7 @@ import * as draw from './draw'
 import * as events from './events'
 import * as feeds from './feeds'
 import * as files from './files'
+import * as handoff from './handoff'
 import * as history from './history'
 import * as http from './http'
 import * as knowledge from './knowledge'
@@ -45,11 +47,13 @@ const FEATURES = {
   history,
   events,
   feeds,
+  applicants,
   collaboration,
   documents,
   web,
   moderation,
   draw,
+  handoff,
   models,
   // A reply's text passes through these in this order.
   stickers,

@@ -64,6 +64,9 @@ function generalFindings(service: YesImBot, link: HostLink, agent: Snapshot): Fi
     'own-pace': !service.features?.delivers && (agent.replies.bubbles || agent.stickers),
     'unknown-model': agent.model && !findModel(service.model, agent.model),
     'no-judge': judge && !service.model.ask,
+    'no-screening':
+      !service.model.ask &&
+      agent.events.some(({ name, prompt }) => name === 'join-request' && prompt),
     'unknown-judge': judge && service.model.ask && !findModel(service.model, judge),
     'no-embedding':
       !service.model.getDefaultEmbeddingModelId &&

@@ -75,7 +75,8 @@ export async function ask(
   { model, onSpend, ...question }: Question,
 ): Promise<string> {
   if (!service?.model.ask) throw new Error('host limit no-judge')
-  const found = resolve(service.model, model)
+  const reference = model ?? service.model.getDefaultChatModelId()
+  const found = reference && resolve(service.model, reference)
   if (!found) throw new Error('host limit unknown-judge')
   return service.model.ask(found.fullId, {
     ...question,

@@ -3,6 +3,7 @@ import { HOUR } from '../duration'
 import { nearest } from '../nearest'
 import type { Block, Surroundings } from '../settings/block'
 import type { Declaration } from '../settings/declarations'
+import type { Section } from '../settings/section'
 import { readChannels, readTask } from '../settings/task'
 import type { Schedule } from './schedules'
 
@@ -11,16 +12,20 @@ export interface EventsSettings {
 }
 
 export interface AgentEvent extends Pick<Schedule, 'channels' | 'prompt' | 'script'> {
-  readonly name: 'member-joined' | 'member-left' | 'poke'
+  readonly name: 'member-joined' | 'member-left' | 'poke' | 'join-request'
   /** How long to wait for more of the same, which then share the run. */
   readonly gatherMs: number
+  /** Of `join-request` alone: how many are screened in one group. */
+  readonly perHour?: number
 }
 
-const NAMES = ['member-joined', 'member-left', 'poke'] as const
+const NAMES = ['member-joined', 'member-left', 'poke', 'join-request'] as const
 const DEFAULT_GATHER_MS = 5000
 /** Whoever pokes is waiting for the answer. */
 const POKE_GATHER_MS = 1000
 const MAX_GATHER_MS = HOUR
+const DEFAULT_REQUESTS_PER_HOUR = 30
+const HIGHEST_REQUESTS_PER_HOUR = 600
 
 const texts = {
   enUS: {
@@ -55,10 +60,23 @@ async function readEvent(
       suggestion: nearest(declaration.name, NAMES),
     })
   }
+  const pace = readPace(section, name)
+  const channels = readChannels(section)
+  const task = await readTask(declaration, surroundings)
+  return name && task && { name, ...pace, channels, ...task }
+}
+
+function readPace(
+  section: Section,
+  name?: AgentEvent['name'],
+): Pick<AgentEvent, 'gatherMs' | 'perHour'> {
+  // Each request has a verdict of its own, so none are gathered.
+  if (name === 'join-request') {
+    const perHour = section.integer('per_hour', 1, HIGHEST_REQUESTS_PER_HOUR)
+    return { gatherMs: 0, perHour: perHour ?? DEFAULT_REQUESTS_PER_HOUR }
+  }
   const usual = name === 'poke' ? POKE_GATHER_MS : DEFAULT_GATHER_MS
   const gatherMs = section.duration('gather') ?? usual
   if (gatherMs > MAX_GATHER_MS) section.refuse('gather', problem('event.gathers-too-long'))
-  const channels = readChannels(section)
-  const task = await readTask(declaration, surroundings)
-  return name && task && { name, gatherMs, channels, ...task }
+  return { gatherMs }
 }

@@ -5,6 +5,7 @@ import { collaboration } from './collaboration'
 import { draw } from './draw'
 import { events } from './events'
 import { feeds } from './feeds'
+import { handoff } from './handoff'
 import { history } from './history'
 import { http } from './http'
 import { knowledge } from './knowledge'
@@ -42,6 +43,7 @@ export const BLOCKS = [
   moderation,
   feeds,
   draw,
+  handoff,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

@@ -46,6 +46,9 @@ const innerTools = [
   'group.kick',
   'group.recall',
   'group.members',
+  'group.requests',
+  'group.approve',
+  'group.decline',
 ] as const
 
 /** `moderation { … }` */

@@ -107,6 +107,8 @@ declare module 'agentdir' {
     role: 'owner' | 'admin' | 'bot' | 'member'
   }
 
+  export type Applicant = Record<'id' | 'name' | 'question' | 'answer', string>
+
   /** Needs `moderation {}`, and "group" in `allowed_tools`. `member` is an id or a name. */
   export const group: {
     mute(input: { member: string; duration?: string | number }): Promise<{ member: GroupMember }>
@@ -115,6 +117,10 @@ declare module 'agentdir' {
     /** Without `message`: the one that is quoted, or that set off the trigger. */
     recall(input?: { message?: string }): Promise<{ member: GroupMember }>
     members(input?: { query?: string }): Promise<GroupMember[]>
+    /** Those who wait to join. */
+    requests(): Promise<Applicant[]>
+    approve(input: { member: string }): Promise<{ member: Applicant }>
+    decline(input: { member: string; reason?: string }): Promise<{ member: Applicant }>
   }
 
   /** A request to a host that agent.acl declares and the operator has approved. */

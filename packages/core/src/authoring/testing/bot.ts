@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentEvent } from '@agentdir/directory'
-import { Bot, type Context, h, MessageEncoder, type Session } from 'koishi'
+import { Bot, type Context, h, MessageEncoder, type Session, type Universal } from 'koishi'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import { wordsOf } from '../../kernel/ledger/transcript'
 
@@ -12,6 +12,7 @@ export const NOTICE_TYPES: Record<AgentEvent['name'], string> = {
   'member-joined': 'guild-member-added',
   'member-left': 'guild-member-removed',
   poke: 'notice',
+  'join-request': 'guild-member-request',
 }
 
 class Encoder extends MessageEncoder {
@@ -34,6 +35,7 @@ class Encoder extends MessageEncoder {
 export class TestBot extends Bot {
   static override MessageEncoder = Encoder
   onSend: (text: string) => void = () => undefined
+  onJoinAnswer: (outcome: 'approved' | 'declined') => void = () => undefined
 
   constructor(private readonly app: Context) {
     // Under `strict`, Koishi's typings do not let its context stand for the one it extends.
@@ -62,12 +64,29 @@ export class TestBot extends Bot {
   }
 
   /** Tells Koishi of an event, in the form that OneBot's adapter gives it. */
-  announce(name: AgentEvent['name'], channel: Channel, { id, name: nick }: Caller): void {
+  announce(
+    name: AgentEvent['name'],
+    channel: Channel,
+    { id, name: nick }: Caller,
+    answer = '',
+  ): void {
     const session = this.session({ type: NOTICE_TYPES[name], user: { id, name: nick } })
     session.channelId = channel.channelId
     if (channel.guildId) session.guildId = channel.guildId
     if (name === 'poke') Object.assign(session, { subtype: 'poke', targetId: BOT_ID })
+    if (name === 'join-request') {
+      session.messageId = randomUUID()
+      session.setInternal('onebot', { comment: answer })
+    }
     this.dispatch(session)
+  }
+
+  override async handleGuildMemberRequest(_flag: string, approve: boolean): Promise<void> {
+    this.onJoinAnswer(approve ? 'approved' : 'declined')
+  }
+
+  override async createDirectChannel(userId: string): Promise<Universal.Channel> {
+    return { id: `private:${userId}`, type: 1 }
   }
 
   /** Resolves when Koishi has dealt with the message. */

@@ -77,6 +77,8 @@ function judge(key: keyof Expectations, expect: Expectations, scene: Scene, text
       const met = newRequests.length > 0 && matches(newRequests.join('\n'), expect.newRequests)
       return [met, newRequests]
     }
+    case 'joinRequest':
+      return [scene.joinRequest === expect.joinRequest, listOf(scene.joinRequest)]
     case 'lore':
     case 'noLore':
       return judgeLore(listOf(expect[key]), key === 'lore', scene, texts)

@@ -33,6 +33,7 @@ export interface Expectations {
   confirms?: OneOrMore<string>
   fires?: OneOrMore<string>
   newRequests?: Patterns
+  joinRequest?: 'approved' | 'declined' | 'left'
   /** Files under `knowledge/` that the model's request has, and has not. */
   lore?: OneOrMore<string>
   noLore?: OneOrMore<string>
@@ -63,6 +64,8 @@ export interface Step {
   /** The name of a feed, which now lists `items`, newest first. */
   feed?: string
   items?: Partial<Item>[]
+  /** What the applicant of a `join-request` wrote. */
+  answer?: Scalar
   run?: string
   eval?: string
   from?: Scalar
@@ -131,6 +134,7 @@ const expect = objectSchema({
   confirms: oneOrMore(text),
   fires: oneOrMore(text),
   newRequests: patterns,
+  joinRequest: { enum: ['approved', 'declined', 'left'] },
   lore: oneOrMore(text),
   noLore: oneOrMore(text),
   returns: patterns,
@@ -160,6 +164,7 @@ const step = objectSchema({
   event: { enum: Object.keys(NOTICE_TYPES) },
   feed: text,
   items: { type: 'array', items: { ...feedItem, minProperties: 1 } },
+  answer: scalar,
   run: text,
   eval: text,
   from: scalar,

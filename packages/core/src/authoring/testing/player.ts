@@ -6,7 +6,7 @@ import type { OpenQuestion } from '../../kernel/gate/confirmations'
 import { scriptTool } from '../../kernel/gate/script'
 import type { Tool } from '../../kernel/gate/tool'
 import { withOwn } from '../../kernel/gate/toolbox'
-import { type Caller, type Channel, isNamed } from '../../kernel/koishi/channel'
+import { type Channel, isNamed } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { formatTime } from '../../kernel/util/time'
 import { Refusal } from '../../kernel/util/tool-errors'
@@ -138,8 +138,8 @@ export class Player {
   private async act(step: Step, cue: Cue): Promise<void> {
     const { stage, channel } = this
     if (step.wait !== undefined) return this.wait(parseDuration(String(step.wait)) ?? 0)
-    if (step.event !== undefined) return this.happen(step.event, stage.callerOf(step))
     if (step.feed !== undefined) return publish(stage, channel, step.feed, step.items ?? [])
+    if (step.event !== undefined) return this.happen(step.event, step)
     if (step.eval !== undefined) {
       return this.runAlone(step, withOwn(evalJsCode, stage.kernel.tools), { code: step.eval })
     }
@@ -184,8 +184,9 @@ export class Player {
   }
 
   /** The platform tells of it, and the time passes in which more members could have been gathered. */
-  private async happen(name: AgentEvent['name'], member: Caller): Promise<void> {
+  private async happen(name: AgentEvent['name'], step: Step): Promise<void> {
     const { stage } = this
+    const member = stage.callerOf(step)
     const { agent, texts } = stage.options
     const event = agent.events.find((candidate) => candidate.name === name)
     if (!event) throw new Mistake(['event'], texts('no-event', { name }))
@@ -193,7 +194,8 @@ export class Player {
       throw new Mistake(['event'], texts('event-elsewhere', { name }))
     }
     stage.recorder.note(texts(name, { name: member.name }))
-    stage.bot.announce(name, this.channel, member)
+    if (name === 'join-request') stage.recorder.scene.joinRequest = 'left'
+    stage.bot.announce(name, this.channel, member, String(step.answer ?? ''))
     await this.moveClock(stage.now + event.gatherMs)
   }
 

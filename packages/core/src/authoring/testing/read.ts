@@ -70,6 +70,9 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   if ('feed' in step !== 'items' in step) {
     throw new Mistake(path, texts('missing-key', { key: 'feed' in step ? 'items' : 'feed' }))
   }
+  if (step.answer !== undefined && step.event !== 'join-request') {
+    throw new Mistake(path, texts('missing-key', { key: 'event: join-request' }))
+  }
   if (step.wait !== undefined && !parseDuration(String(step.wait))) {
     throw new Mistake([...path, 'wait'], texts('bad-wait', { value: String(step.wait) }))
   }

@@ -86,6 +86,8 @@ export interface Scene {
   questions: string[]
   /** Those that came with the scripted model's results, as `#2 Bob: a tower`. */
   newRequests: string[]
+  /** What the platform was told of a request to join. */
+  joinRequest?: 'approved' | 'declined' | 'left'
   /** The names of those that were sent. */
   stickers?: string[]
   /** The agent's lore files, and whether a request had each. Absent if the model got no request. */

@@ -63,6 +63,15 @@ export class ScriptedHost {
     return turn ? this.play(turn) : { outcome: 'aborted', delivery: 'silent' }
   }
 
+  /** The model's verdict, if a join request is being screened. */
+  screen(): string | undefined {
+    const { kernel, cue } = this.stage
+    if (!kernel.turns.list().some(({ options }) => options.name === 'join-request'))
+      return undefined
+    this.noteIfUnscripted()
+    return String(cue.steps?.shift()?.say ?? '')
+  }
+
   /** Answers as the judge's model would. */
   judge(): string {
     const { cue, recorder, options } = this.stage

@@ -10,7 +10,7 @@ import { Config } from '../../kernel/config'
 import type { Kernel, StandIns } from '../../kernel/kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
 import { Attachments } from './attachments'
-import { TestBot } from './bot'
+import { PLATFORM, TestBot } from './bot'
 import { type Conversation, Mistake, type Step } from './format'
 import { loadPlugins } from './plugins'
 import { startOf } from './read'
@@ -105,6 +105,7 @@ export class Stage {
     if (!(bot instanceof TestBot) || !this.ctx) throw new Mistake([], texts('not-started'))
     this.bot = bot
     bot.onSend = (text) => this.recorder.reply(text)
+    bot.onJoinAnswer = (outcome) => (this.recorder.scene.joinRequest = outcome)
 
     await this.startCore()
     await app.lifecycle.flush()
@@ -125,6 +126,9 @@ export class Stage {
       root: dirname(path),
       only: [name],
       bindings: [{ agent: name }],
+      operators: Object.entries(this.test.speakers ?? {}).flatMap(([id, speaker]) =>
+        speaker?.role === 'operator' ? `${PLATFORM}:${id}` : [],
+      ),
       trusted: trust ? [name] : [],
       rateLimit: { messages: NO_LIMIT, commands: NO_LIMIT },
     } as Config)
@@ -143,7 +147,7 @@ export class Stage {
         draw: stagedDrawing(this.test.draw),
         ...(host && {
           perform: (channel, task) => host.perform(channel, task),
-          ask: async () => host.judge(),
+          ask: async () => host.screen() ?? host.judge(),
           limitsIn: () => [],
         }),
       },
@@ -162,6 +166,8 @@ export class Stage {
       // One that a command runs is that command's to report.
       if (!manual && agent.schedules.some((schedule) => schedule.name === name))
         recorder.follow(name, end)
+      // A broken screening must not pass for one that left the request to people.
+      if (name === '(join-request)') recorder.follow('join-request', end)
     })
     if (this.test.pages || !trust) features.web.fetch = stagedPages(this.test.pages)
     if (host) ctx.middleware((session) => host.hear(session))

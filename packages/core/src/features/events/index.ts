@@ -6,6 +6,8 @@ import { channelKey, storageKey } from '../../kernel/koishi/channel'
 import { type Member, type Notice, noticeOf, type Trigger, triggersOf } from './notices'
 import { runEvent } from './run'
 
+export { withName } from './run'
+
 /** A burst that never pauses still ends, after this many times `gather`. */
 const LONGEST_BURST = 12
 

@@ -12,7 +12,7 @@ export interface Member {
 
 /** Something that happened, other than a message. */
 export interface Notice {
-  name: AgentEvent['name']
+  name: Exclude<AgentEvent['name'], 'join-request'>
   member: Member
   guildId?: string
   /** Absent where members join a whole server, as on Discord. */
@@ -64,7 +64,7 @@ function isPokeOfBot(session: Session & { targetId?: string }): boolean {
 /** An agent's event that a notice sets off in one channel. */
 export interface Trigger {
   agent: string
-  event: AgentEvent
+  event: AgentEvent & Pick<Notice, 'name'>
   channel: Channel
 }
 
@@ -89,7 +89,7 @@ export async function triggersOf(
     const event = agent?.events.find((candidate) => candidate.name === name)
     if (!agent || !event || triggers.some((trigger) => trigger.agent === agent.name)) continue
     if (event.channels && !event.channels.some((wanted) => isNamed(channel, wanted))) continue
-    triggers.push({ agent: agent.name, event, channel })
+    triggers.push({ agent: agent.name, event: { ...event, name }, channel })
   }
 
   return triggers.filter(({ channel }) => {

@@ -1,4 +1,3 @@
-import type { AgentEvent } from '@agentdir/directory'
 import { head, messageOf } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { Kernel } from '../../kernel/kernel'
@@ -7,12 +6,12 @@ import { type Channel, MAX_NAME_CHARS } from '../../kernel/koishi/channel'
 import type { Log } from '../../kernel/koishi/log'
 import { plainMember } from '../../kernel/koishi/members'
 import type { Ending } from '../../kernel/turn/host'
-import type { Member, Trigger } from './notices'
+import type { Member, Notice, Trigger } from './notices'
 
 /** As many as one post may mention. */
 const MAX_MEMBERS = 20
 
-const WHAT_HAPPENED: Record<AgentEvent['name'], string> = {
+const WHAT_HAPPENED: Record<Notice['name'], string> = {
   'member-joined': 'Who joined',
   'member-left': 'Who left',
   poke: 'Who poked you',
@@ -41,7 +40,7 @@ export async function runEvent(
 }
 
 /** OneBot's notices have only an id. */
-async function withName(
+export async function withName(
   ctx: Context,
   log: Log,
   channel: Channel,

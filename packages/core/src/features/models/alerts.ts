@@ -1,8 +1,6 @@
-import { messageOf } from '@agentdir/kit'
-import { type Bot, type Context, h, Time } from 'koishi'
+import { type Context, Time } from 'koishi'
 import type { Kernel } from '../../kernel/kernel'
-import { ONLINE } from '../../kernel/koishi/bots'
-import { OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
+import { reachableOperators, writeTo } from '../../kernel/koishi/operators'
 import type { ModelHealth } from '../../kernel/turn/models'
 
 /** A service that comes and goes is reported no more often than this. */
@@ -37,13 +35,11 @@ export class Alerts {
     const records = this.health()
     const now = this.parts.now()
     if (this.outages.size === 0 && !records.some(({ state }) => state === 'down')) return
-    for (const operator of await this.operators()) {
-      const [, platform, userId = ''] = /^([^:]+):(.+)$/.exec(operator) ?? []
-      const bots = this.ctx.bots.filter((bot) => bot.platform === platform && bot.status === ONLINE)
-      // Whoever cannot be reached yet is told when a bot comes online.
-      if (bots.length === 0) continue
-      const news = this.newsFor(operator, records, now)
-      if (news.length > 0) await this.send(bots, userId, news.join('\n'))
+    // Whoever cannot be reached yet is told when a bot comes online.
+    for (const operator of await reachableOperators(this.ctx, this.parts.config.operators)) {
+      const news = this.newsFor(operator.account, records, now)
+      const reason = news.length > 0 && (await writeTo(operator, news.join('\n')))
+      if (reason) this.parts.log.warn('models.not-told', { user: operator.userId, reason })
     }
   }
 
@@ -68,26 +64,5 @@ export class Alerts {
       news.push(log.text('models.alert', { model, problem: lastFailure?.text }))
     }
     return [...new Set(news)]
-  }
-
-  private async operators(): Promise<Set<string>> {
-    const { database } = this.ctx
-    const users = await database.get('user', { authority: { $gte: OPERATOR_AUTHORITY } }, ['id'])
-    const accounts = await database.get('binding', { aid: users.map(({ id }) => id) })
-    const listed = this.parts.config.operators
-    return new Set([...listed, ...accounts.map(({ platform, pid }) => `${platform}:${pid}`)])
-  }
-
-  /** Of several bots on a platform, only some may know the operator. */
-  private async send(bots: Bot[], userId: string, text: string): Promise<void> {
-    let reason = 'the platform returned no message id'
-    for (const bot of bots) {
-      try {
-        if ((await bot.sendPrivateMessage(userId, h.text(text))).length > 0) return
-      } catch (error) {
-        reason = messageOf(error)
-      }
-    }
-    this.parts.log.warn('models.not-told', { user: userId, reason })
   }
 }

@@ -15,7 +15,7 @@ const MAX_QUOTED_CHARS = 200
 const MAX_LISTED = 50
 
 /** Code often has a QQ number as a number. One as long as a Discord id has lost digits. */
-const id = { type: ['string', 'integer'], maxLength: 200, maximum: Number.MAX_SAFE_INTEGER }
+export const id = { type: ['string', 'integer'], maxLength: 200, maximum: Number.MAX_SAFE_INTEGER }
 const length = { type: ['string', 'number'], maxLength: 40 }
 
 interface Input {
@@ -25,7 +25,7 @@ interface Input {
 
 type GroupTool<In> = InnerTool<In, Moderator>
 
-const isFor: GroupTool<never>['isFor'] = (agent) => agent.moderation !== undefined
+export const isFor: GroupTool<never>['isFor'] = (agent) => agent.moderation !== undefined
 
 /** A tool that does something to a member. `act` gives the words for what it did. */
 function onMember(

@@ -5,6 +5,7 @@ import { botOf } from '../../kernel/koishi/bots'
 import { OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
+import type { JoinRequests } from '../applicants'
 import { Authority, type AuthorityParts } from './authority'
 import { type Action, type Group, groupOf, type Person } from './platforms'
 import { describe, memberNamed } from './whom'
@@ -34,6 +35,7 @@ export class Moderator {
   constructor(
     private readonly ctx: Context,
     private readonly parts: ModeratorParts,
+    readonly joinRequests: JoinRequests,
   ) {
     this.authority = new Authority(parts)
   }

@@ -2,12 +2,14 @@ import { objectSchema } from '../../kernel/gate/tool'
 import { type ModelTool, withOwn } from '../../kernel/gate/toolbox'
 import { Refusal } from '../../kernel/util/tool-errors'
 import { kick, members, mute, recall, unmute } from './actions'
+import { approve, decline, requests } from './join-requests'
 import type { Moderator } from './moderator'
 
-const ACTIONS = { mute, unmute, kick, recall, members }
+const ACTIONS = { mute, unmute, kick, recall, members, requests, approve, decline }
 
 interface Input extends Partial<Record<'member' | 'duration' | 'message', string | number>> {
   action: keyof typeof ACTIONS
+  reason?: string
 }
 
 const text = ['string', 'number']
@@ -22,6 +24,7 @@ export const moderateGroup: ModelTool<Input, Moderator> = {
       member: { type: text, description: 'An id, or else a name' },
       duration: { type: text, description: 'For mute, like 10m, 2h, 1d' },
       message: { type: text, description: 'For recall: its id. Default: the quoted one' },
+      reason: { type: 'string', description: 'For decline: shown to the applicant' },
     },
     ['action'],
   ),
@@ -29,16 +32,17 @@ export const moderateGroup: ModelTool<Input, Moderator> = {
   describe({ agent }) {
     if (!agent.moderation) return undefined
     return (
-      'Mutes, unmutes or kicks a member of this group, recalls a message, or finds members. ' +
+      'Mutes, unmutes or kicks a member of this group, recalls a message, finds members, ' +
+      'or lists, approves and declines requests to join. ' +
       'It checks who may ask, and gets any confirmation itself. Say it is done only if the result does.'
     )
   },
 
-  async run({ action, member, duration, message }, { turn, delegate }, moderator) {
+  async run({ action, member, duration, message, reason }, { turn, delegate }, moderator) {
     if (!turn.agent.moderation) throw new Refusal('this agent cannot moderate. Do not retry it.')
     const tool = withOwn(ACTIONS[action], moderator)
     // Some models fill in every field, with blanks where they have nothing to say.
-    const given = { member, duration, message, query: member && String(member) }
+    const given = { member, duration, message, reason, query: member && String(member) }
     const taken = Object.entries(given).filter(
       ([key, value]) => key in tool.schema.properties && (value ?? '') !== '',
     )

@@ -108,6 +108,9 @@ export const group = Object.freeze({
   kick: (input) => callGroup('kick', input),
   recall: (input) => callGroup('recall', input),
   members: async (input) => (await callGroup('members', input)).members,
+  requests: async () => (await callGroup('requests')).requests,
+  approve: (input) => callGroup('approve', input),
+  decline: (input) => callGroup('decline', input),
 })
 
 /** Resolves to `{ status, headers, url, body }`. An image has a `mediaType`, and is in base64. */

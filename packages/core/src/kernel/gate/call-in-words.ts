@@ -17,7 +17,8 @@ const PADDING = /\s{4,}/g
 const OWN_TOOLS = new Set(
   `evalJsCode runScript loadSkill searchKnowledge searchChat preparePublish reminder memory postUpdate
    read grep glob ls search write edit state document http command
-   moderateGroup group.mute group.unmute group.kick group.recall group.members`.split(/\s+/),
+   moderateGroup group.mute group.unmute group.kick group.recall group.members
+   group.requests group.approve group.decline answerJoinRequest callPerson`.split(/\s+/),
 )
 const OWN_INPUTS = new Set(
   `action args body code content file_path headers inputs key member method name new_string

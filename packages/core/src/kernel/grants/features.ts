@@ -6,7 +6,7 @@ import { Time } from 'koishi'
  * `{name}` and the terms, and serves chats, the command line and the console.
  */
 export interface FeatureRequest {
-  kind: 'moderation' | 'self-moderation' | 'hand-off' | 'feed' | 'webhook' | 'draw'
+  kind: 'moderation' | 'self-moderation' | 'join-request' | 'hand-off' | 'feed' | 'webhook' | 'draw'
   name: string
   /**
    * What the operator approves. All of it is in the fingerprint, so a released term keeps its name,
@@ -21,7 +21,13 @@ export type Term = Setting | number | boolean | readonly string[]
 const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
   moderationRequests,
 
-  // hand-off
+  ({ events }) =>
+    events.flatMap(({ name, perHour }) =>
+      name === 'join-request' ? { kind: name, name: 'screening', terms: { perHour } } : [],
+    ),
+
+  ({ handoff }) =>
+    handoff ? [{ kind: 'hand-off', name: 'callPerson', terms: { ...handoff } }] : [],
 
   ({ feeds }) => feeds.map(({ name, url }) => ({ kind: 'feed', name, terms: { url } })),
 

@@ -181,8 +181,10 @@ agentdir:
   which-agent: 'Name an agent. There are: {names}'
   pending: 'After "agentdir.approve {name}" by an operator, it may also:'
   request:
+    join-request: '- approve and decline requests to join with no admin present, up to {perHour} an hour in each group'
+    hand-off: '- call a person up to {perHour} times an hour, by mentioning a group’s admins or writing to the operators (first choice: {to})'
     bridge: '- call the bridge {name}'
-    moderation: '- mute and kick members and recall their messages, on the word of: {who}'
+    moderation: '- mute and kick members, recall their messages and answer requests to join, on the word of: {who}'
     self-moderation: '- act with no admin present on whoever sets off its triggers and events ({actions}): {perHour} times an hour in a group, and mutes of {longestMuteMinutes} minutes, at most'
     command: '- run the command {name}'
     http: '- send requests to {name}'
@@ -232,6 +234,11 @@ agentdir:
       group.unmute: Lets this member speak again.
       group.kick: Removes this member from the group.
       group.recall: Takes back this member's message.
+      group.requests: Lists who waits to join.
+      group.approve: Lets this person into the group.
+      group.decline: Declines this person's request to join.
+      answerJoinRequest: Answers this person's request to join.
+      callPerson: Calls the admins or operators.
       group.members: Lists the members.
     inputs:
       duration: duration
@@ -355,6 +362,7 @@ agentdir:
     shared-history: The host keeps one history for a channel. A former agent's replies are hidden, but not what the host has already summarised of them.
     fixed-model: The host cannot give an agent its own model, so the host's model is used.
     unknown-model: The host does not know the agent's model, so the host's own is used. Check model in agent.acl.
+    no-screening: The host cannot ask a model about a join request, so all are left to people. Give the event a script, or use agentdir-host.
     no-judge: The host cannot ask a judge, so the agent joins no talk by itself. Use ambient in the place of will.judge, or agentdir-host.
     no-embedding: The host offers no embedding model, so documents are searched by words alone.
     no-image-model: The host has no image model that it can use, so the agent cannot draw. Set imageModel in agentdir-host, to a model of a provider of the type openai, openai-compatible or google.

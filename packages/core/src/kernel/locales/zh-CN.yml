@@ -181,8 +181,10 @@ agentdir:
   which-agent: 请指定智能体。现有：{names}
   pending: 管理者执行“agentdir.approve {name}”之后，它还可以：
   request:
+    join-request: '- 在没有管理员在场时同意或拒绝入群申请，每个群每小时最多 {perHour} 条'
+    hand-off: '- 请求人工处理，每小时最多 {perHour} 次：@ 群管理员或私聊管理者（首选：{to}）'
     bridge: '- 调用桥接 {name}'
-    moderation: '- 禁言、移出群成员及撤回其消息，可下令的人：{who}'
+    moderation: '- 禁言、移出群成员，撤回其消息，处理入群申请，可下令的人：{who}'
     self-moderation: '- 没有管理员在场时，自行处置引发其触发器或事件的人（{actions}）：每群每小时最多 {perHour} 次，禁言最长 {longestMuteMinutes} 分钟'
     command: '- 执行指令 {name}'
     http: '- 向 {name} 发送请求'
@@ -232,6 +234,11 @@ agentdir:
       group.unmute: 解除这位成员的禁言。
       group.kick: 把这位成员移出本群。
       group.recall: 撤回这位成员的消息。
+      group.requests: 列出待处理的入群申请。
+      group.approve: 同意此人入群。
+      group.decline: 拒绝此人的入群申请。
+      answerJoinRequest: 处理此人的入群申请。
+      callPerson: 请管理员或管理者来处理。
       group.members: 列出群成员。
     inputs:
       duration: 时长
@@ -355,6 +362,7 @@ agentdir:
     shared-history: 宿主在每个频道只有一份历史记录。上一个智能体的回复会被隐藏，但已被宿主写入摘要的内容无法隐藏。
     fixed-model: 宿主不支持为智能体单独指定模型，将使用宿主的模型。
     unknown-model: 宿主不认识智能体指定的模型，将使用宿主的模型。请检查 agent.acl 中的 model。
+    no-screening: 宿主无法让模型审核入群申请，申请都会留给人工处理。请给这个事件改用 script，或改用 agentdir-host。
     no-judge: 宿主无法调用裁判模型，智能体不会主动插话。请用 ambient 代替 will.judge，或改用 agentdir-host。
     no-embedding: 宿主不提供嵌入模型，文档只按关键词搜索。
     no-image-model: 宿主没有可用的画图模型，智能体无法画图。请在 agentdir-host 中设置 imageModel，其服务类型须为 openai、openai-compatible 或 google。

@@ -52,7 +52,8 @@ export interface Task {
 
 /** One request to a model, outside any turn. */
 export interface Question {
-  model: string
+  /** Absent: the host's own. */
+  model?: string
   system: string
   prompt: string
   signal: AbortSignal
@@ -95,6 +96,7 @@ export type HostLimit =
   | 'fixed-model'
   | 'unknown-model'
   | 'no-judge'
+  | 'no-screening'
   | 'unknown-judge'
   | 'no-embedding'
   | 'no-image-model'

@@ -24,6 +24,7 @@ testing:
   event-elsewhere: 'The event "{name}" is limited to other channels. Add "test:group" to its "channels" to test it.'
   member-joined: '{name} joined'
   member-left: '{name} left'
+  join-request: '{name} asked to join'
   poke: '{name} poked the bot'
   too-many-runs: This wait has more than {limit} scheduled runs. Make it shorter.
   not-started: The agent could not be started.

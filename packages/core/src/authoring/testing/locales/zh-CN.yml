@@ -24,6 +24,7 @@ testing:
   event-elsewhere: '事件“{name}”只在其他频道生效。要测试它，请在它的 channels 里加上 "test:group"。'
   member-joined: '{name} 加入了'
   member-left: '{name} 离开了'
+  join-request: '{name} 申请入群'
   poke: '{name} 戳了戳机器人'
   too-many-runs: 这段等待里的定时运行超过 {limit} 次，请缩短。
   not-started: 智能体未能启动。
