@@ -1,5 +1,6 @@
 import Discord from '@koishijs/plugin-adapter-discord'
 import { until } from '../support/wait'
+import { moderationOf } from './discord-moderation'
 import { startServer, startWithAdapter } from './server'
 
 // A stand-in for Discord. The pages that it cites are in discord/discord-api-docs, under developers/.
@@ -75,6 +76,7 @@ export async function startDiscord({ slash = false } = {}) {
   const messages = new Map<string, object>()
   /** `limits` has, for each coming attempt to send, the seconds of a 429, or 0 to let it pass. */
   const state = { commands: [], faults: [], limits: [] as number[], rolesAreDown: false }
+  const moderation = moderationOf(BOT, [{ user: AL, nick: 'Ally', roles: [] }], ROLES, messages)
   let lastId = 100
   /** resources/message.mdx */
   const message = (fields: object) => ({
@@ -119,6 +121,8 @@ export async function startDiscord({ slash = false } = {}) {
     answer(route, body) {
       const [, channelId, id] = /^GET \/channels\/(\d+)\/messages\/(\d+)$/.exec(route) ?? []
       if (id) return read(channelId, id)
+      const moderated = moderation.answer(route, body)
+      if (moderated) return moderated
       if (route === 'GET /notes.txt') return [200, 'buy rope']
       if (route === 'GET /gateway/bot') return [200, { url: server.ws }]
       if (route === 'GET /guilds/9')
@@ -156,5 +160,5 @@ export async function startDiscord({ slash = false } = {}) {
     return (await until(() => sent[before], `an answer to /${command}`)).content
   }
 
-  return { ...suite, server, sent, state, dispatch, written, say, use }
+  return { ...suite, server, sent, state, guild: moderation.state, dispatch, written, say, use }
 }

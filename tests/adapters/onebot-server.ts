@@ -10,6 +10,7 @@
 import OneBot from 'koishi-plugin-adapter-onebot'
 import type { Host } from '../conformance/hosts'
 import { recording } from '../providers/transcription'
+import { moderationOf } from './onebot-moderation'
 import { startServer, startWithAdapter } from './server'
 
 export const SENDER = { user_id: 10001, nickname: 'alice', card: '小爱', role: 'member' }
@@ -27,7 +28,9 @@ type Program = 'NapCat' | 'LLOneBot'
 
 /** The program alone. With a `token`, it turns away the clients that lack it. */
 export async function startOneBotProgram(program: Program = 'NapCat', token = '') {
+  const moderation = moderationOf([SENDER, BOB])
   const state = {
+    ...moderation.state,
     sent: [],
     actions: [],
     files: [],
@@ -91,13 +94,13 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     get_login_info: () => ({ data: { user_id: 20002, nickname: 'Bot' } }),
     get_stranger_info: ({ user_id }) => ({ data: { user_id, nickname: '新人' } }),
     get_group_info: ({ group_id }) => ({ data: { group_id, group_name: state.groupName } }),
-    get_group_member_info({ user_id }) {
-      const data = [SENDER, BOB].find((member) => member.user_id === Number(user_id))
-      return data ? { data } : refusal('no such member')
+    ...moderation.actions,
+    get_msg({ message_id }) {
+      const { user_id, group_id } = state.posts[message_id] ?? {}
+      const sender = moderation.memberOf(user_id) ?? (user_id ? { user_id } : BOB)
+      const message = state.messages[message_id] ?? [text('earlier')]
+      return { data: { message_id, group_id, sender, message } }
     },
-    get_msg: ({ message_id }) => ({
-      data: { message_id, sender: BOB, message: state.messages[message_id] ?? [text('earlier')] },
-    }),
     get_forward_msg({ id, message_id = id }) {
       if (typeof message_id !== 'string') return refusal('message_id is required')
       if (!state.bundles[message_id] || innerBundles.has(message_id)) {

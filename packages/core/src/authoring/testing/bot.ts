@@ -3,6 +3,7 @@ import type { AgentEvent } from '@agentdir/directory'
 import { Bot, type Context, h, MessageEncoder, type Session, type Universal } from 'koishi'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import { wordsOf } from '../../kernel/ledger/transcript'
+import { TestGroup } from './group'
 
 export const PLATFORM = 'test'
 export const BOT_ID = 'bot'
@@ -26,14 +27,19 @@ class Encoder extends MessageEncoder {
   async flush(): Promise<void> {
     const text = this.words.splice(0).join('').trim()
     if (!text) return
-    if (this.bot instanceof TestBot) this.bot.onSend(text)
-    this.results.push({ id: randomUUID() })
+    const id = randomUUID()
+    if (this.bot instanceof TestBot) {
+      this.bot.internal.keep(id, this.guildId, BOT_ID, text)
+      this.bot.onSend(text)
+    }
+    this.results.push({ id })
   }
 }
 
 /** The chat platform that a test's conversation takes place on. */
 export class TestBot extends Bot {
   static override MessageEncoder = Encoder
+  override internal = new TestGroup()
   onSend: (text: string) => void = () => undefined
   onJoinAnswer: (outcome: 'approved' | 'declined') => void = () => undefined
 
@@ -47,14 +53,28 @@ export class TestBot extends Bot {
     this.online()
   }
 
+  override async muteGuildMember(): Promise<void> {
+    // The test's next step may still speak as that member.
+  }
+
+  override async kickGuildMember(_guildId: string, id: string): Promise<void> {
+    this.internal.remove(id)
+  }
+
+  override async deleteMessage(_channelId: string, id: string): Promise<void> {
+    this.internal.recall(id)
+  }
+
   /** A message that has not been sent yet. A leading `@bot` becomes a mention. */
   compose(channel: Channel, { id, name, isAdmin }: Caller, text: string, at: number): Session {
+    const messageId = randomUUID()
+    this.internal.keep(messageId, channel.guildId, id, text)
     const session = this.session({
       type: 'message',
       timestamp: at,
       user: { id, name },
       member: { roles: isAdmin ? [{ id: 'admin' }] : [] } as Session['event']['member'],
-      message: { id: randomUUID() },
+      message: { id: messageId },
     })
     session.channelId = channel.channelId
     session.isDirect = channel.direct

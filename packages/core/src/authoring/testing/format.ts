@@ -58,6 +58,8 @@ export interface Step {
   say?: OneOrMore<Scalar>
   /** A file below `tests/`, sent with the last message of `say`. */
   attach?: string
+  /** Words of an earlier message, which the last message of `say` then quotes. */
+  quote?: Scalar
   together?: Utterance[]
   wait?: Scalar
   event?: AgentEvent['name']
@@ -80,6 +82,8 @@ export interface Conversation {
   name?: Scalar
   clock?: string
   direct?: boolean
+  /** The bot's own role in the group. By default, `admin`. */
+  botRole?: 'member' | 'admin'
   speakers?: Record<string, { name?: Scalar; role?: 'member' | 'admin' | 'operator' } | null>
   plugins?: string[]
   bridges?: Record<string, unknown>
@@ -159,6 +163,7 @@ const feedItem = objectSchema({
 const step = objectSchema({
   say: oneOrMore(scalar),
   attach: text,
+  quote: scalar,
   together: { type: 'array', items: utterance, minItems: 2 },
   wait: scalar,
   event: { enum: Object.keys(NOTICE_TYPES) },
@@ -185,6 +190,7 @@ export const CONVERSATION_SCHEMA = objectSchema(
     name: scalar,
     clock: text,
     direct: { type: 'boolean' },
+    botRole: { enum: ['member', 'admin'] },
     speakers: { type: 'object', additionalProperties: { ...speaker, nullable: true } },
     plugins: { type: 'array', items: text, uniqueItems: true },
     bridges: object,

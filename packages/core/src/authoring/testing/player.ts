@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type AgentEvent, parseDuration } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
+import { h, type Universal } from 'koishi'
 import { evalJsCode } from '../../features/code'
 import type { OpenQuestion } from '../../kernel/gate/confirmations'
 import { scriptTool } from '../../kernel/gate/script'
@@ -148,16 +149,25 @@ export class Player {
     const caller = stage.callerOf(step)
     const texts = [step.say].flat().map(String)
     const file = step.attach && (await stage.attachments.send(channel, step.attach))
+    const quote = step.quote === undefined ? undefined : this.quoted(String(step.quote))
     for (const [index, text] of texts.entries()) {
       const files = file && index === texts.length - 1 ? [file] : []
       const shown = [text, ...files.map(({ attrs }) => `[file ${attrs.name}]`)].join(' ')
       stage.recorder.add({ kind: 'message', from: caller.name, text: shown })
       const session = stage.bot.compose(channel, caller, text, stage.now)
       session.elements?.push(...files)
+      if (quote && index === texts.length - 1) session.quote = quote
       stage.cues.set(session.event, cue)
       await stage.bot.receive(session)
     }
     await this.settle()
+  }
+
+  private quoted(words: string): Universal.Message {
+    const found = this.stage.bot.internal.find(words)
+    if (!found) throw new Mistake(['quote'], this.stage.options.texts('no-quote', { words }))
+    const { id, authorId, text } = found
+    return { id, user: { id: authorId }, content: h.escape(text), elements: [h.text(text)] }
   }
 
   /** Lets the time pass for which the agent waits for more. */

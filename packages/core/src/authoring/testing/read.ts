@@ -64,7 +64,7 @@ function checkStep(step: Step, path: Path, texts: Texts): void {
   if (STEP_KINDS.filter((kind) => kind in step).length !== 1) {
     throw new Mistake(path, texts('bad-step', { known: STEP_KINDS.join(', ') }))
   }
-  if (step.attach !== undefined && step.say === undefined) {
+  if ((step.attach ?? step.quote) !== undefined && step.say === undefined) {
     throw new Mistake(path, texts('missing-key', { key: 'say' }))
   }
   if ('feed' in step !== 'items' in step) {

@@ -10,7 +10,7 @@ import { Config } from '../../kernel/config'
 import type { Kernel, StandIns } from '../../kernel/kernel'
 import { type Caller, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
 import { Attachments } from './attachments'
-import { PLATFORM, TestBot } from './bot'
+import { BOT_ID, PLATFORM, TestBot } from './bot'
 import { type Conversation, Mistake, type Step } from './format'
 import { loadPlugins } from './plugins'
 import { startOf } from './read'
@@ -104,6 +104,7 @@ export class Stage {
     const [bot] = app.bots
     if (!(bot instanceof TestBot) || !this.ctx) throw new Mistake([], texts('not-started'))
     this.bot = bot
+    this.seatMembers()
     bot.onSend = (text) => this.recorder.reply(text)
     bot.onJoinAnswer = (outcome) => (this.recorder.scene.joinRequest = outcome)
 
@@ -116,6 +117,17 @@ export class Stage {
 
   async close(): Promise<void> {
     for (const cleanUp of this.cleanUps) await cleanUp()
+  }
+
+  /** The group has all whom the test names. An operator need not be one of its admins. */
+  private seatMembers(): void {
+    const { speakers = {}, steps, botRole = 'admin' } = this.test
+    const acting = steps.flatMap((step) => step.together ?? step).map(({ from }) => from)
+    for (const from of [...Object.keys(speakers), ...acting]) {
+      const { id, name } = this.callerOf({ from })
+      this.bot.internal.admit(id, name, speakers[id]?.role === 'admin')
+    }
+    this.bot.internal.admit(BOT_ID, BOT_ID, botRole === 'admin')
   }
 
   private async startCore(): Promise<void> {

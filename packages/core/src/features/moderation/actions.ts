@@ -132,12 +132,8 @@ async function vetMessage(
 ): Promise<{ author: Person; text: string }> {
   const posted = await group.message(id)
   if (!posted) throw new ToolError(`this chat has no message ${JSON.stringify(id)}`)
-  const author = await group.member(posted.authorId)
-  if (!author) {
-    throw new ToolError(
-      'its author has left, so their role cannot be checked. An admin must recall it by hand.',
-    )
-  }
+  // A spammer is often kicked first, and their messages recalled afterwards.
+  const author = (await group.member(posted.author.id)) ?? posted.author
   await moderator.vet(turn, 'recall', group, author)
   return { author, text: posted.text }
 }

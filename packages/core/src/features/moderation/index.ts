@@ -12,6 +12,7 @@ import { Moderator, type ModeratorParts } from './moderator'
 import { moderateGroup } from './tool'
 
 export { groupOf } from './platforms'
+export type { OneBotApi, OneBotMember, OneBotMessage } from './platforms/onebot'
 
 export const tools: ToolSet<Moderator> = {
   model: [moderateGroup],

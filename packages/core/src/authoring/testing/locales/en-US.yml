@@ -19,6 +19,7 @@ testing:
   no-attachment: 'There is no file "{file}" in the folder tests/.'
   large-attachment: '"{file}" is larger than {limit} MiB, which the host would not download.'
   no-feed: 'agent.acl has no block feeds "{name}".'
+  no-quote: 'No earlier message has the words "{words}", or it was recalled.'
   no-script: 'There is no script "{name}". There are: {known}.'
   no-event: 'agent.acl has no block events "{name}".'
   event-elsewhere: 'The event "{name}" is limited to other channels. Add "test:group" to its "channels" to test it.'

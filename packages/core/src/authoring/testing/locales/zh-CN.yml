@@ -19,6 +19,7 @@ testing:
   no-attachment: tests/ 文件夹里没有文件“{file}”。
   large-attachment: “{file}”超过了 {limit} MiB，宿主不会下载这么大的文件。
   no-feed: 'agent.acl 中没有 feeds "{name}" 块。'
+  no-quote: '之前没有包含“{words}”的消息，或者它已被撤回。'
   no-script: 没有脚本“{name}”。现有：{known}。
   no-event: 'agent.acl 里没有 events "{name}" 块。'
   event-elsewhere: '事件“{name}”只在其他频道生效。要测试它，请在它的 channels 里加上 "test:group"。'

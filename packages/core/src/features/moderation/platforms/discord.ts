@@ -19,7 +19,7 @@ interface DiscordApi {
   getChannelMessage(
     channel: string,
     id: string,
-  ): Promise<{ author: { id: string }; content: string }>
+  ): Promise<{ author: Member['user']; content: string }>
 }
 
 /** The most that Discord gives in one answer. */
@@ -59,7 +59,10 @@ export function discordGroup(bot: Bot, guildId: string, channelId: string): Grou
     async message(id) {
       const found =
         SNOWFLAKE.test(id) && (await api.getChannelMessage(channelId, id).catch(ifUnknown))
-      return found ? { authorId: found.author.id, text: found.content } : undefined
+      if (!found) return undefined
+      const { id: authorId, username, bot: isBot } = found.author
+      const author: Person = { id: authorId, names: [username], role: isBot ? 'bot' : 'member' }
+      return { author, text: found.content }
     },
     // It depends on the order of roles and on each channel's overrides, and Discord says so plainly.
     allows: async () => true,

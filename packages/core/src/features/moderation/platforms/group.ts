@@ -8,7 +8,8 @@ export interface Person {
 }
 
 export interface Posted {
-  authorId: string
+  /** As the message has them, without their role in the group. */
+  author: Person
   text: string
 }
 

@@ -3,7 +3,7 @@ import type { Group, Person } from './group'
 
 export interface OneBotMember {
   user_id: number | string
-  nickname: string
+  nickname?: string
   card?: string
   role?: string
   is_robot?: boolean
@@ -11,7 +11,7 @@ export interface OneBotMember {
 
 export interface OneBotMessage {
   group_id?: number | string
-  sender: { user_id: number | string }
+  sender: OneBotMember
   raw_message?: string
 }
 
@@ -25,21 +25,24 @@ export interface OneBotApi {
 /** A QQ group behind a OneBot program. */
 export function oneBotGroup(bot: Bot, groupId: string): Group {
   const api: OneBotApi = bot.internal
-  async function member(id: string): Promise<Person | undefined> {
-    const found = await api.getGroupMemberInfo(groupId, id, true).catch(nothingIfRefused)
-    if (found && !found.role) throw new Error(`the OneBot program gave no role for ${id}`)
-    return found && personOf(found)
-  }
+  const members = async (): Promise<Person[]> =>
+    (await api.getGroupMemberList(groupId)).map(personOf)
   return {
     longestMuteMs: 30 * Time.day,
-    member,
-    members: async () => (await api.getGroupMemberList(groupId)).map(personOf),
+    members,
+    async member(id) {
+      const found = await api.getGroupMemberInfo(groupId, id, true).catch(nothingIfRefused)
+      if (found?.role) return personOf(found)
+      // A refusal does not say why, so only the list can tell that they are not here.
+      if (!found && !(await members()).some((person) => person.id === id)) return undefined
+      throw new Error(`the OneBot program gave no role for ${id}`)
+    },
 
     // An id alone finds a message in any of the bot's chats.
     async message(id) {
       const found = await api.getMsg(id).catch(nothingIfRefused)
       if (!found || String(found.group_id) !== groupId) return undefined
-      return { authorId: String(found.sender.user_id), text: found.raw_message ?? '' }
+      return { author: personOf(found.sender), text: found.raw_message ?? '' }
     },
 
     // NapCat reports a kick as done even when QQ has refused it, so this cannot be left to trying.
