@@ -6,7 +6,7 @@ import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channe
 import { isAccountBusy } from '../../kernel/koishi/send-rate'
 import type { Ending } from '../../kernel/turn/host'
 import type { Item } from './item'
-import { type FeedState, SKEW_MS, type Subscription } from './poll'
+import { type FeedState, isGranted, SKEW_MS, type Subscription } from './poll'
 import { type FeedStore, KEEP_MS, type Stored } from './store'
 
 /** How long other processes leave a channel to the one that is posting, should it never finish. */
@@ -19,7 +19,7 @@ const LEAD_CHARS = 200
 
 export type DeliverParts = { ctx: Context; store: FeedStore } & Pick<
   Kernel,
-  'now' | 'log' | 'bindings' | 'holds' | 'runs'
+  'now' | 'log' | 'bindings' | 'grants' | 'holds' | 'runs'
 >
 
 /** How far a channel has got in a feed. */
@@ -83,10 +83,12 @@ function nextStep(progress: Progress, { count, items }: FeedState, most: number)
 }
 
 /** While it may not, the items wait unclaimed, where a stop cannot lose them. */
-function maySpeak(parts: DeliverParts, { agent }: Subscription, channel: Channel): boolean {
+function maySpeak(parts: DeliverParts, subscription: Subscription, channel: Channel): boolean {
   const { ctx, bindings, holds, runs } = parts
   if (runs.isStopping || holds.obstacleIn(channel) || isAccountBusy(ctx, channel)) return false
-  return bindings.agentFor(channel)?.name === agent.name
+  return (
+    bindings.agentFor(channel)?.name === subscription.agent.name && isGranted(parts, subscription)
+  )
 }
 
 /** The step is stored before it is taken, so that a crash cannot repeat a post. */

@@ -8,7 +8,7 @@ import { type Channel, storageKey } from '../../kernel/koishi/channel'
 import { formatTime } from '../../kernel/util/time'
 import { deliver, type DeliverParts } from './deliver'
 import { download, type Downloader } from './download'
-import { type FeedState, poll, type PollParts, type Subscription } from './poll'
+import { type FeedState, isGranted, poll, type PollParts, type Subscription } from './poll'
 
 /** How soon a feed that is due is fetched, and a channel that was held up gets its items. */
 const LOOK_MS = 15 * Time.second
@@ -67,7 +67,7 @@ export class Follower implements Timer {
       const line = (key: string, params?: object): Element[] =>
         session.i18n(`agentdir.feeds.${key}`, { name: feed.name, ...params })
       const latest = this.latest.get(feed)
-      if (!this.isGranted({ agent, feed })) return line('unapproved')
+      if (!isGranted(this.parts, { agent, feed })) return line('unapproved')
       if (latest === 'nowhere') return line('nowhere')
       if (!latest?.polled) return line('waiting')
 
@@ -84,7 +84,7 @@ export class Follower implements Timer {
     const { parts } = this
     const { agent, feed } = subscription
     this.lookedAt.set(feed, parts.now())
-    if (!this.isGranted(subscription)) return
+    if (!isGranted(parts, subscription)) return
     await parts.store.prune()
     const targets = await targetsOf(parts.ctx, parts, agent, feed, 0)
     if (targets.length === 0) return void this.latest.set(feed, 'nowhere')
@@ -102,11 +102,6 @@ export class Follower implements Timer {
     for (const [feed, staged] of this.staged) {
       if (agent) staged.retryAt = await deliver(this.parts, { agent, feed }, staged.state, channel)
     }
-  }
-
-  private isGranted({ agent, feed }: Subscription): boolean {
-    const granted = this.parts.grants.granted(agent)
-    return granted.some(({ kind, name }) => kind === 'feed' && name === feed.name)
   }
 
   /** Starts the work unless it is under way, so that a slow site or channel holds up no other. */

@@ -39,6 +39,13 @@ export interface FeedState {
 
 const UNKNOWN: FeedState = { seen: [], count: 0, items: [] }
 
+export function isGranted(
+  { grants }: Pick<Kernel, 'grants'>,
+  { agent, feed }: Subscription,
+): boolean {
+  return grants.granted(agent).some(({ kind, name }) => kind === 'feed' && name === feed.name)
+}
+
 /** Fetches a feed if that is due, or with `atOnce`, and no other process does. Gives what is known. */
 export async function poll(
   parts: PollParts,
