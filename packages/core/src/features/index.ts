@@ -26,6 +26,7 @@ import * as schedules from './schedules'
 import * as skills from './skills'
 import * as state from './state'
 import * as stickers from './stickers'
+import * as triggers from './triggers'
 import * as uploads from './uploads'
 import * as web from './web'
 
@@ -48,6 +49,7 @@ const FEATURES = {
   events,
   feeds,
   applicants,
+  triggers,
   collaboration,
   documents,
   web,

@@ -40,9 +40,7 @@ async function answer(place: Place, { cause, messages }: SettledBurst): Promise<
   const meant = isUnaddressed(cause.decision?.reason) ? '' : ' What they wrote is meant for you.'
   const text = `${JSON.stringify(caller.name)} (${caller.id}) has finished writing.${meant}`
   const wording = { text, answers: inputIds }
-  // Our host, the one without a persona, is given the session with the event.
-  const onStart = (): void =>
-    void (hosted.answering = hosted.features?.noPersona ? undefined : session)
+  const onStart = (): void => hosted.noteAnswering(session)
 
   const joined = hosted.running
   for (const { turn, inputId = '' } of messages)
@@ -50,5 +48,5 @@ async function answer(place: Place, { cause, messages }: SettledBurst): Promise<
   const placed = askForTurn(place, { cause, onStart }, joined ? 'join' : 'defer', wording)
   if (joined) void seeItAnswered(place, { inputId: inputIds.at(-1) ?? '', cause, joined, placed })
   await placed
-  if (hosted.answering === session) hosted.answering = undefined
+  hosted.endAnswering(session)
 }

@@ -108,6 +108,15 @@ export class HostChannel {
     return Boolean(this.resources.imageInput || this.resources.imageBudget)
   }
 
+  /** Our host, the one without a persona, is given the session with the event. */
+  noteAnswering(session: Session | undefined): void {
+    this.answering = this.features?.noPersona ? undefined : session
+  }
+
+  endAnswering(session: Session | undefined): void {
+    if (this.answering === session) this.answering = undefined
+  }
+
   newTurn(cause: Cause): Turn | undefined {
     return this.link.kernel?.turns.create(this.channel, cause, this.agent)
   }

@@ -14,6 +14,7 @@ import {
 } from '../kernel/turn/host'
 import { causeOfTask } from '../kernel/turn/turn'
 import { OWNER_FIELD, sessionKeyOf } from './history'
+import type { HostChannel } from './host-channel'
 import { linkOf, serviceOf } from './host-link'
 import type { HostTurn } from './host-turn'
 import { textOf } from './notes'
@@ -114,9 +115,14 @@ export async function perform(
   const id = randomUUID()
   const sessionKey = sessionKeyOf(agent, task.session)
   let running: HostTurn | undefined
+  const { replyTo } = task
+  const hosted = (): HostChannel | undefined => link.channels.get(channelKey(channel))
   link.posted.set(id, {
     cause: causeOfTask(task, id),
-    onStart: (it) => (running = it),
+    onStart(it) {
+      running = it
+      if (replyTo) hosted()?.noteAnswering(replyTo)
+    },
   })
   const event = {
     ...targetOf(channel),
@@ -128,7 +134,7 @@ export async function perform(
   }
 
   // Resolving says nothing of success, and some hosts resolve before the turn's end is announced.
-  const ended = messenger.post(event, { sessionKey }).then(async () => {
+  const ended = messenger.post(event, { sessionKey, session: replyTo }).then(async () => {
     if (!running) return failedWith('the host started no turn')
     const ending = await running.ended
     // A reply can be stopped, or fail, after its turn has ended.
@@ -142,6 +148,7 @@ export async function perform(
   return Promise.race([ended, late]).finally(() => {
     clearTimeout(timer)
     link.posted.delete(id)
+    hosted()?.endAnswering(replyTo)
   })
 }
 

@@ -17,6 +17,7 @@ import { reminders } from './reminders'
 import { replies } from './replies'
 import { schedules } from './schedules'
 import { scripts } from './scripts'
+import { triggers } from './triggers'
 import { uses } from './uses'
 import { web } from './web'
 import { will } from './will'
@@ -44,6 +45,7 @@ export const BLOCKS = [
   feeds,
   draw,
   handoff,
+  triggers,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

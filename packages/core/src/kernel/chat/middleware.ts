@@ -18,12 +18,12 @@ const REMEMBERED_MESSAGES = 10_000
  * out what is not for the model. Koishi's cost is by the listener, so a message meets only two.
  */
 export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unknown>): void {
-  const { known, threads, members, bindings, holds } = kernel
+  const { known, threads, members, bindings, holds, turns, floor } = kernel
   const incoming = incomingOf(ctx)
   const newcomers = new Newcomers()
   const seen = new LRUCache<string, true>({ max: REMEMBERED_MESSAGES })
-  /** For each message, what runs the middleware that it has not yet met. */
-  const onward = new WeakMap<Universal.Event, Next>()
+  /** For each message, its agent, and what runs the middleware that it has not yet met. */
+  const onward = new WeakMap<Universal.Event, { next: Next; agent?: Snapshot }>()
 
   function isRepeat(channel: Channel, { message, user }: Universal.Event): boolean {
     if (!message?.id) return false
@@ -49,7 +49,7 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
       await members.lookUp(session)
       await newcomers.arrive(session)
     }
-    onward.set(event, next)
+    onward.set(event, { next, agent })
     const reply = await incoming
       .during(channel, session, () => next(withoutSuggestion(session)))
       .finally(() => newcomers.pass(session))
@@ -66,17 +66,20 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     const reply = answerConfirmation(kernel, session, channel)
     const response = reply ? async () => reply : readCommand(kernel, session, channel)
     if (response) session.response = response
-    else if (!session.response && !session.argv?.command) standInLine(session, channel)
+    else if (!session.response && !session.argv?.command) leadToHost(session, channel)
   })
 
   /** Only here is it known that a message is no command and no confirmation, which must not wait. */
-  function standInLine(session: Session, channel: Channel): void {
-    const next = onward.get(session.event)
-    const ticket = next && kernel.floor.ticketFor(session, channel)
-    if (!ticket) return
+  function leadToHost(session: Session, channel: Channel): void {
+    const { next, agent } = onward.get(session.event) ?? {}
+    if (!next || !agent) return
+    const interception = turns.intercept(session, channel, agent)
+    const inLine: Next = () => floor.ticketFor(session, channel)?.(next) ?? next()
+    const lead = interception ? () => interception(inLine) : floor.ticketFor(session, channel)
+    if (!lead) return
     session.response = async () => {
       session.response = undefined
-      return (await ticket(next)) ?? ''
+      return (await lead(next)) ?? ''
     }
   }
 

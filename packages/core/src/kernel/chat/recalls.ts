@@ -1,5 +1,5 @@
 import { naming, type Revision, Revisions, sinceOf, withoutRepeats } from '@agentdir/kit'
-import { type Context, type Element, h, type Session } from 'koishi'
+import { type Context, type Element, h, omit, type Session } from 'koishi'
 import { type Channel, channelKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { Ledger } from '../ledger/ledger'
@@ -7,6 +7,7 @@ import type { CallRecord, LedgerRecord } from '../ledger/records'
 import { textOf } from '../ledger/transcript'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
+import { isRecord } from '../util/values'
 
 /** The tools whose output quotes past messages. */
 const CHAT_READERS = ['searchChat', 'history']
@@ -90,6 +91,7 @@ export class Recalls {
     return {
       ...record,
       messages,
+      calls: record.origin === 'trigger' ? record.calls.map(withoutMessage) : record.calls,
       decision: record.decision && { ...record.decision, why: undefined },
     }
   }
@@ -149,6 +151,12 @@ export class Recalls {
         : record,
     )
   }
+}
+
+/** A trigger's script has the message's words among its inputs. */
+function withoutMessage(call: CallRecord): CallRecord {
+  const { input } = call
+  return isRecord(input) ? { ...call, input: omit(input, ['text', 'match', 'groups']) } : call
 }
 
 function forgetAmong(calls: CallRecord[], since: number): void {

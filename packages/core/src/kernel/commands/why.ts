@@ -23,8 +23,10 @@ export async function why(session: Session, kernel: Kernel): Promise<Element[]> 
     kernel.ledger.read({ channelKey: channelKey(channel) }),
   )
   const zone = kernel.bindings.agentFor(channel)?.timezone ?? 'UTC'
+  const trigger = decision?.message.trigger
   const lines = [
     ...(decision ? [decisionLine(session, decision, zone)] : []),
+    ...(trigger ? [session.i18n(`.trigger-${trigger.outcome}`, trigger)] : []),
     ...(judged ? [judgeLine(session, judged, zone)] : []),
     ...overrideLines(session, decision?.overrides),
     ...kernel.bursts.writersIn(channel).map(({ name }) => session.i18n('.settling', { name })),
@@ -83,7 +85,16 @@ function turnLines(session: Session, record: TurnRecord, zone: string): Line[] {
   const more = calls.length > MAX_CALL_LINES ? [[h.text('…')]] : []
   const moderated = (record.moderated ?? []).map((it) => session.i18n(`agentdir.moderated.${it}`))
   const cut = record.cutMessages ? [session.i18n('.cut', [record.cutMessages])] : []
-  return [heading, ...costs, ...moderated, ...cut, ...calls.slice(0, MAX_CALL_LINES), ...more]
+  const block = record.origin === 'trigger' ? [session.i18n('.by-trigger', [record.task])] : []
+  return [
+    heading,
+    ...block,
+    ...costs,
+    ...moderated,
+    ...cut,
+    ...calls.slice(0, MAX_CALL_LINES),
+    ...more,
+  ]
 }
 
 function callLines(session: Session, calls: CallRecord[], depth: number): Line[] {

@@ -150,6 +150,10 @@ commands:
       turn: '{time}: the last turn, for {name}, {outcome}. {delivery} {tokens} tokens.'
       cost: 'Cost: {cost}'
       cut: 'The reply was too long. Messages not sent: {0}.'
+      by-trigger: 'It was started by the trigger "{0}".'
+      trigger-answered: 'The trigger "{name}" took it.'
+      trigger-cooldown: 'It had the words of the trigger "{name}", which was in its cooldown.'
+      trigger-loop: 'It had the words of the trigger "{name}", but that member has been answered too often without a break.'
       origin-event: an event
       origin-reminder: a reminder
       origin-schedule: a schedule
@@ -294,6 +298,7 @@ agentdir:
     ambient: the agent felt like joining in
     muted: the agent is muted here
     paused: the agent is paused here
+    trigger: a trigger dealt with it
     not-addressed: it was not addressed to the agent
     not-willing: it was not addressed to the agent, which did not feel like joining in
     between-others: two members were talking to each other
@@ -396,6 +401,7 @@ agentdir:
   bad-settings: ⚠ The bot's settings have a problem. Its operator can see it with this command.
   log:
     bad-setting: 'setting {problem}'
+    trigger-loop: '{agent}: the trigger {name} does not answer {member}, who has been answered without a break, as a bot would be.'
     schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
     pending: '{agent} asks for {names}. That stays off until an operator runs "agentdir.approve {agent}".'
     over-money: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap}.'

@@ -150,6 +150,10 @@ commands:
       turn: '{time}：最近一轮由 {name} 发起，{outcome}。{delivery}消耗 {tokens} token。'
       cost: 费用：{cost}
       cut: 回复太长，有 {0} 条消息没有发送。
+      by-trigger: 这一轮由触发器“{0}”发起。
+      trigger-answered: 触发器“{name}”处理了这条消息。
+      trigger-cooldown: 这条消息符合触发器“{name}”，但它还在冷却中。
+      trigger-loop: 这条消息符合触发器“{name}”，但该成员已连续得到太多次回复。
       origin-event: 事件
       origin-reminder: 提醒
       origin-schedule: 定时任务
@@ -294,6 +298,7 @@ agentdir:
     ambient: 智能体想参与聊天
     muted: 智能体在本频道被静音
     paused: 智能体在本频道被停用
+    trigger: 消息已由触发器处理
     not-addressed: 消息不是对智能体说的
     not-willing: 消息不是对智能体说的，它这次也不想插话
     between-others: 两位成员正在互相交谈
@@ -396,6 +401,7 @@ agentdir:
   bad-settings: ⚠ 机器人的配置有问题，机器人管理员可以用这条指令查看。
   log:
     bad-setting: '配置项 {problem}'
+    trigger-loop: '{agent}：触发器 {name} 暂不回复 {member}：对方不停地触发回复，像是另一个机器人。'
     schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
     pending: '{agent} 申请使用 {names}。管理者执行“agentdir.approve {agent}”之前，这些功能保持关闭。'
     over-money: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap}。'

@@ -65,7 +65,7 @@ export class Decider {
   ): Promise<DecisionRecord> {
     const { random, visits, budget, ledger, turns } = this.parts
     const { agent, startedAt: now } = turn
-    const message = this.withCutIn(turn, heard)
+    const message = this.withFindings(turn, heard)
     turns.overhear(turn, message)
     let draw: number | undefined
     const before = this.stateOf(turn)
@@ -115,7 +115,11 @@ export class Decider {
   /** Whether a message would be answered as a question of its own. It changes and records nothing. */
   wouldAnswer(turn: Turn, message: Heard): boolean {
     const conditions = { ...this.conditionsOf(turn, turn.startedAt), random: () => 1 }
-    const { speak, reason } = decide(this.withCutIn(turn, message), this.stateOf(turn), conditions)
+    const { speak, reason } = decide(
+      this.withFindings(turn, message),
+      this.stateOf(turn),
+      conditions,
+    )
     return speak && !isUnaddressed(reason) && reason !== 'burst'
   }
 
@@ -159,9 +163,13 @@ export class Decider {
     }
   }
 
-  private withCutIn(turn: Turn, message: Heard): Heard {
-    const cutsIn = this.parts.turns.hooks.all.some((hooks) => hooks.wasCutBy?.(turn, message.id))
-    return cutsIn ? { ...message, cutsIn } : message
+  /** Adds what the features know of a message. */
+  private withFindings(turn: Turn, message: Heard): Heard {
+    const { all } = this.parts.turns.hooks
+    const { session } = turn
+    const cutsIn = all.some((hooks) => hooks.wasCutBy?.(turn, message.id))
+    const trigger = session && all.map((hooks) => hooks.triggeredBy?.(session)).find(Boolean)
+    return { ...message, ...(cutsIn && { cutsIn }), ...(trigger && { trigger }) }
   }
 
   private conditionsOf({ agent, channel, place }: Turn, now: number): Conditions {

@@ -154,6 +154,8 @@ export class Turn {
   get isUnasked(): boolean {
     const { origin, decision } = this.options
     if (this.wasJoined) return false
+    // A trigger may answer in the agent's place.
+    if (origin === 'trigger') return !this.channel.direct && !this.session?.stripped.appel
     return isBlockOrigin(origin) || isUnaddressed(decision?.reason)
   }
 

@@ -1,5 +1,5 @@
 import { messageOf, type Revision } from '@agentdir/kit'
-import type { Element } from 'koishi'
+import type { Element, Fragment, Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
@@ -8,6 +8,7 @@ import type { Threads } from '../koishi/threads'
 import type { Ledger } from '../ledger/ledger'
 import type { StopReason, TurnRecord } from '../ledger/records'
 import { Seam } from '../util/seam'
+import type { Triggered } from '../will/policy'
 import { type Ending, failedWith, type Stoppable } from './host'
 import { type Cause, Turn, type TurnNeeds } from './turn'
 
@@ -27,10 +28,17 @@ export interface OverheardMessage {
 /** The text of a document that a member sent, or what the model is told in its place. */
 export type ReadUpload = { text: string } | { problem: string }
 
+/** Deals with a message, and calls `passOn` once to let the host have it. */
+export type Interception = (passOn: () => Promise<Fragment | void>) => Promise<Fragment | void>
+
 /** How a feature takes part in turns. */
 export interface TurnHooks {
   /** Adds `rules` to the agent's instructions, and lines to what the model is told holds for now. */
   brief?(agent: Snapshot, channel: Channel): { rules?: string; situation?: string[] }
+  /** A message that is no command is on its way to the host. Nothing lets it go on at once. */
+  intercept?(session: Session, channel: Channel, agent: Snapshot): Interception | undefined
+  /** What came of a message that had a trigger's words. */
+  triggeredBy?(session: Session): Triggered | undefined
   /** A member has written, and nothing is decided yet. `turn` is the one that it would start. */
   overheard?(turn: Turn, message: OverheardMessage): void
   /** Whether an answer broke off for this message. The agent then takes it up, addressed or not. */
@@ -82,6 +90,14 @@ export class Turns {
     const agent = bound && takenBy ? bindings.agentIn(channel, takenBy) : bound
     const binding = bindings.find(channel)?.source
     return agent && new Turn(this.parts, { ...cause, agent, channel, binding })
+  }
+
+  intercept(session: Session, channel: Channel, agent: Snapshot): Interception | undefined {
+    for (const hooks of this.hooks.all) {
+      const interception = hooks.intercept?.(session, channel, agent)
+      if (interception) return interception
+    }
+    return undefined
   }
 
   overhear(turn: Turn, message: OverheardMessage): void {

@@ -32,6 +32,12 @@ const MAX_BURST_MESSAGES = 10
 /** A member who has had no reply for this long is not the one whom a running turn is for. */
 const LONGEST_TURN_MS = 5 * 60_000
 
+/** A trigger whose words a message had: it dealt with the message, or this kept it from doing so. */
+export interface Triggered {
+  readonly name: string
+  readonly outcome: 'answered' | 'cooldown' | 'loop'
+}
+
 /** What the policy knows of a message. */
 export interface Heard {
   readonly id: string
@@ -47,6 +53,7 @@ export interface Heard {
   readonly bare?: boolean
   /** It made the agent break off an answer to its sender. */
   readonly cutsIn?: boolean
+  readonly trigger?: Triggered
   /** A turn is running, which a yes would join. */
   readonly busy: boolean
 }
@@ -69,6 +76,7 @@ type Unaddressed = 'keyword' | 'ambient' | 'judge'
 type HeldBack =
   | 'muted'
   | 'paused'
+  | 'trigger'
   | 'not-addressed'
   | 'not-willing'
   | 'between-others'
@@ -106,6 +114,7 @@ export interface Decision {
 export function decide(message: Heard, state: WillState, conditions: Conditions): Decision {
   const { hold, now } = conditions
   if (hold) return { speak: false, reason: hold, state }
+  if (message.trigger?.outcome === 'answered') return { speak: false, reason: 'trigger', state }
 
   const burst = openBurst(findMember(state, message.senderId), now)
   if (burst && (burst.addressed || !howAddressed(message, state, conditions))) {

@@ -1,0 +1,92 @@
+import { head } from '@agentdir/kit'
+import { type Context, h, type Session, type Universal } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import { typedText } from '../../kernel/chat/recalls'
+import type { Kernel } from '../../kernel/kernel'
+import { isFromBot, isOnline, isSwitchedOff } from '../../kernel/koishi/bots'
+import { type Channel, channelKey, isNamed, storageKey } from '../../kernel/koishi/channel'
+import type { Interception } from '../../kernel/turn/turns'
+import type { Triggered } from '../../kernel/will/policy'
+import { matcherOf, MAX_TEXT_CHARS } from './match'
+import { Pace } from './pace'
+import { type RunParts, runTrigger } from './run'
+
+type Parts = RunParts & Pick<Kernel, 'now' | 'bindings' | 'holds' | 'threads' | 'turns'>
+
+/** Acts on words inside members' messages, before the reply policy is asked about them. */
+export function apply(ctx: Context, kernel: Parts): void {
+  const { bindings, holds, threads, turns, runs, log } = kernel
+  const pace = new Pace(kernel.now)
+  /** By event, since each listener gets a proxy of its own of a session. */
+  const outcomes = new WeakMap<Universal.Event, Triggered>()
+  const hasTriggers = ({ triggers }: Snapshot): boolean => triggers.length > 0
+
+  function intercept(session: Session, where: Channel, agent: Snapshot): Interception | undefined {
+    if (!hasTriggers(agent) || isFromBot(session)) return undefined
+    const channel = threads.withParent(where)
+    const isSilenced =
+      holds.on(channel) || isSwitchedOff((session as Session<never, 'flag'>).channel)
+    if (isSilenced || isForTwin(session, channel, agent)) return undefined
+
+    return async (passOn) => {
+      let noteStored!: () => void
+      const stored = new Promise<void>((resolve) => (noteStored = resolve))
+      const started = await fire(session, channel, agent, stored)
+      const reply = await passOn().finally(noteStored)
+      await Promise.all(started)
+      return reply
+    }
+  }
+
+  /** Koishi gives a message to the channel's own bot, and also to each bot that it mentions. */
+  function isForTwin({ elements = [] }: Session, channel: Channel, agent: Snapshot): boolean {
+    const mentioned = h.select(elements, 'at').map(({ attrs }) => String(attrs.id))
+    const selfId = mentioned.find((selfId) => isOnline(ctx, { ...channel, selfId }))
+    if (!selfId || selfId === channel.selfId) return false
+    return bindings.agentFor({ ...channel, selfId })?.name === agent.name
+  }
+
+  /** Tries the triggers in order, until one answers. Gives the ends of the runs that it has started. */
+  async function fire(
+    session: Session,
+    channel: Channel,
+    agent: Snapshot,
+    stored: Promise<void>,
+  ): Promise<Promise<unknown>[]> {
+    const elements = session.elements?.filter(({ type }) => type !== 'quote') ?? []
+    const text = head(typedText(elements).trim(), MAX_TEXT_CHARS)
+    const matchOf = matcherOf(text)
+    const sender = { place: storageKey(agent.name, channelKey(channel)), id: session.userId ?? '' }
+    const started: Promise<unknown>[] = []
+
+    for (const trigger of agent.triggers) {
+      const { name, channels, script } = trigger
+      if (channels && !channels.some((wanted) => isNamed(channel, wanted))) continue
+      const match = await matchOf(trigger)
+      if (!match) continue
+      const note = (outcome: Triggered['outcome']): void =>
+        void outcomes.set(session.event, { name, outcome })
+      const mayAnswer = (): boolean => {
+        if (pace.mayAnswer(sender)) return true
+        log.warn('trigger-loop', { agent: agent.name, name, member: sender.id })
+        return false
+      }
+
+      if (!pace.take(trigger, sender)) note('cooldown')
+      // A script still runs, or a flood of spam would switch off what catches it.
+      else if (script === undefined && !mayAnswer()) note('loop')
+      else {
+        const message = { agent: agent.name, channel, session, text, stored, mayAnswer }
+        const { isAnswer, ended } = runTrigger(kernel, { ...message, ...match, trigger })
+        started.push(ended)
+        if (!(await isAnswer)) continue
+        note('answered')
+        break
+      }
+    }
+    return started
+  }
+
+  runs.users.add(ctx, hasTriggers)
+  turns.hooks.add(ctx, { intercept, triggeredBy: ({ event }) => outcomes.get(event) })
+}
