@@ -68,7 +68,10 @@ export function runTrigger(parts: RunParts, hit: Hit): Run {
   return { isAnswer, ended }
 }
 
-function describe({ members }: RunParts, { trigger, session, text, match, groups }: Hit): { cause: BlockCause; data: object } {
+function describe(
+  { members }: RunParts,
+  { trigger, session, text, match, groups }: Hit,
+): { cause: BlockCause; data: object } {
   const { id, name, isAdmin, authority } = members.callerOf(session)
   // Whoever happens to say a word has not asked for anything, so their rights stay out of it.
   const caller = { id, name, isAdmin: false, authority: Math.min(authority, 1) }

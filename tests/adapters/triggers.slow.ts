@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict'
+import { HOSTS } from '../conformance/hosts'
+import { until } from '../support/wait'
+import { startDiscord } from './discord'
+import { AT_BOT, segment, startOneBot, text } from './onebot-server'
+import { startQQ } from './qq'
+
+const TRIGGERS = {
+  'agent.acl': `triggers "ip" { keywords = ["地址"]  reply = "@everyone 25565"  cooldown = "0s" }
+    triggers "lag" { pattern = 'lag+'  prompt = "lag.md" }`,
+  'lag.md': 'Give advice.',
+}
+
+describe('a trigger', () => {
+  it('answers on OneBot, to a message’s own words', async () => {
+    const { state, say, edit, model } = await startOneBot()
+    await edit('gm', TRIGGERS)
+    state.messages[7] = [text('地址')]
+    await say([segment('reply', { id: '7' }), text('同问')])
+    assert.deepEqual(state.sent, [])
+    await say([AT_BOT, text(' 服务器地址是多少')])
+    assert.deepEqual(state.sent, [[text('@everyone 25565')]])
+    assert.equal(model.requests.length, 0)
+  })
+
+  it('answers on Discord, pings nobody, and passes over a bot', async () => {
+    const { sent, say, edit } = await startDiscord()
+    await edit('gm', TRIGGERS)
+    await say('地址', { author: { id: '77', username: 'echo', bot: true } })
+    assert.deepEqual(sent, [])
+    await say('地址?')
+    assert.deepEqual(
+      sent.map(({ content, allowed_mentions }) => [content, allowed_mentions.parse]),
+      [['\\@everyone 25565', []]],
+    )
+  })
+
+  for (const host of HOSTS) {
+    it(`replies to the message, as official QQ demands, on ${host.name}`, async () => {
+      const { sent, refused, say, edit, model } = await startQQ({ host })
+      await edit('gm', TRIGGERS)
+      model.script('Restart.')
+      await say('m1', { content: ' 地址' })
+      await say('m2', { content: ' laggg' })
+      await until(() => sent.length + refused.length === 2)
+      assert.deepEqual(
+        sent.map(({ msg_id }) => msg_id),
+        ['m1', 'm2'],
+      )
+      assert.equal(model.requests.length, 1)
+    })
+  }
+})
