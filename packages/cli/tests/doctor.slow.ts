@@ -134,6 +134,8 @@ describe('agentdir doctor', () => {
       {
         ...AGENT,
         ...ASKING,
+        'agents/painter/instructions.md': 'x',
+        'agents/painter/agent.acl': 'draw {}',
         'agents/bad/instructions.md': 'x',
         'agents/bad/agent.acl': '\nwill {',
       },
@@ -152,6 +154,7 @@ describe('agentdir doctor', () => {
       /\[FAIL] The agent bad does not load, because of agent.acl:2/,
       /\[WARN] The agent gm waits for your approval of search/,
       /\[WARN] The agent gm reads SEARCH_KEY with env\(\)/,
+      /\[WARN] The agent painter cannot draw. Set imageModel/,
       /\[FAIL] A binding names the agent lost/,
       /\[WARN] A binding is for the platform qq/,
       /\[FAIL] No agent is bound on onebot/,

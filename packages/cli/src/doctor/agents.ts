@@ -20,6 +20,11 @@ function examineFiles({ name: agent, health, isBound, diagnostics }: AgentSummar
   return level(`agent-${health}`, { agent, places: listOf([...new Set(places)]) })
 }
 
+function examineDrawing({ name: agent, limits }: AgentSummary): Finding[] {
+  const lacksModel = limits.some(({ limit }) => limit === 'no-image-model')
+  return lacksModel ? [warning('no-image-model', { agent })] : []
+}
+
 function examineAccess(
   agentdir: Agentdir,
   { name: agent, pending, servers }: AgentSummary,
@@ -42,6 +47,7 @@ export async function examineAgents(agentdir: Agentdir, hasData: boolean): Promi
   if (agents.length === 0) return [fault('no-agent')]
   return agents.flatMap((agent) => [
     examineFiles(agent),
+    ...examineDrawing(agent),
     ...(hasData && agent.health !== 'broken' ? examineAccess(agentdir, agent) : []),
   ])
 }

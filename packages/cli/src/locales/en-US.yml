@@ -232,6 +232,7 @@ doctor:
   approvals: The agent {agent} waits for your approval of {names}. Give it on the console's agentdir page.
   variables: The agent {agent} reads {names} with env(), but has no value. Type one on the console's agentdir page, or put it in .env and start again.
   servers: The agent {agent} cannot use the MCP server {names}. The console's agentdir page shows why.
+  no-image-model: The agent {agent} cannot draw. Set imageModel in agentdir-host, to a model of a provider of the type openai, openai-compatible or google.
   bound: 'Bound on {platform}: {agents}.'
   unbound: No agent is bound on {platform}, so the bot is silent there. In the plugin agentdir, add a rule under bindings with the platform {platform}.
   bound-to-nothing: A binding names the agent {agent}, which has no folder. Correct the name under bindings, or bind the channel again.

@@ -231,6 +231,7 @@ doctor:
   approvals: 智能体 {agent} 在等你批准 {names}。请到控制台的 agentdir 页面批准。
   variables: 智能体 {agent} 用 env() 读取 {names}，但还没有值。请在控制台的 agentdir 页面填写，或写进 .env 后重启。
   servers: 智能体 {agent} 无法使用 MCP 服务器 {names}。原因见控制台的 agentdir 页面。
+  no-image-model: 智能体 {agent} 无法画图。请在 agentdir-host 中设置 imageModel，其服务类型须为 openai、openai-compatible 或 google。
   bound: '{platform} 上绑定了：{agents}。'
   unbound: '{platform} 上没有绑定智能体，机器人在那里不会说话。请在插件 agentdir 的 bindings 里添加一条 platform 为 {platform} 的规则。'
   bound-to-nothing: 有绑定指向智能体 {agent}，但没有这个文件夹。请改正 bindings 里的名字，或重新绑定该频道。
