@@ -19,7 +19,7 @@ describe("core's features", () => {
     const files = scriptAgent('const run = () => 1')
     const all = {
       ...files,
-      'agent.acl': `${files['agent.acl']}\nmemory {}\nreminders {}\ncollaboration {}\nhistory {}\nweb {}`,
+      'agent.acl': `${files['agent.acl']}\nmemory {}\nreminders {}\ncollaboration {}\nhistory {}\nweb {}\nmoderation {}\nhandoff {}\ndraw {}`,
       'skills/dice.md': '---\ndescription: Dice.\n---\nRoll.',
       'knowledge/faq.md': 'Raids start at eight.',
     }

@@ -51,7 +51,10 @@ const script = (name: string, tool = 'read') =>
 describe('the table of blocks', () => {
   it('gives each kind, tool and text one owner', () => {
     const codes = BLOCKS.flatMap((block: Block) => Object.keys(block.texts?.enUS ?? {}))
-    const tools = [...INNER_TOOLS, ...MODEL_TOOLS].map((name) => name.toLowerCase())
+    // A block may give the model and code a tool of one name, which one permission then covers.
+    const tools = BLOCKS.flatMap(({ innerTools = [], modelTools = [] }: Block) => [
+      ...new Set([...innerTools, ...modelTools]),
+    ]).map((name) => name.toLowerCase())
     for (const names of [BLOCKS.map(({ kind }) => kind), tools, codes]) {
       assert.deepEqual(names, [...new Set(names)])
     }
