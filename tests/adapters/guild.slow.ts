@@ -24,7 +24,12 @@ describe('The examples in a QQ group', () => {
     const verdicts = () => flags.map((flag) => state.joinRequests[flag].answer?.[0])
     await ledger('turn', 4)
     assert.deepEqual(verdicts(), [true, false, undefined, undefined])
-    assert.deepEqual(said().map((it) => it[0]).sort(), ['3', '4'])
+    assert.deepEqual(
+      said()
+        .map((it) => it[0])
+        .sort(),
+      ['3', '4'],
+    )
     assert.equal(model.requests.length, 0)
 
     const mute = { action: 'mute', member: BOB.user_id, duration: '10m' }

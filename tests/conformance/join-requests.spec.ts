@@ -20,12 +20,17 @@ onEachHost('join requests', (start) => {
     }
     async function askToJoin(userId: string) {
       for (const bot of app.bots) {
-        const session = bot.session({ type: 'guild-member-request', user: { id: userId, name: userId } })
+        const session = bot.session({
+          type: 'guild-member-request',
+          user: { id: userId, name: userId },
+        })
         const { channelId } = GROUP
         const messageId = `${userId}/${bot.selfId}`
         bot.dispatch(Object.assign(session, { channelId, guildId: channelId, messageId }))
       }
-      await until(async () => (await app.database.get('agentdir_applicant', { memberId: userId }))[0])
+      await until(
+        async () => (await app.database.get('agentdir_applicant', { memberId: userId }))[0],
+      )
     }
 
     await askToJoin('early')

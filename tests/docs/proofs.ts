@@ -140,6 +140,18 @@ export const PROOFS: Record<string, Proof> = {
     await passes(JSON.stringify({ steps }), scriptAgent(script))
   },
 
+  async 'docs/groups.md#screen-people-who-ask-to-join'(script) {
+    const outcomes = { creeper: 'approved', ' ': 'declined', zombie: 'left' }
+    const steps = Object.entries(outcomes).map(([answer, joinRequest]) => ({
+      event: 'join-request',
+      answer,
+      expect: { joinRequest },
+    }))
+    const files = scriptAgent(script)
+    files['agent.acl'] += '\nevents "join-request" { script = "job" }'
+    await passes(JSON.stringify({ steps }), files)
+  },
+
   async 'docs/documents.md#revisions'(message) {
     const change = `await ctx.document.change('house', 3, 'with a roof')`
     const { ask, runJob } = await start(agentDoing(change, 'document'))
