@@ -1,3 +1,4 @@
+import type { Host } from '../conformance/hosts'
 import { callTool, textsOf } from '../support/model'
 import { until } from '../support/wait'
 import { AT_BOT, startOneBot, text } from './onebot-server'
@@ -13,8 +14,8 @@ export async function callWith({ model }, input: object, say: () => Promise<unkn
 }
 
 /** A QQ group with an admin, whose agent has this agent.acl. */
-export async function startGroup(acl = 'moderation {}', files = {}) {
-  const suite = await startOneBot()
+export async function startGroup(acl = 'moderation {}', files = {}, host?: Host) {
+  const suite = await startOneBot('NapCat', host)
   const { state } = suite
   state.members.push({ ...BOSS })
   await suite.edit('gm', { ...files, 'agent.acl': acl })

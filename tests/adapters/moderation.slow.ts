@@ -85,6 +85,30 @@ describe('Whom moderation on OneBot acts on', () => {
   })
 })
 
+describe('A trigger on OneBot', () => {
+  it('recalls spam and mutes its sender with no model, and spares an admin', async () => {
+    const acl = `moderation { unattended { actions = ["mute", "recall"]  per_hour = 9 } }
+      scripts "job" { path = "job.js"  allowed_tools = ["group"] }
+      triggers "spam" { keywords = ["pills"]  script = "job"  cooldown = "0s" }`
+    const job = `async function run({ group }, { member }) {
+      await group.recall()
+      await group.mute({ member: member.id, duration: '1d' })
+    }`
+    const { state, say, model, ledger } = await startGroup(acl, { 'job.js': job })
+    const spam = (sender, message_id: number) => {
+      state.posts[message_id] = { user_id: sender.user_id, group_id: 555 }
+      return say(sender, [text('cheap pills')], { message_id })
+    }
+    await Promise.all([spam(BOSS, 61), spam(BOB, 62)])
+    await ledger('turn', 2)
+    assert.deepEqual(state.moderated, [
+      ['recall', 62],
+      ['ban', 10003, 600],
+    ])
+    assert.deepEqual([model.requests, state.sent], [[], []])
+  })
+})
+
 describe('Moderation on Discord', () => {
   let discord: Awaited<ReturnType<typeof startDiscord>>
   let stop: () => Promise<void>

@@ -45,7 +45,7 @@ function moderationRequests({ moderation, permissions }: Agent): FeatureRequest[
   if (!moderation) return []
   const meant = permissions.filter(({ tool }) => /^group(\.|$)/i.test(tool))
   const who = [...new Set(['admin', ...meant.flatMap((rule) => rule.who)])]
-  const rules = meant.map((it) => `${it.tool}: ${it.who.join(' ')}${it.confirm ? ', confirm' : ''}`)
+  const rules = meant.map((it) => `${it.tool}: ${it.who.join(' ')}, confirm = ${it.confirm}`)
   const terms = {
     who: who.filter((entry) => entry !== 'nobody'),
     rules: rules.length > 0 ? rules : undefined,
