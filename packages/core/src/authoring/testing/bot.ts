@@ -29,7 +29,7 @@ class Encoder extends MessageEncoder {
     if (!text) return
     const id = randomUUID()
     if (this.bot instanceof TestBot) {
-      this.bot.internal.keep(id, this.guildId, BOT_ID, text)
+      this.bot.internal.keep(id, this.channelId, BOT_ID, text)
       this.bot.onSend(text)
     }
     this.results.push({ id })
