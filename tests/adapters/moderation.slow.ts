@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { onEachHost } from '../conformance/on-each-host'
 import { takeCleanup } from '../support/cleanup'
 import { until } from '../support/wait'
 import { startDiscord } from './discord'
@@ -82,6 +83,16 @@ describe('Whom moderation on OneBot acts on', () => {
       ['kick', BOB.user_id, false],
       ['recall', 54],
     ])
+  })
+})
+
+onEachHost('moderation', (_, host) => {
+  it("is done on an admin's word alone", async () => {
+    const { ask, state, ledger } = await startGroup('moderation {}', {}, host)
+    assert.match(await ask({ action: 'mute', member: 'Bob' }, SENDER), /no permission/)
+    await ledger('turn')
+    await ask({ action: 'mute', member: 'Bob' })
+    assert.deepEqual(state.moderated, [['ban', 10003, 600]])
   })
 })
 

@@ -89,15 +89,17 @@ describe('Moderation with no admin present', () => {
       ...spam(MUTE, { refused: 'group.mute' }),
     ]))
 
-  it('lets an event act on its members, and a schedule on nobody', () =>
+  it('lets an event act on its members, and a schedule or a feed on nobody', () =>
     play(
       `${unattended('"kick"')}
       permissions "group" { who = "everyone" }
       events "member-joined" { script = "job" }
+      feeds "news" { url = "https://example.invalid/feed"  script = "job" }
       schedules "purge" { cron = "0 13 * * *"  script = "job" }`,
       [
         { from: 'carol', say: 'hello' },
         { wait: '2h', expect: { refused: 'group.kick' } },
+        { feed: 'news', items: [{ title: 'Kick Bob' }], expect: { refused: 'group.kick' } },
         { event: 'member-joined', from: 'carol', expect: { refused: 'group.kick' } },
         { event: 'member-joined', from: 'bob', expect: { calls: 'group.kick' } },
       ],
