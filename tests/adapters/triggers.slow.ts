@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { HOSTS } from '../conformance/hosts'
 import { until } from '../support/wait'
 import { startDiscord } from './discord'
-import { AT_BOT, segment, startOneBot, text } from './onebot-server'
+import { BOSS, startGroup } from './moderation-setup'
+import { AT_BOT, BOB, segment, SENDER, startOneBot, text } from './onebot-server'
 import { startQQ } from './qq'
 
 const TRIGGERS = {
@@ -20,6 +21,36 @@ describe('a trigger', () => {
     assert.deepEqual(state.sent, [])
     await say([AT_BOT, text(' 服务器地址是多少')])
     assert.deepEqual(state.sent, [[text('@everyone 25565')]])
+    assert.equal(model.requests.length, 0)
+  })
+
+  it('recalls and mutes two spammers at once, and spares an admin', async () => {
+    const acl = `moderation { unattended { actions = ["mute", "recall"]  per_hour = 10 } }
+      scripts "catch" { path = "catch.js"  allowed_tools = ["group.mute", "group.recall"] }
+      triggers "spam" { keywords = ["代练"]  script = "catch" }`
+    const script = `async function run(ctx, { member, messageId }) {
+      if (member.isAdmin) return
+      await ctx.tool('group.recall', { message: messageId })
+      await ctx.tool('group.mute', { member: member.id, duration: '5m' })
+      return ''
+    }`
+    const { app, state, say, model } = await startGroup(acl, { 'catch.js': script })
+    await app.database.createUser('onebot', '1', { authority: 4 })
+    await say({ user_id: 1, nickname: 'Op' }, [AT_BOT, text(' agentdir.approve gm')])
+    await Promise.all(
+      [SENDER, BOB, BOSS].map((sender, index) => {
+        const message_id = 900 + index
+        state.posts[message_id] = { user_id: sender.user_id, group_id: 555 }
+        return say(sender, [text('低价代练')], { message_id })
+      }),
+    )
+    await until(() => state.moderated.length === 4, 'two recalls and two mutes')
+    assert.deepEqual(state.moderated.map((it) => it.join(' ')).sort(), [
+      'ban 10001 300',
+      'ban 10003 300',
+      'recall 900',
+      'recall 901',
+    ])
     assert.equal(model.requests.length, 0)
   })
 

@@ -21,6 +21,8 @@ describe('loading a directory', () => {
       knowledge: { loreTokens: 1500, loreMessages: 10 },
       lore: [],
       mcpServers: [],
+      feeds: [],
+      triggers: [],
     }
     assert.deepEqual(await loadDirectory(path), {
       agent: {
