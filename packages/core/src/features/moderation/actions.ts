@@ -18,7 +18,7 @@ const MAX_LISTED = 50
 export const id = { type: ['string', 'integer'], maxLength: 200, maximum: Number.MAX_SAFE_INTEGER }
 const length = { type: ['string', 'number'], maxLength: 40 }
 
-interface Input {
+export interface MemberInput {
   member: string | number
   duration?: string | number
 }
@@ -31,7 +31,7 @@ export const isFor: GroupTool<never>['isFor'] = (agent) => agent.moderation !== 
 function onMember(
   action: Action,
   act: (place: Place, id: string, ms: number) => Promise<string>,
-): GroupTool<Input> {
+): GroupTool<MemberInput> {
   const isMute = action === 'mute'
   return {
     name: `group.${action}`,
@@ -139,7 +139,7 @@ async function vetMessage(
 }
 
 /** In whole minutes, which is all that QQ knows. A trigger's or event's is cut to its limit. */
-function muteLength(written: Input['duration'], turn: Turn, group: Group): number {
+function muteLength(written: MemberInput['duration'], turn: Turn, group: Group): number {
   const ms = written === undefined ? DEFAULT_MUTE_MS : parseDuration(String(written))
   // A model that writes 10 mostly means minutes, and must not get seconds.
   if (!ms || ms < Time.minute) {
