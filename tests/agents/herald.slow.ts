@@ -4,6 +4,7 @@ import HTTP from '@koishijs/plugin-http'
 import OneBot from 'koishi-plugin-adapter-onebot'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
+import { freeServer, SECRET, senderTo } from '../../packages/core/tests/webhooks-setup'
 import { startOneBotProgram, text } from '../adapters/onebot-server'
 import { startApp } from '../support/app'
 import { afterTest } from '../support/cleanup'
@@ -16,9 +17,11 @@ async function startHerald(variables: Record<string, string>) {
   Object.assign(process.env, variables)
   afterTest(() => Object.keys(variables).forEach((name) => delete process.env[name]))
   const { server, state } = await startOneBotProgram()
+  const http = await freeServer()
   let adapter
   const running = await startApp((app) => {
     app.plugin(HTTP)
+    http.load(app)
     const connection = { protocol: 'ws', endpoint: server.ws, responseTimeout: 5000 }
     adapter = app.plugin(OneBot, { selfId: '20002', ...connection })
     app.plugin(host, {})
@@ -30,7 +33,7 @@ async function startHerald(variables: Record<string, string>) {
     })
   })
   afterTest(() => adapter.dispose())
-  return { ...running, state }
+  return { ...running, state, origin: await http.originOf(running.app) }
 }
 
 describe('herald, on QQ and without a model', () => {
@@ -50,5 +53,26 @@ describe('herald, on QQ and without a model', () => {
     await until(() => state.sent.length > 0)
     const lines = ['📰 News', '新版本 <at type="all"/> [CQ:at,qq=all]', '启动更快']
     assert.deepEqual(state.sent, [[text([...lines, `${feed.origin}/2?a=1&b=2`].join('\n'))]])
+  })
+
+  it("posts a repository's issue once, as text alone", async () => {
+    const { app, state, origin } = await startHerald({ HERALD_HOOK_SECRET: SECRET })
+    await until(() => app.get('agentdir'))
+    const { deliver } = senderTo(`${origin}/agentdir/webhooks/herald/git`)
+    const title = '很慢 <at type="all"/> [CQ:at,qq=all]'
+    const body = {
+      action: 'opened',
+      repository: { full_name: 'example/tool' },
+      sender: { login: 'example' },
+      issue: { number: 7, title, html_url: 'https://example.com/7' },
+    }
+    assert.equal(await deliver(body, { event: 'issues', id: '1' }), '202 accepted')
+    assert.equal(await deliver(body, { event: 'issues', id: '1' }), '200 repeat')
+    await deliver({ ...body, action: 'closed' }, { event: 'issues' })
+    await until(() => state.sent.length > 1)
+    const post = (sign: string) => [
+      text(`${sign} example/tool #7 · example\n${title}\nhttps://example.com/7`),
+    ]
+    assert.deepEqual(state.sent, [post('🆕'), post('✅')])
   })
 })

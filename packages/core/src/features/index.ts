@@ -29,6 +29,7 @@ import * as stickers from './stickers'
 import * as triggers from './triggers'
 import * as uploads from './uploads'
 import * as web from './web'
+import * as webhooks from './webhooks'
 
 /** A feature may use those before it. The model is given their tools in this order. */
 const FEATURES = {
@@ -56,6 +57,7 @@ const FEATURES = {
   moderation,
   draw,
   handoff,
+  webhooks,
   models,
   // A reply's text passes through these in this order.
   stickers,

@@ -20,6 +20,7 @@ import { scripts } from './scripts'
 import { triggers } from './triggers'
 import { uses } from './uses'
 import { web } from './web'
+import { webhooks } from './webhooks'
 import { will } from './will'
 
 /** Every block of agent.acl. `agent` is read first, since others use its zone. New ones go last. */
@@ -46,6 +47,7 @@ export const BLOCKS = [
   draw,
   handoff,
   triggers,
+  webhooks,
 ] as const
 
 /** The tools that scripts and eval code can be given. */

@@ -68,6 +68,8 @@ export interface Step {
   items?: Partial<Item>[]
   /** What the applicant of a `join-request` wrote. */
   answer?: Scalar
+  /** A delivery that is taken to be signed. */
+  webhook?: { name: string; event?: string; id?: Scalar; body?: unknown }
   run?: string
   eval?: string
   from?: Scalar
@@ -105,7 +107,16 @@ export class Mistake extends Error {
   }
 }
 
-export const STEP_KINDS = ['say', 'together', 'wait', 'event', 'feed', 'run', 'eval'] as const
+export const STEP_KINDS = [
+  'say',
+  'together',
+  'wait',
+  'event',
+  'feed',
+  'webhook',
+  'run',
+  'eval',
+] as const
 
 /** The regular expression that a pattern stands for, if it is written as one. */
 export function regexOf(pattern: Scalar): RegExp | undefined {
@@ -170,6 +181,7 @@ const step = objectSchema({
   feed: text,
   items: { type: 'array', items: { ...feedItem, minProperties: 1 } },
   answer: scalar,
+  webhook: objectSchema({ name: text, event: text, id: scalar, body: {} }, ['name']),
   run: text,
   eval: text,
   from: scalar,

@@ -141,6 +141,7 @@ export class Player {
     if (step.wait !== undefined) return this.wait(parseDuration(String(step.wait)) ?? 0)
     if (step.feed !== undefined) return publish(stage, channel, step.feed, step.items ?? [])
     if (step.event !== undefined) return this.happen(step.event, step)
+    if (step.webhook !== undefined) return this.deliver(step.webhook)
     if (step.eval !== undefined) {
       return this.runAlone(step, withOwn(evalJsCode, stage.kernel.tools), { code: step.eval })
     }
@@ -207,6 +208,17 @@ export class Player {
     if (name === 'join-request') stage.recorder.scene.joinRequest = 'left'
     stage.bot.announce(name, this.channel, member, String(step.answer ?? ''))
     await this.moveClock(stage.now + event.gatherMs)
+  }
+
+  private async deliver(delivery: NonNullable<Step['webhook']>): Promise<void> {
+    const { name, event = '', id = '', body = {} } = delivery
+    const { features, recorder, options } = this.stage
+    const { agent, texts } = options
+    const webhook = agent.webhooks.find((candidate) => candidate.name === name)
+    if (!webhook) throw new Mistake(['webhook', 'name'], texts('no-webhook', { name }))
+    const message = { event, id: String(id), json: JSON.stringify(body) }
+    const answer = await features.webhooks.stage(webhook, message, this.channel)
+    recorder.note(texts('webhook', { name, answer }))
   }
 
   /** Stops at each time on the way at which something is due. */

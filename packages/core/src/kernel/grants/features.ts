@@ -1,4 +1,4 @@
-import type { Agent, Setting } from '@agentdir/directory'
+import { type Agent, type Setting, webhookPath } from '@agentdir/directory'
 import { Time } from 'koishi'
 
 /**
@@ -31,7 +31,12 @@ const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
 
   ({ feeds }) => feeds.map(({ name, url }) => ({ kind: 'feed', name, terms: { url } })),
 
-  // webhooks
+  ({ name: agent, webhooks }) =>
+    webhooks.map(({ name, secret, perMinute, prompt }) => ({
+      kind: 'webhook',
+      name,
+      terms: { path: webhookPath(agent, name), secret, perMinute, usesModel: prompt !== undefined },
+    })),
 
   ({ draw }) => {
     if (!draw) return []

@@ -98,7 +98,7 @@ export class RunStore {
   ): Promise<string | undefined> {
     const { database } = this.ctx
     const key = jobKey(job)
-    const id = storageKey(key, String(slot), String(manual), item)
+    const id = runId(key, { slot, manual, item })
     const state = end ? fieldsOf(end) : ({ outcome: 'running', detail: '' } as const)
     const names = { job: key, agent: job.agent, name: job.name, channel: channelKey(job.channel) }
     if (!manual) await this.prune(key, slot)
@@ -110,6 +110,16 @@ export class RunStore {
     if (!isOurs) return undefined
     this.announce()
     return id
+  }
+
+  /** Those of `slots`, which are in order, that no process has taken. */
+  async unclaimed<T extends Slot>(job: Job, slots: T[]): Promise<T[]> {
+    if (!slots[0]) return []
+    const key = jobKey(job)
+    const query = { job: key, slot: { $gte: slots[0].slot } }
+    const rows = await this.ctx.database.get('agentdir_run', query, ['id'])
+    const taken = new Set(rows.map(({ id }) => id))
+    return slots.filter((slot) => !taken.has(runId(key, slot)))
   }
 
   async finish(id: string, end: RunEnd): Promise<void> {
@@ -188,6 +198,10 @@ export class RunStore {
     )
     await database.remove('agentdir_run', { ...old, id: { $ne: kept?.id ?? '' } })
   }
+}
+
+function runId(job: string, { slot, manual = false, item = '' }: Slot): string {
+  return storageKey(job, String(slot), String(manual), item)
 }
 
 function fieldsOf({ outcome, detail = '' }: RunEnd): Pick<RunRow, 'outcome' | 'detail'> {

@@ -196,6 +196,7 @@ agentdir:
     web: '- open public links that members or tools give it'
     draw: '- draw pictures at your cost: {per_member} a day for each member, and {without_member} a day in each chat with no member asking'
     mcp: '- use the MCP server {name} at {target}'
+    webhook: '- post what is sent to {path} on this bot, {perMinute} times a minute at most'
     program: '- run any code on this machine, as the MCP server {name}: {target}'
     variables: ', with the environment variables {variables}'
   hold:

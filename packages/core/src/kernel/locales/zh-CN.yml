@@ -196,6 +196,7 @@ agentdir:
     web: '- 打开成员或工具给出的公网链接'
     draw: '- 画图，费用由你承担：每位成员每天 {per_member} 张，无成员发起时每个聊天每天 {without_member} 张'
     mcp: '- 使用位于 {target} 的 MCP 服务器 {name}'
+    webhook: '- 接收发到本机器人 {path} 的推送并发言，每分钟至多 {perMinute} 次'
     program: '- 在本机运行任意代码（MCP 服务器 {name}）：{target}'
     variables: ，并使用环境变量 {variables}
   hold:

@@ -22,6 +22,8 @@ testing:
   no-quote: 'No earlier message has the words "{words}", or it was recalled.'
   no-script: 'There is no script "{name}". There are: {known}.'
   no-event: 'agent.acl has no block events "{name}".'
+  no-webhook: 'agent.acl has no block webhooks "{name}".'
+  webhook: 'a delivery to the webhook {name}: {answer}'
   event-elsewhere: 'The event "{name}" is limited to other channels. Add "test:group" to its "channels" to test it.'
   member-joined: '{name} joined'
   member-left: '{name} left'

@@ -22,6 +22,8 @@ testing:
   no-quote: '之前没有包含“{words}”的消息，或者它已被撤回。'
   no-script: 没有脚本“{name}”。现有：{known}。
   no-event: 'agent.acl 里没有 events "{name}" 块。'
+  no-webhook: 'agent.acl 里没有 webhooks "{name}" 块。'
+  webhook: 'webhook {name} 收到一次推送：{answer}'
   event-elsewhere: '事件“{name}”只在其他频道生效。要测试它，请在它的 channels 里加上 "test:group"。'
   member-joined: '{name} 加入了'
   member-left: '{name} 离开了'

@@ -1,0 +1,151 @@
+import type { Webhook } from '@agentdir/directory'
+import { head } from '@agentdir/kit'
+import { type Context, Time } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
+import type { Visit } from '../../kernel/bindings/visits'
+import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
+import type { Facts } from '../../kernel/jobs/runs'
+import { type Job, jobKey, type Slot } from '../../kernel/jobs/store'
+import { isMeantFor, type TargetParts, targetsOf } from '../../kernel/jobs/targets'
+import type { Kernel } from '../../kernel/kernel'
+import type { Channel } from '../../kernel/koishi/channel'
+import { KeyedLock } from '../../kernel/util/keyed-lock'
+import type { DeliveryRow, Inbox } from './inbox'
+
+/** Of a body, for a prompt. The operator pays for each. */
+const MAX_PROMPT_CHARS = 8000
+/** Most of what GitHub sends is addresses of its API. */
+const GITHUB_API = 'https://api.github.com/'
+
+export type PosterParts = TargetParts & Pick<Kernel, 'log' | 'agents' | 'grants' | 'holds' | 'runs'>
+
+export function isApproved({ grants }: PosterParts, agent: Snapshot, name: string): boolean {
+  return grants.granted(agent).some((it) => it.kind === 'webhook' && it.name === name)
+}
+
+/** Takes each delivery from the inbox to each of its channels: once, in order, when it can speak. */
+export class Poster implements Timer {
+  readonly name = 'webhooks'
+  readonly everyMs = 10 * Time.second
+  private readonly lock = new KeyedLock()
+  /** The jobs that wait for the lock. One more would find nothing left to do. */
+  private readonly inLine = new Set<string>()
+  /** By job: the time before which all is dealt with. */
+  private readonly settled = new Map<string, number>()
+  private prunedAt = 0
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly parts: PosterParts,
+    private readonly inbox: Inbox,
+  ) {}
+
+  async fire(only?: Channel): Promise<void> {
+    const { agents, now } = this.parts
+    const all = agents.snapshots().flatMap((agent) => agent.webhooks.map((it) => ({ agent, it })))
+    if (all.length > 0 && now() - this.prunedAt > Time.hour) {
+      this.prunedAt = now()
+      await this.inbox.prune()
+    }
+    await Promise.all(all.map(({ agent, it }) => this.post(agent, it, only)))
+  }
+
+  upcoming(_from: number, channel: Channel): number[] {
+    const hold = this.parts.holds.on(channel)
+    return hold?.kind === 'muted' ? [hold.until] : []
+  }
+
+  /** Whether any process would post it. */
+  async hasChannel(agent: Snapshot, webhook: Webhook): Promise<boolean> {
+    const { ctx, parts } = this
+    if ((await targetsOf(ctx, parts, agent, webhook, 0)).length > 0) return true
+    return (await parts.visits.of(agent.name)).some(
+      (visit) =>
+        parts.bindings.agentFor(visit.channel)?.name === agent.name &&
+        isMeantFor(parts, visit, webhook),
+    )
+  }
+
+  /** Posts what waits. A folder test names its one channel. */
+  async post(agent: Snapshot, webhook: Webhook, only?: Channel): Promise<void> {
+    await this.inbox.expire(agent.name, webhook.name)
+    if (!isApproved(this.parts, agent, webhook.name)) return
+    const visits = only
+      ? [{ channel: only, since: 0 }]
+      : await targetsOf(this.ctx, this.parts, agent, webhook, 0)
+    await Promise.all(visits.map((visit) => this.postIn(visit, agent.name, webhook.name)))
+  }
+
+  private async postIn(
+    { channel, since }: Omit<Visit, 'spoken'>,
+    agent: string,
+    name: string,
+  ): Promise<void> {
+    const job = { agent, name: `(webhook ${name})`, channel }
+    const key = jobKey(job)
+    if (this.inLine.has(key)) return
+    this.inLine.add(key)
+    await this.lock.run(key, async () => {
+      this.inLine.delete(key)
+      // Another process may be about to store one, by a clock that is a little behind.
+      const until = this.parts.now() - GRACE_MS
+      const waitsSince = await this.catchUp(job, name, this.settled.get(key) ?? since)
+      this.settled.set(key, Math.max(since, Math.min(until, waitsSince)))
+    })
+  }
+
+  /** Gives the time of the first delivery that has to wait, or Infinity. */
+  private async catchUp(job: Job, name: string, from: number): Promise<number> {
+    const { runs, log } = this.parts
+    const deliveries = await this.inbox.since(job.agent, name, from)
+    const slots = deliveries.map(({ id, receivedAt, bytes }) => ({
+      slot: receivedAt,
+      item: id,
+      bytes,
+    }))
+    const open = await runs.store.unclaimed(job, slots)
+
+    let count = 0
+    for (const { slot, item } of open.filter(({ bytes }) => bytes === 0)) {
+      if (await runs.store.claim(job, slot, { item, end: { outcome: 'missed' } })) count++
+    }
+    if (count > 0)
+      log.warn('webhook-missed', { ...job, name, channel: job.channel.channelId, count })
+
+    for (const slot of open.filter(({ bytes }) => bytes > 0)) {
+      if (!(await runs.queue(() => this.run(job, name, slot)))) return slot.slot
+    }
+    return Infinity
+  }
+
+  /** False if the delivery has to wait. All is looked up anew, since the queue may have been long. */
+  private async run(job: Job, name: string, slot: Slot & { item: string }): Promise<boolean> {
+    const { bindings, holds, runs } = this.parts
+    const agent = bindings.agentFor(job.channel)
+    const webhook = agent?.name === job.agent && agent.webhooks.find((it) => it.name === name)
+    if (!webhook || !isApproved(this.parts, agent, name)) return false
+    if (runs.isStopping || holds.obstacleIn(job.channel)) return false
+    const delivery = await this.inbox.read(slot.item)
+    if (!delivery?.body) return false
+
+    const action = { ...webhook, history: `webhook:${name}` }
+    await runs.once(job, slot, () =>
+      runs.act(job.channel, { origin: 'webhook', name }, action, factsOf(webhook, delivery)),
+    )
+    return true
+  }
+}
+
+function factsOf({ name: webhook, prompt }: Webhook, { event, body }: DeliveryRow): Facts {
+  const about = 'What the webhook received'
+  if (prompt === undefined) return { about, data: { webhook, event, body: JSON.parse(body) } }
+  const lean = JSON.parse(body, (key, value) =>
+    key.endsWith('url') && typeof value === 'string' && value.startsWith(GITHUB_API)
+      ? undefined
+      : value,
+  )
+  const text = JSON.stringify(lean)
+  const fits = text.length <= MAX_PROMPT_CHARS
+  const content = fits ? { body: lean } : { startOfLongBody: head(text, MAX_PROMPT_CHARS) }
+  return { about, data: { webhook, event, ...content } }
+}
