@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { testDirectory } from 'koishi-plugin-agentdir'
+import { startApp } from '../../../tests/support/app'
 import { tempFolder } from '../../../tests/support/files'
+import { ApplicantStore } from '../src/features/applicants/store'
 
 const FILES = {
   'instructions.md': 'Be brief.',
@@ -38,5 +40,18 @@ describe('join requests and hand-off in folder tests', () => {
     const report = await play([asks('Welcome!', 'left')])
     assert.ok(!report.passed)
     assert.match(JSON.stringify(report), /no verdict/)
+  })
+})
+
+describe('the store of join requests', () => {
+  it('gives a request, and the same person’s next one, to one of two processes', async () => {
+    const { app } = await startApp(() => undefined)
+    const stores = [1, 2].map(() => new ApplicantStore(app, Date.now))
+    const channel = { platform: 'onebot', selfId: '1', channelId: '555', direct: false }
+    for (const flag of ['first', 'second']) {
+      const request = { selfId: '1', flag, memberId: '7', name: 'Amy', question: '', answer: '' }
+      const added = await Promise.all(stores.map((store) => store.add(channel, request)))
+      assert.equal(added.filter(Boolean).length, 1, flag)
+    }
   })
 })

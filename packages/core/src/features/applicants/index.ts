@@ -1,5 +1,5 @@
 import type { AgentEvent } from '@agentdir/directory'
-import type { Context, Session } from 'koishi'
+import { type Context, type Session, Time } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { isSwitchedOff } from '../../kernel/koishi/bots'
@@ -59,11 +59,12 @@ export function apply(ctx: Context, kernel: Parts): JoinRequests {
     if (holds.on(channel)) return false
     const facts = { channel: channel.channelId, id: applicant.memberId }
     const { perHour = 0 } = event
-    if (applicant.screenedAt.length >= TRIES_PER_DAY) {
+    const { channel: key, memberId } = applicant
+    if ((await store.countScreened({ channel: key, memberId }, Time.day)) >= TRIES_PER_DAY) {
       log.warn('applicants.tries', { ...facts, limit: TRIES_PER_DAY })
       return false
     }
-    if ((await store.screenedInLastHour(applicant)) >= perHour) {
+    if ((await store.countScreened({ channel: key }, Time.hour)) >= perHour) {
       log.warn('applicants.rate', { ...facts, limit: perHour })
       return false
     }

@@ -18,15 +18,16 @@ export interface JoinRequest {
   answer: string
 }
 
-/** Someone's latest request to one group. */
+/** One request of one person to one group. */
 export interface Applicant extends JoinRequest {
   id: string
   version: number
   channel: string
   at: number
   isOpen: boolean
-  /** When their requests of the last day were screened. */
-  screenedAt: number[]
+  isScreened: boolean
+  /** Counts this person's requests to this group. */
+  serial: number
 }
 
 declare module 'koishi' {
@@ -55,7 +56,8 @@ export class ApplicantStore {
         answer: 'text',
         at: 'double',
         isOpen: 'boolean',
-        screenedAt: { type: 'json', initial: [] },
+        isScreened: 'boolean',
+        serial: 'unsigned',
       },
       { primary: 'id', indexes: ['channel'] },
     )
@@ -66,22 +68,27 @@ export class ApplicantStore {
     const { database } = this.ctx
     const at = this.now()
     const channel = channelKey(where)
-    const id = storageKey(channel, request.memberId)
-    const read = async () => (await database.get('agentdir_applicant', { id }))[0]
+    const { selfId, flag, memberId } = request
     await database.remove('agentdir_applicant', { at: { $lt: at - KEEP_MS } })
 
-    const earlier = await read()
-    const screenedAt = earlier?.screenedAt.filter((time) => at - time < Time.day) ?? []
-    const fields = { ...request, version: VERSION, channel, at, isOpen: true, screenedAt }
-    if (!earlier) {
-      const created = database.create('agentdir_applicant', { id, ...fields })
-      const isOurs = await createUnlessTaken(created, async () => !!(await read()))
-      return isOurs ? { id, ...fields } : undefined
-    }
-    const isEcho = earlier.selfId !== request.selfId && at - earlier.at < SAME_REQUEST_MS
-    if (isEcho || earlier.flag === request.flag) return undefined
-    const { matched } = await database.set('agentdir_applicant', { id, flag: earlier.flag }, fields)
-    return matched ? { id, ...fields } : undefined
+    const earlier = await database.get('agentdir_applicant', { channel, memberId })
+    const isKnown = (it: Applicant): boolean =>
+      it.flag === flag || (it.selfId !== selfId && at - it.at < SAME_REQUEST_MS)
+    if (earlier.some(isKnown)) return undefined
+
+    // Whoever hears of it at the same moment arrives at the same key, which only one can create.
+    const serial = Math.max(0, ...earlier.map((it) => it.serial)) + 1
+    const id = storageKey(channel, memberId, String(serial))
+    const state = { isOpen: true, isScreened: false }
+    const applicant = { ...request, ...state, id, version: VERSION, channel, serial, at }
+    const isOurs = await createUnlessTaken(
+      database.create('agentdir_applicant', applicant),
+      async () => (await database.get('agentdir_applicant', { id }, ['id'])).length > 0,
+    )
+    if (!isOurs) return undefined
+    const replaced = { channel, memberId, serial: { $lt: serial }, isOpen: true }
+    await database.set('agentdir_applicant', replaced, { isOpen: false })
+    return applicant
   }
 
   /** Oldest first. */
@@ -95,14 +102,15 @@ export class ApplicantStore {
     await this.ctx.database.set('agentdir_applicant', query, { isOpen: false })
   }
 
-  async screenedInLastHour({ channel }: Applicant): Promise<number> {
-    const since = this.now() - Time.hour
-    const query = { channel, at: { $gt: since } }
-    const rows = await this.ctx.database.get('agentdir_applicant', query, ['screenedAt'])
-    return rows.flatMap(({ screenedAt }) => screenedAt).filter((time) => time > since).length
+  async countScreened(
+    match: { channel: string; memberId?: string },
+    withinMs: number,
+  ): Promise<number> {
+    const query = { ...match, isScreened: true, at: { $gt: this.now() - withinMs } }
+    return (await this.ctx.database.get('agentdir_applicant', query, ['id'])).length
   }
 
-  async noteScreening({ id, at, screenedAt }: Applicant): Promise<void> {
-    await this.ctx.database.set('agentdir_applicant', { id }, { screenedAt: [...screenedAt, at] })
+  async noteScreening({ id }: Applicant): Promise<void> {
+    await this.ctx.database.set('agentdir_applicant', { id }, { isScreened: true })
   }
 }
