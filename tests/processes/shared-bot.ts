@@ -1,12 +1,13 @@
 // One of several Koishi processes on one MariaDB. Its parent drives it over IPC.
 import { appendFileSync } from 'node:fs'
+import Server from '@koishijs/plugin-server'
 import MySQLDriver from '@minatojs/driver-mysql'
 import { App, Logger } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
 import { TestBot } from '../support/bot'
 
-const { name, port, baseDir, baseURL, config, journal } = JSON.parse(process.argv[2])
+const { name, port, baseDir, baseURL, config, journal, httpPort } = JSON.parse(process.argv[2])
 
 // The only version of the driver that is to be had predates this method of Minato's.
 MySQLDriver.prototype.prepareIndexes = async () => undefined
@@ -24,6 +25,7 @@ app.plugin(MySQLDriver, { host: '127.0.0.1', port, user: 'root', database: 'kois
 for (const selfId of [name, 'shared']) app.plugin(TestBot, { selfId })
 app.plugin(host, { providers: [{ id: 'main', baseURL }], chatModel: 'main:test' })
 app.plugin(core, config)
+if (httpPort) app.plugin(Server, { host: '127.0.0.1', port: httpPort })
 
 app.inject(['agentdir'], (ctx) => {
   // Written at once, so that it survives a SIGKILL.

@@ -18,12 +18,17 @@ export function hookedAgent(attributes = 'script = "job"') {
   return files
 }
 
-/** Adds Koishi's server, and gives its address once it listens. */
-export async function freeServer() {
+export async function freePort() {
   const probe = createServer()
   await once(probe.listen(0, '127.0.0.1'), 'listening')
   const { port } = probe.address() as { port: number }
   await once(probe.close(), 'close')
+  return port
+}
+
+/** Adds Koishi's server, and gives its address once it listens. */
+export async function freeServer() {
+  const port = await freePort()
   let fork: ForkScope
   // It cannot close once Koishi's logger is gone.
   const close = () => void fork.dispose()
