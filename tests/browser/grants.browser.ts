@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { unzipSync } from 'fflate'
+import { hookedAgent } from '../../packages/core/tests/webhooks-setup'
 import { tempFolder, writeFiles } from '../support/files'
 import { until } from '../support/wait'
 import { holdCalls, useSite } from './support'
@@ -145,5 +146,21 @@ describe('approvals, values and sharing', () => {
     await dialog.getByRole('button', { name: 'Install' }).click()
     await page.waitForURL(/view=access/)
     await page.getByText('notes-server previewed').waitFor()
+  })
+})
+
+describe("a feature's request", () => {
+  const files = { 'instructions.md': 'You announce.', ...hookedAgent() }
+  const site = useSite({ agents: { news: files } })
+
+  it('is shown with its terms, and approved', async () => {
+    const page = await site.open('/agentdir?agent=news&view=summary')
+    const title = 'Post what is sent to /agentdir/webhooks/news/git'
+    await page.getByText(title).waitFor()
+    await page.getByRole('link', { name: 'Review' }).click()
+    const row = page.getByRole('listitem').filter({ hasText: title })
+    await row.getByText('secret = env(TEST_HOOK)').waitFor()
+    await row.getByRole('button', { name: 'Approve' }).click()
+    await row.getByRole('button', { name: 'Withdraw' }).waitFor()
   })
 })
