@@ -98,6 +98,7 @@ async function describeInnerTool({ app, bot }: Suite, name: string) {
     ({ output }) => output,
     (error: Error) => error.message,
   )
+  if (answer.endsWith('It takes {}')) return [`inner ${name} requires []`]
   const inputs = /It takes \{ (.+) \}/.exec(answer.replace(/ \/\*.*?\*\//g, ''))?.[1].split(', ')
   if (!inputs) throw new Error(`the inner tool "${name}" did not name its inputs: ${answer}`)
   const required = inputs.flatMap((input) => /^([^?:]+):/.exec(input)?.[1] ?? [])
