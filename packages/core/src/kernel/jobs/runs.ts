@@ -130,7 +130,8 @@ export class Runs {
     if (end.outcome !== 'done') {
       const outcome = log.text(`schedule.outcomes.${end.outcome}`)
       const { detail = '' } = end
-      log.warn('schedule', { ...job, channel: job.channel.channelId, outcome, detail })
+      const key = job.name.startsWith('(') ? 'run' : 'schedule'
+      log.warn(key, { ...job, channel: job.channel.channelId, outcome, detail })
     }
     return end
   }

@@ -22,6 +22,7 @@ export interface RunEnd {
 /** What runs at set times for one agent in one channel: a schedule, an event, or its reminders. */
 export interface Job {
   agent: string
+  /** A schedule's own name. Any other job's is in brackets, such as `(feed news)`. */
   name: string
   channel: Channel
 }

@@ -404,6 +404,7 @@ agentdir:
     bad-setting: 'setting {problem}'
     trigger-loop: '{agent}: the trigger {name} does not answer {member}, who has been answered without a break, as a bot would be.'
     schedule: '{agent}: the schedule {name} in {channel}: {outcome}. {detail}'
+    run: '{agent}: a run {name} in {channel}: {outcome}. {detail}'
     pending: '{agent} asks for {names}. That stays off until an operator runs "agentdir.approve {agent}".'
     over-money: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap}.'
     over-budget: '{agent} has reached its daily {scope} cap in {channel}: {used} of {cap} tokens.'

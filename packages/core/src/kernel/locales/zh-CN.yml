@@ -404,6 +404,7 @@ agentdir:
     bad-setting: '配置项 {problem}'
     trigger-loop: '{agent}：触发器 {name} 暂不回复 {member}：对方不停地触发回复，像是另一个机器人。'
     schedule: '{agent}：定时任务 {name}（{channel}）{outcome}。{detail}'
+    run: '{agent}：{channel} 中的一次运行 {name} {outcome}。{detail}'
     pending: '{agent} 申请使用 {names}。管理者执行“agentdir.approve {agent}”之前，这些功能保持关闭。'
     over-money: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap}。'
     over-budget: '{agent} 在 {channel} 达到每日上限（{scope}）：{used} / {cap} token。'
