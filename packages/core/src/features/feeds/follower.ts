@@ -4,7 +4,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Timer } from '../../kernel/jobs/clock'
 import { type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 import type { Kernel } from '../../kernel/kernel'
-import { type Channel, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channel'
 import { formatTime } from '../../kernel/util/time'
 import { deliver, type DeliverParts } from './deliver'
 import { download, type Downloader } from './download'
@@ -92,7 +92,7 @@ export class Follower implements Timer {
     const state = await poll(parts, subscription, download)
     this.latest.set(feed, { polled: state.polled, failure: state.failure })
     for (const { channel } of targets) {
-      const key = storageKey(agent.name, feed.name, channel.platform, channel.channelId)
+      const key = storageKey(agent.name, feed.name, channelKey(channel))
       this.alone(key, () => deliver(parts, subscription, state, channel))
     }
   }

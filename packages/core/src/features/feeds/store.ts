@@ -56,7 +56,10 @@ export class FeedStore {
     return { ...row, value: JSON.parse(row.value) }
   }
 
-  /** Nothing if another has saved since `from` was read. */
+  /**
+   * Nothing if another process has saved since `from` was read. SQLite's driver reads and then
+   * writes, so one process must not save a row twice at once: `Follower.alone` sees to that.
+   */
   async save<Value>(from: Stored<Value>, value: Value): Promise<Stored<Value> | undefined> {
     const { database } = this.ctx
     const { id, revision } = from
