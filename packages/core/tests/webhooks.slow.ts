@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
+import { setClock } from '../../../tests/support/clock'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { startSuite } from '../../../tests/support/suite'
+import { until } from '../../../tests/support/wait'
 import { GROUP, hookedAgent, startHooked } from './webhooks-setup'
 
 const OFFLINE = 0
@@ -19,6 +21,28 @@ describe('webhooks, over time', () => {
     assert.equal(await deliver({ text: 'late' }, { id: 'b' }), '200 repeat')
     await deliver({ text: 'new' })
     assert.deepEqual(await posts(2), ['push: late', 'push: new'])
+  })
+
+  it('try a send that failed twice more, and hold up no other for it', async () => {
+    setClock('2026-03-01T08:00:00Z')
+    const { bot, deliver, posts, logs } = await startHooked()
+    const failures = () => logs.filter((line) => /a run \(webhook git\) in g1/.test(line)).length
+    /** Any delivery has the others looked at, sooner than the timer does. */
+    const deliverAt = (time, text) => (setClock(`2026-03-01T${time}Z`), deliver({ text }))
+
+    bot.failure = new Error('the group is muted')
+    await deliver({ text: 'a' })
+    await until(() => failures() === 1)
+    await deliverAt('08:02:00', 'b')
+    await until(() => failures() === 3)
+    await deliverAt('08:13:00', 'c')
+    await until(() => failures() === 6)
+
+    bot.failure = undefined
+    await deliverAt('08:13:30', 'd')
+    assert.deepEqual(await posts(1), ['push: d'])
+    await deliverAt('09:00:00', 'e')
+    assert.deepEqual(await posts(4), ['push: d', 'push: b', 'push: c', 'push: e'])
   })
 
   it('post the latest ten after a long pause, and tell of the rest', async () => {

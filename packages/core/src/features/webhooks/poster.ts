@@ -5,19 +5,31 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Visit } from '../../kernel/bindings/visits'
 import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
 import type { Facts } from '../../kernel/jobs/runs'
-import { type Job, jobKey, type Slot } from '../../kernel/jobs/store'
+import { type Job, jobKey } from '../../kernel/jobs/store'
 import { isMeantFor, type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 import type { Kernel } from '../../kernel/kernel'
 import type { Channel } from '../../kernel/koishi/channel'
+import type { Ending } from '../../kernel/turn/host'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import type { DeliveryRow, Inbox } from './inbox'
 
+/** After each failure in a row. Together they are shorter than the inbox keeps any body. */
+const RETRIES_MS = [Time.minute, 10 * Time.minute]
 /** Of a body, for a prompt. The operator pays for each. */
 const MAX_PROMPT_CHARS = 8000
 /** Most of what GitHub sends is addresses of its API. */
 const GITHUB_API = 'https://api.github.com/'
 
 export type PosterParts = TargetParts & Pick<Kernel, 'log' | 'agents' | 'grants' | 'holds' | 'runs'>
+
+/** One try at posting a delivery in a channel. It is a run of its own, told apart by `item`. */
+interface Attempt {
+  id: string
+  slot: number
+  item: string
+  failures: number
+  dueAt: number
+}
 
 export function isApproved({ grants }: PosterParts, agent: Snapshot, name: string): boolean {
   return grants.granted(agent).some((it) => it.kind === 'webhook' && it.name === name)
@@ -32,6 +44,8 @@ export class Poster implements Timer {
   private readonly inLine = new Set<string>()
   /** By job: the time before which all is dealt with. */
   private readonly settled = new Map<string, number>()
+  /** By job and delivery. Only the process whose try has failed makes the next. */
+  private readonly retries = new Map<string, Attempt>()
   private prunedAt = 0
 
   constructor(
@@ -96,44 +110,66 @@ export class Poster implements Timer {
 
   /** Gives the time of the first delivery that has to wait, or Infinity. */
   private async catchUp(job: Job, name: string, from: number): Promise<number> {
-    const { runs, log } = this.parts
+    const { runs, log, now } = this.parts
+    const key = jobKey(job)
     const deliveries = await this.inbox.since(job.agent, name, from)
-    const slots = deliveries.map(({ id, receivedAt, bytes }) => ({
-      slot: receivedAt,
-      item: id,
+    const attempts = deliveries.map(({ id, receivedAt: slot, bytes }) => ({
+      ...(this.retries.get(key + id) ?? { id, slot, item: id, failures: 0, dueAt: 0 }),
       bytes,
     }))
-    const open = await runs.store.unclaimed(job, slots)
+    const open = await runs.store.unclaimed(job, attempts)
 
     let count = 0
-    for (const { slot, item } of open.filter(({ bytes }) => bytes === 0)) {
+    for (const { id, slot, item } of open.filter(({ bytes }) => bytes === 0)) {
+      this.retries.delete(key + id)
       if (await runs.store.claim(job, slot, { item, end: { outcome: 'missed' } })) count++
     }
     if (count > 0)
       log.warn('webhook-missed', { ...job, name, channel: job.channel.channelId, count })
 
-    for (const slot of open.filter(({ bytes }) => bytes > 0)) {
-      if (!(await runs.queue(() => this.run(job, name, slot)))) return slot.slot
+    // One that rests holds up no other, since the platform may be refusing its very words.
+    let resting = Infinity
+    for (const attempt of open.filter(({ bytes }) => bytes > 0)) {
+      const mustWait =
+        attempt.dueAt <= now() && !(await runs.queue(() => this.run(job, name, attempt)))
+      if (mustWait) return Math.min(resting, attempt.slot)
+      if (this.retries.has(key + attempt.id)) resting = Math.min(resting, attempt.slot)
     }
-    return Infinity
+    return resting
   }
 
   /** False if the delivery has to wait. All is looked up anew, since the queue may have been long. */
-  private async run(job: Job, name: string, slot: Slot & { item: string }): Promise<boolean> {
-    const { bindings, holds, runs } = this.parts
+  private async run(job: Job, name: string, attempt: Attempt): Promise<boolean> {
+    const { bindings, holds, runs, now } = this.parts
+    const { id, slot, failures } = attempt
     const agent = bindings.agentFor(job.channel)
     const webhook = agent?.name === job.agent && agent.webhooks.find((it) => it.name === name)
     if (!webhook || !isApproved(this.parts, agent, name)) return false
     if (runs.isStopping || holds.obstacleIn(job.channel)) return false
-    const delivery = await this.inbox.read(slot.item)
+    const delivery = await this.inbox.read(id)
     if (!delivery?.body) return false
 
     const action = { ...webhook, history: `webhook:${name}` }
-    await runs.once(job, slot, () =>
-      runs.act(job.channel, { origin: 'webhook', name }, action, factsOf(webhook, delivery)),
-    )
+    const key = jobKey(job) + id
+    this.retries.delete(key)
+    await runs.once(job, attempt, async () => {
+      const facts = factsOf(webhook, delivery)
+      const ending = await runs.act(job.channel, { origin: 'webhook', name }, action, facts)
+      const rest = RETRIES_MS[failures]
+      if (rest !== undefined && isWorthRetry(webhook, ending)) {
+        const item = `${id} ${failures + 1}`
+        this.retries.set(key, { id, slot, item, failures: failures + 1, dueAt: now() + rest })
+      }
+      return ending
+    })
     return true
   }
+}
+
+/** The platform or the model has failed. A script that fails may have posted by itself. */
+function isWorthRetry({ prompt }: Webhook, { outcome, delivery }: Ending): boolean {
+  if (delivery === 'failed') return true
+  return prompt !== undefined && outcome === 'failed' && delivery === 'silent'
 }
 
 function factsOf({ name: webhook, prompt }: Webhook, { event, body }: DeliveryRow): Facts {
