@@ -13,7 +13,7 @@ describe('a feed', () => {
     })
     await until(async () => (await app.database.get('agentdir_feed', {})).length === 2)
 
-    const link = 'https://example.com/a_b_(c)?d=~1&e=2'
+    const link = 'https://example.com/@li/a_b_(c)?d=~1&e=2'
     feed.body = rss([`<title>@everyone *new*</title><link><![CDATA[${link}]]></link>`])
     setClock(new Date(Date.now() + 11 * 60_000).toISOString())
     const post = await until(() => sent.find(({ content }) => content.includes('News')))

@@ -7,7 +7,8 @@ import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
 
 const MENTION = /(?<!\\)@(?=everyone|here)|(?<=<)@/
 const CODE_OR_MENTION = codeOr(MENTION)
-const URL_OR_MARKUP = /https?:\/\/[^\s<>@*`|\\]+|[\\*_`~|[\]<@]|[#>-](?<=^ *.)|\.(?<=^ *\d+\.)/gm
+const URL_OR_MARKUP =
+  /https?:\/\/(?:[^\s<>@*`|\\]|@(?!everyone|here))+|[\\*_`~|[\]<@]|[#>-](?<=^ *.)|\.(?<=^ *\d+\.)/gm
 
 const MAX_RETRIES = 5
 const MAX_WAIT_MS = Time.minute
