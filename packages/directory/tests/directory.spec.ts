@@ -23,6 +23,7 @@ describe('loading a directory', () => {
       mcpServers: [],
       feeds: [],
       triggers: [],
+      webhooks: [],
     }
     assert.deepEqual(await loadDirectory(path), {
       agent: {
