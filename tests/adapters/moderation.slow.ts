@@ -5,6 +5,7 @@ import { until } from '../support/wait'
 import { startDiscord } from './discord'
 import { BOSS, callWith, startGroup } from './moderation-setup'
 import { BOB, segment, SENDER, text } from './onebot-server'
+import { startQQ } from './qq'
 
 describe('Whom moderation on OneBot acts on', () => {
   let group: Awaited<ReturnType<typeof startGroup>>
@@ -174,5 +175,16 @@ describe('Moderation on Discord', () => {
     await discord.say('yes', boss)
     await result
     assert.deepEqual(discord.guild.moderated, [['kick', '10001']])
+  })
+})
+
+describe('Moderation on official QQ', () => {
+  it('tells an admin that it cannot be done', async () => {
+    const qq = await startQQ()
+    await qq.edit('gm', { 'agent.acl': 'moderation {}' })
+    const input = { action: 'mute', member: 'Bob' }
+    const result = await callWith(qq, input, () => qq.say('m1', { role: 'admin' }))
+    assert.match(result, /this platform does not let the bot act on members/)
+    assert.match(qq.sent[0].content, /cannot manage members/)
   })
 })

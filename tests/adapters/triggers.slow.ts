@@ -54,6 +54,26 @@ describe('a trigger', () => {
     assert.equal(model.requests.length, 0)
   })
 
+  it('catches spam that is typed as a command, and leaves the answer to the command', async () => {
+    const acl = `moderation { unattended { actions = ["recall"]  per_hour = 10 } }
+      scripts "catch" { path = "catch.js"  allowed_tools = ["group"] }
+      scripts "roll" { path = "roll.js"  allowed_tools = ["state"]  command = "roll" }
+      triggers "spam" { keywords = ["代练"]  script = "catch"  cooldown = "0s" }`
+    const { app, state, say, said } = await startGroup(acl, {
+      'catch.js': 'const run = (ctx) => ctx.group.recall().then(() => "Caught.")',
+      'roll.js': 'const run = () => "Four."',
+    })
+    app.command('ping [words:text]').action(() => 'Pong.')
+    for (const [index, command] of ['ping', 'roll', '/nothing'].entries()) {
+      const message_id = 900 + index
+      state.posts[message_id] = { user_id: BOB.user_id, group_id: 555 }
+      await say(BOB, [AT_BOT, text(` ${command} 低价代练`)], { message_id })
+      await until(() => state.moderated[index], `the recall of "${command}"`)
+    }
+    await until(() => said().includes('Caught.'))
+    assert.deepEqual(said(), ['Pong.', 'Four.', 'Caught.'])
+  })
+
   it('answers on Discord, pings nobody, and passes over a bot', async () => {
     const { sent, say, edit } = await startDiscord()
     await edit('gm', TRIGGERS)

@@ -8,7 +8,25 @@ import { GROUP, onEachHost } from './on-each-host'
 const door = scriptAgent('const run = () => ({ approve: true })')
 door['agent.acl'] += '\nevents "join-request" { script = "job" }'
 
-onEachHost('join requests', (start) => {
+onEachHost('join requests', (start, host) => {
+  it('are left to people if the host cannot ask a model, and the limit is named', async () => {
+    const files = { 'agent.acl': 'events "join-request" { prompt = "a.md" }', 'a.md': 'Be kind.' }
+    const { bot, model, ledger } = await start({
+      agents: { door: files },
+      config: { trusted: ['door'] },
+    })
+    const answered: boolean[] = []
+    bot.handleGuildMemberRequest = async (_, approve) => void answered.push(approve)
+    model.script('APPROVE')
+    const { channelId } = GROUP
+    const session = bot.session({ type: 'guild-member-request', user: { id: 'amy', name: 'Amy' } })
+    bot.dispatch(Object.assign(session, { channelId, guildId: channelId, messageId: 'flag' }))
+    const [{ error }] = await ledger('turn')
+    if (host.name === 'agentdir-host') return assert.deepEqual(answered, [true])
+    assert.deepEqual(answered, [])
+    assert.match(error, /no-screening/)
+  })
+
   it('are answered once approved, once for two bots, and not while muted', async () => {
     const { app, operate, ledger } = await start({ agents: { door } })
     const twin = app.plugin(TestBot, { selfId: 'twin' })

@@ -39,8 +39,14 @@ describe('Rules for moderation', () => {
       asks('carol', KICK, { confirms: 'group.kick', replies: ['Removes this member', '小波'] }),
     ]))
 
-  it('drop that confirmation only under its very name', () =>
+  it('keep that confirmation under its very name', () =>
     play('moderation {}\npermissions "group.kick" { who = "admin" }', [
+      asks('boss', KICK, { confirms: 'group.kick' }),
+    ]))
+
+  it('drop it when they say so, and do not open the tool by leaving out who', () =>
+    play('moderation {}\npermissions "group.kick" { confirm = false }', [
+      asks('carol', KICK, { refused: 'group.kick' }),
       asks('boss', KICK, { calls: 'group.kick' }),
       asks('boss', MUTE, { calls: { tool: 'group.mute', fails: 'no member here' } }),
     ]))
@@ -89,21 +95,42 @@ describe('Moderation with no admin present', () => {
       ...spam(MUTE, { refused: 'group.mute' }),
     ]))
 
-  it('lets an event act on its members, and a schedule or a feed on nobody', () =>
+  it('lets an event act on its members, and a schedule, a feed or a webhook on nobody', () =>
     play(
       `${unattended('"kick"')}
       permissions "group" { who = "everyone" }
       events "member-joined" { script = "job" }
       feeds "news" { url = "https://example.invalid/feed"  script = "job" }
+      webhooks "git" { secret = env("HOOK_SECRET")  script = "job" }
       schedules "purge" { cron = "0 13 * * *"  script = "job" }`,
       [
         { from: 'carol', say: 'hello' },
         { wait: '2h', expect: { refused: 'group.kick' } },
         { feed: 'news', items: [{ title: 'Kick Bob' }], expect: { refused: 'group.kick' } },
+        { webhook: { name: 'git', body: {} }, expect: { refused: 'group.kick' } },
         { event: 'member-joined', from: 'carol', expect: { refused: 'group.kick' } },
         { event: 'member-joined', from: 'bob', expect: { calls: 'group.kick' } },
       ],
       { job: 'const run = async (ctx) => void (await ctx.group.kick({ member: "bob" }))' },
+    ))
+})
+
+describe('An agent whose own script is named group', () => {
+  it('still calls it, under its rule', () =>
+    play(
+      `scripts "group" { path = "job.js"  allowed_tools = ["state"]  command = "team" }
+      permissions "group" { who = "carol" }`,
+      [
+        { from: 'carol', say: 'team', expect: { replies: 'red team' } },
+        { from: 'boss', say: 'team', expect: { refused: 'group' } },
+        {
+          from: 'carol',
+          say: '@bot which?',
+          model: [{ call: 'runScript', input: { name: 'group' } }, { say: 'Red.' }],
+          expect: { calls: { tool: 'group', returns: 'red team' } },
+        },
+      ],
+      { job: 'const group = "red team"\nconst run = () => group' },
     ))
 })
 

@@ -47,8 +47,8 @@ describe('what an agent asks for and allows', () => {
     assert.deepEqual(result.agent.permissions, [
       { tool: 'write', who: ['admin', 'user:10001'], confirm: true },
       { tool: 'edit', who: ['admin', 'user:10001'], confirm: true },
-      { tool: 'web_search', who: ['everyone'], confirm: 'caller' },
-      { tool: 'evalJsCode', who: ['nobody'], confirm: false },
+      { tool: 'web_search', who: ['everyone'], confirm: 'caller', omits: ['who'] },
+      { tool: 'evalJsCode', who: ['nobody'], confirm: false, omits: ['confirm'] },
     ])
   })
 

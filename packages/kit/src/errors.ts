@@ -1,4 +1,8 @@
 export function messageOf(error: unknown): string {
+  // Adapters and Node's sockets throw these with no message of their own.
+  if (error instanceof AggregateError && !error.message) {
+    return error.errors.map(messageOf).join('; ') || error.name
+  }
   return error instanceof Error ? error.message : String(error)
 }
 

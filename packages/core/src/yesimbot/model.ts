@@ -72,9 +72,9 @@ export function takesTools(models: YesImBot['model'], reference?: string): boole
 
 export async function ask(
   service: YesImBot | undefined,
-  { model, onSpend, ...question }: Question,
+  { model, onSpend, limit, ...question }: Question,
 ): Promise<string> {
-  if (!service?.model.ask) throw new Error('host limit no-judge')
+  if (!service?.model.ask) throw new Error(`host limit ${limit ?? 'no-judge'}`)
   const reference = model ?? service.model.getDefaultChatModelId()
   const found = reference && resolve(service.model, reference)
   if (!found) throw new Error('host limit unknown-judge')

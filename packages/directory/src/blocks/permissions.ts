@@ -22,6 +22,8 @@ export interface Permission {
   readonly who: readonly string[]
   /** With `caller`, the one who asked confirms their own call. */
   readonly confirm: boolean | 'caller'
+  /** What the rule does not write. A tool such as `group.kick` has stricter defaults for these. */
+  readonly omits?: readonly ('who' | 'confirm')[]
 }
 
 /** What a rule can name: every tool and script, and the scripts' commands. */
@@ -80,6 +82,7 @@ function readPermissions(
 ): Permission[] {
   const who = readWho(section)
   const confirm = readConfirm(section)
+  const omits = (['who', 'confirm'] as const).filter((key) => !section.keys().includes(key))
   section.finishStrictly()
 
   const patterns = splitPatterns(name)
@@ -92,7 +95,7 @@ function readPermissions(
       section.origin.report.warn(section.origin, { ...problem(code, params), suggestion })
     }
   })
-  return patterns.map((tool) => ({ tool, who, confirm }))
+  return patterns.map((tool) => ({ tool, who, confirm, ...(omits.length > 0 && { omits }) }))
 }
 
 function readWho(section: Section): string[] {

@@ -40,7 +40,7 @@ export async function askModel(
   }
   const late = (): Error => new Error(`no answer in ${TIME_LIMIT_MS / Time.second} s`)
   const answer = await withDeadline({ signal: turn.signal, ms: TIME_LIMIT_MS, late }, (signal) =>
-    host.ask({ model: turn.agent.model, system, prompt, signal, onSpend }),
+    host.ask({ model: turn.agent.model, system, prompt, signal, onSpend, limit: 'no-screening' }),
   )
 
   const [, word = '', reason = ''] = VERDICT.exec(answer) ?? []

@@ -135,7 +135,7 @@ function nobodyTold(why: string): ToolError {
   return new ToolError(`nobody was told, since ${why}. Say so; do not retry.`)
 }
 
-/** One line, so that it cannot pass for words of ours. Discord's adapter leaves `<@id>` live in text. */
+/** One line, so that it cannot pass for words of ours. Discord and QQ read their tags out of text. */
 function asText(text: string): string {
-  return oneLine(text).replaceAll('<@', '<\u200b@')
+  return oneLine(text).replace(/<(?=@|qqbot-)/g, '<\u200b')
 }

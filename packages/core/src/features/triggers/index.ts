@@ -1,3 +1,4 @@
+import { matchesTool, type Trigger } from '@agentdir/directory'
 import { head } from '@agentdir/kit'
 import { type Context, h, type Session, type Universal } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
@@ -11,27 +12,45 @@ import { matcherOf, MAX_TEXT_CHARS } from './match'
 import { Pace } from './pace'
 import { type RunParts, runTrigger } from './run'
 
-type Parts = RunParts & Pick<Kernel, 'now' | 'bindings' | 'holds' | 'threads' | 'turns'>
+type Parts = RunParts & Pick<Kernel, 'now' | 'clock' | 'bindings' | 'holds' | 'threads' | 'turns'>
 
 /** Acts on words inside members' messages, before the reply policy is asked about them. */
 export function apply(ctx: Context, kernel: Parts): void {
-  const { bindings, holds, threads, turns, runs, log } = kernel
+  const { bindings, holds, threads, turns, runs, log, clock } = kernel
   const pace = new Pace(kernel.now)
   /** By event, since each listener gets a proxy of its own of a session. */
   const outcomes = new WeakMap<Universal.Event, Triggered>()
   const hasTriggers = ({ triggers }: Snapshot): boolean => triggers.length > 0
 
-  function intercept(session: Session, where: Channel, agent: Snapshot): Interception | undefined {
+  /** The channel that triggers act in, unless they are to pass this message over. */
+  function channelFor(session: Session, where: Channel, agent: Snapshot): Channel | undefined {
     if (!hasTriggers(agent) || isFromBot(session)) return undefined
     const channel = threads.withParent(where)
     const isSilenced =
       holds.on(channel) || isSwitchedOff((session as Session<never, 'flag'>).channel)
-    if (isSilenced || isForTwin(session, channel, agent)) return undefined
+    return isSilenced || isForTwin(session, channel, agent) ? undefined : channel
+  }
+
+  /** Spam must not get by as "help <spam>". What catches it runs beside the command, and says nothing. */
+  function commanded(session: Session, where: Channel, agent: Snapshot): void {
+    const triggers = agent.triggers.filter((trigger) => mayModerate(agent, trigger))
+    const channel = triggers.length > 0 && channelFor(session, where, agent)
+    if (!channel) return
+    const firing = fire(session, channel, agent, { triggers, isQuiet: true })
+    clock.follow(
+      'triggers',
+      firing.then(async (started) => void (await Promise.all(started))),
+    )
+  }
+
+  function intercept(session: Session, where: Channel, agent: Snapshot): Interception | undefined {
+    const channel = channelFor(session, where, agent)
+    if (!channel) return undefined
 
     return async (passOn) => {
       let noteStored!: () => void
       const stored = new Promise<void>((resolve) => (noteStored = resolve))
-      const started = await fire(session, channel, agent, stored)
+      const started = await fire(session, channel, agent, { stored })
       const reply = await passOn().finally(noteStored)
       await Promise.all(started)
       return reply
@@ -51,7 +70,7 @@ export function apply(ctx: Context, kernel: Parts): void {
     session: Session,
     channel: Channel,
     agent: Snapshot,
-    stored: Promise<void>,
+    { triggers = agent.triggers, stored = Promise.resolve(), isQuiet = false },
   ): Promise<Promise<unknown>[]> {
     const elements = session.elements?.filter(({ type }) => type !== 'quote') ?? []
     const text = head(typedText(elements).trim(), MAX_TEXT_CHARS)
@@ -59,7 +78,7 @@ export function apply(ctx: Context, kernel: Parts): void {
     const sender = { place: storageKey(agent.name, channelKey(channel)), id: session.userId ?? '' }
     const started: Promise<unknown>[] = []
 
-    for (const trigger of agent.triggers) {
+    for (const trigger of triggers) {
       const { name, channels, script } = trigger
       if (channels && !channels.some((wanted) => isNamed(channel, wanted))) continue
       const match = await matchOf(trigger)
@@ -67,6 +86,7 @@ export function apply(ctx: Context, kernel: Parts): void {
       const note = (outcome: Triggered['outcome']): void =>
         void outcomes.set(session.event, { name, outcome })
       const mayAnswer = (): boolean => {
+        if (isQuiet) return false
         if (pace.mayAnswer(sender)) return true
         log.warn('trigger-loop', { agent: agent.name, name, member: sender.id })
         return false
@@ -88,5 +108,11 @@ export function apply(ctx: Context, kernel: Parts): void {
   }
 
   runs.users.add(ctx, hasTriggers)
-  turns.hooks.add(ctx, { intercept, triggeredBy: ({ event }) => outcomes.get(event) })
+  turns.hooks.add(ctx, { intercept, commanded, triggeredBy: ({ event }) => outcomes.get(event) })
+}
+
+function mayModerate({ scripts, moderation }: Snapshot, { script }: Trigger): boolean {
+  const allowed = scripts.find(({ name }) => name === script)?.allowedTools ?? []
+  const actions = moderation?.unattended?.actions ?? []
+  return actions.some((action) => allowed.some((tool) => matchesTool(tool, `group.${action}`)))
 }

@@ -66,13 +66,14 @@ export function takeMessages(ctx: Context, kernel: Kernel, started: Promise<unkn
     const reply = answerConfirmation(kernel, session, channel)
     const response = reply ? async () => reply : readCommand(kernel, session, channel)
     if (response) session.response = response
-    else if (!session.response && !session.argv?.command) leadToHost(session, channel)
+    const { next, agent } = onward.get(session.event) ?? {}
+    if (!next || !agent) return
+    if (session.response || session.argv?.command) turns.noteCommand(session, channel, agent)
+    else leadToHost(session, channel, agent, next)
   })
 
   /** Only here is it known that a message is no command and no confirmation, which must not wait. */
-  function leadToHost(session: Session, channel: Channel): void {
-    const { next, agent } = onward.get(session.event) ?? {}
-    if (!next || !agent) return
+  function leadToHost(session: Session, channel: Channel, agent: Snapshot, next: Next): void {
     const interception = turns.intercept(session, channel, agent)
     const inLine: Next = () => floor.ticketFor(session, channel)?.(next) ?? next()
     const lead = interception ? () => interception(inLine) : floor.ticketFor(session, channel)

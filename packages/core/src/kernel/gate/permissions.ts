@@ -20,7 +20,6 @@ export interface OperatorRule extends Omit<Permission, 'who'> {
 }
 
 const OPEN: Permission = { tool: '*', who: ['everyone'], confirm: false }
-const ADMINS: Permission = { ...OPEN, who: ['admin'] }
 
 /** The rules that a call must satisfy, all of them. */
 export function rulesFor(
@@ -31,20 +30,24 @@ export function rulesFor(
   const { agent } = turn
   const operators = rules.filter((rule) => !rule.agent || rule.agent === agent.name)
   /** The operator's rule if there is one, else the folder's. */
-  function choose(own: readonly Permission[], theirs: OperatorRule[], usual = OPEN): Permission {
-    const folders = mostSpecific(own, agent, name) ?? usual
+  function choose(folders: Permission, theirs: OperatorRule[]): Permission {
     const override = mostSpecific(theirs, agent, name)
     return override ? { ...override, who: override.who ?? folders.who } : folders
   }
-  if (guard?.isByGrant?.(turn)) return [choose([], operators)]
-  const rule = choose(agent.permissions, operators)
+  if (guard?.isByGrant?.(turn)) return [choose(OPEN, operators)]
+  const rule = choose(mostSpecific(agent.permissions, agent, name) ?? OPEN, operators)
   if (!guard) return [rule]
 
   // A rule such as "*" may be older than the tool. It can narrow a guarded tool, but not open it.
   const isMeant = ({ tool }: { tool: string }): boolean => familyOf(tool) === familyOf(name)
-  const meant = choose(agent.permissions.filter(isMeant), operators.filter(isMeant), ADMINS)
-  const keepsConfirm = guard.confirm && meant.tool.toLowerCase() !== name.toLowerCase()
-  return [keepsConfirm ? { ...meant, confirm: meant.confirm || true } : meant, rule]
+  const own = mostSpecific(agent.permissions.filter(isMeant), agent, name)
+  const written = (key: 'who' | 'confirm'): Permission | undefined =>
+    own?.omits?.includes(key) ? undefined : own
+  const who = written('who')?.who ?? ['admin']
+  const confirm = written('confirm')?.confirm ?? guard.confirm ?? false
+  const meant = choose({ tool: name, who, confirm }, operators.filter(isMeant))
+  // In the configuration, `confirm: false` cannot be told from no `confirm` at all.
+  return [{ ...meant, confirm: meant.confirm || confirm }, rule]
 }
 
 function familyOf(tool: string): string {

@@ -21,9 +21,9 @@ export interface Tool<Input = never, Own = void> {
   run(input: Input, context: ToolContext, own: Own): Promise<ToolOutput>
 }
 
-/** Keeps a tool such as `group.kick` to admins, until a rule names it or its family. */
+/** Keeps a tool such as `group.kick` to admins, until a rule for it or its family writes `who`. */
 export interface Guard {
-  /** It needs confirmation, until a rule has its very name. */
+  /** It needs confirmation, until such a rule writes `confirm = false`. */
   confirm?: boolean
   /** Whether the tool itself checks a grant in this turn. Only the operator's rules then apply. */
   isByGrant?(turn: Turn): boolean

@@ -1,4 +1,4 @@
-import { type Agent, type Setting, webhookPath } from '@agentdir/directory'
+import { type Agent, type Permission, type Setting, webhookPath } from '@agentdir/directory'
 import { Time } from 'koishi'
 
 /**
@@ -49,8 +49,13 @@ const ASKERS: ((agent: Agent) => FeatureRequest[])[] = [
 function moderationRequests({ moderation, permissions }: Agent): FeatureRequest[] {
   if (!moderation) return []
   const meant = permissions.filter(({ tool }) => /^group(\.|$)/i.test(tool))
-  const who = [...new Set(['admin', ...meant.flatMap((rule) => rule.who)])]
-  const rules = meant.map((it) => `${it.tool}: ${it.who.join(' ')}, confirm = ${it.confirm}`)
+  const whoOf = ({ who, omits }: Permission): readonly string[] =>
+    omits?.includes('who') ? ['admin'] : who
+  const who = [...new Set(['admin', ...meant.flatMap(whoOf)])]
+  const rules = meant.map((rule) => {
+    const confirm = rule.omits?.includes('confirm') ? '' : `, confirm = ${rule.confirm}`
+    return `${rule.tool}: ${whoOf(rule).join(' ')}${confirm}`
+  })
   const terms = {
     who: who.filter((entry) => entry !== 'nobody'),
     rules: rules.length > 0 ? rules : undefined,

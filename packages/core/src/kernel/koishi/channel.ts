@@ -50,7 +50,7 @@ export function storageKey(...parts: string[]): string {
 /** Koishi's own convention for those who run the bot. */
 export const OPERATOR_AUTHORITY = 4
 /** The type of a direct chat, which Koishi declares in an enum that cannot be imported. */
-const DIRECT = 1
+export const DIRECT = 1
 
 /** Reads the event alone, since each property of a session is fetched through slow proxies. */
 export function channelOf({ event }: Pick<Session, 'event'>): Channel {

@@ -1,7 +1,7 @@
 import { messageOf } from '@agentdir/kit'
-import { type Bot, type Context, h } from 'koishi'
+import { type Bot, type Context, h, type Universal } from 'koishi'
 import { ONLINE } from './bots'
-import { OPERATOR_AUTHORITY } from './channel'
+import { DIRECT, OPERATOR_AUTHORITY } from './channel'
 
 export interface Operator {
   /** `<platform>:<id>` */
@@ -33,10 +33,18 @@ export async function writeTo(
   // Of several bots on a platform, only some may know the operator.
   for (const bot of bots) {
     try {
-      if ((await bot.sendPrivateMessage(userId, h.text(text))).length > 0) return undefined
+      const ids = await bot.sendPrivateMessage(userId, h.text(text), undefined, optionsFor(bot))
+      if (ids.length > 0) return undefined
     } catch (error) {
-      reason = messageOf(error)
+      reason = messageOf(error) || reason
     }
   }
   return reason
+}
+
+/** Without a session that says otherwise, the adapter for official QQ takes a user's id for a group's. */
+function optionsFor(bot: Bot): Universal.SendOptions | undefined {
+  if (bot.platform !== 'qq') return undefined
+  const channel = { type: DIRECT } as Universal.Channel
+  return { session: Object.assign(bot.session({ channel }), { qq: {} }) }
 }

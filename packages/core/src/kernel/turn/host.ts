@@ -52,6 +52,8 @@ export interface Task {
 
 /** One request to a model, outside any turn. */
 export interface Question {
+  /** The limit that a host names if it cannot ask at all. `no-judge` by default. */
+  limit?: 'no-screening'
   /** Absent: the host's own. */
   model?: string
   system: string

@@ -37,6 +37,8 @@ export interface TurnHooks {
   brief?(agent: Snapshot, channel: Channel): { rules?: string; situation?: string[] }
   /** A message that is no command is on its way to the host. Nothing lets it go on at once. */
   intercept?(session: Session, channel: Channel, agent: Snapshot): Interception | undefined
+  /** A message is a command, which runs whatever is done here. */
+  commanded?(session: Session, channel: Channel, agent: Snapshot): void
   /** What came of a message that had a trigger's words. */
   triggeredBy?(session: Session): Triggered | undefined
   /** A member has written, and nothing is decided yet. `turn` is the one that it would start. */
@@ -98,6 +100,10 @@ export class Turns {
       if (interception) return interception
     }
     return undefined
+  }
+
+  noteCommand(session: Session, channel: Channel, agent: Snapshot): void {
+    for (const hooks of this.hooks.all) hooks.commanded?.(session, channel, agent)
   }
 
   overhear(turn: Turn, message: OverheardMessage): void {
