@@ -36,7 +36,7 @@ async function ask(name: string, args: unknown[]): Promise<Answer<unknown>> {
   }
 }
 
-/** Makes one of the calls in `src/calls.ts`. It rejects with a message in the page's language. */
+/** Makes one of the calls in `src/calls/`. It rejects with a message in the page's language. */
 export async function call<Name extends keyof Calls>(
   name: Name,
   ...args: ArgsOf<Name>

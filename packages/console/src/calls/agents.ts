@@ -1,0 +1,9 @@
+import { call, text } from './call'
+
+export const AGENT_CALLS = {
+  agentNames: call([], ({ agentdir }) => agentdir.list().map(({ name }) => name)),
+  agentOverviews: call([], ({ agentdir }) => agentdir.status.agents()),
+  agentSummary: call([text], ({ agentdir, locale }, agent) => agentdir.status.agent(agent, locale)),
+  settingProblems: call([], ({ agentdir, locale }) => agentdir.status.settingProblems(locale)),
+  setupProgress: call([], ({ agentdir }) => agentdir.status.setup()),
+}

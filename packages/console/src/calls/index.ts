@@ -1,0 +1,22 @@
+import { ACCESS_CALLS } from './access'
+import { AGENT_CALLS } from './agents'
+import { CHANNEL_CALLS } from './channels'
+import { FILE_CALLS } from './files'
+import { LEDGER_CALLS } from './ledger'
+import { SHARING_CALLS } from './sharing'
+import { TASK_CALLS } from './tasks'
+import { TRIAL_CALLS } from './trials'
+
+export type { Call, CallContext } from './call'
+
+/** All that the page can call. Each entry is served as the listener `agentdir/<name>`. */
+export const CALLS = {
+  ...ACCESS_CALLS,
+  ...AGENT_CALLS,
+  ...CHANNEL_CALLS,
+  ...FILE_CALLS,
+  ...LEDGER_CALLS,
+  ...SHARING_CALLS,
+  ...TASK_CALLS,
+  ...TRIAL_CALLS,
+}
