@@ -1,9 +1,14 @@
 <template>
   <li>
     <Name class="ad-grow" :entry="entry">
-      <el-button v-if="entry.hold" link type="primary" size="small" @click="resume">
+      <Action
+        v-if="entry.hold"
+        link
+        type="primary"
+        :run="() => call('resumeChannel', entry.channel)"
+      >
         {{ t('resume') }}
-      </el-button>
+      </Action>
     </Name>
     <Claims class="ad-grow claims" :entry="entry" />
     <el-select-v2
@@ -28,6 +33,7 @@
 <script setup lang="ts">
 import type { ChannelEntry } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import Action from '../shared/action.vue'
 import { call } from '../shared/call'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
@@ -58,10 +64,6 @@ function choose(value: string): Promise<boolean> {
   if (value === BY_RULES) return attempt(() => call('resetChannel', channel))
   if (value === NO_AGENT) return attempt(() => call('unbindChannel', channel))
   return attempt(() => call('bindChannel', channel, value))
-}
-
-function resume(): Promise<boolean> {
-  return attempt(() => call('resumeChannel', props.entry.channel))
 }
 </script>
 

@@ -6,19 +6,19 @@
         <br />
         <span class="ad-muted">{{ t(`trash.${reason}`, { time: formatTime(at) }) }}</span>
       </span>
-      <el-button @click="attempt(() => call('restoreFromTrash', id))">
+      <Action size="default" :run="() => call('restoreFromTrash', id)">
         {{ t('trash.restore') }}
-      </el-button>
+      </Action>
     </li>
   </ul>
 </template>
 
 <script setup lang="ts">
 import type { TrashItem } from 'koishi-plugin-agentdir'
+import Action from '../shared/action.vue'
 import { call } from '../shared/call'
 import { formatTime } from '../shared/format'
 import { textsOf } from '../shared/texts'
-import { attempt } from '../shared/work'
 
 defineProps<{ items: TrashItem[] }>()
 

@@ -14,6 +14,7 @@
     >
       <button
         class="name"
+        data-harmless
         :title="path"
         :style="{ paddingLeft: `${8 + 14 * depthOf(path)}px` }"
         :aria-expanded="kind === 'folder' ? isOpen(path) : undefined"

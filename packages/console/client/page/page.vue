@@ -42,12 +42,17 @@
 import { router } from '@koishijs/client'
 import { computed } from 'vue'
 import { denial } from '../shared/call'
-import { linkTo, usePlace } from '../shared/place'
+import { useClickGuard } from '../shared/click-guard'
+import { linkTo, PAGE_PATH, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import { componentOf, VIEWS } from './views'
 
 const t = textsOf('page')
 const place = usePlace()
+// The console keeps this page alive behind others, whose buttons are not ours to guard.
+useClickGuard(
+  computed(() => (router.currentRoute.value.path === PAGE_PATH ? document.body : undefined)),
+)
 
 const asked = computed(() => VIEWS.find(({ name }) => name === place.value.view))
 /** The agent whose own views are shown. In the other views, an agent is a filter. */

@@ -11,6 +11,7 @@ const props = defineProps<{ run: () => Promise<unknown> }>()
 const busy = ref(false)
 
 async function start(): Promise<void> {
+  if (busy.value) return
   busy.value = true
   await attempt(props.run)
   busy.value = false
