@@ -8,12 +8,15 @@ import type { Config } from './config'
 import type { Answer, Locale } from './protocol'
 import { Refusal } from './refusal'
 import { Runs } from './runs'
+import { Transfers } from './transfers'
 
 /** Serves each call as the listener `agentdir/<name>`, behind the one check. */
 export function serveCalls(ctx: Context, config: Config): void {
   const { listeners } = ctx.console
   const runs = new Runs()
   ctx.on('dispose', () => runs.close())
+  const transfers = new Transfers()
+  ctx.on('dispose', () => transfers.close())
 
   for (const [name, call] of Object.entries<Call>(CALLS)) {
     async function callback(this: Client, language: unknown, ...args: unknown[]) {
@@ -25,6 +28,7 @@ export function serveCalls(ctx: Context, config: Config): void {
         locale,
         operator: operatorOf(this),
         runs,
+        transfers,
       }
       return answer(ctx, locale, () => call.run(context, ...checkArguments(name, call, args)))
     }

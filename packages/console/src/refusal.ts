@@ -8,7 +8,7 @@ const translate = translator(enUS, zhCN, 'errors')
 /** Like core's refusals, it reaches the page in the page's language. */
 export class Refusal extends Error {
   constructor(
-    private readonly code: 'bad-argument' | 'no-agent' | 'no-run',
+    private readonly code: 'bad-argument' | 'no-agent' | 'no-run' | 'no-transfer',
     private readonly params: Record<string, string | number> = {},
   ) {
     super(code)

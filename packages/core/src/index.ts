@@ -35,7 +35,7 @@ export type {
 export type * from './authoring/trial/api'
 export type { BridgeCall, BridgeDocs, BridgeMethods } from './features/bridges'
 export type * from './features/documents/api'
-export type { KnowledgeApi, KnowledgeFile } from './features/knowledge'
+export type { FoundPassage, KnowledgeApi, KnowledgeFile } from './features/knowledge'
 export type { McpStatus } from './features/mcp'
 export type { MemoryApi, Note, NoteQuery } from './features/memory'
 export type { ReminderState } from './features/reminders'

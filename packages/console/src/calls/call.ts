@@ -2,6 +2,7 @@ import { Schema } from 'koishi'
 import type { Agentdir, Caller } from 'koishi-plugin-agentdir'
 import type { Locale } from '../protocol'
 import type { Runs } from '../runs'
+import type { Transfers } from '../transfers'
 
 /** What every call is given before its arguments. */
 export interface CallContext {
@@ -11,6 +12,7 @@ export interface CallContext {
   /** Who is logged in, as permissions and the ledger know them. */
   operator: Caller
   runs: Runs
+  transfers: Transfers
 }
 
 /** Gives the value, or throws what is wrong with its type. What it means is for core to judge. */

@@ -1,10 +1,12 @@
 import { ACCESS_CALLS } from './access'
 import { AGENT_CALLS } from './agents'
 import { CHANNEL_CALLS } from './channels'
+import { DOCUMENT_CALLS } from './documents'
 import { FILE_CALLS } from './files'
 import { LEDGER_CALLS } from './ledger'
 import { SHARING_CALLS } from './sharing'
 import { TASK_CALLS } from './tasks'
+import { TRANSFER_CALLS } from './transfers'
 import { TRIAL_CALLS } from './trials'
 
 export type { Call, CallContext } from './call'
@@ -14,9 +16,11 @@ export const CALLS = {
   ...ACCESS_CALLS,
   ...AGENT_CALLS,
   ...CHANNEL_CALLS,
+  ...DOCUMENT_CALLS,
   ...FILE_CALLS,
   ...LEDGER_CALLS,
   ...SHARING_CALLS,
   ...TASK_CALLS,
+  ...TRANSFER_CALLS,
   ...TRIAL_CALLS,
 }

@@ -4,3 +4,4 @@ errors:
   bad-argument: 'Argument {position} of "{name}" is not valid: {reason}'
   no-agent: There is no such agent. It may have been renamed or deleted.
   no-run: This run is over, or the bot was reloaded meanwhile. Start it again.
+  no-transfer: The transfer was broken off. Try again.

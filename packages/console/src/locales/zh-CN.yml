@@ -4,3 +4,4 @@ errors:
   bad-argument: '“{name}”的第 {position} 个参数无效：{reason}'
   no-agent: 没有这个智能体，它可能已被改名或删除。
   no-run: 这次运行已经结束，或机器人在此期间重载过。请重新运行。
+  no-transfer: 传输已中断，请重试。

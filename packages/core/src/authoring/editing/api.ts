@@ -1,17 +1,20 @@
-import { lstat, mkdir, realpath, writeFile } from 'node:fs/promises'
+import { lstat, mkdir, readFile, realpath, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { type Diagnostic, namesakeOf } from '@agentdir/directory'
+import { replaceFile } from '@agentdir/kit'
 import { inLanguage } from '../../kernel/agents/registry'
 import type { Kernel } from '../../kernel/kernel'
 import { exists, isInside } from '../../kernel/util/files'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { contentOf, encode, type FileContent, overwrite, readContent } from './content'
+import { contentOf, encode, type FileContent, isEditable, overwrite, readContent, revisionOf } from './content'
 import { explaining, refusal } from './messages'
 import { locate, locateContent, locateFree, locateNew } from './paths'
+import { checkTransferSize, type Download, MAX_TRANSFER_BYTES, numbered, pack } from './transfer'
 import { Trash, type TrashItem } from './trash'
 import { type FileEntry, listTree, move } from './tree'
+import { type FileVersion, Versions } from './versions'
 
-export type { FileContent, FileEntry, TrashItem }
+export type { Download, FileContent, FileEntry, FileVersion, TrashItem }
 
 /** An agent's folder, and what its latest load found. */
 export interface FileListing {
@@ -35,11 +38,16 @@ export interface SaveResult {
   content?: FileContent
 }
 
+/** What an upload does if its name is taken. */
+export type IfTaken = 'refuse' | 'replace' | 'keep-both'
+
 /**
  * Edits agents' folders. Paths are within the folder, with `/`, and hidden names are out of reach.
  * When a change resolves, the agent has been reloaded. Refusals are `LocalizedError`s.
  */
 export class FilesApi {
+  /** The most that is uploaded or downloaded at once. */
+  readonly maxTransferBytes: number = MAX_TRANSFER_BYTES
   private readonly bin: Trash
   private readonly locks = new KeyedLock()
 
@@ -77,10 +85,14 @@ export class FilesApi {
       if (options.keepReplaced || !content.utf8) {
         await this.bin.put(location, { agent, path, reason: 'replaced' })
       }
+      const versions = this.versionsOf(agent)
+      await versions.keep(path, await readFile(location), 'disk')
       const saved = await overwrite(location, bytes, async () => {
         content = await readContent(location, path)
         return content?.revision === options.revision
       })
+      if (saved) await versions.keep(path, bytes, 'saved')
+      await versions.prune()
       return { saved, content: saved ? contentOf(bytes) : content }
     })
   }
@@ -92,8 +104,54 @@ export class FilesApi {
       const bytes = encode(path, text)
       await mkdir(dirname(location), { recursive: true })
       await writeFile(location, bytes, { flag: 'wx' })
+      if (text) await this.keep(agent, path, bytes, 'saved')
       return contentOf(bytes)
     })
+  }
+
+  /**
+   * Writes bytes as they are, and gives the path that they got. So that many files cost no more
+   * than a few reloads, it leaves the reload to the watch of the folder.
+   */
+  upload(agent: string, path: string, bytes: Buffer, ifTaken: IfTaken = 'refuse'): Promise<string> {
+    return this.inOrder(path, () =>
+      this.within(agent, path, async (folder) => {
+        checkTransferSize(path, bytes.length)
+        const target = ifTaken === 'keep-both' ? await numbered(folder, path) : path
+        if (ifTaken === 'replace') await this.put(agent, folder, target, bytes)
+        else await replaceFile(await locateNew(folder, target), bytes)
+        return target
+      }),
+    )
+  }
+
+  download(agent: string, path: string): Promise<Download> {
+    return this.within(agent, path, (folder) => pack(folder, path))
+  }
+
+  /** A text file's recent versions, newest first. They outlast the file. */
+  versions(agent: string, path: string): Promise<FileVersion[]> {
+    return this.within(agent, path, () => this.versionsOf(agent).list(path))
+  }
+
+  readVersion(agent: string, path: string, revision: string): Promise<FileContent> {
+    return this.within(agent, path, async () =>
+      contentOf(await this.versionsOf(agent).read(path, revision)),
+    )
+  }
+
+  /** Makes a version the file's content, and keeps what that was. */
+  restoreVersion(agent: string, path: string, revision: string): Promise<void> {
+    return this.change(agent, path, async (folder) =>
+      this.put(agent, folder, path, await this.versionsOf(agent).read(path, revision)),
+    )
+  }
+
+  /** Keeps text that will not be saved as a version of the file, which itself stays as it is. */
+  keepDiscarded(agent: string, path: string, text: string): Promise<void> {
+    return this.inOrder(path, () =>
+      this.within(agent, path, () => this.keep(agent, path, encode(path, text), 'discarded')),
+    )
   }
 
   createFolder(agent: string, path: string): Promise<void> {
@@ -110,6 +168,9 @@ export class FilesApi {
       const target = await locateNew(folder, to, source)
       if (isInside(source, dirname(target))) throw refusal('into-itself', { path: from })
       await move(source, target)
+      const inner = (await lstat(target)).isDirectory() ? await listTree(target) : []
+      const ends = ['', ...inner.map(({ path }) => `/${path}`)]
+      await this.versionsOf(agent).follow(new Map(ends.map((end) => [from + end, to + end])))
     })
   }
 
@@ -136,15 +197,17 @@ export class FilesApi {
     return this.bin.list()
   }
 
-  /** Puts an item of the trash back where it was. It refuses if that name is taken. */
+  /** Puts an item of the trash back where it was. A deleted one needs its name to be free. */
   async restore(id: string): Promise<void> {
     const { agents } = this.kernel
     const item = await this.bin.find(id)
     const { agent, path } = item
     if (path !== undefined) {
-      return this.change(agent, path, async (folder) =>
-        this.bin.takeOut(item, await locateFree(folder, path)),
-      )
+      return this.change(agent, path, async (folder) => {
+        const location = item.reason === 'replaced' && (await locateContent(folder, path))
+        if (location && (await readContent(location, path))) await this.bin.swap(item, location)
+        else await this.bin.takeOut(item, await locateFree(folder, path))
+      })
     }
     return this.inOrder(agent, async () => {
       if (await exists(join(agents.root, agent))) throw refusal('exists', { path: agent })
@@ -155,6 +218,30 @@ export class FilesApi {
       // The trash has changed even if the agent's arrival was noticed sooner.
       await agents.reload(agent)
     })
+  }
+
+  private versionsOf(agent: string): Versions {
+    return new Versions(join(this.kernel.dataDir, 'versions', agent), this.kernel.now)
+  }
+
+  private async keep(agent: string, ...version: Parameters<Versions['keep']>): Promise<void> {
+    const versions = this.versionsOf(agent)
+    await versions.keep(...version)
+    await versions.prune()
+  }
+
+  /** Writes a file whatever it holds. That is kept: text as a version, the rest in the trash. */
+  private async put(agent: string, folder: string, path: string, bytes: Buffer): Promise<void> {
+    const location = await locateContent(folder, path)
+    const before = await readContent(location, path)
+    if (!before) return replaceFile(await locateNew(folder, path), bytes)
+    if (before.revision === revisionOf(bytes)) return
+
+    if (before.kind !== 'text') await this.bin.put(location, { agent, path, reason: 'replaced' })
+    else await this.versionsOf(agent).keep(path, await readFile(location), 'disk')
+    await overwrite(location, bytes, async () => true)
+    if (isEditable(bytes)) await this.versionsOf(agent).keep(path, bytes, 'saved')
+    await this.versionsOf(agent).prune()
   }
 
   /** `subject` is what a failure of the file system is said to be about. */

@@ -37,9 +37,18 @@ export async function readContent(
   return contentOf(await readFile(location))
 }
 
+export function revisionOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex')
+}
+
+/** Whether the editor would open these bytes. */
+export function isEditable(bytes: Buffer): boolean {
+  return bytes.length <= MAX_BYTES && decodeText(bytes) !== undefined
+}
+
 export function contentOf(bytes: Buffer): FileContent {
   const size = bytes.length
-  const revision = createHash('sha256').update(bytes).digest('hex')
+  const revision = revisionOf(bytes)
   const text = decodeText(bytes)
   if (text === undefined) return { kind: 'binary', size, revision }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hasCode, unlessMissing } from '@agentdir/kit'
+import { hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
 import { Time } from 'koishi'
 import { exists } from '../../kernel/util/files'
 import { refusal } from './messages'
@@ -70,6 +70,18 @@ export class Trash {
 
   async takeOut({ id }: TrashItem, location: string): Promise<void> {
     await move(join(this.folder, id, 'content'), location)
+    await this.drop(id)
+  }
+
+  /** Puts an item in the place of a file, and that file here. */
+  async swap(item: TrashItem, location: string): Promise<void> {
+    const { id, agent, path } = item
+    await withDraftOf(location, async (draft) => {
+      // First, since making room for the other may clear this one out.
+      await copy(join(this.folder, id, 'content'), draft)
+      await this.put(location, { agent, path, reason: 'replaced' })
+      await renameWhenFree(draft, location)
+    })
     await this.drop(id)
   }
 

@@ -7,8 +7,10 @@ import { ToolError } from '../../kernel/util/tool-errors'
 import { explain, kindOf } from '../reader'
 import { isDocument } from './files'
 import { Knowledge } from './knowledge'
+import type { Passage } from './passages'
 import { Readings } from './readings'
 import { findBinaries, type KnowledgeFile, survey, warningsOf } from './survey'
+import { DEFAULT_PASSAGES } from './tools'
 
 export type DocumentParts = Pick<Kernel, 'agents' | 'files' | 'cacheDir' | 'lifetime' | 'log'>
 
@@ -18,7 +20,12 @@ export interface KnowledgeApi {
   list(agent: string, locale?: string): Promise<KnowledgeFile[]>
   /** The Markdown that was read from a document. It rejects, with the cause, if there is none. */
   text(agent: string, file: string): Promise<string>
+  /** The best passages for a query, by its words alone, which costs nothing. */
+  search(agent: string, query: string): Promise<FoundPassage[]>
 }
+
+/** A `weak` one has little of the query. */
+export type FoundPassage = Passage & { weak: boolean }
 
 /** Code parses these itself, so it gets them as they are. */
 const TEXT_KINDS = ['csv', 'html', 'json']
@@ -81,6 +88,10 @@ export function followDocuments(
       }))
     },
     text: async (name, file) => textOf(agents.serving(name), file),
+    async search(name, query) {
+      const matches = await knowledge.search(agents.serving(name).name, query, DEFAULT_PASSAGES)
+      return matches.map(({ item, weak }) => ({ ...item, weak: Boolean(weak) }))
+    },
   }
   return { knowledge, api }
 }

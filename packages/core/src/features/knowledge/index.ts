@@ -10,7 +10,7 @@ import { Meaning, type Parts as MeaningParts } from './meaning/meaning'
 import { RecentTalk } from './talk'
 import { type Finders, search, searchKnowledge } from './tools'
 
-export { checkDocuments, type KnowledgeApi } from './documents'
+export { checkDocuments, type FoundPassage, type KnowledgeApi } from './documents'
 export type { KnowledgeFile } from './survey'
 
 type Parts = DocumentParts &

@@ -19,7 +19,7 @@ interface Found extends Passage {
   weak?: true
 }
 
-const DEFAULT_PASSAGES = 5
+export const DEFAULT_PASSAGES = 5
 const MAX_PASSAGES = 20
 const WEAK_CHARS = 200
 

@@ -19,3 +19,5 @@ _errors:
   failed: The file system refused "{path}" ({reason}).
   not-in-trash: That is no longer in the trash.
   no-script: The agent "{agent}" has no script "{name}".
+  no-version: That version of "{path}" is no longer kept.
+  too-large-to-send: '"{path}" has more than {mebibytes} MiB, which is the most that is uploaded or downloaded here.'

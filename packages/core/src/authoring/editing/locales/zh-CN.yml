@@ -19,3 +19,5 @@ _errors:
   failed: 文件系统拒绝了对“{path}”的操作（{reason}）。
   not-in-trash: 该项目已不在回收站中。
   no-script: 智能体“{agent}”没有名为“{name}”的脚本。
+  no-version: “{path}”的这个版本已不再保留。
+  too-large-to-send: “{path}”超过了 {mebibytes} MiB，无法在这里上传或下载。
