@@ -29,6 +29,8 @@ export const icons: { register(name: string, icon: Component): void }
 export const message: typeof ElMessage
 export const root: { $i18n: { i18n: { global: Composer } } }
 export const router: Router
+/** Null while the connection is broken. */
+export const socket: Ref<object | null>
 
 /** What the server's data services have sent. */
 export const store: {

@@ -42,11 +42,13 @@ describe('ctx.agentdir.files', () => {
     assert.equal(onDisk('a.md'), 'two')
 
     const [replaced] = await files.trash()
-    await assert.rejects(files.restore(replaced.id), { code: 'exists' })
-    await files.remove('helper', 'a.md')
-    assert.equal((await files.save('helper', 'a.md', 'late', first.content)).saved, false)
     await files.restore(replaced.id)
     assert.equal(onDisk('a.md'), 'one')
+    const [swapped] = await files.trash()
+    await files.remove('helper', 'a.md')
+    assert.equal((await files.save('helper', 'a.md', 'late', first.content)).saved, false)
+    await files.restore(swapped.id)
+    assert.equal(onDisk('a.md'), 'two')
     assert.deepEqual(readdirSync(folder).sort(), ['a.md', 'agent.acl', 'instructions.md'])
   })
 
@@ -81,6 +83,33 @@ describe('ctx.agentdir.files', () => {
     assert.deepEqual(readFileSync(join(folder, 'gbk.txt')), GBK)
   })
 
+  it('keeps a bounded number of versions, which follow a rename', async () => {
+    const { files, folder, onDisk, save } = await start({ 'docs/a.md': GBK })
+    const originsOf = async (path: string) =>
+      (await files.versions('helper', path)).map(({ origin }) => origin)
+    await save('docs/a.md', 'saved')
+    writeFiles(folder, { 'docs/a.md': 'written on disk' })
+    await files.keepDiscarded('helper', 'docs/a.md', 'typed')
+    await files.rename('helper', 'docs', '资料')
+    const [, saved, original] = await files.versions('helper', '资料/a.md')
+
+    await files.restoreVersion('helper', '资料/a.md', original.revision)
+    assert.deepEqual(readFileSync(join(folder, '资料/a.md')), GBK)
+    assert.deepEqual(await originsOf('资料/a.md'), ['saved', 'disk', 'discarded', 'saved'])
+    await files.remove('helper', '资料')
+    await files.restoreVersion('helper', '资料/a.md', saved.revision)
+    assert.equal(onDisk('资料/a.md'), 'saved')
+
+    for (let n = 0; n < 21; n++) await files.keepDiscarded('helper', '资料/a.md', String(n))
+    assert.deepEqual(await originsOf('资料/a.md'), Array(20).fill('discarded'))
+    await assert.rejects(files.readVersion('helper', '资料/a.md', saved.revision), {
+      code: 'no-version',
+    })
+    for (let n = 10; n < 27; n++)
+      await files.keepDiscarded('helper', 'b.md', `${n}`.repeat(2 ** 20))
+    assert.deepEqual([(await originsOf('b.md')).length, await originsOf('资料/a.md')], [16, []])
+  })
+
   it('stays inside the folder, and overwrites nothing', async () => {
     const { app, files, folder, onDisk, save } = await start({ 'docs/a.md': 'a', '.env': 'KEY=1' })
     const outside = tempFolder({ 'secret.txt': 'secret' })
@@ -101,11 +130,14 @@ describe('ctx.agentdir.files', () => {
     for (const [code, paths] of Object.entries(refusals)) {
       for (const path of paths) {
         await assert.rejects(files.create('helper', path, 'x'), { code })
+        await assert.rejects(files.upload('helper', path, GBK), { code })
         await assert.rejects(files.rename('helper', 'instructions.md', path), { code })
       }
     }
     for (const path of ['out/secret.txt', 'env']) {
       await assert.rejects(files.read('helper', path), { code: 'link-outside' })
+      await assert.rejects(files.download('helper', path), { code: 'link-outside' })
+      await assert.rejects(files.upload('helper', path, GBK, 'replace'), { code: 'link-outside' })
     }
     await assert.rejects(files.remove('helper', 'out/secret.txt'), { code: 'link-outside' })
     await assert.rejects(files.removeAgent('..'), { code: 'no-agent' })

@@ -46,6 +46,13 @@ function onUpdate({ docChanged, transactions, state }: ViewUpdate): void {
   if (docChanged && !isOurs) emit('update:modelValue', state.doc.toString())
 }
 
+/** CodeMirror would paste any file as UTF-8. The view around the editor may take it instead. */
+function declineFiles({ dataTransfer }: DragEvent): boolean {
+  if (!dataTransfer?.types.includes('Files')) return false
+  dataTransfer.dropEffect = 'none'
+  return true
+}
+
 function submit(): boolean {
   emit('submit')
   return true
@@ -76,6 +83,7 @@ onMounted(() => {
     EditorView.lineWrapping,
     Prec.high(keymap.of([indentWithTab, { key: 'Mod-Enter', run: submit }])),
     EditorView.updateListener.of(onUpdate),
+    EditorView.domEventHandlers({ dragover: declineFiles, drop: declineFiles }),
     settings.of(currentSettings()),
   ]
   view = new EditorView({ parent: parent.value, doc: props.modelValue, extensions })

@@ -18,9 +18,11 @@ export interface OpenFile {
   /** Whether the file is no longer the one that the draft started from. */
   hasConflict: ComputedRef<boolean>
   edit(text: string): void
-  discard(): void
+  /** Gives the draft up. It stays among the file's versions. */
+  discard(): Promise<void>
+  restore(revision: string): Promise<void>
   save(): Promise<void>
-  /** Settles a conflict for the draft. The version on disk goes to the trash. */
+  /** Settles a conflict for the draft. What is on disk stays among the versions. */
   overwrite(): Promise<void>
 }
 
@@ -34,7 +36,7 @@ export function useOpenFile(agent: string, path: string): OpenFile {
   const hasConflict = computed(
     () => !isSaving.value && !!draft.value && draft.value.revision !== disk.value?.revision,
   )
-  const discard = (): void => dropDraft(agent, path)
+  const drop = (): void => dropDraft(agent, path)
   let saves = 0
   let queue = Promise.resolve()
 
@@ -51,11 +53,11 @@ export function useOpenFile(agent: string, path: string): OpenFile {
 
   function see(content: FileContent | undefined): void {
     disk.value = content
-    if (draft.value?.text === diskText.value) discard()
+    if (draft.value?.text === diskText.value) drop()
   }
 
   function edit(text: string): void {
-    if (text === diskText.value && !isSaving.value) return discard()
+    if (text === diskText.value && !isSaving.value) return drop()
     keepDraft(agent, path, { text, revision: draft.value?.revision ?? disk.value?.revision ?? '' })
   }
 
@@ -67,7 +69,7 @@ export function useOpenFile(agent: string, path: string): OpenFile {
       const { saved, content } = await send(sent)
       if (saved && content && draft.value) {
         // What was typed meanwhile is now a change to the saved version.
-        if (draft.value.text === sent) discard()
+        if (draft.value.text === sent) drop()
         else keepDraft(agent, path, { ...draft.value, revision: content.revision })
       }
       see(content)
@@ -93,12 +95,24 @@ export function useOpenFile(agent: string, path: string): OpenFile {
     return enqueue(async (text) =>
       revision === undefined
         ? { saved: true, content: await call('createFile', agent, path, text) }
-        : call('saveFile', agent, path, text, { revision, keepReplaced: true }),
+        : call('saveFile', agent, path, text, { revision }),
     )
+  }
+
+  async function discard(): Promise<void> {
+    const given = draft.value?.text
+    if (given === undefined) return
+    await call('keepDiscarded', agent, path, given)
+    if (draft.value?.text === given) drop()
+  }
+
+  async function restore(revision: string): Promise<void> {
+    await discard()
+    await call('restoreVersion', agent, path, revision)
   }
 
   const text = computed(() => draft.value?.text ?? diskText.value)
   const isChanged = computed(() => draft.value !== undefined)
   const state = { isLoaded, error, disk, diskText, text, isChanged, isSaving, hasConflict }
-  return { ...state, edit, discard, save, overwrite }
+  return { ...state, edit, discard, restore, save, overwrite }
 }

@@ -5,8 +5,20 @@
         <strong class="ad-code">{{ path }}</strong>
         <span v-if="text !== undefined" class="ad-muted status" role="status">{{ status }}</span>
       </span>
+      <el-button v-if="disk" text @click="attempt(() => download(agent, path))">{{
+        t('download')
+      }}</el-button>
+      <el-button
+        v-if="isLoaded && !hasConflict"
+        text
+        :bg="showsVersions"
+        :aria-pressed="showsVersions"
+        @click="toggleVersions"
+      >
+        {{ t('versions.title') }}
+      </el-button>
       <template v-if="text !== undefined && !hasConflict">
-        <el-button v-if="isChanged" text :disabled="isSaving" @click="discard">
+        <el-button v-if="isChanged" text :disabled="isSaving" @click="giveUp">
           {{ t('discard') }}
         </el-button>
         <el-button
@@ -25,16 +37,26 @@
     <el-alert v-if="warning" type="warning" :title="t(warning)" :closable="false" show-icon />
     <div v-if="isLoaded && hasConflict" class="ad-row conflict" role="alert">
       <span class="ad-grow">{{ t(`conflict.${conflictKind}`) }}</span>
-      <el-button @click="discard">{{ t(disk ? 'conflict.take-disk' : 'discard') }}</el-button>
+      <el-button @click="giveUp">{{ t(disk ? 'conflict.take-disk' : 'discard') }}</el-button>
       <el-button v-if="conflictKind !== 'not-text'" type="warning" @click="overwrite">
         {{ t(disk ? 'conflict.keep-mine' : 'conflict.create') }}
       </el-button>
     </div>
 
+    <Versions
+      v-if="showsVersions && !hasConflict"
+      :agent="agent"
+      :path="path"
+      :current="disk?.revision"
+      :is-changed="isChanged"
+      :apply="restoreVersion"
+      @show="earlier = $event"
+    />
+
     <p v-if="!isLoaded && !error" class="ad-empty">{{ t('loading') }}</p>
-    <div v-else-if="text !== undefined" class="versions">
-      <div>
-        <h3 v-if="theirs !== undefined">{{ t('conflict.mine') }}</h3>
+    <div v-else-if="(text ?? theirs ?? pictureType) !== undefined" class="sides">
+      <div v-if="text !== undefined">
+        <h3 v-if="theirs !== undefined">{{ t(`${comparison}.mine`) }}</h3>
         <Editor
           ref="editor"
           :model-value="text"
@@ -47,14 +69,17 @@
         />
       </div>
       <div v-if="theirs !== undefined">
-        <h3>{{ t('conflict.theirs') }}</h3>
+        <h3>{{ t(`${comparison}.theirs`) }}</h3>
         <Editor
           readonly
           :model-value="theirs"
           :path="path"
-          :label="t('conflict.theirs')"
+          :label="t(`${comparison}.theirs`)"
           :compared-to="text"
         />
+      </div>
+      <div v-else-if="pictureType">
+        <Picture :key="disk?.revision" :agent="agent" :path="path" :type="pictureType" />
       </div>
     </div>
     <p v-else-if="!error" class="ad-empty">{{ t(`closed.${disk?.kind ?? 'missing'}`) }}</p>
@@ -62,6 +87,7 @@
 </template>
 
 <script setup lang="ts">
+import { message } from '@koishijs/client'
 import { useEventListener } from '@vueuse/core'
 import { computed, ref, watch } from 'vue'
 import { useRoute } from 'vue-router'
@@ -70,8 +96,13 @@ import type { Problem } from '../editor/marks'
 import Failure from '../shared/failure.vue'
 import { PAGE_PATH } from '../shared/place'
 import { textsOf } from '../shared/texts'
+import { attempt } from '../shared/work'
+import { download } from '../transfer/download'
 import { isStorageFull } from './drafts'
 import { useOpenFile } from './open-file'
+import Picture from './picture.vue'
+import { pictureTypeOf } from './pictures'
+import Versions from './versions.vue'
 
 const props = defineProps<{ agent: string; path: string; line?: string; problems: Problem[] }>()
 
@@ -80,9 +111,13 @@ const route = useRoute()
 const editor = ref<InstanceType<typeof Editor>>()
 const file = useOpenFile(props.agent, props.path)
 const { isLoaded, error, disk, diskText, text, isChanged, isSaving, hasConflict } = file
-const { edit, discard, save, overwrite } = file
+const { edit, save, overwrite } = file
+const showsVersions = ref(false)
+const earlier = ref<string>()
 
-const theirs = computed(() => (hasConflict.value ? diskText.value : undefined))
+const theirs = computed(() => (hasConflict.value ? diskText.value : earlier.value))
+const comparison = computed(() => (hasConflict.value ? 'conflict' : 'versions'))
+const pictureType = computed(() => pictureTypeOf(props.path, disk.value))
 const conflictKind = computed(() => {
   if (!disk.value) return 'deleted'
   return disk.value.kind === 'text' ? 'changed' : 'not-text'
@@ -96,6 +131,20 @@ const warning = computed(() => {
   if (isChanged.value && isStorageFull.value) return 'storage-full'
   return disk.value?.kind === 'text' && !disk.value.utf8 ? 'not-utf8' : undefined
 })
+
+function toggleVersions(): void {
+  showsVersions.value = !showsVersions.value
+  earlier.value = undefined
+}
+
+async function restoreVersion(revision: string): Promise<void> {
+  await file.restore(revision)
+  if (showsVersions.value) toggleVersions()
+}
+
+async function giveUp(): Promise<void> {
+  if (await attempt(file.discard)) message.info({ message: t('versions.kept'), grouping: true })
+}
 
 function goToLine(): void {
   if (props.line) editor.value?.goTo(Number(props.line))
@@ -152,7 +201,7 @@ header {
   background: color-mix(in srgb, var(--k-color-warning) 14%, transparent);
 }
 
-.versions {
+.sides {
   display: flex;
   flex: 1;
   min-height: 0;
@@ -190,7 +239,7 @@ h3 {
     height: 70vh;
   }
 
-  .versions {
+  .sides {
     flex-direction: column;
 
     > div + div {

@@ -3,14 +3,16 @@
     <div class="ad-row">
       <el-button size="small" @click="askForFile">{{ t('new-file') }}</el-button>
       <el-button size="small" @click="askForFolder">{{ t('new-folder') }}</el-button>
+      <el-button size="small" @click="emit('upload')">{{
+        textsOf('transfer')('upload')
+      }}</el-button>
     </div>
     <Tree
       :agent="agent"
       :listing="listing"
       :current="current"
       @open="open"
-      @rename="askForName"
-      @remove="remove"
+      @act="(action, path) => ACTIONS[action](path)"
     />
     <div v-if="removed" class="ad-row removed" role="status">
       <span class="ad-grow">{{ t('removed', { path: removed.path }) }}</span>
@@ -54,6 +56,7 @@ import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
+import { download } from '../transfer/download'
 import { renamed, renameDrafts } from './drafts'
 import TrashDialog from './trash-dialog.vue'
 import Tree from './tree.vue'
@@ -65,6 +68,7 @@ interface Naming {
 }
 
 const props = defineProps<{ agent: string; listing: FileListing; current?: string }>()
+const emit = defineEmits<{ upload: [] }>()
 
 const t = textsOf('files')
 const router = useRouter()
@@ -72,6 +76,12 @@ const naming = shallowRef<Naming>()
 const removed = shallowRef<TrashItem>()
 const showsTrash = ref(false)
 const currentFolder = computed(() => props.current?.replace(/[^/]*$/, '') ?? '')
+
+const ACTIONS = {
+  download: (path: string) => attempt(() => download(props.agent, path)),
+  rename: askForName,
+  remove,
+}
 
 function open(file: string): Promise<unknown> {
   return router.push(linkTo({ view: 'files', agent: props.agent, file }))

@@ -6,11 +6,12 @@
     :placeholder="t('filter')"
     :aria-label="t('filter')"
   />
-  <ul class="tree" :aria-label="t('files')">
+  <ul class="tree" data-folder="" :aria-label="t('files')">
     <li
       v-for="{ path, kind } in rows.slice(0, MAX_ROWS)"
       :key="path"
       :class="[severities.get(path), { current: path === current }]"
+      :data-folder="kind === 'folder' ? path : (foldersAbove(path).at(-1) ?? '')"
     >
       <button
         class="name"
@@ -26,12 +27,12 @@
       </button>
       <template v-if="known.has(path)">
         <button
-          v-for="action in ['rename', 'remove'] as const"
+          v-for="action in ['download', 'rename', 'remove'] as const"
           :key="action"
           class="action"
           :title="t(`${action}-path`, { path })"
           :aria-label="t(`${action}-path`, { path })"
-          @click="action === 'rename' ? emit('rename', path) : emit('remove', path)"
+          @click="emit('act', action, path)"
         >
           <Glyph :name="action" />
         </button>
@@ -56,7 +57,10 @@ const LARGE = 40
 const MAX_ROWS = 300
 
 const props = defineProps<{ agent: string; listing: FileListing; current?: string }>()
-const emit = defineEmits<{ open: [path: string]; rename: [path: string]; remove: [path: string] }>()
+const emit = defineEmits<{
+  open: [path: string]
+  act: [action: 'download' | 'rename' | 'remove', path: string]
+}>()
 
 const t = textsOf('files')
 const filter = ref('')

@@ -1,25 +1,27 @@
 <template>
-  <div v-if="listing && !error" class="files">
-    <Sidebar :agent="agent" :listing="listing" :current="path" />
-    <div class="ad-stack work">
-      <Pane
-        v-if="path && !isFolder"
-        ref="pane"
-        :key="path"
-        :agent="agent"
-        :path="path"
-        :line="place.line"
-        :problems="listing.diagnostics.filter(({ file }) => file === path)"
-      />
-      <Panel v-else>
-        <p class="ad-empty">{{ t('pick') }}</p>
-      </Panel>
-      <section v-if="listing.diagnostics.length" class="ad-panel found">
-        <strong>{{ t(`serving.${listing.serving}`) }}</strong>
-        <Problems :agent="agent" :problems="listing.diagnostics" @follow="pane?.goToLine()" />
-      </section>
+  <DropZone v-if="listing && !error" v-slot="{ open }" :agent="agent" :folder="folder">
+    <div class="files">
+      <Sidebar :agent="agent" :listing="listing" :current="path" @upload="open" />
+      <div class="ad-stack work">
+        <Pane
+          v-if="path && !isFolder"
+          ref="pane"
+          :key="path"
+          :agent="agent"
+          :path="path"
+          :line="place.line"
+          :problems="listing.diagnostics.filter(({ file }) => file === path)"
+        />
+        <Panel v-else>
+          <p class="ad-empty">{{ t('pick') }}</p>
+        </Panel>
+        <section v-if="listing.diagnostics.length" class="ad-panel found">
+          <strong>{{ t(`serving.${listing.serving}`) }}</strong>
+          <Problems :agent="agent" :problems="listing.diagnostics" @follow="pane?.goToLine()" />
+        </section>
+      </div>
     </div>
-  </div>
+  </DropZone>
   <div v-else class="ad-stack">
     <Panel :error="error">
       <p v-if="!error" class="ad-empty">{{ t('loading') }}</p>
@@ -36,6 +38,7 @@ import Panel from '../shared/panel.vue'
 import { usePlace } from '../shared/place'
 import Problems from '../shared/problems.vue'
 import { textsOf } from '../shared/texts'
+import DropZone from '../transfer/drop-zone.vue'
 import DeletedAgents from './deleted-agents.vue'
 import Pane from './pane.vue'
 import Sidebar from './sidebar.vue'
@@ -58,14 +61,16 @@ const path = computed<string | undefined>(
 const isFolder = computed(() =>
   entries.value.some((entry) => entry.path === path.value && entry.kind === 'folder'),
 )
+const folder = computed(() => path.value?.replace(/\/?[^/]*$/, '') ?? '')
 </script>
 
 <style scoped lang="scss">
 .files {
   display: grid;
-  grid-template: minmax(0, 1fr) / 250px minmax(0, 1fr);
+  grid-template: minmax(0, 1fr) / 270px minmax(0, 1fr);
   gap: 12px;
-  height: 100%;
+  flex: 1;
+  min-height: 0;
 }
 
 .work {
@@ -83,7 +88,7 @@ const isFolder = computed(() =>
 @media (max-width: 900px) {
   .files {
     grid-template: auto / minmax(0, 1fr);
-    height: auto;
+    flex: none;
   }
 
   .found {

@@ -11,6 +11,7 @@ export const VIEWS: { name: string; of: 'bot' | 'agent' }[] = [
   { name: 'ledger', of: 'bot' },
   { name: 'summary', of: 'agent' },
   { name: 'files', of: 'agent' },
+  { name: 'documents', of: 'agent' },
   { name: 'access', of: 'agent' },
   { name: 'try', of: 'agent' },
 ]

@@ -29,6 +29,12 @@ export function markEstimate(figure: string, isEstimate: boolean | undefined): s
   return isEstimate ? `≈ ${figure}` : figure
 }
 
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`
+  const [amount, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KiB'] : [bytes / 1024 ** 2, 'MiB']
+  return `${amount.toLocaleString(currentLocale(), { maximumFractionDigits: 1 })} ${unit}`
+}
+
 export function formatDuration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`
 }

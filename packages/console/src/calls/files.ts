@@ -16,10 +16,18 @@ export const FILE_CALLS = {
   createFile: call([text, text, text], ({ agentdir }, agent, path, content) =>
     agentdir.files.create(agent, path, content),
   ),
-  listVersions: call([text, text], ({ agentdir }, agent, path) => agentdir.files.versions(agent, path)),
-  readVersion: call([text, text, text], ({ agentdir }, agent, path, revision) => agentdir.files.readVersion(agent, path, revision)),
-  restoreVersion: call([text, text, text], ({ agentdir }, agent, path, revision) => agentdir.files.restoreVersion(agent, path, revision)),
-  keepDiscarded: call([text, text, text], ({ agentdir }, agent, path, content) => agentdir.files.keepDiscarded(agent, path, content)),
+  listVersions: call([text, text], ({ agentdir }, agent, path) =>
+    agentdir.files.versions(agent, path),
+  ),
+  readVersion: call([text, text, text], ({ agentdir }, agent, path, revision) =>
+    agentdir.files.readVersion(agent, path, revision),
+  ),
+  restoreVersion: call([text, text, text], ({ agentdir }, agent, path, revision) =>
+    agentdir.files.restoreVersion(agent, path, revision),
+  ),
+  keepDiscarded: call([text, text, text], ({ agentdir }, agent, path, content) =>
+    agentdir.files.keepDiscarded(agent, path, content),
+  ),
   createFolder: call([text, text], ({ agentdir }, agent, path) =>
     agentdir.files.createFolder(agent, path),
   ),

@@ -16,8 +16,10 @@ export const TRANSFER_CALLS = {
   uploadPart: call([text, text], ({ transfers }, id, base64) =>
     transfers.write(id, Buffer.from(base64, 'base64')),
   ),
-  finishUpload: call([text, text, text, ifTaken], ({ agentdir, transfers }, id, agent, path, choice) =>
-    agentdir.files.upload(agent, path, transfers.take(id), choice),
+  finishUpload: call(
+    [text, text, text, ifTaken],
+    ({ agentdir, transfers }, id, agent, path, choice) =>
+      agentdir.files.upload(agent, path, transfers.take(id), choice),
   ),
   beginDownload: call([text, text], async ({ agentdir, transfers }, agent, path) => {
     const { name, bytes } = await agentdir.files.download(agent, path)

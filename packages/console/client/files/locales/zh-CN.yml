@@ -8,6 +8,8 @@ more: 还有 {count} 项，请通过搜索查找。
 new-file: 新建文件
 new-folder: 新建文件夹
 rename-path: 重命名 {path}
+download: 下载
+download-path: 下载 {path}
 remove-path: 删除 {path}
 remove: 删除
 removed: 已删除 {path}
@@ -27,14 +29,28 @@ closed:
   binary: 此文件不是文本，或编码无法识别，不能在这里编辑。
   too-large: 此文件太大，不能在这里编辑。
 conflict:
-  changed: 你编辑期间，此文件在别处被修改了。可以在你的版本中手动合并；保存你的版本后，另一份会放入回收站。
+  changed: 你编辑期间，此文件在别处被修改了。可以在你的版本中手动合并；无论选哪一份，另一份都会留在“历史版本”中。
   deleted: 你编辑期间，此文件被删除或移走了。你写的内容还在。
-  not-text: 此文件已被替换成无法在这里编辑的内容。放弃修改前，请先复制你写的内容。
+  not-text: 此文件已被替换成无法在这里编辑的内容。放弃修改后，你写的内容会留在“历史版本”中。
   mine: 你的版本
   theirs: 磁盘上的版本
   keep-mine: 保存我的版本
   take-disk: 使用磁盘版本
   create: 重新创建
+picture:
+  broken: 无法显示这张图片，它可能已损坏，或实际格式与扩展名不符。
+versions:
+  title: 历史版本
+  hint: 每个文本文件保留最近 20 个版本，每个智能体合计不超过 32 MiB。恢复时，当前内容也会被保留。
+  none: 这个文件还没有历史版本。
+  saved: '{time} · 在这里保存'
+  disk: '{time} · 被覆盖前的磁盘内容'
+  discarded: '{time} · 未保存的草稿'
+  current: '{label}（与磁盘上一致）'
+  mine: 当前内容
+  theirs: 所选版本
+  restore: 恢复此版本
+  kept: 你写的内容已留在“历史版本”中。
 serving:
   latest: 智能体已加载，但有以下问题
   earlier: 当前文件无法加载，仍在使用上一个正常的版本。

@@ -6,7 +6,15 @@ import { inLanguage } from '../../kernel/agents/registry'
 import type { Kernel } from '../../kernel/kernel'
 import { exists, isInside } from '../../kernel/util/files'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { contentOf, encode, type FileContent, isEditable, overwrite, readContent, revisionOf } from './content'
+import {
+  contentOf,
+  encode,
+  type FileContent,
+  isEditable,
+  overwrite,
+  readContent,
+  revisionOf,
+} from './content'
 import { explaining, refusal } from './messages'
 import { locate, locateContent, locateFree, locateNew } from './paths'
 import { checkTransferSize, type Download, MAX_TRANSFER_BYTES, numbered, pack } from './transfer'
