@@ -53,6 +53,9 @@ export interface PageOptions {
 /** Koishi's sandbox page asks twice at once for a new user to be created, and one may fail. */
 const SANDBOX_RACE = /UNIQUE constraint failed: binding\./
 
+/** Koishi's client calls `location.reload` unbound when it has reconnected. */
+const FAILED_RELOAD = 'TypeError: Illegal invocation'
+
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome']
 
 function findChromium() {
@@ -127,7 +130,7 @@ async function newPage(browser: Browser, url: string, stored: Settings, options:
   )
   afterTest(async () => {
     await context.close()
-    const ours = faults.filter((fault) => !SANDBOX_RACE.test(fault))
+    const ours = faults.filter((fault) => !SANDBOX_RACE.test(fault) && fault !== FAILED_RELOAD)
     assert.deepEqual(ours, [], `the page had faults:\n${ours.join('\n')}`)
   })
   return context.newPage()

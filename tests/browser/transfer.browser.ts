@@ -138,9 +138,11 @@ describe('uploads and downloads', () => {
     await page.reload()
     const before = readdirSync(at(''))
     await choose(page, { 'first.txt': 'whole', 'second.bin': randomBytes(600_000) })
-    await Promise.all([page.waitForEvent('load'), button(page, 'Start upload').click()])
+    await button(page, 'Start upload').click()
     await page.getByText('The upload stopped after 1 of 2 files').waitFor()
     assert.deepEqual(readdirSync(at('')).sort(), [...before, 'first.txt'].sort())
+    await page.reload()
+    await page.getByText('The upload stopped after 1 of 2 files').waitFor()
   })
 
   it('shows pictures, and runs no file', async () => {

@@ -20,8 +20,9 @@
 
 <script setup lang="ts">
 // Uploads what is dropped on it. An element inside can name its own folder with `data-folder`.
+import { socket } from '@koishijs/client'
 import { useEventListener } from '@vueuse/core'
-import { ref, shallowRef } from 'vue'
+import { ref, shallowRef, watch } from 'vue'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import { fromDrop, type Picked } from './picked'
@@ -56,6 +57,11 @@ async function onDrop(event: DragEvent): Promise<void> {
     async () => (upload.value = { folder, dropped: await fromDrop(event.dataTransfer) }),
   )
 }
+
+// A call that was under way would hang for a minute, and with it the dialog.
+watch(socket, () => {
+  if (unfinished.value[props.agent]) upload.value = undefined
+})
 
 // The browser would leave the page to show a file that lands beside the open dialog.
 useEventListener(['dragover', 'drop'], (event: DragEvent) => {

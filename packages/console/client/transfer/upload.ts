@@ -1,4 +1,3 @@
-import { socket } from '@koishijs/client'
 import { useSessionStorage } from '@vueuse/core'
 import type { IfTaken } from 'koishi-plugin-agentdir'
 import { onScopeDispose, reactive } from 'vue'
@@ -10,8 +9,8 @@ import { sendParts } from './parts'
 import type { Item } from './picked'
 
 /**
- * By agent, how far an upload had come that has not ended. The console reloads the page after a
- * broken connection, and this is all that is left to tell of it.
+ * By agent, how far an upload had come that has not ended. It is stored, so that it can be told
+ * after a broken connection or a reload.
  */
 export const unfinished = useSessionStorage<Record<string, { count: number; total: number }>>(
   'agentdir/upload/1',
@@ -72,7 +71,7 @@ export function useUpload(agent: string): Upload {
       try {
         progress.arrived.push(await send(item))
       } catch (error) {
-        if (closing.signal.aborted || !socket.value) return
+        if (closing.signal.aborted) return
         progress.failures.push({ path: item.path, reason: messageOf(error) })
       }
       sent = before + (item.file?.size ?? 0) + 1
