@@ -2,7 +2,7 @@
   <Panel :title="t('search.title')" :hint="t('search.hint')" :error="error">
     <form class="ad-row" @submit.prevent="query = typed.trim()">
       <el-input v-model="typed" class="ad-grow" :aria-label="t('search.title')" maxlength="500" />
-      <el-button native-type="submit">{{ t('search.start') }}</el-button>
+      <el-button native-type="submit" data-harmless>{{ t('search.start') }}</el-button>
     </form>
     <ol v-if="passages?.length" class="ad-list">
       <li v-for="({ file, headings, text, weak }, index) in passages" :key="index">

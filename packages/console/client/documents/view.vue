@@ -16,7 +16,12 @@
             </span>
             <el-alert v-if="problem" type="warning" :title="problem.message" :closable="false" />
           </span>
-          <el-button v-if="textBytes && !PLAIN.test(file)" size="small" @click="reading = file">
+          <el-button
+            v-if="textBytes && !PLAIN.test(file)"
+            size="small"
+            data-harmless
+            @click="reading = file"
+          >
             {{ t('show') }}
           </el-button>
         </li>

@@ -13,6 +13,7 @@
         text
         :bg="showsVersions"
         :aria-pressed="showsVersions"
+        data-harmless
         @click="toggleVersions"
       >
         {{ t('versions.title') }}
