@@ -34,8 +34,11 @@ export interface RuntimeEvent {
     | 'turn.awaited'
     // agentdir-host: the provider's content filter refused the `flagged` part of a request.
     | 'turn.moderated'
+    // agentdir-host: it has sent a `notice` of its own, such as an apology for a failure.
+    | 'turn.notice'
   turnId?: string
   flagged?: Flagged
+  notice?: { text: string; delivered: boolean }
   toolName?: string
   toolCallId?: string
   message?: AgentMessage

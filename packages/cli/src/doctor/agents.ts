@@ -99,7 +99,8 @@ export async function examineBindings(
 
 /** What came of the last message that an agent heard, without a word of it. */
 export async function examineLastMessage(agentdir: Agentdir, locale: string): Promise<Finding> {
-  const [row] = (await agentdir.ledger.list({ limit: 1 }, locale)).rows
+  const { rows } = await agentdir.ledger.list({}, locale)
+  const row = rows.find(({ outcome, origin }) => outcome !== 'background' && origin !== 'notice')
   if (!row) return note('nothing-heard')
   const { agent, channel, outcome, explanation = '', at } = row
   const minutes = Math.round((Date.now() - at) / 60_000)

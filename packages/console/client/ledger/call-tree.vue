@@ -1,6 +1,6 @@
 <template>
   <li :style="{ '--depth': depth }">
-    <details :open="isOpen" :class="call.outcome" @toggle="follow">
+    <details :open="isOpen" :class="outcome" @toggle="follow">
       <summary>
         <span class="tool ad-code" :title="call.tool">{{ call.tool }}</span>
         <span class="track"><span class="bar" :style="bar" /></span>
@@ -9,8 +9,11 @@
       <div v-if="isOpen" class="body">
         <span class="ad-muted">{{ t('call.input') }}</span>
         <pre class="ad-code">{{ input }}</pre>
-        <span class="ad-muted">{{ t('call.output') }}</span>
-        <pre class="ad-code">{{ call.output }}</pre>
+        <span v-if="problem" class="problem">{{ t(`problem.${problem}`) }}</span>
+        <template v-if="output">
+          <span class="ad-muted">{{ t('call.output') }}</span>
+          <pre class="ad-code">{{ output }}</pre>
+        </template>
       </div>
     </details>
     <div v-if="call.approval" class="ad-muted body">
@@ -35,6 +38,7 @@ import type { CallRecord, TurnRecord } from 'koishi-plugin-agentdir'
 import { computed, ref } from 'vue'
 import { formatDuration } from '../shared/format'
 import { textsOf } from '../shared/texts'
+import { withoutAdvice } from './advice'
 import Pictures, { type Picture } from './pictures.vue'
 
 const props = defineProps<{
@@ -49,6 +53,21 @@ const t = textsOf('ledger')
 /** The call where a failure began is what the reader came for. */
 const isOpen = ref(hasGoneWrong(props.call) && !props.call.calls.some(hasGoneWrong))
 
+const problem = computed(() => {
+  const { problem, outcome } = props.call
+  return problem ?? (outcome === 'refused' ? 'other' : undefined)
+})
+
+/** A script that ends at a refusal has not failed by itself. */
+const outcome = computed(() => (endsInRefusal(props.call) ? 'refused' : props.call.outcome))
+
+/** The words of a refusal, and the list of tools after an unknown one, are for the model. */
+const output = computed(() => {
+  const { output } = props.call
+  if (outcome.value === 'refused' || problem.value === 'unknown-tool') return ''
+  return outcome.value === 'failed' ? withoutAdvice(output) : output
+})
+
 const bar = computed(() => {
   const { call, turn } = props
   const start = call.at - turn.at
@@ -58,8 +77,8 @@ const bar = computed(() => {
 })
 
 const status = computed(() => {
-  const { outcome, ms } = props.call
-  return outcome === 'ok' ? formatDuration(ms) : t(`call.${outcome}`)
+  if (outcome.value === 'unfinished' && props.turn.state) return t('outcome.running')
+  return outcome.value === 'ok' ? formatDuration(props.call.ms) : t(`call.${outcome.value}`)
 })
 
 /** Code reads better as lines than as a JSON string. */
@@ -80,6 +99,11 @@ const ownPictures = computed(() => {
 
 function hasGoneWrong({ outcome }: CallRecord): boolean {
   return outcome === 'failed' || outcome === 'refused'
+}
+
+function endsInRefusal({ outcome, output, calls }: CallRecord): boolean {
+  if (outcome !== 'failed') return outcome === 'refused'
+  return calls.some((inner) => endsInRefusal(inner) && output.includes(inner.output))
 }
 
 function follow({ target }: Event): void {
@@ -159,6 +183,10 @@ details[open] .tool::before {
   height: 100%;
   border-radius: 4px;
   background: var(--tone);
+}
+
+.problem {
+  color: var(--k-text-normal);
 }
 
 .time {

@@ -8,7 +8,7 @@
     </template>
     <text v-if="peak === 0" x="50%" :y="BASE - 40" text-anchor="middle">{{ nothing }}</text>
 
-    <g v-for="({ day, value }, index) in days" :key="day" @pointerenter="pick(index)">
+    <g v-for="({ day, value, estimated }, index) in days" :key="day" @pointerenter="pick(index)">
       <rect
         class="slot"
         :class="{ picked: index === modelValue }"
@@ -19,7 +19,7 @@
       />
       <rect
         class="bar"
-        :class="{ over: budget > 0 && value >= budget }"
+        :class="{ over: budget > 0 && value >= budget, estimated }"
         :x="across(index + 0.15)"
         :width="across(0.7)"
         :y="yOf(value)"
@@ -154,6 +154,10 @@ text {
 
 .slot.picked {
   fill: var(--k-hover-bg);
+}
+
+.bar.estimated {
+  fill-opacity: 0.45;
 }
 
 .bar {

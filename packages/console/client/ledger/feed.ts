@@ -18,6 +18,8 @@ interface Batch {
 export interface Feed {
   /** Absent until the first answer. */
   rows: ComputedRef<LedgerRow[] | undefined>
+  /** What is running or waiting. It is held back from a reader like the rest. */
+  open: Ref<LedgerRow[]>
   /** How many new rows are held back, such as "3" or "50+". Empty if none is. */
   held: ComputedRef<string>
   hasOlder: ComputedRef<boolean>
@@ -30,13 +32,22 @@ export interface Feed {
 export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
   const shown = shallowRef<Batch[]>()
   const waiting = shallowRef<Batch[]>([])
+  const open = shallowRef<LedgerRow[]>([])
+  const latestOpen = shallowRef<LedgerRow[]>([])
   let after: string | undefined
 
   const { error } = useLive(['ledger'], async () => {
     const since = after
-    const { rows, older, newer } = await call('ledgerPage', { ...filter, after: since })
+    const page = await call('ledgerPage', { ...filter, after: since })
+    const { rows, older, newer } = page
     if (since !== after) return
     after = newer
+    latestOpen.value = page.open
+    // Under a reader no row moves: one that is over shows its outcome where it stands.
+    const current = (row: LedgerRow): LedgerRow =>
+      [...rows, ...page.open].find(({ id }) => id === row.id) ?? row
+    if (isBeingRead()) open.value = open.value.map(current)
+    else showHeld()
     if (since === undefined) shown.value = [{ rows, older }]
     if (since === undefined || rows.length === 0) return
 
@@ -48,6 +59,7 @@ export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
   function showHeld(): void {
     shown.value = newest([...waiting.value, ...(shown.value ?? [])])
     waiting.value = []
+    open.value = latestOpen.value
   }
 
   async function loadOlder(): Promise<void> {
@@ -57,9 +69,11 @@ export function useFeed(filter: LedgerQuery, isBeingRead: () => boolean): Feed {
   }
 
   return {
+    open,
     rows: computed(() => shown.value && rowsOf(shown.value)),
     held: computed(() => {
-      const { length } = rowsOf(waiting.value)
+      const isNew = (row: LedgerRow): boolean => !open.value.some(({ id }) => id === row.id)
+      const { length } = [...latestOpen.value, ...rowsOf(waiting.value)].filter(isNew)
       return `${length || ''}${waiting.value.at(-1)?.endsInGap ? '+' : ''}`
     }),
     hasOlder: computed(() => shown.value?.at(-1)?.older !== undefined),

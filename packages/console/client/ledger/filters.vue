@@ -29,7 +29,15 @@ import { useLive } from '../shared/live'
 import { linkTo, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
 
-const OUTCOMES: LedgerOutcome[] = ['replied', 'quiet', 'silent', 'failed', 'stopped']
+const OUTCOMES: LedgerOutcome[] = [
+  'replied',
+  'quiet',
+  'silent',
+  'failed',
+  'refused',
+  'stopped',
+  'background',
+]
 const MAX_CHANNELS = 200
 
 /** `seen`: the channels that rows have come from, of which Koishi may have forgotten some. */

@@ -15,6 +15,10 @@ const TYPES: Record<LedgerOutcome, TagProps['type']> = {
   quiet: 'info',
   failed: 'danger',
   stopped: 'warning',
+  refused: 'warning',
+  background: 'info',
+  running: 'primary',
+  waiting: 'info',
 }
 
 defineProps<{ outcome: LedgerOutcome }>()

@@ -27,6 +27,7 @@ import {
 } from '../shared/format'
 import { linkTo, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
+import { withoutAdvice } from './advice'
 import Outcome from './outcome.vue'
 
 const props = defineProps<{ row: LedgerRow }>()
@@ -35,21 +36,25 @@ const t = textsOf('ledger')
 const place = usePlace()
 
 const result = computed(() => {
-  const { outcome, reply, error, explanation, moderation } = props.row
+  const { outcome, reply, error, explanation, moderation, joined, problem } = props.row
+  if (joined) return explanation
+  if (problem) return [explanation, t(`problem.${problem}`)].join(' ')
   if (moderation) return [moderation, reply].filter(Boolean).join(' · ')
   if (outcome === 'replied') return reply
   if (outcome === 'silent' && !props.row.choseSilence) return t('delivery.silent')
-  return outcome === 'failed' ? (error ?? explanation) : explanation
+  return outcome === 'failed' ? withoutAdvice(error ?? explanation ?? '') : explanation
 })
 
 const effort = computed(() => {
-  const { ms, tokens, estimated, cost } = props.row
+  const { outcome, ms, tokens, estimated, cost } = props.row
   if (ms === undefined) return ''
   const spent = [
     ...(tokens ? [t('list.tokens', { count: formatCompact(tokens) })] : []),
     ...(cost ? [formatCost(cost)] : []),
   ]
-  return [formatDuration(ms), ...spent.map((it) => markEstimate(it, estimated))].join(' · ')
+  // The time of what is not over would stand still.
+  const took = ms > 0 && !['running', 'waiting'].includes(outcome) ? [formatDuration(ms)] : []
+  return [...took, ...spent.map((it) => markEstimate(it, estimated))].join(' · ')
 })
 </script>
 

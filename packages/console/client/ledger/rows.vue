@@ -8,11 +8,11 @@
       </el-button>
     </div>
     <el-skeleton v-if="!rows && !error" :rows="6" animated />
-    <p v-else-if="rows?.length === 0" class="ad-empty">
+    <p v-else-if="rows?.length === 0 && open.length === 0" class="ad-empty">
       {{ t(Object.values(filter).some(Boolean) ? 'list.no-match' : 'list.empty') }}
     </p>
     <ol v-else ref="list" :aria-label="t('list.label')">
-      <Row v-for="row in rows" :key="row.id" :row="row" />
+      <Row v-for="row in [...open, ...(rows ?? [])]" :key="row.id" :row="row" />
     </ol>
     <Action v-if="hasOlder" class="older" size="default" :run="loadOlder">{{
       t('list.older')
@@ -41,7 +41,7 @@ const place = usePlace()
 const top = ref<HTMLElement>()
 const list = ref<HTMLElement>()
 const feed = useFeed({ ...props.filter }, isBeingRead)
-const { rows, held, hasOlder, error, loadOlder } = feed
+const { rows, open, held, hasOlder, error, loadOlder } = feed
 
 watch(rows, (loaded = []) => {
   const seen = loaded.map(({ channel }) => channel)

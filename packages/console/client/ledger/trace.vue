@@ -29,7 +29,7 @@
   >
     <Pictures :pictures="reply.images.flatMap((it) => pictures[it] ?? [])" />
   </Bubble>
-  <pre v-if="turn.error" class="ad-code error">{{ turn.error }}</pre>
+  <pre v-if="error" class="ad-code error">{{ withoutAdvice(error) }}</pre>
 
   <dl>
     <div v-for="(value, name) in facts" :key="name">
@@ -37,6 +37,7 @@
       <dd>{{ value }}</dd>
     </div>
   </dl>
+  <span v-if="turn.tokens.estimated" class="ad-muted">{{ t('usage.estimated') }}</span>
 </template>
 
 <script setup lang="ts">
@@ -44,11 +45,12 @@ import type { TurnRecord } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatCost, formatDuration, formatNumber, markEstimate } from '../shared/format'
 import { textsOf } from '../shared/texts'
+import { withoutAdvice } from './advice'
 import Bubble from './bubble.vue'
 import CallTree from './call-tree.vue'
 import Pictures, { type Picture } from './pictures.vue'
 
-const props = defineProps<{ turn: TurnRecord; images: (string | null)[] }>()
+const props = defineProps<{ turn: TurnRecord; images: (string | null)[]; error?: string }>()
 
 const t = textsOf('ledger')
 
@@ -57,11 +59,10 @@ const pictures = computed((): Picture[] =>
 )
 
 const facts = computed(() => {
-  const { delivery, ms, tokens } = props.turn
+  const { delivery, ms, tokens, state } = props.turn
   const count = (value: number): string => markEstimate(formatNumber(value), tokens.estimated)
   return {
-    delivery: t(`delivery.${delivery}`),
-    duration: formatDuration(ms),
+    ...(!state && { delivery: t(`delivery.${delivery}`), duration: formatDuration(ms) }),
     ...(tokens.cost && { cost: markEstimate(formatCost(tokens.cost), tokens.estimated) }),
     charged: count(tokens.charged),
     input: count(tokens.input),

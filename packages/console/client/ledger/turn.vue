@@ -11,7 +11,12 @@
       <p v-if="entry.row.explanation">{{ entry.row.explanation }}</p>
       <p v-if="entry.row.moderation">{{ entry.row.moderation }}</p>
     </header>
-    <Trace v-if="entry.record.kind === 'turn'" :turn="entry.record" :images="entry.images" />
+    <Trace
+      v-if="entry.record.kind === 'turn'"
+      :turn="entry.record"
+      :images="entry.images"
+      :error="entry.row.outcome === 'failed' ? entry.record.error : undefined"
+    />
     <Quiet v-else :decision="entry.record" />
     <SaveTest :id="id" :agent="entry.row.agent" />
   </div>
@@ -29,7 +34,7 @@ import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { formatChannel, formatTime } from '../shared/format'
-import { useLive } from '../shared/live'
+import { onChange, useLive } from '../shared/live'
 import { textsOf } from '../shared/texts'
 import Outcome from './outcome.vue'
 import Quiet from './quiet.vue'
@@ -39,8 +44,12 @@ import Trace from './trace.vue'
 const props = defineProps<{ id: string }>()
 
 const t = textsOf('ledger')
-// It follows no topic: a recorded turn is over, and finding an old one reads the whole ledger.
+// Only a running turn is followed, since finding an old one reads the whole ledger.
 const { data: entry, error, refresh } = useLive([], () => call('ledgerEntry', props.id))
+onChange(['ledger'], () => {
+  const record = entry.value?.record
+  if (record?.kind === 'turn' && record.state === 'running') refresh()
+})
 </script>
 
 <style scoped>

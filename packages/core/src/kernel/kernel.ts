@@ -36,6 +36,7 @@ import { Decider } from './reply/decider'
 import { Judge } from './reply/judge'
 import { Steps } from './reply/steps'
 import type { Host, HostNeeds, Stoppable } from './turn/host'
+import { Recorder } from './turn/recorder'
 import { Turns } from './turn/turns'
 import { Seam } from './util/seam'
 
@@ -79,6 +80,7 @@ export interface Kernel {
   budget: TokenBudget
   spend: Spend
   ledger: Ledger
+  recorder: Recorder
   recalls: Recalls
 
   // Calls.
@@ -166,6 +168,13 @@ export function createKernel(
     revise: (record) => recalls.revise(record),
     onWritten: () => ctx.emit('agentdir/changed', 'ledger'),
   })
+  const recorder = new Recorder({
+    folder: join(dataDir, 'running'),
+    ledger,
+    log,
+    now,
+    onChange: () => ctx.emit('agentdir/changed', 'ledger'),
+  })
   const spend = new Spend(ctx, {
     folder: join(dataDir, 'spend'),
     caps: config.budget,
@@ -177,7 +186,7 @@ export function createKernel(
   const { say, stillSending } = host
   const notBegun = (): Stoppable[] => bursts.turns
   const sending = { say, stillSending, notBegun, messagesPerReply: config.sendLimit?.reply }
-  const turns = new Turns({ ctx, now, log, bindings, threads, ledger, ...sending })
+  const turns = new Turns({ ctx, now, log, bindings, threads, recorder, ...sending })
   const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()
@@ -203,8 +212,8 @@ export function createKernel(
   const runParts = { now, lifetime, log, agents, turns, host, files, gate }
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
-  const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, turns })
-  const floor = new Floor({ decider, bursts, turns, members, holds, recalls })
+  const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, recorder, turns })
+  const floor = new Floor({ decider, bursts, turns, members, holds, recalls, recorder })
 
   async function shutDown(): Promise<void> {
     stopper.abort()
@@ -212,7 +221,13 @@ export function createKernel(
     incomingOf(ctx).noteReload()
     turns.abortAll()
     clock.follow('bursts', bursts.abortAll())
-    const closing = [agents.close(), sandbox.dispose(), spend.close(), ledger.close()]
+    const closing = [
+      agents.close(),
+      sandbox.dispose(),
+      spend.close(),
+      recorder.close(),
+      ledger.close(),
+    ]
     await Promise.all([...closing, ...hooks.all.map((feature) => feature.stop?.())])
   }
   let stopping: Promise<void> | undefined
@@ -222,7 +237,7 @@ export function createKernel(
   return {
     config, checked, dataDir, cacheDir, now, log, lifetime, stop, hooks,
     settings, threads, members, agents, bindings, holds, visits, known, grants, variables,
-    decider, bursts, floor, turns, host, steps, budget, spend, ledger, recalls,
+    decider, bursts, floor, turns, host, steps, budget, spend, ledger, recorder, recalls,
     tools, gate, confirmations, sandbox, files, pace,
     clock, runs,
   }
@@ -236,6 +251,7 @@ export async function startKernel(ctx: Context, kernel: Kernel): Promise<void> {
   }, REFRESH_MS)
   await settings.refresh()
   await agents.open()
+  await kernel.recorder.recover()
   if (lifetime.aborted) return
   kernel.checked.follow(agents, log)
   runs.start(ctx)

@@ -8,6 +8,7 @@ import type {
   RuntimeEvent,
   TurnContext,
 } from '@agentdir/host-api'
+import { h } from 'koishi'
 import { channelKey } from '../kernel/koishi/channel'
 import { withNews } from './collaboration'
 import { markOutput, sessionKeyOf, visibleEntries } from './history'
@@ -31,12 +32,15 @@ export function createAgentPlugin(
   const key = channelKey(hosted.channel)
   const disposers: (() => void)[] = []
 
-  function follow({ type, turnId, usage, flagged }: RuntimeEvent): void {
+  function follow({ type, turnId, usage, flagged, notice }: RuntimeEvent): void {
     // Our host's model calls that are no step: summaries, descriptions of images, failed calls.
     const turn = type === 'turn.spend' && hosted.current()
     if (turn && hosted.kernel) chargeFor(hosted.kernel, turn, [], { usage })
     if (turn && hosted.running) hosted.running.reportsSpend = true
     if (type === 'turn.moderated' && flagged) hosted.current()?.moderated.add(flagged)
+    if (type === 'turn.notice' && notice) {
+      hosted.current()?.notePost([h.text(notice.text)], notice.delivered ? 'delivered' : 'failed')
+    }
     if (type === 'turn.queued' && turnId) hosted.queue(turnId)
     if (type === 'turn.awaited') hosted.listener?.release()
     if (type === 'turn.start' && turnId) hosted.enter(turnId)

@@ -35,6 +35,7 @@ export function createGuardPlugin(link: HostLink, key: string): AgentPlugin {
     const hosted = link.channels.get(key)
     const turn = hosted?.running?.turn
     if (!call || !hosted?.running || !turn) return undefined
+    hosted.running.strayCalls.noteReached(call.toolCallId)
     try {
       return await admit(hosted, hosted.running, turn, call)
     } catch (error) {

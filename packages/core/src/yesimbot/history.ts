@@ -40,6 +40,7 @@ export async function markOutput(
     if (entry.type !== 'message') return entry
     const { data } = entry
     if (data.role !== 'assistant' && data.role !== 'tool') return entry
+    if (running.turn) running.strayCalls.follow(running.turn, data)
     const kept = data.role === 'assistant' ? await takeStoredAnswer(hosted, running, data) : data
     return { ...entry, data: kept, [OWNER_FIELD]: sessionOf(running.turn) }
   })

@@ -238,8 +238,11 @@ export class HostChannel {
   private tellIfCutOff({ turn, asked }: HostTurn): void {
     if (turn?.listener || turn?.stopReason || this.hold) return
     const last = asked.findLast((session) => session && canBeTold(session))
+    if (!last || !this.link.incoming.metReload(last)) return
+    const notice = cutOff(last)
+    turn?.notePost(notice)
     // Koishi logs a failure to send, and does not reject.
-    if (last && this.link.incoming.metReload(last)) void last.send(cutOff(last))
+    void last.send(notice)
   }
 
   /** Other stops wait for the next step, since G3's `interrupt` also drops the queued turns. */

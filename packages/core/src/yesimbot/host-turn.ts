@@ -9,6 +9,7 @@ import { ToolBudget } from '../kernel/turn/tool-budget'
 import type { Cause, Turn } from '../kernel/turn/turn'
 import { isUnaddressed } from '../kernel/will/policy'
 import { TurnNotes } from './notes'
+import { StrayCalls } from './stray-calls'
 
 /** A host may go on offering our tools after the agent has gone, and G1 has no limit of its own. */
 const BUDGET_WITHOUT_AGENT = 25
@@ -37,6 +38,7 @@ export class HostTurn {
   shown: readonly ModelMessage[] = []
   /** Calls to the host's tools that are under way, by their ids. */
   readonly hostCalls = new Map<string, CallRecord>()
+  readonly strayCalls = new StrayCalls()
   readonly toolBudget: ToolBudget
   /** What the model was last sent, until it answers: to estimate a cost that is not reported. */
   unanswered?: ModelMessage[]

@@ -40,9 +40,10 @@ async function execute(
   hosted: HostChannel,
   offered: OfferedTool,
   input: unknown,
-  { turnId, abortSignal }: ToolContext,
+  { turnId, toolCallId, abortSignal }: ToolContext,
 ): Promise<string> {
   const turn = turnId ? hosted.enter(turnId).turn : hosted.current()
+  hosted.running?.strayCalls.noteReached(toolCallId)
   const { kernel } = hosted
   if (!turn || !kernel) return 'Error: no agent serves this channel now. Answer without this tool.'
 

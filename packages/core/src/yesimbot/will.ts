@@ -69,7 +69,11 @@ async function speaks(
   const { id, reason } = decision
   const held = { turn, decision, images, inputId: input.id }
   const speak = decision.speak && !holdInBurst(place, held)
-  if (speak) await hosted.untilOpenTo(cause.caller)
+  if (speak) {
+    kernel.recorder.wait(turn)
+    await hosted.untilOpenTo(cause.caller)
+    kernel.recorder.endWait(turn.session)
+  }
   // Unless it was a command that found no core to run it, its member now expects nothing.
   else if (reason !== 'not-addressed') link.incoming.noteTaken(cause.session)
   hosted.latest = speak ? { cause: { ...cause, decision: { id, reason } } } : EVENT

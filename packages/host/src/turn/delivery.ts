@@ -154,14 +154,17 @@ export type Notice = 'no-model' | 'bad-setting' | 'flagged' | 'failed'
 
 /** Says one of the host's own lines, in the language of the chat. It stays out of the history. */
 export async function notify(
-  { host, scope }: Runtime,
+  runtime: Runtime,
   line: Notice,
   session?: Session,
   params: object = {},
 ): Promise<void> {
+  const { host, scope } = runtime
   const path = `agentdir-host.${line}`
   const elements = session?.i18n(path, params) ?? host.ctx.i18n.render([], [path], params)
-  await sendMessage(host, scope, elements, { replyTo: session })
+  const { delivered } = await sendMessage(host, scope, elements, { replyTo: session })
+  const text = elements.map((element) => element.toString(true)).join('')
+  runtime.publish({ type: 'turn.notice', notice: { text, delivered } })
 }
 
 /** What the assistant messages among `messages` say, without their reasoning. */

@@ -12,6 +12,10 @@ outcome:
   silent: No reply
   failed: Failed
   stopped: Stopped
+  refused: Refused
+  background: Background
+  running: Running
+  waiting: Waiting
 origin:
   message: Message
   event: Event
@@ -22,6 +26,8 @@ origin:
   reminder: Reminder
   command: Command
   service: Plugin or console
+  background: Background work
+  notice: Notice
 list:
   label: Turns and decisions
   empty: Nothing yet. Each message in a bound channel will appear here, answered or not.
@@ -41,6 +47,20 @@ call:
   failed: failed
   refused: refused
   unfinished: unfinished
+problem:
+  permission: Whoever asked has no permission for it.
+  not-granted: The agent has no approval for it. See its Access tab.
+  not-allowed: This code may not use that tool. See allowed_tools in agent.acl.
+  not-confirmed: It needed a confirmation, and got none.
+  no-person: It cannot be done unless a person with the right asks for it.
+  address: That address may not be opened.
+  limit: A limit on such calls was reached.
+  ended: The work was already over.
+  unavailable: It is not available here.
+  unknown-tool: There is no such tool.
+  malformed: The model wrote this call in a form that cannot be read.
+  bad-input: Its inputs were wrong.
+  other: It was not allowed.
 approval:
   approved: Approved by {name}
   declined: Declined by {name}

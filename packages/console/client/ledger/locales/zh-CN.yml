@@ -12,6 +12,10 @@ outcome:
   silent: 无回复
   failed: 失败
   stopped: 已中止
+  refused: 被拒绝
+  background: 后台
+  running: 进行中
+  waiting: 排队中
 origin:
   message: 消息
   event: 事件
@@ -22,6 +26,8 @@ origin:
   reminder: 提醒
   command: 指令
   service: 插件或控制台
+  background: 后台任务
+  notice: 提示
 list:
   label: 对话与发言决定
   empty: 还没有记录。已绑定频道里的每条消息，无论是否回复，都会显示在这里。
@@ -41,6 +47,20 @@ call:
   failed: 失败
   refused: 被拒绝
   unfinished: 未完成
+problem:
+  permission: 发起者没有这项权限。
+  not-granted: 智能体尚未获得这项授权，请查看它的授权页。
+  not-allowed: 这段代码不能使用该工具，请查看 agent.acl 中的 allowed_tools。
+  not-confirmed: 需要确认，但没有得到确认。
+  no-person: 必须由有权限的人发起才能执行。
+  address: 不允许访问该地址。
+  limit: 此类调用已达到次数上限。
+  ended: 这项工作已经结束。
+  unavailable: 此处无法使用。
+  unknown-tool: 没有这个工具。
+  malformed: 模型写出的调用格式有误，无法解析。
+  bad-input: 输入有误。
+  other: 未被允许。
 approval:
   approved: 由 {name} 确认
   declined: 被 {name} 取消

@@ -2,9 +2,22 @@ import { imageTypeOf } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import { sumCosts } from '../../kernel/budget/money'
 import type { Kernel } from '../../kernel/kernel'
-import type { Cost, DecisionRecord, Money, TurnRecord } from '../../kernel/ledger/records'
-import { type LedgerRow, toRow } from '../../kernel/ledger/rows'
-import { badValue, findRecord, type LedgerQuery, listRecords } from '../../kernel/ledger/search'
+import type {
+  Cost,
+  DecisionRecord,
+  LedgerRecord,
+  Money,
+  TurnRecord,
+} from '../../kernel/ledger/records'
+import { type LedgerRow, rowsOf, toRow } from '../../kernel/ledger/rows'
+import {
+  badValue,
+  findRecord,
+  type FoundRecord,
+  type LedgerQuery,
+  listRecords,
+  matches,
+} from '../../kernel/ledger/search'
 import type { FilesApi } from '../editing/api'
 import { type RecordedTest, recordTest } from '../testing/record-test'
 import type { Assemble } from '../testing/stage'
@@ -24,6 +37,8 @@ const USAGE_DAYS = 30
 /** Rows of the ledger, the last written first. */
 export interface LedgerPage {
   rows: LedgerRow[]
+  /** All turns that are running and messages that wait, now. Each gets into `rows` when it is over. */
+  open: LedgerRow[]
   /** The `before` of the next page. Absent on the last one. */
   older?: string
   /** The `after` that asks for what is written from now on. */
@@ -51,22 +66,24 @@ export interface TokenUsage {
 export class LedgerApi {
   constructor(
     private readonly ctx: Context,
-    private readonly kernel: Pick<Kernel, 'agents' | 'ledger' | 'spend'>,
+    private readonly kernel: Pick<Kernel, 'agents' | 'ledger' | 'recorder' | 'spend'>,
     private readonly files: FilesApi,
     private readonly assemble: Assemble,
   ) {}
 
   /** A page of turns and quiet decisions, explained in `locale`. */
   async list(query: LedgerQuery = {}, locale = 'en-US'): Promise<LedgerPage> {
-    const { ledger } = this.kernel
+    const { ledger, recorder } = this.kernel
     const { records, ...cursors } = await listRecords(ledger, query ?? {})
-    return { rows: records.map((record) => toRow(this.ctx, record, locale)), ...cursors }
+    const open = recorder.list().filter((record) => matches(record, query ?? {}))
+    const rowsFor = (some: LedgerRecord[]): LedgerRow[] =>
+      some.flatMap((record) => rowsOf(this.ctx, record, locale))
+    return { rows: rowsFor(records), open: rowsFor(open), ...cursors }
   }
 
   /** The turn or quiet decision of a row's `turnId`. It rejects if the ledger has none. */
   async get(id: string, locale = 'en-US'): Promise<LedgerEntry> {
-    const { ledger } = this.kernel
-    const { record, images } = await findRecord(ledger, id)
+    const { record, images } = await this.find(id)
     const listed = (record.kind === 'turn' && record.images) || []
     return {
       row: toRow(this.ctx, record, locale),
@@ -101,10 +118,19 @@ export class LedgerApi {
    * for members. The test is tried first; if it cannot pass, this rejects and writes nothing.
    */
   async saveAsTest(id: string, locale = 'en-US'): Promise<RecordedTest> {
-    const { record } = await findRecord(this.kernel.ledger, id)
+    const { record } = await this.find(id)
     const test = await recordTest(this.assemble, this.kernel, record, locale)
     await this.files.create(record.agent, test.file, test.text)
     return test
+  }
+
+  private async find(id: string): Promise<FoundRecord> {
+    const open = this.kernel.recorder.find(id)
+    if (!open) return findRecord(this.kernel.ledger, id)
+    const images = open.attachments.map(
+      ({ index, bytes }) => [index, Buffer.from(bytes).toString('base64')] as const,
+    )
+    return { record: open.record, images: new Map(images) }
   }
 }
 

@@ -3,7 +3,12 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import { sumCosts } from '../../kernel/budget/money'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
 import { Ledger } from '../../kernel/ledger/ledger'
-import type { Cost, DecisionRecord, TurnRecord } from '../../kernel/ledger/records'
+import {
+  type Cost,
+  type DecisionRecord,
+  isAside,
+  type TurnRecord,
+} from '../../kernel/ledger/records'
 import { kernelText } from '../../kernel/locales'
 import { promptTokensOf } from '../inspect'
 import { type Effort, effortOf, type Redecided, simulate, type Verdict, withWhy } from './simulate'
@@ -67,7 +72,7 @@ export async function replay(
 ): Promise<ChannelReplay[]> {
   const channels = new Map<string, Recorded[]>()
   for await (const record of ledger.read({ agent: name, since: from })) {
-    if (record.kind === 'delivery' || record.at >= to) continue
+    if (record.kind === 'delivery' || isAside(record) || record.at >= to) continue
     if (record.kind === 'turn' && record.tokens.charged === 0) continue
     const key = channelKey(record.channel)
     if (channel && channel !== key && !isNamed(record.channel, channel)) continue

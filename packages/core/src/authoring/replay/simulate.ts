@@ -35,8 +35,10 @@ export interface Redecided {
 }
 
 /** What a recorded turn took. */
-export function effortOf({ ms, tokens, delivery }: TurnRecord): Effort {
-  return { ms, tokens: tokens.charged, cost: tokens.cost, replies: delivery !== 'silent' }
+export function effortOf({ ms, tokens, delivery, replies: said }: TurnRecord): Effort {
+  // An apology starts no cooldown.
+  const replies = delivery !== 'silent' && (!said?.length || said.some(({ byModel }) => byModel))
+  return { ms, tokens: tokens.charged, cost: tokens.cost, replies }
 }
 
 /**

@@ -182,7 +182,8 @@ async function invoke(
   args: unknown[],
   { turn, signal }: ToolContext,
 ): Promise<ToolOutput> {
-  if (bridge.removed) throw new Refusal(`the bridge "${bridge.name}" is gone. Do not retry.`)
+  if (bridge.removed)
+    throw new Refusal(`the bridge "${bridge.name}" is gone. Do not retry.`, 'unavailable')
 
   // Copies, so that a plugin cannot change whom the rest of the turn acts for.
   const { channel, caller } = structuredClone({ channel: turn.channel, caller: turn.leastCaller })

@@ -45,7 +45,7 @@ const evalForModel: typeof evalJsCode = {
   describe: (view) => (view.agent.eval === false ? undefined : evalJsCode.describe(view)),
   run(input, context, toolbox) {
     if (context.turn.agent.eval !== false) return evalJsCode.run(input, context, toolbox)
-    throw new Refusal('you cannot run code. Answer without it.')
+    throw new Refusal('you cannot run code. Answer without it.', 'unavailable')
   },
 }
 

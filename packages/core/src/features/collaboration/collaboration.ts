@@ -124,6 +124,7 @@ export class Collaboration {
     if (!turn.agent.collaboration || !(await this.requests.isFinished(turn))) return
     throw new Refusal(
       'a person has finished the collaboration. Change nothing until there is a new request.',
+      'ended',
     )
   }
 

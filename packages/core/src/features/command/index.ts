@@ -37,14 +37,17 @@ const command: InnerTool<CommandValues & { name: string; post_pictures?: boolean
   async run(input, context, parts) {
     const { turn, signal } = context
     const name = Command.normalize(input.name)
-    if (name.startsWith(OWN_COMMANDS)) throw new Refusal(OWN_COMMAND_REFUSAL)
+    if (name.startsWith(OWN_COMMANDS)) throw new Refusal(OWN_COMMAND_REFUSAL, 'not-allowed')
     parts.grants.require(
       turn.agent,
       `the command "${name}"`,
       (request) => request.kind === 'command' && Command.normalize(request.name) === name,
     )
     if (!turn.session) {
-      throw new Refusal("a command runs as a member, and no member's message started this run")
+      throw new Refusal(
+        "a command runs as a member, and no member's message started this run",
+        'no-person',
+      )
     }
 
     const messages: h[][] = []
@@ -92,12 +95,16 @@ function findCommand(session: Session, name: string): Command {
   if (found.name !== name) {
     throw new Refusal(
       `"${name}" is an alias; agent.acl must ask for "${found.name}". Do not retry.`,
+      'not-granted',
     )
   }
   // An operator switches a command off by filtering its plugin, or all of its names.
   const hasName = Object.keys(found._aliases).some((alias) => commander.get(alias, session))
   if (!found.match(session) || !hasName) {
-    throw new Refusal(`the command "${name}" is not available in this chat. Do not retry.`)
+    throw new Refusal(
+      `the command "${name}" is not available in this chat. Do not retry.`,
+      'unavailable',
+    )
   }
   return found
 }
@@ -110,7 +117,10 @@ async function requirePermission(session: Session, name: string, argv: Argv): Pr
   }
   const options = Object.keys(argv.options ?? {}).map((key) => `command:${name}:option:${key}`)
   if (await session.app.permissions.test([`command:${name}`, ...options], session)) return
-  throw new Refusal(`Koishi does not let this member run "${name}" like this. Do not retry.`)
+  throw new Refusal(
+    `Koishi does not let this member run "${name}" like this. Do not retry.`,
+    'permission',
+  )
 }
 
 async function execute(session: Session, argv: Argv): Promise<{ returned: h[]; failed: boolean }> {

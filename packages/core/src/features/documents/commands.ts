@@ -15,7 +15,7 @@ import type { ChannelDocuments, DocumentParts, Move } from './channel-documents'
 import { DocumentError } from './errors'
 import { isTextual, pictureOf } from './kinds'
 import { clearListing, infoOf, requireEntry } from './listing'
-import { actFor, changing, moving, readFor } from './people'
+import { actFor, changing, type DocumentCall, moving, readFor } from './people'
 import { chooseOffer, publishing } from './publish'
 import type { DocumentStore } from './store'
 import type { DocumentGuard, DocumentInfo } from './types'
@@ -40,6 +40,11 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     }
   }
 
+  async function change(session: Session, call: DocumentCall<DocumentInfo>): Reply {
+    const answer = (info: DocumentInfo): Line => doneLine(session, info)
+    return answer(await actFor(parts, session, { ...call, answer }))
+  }
+
   const look = (argv: Argv, view: (session: Session, here: ChannelDocuments) => Reply): Reply =>
     respond(argv, (session) => readFor(parts, session, (here) => view(session, here)))
 
@@ -47,7 +52,7 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
     respond(argv, async (session) => {
       const now = await readFor(parts, session, (here) => choose(here, name))
       const guard = { name: now.name, revision: revision ?? now.revision }
-      return doneLine(session, await actFor(parts, session, moving(action, guard)))
+      return change(session, moving(action, guard))
     })
 
   ctx
@@ -74,7 +79,7 @@ export function registerDocumentCommands(ctx: Context, parts: DocumentParts): vo
           revision,
         }
         const call = changing('change', guard, (here) => setText(here, guard, text))
-        return doneLine(session, await actFor(parts, session, call))
+        return change(session, call)
       }),
     )
 

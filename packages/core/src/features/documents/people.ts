@@ -1,4 +1,4 @@
-import type { Session } from 'koishi'
+import { type Element, h, type Session } from 'koishi'
 import { ANY_OBJECT, type Tool } from '../../kernel/gate/tool'
 import { isFromBot } from '../../kernel/koishi/bots'
 import { channelOf } from '../../kernel/koishi/channel'
@@ -16,6 +16,8 @@ export interface DocumentCall<T> {
   run(here: ChannelDocuments): Promise<T>
   /** The call's output in the ledger. */
   describe(result: T): string
+  /** What the command will say of it. */
+  answer?(result: T): Element[]
   /** Whether its success means that the turn has posted something. */
   posts?: boolean
 }
@@ -51,7 +53,14 @@ export function actFor<T>(
     }
     await parts.turns.run(
       turn,
-      () => parts.gate.callFromPerson(turn, tool, call.input),
+      async () => {
+        await parts.gate.callFromPerson(turn, tool, call.input).catch((thrown: unknown) => {
+          const error = forChat(session, thrown)
+          if (error instanceof DocumentError) turn.notePost([h.text(error.message)])
+          throw thrown
+        })
+        turn.notePost(call.answer?.(result) ?? [])
+      },
       () => ({ delivery: call.posts ? 'delivered' : 'silent' }),
     )
     return result
@@ -70,9 +79,13 @@ async function inChat<T>(
     if (parts.holds.on(turn.channel)?.kind === 'paused') throw new DocumentError('paused')
     return await work(turn)
   } catch (thrown) {
-    const error = thrown instanceof Refusal ? new DocumentError('refused') : thrown
-    throw error instanceof DocumentError ? error.translated(session.text('agentdir.locale')) : error
+    throw forChat(session, thrown)
   }
+}
+
+function forChat(session: Session, thrown: unknown): unknown {
+  const error = thrown instanceof Refusal ? new DocumentError('refused') : thrown
+  return error instanceof DocumentError ? error.translated(session.text('agentdir.locale')) : error
 }
 
 /** A change to a document, for `actFor`. */

@@ -30,7 +30,9 @@ export class Pictures {
     const { turn, signal } = context
     const work = this.line.run(placeOfCount(turn), () => this.withinLimits(prompt, context))
     return turn.waits.during(work).catch((error: unknown) => {
-      throw signal.aborted ? new Refusal('the turn ended before the picture was made') : error
+      throw signal.aborted
+        ? new Refusal('the turn ended before the picture was made', 'ended')
+        : error
     })
   }
 

@@ -42,7 +42,8 @@ export class Calls {
   async make(turn: Turn, question: string): Promise<Reached> {
     const { agent, caller, options } = turn
     this.parts.grants.require(agent, 'calling a person', ({ kind }) => kind === 'hand-off')
-    if (options.scratch) throw new Refusal('a trial calls nobody. Say that nobody was told.')
+    if (options.scratch)
+      throw new Refusal('a trial calls nobody. Say that nobody was told.', 'unavailable')
     if (!question.trim())
       throw new ToolError('"question" is blank. Say what a person is needed for.')
     const facts = {
@@ -114,11 +115,13 @@ export class Calls {
     if (own && now - own.at < MEMBER_PAUSE_MS) {
       throw new Refusal(
         'people were called for this member a short while ago, so this question was not passed on. Say so; do not retry.',
+        'limit',
       )
     }
     if (calls.length < (agent.handoff?.perHour ?? 0)) return
     throw new Refusal(
       'people were called too often in the last hour, so this question was not passed on. Say so; do not retry.',
+      'limit',
     )
   }
 

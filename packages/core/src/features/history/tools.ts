@@ -67,7 +67,8 @@ export const history: InnerTool<Input, PastChat> = {
 
 async function searchFor(input: Input, turn: Turn): Promise<Search> {
   const { history, timezone } = turn.agent
-  if (!history) throw new Refusal('this agent cannot search the chat. Do not retry it.')
+  if (!history)
+    throw new Refusal('this agent cannot search the chat. Do not retry it.', 'unavailable')
   const words = await Promise.all((input.query?.match(WORD) ?? []).map(wordOf))
   const speaker = await speakerOf(input.member?.trim().replace(/^@/, ''), turn)
   const span = spanOf(input, { timezone, now: turn.now() })

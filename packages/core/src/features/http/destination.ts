@@ -26,7 +26,7 @@ export function grantedHeaders(
       continue
     }
     if (url.protocol === 'http:' && !isLiteral(url.hostname)) {
-      throw new Refusal(`the secret for ${url.host} is not sent in clear; use https`)
+      throw new Refusal(`the secret for ${url.host} is not sent in clear; use https`, 'address')
     }
     const value = requester.variables.read(requester.agent, setting.env)?.trim()
     if (!value) {
@@ -43,7 +43,9 @@ export function grantedHeaders(
 /** The addresses of a URL's host, provided that every one of them may be connected to. */
 export async function checkedAddresses(requester: Requester, url: URL): Promise<LookupAddress[]> {
   return addressesOf(url, grantedHostsFor(requester, url)).catch((error: unknown) => {
-    throw error instanceof DownloadError ? new Refusal(`${error.message}. Do not retry.`) : error
+    throw error instanceof DownloadError
+      ? new Refusal(`${error.message}. Do not retry.`, 'address')
+      : error
   })
 }
 
@@ -53,8 +55,10 @@ export function grantedHostsFor({ agent, grants }: Requester, url: URL): string[
 }
 
 function grantFor(requester: Requester, url: URL): HttpHost | undefined {
-  if (!DEFAULT_PORTS[url.protocol]) throw new Refusal('only http and https URLs can be fetched')
-  if (url.username || url.password) throw new Refusal('a URL may not hold a user name or password')
+  if (!DEFAULT_PORTS[url.protocol])
+    throw new Refusal('only http and https URLs can be fetched', 'address')
+  if (url.username || url.password)
+    throw new Refusal('a URL may not hold a user name or password', 'address')
 
   const covers = (request: GrantRequest): boolean => hostnameOnPortOf(url, request) === url.hostname
   const grants = requester.grants

@@ -88,7 +88,7 @@ async function fetchInTime(
   try {
     return await follow(requester, request, secrets, AbortSignal.any([run, deadline]))
   } catch (error) {
-    if (error instanceof Refusal) throw new Refusal(secrets.redact(error.message))
+    if (error instanceof Refusal) throw new Refusal(secrets.redact(error.message), error.problem)
     if (error instanceof ToolError) throw new ToolError(secrets.redact(error.message))
     // With several addresses, Node reports a list of failures that has no message of its own.
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
@@ -115,7 +115,10 @@ async function follow(
     if (!location || !REDIRECTS.includes(received.status)) return toOutput(url, received, secrets)
     request = redirected(request, received.status, new URL(location, url))
     if (request.url.origin !== url.origin && secrets.appearIn(`${location} ${request.url}`)) {
-      throw new Refusal(`${url.host} redirects with its secret to another site. Do not retry.`)
+      throw new Refusal(
+        `${url.host} redirects with its secret to another site. Do not retry.`,
+        'address',
+      )
     }
   }
   throw new ToolError(`${first.url.host} redirected more than ${MAX_REDIRECTS} times`)

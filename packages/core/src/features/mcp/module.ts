@@ -53,7 +53,10 @@ export async function loadServerModule(
   const query = keywords.join(' ').trim()
   const connection = servers.require(turn.agent, server)
   if (!mayReach(allowed, server)) {
-    throw new Refusal(`this code may not use "${server}"; it may call: ${allowed.join(', ')}`)
+    throw new Refusal(
+      `this code may not use "${server}"; it may call: ${allowed.join(', ')}`,
+      'not-allowed',
+    )
   }
   const { tools } = await turn.waits.during(connection.tools(signal))
   const functions = [...functionsOf(server, tools, allowed)]

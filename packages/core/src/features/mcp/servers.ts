@@ -61,7 +61,10 @@ export class McpServers {
     const [request] = this.grants.require(agent, what, isIt)
     const connection = request?.kind === 'mcp' && this.find(agent, request.detail)
     if (connection) return connection
-    throw new Refusal(`${what} was changed or removed during this turn. Do not retry.`)
+    throw new Refusal(
+      `${what} was changed or removed during this turn. Do not retry.`,
+      'unavailable',
+    )
   }
 
   of(agent: Agent): Connection[] {

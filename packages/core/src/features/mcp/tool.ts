@@ -28,7 +28,7 @@ export function directTool(servers: McpServers, address: ToolAddress): Tool<Inpu
     async run(input, context) {
       const { server } = servers.require(context.turn.agent, address.server)
       if (!isDirect(server, address.tool)) {
-        throw new Refusal('this tool is no longer offered. Do not retry.')
+        throw new Refusal('this tool is no longer offered. Do not retry.', 'unavailable')
       }
       const { inFull, images } = await call(servers, address, input, context)
       return { output: inFull, images }

@@ -31,13 +31,14 @@ export class Authority {
     this.requireGrant(turn)
     if (!isBlockOrigin(options.origin)) return undefined
     if (!isUnattended(turn)) {
-      throw new Refusal(`a ${options.origin} can never act on members. Do not retry.`)
+      throw new Refusal(`a ${options.origin} can never act on members. Do not retry.`, 'no-person')
     }
 
     const limits = agent.moderation?.unattended
     if (!limits?.actions.includes(action)) {
       throw new Refusal(
         `no admin asked, and "${action}" is not under moderation's "unattended" in agent.acl. Do not retry.`,
+        'no-person',
       )
     }
     this.parts.grants.require(agent, 'acting unattended', (it) => it.kind === 'self-moderation')
@@ -46,6 +47,7 @@ export class Authority {
     if (memberId === undefined || subjects.includes(memberId)) return limits
     throw new Refusal(
       `no admin asked, so this can be done only to whoever set it off (id ${subjects.join(', ')}). Do not retry.`,
+      'no-person',
     )
   }
 
@@ -56,6 +58,9 @@ export class Authority {
     const { perHour } = limits
     const where = { agent: turn.agent.name, channel: turn.channel.channelId }
     this.parts.log.warn('unattended-rate', { ...where, action, memberId, perHour })
-    throw new Refusal(`the ${perHour} unattended actions of this hour are used up. Do not retry.`)
+    throw new Refusal(
+      `the ${perHour} unattended actions of this hour are used up. Do not retry.`,
+      'limit',
+    )
   }
 }

@@ -70,6 +70,7 @@ async function waitingFor(
   if (isBlockOrigin(turn.options.origin)) {
     throw new Refusal(
       'no person asked. Only the result of events "join-request" answers by itself.',
+      'no-person',
     )
   }
   if (turn.channel.direct) throw new ToolError('this is a direct chat. Have them ask in the group.')

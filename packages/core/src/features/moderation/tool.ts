@@ -39,7 +39,8 @@ export const moderateGroup: ModelTool<Input, Moderator> = {
   },
 
   async run({ action, member, duration, message, reason }, { turn, delegate }, moderator) {
-    if (!turn.agent.moderation) throw new Refusal('this agent cannot moderate. Do not retry it.')
+    if (!turn.agent.moderation)
+      throw new Refusal('this agent cannot moderate. Do not retry it.', 'unavailable')
     const tool = withOwn(ACTIONS[action], moderator)
     // Some models fill in every field, with blanks where they have nothing to say.
     const given = { member, duration, message, reason, query: member && String(member) }

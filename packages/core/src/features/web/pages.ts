@@ -70,7 +70,7 @@ export class Pages {
     const count = (this.fetchCounts.get(turn) ?? 0) + 1
     const limit = turn.agent.web?.perTurn ?? 0
     if (count > limit) {
-      throw new Refusal(`one turn may open ${limit} links. Answer with what you have.`)
+      throw new Refusal(`one turn may open ${limit} links. Answer with what you have.`, 'limit')
     }
     this.fetchCounts.set(turn, count)
   }
@@ -80,7 +80,7 @@ export class Pages {
     if (error instanceof ToolError) return error
     if (error instanceof DownloadError && error.code === 'refused') {
       this.log.warn('link-refused', { agent: agent.name, reason: error.message })
-      return new Refusal(`the link does not lead to a public web address. ${NEXT_STEP}`)
+      return new Refusal(`the link does not lead to a public web address. ${NEXT_STEP}`, 'address')
     }
     const { code = 'no answer' } = Object(error) as { code?: string }
     const reason = error instanceof DownloadError ? error.message : `its site failed (${code})`

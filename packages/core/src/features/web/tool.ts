@@ -58,6 +58,7 @@ function choose(wanted: string[], given: Set<string>): string {
   const hint = near.length > 0 ? `Given on that site: ${near.join(' , ')} . Otherwise ask` : 'Ask'
   throw new Refusal(
     `no member or tool gave you this exact http(s) link. ${hint} the member to send the link.`,
+    'address',
   )
 }
 

@@ -54,6 +54,11 @@ export class TurnsApi {
 
   /** Ends a turn as `agentdir.stop` would. It throws if the turn is over. */
   stop(id: string): void {
+    const turn = this.kernel.turns.list().find((it) => it.id === id)
+    // Nobody in the chat has seen this stop, and what was added to the turn goes unanswered with it.
+    if (turn && !turn.stopReason && !turn.isUnasked && turn.transcript.messageCount > 1) {
+      void turn.say(turn.i18n('stopped-with-others'))
+    }
     if (!this.kernel.turns.stop(id)) throw refusal('no-turn')
   }
 

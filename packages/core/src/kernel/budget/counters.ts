@@ -119,12 +119,12 @@ export class Counters {
     })
   }
 
-  /** The totals of one agent or of all, by day and scope, from the day `since` on. */
-  async sums(since: string, agent?: string): Promise<Pick<SpendRow, 'day' | 'scope' | 'tokens'>[]> {
+  /** The totals of one agent or of all, by day, zone and scope, from the day `since` on. */
+  async sums(since: string, agent?: string): Promise<Omit<SpendRow, 'id' | 'agent'>[]> {
     await this.flush()
     return this.ctx.database
       .select('agentdir_spend', { day: { $gte: since }, ...(agent && { agent }) })
-      .groupBy(['day', 'scope'], { tokens: (row) => $.sum(row.tokens) })
+      .groupBy(['day', 'timezone', 'scope'], { tokens: (row) => $.sum(row.tokens) })
       .execute()
   }
 

@@ -16,6 +16,9 @@ const ESTIMATED = '~'
 const PRICED = '$'
 const CURRENCY = /^[A-Z]{3}$/
 
+/** Between the dates of any two time zones. */
+const MAX_DAYS_APART = 2
+
 const SCOPES: Scope[] = ['agent', 'channel', 'member']
 
 /** Who pays for a turn. */
@@ -155,7 +158,10 @@ export class Spend {
     )
   }
 
-  /** Of one agent or of all: an entry for each day, up to the latest today among the time zones. */
+  /**
+   * Of one agent or of all, for each day. The last entry has every agent's own today, which is what its
+   * caps count, and bears the latest date among the time zones.
+   */
   async history(of: {
     agent?: string
     timezones: string[]
@@ -165,15 +171,19 @@ export class Spend {
     const now = this.options.now()
     const todays = [...new Set(timezones)].map((timezone) => dayIn(timezone, now))
     const today = todays.sort().at(-1) ?? dayIn('UTC', now)
-    const sums = await this.counters.sums(daysBefore(today, days - 1), agent && storageKey(agent))
+    const since = daysBefore(today, days - 1 + MAX_DAYS_APART)
+    const sums = await this.counters.sums(since, agent && storageKey(agent))
+    const zones = [...new Set(sums.map(({ timezone }) => timezone))]
+    const todayIn = new Map(zones.map((zone) => [zone, agent ? today : dayIn(zone, now)]))
     return Array.from({ length: days }, (_, index) => {
-      const day = daysBefore(today, days - 1 - index)
+      const ago = days - 1 - index
+      const dayOf = new Map([...todayIn].map(([zone, last]) => [zone, daysBefore(last, ago)]))
       const totals = new Map<string, number>()
       for (const sum of sums) {
-        const unit = sum.day === day ? unitOf(sum, 'agent') : undefined
-        if (unit !== undefined) totals.set(unit, sum.tokens)
+        const unit = sum.day === dayOf.get(sum.timezone) ? unitOf(sum, 'agent') : undefined
+        if (unit !== undefined) totals.set(unit, (totals.get(unit) ?? 0) + sum.tokens)
       }
-      return { day, ...spentOf(totals) }
+      return { day: daysBefore(today, ago), ...spentOf(totals) }
     })
   }
 

@@ -5,8 +5,10 @@ import { isFromBot } from '../koishi/bots'
 import { type Channel, channelKey } from '../koishi/channel'
 import { canBeTold } from '../koishi/incoming'
 import type { Members } from '../koishi/members'
+import { WAITED_TOO_LONG } from '../ledger/records'
 import type { Bursts } from '../reply/bursts'
 import type { Decider } from '../reply/decider'
+import type { Recorder } from '../turn/recorder'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import type { Heard } from '../will/policy'
@@ -39,6 +41,7 @@ interface Parts {
   members: Members
   holds: Holds
   recalls: Recalls
+  recorder: Recorder
 }
 
 /**
@@ -73,6 +76,7 @@ export class Floor {
     }
     const own = place ?? this.lineUp(channel, heard.senderId)
     own.messages.add(session)
+    if (own.isWaiting) this.showWaiting(session, channel, own)
     return async (handle) => {
       if (!(await own.called)) return undefined
       return handle().finally(() => {
@@ -86,6 +90,14 @@ export class Floor {
   waitingIn(channel: Channel): Session[] {
     const line = this.lines.get(channelKey(channel)) ?? []
     return line.flatMap(({ isWaiting, messages }) => (isWaiting ? [...messages] : []))
+  }
+
+  private showWaiting(session: Session, channel: Channel, { called }: Place): void {
+    const { turns, members, recorder } = this.parts
+    const caller = members.callerOf(session)
+    const turn = turns.create(channel, { origin: 'message', caller, session })
+    if (turn) recorder.wait(turn)
+    void called.then(() => recorder.endWait(session))
   }
 
   private lineUp(channel: Channel, memberId: string): Place {
@@ -124,9 +136,10 @@ export class Floor {
     if (!turn) return
     turn.stopReason = holds.on(channel)?.kind
     recalls.stopIfUnasked(turn)
-    turns.forgo(turn, 'waited too long behind other members')
-    if (turn.stopReason || !canBeTold(session)) return
-    void session.send(turn.i18n('waited-too-long', { name: caller.name }))
+    const isTold = !turn.stopReason && canBeTold(session)
+    const notice = isTold ? turn.i18n('waited-too-long', { name: caller.name }) : []
+    turns.forgo(turn, { error: WAITED_TOO_LONG }, notice)
+    if (isTold) void session.send(notice)
   }
 
   /** Nothing unless the agent is answering another member, or waiting for one to finish writing. */

@@ -103,6 +103,7 @@ export class Recalls {
   private async store(batch: Revision<Element>[]): Promise<void> {
     const hooks = this.parts.turns.hooks.all.map(async (it) => it.revised?.(batch))
     await Promise.all([this.mendLedger(batch).then(() => this.forgetReads(batch)), ...hooks])
+    for (const turn of this.parts.turns.list()) turn.noteChange()
   }
 
   /** A call does not say which messages it read, so all that was read of them since then goes. */

@@ -48,12 +48,16 @@ async function respond(
   const isPaused = kernel.holds.on(turn.channel)?.kind === 'paused'
   kernel.turns.begin(turn)
   if (isPaused || objection) {
+    const notice = objection && !isPaused ? objection : []
+    turn.notePost(notice)
     kernel.turns.finish(turn, { outcome: isPaused ? 'paused' : 'declined', delivery: 'silent' })
-    return objection && !isPaused ? objection : []
+    return notice
   }
   kernel.visits.noteSoon(turn)
   const isDone = await run(kernel, turn, command)
-  return !isDone && kernel.lifetime.aborted && !turn.stopReason ? cutOff(session) : []
+  const notice = !isDone && kernel.lifetime.aborted && !turn.stopReason ? cutOff(session) : []
+  turn.notePost(notice)
+  return notice
 }
 
 /** A bot has a lower limit, and gets no notice that it might answer. */

@@ -6,6 +6,7 @@ import {
   type CallRecord,
   type DecisionRecord,
   endingOf,
+  isAside,
   type LedgerRecord,
   type TurnRecord,
 } from '../ledger/records'
@@ -47,7 +48,8 @@ async function latestOf(
     if (record.kind === 'decision' && record.judgement?.why) judged ??= record
     if (record.kind === 'decision') decision ??= record
     else if (record.kind === 'delivery') undelivered.add(record.turnId)
-    else turn ??= undelivered.has(record.id) ? { ...record, delivery: 'failed' } : record
+    else if (!isAside(record))
+      turn ??= undelivered.has(record.id) ? { ...record, delivery: 'failed' } : record
     if ((decision && turn) || ++count >= MAX_RECORDS) break
   }
   return { decision, judged, turn }

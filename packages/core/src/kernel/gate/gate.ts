@@ -98,7 +98,7 @@ export class Gate {
   async admitHostCall(turn: Turn, name: string, input: unknown): Promise<CallRecord> {
     const record = beginCall(turn, turn.calls, name, input)
     try {
-      if (turn.signal.aborted) throw new Refusal('the turn is over')
+      if (turn.signal.aborted) throw new Refusal('the turn is over', 'ended')
       turn.toolBudget.spendCall()
       this.checkPermission(turn, name)
       await this.confirmIfNeeded(topOf(turn), record, input ?? {})
@@ -134,6 +134,7 @@ export class Gate {
     if (rules.every(({ who }) => starterIsAmong(turn, who))) return
     throw new Refusal(
       `whoever asked has no permission for "${tool}". Tell them; do not try another way.`,
+      'permission',
     )
   }
 
@@ -141,8 +142,9 @@ export class Gate {
     const { turn, signal, depth } = site
     const record = beginCall(turn, site.records, call.name, call.input)
     try {
-      if (signal.aborted) throw new Refusal('the turn is over')
-      if (depth > MAX_DEPTH) throw new Refusal(`calls are nested more than ${MAX_DEPTH} deep`)
+      if (signal.aborted) throw new Refusal('the turn is over', 'ended')
+      if (depth > MAX_DEPTH)
+        throw new Refusal(`calls are nested more than ${MAX_DEPTH} deep`, 'limit')
       const tool = call.admit()
       if (!call.approved) this.checkPermission(turn, tool.name, tool.guard)
       const valid = validate(tool, call.input)
@@ -183,7 +185,7 @@ export class Gate {
     const asking = confirmations.ask({ turn, tool, purpose, schema, input, approvers, signal })
     const { outcome } = (record.approval = await turn.waits.during(asking))
     if (outcome !== 'approved')
-      throw new Refusal(`"${tool}" ${WHY_NOT[outcome]}. Do not try again.`)
+      throw new Refusal(`"${tool}" ${WHY_NOT[outcome]}. Do not try again.`, 'not-confirmed')
   }
 
   private runCode(site: CallSite, run: CodeRun): Promise<ToolOutput> {
@@ -193,7 +195,10 @@ export class Gate {
     function admit(name: string): Tool {
       const isAllowed = allowed.some((pattern) => matchesTool(pattern, name))
       if (isAllowed) return tools.findInner(turn.agent, name)
-      throw new Refusal(`this code may not call "${name}"; it may call: ${allowed.join(', ')}`)
+      throw new Refusal(
+        `this code may not call "${name}"; it may call: ${allowed.join(', ')}`,
+        'not-allowed',
+      )
     }
     return runInSandbox(sandbox, run, {
       turn,

@@ -128,7 +128,7 @@ export class Toolbox {
 }
 
 function refuseUnknown(name: string): never {
-  throw new Refusal(`there is no tool "${name}" now. Do not retry it.`)
+  throw new Refusal(`there is no tool "${name}" now. Do not retry it.`, 'unknown-tool')
 }
 
 /** A tool with what its feature gives it, ready for the gate. */

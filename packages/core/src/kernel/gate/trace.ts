@@ -2,6 +2,7 @@ import { messageOf } from '@agentdir/kit'
 import type { CallRecord } from '../ledger/records'
 import type { Turn } from '../turn/turn'
 import { Refusal } from '../util/tool-errors'
+import { InvalidInput } from './validate'
 
 /** A turn holds its records until it ends. The ledger shortens them further, after redacting. */
 const KEPT_CHARS = 4096
@@ -26,6 +27,7 @@ export function beginCall(
   }
   if (turn.caller?.id !== turn.options.caller?.id) call.caller = turn.caller
   under.push(call)
+  turn.noteChange()
   return call
 }
 
@@ -36,10 +38,23 @@ export function endCall(
   output: string,
 ): void {
   Object.assign(call, { outcome, output: copyOfStart(output), ms: turn.now() - call.at })
+  turn.noteChange()
 }
 
 export function failCall(turn: Turn, call: CallRecord, error: unknown): void {
+  if (error instanceof Refusal) call.problem = error.problem
+  if (error instanceof InvalidInput) call.problem = 'bad-input'
   endCall(turn, call, error instanceof Refusal ? 'refused' : 'failed', messageOf(error))
+}
+
+/** A call by the model that never came to the gate. */
+export function noteStrayCall(
+  turn: Turn,
+  { tool, input, problem }: Pick<CallRecord, 'tool' | 'input' | 'problem'>,
+  error: string,
+): void {
+  const call = Object.assign(beginCall(turn, turn.calls, tool, input), { problem })
+  endCall(turn, call, 'failed', error)
 }
 
 /** A slice would keep the whole of a long string in memory. */

@@ -35,6 +35,7 @@ export class Grants {
       requestsOf(agent).some(covers)
         ? `${what} is awaiting the operator's approval. Do not retry.`
         : `this agent has not asked for ${what} in agent.acl. Do not retry.`,
+      'not-granted',
     )
   }
 

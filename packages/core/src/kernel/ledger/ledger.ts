@@ -112,6 +112,18 @@ export class Ledger {
     }
   }
 
+  async has({ id, at }: LedgerRecord): Promise<boolean> {
+    const lines = scan(await this.extent(), { since: at, needles: [[needleOf('id', id)]] })
+    for await (const { text } of lines) if (parseRecord(text)?.id === id) return true
+    return false
+  }
+
+  /** A record as it would be read back: revised, redacted and shortened. */
+  asRead<Kind extends LedgerRecord>(record: Kind): Kind {
+    const { revise, secrets } = this.options
+    return JSON.parse(serialize(revise?.(record) ?? record, createRedactor(secrets())))
+  }
+
   /** The record in a line, if it holds one. Damage is met by every reading, and told of once. */
   parse(line: string): LedgerRecord | undefined {
     const record = parseRecord(line)
@@ -203,7 +215,8 @@ export class Ledger {
     this.flushTimer ??= setTimeout(() => void this.flush(), ms)
   }
 
-  private flush(): Promise<void> {
+  /** Writes what is queued. A failure is reported, and does not reject. */
+  flush(): Promise<void> {
     clearTimeout(this.flushTimer)
     this.flushTimer = undefined
     this.flushing++

@@ -1,6 +1,7 @@
 import type { Overrides } from '@agentdir/directory'
 import type { Binding } from '../bindings/bindings'
 import type { Caller, Channel } from '../koishi/channel'
+import type { CallProblem } from '../util/tool-errors'
 import type { Heard, Reason } from '../will/policy'
 
 interface RecordBase {
@@ -61,6 +62,8 @@ export interface CallRecord {
   outcome: 'ok' | 'failed' | 'refused' | 'unfinished'
   /** The start of the output, or why the call failed or was refused. */
   output: string
+  /** Why it did not run. */
+  problem?: CallProblem
   approval?: ApprovalRecord
   /** For whom it was made, where the turn had passed on. Otherwise that is the turn's `caller`. */
   caller?: Caller
@@ -73,6 +76,8 @@ export interface CallRecord {
 export interface MessageRecord {
   /** The platform's. Its text is empty once it has been recalled. */
   id?: string
+  /** When it joined. Absent for those that the turn began with. */
+  at?: number
   name: string
   text: string
 }
@@ -143,7 +148,7 @@ export function isBlockOrigin(origin: TurnRecord['origin']): origin is BlockOrig
 export interface TurnRecord extends RecordBase {
   kind: 'turn'
   /** What started it: a message for the model, a block of the folder, a command or a plugin. */
-  origin: 'message' | BlockOrigin | 'reminder' | 'command' | 'service'
+  origin: 'message' | BlockOrigin | 'reminder' | 'command' | 'service' | Aside['origin']
   /** The decision that started it. */
   decision?: Pick<DecisionRecord, 'id' | 'reason'> & Pick<Judgement, 'why'>
   /** Those whose messages joined it. */
@@ -156,6 +161,10 @@ export interface TurnRecord extends RecordBase {
   ms: number
   outcome: 'done' | 'failed' | 'aborted' | StopReason
   error?: string
+  /** Set if a restart, a reload or a kill has `aborted` it. */
+  cutOff?: true
+  /** Set while it is not over. Its `outcome` then means nothing yet. */
+  state?: 'running' | 'waiting'
   /** Set if it was `stopped` because the messages that it answered were recalled. */
   recalled?: true
   /** Set if nothing was sent because the model chose to say nothing. */
@@ -170,6 +179,21 @@ export interface TurnRecord extends RecordBase {
   delivery: 'delivered' | 'failed' | 'silent' | 'unconfirmed'
 }
 
+/**
+ * What happens outside any turn is recorded as a small one. `background` has tokens, such as those of
+ * a summary. `notice` has words, such as that a cap is reached.
+ */
+export interface Aside extends Pick<RecordBase, 'agent' | 'channel' | 'caller'> {
+  origin: 'background' | 'notice'
+  tokens?: Tokens
+  replies?: ReplyRecord[]
+  delivery?: TurnRecord['delivery']
+}
+
+export function isAside(record: LedgerRecord): boolean {
+  return record.kind === 'turn' && (record.origin === 'background' || record.origin === 'notice')
+}
+
 /** A send that the host reported as failed after its turn had been recorded. */
 export interface DeliveryRecord extends RecordBase {
   kind: 'delivery'
@@ -177,8 +201,13 @@ export interface DeliveryRecord extends RecordBase {
   error: string
 }
 
+/** The `error` of a turn whose member was turned away from the line. */
+export const WAITED_TOO_LONG = 'waited too long behind other members'
+
 /** The key of the text under `agentdir.outcomes` that says how a turn ended. */
-export function endingOf({ outcome, recalled, choseSilence }: TurnRecord): string {
+export function endingOf({ outcome, recalled, choseSilence, cutOff, error }: TurnRecord): string {
+  if (error === WAITED_TOO_LONG && outcome === 'aborted') return 'waited-too-long'
+  if (cutOff && outcome === 'aborted') return 'cut-off'
   if (choseSilence) return 'chose-silence'
   return recalled ? 'recalled' : outcome
 }

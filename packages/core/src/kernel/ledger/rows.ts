@@ -2,16 +2,17 @@ import { head } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
+import type { CallProblem } from '../util/tool-errors'
 import { oneLine } from '../util/values'
 import { type Cost, endingOf, type LedgerRecord, type Tokens, type TurnRecord } from './records'
-import { type LedgerOutcome, outcomeOf } from './search'
+import { type LedgerOutcome, outcomeOf, refusedCallOf } from './search'
 
 const MAX_EXCERPT_CHARS = 200
 
 /** One line of a list: who said what, and what came of it. */
 export interface LedgerRow {
   id: string
-  /** What to give to `get`. It is the `id`, except for a late failure to send a turn's reply. */
+  /** What to give to `get`. It is the `id`, except for a later message of a turn and a late failure to send. */
   turnId: string
   at: number
   agent: string
@@ -23,6 +24,10 @@ export interface LedgerRow {
   moderation?: string
   /** Set if the model chose to say nothing. */
   choseSilence?: true
+  /** Set for a later message of a turn. The turn's own row has the reply, the time and the tokens. */
+  joined?: true
+  /** Why it was `refused`. */
+  problem?: CallProblem
   origin?: TurnRecord['origin']
   /** The name of the member who asked. */
   who?: string
@@ -37,6 +42,22 @@ export interface LedgerRow {
   /** Set if the tokens, and so their cost, are an estimate. */
   estimated?: boolean
   cost?: Cost
+}
+
+/** A record's own row, after one for each later message of a turn. The latest comes first. */
+export function rowsOf(ctx: Context, record: LedgerRecord, locale: string): LedgerRow[] {
+  const own = toRow(ctx, record, locale)
+  if (record.kind !== 'turn') return [own]
+  const { id, agent, channel, outcome, origin } = own
+  const isCut = outcome === 'stopped' || outcome === 'failed'
+  const explanation = isCut
+    ? ledgerText(locale, 'joined-and-lost', { ending: own.explanation ?? '' })
+    : ledgerText(locale, 'joined')
+  const later = (record.messages ?? []).map(({ at = record.at, name, text }, index): LedgerRow => {
+    const shared = { turnId: id, agent, channel, outcome, origin, explanation }
+    return { ...shared, id: `${id}:${index}`, at, joined: true, who: name, said: excerpt(text) }
+  })
+  return [...later.slice(1).reverse(), own]
 }
 
 export function toRow(ctx: Context, record: LedgerRecord, locale: string): LedgerRow {
@@ -66,13 +87,14 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     ?.map((it) => phraseOf(ctx, locale, `moderated.${it}`))
     .join(' ')
   const spent = spentOf(tokens)
+  const refused = refusedCallOf(record)
   return {
     ...row,
     moderation,
     origin,
     said,
     reply,
-    error,
+    ...(refused ? { problem: refused.problem } : { error }),
     ms,
     ...spent,
     ...(record.choseSilence && { choseSilence: true }),
@@ -104,10 +126,16 @@ function explain(ctx: Context, record: LedgerRecord, locale: string): string | u
   const because = (key: string, reason: string): string =>
     ledgerText(locale, key, { reason: phrase(`reasons.${reason}`) })
 
+  if (record.kind === 'decision' && record.speak && record.judgement)
+    return ledgerText(locale, 'judged')
   if (record.kind === 'decision') return because(record.speak ? 'answered' : 'quiet', record.reason)
   if (record.kind === 'delivery' || record.delivery === 'failed') {
     return ledgerText(locale, 'undelivered')
   }
+  if (record.state) return ledgerText(locale, record.state)
+  if (record.origin === 'background') return ledgerText(locale, 'background')
+  const refused = refusedCallOf(record)
+  if (refused) return ledgerText(locale, 'refused', { tool: refused.tool })
   if (record.outcome === 'done' && !record.choseSilence)
     return record.decision && because('answered', record.decision.reason)
   return ledgerText(locale, 'ended', { outcome: phrase(`outcomes.${endingOf(record)}`) })

@@ -2,18 +2,30 @@ import { isNamed } from '../koishi/channel'
 import { ledgerRefusal } from '../locales'
 import type { LocalizedError } from '../util/localized'
 import type { Ledger } from './ledger'
-import type { DecisionRecord, LedgerRecord, StopReason, TurnRecord } from './records'
+import type { CallRecord, DecisionRecord, LedgerRecord, StopReason, TurnRecord } from './records'
 import { CURSOR, endOf, needleOf, scan } from './segments'
 import { parseAttachment } from './serialize'
 
 const DEFAULT_LIMIT = 50
 const MAX_LIMIT = 500
+/** A call's output may have been shortened. */
+const COMPARED_CHARS = 60
 
 /**
  * What came of a message or task. `quiet`: the reply policy started no turn. `silent`: a turn ran,
- * and sent nothing. `failed` includes a reply that did not arrive.
+ * and sent nothing. `failed` includes a reply that did not arrive. `refused`: a command or task ended
+ * at a call that was not let through. `background`: tokens that were spent outside any turn.
  */
-export type LedgerOutcome = 'replied' | 'silent' | 'quiet' | 'failed' | 'stopped'
+export type LedgerOutcome =
+  | 'replied'
+  | 'silent'
+  | 'quiet'
+  | 'failed'
+  | 'stopped'
+  | 'refused'
+  | 'background'
+  | 'running'
+  | 'waiting'
 
 const EARLY_ENDS = Object.keys({
   aborted: true,
@@ -34,15 +46,33 @@ const OUTCOME_NEEDLES: Record<LedgerOutcome, string[]> = {
   quiet: ['"speak":false'],
   failed: ['"outcome":"failed"', '"delivery":"failed"', '"kind":"delivery"'],
   stopped: EARLY_ENDS.map((outcome) => `"outcome":"${outcome}"`),
+  refused: ['"outcome":"refused"', '"problem":'],
+  background: ['"origin":"background"', '"judgement":'],
+  running: ['"state":"running"'],
+  waiting: ['"state":"waiting"'],
 }
 
-/** Nothing for a decision to speak: its message is in the turn that it started or joined. */
+/** A decision to speak has none but for its judge: its message is in the turn that it started or joined. */
 export function outcomeOf(record: LedgerRecord): LedgerOutcome | undefined {
-  if (record.kind === 'decision') return record.speak ? undefined : 'quiet'
+  if (record.kind === 'decision') return record.speak ? record.judgement && 'background' : 'quiet'
   if (record.kind === 'delivery') return 'failed'
+  if (record.state) return record.state
+  if (record.origin === 'background') return 'background'
+  if (refusedCallOf(record)) return 'refused'
   if (record.outcome === 'failed' || record.delivery === 'failed') return 'failed'
   if (record.outcome !== 'done') return 'stopped'
   return record.delivery === 'silent' ? 'silent' : 'replied'
+}
+
+/** The call that a turn failed over, if that was not let through. Its words are then the turn's error. */
+export function refusedCallOf({ outcome, error, calls }: TurnRecord): CallRecord | undefined {
+  function among(calls: CallRecord[]): CallRecord[] {
+    return calls.flatMap((call) => {
+      const isCause = call.output && error?.includes(call.output.slice(0, COMPARED_CHARS))
+      return isCause && (call.outcome === 'refused' || call.problem) ? call : among(call.calls)
+    })
+  }
+  return outcome === 'failed' ? among(calls).at(-1) : undefined
 }
 
 /** Which part of the ledger to list. */
@@ -55,7 +85,7 @@ export interface LedgerQuery {
   before?: string
   /** A page's `newer`, for only what has been written since. */
   after?: string
-  /** The default is 50, and the most is 500. */
+  /** Of records: a turn has a row for each of its messages. The default is 50, and the most is 500. */
   limit?: number
 }
 
@@ -120,7 +150,7 @@ function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
   return needles
 }
 
-function matches(record: LedgerRecord, { agent, channel, outcome }: LedgerQuery): boolean {
+export function matches(record: LedgerRecord, { agent, channel, outcome }: LedgerQuery): boolean {
   const actual = outcomeOf(record)
   return (
     actual !== undefined &&

@@ -15,7 +15,9 @@ const LOOKAHEAD_CHARS = 8192
 
 /** Fields that hold ids or our own words. Readers rely on them, whatever a secret may look like. */
 const VERBATIM = new Set(
-  'id turnId kind agent channel binding origin outcome reason delivery moderated'.split(' '),
+  'id turnId kind agent channel binding origin outcome reason delivery moderated problem state'.split(
+    ' ',
+  ),
 )
 
 /** How the line of an attachment begins. */

@@ -5,6 +5,8 @@ import type { Caller } from '../koishi/channel'
 import type { Attachment, ImageRecord, ReplyRecord, TurnRecord } from './records'
 
 const MAX_ENTRIES = 20
+/** Each message has a row in the ledger's list. */
+const MAX_MESSAGES = 100
 /** Images push text out of a ledger of fixed size, so one turn may not take much of it. */
 const MAX_IMAGE_BYTES = 1024 * 1024
 const MAX_TURN_IMAGE_BYTES = 2 * MAX_IMAGE_BYTES
@@ -14,15 +16,23 @@ type Closed = Pick<TurnRecord, 'messages' | 'replies' | 'images'> & { attachment
 
 /** What is said and shown in a turn. Until it closes it only takes notes, so no reply waits for it. */
 export class Transcript {
-  private readonly heard: { id?: string; name: string; content: Element[] }[] = []
+  private readonly heard: { id?: string; at?: number; name: string; content: Element[] }[] = []
   private readonly said: { content: Element[]; byModel: boolean }[] = []
   private readonly images: (ImageRecord & { bytes?: Uint8Array })[] = []
   private room = MAX_TURN_IMAGE_BYTES
 
-  hear({ caller, session }: { caller?: Caller; session?: Session }): void {
+  get hasModelSpoken(): boolean {
+    return this.said.some(({ byModel }) => byModel)
+  }
+
+  get messageCount(): number {
+    return this.heard.length
+  }
+
+  hear({ caller, session }: { caller?: Caller; session?: Session }, at?: number): void {
     const content = session?.event.message?.elements
-    if (!caller || !content || this.heard.length >= MAX_ENTRIES) return
-    this.heard.push({ id: session.event.message?.id, name: caller.name, content })
+    if (!caller || !content || this.heard.length >= MAX_MESSAGES) return
+    this.heard.push({ id: session.event.message?.id, at, name: caller.name, content })
   }
 
   /** The model's words, as it wrote them. */
@@ -73,7 +83,7 @@ export class Transcript {
       images: this.keep(imagesIn(content)),
     }))
     return {
-      messages: this.heard.map(({ id, name, content }) => ({ id, name, text: textOf(content) })),
+      messages: this.heard.map(({ content, ...rest }) => ({ ...rest, text: textOf(content) })),
       replies,
       images: this.images.map(({ mediaType, size }) => ({ mediaType, size })),
       attachments: this.images.flatMap(({ bytes }, index) =>

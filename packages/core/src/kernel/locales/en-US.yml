@@ -167,6 +167,7 @@ agentdir:
   gave-up: I could not finish that. Please ask again, perhaps in smaller steps.
   cut-off: I was restarted before I could answer. Please ask again.
   waited-too-long: '{name}, I was busy with others and did not get to you. Please ask again.'
+  stopped-with-others: The operator stopped me, so the last messages go unanswered. Please ask again if need be.
   taking-a-break: That was a long exchange. I am taking a minute's break from it.
   no-agents: There are no agents yet. Put a folder with an instructions.md into the agents' folder.
   unknown-agent: 'There is no agent "{name}". There are: {names}'
@@ -338,6 +339,8 @@ agentdir:
     repeated-failure: was ended for repeating a failing call
     recalled: was stopped because its message was recalled
     repeated-send: was ended for repeating a message
+    cut-off: was cut off by a restart
+    waited-too-long: did not begin, as the agent was busy with others for too long
     chose-silence: ended as the model chose silence
   deliveries:
     delivered: The reply was delivered.
@@ -456,12 +459,19 @@ _errors:
 
 _ledger:
   bad-value: '"{name}" cannot be {value}.'
-  no-record: The ledger has no such turn. It may still be running, or be older than what is kept.
+  no-record: The ledger has no such turn. It may be older than what is kept, or have been a wait that is over.
   no-agent: The agent "{agent}" is gone or does not load, so a test of it cannot be tried.
   quiet: 'Stayed quiet: {reason}.'
   answered: 'Answered: {reason}.'
   ended: The turn {outcome}.
   undelivered: The reply was not delivered.
+  refused: The call of "{tool}" was refused.
+  running: Still running.
+  waiting: Waiting for the agent to be free, or for the member to finish writing.
+  joined: Joined a turn that an earlier message started.
+  joined-and-lost: 'Joined an earlier turn, and may have gone unanswered. {ending}'
+  judged: The judge let the agent speak.
+  background: Spent outside a turn, such as on a summary, on indexing, or on a request that a restart cut off.
   test-name: as on {time}
   test-task: A schedule, an event or a reminder started this turn, and a test cannot stage that from the ledger. To test a schedule, write a step with "wait" and "fires".
   test-unfinished: This turn did not run to its end, so there is nothing for a test to repeat.

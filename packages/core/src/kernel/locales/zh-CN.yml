@@ -167,6 +167,7 @@ agentdir:
   gave-up: 这件事我没能完成。请再问一次，或者拆成几步。
   cut-off: 我刚刚重启了，没来得及回答。请再问一次。
   waited-too-long: '{name}，我刚才在忙别人的事，没顾上你，请再问一次。'
+  stopped-with-others: 管理者中止了我的回答，刚才的几条消息不会有回复了。如有需要，请再问一次。
   taking-a-break: 这段对话连着聊了很久，我先休息一分钟。
   no-agents: 还没有智能体。请在智能体目录中新建一个文件夹，并放入 instructions.md。
   unknown-agent: 没有名为“{name}”的智能体。现有：{names}
@@ -338,6 +339,8 @@ agentdir:
     repeated-failure: 因反复进行失败的调用而结束
     recalled: 因消息被撤回而停止
     repeated-send: 因重复发送同一消息而结束
+    cut-off: 被重启打断
+    waited-too-long: 因排队太久而没有开始
     chose-silence: 以模型选择沉默结束
   deliveries:
     delivered: 回复已送达。
@@ -456,12 +459,19 @@ _errors:
 
 _ledger:
   bad-value: '“{name}”不能是 {value}。'
-  no-record: 记录中没有这一轮。它可能仍在进行，或已超出保留范围。
+  no-record: 记录中没有这一轮。它可能已超出保留范围，或只是一次已经结束的等待。
   no-agent: 智能体“{agent}”已不存在或无法加载，无法试跑测试。
   quiet: 没有发言：{reason}。
   answered: 作出回应：{reason}。
   ended: 本轮{outcome}。
   undelivered: 回复未送达。
+  refused: 对“{tool}”的调用被拒绝。
+  running: 仍在进行。
+  waiting: 正在等智能体空下来，或等成员把话说完。
+  joined: 并入了先前消息发起的一轮。
+  joined-and-lost: '并入了先前的一轮，可能没有得到回答。{ending}'
+  judged: 判断模型同意发言。
+  background: 对话之外的用量，例如生成摘要、建立索引，或被重启打断的请求。
   test-name: 重现 {time} 的对话
   test-task: 这一轮由定时任务、事件或提醒触发，无法根据记录生成测试。要测试定时任务，请手写带有“wait”和“fires”的步骤。
   test-unfinished: 这一轮没有正常结束，测试无从重现。

@@ -1,6 +1,5 @@
 import { formatAmount } from '@agentdir/kit'
 import type { Account, Spend } from '../budget/spend'
-import { addTokens } from '../budget/tokens'
 import type { Log } from '../koishi/log'
 import type { Tokens } from '../ledger/records'
 import type { Turn } from '../turn/turn'
@@ -13,7 +12,7 @@ export class TokenBudget {
   ) {}
 
   charge(turn: Turn, tokens: Tokens): void {
-    turn.tokens = addTokens(turn.tokens, tokens)
+    turn.noteTokens(tokens)
     this.spend.charge(accountOf(turn), tokens.charged, tokens)
   }
 

@@ -5,6 +5,7 @@ import type { Clock } from '../jobs/clock'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
 import { cutOff } from '../koishi/incoming'
 import type { DecisionRecord } from '../ledger/records'
+import type { Recorder } from '../turn/recorder'
 import type { Cause, Turn } from '../turn/turn'
 import type { AddressedMessage, Turns } from '../turn/turns'
 import { isUnaddressed } from '../will/policy'
@@ -42,6 +43,7 @@ interface Parts {
   decider: Decider
   holds: Holds
   recalls: { isRecalled(channel: Channel, messageId: string): boolean }
+  recorder: Recorder
   turns: Turns
 }
 
@@ -85,6 +87,7 @@ export class Bursts {
     if (earlier) burst.messages.push(message)
     else this.follow(burst)
     this.open.set(keyOf(message), burst)
+    this.parts.recorder.wait(turn)
 
     burst.callOff?.()
     burst.until = until
@@ -108,7 +111,9 @@ export class Bursts {
     this.unanswered.set(turn, { over, end })
   }
 
-  private forget({ messages: [{ turn }] }: Burst): void {
+  private forget({ messages }: Burst): void {
+    for (const it of messages) this.parts.recorder.endWait(it.turn.session)
+    const [{ turn }] = messages
     this.unanswered.get(turn)?.end()
     this.unanswered.delete(turn)
   }
@@ -145,22 +150,25 @@ export class Bursts {
     return true
   }
 
-  private drop(burst: Burst): void {
+  private drop(burst: Burst, cutOff?: true): void {
     const [{ turn }, ...rest] = burst.messages
     const { id, reason } = groundOf(burst)
-    for (const { turn: later } of rest) turn.transcript.hear(later)
+    for (const { turn: later } of rest) turn.transcript.hear(later, later.startedAt)
     turn.options.decision = { id, reason }
-    this.parts.turns.forgo(turn)
+    this.parts.turns.forgo(turn, { cutOff })
     this.forget(burst)
   }
 
   private async abort(burst: Burst): Promise<void> {
-    this.drop(burst)
+    this.drop(burst, true)
     if (isUnaddressed(groundOf(burst).reason)) return
     // The notice is one of the plugin's texts, which are back once it has been loaded again.
     await setImmediate()
-    const session = burst.messages.at(-1)?.turn.session
-    await session?.send(cutOff(session))
+    const { turn } = burst.messages.at(-1) ?? burst.messages[0]
+    if (!turn.session) return
+    const notice = cutOff(turn.session)
+    turn.notePost(notice)
+    await turn.session.send(notice)
   }
 }
 

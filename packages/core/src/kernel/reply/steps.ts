@@ -2,6 +2,7 @@ import { readSpeech, SILENCE, standsForSilence } from '@agentdir/kit'
 import type { Holds } from '../bindings/holds'
 import type { Gate } from '../gate/gate'
 import type { OfferedTool, Toolbox } from '../gate/toolbox'
+import { noteStrayCall } from '../gate/trace'
 import { tidyInput } from '../gate/validate'
 import type { Grants } from '../grants/grants'
 import type { Log } from '../koishi/log'
@@ -138,7 +139,7 @@ export class Steps {
 
   /** The model's words are on their way to the chat. */
   noteSpeech(turn: Turn, text: string): void {
-    turn.transcript.speak(text)
+    turn.noteSpeech(text)
     this.parts.decider.noteReply(turn)
   }
 
@@ -147,6 +148,7 @@ export class Steps {
     const { speech, markup } = readSpeech(text, [...this.briefingOf(turn).tools.keys()])
     if ([text, speech].some((it) => this.isSilence(turn, it))) return SILENCE
     if (!markup || calls.length > 0) return speech
+    noteStrayCall(turn, { tool: '?', input: text, problem: 'malformed' }, 'written as text')
     this.parts.log.warn('written-call', { agent: turn.agent.name, channel: turn.channel.channelId })
     if (turn.caller && !turn.isUnasked && !turn.stopReason) void turn.say(turn.i18n('gave-up'))
     return ''

@@ -13,7 +13,7 @@ export type Delivery =
   { delivered: true; messageIds: string[] } | { delivered: false; error: string }
 
 /** How a turn ended. */
-export type Ending = Pick<TurnRecord, 'outcome' | 'error' | 'delivery'>
+export type Ending = Pick<TurnRecord, 'cutOff' | 'outcome' | 'error' | 'delivery'>
 
 export function failedWith(error: string): Ending {
   return { outcome: 'failed', error, delivery: 'silent' }

@@ -26,7 +26,7 @@ export class ToolBudget {
 
   /** Counts a call by the model, whether or not it then succeeds. */
   spendCall(): void {
-    if (++this.calls > this.limit) throw new Refusal(this.advice)
+    if (++this.calls > this.limit) throw new Refusal(this.advice, 'limit')
   }
 
   /** Calls to unknown tools and to the host's reply tools reach no gate, but each takes a step. */

@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto'
-import { type Context, type Element, omit, type Session } from 'koishi'
+import { type Context, type Element, h, omit, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
-import { NO_TOKENS } from '../budget/tokens'
+import { addTokens, NO_TOKENS } from '../budget/tokens'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
 import {
+  type Aside,
   type CallRecord,
   isBlockOrigin,
   type Moderated,
   type StopReason,
+  type Tokens,
   type TurnRecord,
 } from '../ledger/records'
-import { Transcript } from '../ledger/transcript'
+import { textOf, Transcript } from '../ledger/transcript'
 import { isUnaddressed } from '../will/policy'
 import { Allowance } from './allowance'
 import type { Delivery, Host, Task } from './host'
@@ -52,12 +54,21 @@ export interface TurnOptions extends Cause {
   scratch?: boolean
 }
 
+/** Keeps the ledger abreast of turns. */
+export interface TurnFollower {
+  isRunning(turn: Turn): boolean
+  noteChange(turn: Turn): void
+  endWait(session: Session | undefined): void
+  writeAside(aside: Aside): void
+}
+
 /** All that a turn touches by itself. */
 export interface TurnNeeds {
   ctx: Context
   now(): number
   say: Host['say']
   messagesPerReply?: number
+  recorder?: TurnFollower
 }
 
 /** Follows what people do during a turn, which can then wait for them and pass from one to the next. */
@@ -99,6 +110,8 @@ export class Turn {
   readonly calls: CallRecord[] = []
   readonly transcript = new Transcript()
   tokens = NO_TOKENS
+  /** What became of the latest words that were not the model's, such as an apology. */
+  postsDelivery: TurnRecord['delivery'] = 'silent'
   stopReason?: StopReason
   /** Set if it was stopped because nobody's message was left to answer. */
   recalled?: true
@@ -174,7 +187,9 @@ export class Turn {
   }
 
   join(caller: Caller, session?: Session): void {
-    this.transcript.hear({ caller, session })
+    this.transcript.hear({ caller, session }, this.now())
+    if (session) this.needs.recorder?.endWait(session)
+    this.noteChange()
     this.wasJoined = true
     this.allowance.renew()
     const isCaller = (other?: Caller): boolean => other?.id === caller.id
@@ -204,10 +219,11 @@ export class Turn {
   }
 
   /** Without an allowance it always goes, as core's own questions and notices must. */
-  say(content: Element[], allowance?: Allowance, words?: string): Promise<Delivery> {
+  async say(content: Element[], allowance?: Allowance, words?: string): Promise<Delivery> {
     // The transcript has the model's `words` already, in whatever form they are sent.
-    if (!words) this.transcript.post(content)
-    return this.needs.say({
+    const isInTurn = this.isRunning
+    if (!words && isInTurn) this.notePost(content)
+    const sent = await this.needs.say({
       channel: this.channel,
       agent: this.agent.name,
       content,
@@ -216,6 +232,37 @@ export class Turn {
       commandBy: this.options.origin === 'command' ? this.caller : undefined,
       allowance,
     })
+    const delivery = sent.delivered ? 'delivered' : 'failed'
+    if (!words && isInTurn) this.postsDelivery = delivery
+    else if (!words) this.notePost(content, delivery)
+    return sent
+  }
+
+  /** Takes note of words that go to the chat in some other way, such as a command's answer. */
+  notePost(content: Element[], delivery: TurnRecord['delivery'] = 'unconfirmed'): void {
+    if (content.length === 0) return
+    if (!this.isRunning) return this.noteLateWords(content, false, delivery)
+    this.transcript.post(content)
+    this.postsDelivery = delivery
+    this.noteChange()
+  }
+
+  noteSpeech(text: string): void {
+    if (!this.isRunning) return this.noteLateWords([h.text(text)], true, 'unconfirmed')
+    this.transcript.speak(text)
+    this.noteChange()
+  }
+
+  /** What is spent before it begins or after it has ended gets a record of its own. */
+  noteTokens(tokens: Tokens): void {
+    if (this.isRunning) this.tokens = addTokens(this.tokens, tokens)
+    else if (tokens.charged > 0) this.writeAside({ origin: 'background', tokens })
+    this.noteChange()
+  }
+
+  /** Its record would now read differently. */
+  noteChange(): void {
+    this.needs.recorder?.noteChange(this)
   }
 
   /** Says what counts among the messages of the reply. */
@@ -246,5 +293,23 @@ export class Turn {
   /** Ends whatever the turn still has running or waiting. */
   end(): void {
     this.controller.abort(ENDED)
+  }
+
+  private get isRunning(): boolean {
+    return this.needs.recorder?.isRunning(this) ?? true
+  }
+
+  private noteLateWords(
+    content: Element[],
+    byModel: boolean,
+    delivery: TurnRecord['delivery'],
+  ): void {
+    const replies = [{ text: textOf(content), byModel, images: [] }]
+    this.writeAside({ origin: 'notice', replies, delivery })
+  }
+
+  private writeAside(aside: Omit<Aside, 'agent' | 'channel'>): void {
+    const { agent, channel, caller } = this
+    this.needs.recorder?.writeAside({ agent: agent.name, channel, caller, ...aside })
   }
 }

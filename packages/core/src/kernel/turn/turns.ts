@@ -5,11 +5,11 @@ import type { Bindings } from '../bindings/bindings'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import type { Threads } from '../koishi/threads'
-import type { Ledger } from '../ledger/ledger'
-import type { StopReason, TurnRecord } from '../ledger/records'
+import type { StopReason } from '../ledger/records'
 import { Seam } from '../util/seam'
 import type { Triggered } from '../will/policy'
 import { type Ending, failedWith, type Stoppable } from './host'
+import { cutShort, type Recorder } from './recorder'
 import { type Cause, Turn, type TurnNeeds } from './turn'
 
 /** A message that was addressed to the agent. */
@@ -62,7 +62,7 @@ export interface TurnHooks {
 interface Parts extends TurnNeeds {
   bindings: Bindings
   threads: Threads
-  ledger: Ledger
+  recorder: Recorder
   log: Log
   stillSending(): Stoppable[]
   /** Turns that wait for a member to stop writing. */
@@ -120,6 +120,7 @@ export class Turns {
 
   begin(turn: Turn): Turn {
     this.running.add(turn)
+    this.parts.recorder.begin(turn)
     for (const hooks of this.hooks.all) hooks.begin?.(turn)
     this.onChange()
     return turn
@@ -129,38 +130,18 @@ export class Turns {
     if (!this.running.delete(turn)) return
     turn.end()
     this.onChange()
-    const { id, options, everJoined: joiners, calls, tokens } = turn
-    const { attachments, ...said } = turn.transcript.close(id)
     const { cut, limit } = turn.allowance
     const where = { agent: turn.agent.name, channel: turn.channel.channelId }
     if (cut > 0) this.parts.log.warn('reply-cut', { ...where, cut, limit })
-    const isQuietEnd = !turn.stopReason && ending.outcome === 'done' && ending.delivery === 'silent'
-    const record: TurnRecord = {
-      ...turn.heading(),
-      ...said,
-      ...ending,
-      id,
-      kind: 'turn',
-      origin: options.origin,
-      decision: options.decision,
-      task: options.name,
-      joiners,
-      ms: turn.now() - turn.startedAt,
-      outcome: turn.stopReason ?? ending.outcome,
-      recalled: turn.recalled,
-      choseSilence: (turn.choseSilence && isQuietEnd) || undefined,
-      cutMessages: cut || undefined,
-      moderated: turn.moderated.size > 0 ? [...turn.moderated] : undefined,
-      calls,
-      tokens,
-    }
-    this.parts.ledger.write(record, attachments)
+    this.parts.recorder.finish(turn, ending)
   }
 
-  /** Records a turn that was due, and will not begin. */
-  forgo(turn: Turn, error?: string): void {
+  /** Records a turn that was due, and will not begin. `notice` is what its member is told. */
+  forgo(turn: Turn, why: Pick<Ending, 'error' | 'cutOff'> = {}, notice: Element[] = []): void {
     this.running.add(turn)
-    this.finish(turn, { outcome: 'aborted', delivery: 'silent', error })
+    this.parts.recorder.begin(turn)
+    turn.notePost(notice)
+    this.finish(turn, { outcome: 'aborted', delivery: 'silent', ...why })
   }
 
   /**
@@ -197,7 +178,7 @@ export class Turns {
   }
 
   abortAll(): void {
-    for (const turn of this.running) this.finish(turn, { outcome: 'aborted', delivery: 'silent' })
+    for (const turn of this.running) this.finish(turn, cutShort(turn))
   }
 
   private stopWhere(matches: (turn: Stoppable) => boolean, reason: StopReason): number {

@@ -25,7 +25,13 @@ const MAX_PAUSE_MS = 30 * Time.minute
 /** Documents leave the rest of a daily cap to the chat. */
 const SHARE_OF_CAP = 0.5
 
-export interface Parts extends Pick<Kernel, 'spend' | 'budget' | 'log' | 'dataDir' | 'now'> {
+/** Where the ledger has work that serves all of an agent's channels. */
+const NO_CHAT = { platform: 'agentdir', selfId: '', channelId: 'knowledge', direct: false }
+
+export interface Parts extends Pick<
+  Kernel,
+  'spend' | 'recorder' | 'budget' | 'log' | 'dataDir' | 'now'
+> {
   /** All of an agent's passages, once its index has caught up. */
   passagesOf(agent: string): Promise<Iterable<Passage>>
 }
@@ -154,8 +160,15 @@ export class AgentVectors {
   private async embed(space: Space, batch: Entry[]): Promise<void> {
     const { signal } = this.stopper
     const { agent } = this
-    const charge = (tokens: Tokens): void =>
+    const charge = (tokens: Tokens): void => {
       this.parts.spend.charge({ agent }, tokens.charged, tokens)
+      this.parts.recorder.writeAside({
+        agent: agent.name,
+        channel: NO_CHAT,
+        origin: 'background',
+        tokens,
+      })
+    }
     const texts = batch.map(({ passage }) => embeddedText(passage))
     try {
       signal.throwIfAborted()
