@@ -88,7 +88,7 @@ describe('the ledger, against the chat and the bill', () => {
     assert.deepEqual([failed.row.outcome, failed.row.reply], ['failed', apology])
     assert.equal(failed.record.kind === 'turn' && failed.record.delivery, 'delivered')
 
-    await say('/peek')
+    await say(`${AT} peek`)
     const { outcome, problem, error } = (await rowOf('peek'))!
     assert.deepEqual([outcome, problem, error], ['refused', 'not-allowed', undefined])
     assert.equal((await ledger.list({ outcome: 'refused' })).rows.length, 1)
@@ -146,7 +146,11 @@ describe('the ledger, against the chat and the bill', () => {
     const agents = { aide: {} }
     const { app, ask, model, baseDir, fork, bot } = await startSuite({ agents })
     const { bill, billed } = meter()
-    model.script(billed(callTool('loadSkill', { name: 'none' })), never)
+    let answer = (): void => undefined
+    const answered = new Promise<void>((resolve) => (answer = resolve))
+    model.script(billed(callTool('loadSkill', { name: 'none' })), () =>
+      answered.then(billed({ content: 'Late.' })),
+    )
     void ask(`${AT} password=hush`, ann)
     await until(() => model.requests.length === 2, 'the second step')
     const folder = join(baseDir, 'data/agentdir/running')
@@ -169,12 +173,12 @@ describe('the ledger, against the chat and the bill', () => {
     assert.deepEqual(readdirSync(join(copy, 'data/agentdir/running')), [])
 
     fork.restart()
+    answer()
     await until(() => bot.sent.length > 0 && app.get('agentdir'), 'the notice')
     const after = (await app.agentdir.ledger.list()).rows
     assert.equal(after.filter(({ said }) => said).length, 1)
     assert.ok(after.some(({ reply }) => reply === bot.sent[0]!.text))
-    const totals = await totalsOf(app)
-    assert.equal(totals.rows, totals.today)
-    assert.equal(draft(), '')
+    assert.deepEqual(await totalsOf(app), { rows: bill.total, today: bill.total })
+    await until(() => draft() === '', 'the draft to go')
   })
 })
