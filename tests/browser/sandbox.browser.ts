@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
+import { callTool } from '../support/model'
 import { chatInSandbox, postInSandbox, useSite } from './support'
 
-const ACL = 'collaboration {}\nuses { bridges = ["studio"] }'
+const ACL = 'collaboration {}\nreminders {}\nuses { bridges = ["studio"] }'
 
 describe("Koishi's sandbox page", () => {
   const site = useSite({
@@ -33,5 +34,27 @@ describe("Koishi's sandbox page", () => {
     const download = await downloading
     assert.match(download.suggestedFilename(), /\.schem$/)
     assert.ok(gunzipSync(readFileSync(await download.path())).includes('minecraft:stone'))
+  })
+
+  it('is reached by a reminder after a reload, with nobody typing', async () => {
+    const page = await site.open('/sandbox')
+    site.model.script(callTool('reminder', { when: '2h', text: 'Stretch' }), 'Set.')
+    await chatInSandbox(page, 'Remind me')
+    await page.reload()
+    await page.getByText('Set.').waitFor()
+    // The button is off for as long as the bot is, and so is the reminder's own time.
+    const tasks = await site.open('/agentdir?view=tasks')
+    await tasks.getByRole('button', { name: 'Run now' }).click()
+    await page.getByText('⏰ Stretch').waitFor()
+  })
+
+  it("is told from another browser's under Channels", async () => {
+    await site.say('studio.fill 0 0 0 1 1 1 stone')
+    const page = await site.open('/sandbox')
+    site.model.script('Hi.')
+    await chatInSandbox(page, 'hello')
+    await page.goto('/agentdir?view=channels')
+    await page.getByText('Another browser (k3x9)').waitFor()
+    assert.equal(await page.getByText('This browser', { exact: true }).count(), 1)
   })
 })

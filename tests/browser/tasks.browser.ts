@@ -20,6 +20,29 @@ const helper = {
 const panel = (page: Page, name: string) =>
   page.locator('.ad-panel').filter({ has: page.getByRole('heading', { name }) })
 
+describe('a run that was refused', () => {
+  const guarded = {
+    'instructions.md': 'You help.',
+    'scripts/wipe.js': "const run = () => 'wiped'",
+    'agent.acl': `scripts "wipe" { path = "scripts/wipe.js"  allowed_tools = ["state"] }
+      permissions "wipe" { confirm = true }
+      schedules "nightly" { cron = "0 9 1 1 *"  script = "wipe"  direct = true }`,
+  }
+  const site = useSite({
+    agents: { guarded },
+    plugins: { agentdir: { bindings: [{ agent: 'guarded', platform: SANDBOX }] } },
+  })
+
+  it('is listed without the advice for the model', async () => {
+    site.model.script('Hi.')
+    await site.say('Hello')
+    const page = await site.open('/agentdir?view=tasks')
+    await page.getByRole('button', { name: 'Run now' }).click()
+    await page.getByRole('button', { name: 'Decline' }).click()
+    await panel(page, 'Recent runs').getByText('"wipe" was declined.', { exact: true }).waitFor()
+  })
+})
+
 describe('the tasks', () => {
   const site = useSite({
     agents: { helper },

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { writeFiles } from '../support/files'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
 import { holdCalls, useSite } from './support'
@@ -67,5 +68,33 @@ describe('trying things, with no model and no binding', () => {
     await page.getByText('0 of 1 passed').waitFor()
     await page.getByRole('link', { name: 'tests/hello.yml:4' }).click()
     await page.locator('.cm-activeLine', { hasText: 'silent: true' }).waitFor()
+  })
+
+  it('says what was refused, without the advice for the model', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    await page.getByLabel('word').fill('a')
+    await page.getByLabel('word').press('Control+Enter')
+    await page.getByRole('button', { name: 'Decline' }).click()
+    assert.equal(await page.locator('.outcome pre').innerText(), '"repeat" was declined.')
+  })
+
+  it('says when an earlier version ran, and when a result is out of date', async () => {
+    const write = (files: Record<string, string>) => writeFiles(`${site.root}/helper`, files)
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    await page.getByRole('button', { name: 'Run tests' }).click()
+    await page.getByText('0 of 1 passed').waitFor()
+    write({ 'tests/hello.yml': 'steps:\n  - say: @bot roll' })
+    await page.getByText('The files have changed since this ran').waitFor()
+    await page.getByRole('button', { name: 'Run tests' }).click()
+    await page.getByText("Put it in quotes: '@bot roll'").waitFor()
+    assert.equal(await page.getByText('The files have changed').count(), 0)
+
+    write({ 'scripts/repeat.js': 'function run( {' })
+    await page.getByText('until the bot restarts').waitFor()
+    await page.getByLabel('word').fill('a')
+    await page.getByLabel('word').press('Control+Enter')
+    await page.getByRole('button', { name: 'Approve' }).click()
+    await page.getByText('An earlier version ran').waitFor()
+    assert.equal(await page.locator('.el-tag--success').count(), 0)
   })
 })

@@ -4,6 +4,7 @@ import { warnOfDrafts } from './files/drafts'
 import Icon from './icon.vue'
 import { explainRefusedLogins, leadToLogin, returnAfterLogin } from './login'
 import Page from './page/page.vue'
+import { wakeSandbox } from './sandbox'
 import { PAGE_PATH } from './shared/place'
 import { textsOf } from './shared/texts'
 import './shared/style.scss'
@@ -23,5 +24,6 @@ export default function apply(ctx: Context): void {
   explainRefusedLogins()
   leadToLogin(ctx)
   returnAfterLogin(ctx)
+  wakeSandbox(ctx)
   ctx.addEventListener('beforeunload', warnOfDrafts)
 }

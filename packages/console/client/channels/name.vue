@@ -3,6 +3,7 @@
     <div class="ad-row">
       <span class="name">{{ title }}</span>
       <el-tag v-if="entry.channel.direct" size="small" type="info">{{ t('direct') }}</el-tag>
+      <el-tag v-if="browser" size="small" type="info">{{ browser }}</el-tag>
       <el-tag v-if="entry.hold" size="small" type="warning">{{ holdText(entry.hold) }}</el-tag>
       <slot />
     </div>
@@ -13,6 +14,7 @@
 <script setup lang="ts">
 import type { ChannelEntry, Hold } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import { isOwnSandbox } from '../sandbox'
 import { formatChannel, formatTime } from '../shared/format'
 import { textsOf } from '../shared/texts'
 
@@ -27,6 +29,13 @@ const title = computed(() => {
   // A QQ group is both a guild and its only channel.
   const names = new Set([guildName, name].filter(Boolean))
   return [...names].join(' / ') || channel.channelId
+})
+
+/** Each browser has a sandbox of its own, with the same users in it. */
+const browser = computed(() => {
+  const { platform } = props.entry.channel
+  const id = /^sandbox:(.{1,4})/.exec(platform)?.[1]
+  return id && t(isOwnSandbox(platform) ? 'this-browser' : 'other-browser', { id })
 })
 
 function holdText(hold: Hold): string {

@@ -6,6 +6,7 @@
       <Rows :key="feedKey" :filter="filter" @channels="seen = $event" />
     </Panel>
     <el-drawer
+      v-if="route.path === PAGE_PATH"
       :model-value="Boolean(place.turn)"
       :title="t('turn.title')"
       size="min(720px, 100%)"
@@ -21,9 +22,9 @@
 <script setup lang="ts">
 import type { Channel, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
 import { computed, shallowRef } from 'vue'
-import { useRouter } from 'vue-router'
+import { useRoute, useRouter } from 'vue-router'
 import Panel from '../shared/panel.vue'
-import { linkTo, usePlace } from '../shared/place'
+import { linkTo, PAGE_PATH, usePlace } from '../shared/place'
 import { currentLocale, textsOf } from '../shared/texts'
 import Filters from './filters.vue'
 import Rows from './rows.vue'
@@ -32,6 +33,7 @@ import Usage from './usage.vue'
 
 const t = textsOf('ledger')
 const place = usePlace()
+const route = useRoute()
 const router = useRouter()
 
 const filter = computed((): LedgerQuery => {

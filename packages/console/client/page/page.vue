@@ -16,10 +16,10 @@
       </el-result>
       <template v-else>
         <nav>
-          <template v-if="agent">
+          <div v-if="agent" class="crumbs">
             <router-link :to="linkTo({})">{{ t('title') }}</router-link>
-            <strong>{{ agent }}</strong>
-          </template>
+            <strong :title="agent">{{ agent }}</strong>
+          </div>
           <router-link
             v-for="{ name } in tabs"
             :key="name"
@@ -72,10 +72,10 @@ const view = computed(() => (tabs.value.find((tab) => tab === asked.value) ?? ta
 nav {
   display: flex;
   flex: none;
+  flex-wrap: wrap;
   align-items: center;
-  gap: 4px;
+  gap: 0 4px;
   padding: 0 12px;
-  overflow-x: auto;
   border-bottom: 1px solid var(--k-color-divider);
   white-space: nowrap;
 
@@ -95,8 +95,16 @@ nav {
     font-weight: 600;
   }
 
+  .crumbs {
+    display: flex;
+    align-items: center;
+    max-width: min(100%, 360px);
+  }
+
   strong {
-    margin: 0 16px 2px -8px;
+    margin: 0 16px 2px -4px;
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
 
   strong::before {
@@ -121,11 +129,12 @@ nav {
   }
 
   nav a {
-    padding: 12px 9px;
+    padding: 9px;
   }
 
-  nav strong {
-    margin: 0 6px 2px -3px;
+  nav .crumbs {
+    width: 100%;
+    max-width: none;
   }
 
   .view {

@@ -19,6 +19,8 @@
 </template>
 
 <script setup lang="ts">
+import { useEventListener } from '@vueuse/core'
+import { onDeactivated } from 'vue'
 import { textsOf } from './texts'
 
 defineProps<{
@@ -28,6 +30,10 @@ defineProps<{
 }>()
 const emit = defineEmits<{ close: []; opened: [] }>()
 const t = textsOf('shared')
+
+// It hangs on the body, so it would stay over whatever Back or a link leads to.
+useEventListener('popstate', () => emit('close'))
+onDeactivated(() => emit('close'))
 </script>
 
 <style scoped>

@@ -41,11 +41,14 @@ const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
   missed: 'info',
 }
 
+const STOPS = ['budget', 'tool-budget', 'repeated-failure', 'repeated-send', 'declined']
+
 defineProps<{ agent?: string }>()
 const t = textsOf('tasks')
 
-/** That of a missed run is the hold that it was missed for. */
+/** That of a missed run is the hold that it was missed for. Others are a stop's code, or words. */
 function detailOf({ outcome, detail }: TaskRun): string {
-  return outcome === 'missed' ? t(`obstacles.${detail}`) : detail
+  if (outcome === 'missed') return t(`obstacles.${detail}`)
+  return STOPS.includes(detail) ? t(`stops.${detail}`) : detail
 }
 </script>

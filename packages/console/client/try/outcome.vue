@@ -1,9 +1,16 @@
 <template>
   <Failure :text="run.error" />
   <div v-if="result" class="ad-stack outcome" role="status">
+    <Stale :run="run" />
     <div class="ad-row">
-      <el-tag :type="TAGS[result.outcome]" disable-transitions>
+      <el-tag
+        :type="run.isStale || result.outdated ? 'info' : TAGS[result.outcome]"
+        disable-transitions
+      >
         {{ t(`outcome.${result.outcome}`) }}
+      </el-tag>
+      <el-tag v-if="result.outdated" type="warning" disable-transitions>
+        {{ t('result.outdated') }}
       </el-tag>
       <span class="ad-muted">{{ formatDuration(result.ms) }}</span>
       <FileLink
@@ -17,7 +24,7 @@
         {{ t('result.trace') }}
       </router-link>
     </div>
-    <pre class="ad-code">{{ indented(result.output) }}</pre>
+    <pre v-if="result.outcome !== 'stopped'" class="ad-code">{{ indented(result.output) }}</pre>
     <span v-if="result.cut" class="ad-muted">{{ t('result.cut') }}</span>
     <template v-if="result.post && result.post !== result.output">
       <span class="ad-muted">{{ t('result.post') }}</span>
@@ -42,6 +49,7 @@ import { formatDuration } from '../shared/format'
 import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import type { Run } from './run'
+import Stale from './stale.vue'
 
 const TAGS = { ok: 'success', failed: 'danger', refused: 'warning', stopped: 'info' } as const
 

@@ -1,11 +1,16 @@
-import { onScopeDispose, shallowReactive } from 'vue'
+import { inject, type InjectionKey, onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Progress, RunResult } from '../../src/runs'
 import { call } from '../shared/call'
 import { messageOf } from '../shared/errors'
 import { attempt } from '../shared/work'
 
+/** Gives the present revision of the agent's files. */
+export const REVISION: InjectionKey<() => string | undefined> = Symbol('revision')
+
 interface RunState<Result> {
   isRunning: boolean
+  /** Whether the files have changed since the run began. */
+  isStale: boolean
   result?: Result
   error?: string
   question?: Progress['question']
@@ -20,13 +25,19 @@ export interface Run<Result> extends RunState<Result> {
 
 /** Follows one run at a time to its end, however long that takes. */
 export function useRun<Result extends RunResult>(): Run<Result> {
-  const run: Run<Result> = shallowReactive({ isRunning: false, start, answer, stop })
+  const run: Run<Result> = shallowReactive({
+    isRunning: false,
+    isStale: false,
+    start,
+    answer,
+    stop,
+  })
   let id: string | undefined
   let isStopWanted = false
 
   async function start(begin: () => Promise<string>): Promise<void> {
     if (run.isRunning) return
-    Object.assign(run, { isRunning: true, result: undefined, error: undefined })
+    Object.assign(run, { isRunning: true, isStale: false, result: undefined, error: undefined })
     isStopWanted = false
     try {
       id = await begin()
@@ -52,6 +63,7 @@ export function useRun<Result extends RunResult>(): Run<Result> {
     if (id) await attempt(() => call('stopTrial', id!))
   }
 
+  watch(inject(REVISION)!, () => (run.isStale = run.isRunning || run.result !== undefined))
   // Nobody could answer its questions or see its result.
   onScopeDispose(stop)
   return run

@@ -1,6 +1,10 @@
 <template>
   <li>
-    <el-tag size="small" :type="failure ? 'danger' : 'success'" disable-transitions>
+    <el-tag
+      size="small"
+      :type="isStale ? 'info' : failure ? 'danger' : 'success'"
+      disable-transitions
+    >
       {{ t(failure ? 'tests.failed' : 'tests.passed') }}
     </el-tag>
     <span class="ad-grow">{{ test.name ?? test.file }}</span>
@@ -29,7 +33,7 @@ import { textsOf } from '../shared/texts'
 
 type Call = Extract<Happening, { kind: 'call' }>['call']
 
-const props = defineProps<{ agent: string; test: TestResult }>()
+const props = defineProps<{ agent: string; test: TestResult; isStale: boolean }>()
 
 const t = textsOf('try')
 const failure = computed(() => props.test.runs[0]?.failure)

@@ -1,7 +1,10 @@
 <template>
   <Panel :title="t('tests.title')" :hint="t('tests.hint')" :error="run.error">
     <template #actions>
-      <el-tag v-if="report?.tests.length" :type="report.passed ? 'success' : 'danger'">
+      <el-tag
+        v-if="report?.tests.length"
+        :type="run.isStale ? 'info' : report.passed ? 'success' : 'danger'"
+      >
         {{ t('tests.tally', { passed: passed.length, total: report.tests.length }) }}
       </el-tag>
       <el-button type="primary" :loading="run.isRunning" @click="start">
@@ -9,6 +12,7 @@
       </el-button>
     </template>
     <template v-if="report">
+      <Stale :run="run" />
       <template v-if="errors.length">
         <strong>{{ t('tests.not-run') }}</strong>
         <Problems :agent="agent" :problems="errors" />
@@ -19,6 +23,7 @@
           :key="test.file"
           :agent="agent"
           :test="test"
+          :is-stale="run.isStale"
         />
       </ul>
       <p v-else class="ad-empty">{{ t('tests.none') }}</p>
@@ -34,6 +39,7 @@ import Panel from '../shared/panel.vue'
 import Problems from '../shared/problems.vue'
 import { textsOf } from '../shared/texts'
 import { useRun } from './run'
+import Stale from './stale.vue'
 import TestResult from './test-result.vue'
 
 const props = defineProps<{ agent: string }>()

@@ -12,6 +12,7 @@
       </router-link>
     </el-alert>
     <template v-if="offer">
+      <Problems v-if="offer.outdated" :agent="agent" :problems="offer.errors" />
       <span class="ad-muted">{{ t('intro') }}</span>
       <div class="columns">
         <Scripts :agent="agent" :scripts="offer.scripts" />
@@ -24,11 +25,14 @@
 </template>
 
 <script setup lang="ts">
+import { provide } from 'vue'
 import { call } from '../shared/call'
 import { useLive } from '../shared/live'
 import { linkTo } from '../shared/place'
+import Problems from '../shared/problems.vue'
 import { textsOf } from '../shared/texts'
 import Code from './code.vue'
+import { REVISION } from './run'
 import Scripts from './scripts.vue'
 import Tests from './tests.vue'
 
@@ -36,6 +40,7 @@ const props = defineProps<{ agent: string }>()
 
 const t = textsOf('try')
 const { data: offer, error } = useLive(['agents'], () => call('trialOffer', props.agent))
+provide(REVISION, () => offer.value?.revision)
 </script>
 
 <style scoped>

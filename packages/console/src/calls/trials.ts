@@ -2,7 +2,7 @@ import { anything, call, flag, text } from './call'
 
 /** Each `try…` gives the id of a run, for `followTrial`. */
 export const TRIAL_CALLS = {
-  trialOffer: call([text], ({ agentdir }, agent) => agentdir.trial.offer(agent)),
+  trialOffer: call([text], ({ agentdir, locale }, agent) => agentdir.trial.offer(agent, locale)),
   tryScript: call([text, text, anything], ({ agentdir, runs, operator }, agent, name, inputs) =>
     runs.start((controls) =>
       agentdir.trial.script(agent, name, inputs, { ...controls, caller: operator }),

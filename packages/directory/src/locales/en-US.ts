@@ -10,7 +10,7 @@ export const enUS = {
   'sticker.unknown': 'There is no sticker named "{name}".',
 
   'note.suggestion': 'Did you mean "{suggestion}"?',
-  'note.kept-previous': 'The previous version stays in use.',
+  'note.kept-previous': 'The previous version stays in use until a restart.',
   'note.ignored-block': 'Until then, this block is switched off.',
   'note.ignored-setting': 'Until then, this setting is ignored.',
 

@@ -10,7 +10,7 @@ export const zhCN: typeof enUS = {
   'sticker.unknown': '没有名为“{name}”的表情包。',
 
   'note.suggestion': '是不是想写“{suggestion}”？',
-  'note.kept-previous': '目前继续使用上一个版本。',
+  'note.kept-previous': '重启之前继续使用上一个版本。',
   'note.ignored-block': '改正之前，此块不会生效。',
   'note.ignored-setting': '改正之前，此设置会被忽略。',
 

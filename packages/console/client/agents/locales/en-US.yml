@@ -3,7 +3,7 @@ channels: Channels
 health:
   good: Running
   flawed: Running, with a problem | Running, with {count} problems
-  stale: Has an error; the last good version runs
+  stale: Has an error; the last good version runs until a restart
   broken: 'Not running: its files have an error'
 home:
   bad-settings: Correct these in the plugins' settings, or in koishi.yml

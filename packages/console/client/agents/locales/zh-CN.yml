@@ -3,7 +3,7 @@ channels: 频道
 health:
   good: 运行中
   flawed: 运行中，有 {count} 个问题
-  stale: 文件有错误，正在运行上一个可用版本
+  stale: 文件有错误，重启前仍运行上一个可用版本
   broken: 文件有错误，未运行
 home:
   bad-settings: 请在插件配置或 koishi.yml 中改正以下配置项

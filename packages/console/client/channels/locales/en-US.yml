@@ -8,6 +8,8 @@ no-match: No channel matches.
 bot:
   asking: Asking {platform} {selfId} for its channels…
   failed: '{platform} {selfId} did not list all its channels: {problem}'
+this-browser: This browser
+other-browser: Another browser ({id})
 sandbox: Sandbox
 direct: Direct
 paused: Paused

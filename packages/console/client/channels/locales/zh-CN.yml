@@ -8,6 +8,8 @@ no-match: 没有符合条件的频道。
 bot:
   asking: 正在获取 {platform} {selfId} 的频道列表…
   failed: 未能获取 {platform} {selfId} 的完整频道列表：{problem}
+this-browser: 当前浏览器
+other-browser: 其他浏览器（{id}）
 sandbox: 沙盒
 direct: 私聊
 paused: 已暂停

@@ -53,7 +53,7 @@ versions:
   kept: Your text is kept under Versions.
 serving:
   latest: The agent loads, with these problems
-  earlier: These files do not load. The last good version is still serving.
+  earlier: These files do not load. The last good version is still serving, but only until the bot restarts.
   none: The agent cannot start until these errors are mended.
 remove-agent: Delete agent
 remove-agent-question: Move "{agent}" to the trash? Its channels get no answers until you restore it or bind another agent.

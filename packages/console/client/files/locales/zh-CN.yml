@@ -53,7 +53,7 @@ versions:
   kept: 你写的内容已留在“历史版本”中。
 serving:
   latest: 智能体已加载，但有以下问题
-  earlier: 当前文件无法加载，仍在使用上一个正常的版本。
+  earlier: 当前文件无法加载，仍在使用上一个正常的版本，但机器人重启后它就会停止。
   none: 修复以下错误后，智能体才能启动。
 remove-agent: 删除智能体
 remove-agent-question: 要把“{agent}”移入回收站吗？在恢复它或改绑其他智能体之前，它的频道不会再有回复。

@@ -71,3 +71,9 @@ outcomes:
   failed: Failed
   interrupted: Interrupted
   missed: Missed
+stops:
+  budget: The budget was used up.
+  tool-budget: The agent made as many tool calls as a turn allows.
+  repeated-failure: The same call failed again and again.
+  repeated-send: The agent kept sending the same message.
+  declined: A confirmation was declined.

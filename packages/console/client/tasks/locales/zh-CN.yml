@@ -71,3 +71,9 @@ outcomes:
   failed: 失败
   interrupted: 被中断
   missed: 已错过
+stops:
+  budget: 预算已用完。
+  tool-budget: 工具调用次数达到了单轮上限。
+  repeated-failure: 同一个调用反复失败。
+  repeated-send: 智能体反复发送同一条消息。
+  declined: 确认请求被拒绝。

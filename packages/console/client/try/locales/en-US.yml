@@ -1,7 +1,8 @@
 tab: Try
 loading: Loading…
 intro: Nothing here needs a model. Scripts and code run in a scratch channel with its own state and workspace, but approved hosts, bridges and MCP servers are the real ones.
-outdated: The files have an error, so scripts and code run in the last good version.
+outdated: What has an error is not in use. Its last good version runs in its place, until the bot restarts.
+stale: The files have changed since this ran. Run it again.
 open-files: Open the files
 run: Run
 stop: Stop
@@ -31,6 +32,7 @@ outcome:
   refused: Refused
   stopped: Stopped
 result:
+  outdated: An earlier version ran, not the saved one
   trace: Open in the ledger
   cut: Only the start of the result is shown.
   post: The chat would see

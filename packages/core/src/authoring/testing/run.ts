@@ -13,10 +13,11 @@ import { findTests } from './find'
 import { Mistake } from './format'
 import { loadLocated, type Located, type Path } from './located'
 import { Player } from './player'
+import { findUnquoted, quoted, type Unquoted } from './quotes'
 import { readConversation } from './read'
 import type { Happening } from './recorder'
 import { type Assemble, Stage, type StageOptions } from './stage'
-import { textsIn } from './texts'
+import { type Texts, textsIn } from './texts'
 
 export interface TestOptions {
   /** The language of failures. The default is `en-US`. */
@@ -93,20 +94,38 @@ export async function runTests(
 
 async function runFile(file: string, options: StageOptions, repeat: number): Promise<TestResult> {
   let source: Located
+  let unquoted: Unquoted[] = []
   try {
     const location = await locateContent(await realpath(options.path), file)
     const text = decodeText(await readFile(location))
     if (text === undefined) throw new Error(options.texts('not-text'))
+    unquoted = findUnquoted(text)
     source = loadLocated(text)
   } catch (error) {
-    const message = options.texts('unreadable', { reason: reasonOf(error, options.locale) })
     const line = error instanceof YAMLException ? (error.mark?.line ?? 0) + 1 : 1
-    return { file, runs: [{ transcript: [], failure: { line, message } }] }
+    // The parser may stumble only on the next line.
+    const cause = unquoted.find((it) => it.read === undefined && [line, line - 1].includes(it.line))
+    const reason = cause ? askForQuotes(cause, options.texts) : reasonOf(error, options.locale)
+    const message = options.texts('unreadable', { reason })
+    return { file, runs: [{ transcript: [], failure: { line: cause?.line ?? line, message } }] }
   }
 
+  const hints = unquoted.filter(({ read }) => read).map((it) => askForQuotes(it, options.texts))
   const runs: TestRun[] = []
-  while (runs.length < repeat) runs.push(await runOnce(source, options))
+  while (runs.length < repeat) runs.push(withHints(await runOnce(source, options), hints))
   return { file, name: Object(source.value).name?.toString(), runs }
+}
+
+function askForQuotes({ line, written, read = '' }: Unquoted, texts: Texts): string {
+  return texts(read ? 'misread' : 'unquoted', { line, written, read, quoted: quoted(written) })
+}
+
+/** A misread value does not fail a test by itself, since the file is valid and may be meant so. */
+function withHints({ transcript, failure }: TestRun, hints: string[]): TestRun {
+  if (failure) {
+    return { transcript, failure: { ...failure, message: [failure.message, ...hints].join(' ') } }
+  }
+  return { transcript: [...hints.map((text) => ({ kind: 'note' as const, text })), ...transcript] }
 }
 
 function reasonOf(error: unknown, locale: string): string {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Script, ScriptInput } from '@agentdir/directory'
+import type { Diagnostic, Script, ScriptInput } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import { evalJsCode } from '../../features/code'
 import { inLanguage } from '../../kernel/agents/registry'
@@ -9,6 +9,7 @@ import { withOwn } from '../../kernel/gate/toolbox'
 import { refusal } from '../editing/messages'
 import { runTests, type TestReport } from '../testing/run'
 import type { Assemble } from '../testing/stage'
+import { revisionOf } from './revision'
 import {
   isPosted,
   runTrial,
@@ -28,8 +29,12 @@ export interface TrialOffer {
   scripts: TrialScript[]
   /** What code can import, such as `builtins/dice`. */
   modules: string[]
-  /** Whether the files have an error, so that this is an earlier version. */
+  /** Whether the files have an error, so that all or some of this is an earlier version. */
   outdated: boolean
+  /** The errors that keep an earlier version in use. */
+  errors: Diagnostic[]
+  /** Another text after each change to the folder, by which to tell that a result is out of date. */
+  revision: string
 }
 
 /**
@@ -43,8 +48,9 @@ export class TrialApi {
     private readonly assemble: Assemble,
   ) {}
 
-  async offer(agent: string): Promise<TrialOffer> {
+  async offer(agent: string, locale = 'en-US'): Promise<TrialOffer> {
     const { scripts, builtins, mcpServers } = await this.snapshotOf(agent)
+    const errors = this.holdingBack(agent)
     return {
       scripts: scripts.map(({ name, description, file, inputs }) => ({
         name,
@@ -57,7 +63,9 @@ export class TrialApi {
         ...mcpServers.map(({ name }) => `mcp/${name}`),
         'agentdir',
       ],
-      outdated: this.kernel.agents.get(agent)?.refused === true,
+      outdated: errors.length > 0,
+      errors: inLanguage(errors, locale),
+      revision: await revisionOf(join(this.kernel.agents.root, agent)),
     }
   }
 
@@ -72,13 +80,15 @@ export class TrialApi {
     const script = snapshot.scripts.find((candidate) => candidate.name === name)
     if (!script) throw refusal('no-script', { agent, name })
     const call = { tool: scriptTool(script), input: inputs, isPosted: isPosted(snapshot, script) }
-    return runTrial(this.ctx, this.kernel, { ...call, agent: snapshot }, options)
+    const outdated = this.isOutdated(snapshot, script)
+    return runTrial(this.ctx, this.kernel, { ...call, agent: snapshot, outdated }, options)
   }
 
   /** Runs code as the model's `evalJsCode` would, with the same tools and limits. */
   async code(agent: string, code: string, options: TrialOptions): Promise<TrialResult> {
     const tool = withOwn(evalJsCode, this.kernel.tools)
-    const trial = { agent: await this.snapshotOf(agent), tool, input: { code } }
+    const snapshot = await this.snapshotOf(agent)
+    const trial = { agent: snapshot, tool, input: { code }, outdated: this.isOutdated(snapshot) }
     return runTrial(this.ctx, this.kernel, trial, options)
   }
 
@@ -88,6 +98,18 @@ export class TrialApi {
     const folder = join(this.kernel.agents.root, agent)
     const report = await runTests(this.assemble, folder, { locale, appDir: this.ctx.baseDir })
     return { ...report, diagnostics: inLanguage(report.diagnostics, locale) }
+  }
+
+  private holdingBack(agent: string): Diagnostic[] {
+    const { refused, diagnostics } = this.kernel.agents.require(agent)
+    return diagnostics.filter((it) => (refused ? it.severity === 'error' : it.keptPrevious))
+  }
+
+  /** Any code may import any module, but another script's error is nothing to this one. */
+  private isOutdated({ name, builtins }: Snapshot, script?: Script): boolean {
+    const used = [script, ...builtins].map((part) => part?.file)
+    const { refused } = this.kernel.agents.require(name)
+    return refused || this.holdingBack(name).some(({ file }) => used.includes(file))
   }
 
   private async snapshotOf(agent: string): Promise<Snapshot> {

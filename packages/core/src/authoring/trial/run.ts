@@ -13,7 +13,7 @@ import type { Kernel } from '../../kernel/kernel'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import type { Delivery } from '../../kernel/turn/host'
 import { Turn } from '../../kernel/turn/turn'
-import { Refusal } from '../../kernel/util/tool-errors'
+import { Refusal, withoutAdvice } from '../../kernel/util/tool-errors'
 
 /** No bot serves it, so no real channel shares its state or its workspace. */
 const SCRATCH: Channel = { platform: 'console', channelId: 'try', selfId: 'console', direct: false }
@@ -50,6 +50,8 @@ export interface TrialResult {
   /** Where in the agent's files the error arose. */
   place?: { file: string; line: number }
   ms: number
+  /** Whether an earlier version ran, because the saved script, a module or the folder has an error. */
+  outdated: boolean
 }
 
 export interface Trial {
@@ -58,6 +60,7 @@ export interface Trial {
   input: unknown
   /** Whether a chat would be shown the result. */
   isPosted?: boolean
+  outdated: boolean
 }
 
 export type TrialParts = Pick<
@@ -65,7 +68,7 @@ export type TrialParts = Pick<
   'now' | 'log' | 'agents' | 'turns' | 'tools' | 'gate' | 'confirmations' | 'files'
 >
 
-type Findings = Omit<TrialResult, 'turn' | 'cut' | 'ms'>
+type Findings = Omit<TrialResult, 'turn' | 'cut' | 'ms' | 'outdated'>
 
 /** Makes one call through the gate, as a turn of its own in the scratch channel. */
 export async function runTrial(
@@ -94,7 +97,8 @@ export async function runTrial(
   const error = findings.outcome === 'ok' ? undefined : output
   kernel.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
   const ms = kernel.now() - turn.startedAt
-  return { ...findings, output, cut: output !== findings.output, turn: turn.id, ms }
+  const cut = output !== findings.output
+  return { ...findings, output, cut, turn: turn.id, ms, outdated: trial.outdated }
 }
 
 export function isPosted({ schedules }: Snapshot, { name, command }: Script): boolean {
@@ -149,10 +153,10 @@ function describeFailure(turn: Turn, error: unknown): Findings {
   const isFromCode = error instanceof CodeError
   const refused = isFromCode ? error.wasRefused : error instanceof Refusal
   const outcome = turn.signal.aborted ? 'stopped' : refused ? 'refused' : 'failed'
-  if (!isFromCode) return { outcome, output: messageOf(error), images: [], logs: [] }
+  if (!isFromCode) return { outcome, output: withoutAdvice(messageOf(error)), images: [], logs: [] }
 
   const frames = authorFrames(error.failure)
-  const output = [error.failure.message, ...frames].join('\n')
+  const output = [withoutAdvice(error.failure.message), ...frames].join('\n')
   return { outcome, output, images: [], logs: error.logs, place: placeOf(turn.agent, frames) }
 }
 

@@ -5,6 +5,7 @@ import { $, type Context, Time } from 'koishi'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import { createUnlessTaken } from '../util/database'
 import type { Paging, TaskPage } from './paging'
+import { withoutAdvice } from '../util/tool-errors'
 
 /** A run whose process has not vouched for it in this time is taken to have been cut off. */
 const LEASE_MS = 45 * Time.second
@@ -206,7 +207,7 @@ function runId(job: string, { slot, manual = false, item = '' }: Slot): string {
 }
 
 function fieldsOf({ outcome, detail = '' }: RunEnd): Pick<RunRow, 'outcome' | 'detail'> {
-  return { outcome, detail: head(detail, MAX_DETAIL_CHARS) }
+  return { outcome, detail: head(withoutAdvice(detail), MAX_DETAIL_CHARS) }
 }
 
 // A run names the plugin instance that makes it, so that a restart on the same machine can tell at

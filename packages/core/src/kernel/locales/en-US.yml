@@ -181,7 +181,7 @@ agentdir:
   health:
     good: '{name}: running'
     flawed: '{name}: running, with {count} problem(s)'
-    stale: '{name}: the files have an error, so the last good version is running'
+    stale: '{name}: the files have an error, so the last good version is running, until a restart'
     broken: '{name}: not running, because the files have an error'
   which-agent: 'Name an agent. There are: {names}'
   pending: 'After "agentdir.approve {name}" by an operator, it may also:'
@@ -418,7 +418,7 @@ agentdir:
     reloaded: Reloaded {agent}.
     removed: The folder of {agent} is gone.
     not-loaded: '{agent} is not running, because its files have an error.'
-    kept-previous: '{agent} has an error, so its last good version keeps running.'
+    kept-previous: '{agent} has an error, so its last good version keeps running, until a restart.'
     diagnostic: '{agent}/{line}'
     limit: '{subject}: host limit {limit}: {text}'
     tool-budget: '{agent} kept calling tools past its tool_budget in {channel}, so the turn was stopped.'

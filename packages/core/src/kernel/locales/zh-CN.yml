@@ -181,7 +181,7 @@ agentdir:
   health:
     good: '{name}：运行中'
     flawed: '{name}：运行中，有 {count} 个问题'
-    stale: '{name}：文件有错误，正在运行上一个正常版本'
+    stale: '{name}：文件有错误，正在运行上一个正常版本，重启后将停止'
     broken: '{name}：文件有错误，未运行'
   which-agent: 请指定智能体。现有：{names}
   pending: 管理者执行“agentdir.approve {name}”之后，它还可以：
@@ -418,7 +418,7 @@ agentdir:
     reloaded: 已重新加载 {agent}。
     removed: '{agent} 的文件夹已不存在。'
     not-loaded: '{agent} 的文件有错误，未运行。'
-    kept-previous: '{agent} 有错误，继续运行上一个正常版本。'
+    kept-previous: '{agent} 有错误，继续运行上一个正常版本，重启后将停止。'
     diagnostic: '{agent}/{line}'
     limit: '{subject}：宿主限制 {limit}：{text}'
     tool-budget: '{agent} 在 {channel} 用完 tool_budget 后仍不断调用工具，本轮已被终止。'

@@ -1,5 +1,7 @@
 testing:
   unreadable: 'Cannot read the test: {reason}'
+  unquoted: 'YAML does not take {written} as text. Put it in quotes: {quoted}'
+  misread: 'In line {line}, YAML reads {written} as {read}. Put it in quotes: {quoted}'
   unknown-key: '"{key}" is not known here. Known are: {known}.'
   missing-key: '"{key}" is missing.'
   bad-value: '"{key}" cannot be {value}.'

@@ -1,5 +1,7 @@
 testing:
   unreadable: 无法读取测试：{reason}
+  unquoted: 'YAML 不会把 {written} 当作文本。请加上引号：{quoted}'
+  misread: '第 {line} 行的 {written} 被 YAML 读成了 {read}。请加上引号：{quoted}'
   unknown-key: 这里不能写“{key}”。可以写：{known}。
   missing-key: 缺少“{key}”。
   bad-value: “{key}”不能是 {value}。
