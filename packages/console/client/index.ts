@@ -5,6 +5,7 @@ import Icon from './icon.vue'
 import { explainRefusedLogins, leadToLogin, returnAfterLogin } from './login'
 import Page from './page/page.vue'
 import { wakeSandbox } from './sandbox'
+import { warnOfUnsavedSettings } from './settings/drafts'
 import { PAGE_PATH } from './shared/place'
 import { textsOf } from './shared/texts'
 import './shared/style.scss'
@@ -26,4 +27,5 @@ export default function apply(ctx: Context): void {
   returnAfterLogin(ctx)
   wakeSandbox(ctx)
   ctx.addEventListener('beforeunload', warnOfDrafts)
+  ctx.addEventListener('beforeunload', warnOfUnsavedSettings)
 }

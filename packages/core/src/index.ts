@@ -11,6 +11,7 @@ export {
   type Tally,
 } from './authoring/replay/replay'
 export type { Verdict } from './authoring/replay/simulate'
+export type * from './authoring/settings/api'
 export { describeInstall } from './authoring/sharing/describe'
 export { requestLine } from './kernel/grants/requests'
 export { exportAgent, type Exported } from './authoring/sharing/export'

@@ -7,6 +7,7 @@ import { inspectDirectory, type Inspection } from './authoring/inspect'
 import { LedgerApi } from './authoring/overview/ledger'
 import { StatusApi } from './authoring/overview/status'
 import { type ChannelReplay, replay, type ReplayOptions } from './authoring/replay/replay'
+import { SettingsApi } from './authoring/settings/api'
 import { exportAgent, type Exported } from './authoring/sharing/export'
 import type { Installed, InstallOptions } from './authoring/sharing/install'
 import { installAndLoad, Staging } from './authoring/sharing/staging'
@@ -54,6 +55,7 @@ export class Agentdir {
   readonly ledger: LedgerApi
   readonly memory: MemoryApi
   readonly models: ModelsApi
+  readonly settings: SettingsApi
   readonly staging: Staging
   readonly status: StatusApi
   readonly tasks: TasksApi
@@ -73,6 +75,7 @@ export class Agentdir {
     this.ledger = new LedgerApi(ctx, kernel, this.files, assemble)
     this.memory = features.memory
     this.models = features.models
+    this.settings = new SettingsApi(kernel, this.files)
     this.staging = new Staging(ctx, kernel)
     this.status = new StatusApi(kernel, features)
     const turns = new TurnsApi(kernel, REMINDER_JOB)

@@ -1,6 +1,6 @@
 <template>
   <router-link class="ad-panel card" :to="linkTo({ agent: agent.name })">
-    <Heading :agent="agent" />
+    <Heading :agent="agent" :concerns="concerns" />
     <p class="ad-two-lines description" :class="{ 'ad-muted': !agent.description }">
       {{ agent.description || t(agent.health === 'broken' ? 'card.mend' : 'card.no-description') }}
     </p>
@@ -40,7 +40,7 @@
 </template>
 
 <script setup lang="ts">
-import type { AgentOverview } from 'koishi-plugin-agentdir'
+import type { AgentOverview, Concern } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { formatCost, formatNumber, formatTime } from '../shared/format'
 import { linkTo } from '../shared/place'
@@ -49,7 +49,7 @@ import Heading from './heading.vue'
 
 const PARTS = ['skills', 'scripts', 'modules', 'servers'] as const
 
-const props = defineProps<{ agent: AgentOverview }>()
+const props = defineProps<{ agent: AgentOverview; concerns: Concern[] }>()
 
 const t = textsOf('agents')
 const parts = computed(() => PARTS.filter((part) => props.agent.counts[part] > 0))

@@ -3,24 +3,35 @@
     <span class="initial" aria-hidden="true">{{ [...agent.name][0] }}</span>
     <div class="title">
       <h2 :title="agent.name">{{ agent.name }}</h2>
-      <State :tone="TONES[agent.health]">
-        {{ t(`health.${agent.health}`, { count: agent.counts.problems }) }}
-      </State>
+      <State :tone="state.tone">{{ state.text }}</State>
     </div>
     <slot />
   </div>
 </template>
 
 <script setup lang="ts">
-import type { AgentOverview } from 'koishi-plugin-agentdir'
+import type { AgentOverview, Concern } from 'koishi-plugin-agentdir'
+import { computed } from 'vue'
 import { textsOf } from '../shared/texts'
 import State from './state.vue'
 
 const TONES = { good: 'success', flawed: 'warning', stale: 'danger', broken: 'danger' } as const
 
-defineProps<{ agent: AgentOverview }>()
+const props = defineProps<{ agent: AgentOverview; concerns: Concern[] }>()
 
 const t = textsOf('agents')
+const attentionText = textsOf('attention')
+
+/** The worst that is true of it. A request that awaits approval is no fault. */
+const state = computed(() => {
+  const { health, counts } = props.agent
+  const ofFiles = { tone: TONES[health], text: t(`health.${health}`, { count: counts.problems }) }
+  if (ofFiles.tone === 'danger') return ofFiles
+  const model = props.concerns.find(({ kind }) => kind === 'model' || kind === 'no-model')
+  if (model) return { tone: 'danger', text: attentionText(`state.${model.kind}`) } as const
+  if (health === 'flawed' || props.concerns.every(({ kind }) => kind === 'approval')) return ofFiles
+  return { tone: 'warning', text: attentionText('state.other') } as const
+})
 </script>
 
 <style scoped>

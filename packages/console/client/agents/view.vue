@@ -2,6 +2,7 @@
   <div class="ad-stack">
     <SettingProblems />
     <GetStarted />
+    <Attention :concerns="concerns.all.value" />
     <div class="ad-row">
       <el-input
         v-if="agents?.length"
@@ -22,7 +23,12 @@
       {{ t(agents.length > 0 ? 'home.no-match' : 'home.empty') }}
     </p>
     <div class="cards">
-      <Card v-for="agent in shown" :key="agent.name" :agent="agent" />
+      <Card
+        v-for="agent in shown"
+        :key="agent.name"
+        :agent="agent"
+        :concerns="concerns.of(agent.name)"
+      />
     </div>
     <Pager v-model="pageNumber" :size="PAGE_SIZE" :total="found.length" />
     <DeletedAgents />
@@ -30,8 +36,9 @@
 </template>
 
 <script setup lang="ts">
-import type { AgentOverview } from 'koishi-plugin-agentdir'
 import { computed, ref, watch } from 'vue'
+import { useConcerns } from '../attention/concerns'
+import Attention from '../attention/list.vue'
 import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
@@ -54,7 +61,11 @@ watch([search, onlyTroubled], () => (pageNumber.value = 1))
 
 const { data: agents, error } = useLive(AGENT_TOPICS, () => call('agentOverviews'))
 
-const troubled = computed(() => agents.value?.filter(needsAttention) ?? [])
+const concerns = useConcerns()
+
+const troubled = computed(
+  () => agents.value?.filter(({ name }) => concerns.of(name).length > 0) ?? [],
+)
 const found = computed(() => {
   const words = search.value.toLowerCase().split(/\s+/)
   return (onlyTroubled.value ? troubled.value : (agents.value ?? [])).filter((agent) => {
@@ -65,10 +76,6 @@ const found = computed(() => {
 const shown = computed(() =>
   found.value.slice((pageNumber.value - 1) * PAGE_SIZE).slice(0, PAGE_SIZE),
 )
-
-function needsAttention({ health, counts, failingServers }: AgentOverview): boolean {
-  return health !== 'good' || counts.pending > 0 || failingServers > 0
-}
 </script>
 
 <style scoped>

@@ -10,6 +10,7 @@ export const VIEWS: { name: string; of: 'bot' | 'agent' }[] = [
   { name: 'tasks', of: 'bot' },
   { name: 'ledger', of: 'bot' },
   { name: 'summary', of: 'agent' },
+  { name: 'settings', of: 'agent' },
   { name: 'files', of: 'agent' },
   { name: 'documents', of: 'agent' },
   { name: 'access', of: 'agent' },

@@ -3,7 +3,9 @@
   <el-skeleton v-else-if="!summary" :rows="6" animated />
   <div v-else class="ad-stack">
     <Panel>
-      <Heading :agent="summary"><ExportButton :agent="agent" /></Heading>
+      <Heading :agent="summary" :concerns="concerns.of(agent)"
+        ><ExportButton :agent="agent"
+      /></Heading>
       <p v-if="summary.description" class="description">{{ summary.description }}</p>
       <div class="ad-row ad-muted facts">
         <template v-if="summary.timezone">
@@ -17,6 +19,7 @@
         </router-link>
       </div>
     </Panel>
+    <Concerns :concerns="unlisted" :agent="agent" />
     <Attention :summary="summary" />
     <div v-if="summary.promptTokens" class="columns">
       <div class="ad-stack">
@@ -40,6 +43,9 @@
 </template>
 
 <script setup lang="ts">
+import { computed } from 'vue'
+import { useConcerns } from '../attention/concerns'
+import Concerns from '../attention/list.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
@@ -57,6 +63,8 @@ import Servers from './servers.vue'
 import { AGENT_TOPICS } from '../agents/topics'
 
 const PARTS = ['skills', 'scripts', 'modules'] as const
+/** These have panels of their own here. */
+const LISTED = ['files', 'document', 'approval', 'server']
 
 const props = defineProps<{ agent: string }>()
 
@@ -64,6 +72,10 @@ const t = textsOf('summary')
 // Some of the host's limits show only once it has run a turn.
 const { data: summary, error } = useLive([...AGENT_TOPICS, 'turns'], () =>
   call('agentSummary', props.agent),
+)
+const concerns = useConcerns()
+const unlisted = computed(() =>
+  concerns.of(props.agent).filter(({ kind }) => !LISTED.includes(kind)),
 )
 </script>
 

@@ -2,7 +2,7 @@ import { Schema } from 'koishi'
 import type { Channel, ChannelQuery } from 'koishi-plugin-agentdir'
 import { type Argument, call, paging, text } from './call'
 
-const channel: Argument<Channel> = Schema.object({
+export const channel: Argument<Channel> = Schema.object({
   platform: Schema.string().required(),
   channelId: Schema.string().required(),
   selfId: Schema.string().required(),

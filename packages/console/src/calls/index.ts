@@ -4,6 +4,7 @@ import { CHANNEL_CALLS } from './channels'
 import { DOCUMENT_CALLS } from './documents'
 import { FILE_CALLS } from './files'
 import { LEDGER_CALLS } from './ledger'
+import { SETTINGS_CALLS } from './settings'
 import { SHARING_CALLS } from './sharing'
 import { TASK_CALLS } from './tasks'
 import { TRANSFER_CALLS } from './transfers'
@@ -19,6 +20,7 @@ export const CALLS = {
   ...DOCUMENT_CALLS,
   ...FILE_CALLS,
   ...LEDGER_CALLS,
+  ...SETTINGS_CALLS,
   ...SHARING_CALLS,
   ...TASK_CALLS,
   ...TRANSFER_CALLS,

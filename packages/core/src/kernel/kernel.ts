@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path'
 import { MIB } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { type Context, type Element, type Session, Time } from 'koishi'
+import type { Concern } from './agents/concern'
 import { type AgentEntry, Registry, reportLoad } from './agents/registry'
 import type { Snapshot } from './agents/snapshot'
 import { Bindings } from './bindings/bindings'
@@ -114,6 +115,8 @@ export interface BotHooks {
   reload?(agent: string): Promise<void>
   /** Lines for `agentdir.status`. */
   status?(session: Session, agent: Snapshot): Element[][]
+  /** What the operator has to mend. The topic `concerns` says when that has changed. */
+  concerns?(agent: Snapshot, locale: string): Concern[]
   /** For cleaning up that has to be waited for. */
   stop?(): Promise<void>
 }

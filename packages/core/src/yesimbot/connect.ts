@@ -11,7 +11,7 @@ import { linkOf, serviceOf } from './host-link'
 import { followHost } from './inputs'
 import { findAgentLimits, findLimits } from './limits'
 import { perform, say } from './messenger'
-import { ask, pricesFor } from './model'
+import { ask, fullNameOf, pricesFor } from './model'
 import { stateOf } from './state'
 import { createWillPlugin } from './will'
 
@@ -39,6 +39,7 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     limitsIn: (channel) => findLimits(serviceOf(ctx), link, channel),
     limitsFor: (agent) => findAgentLimits(serviceOf(ctx), link, agent),
     priceFor: (agent) => pricesFor(serviceOf(ctx), agent)?.[0],
+    fullNameOf: (model) => fullNameOf(serviceOf(ctx), model),
     state: () => stateOf(ctx),
     privateHosts: () => serviceOf(ctx)?.features?.privateHosts,
     retentionDays: () => serviceOf(ctx)?.features?.retentionDays,

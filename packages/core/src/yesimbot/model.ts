@@ -63,6 +63,10 @@ export function findModel(
   return resolve(models, reference, scope)?.model
 }
 
+export function fullNameOf(service: YesImBot | undefined, reference: string): string | undefined {
+  return service && resolve(service.model, reference)?.fullId
+}
+
 /** False only where the host says so, of the agent's own model or else of its default. */
 export function takesTools(models: YesImBot['model'], reference?: string): boolean {
   const names = [reference, models.getDefaultChatModelId()]

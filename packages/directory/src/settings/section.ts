@@ -180,7 +180,7 @@ export class Section {
 }
 
 /** A nested block is another way to write an object. */
-function attributesOf({ attributes, blocks }: AclBody): AclAttribute[] {
+export function attributesOf({ attributes, blocks }: AclBody): AclAttribute[] {
   const nested = blocks.map(({ name, line, column, ...body }): AclAttribute => {
     return { name, line, column, value: { kind: 'object', attributes: attributesOf(body) } }
   })

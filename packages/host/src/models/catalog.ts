@@ -243,6 +243,7 @@ export class Models {
       if (!(error instanceof SettingError)) throw error
       this.logger.warn('%s cannot be used: %s', field, error.message)
       const health = this.records.get(typed) ?? this.addRecord({ fullId: typed })
+      health.namedIn ??= field
       health.misconfigured(error, field === 'chatModel')
       return error
     }
@@ -250,6 +251,8 @@ export class Models {
 
   private modelIn(field: string, typed?: string): ChatModel | SettingError | undefined {
     if (!typed?.trim()) return undefined
-    return this.read(field, typed, () => this.resolveTyped(typed, field).model)
+    const model = this.read(field, typed, () => this.resolveTyped(typed, field).model)
+    if (isUsable(model)) this.profileOf(model).health.namedIn ??= field
+    return model
   }
 }

@@ -21,6 +21,8 @@ function patienceWith(error: ModelError): number {
 /** How one model has fared since the host was loaded. */
 export class Health {
   readonly keys: Keys
+  /** The first of our settings that names it. */
+  namedIn?: string
   /** The refusals since its last answer, once no key was left, and the latest of them. */
   refusals?: { count: number; last: ModelError }
   private lastSuccess?: number
@@ -88,6 +90,7 @@ export class Health {
     return {
       model: this.name.fullId,
       state: this.state,
+      ...(this.namedIn && { namedIn: this.namedIn }),
       lastSuccess,
       lastFailure: lastFailure && { ...localize(lastFailure, locale), at: lastFailure.at },
       warning: warning && localize(warning, locale),

@@ -2,6 +2,7 @@ import type { Diagnostic } from '@agentdir/directory'
 import type { Features } from '../../features'
 import type { McpStatus } from '../../features/mcp'
 import type { ScheduleOutlook } from '../../features/schedules'
+import type { Concern } from '../../kernel/agents/concern'
 import {
   type AgentEntry,
   errorsFirst,
@@ -18,8 +19,10 @@ import type { Kernel } from '../../kernel/kernel'
 import type { Cost } from '../../kernel/ledger/records'
 import type { HostLimit, HostState } from '../../kernel/turn/host'
 import { type PromptTokens, promptTokensOf } from '../inspect'
+import { type AgentsConcern, type ConcernParts, findConcerns } from './concerns'
 import { followSetup, type Setup, type SetupParts, type SetupStep } from './setup'
 
+export type { AgentsConcern, Concern }
 export type { AgentLimit, DescribedLimit, Health, HostLimit, HostState }
 export type { ScheduleOutlook, Setup, SetupStep }
 
@@ -76,7 +79,9 @@ export class StatusApi {
   private readonly costs = new WeakMap<Snapshot, PromptTokens>()
 
   constructor(
-    private readonly kernel: SetupParts & Pick<Kernel, 'checked' | 'grants' | 'known'>,
+    private readonly kernel: SetupParts &
+      ConcernParts &
+      Pick<Kernel, 'checked' | 'grants' | 'known'>,
     private readonly features: Pick<Features, 'mcp' | 'schedules'>,
   ) {
     this.setup = followSetup(kernel)
@@ -85,6 +90,11 @@ export class StatusApi {
   /** What is wrong in the settings of core, our host and the console's page, a line each. */
   settingProblems(locale = 'en-US'): string[] {
     return this.kernel.checked.problems(this.kernel.agents, locale)
+  }
+
+  /** What keeps the bot or an agent from working, for as long as it does. */
+  async concerns(locale = 'en-US'): Promise<AgentsConcern[]> {
+    return findConcerns(this.kernel, this.features, await this.channelsByAgent(), locale)
   }
 
   /** Every agent, by name. */

@@ -1,17 +1,26 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Feed } from '@agentdir/directory'
 import { type Element, type Session, Time } from 'koishi'
+import type { Concern } from '../../kernel/agents/concern'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Timer } from '../../kernel/jobs/clock'
 import { type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 import type { Kernel } from '../../kernel/kernel'
 import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channel'
+import { textFrom } from '../../kernel/util/localized'
 import { formatTime } from '../../kernel/util/time'
 import { deliver, type DeliverParts } from './deliver'
 import { download, type Downloader } from './download'
+import enUS from './locales/en-US.yml'
+import zhCN from './locales/zh-CN.yml'
 import { type FeedState, isGranted, poll, type PollParts, type Subscription } from './poll'
 
 /** How soon a feed that is due is fetched, and a channel that was held up gets its items. */
 const LOOK_MS = 15 * Time.second
+
+const causeText = textFrom(enUS, zhCN, 'agentdir.feeds.causes')
+
+type Latest = Pick<FeedState, 'polled' | 'failure'> | 'nowhere'
 
 export type FollowerParts = PollParts & DeliverParts & TargetParts & Pick<Kernel, 'agents'>
 
@@ -24,7 +33,7 @@ export class Follower implements Timer {
   /** The keys of the polls and deliveries that are under way. */
   private readonly busy = new Set<string>()
   /** For `agentdir.status`, which cannot wait for the database. */
-  private readonly latest = new WeakMap<Feed, Pick<FeedState, 'polled' | 'failure'> | 'nowhere'>()
+  private readonly latest = new WeakMap<Feed, Latest>()
   /** Only a folder test has any. */
   private readonly staged = new Map<Feed, { state: FeedState; retryAt?: number }>()
 
@@ -80,6 +89,33 @@ export class Follower implements Timer {
     })
   }
 
+  concernsOf(agent: Snapshot, locale: string): Concern[] {
+    return agent.feeds.flatMap((feed): Concern[] => {
+      const failure = this.failureOf(feed)
+      // A missing variable is a concern of its own.
+      if (!failure || failure.cause === 'unset' || !isGranted(this.parts, { agent, feed }))
+        return []
+      const { cause, detail, status = '' } = failure
+      const variable = typeof feed.url === 'string' ? '' : feed.url.env
+      const text = causeText(locale, cause, { status, variable })
+      // An address from `env()` is mended where values are typed.
+      const file = variable ? undefined : agent.settingsFile
+      return [{ kind: 'feed', name: feed.name, text, detail: variable ? undefined : detail, file }]
+    })
+  }
+
+  private failureOf(feed: Feed): FeedState['failure'] {
+    const latest = this.latest.get(feed)
+    return latest === 'nowhere' ? undefined : latest?.failure
+  }
+
+  private note(feed: Feed, latest: Latest): void {
+    const before = this.failureOf(feed)
+    this.latest.set(feed, latest)
+    if (isDeepStrictEqual(before, this.failureOf(feed))) return
+    this.parts.ctx.emit('agentdir/changed', 'concerns')
+  }
+
   private async look(subscription: Subscription): Promise<void> {
     const { parts } = this
     const { agent, feed } = subscription
@@ -87,10 +123,10 @@ export class Follower implements Timer {
     if (!isGranted(parts, subscription)) return
     await parts.store.prune()
     const targets = await targetsOf(parts.ctx, parts, agent, feed, 0)
-    if (targets.length === 0) return void this.latest.set(feed, 'nowhere')
+    if (targets.length === 0) return this.note(feed, 'nowhere')
 
     const state = await poll(parts, subscription, download)
-    this.latest.set(feed, { polled: state.polled, failure: state.failure })
+    this.note(feed, { polled: state.polled, failure: state.failure })
     for (const { channel } of targets) {
       const key = storageKey(agent.name, feed.name, channelKey(channel))
       this.alone(key, () => deliver(parts, subscription, state, channel))

@@ -19,6 +19,9 @@ export function apply(ctx: Context, kernel: Parts): Feeds {
   defineTexts(ctx, { enUS, zhCN })
   kernel.clock.add(ctx, follower)
   kernel.runs.users.add(ctx, ({ feeds }) => feeds.length > 0)
-  kernel.hooks.add(ctx, { status: (session, agent) => follower.statusOf(session, agent) })
+  kernel.hooks.add(ctx, {
+    status: (session, agent) => follower.statusOf(session, agent),
+    concerns: (agent, locale) => follower.concernsOf(agent, locale),
+  })
   return follower
 }

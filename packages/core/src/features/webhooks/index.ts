@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http'
 import { type Webhook, webhookPath, WEBHOOKS_PATH } from '@agentdir/directory'
 import type {} from '@koishijs/plugin-server'
 import { type Context, type Element, type Session, Time } from 'koishi'
+import type { Concern } from '../../kernel/agents/concern'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { type Channel, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
@@ -12,11 +13,13 @@ import { Inbox } from './inbox'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { isApproved, Poster, type PosterParts } from './poster'
+import { Refusals } from './refusals'
 import { type Answer, type Message, readMessage, STATUS } from './request'
 
 /** Anyone can send requests, so the log tells of each kind of refusal only this often. */
 const LOG_EVERY_MS = 10 * Time.minute
 
+const ownText = textFrom(enUS, zhCN, 'agentdir.webhook')
 const answerText = textFrom(enUS, zhCN, 'agentdir.webhook.answers')
 
 type Parts = PosterParts & Pick<Kernel, 'clock' | 'hooks' | 'members' | 'variables'>
@@ -36,6 +39,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     string,
     Partial<Record<'taken' | 'refused', { answer: Answer; at: number }>>
   >()
+  const refusals = new Refusals(ctx, now)
   const loggedAt = new Map<string, number>()
 
   const secretOf = (agent: Snapshot, { secret }: Webhook): string =>
@@ -56,6 +60,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
       return 'failed'
     })
     note(agent, name, answer)
+    refusals.note(webhookPath(agent.name, name), answer, secretOf(agent, webhook))
     if (answer === 'accepted') clock.follow('webhooks', poster.post(agent, webhook))
     return answer
   }
@@ -106,11 +111,24 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     ]
   }
 
+  function concernsOf(agent: Snapshot, webhook: Webhook, locale: string): Concern[] {
+    const { name } = webhook
+    const secret = secretOf(agent, webhook)
+    if (!secret || !isApproved(kernel, agent, name)) return []
+    if (!ctx.get('server'))
+      return [{ kind: 'webhook', name, text: ownText(locale, 'no-server', { name }) }]
+    const answer = refusals.standing(webhookPath(agent.name, name), secret)
+    if (!answer) return []
+    const file = ['unsigned', 'wrong-secret'].includes(answer) ? undefined : agent.settingsFile
+    return [{ kind: 'webhook', name, text: answerText(locale, answer), file }]
+  }
+
   defineTexts(ctx, { enUS, zhCN })
   clock.add(ctx, poster)
   kernel.runs.users.add(ctx, ({ webhooks }) => webhooks.length > 0)
   kernel.hooks.add(ctx, {
     status: (session, agent) => agent.webhooks.flatMap((it) => statusOf(session, agent, it)),
+    concerns: (agent, locale) => agent.webhooks.flatMap((it) => concernsOf(agent, it, locale)),
   })
   ctx.on('agentdir/agent-updated', (name) => {
     // One without a secret is not in use, as in an example or a folder test.

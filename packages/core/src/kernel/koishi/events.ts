@@ -10,6 +10,7 @@ export type Topic =
   | 'grants'
   | 'holds'
   | 'mcp'
+  | 'concerns'
   | 'schedules'
   | 'reminders'
   | 'notes'

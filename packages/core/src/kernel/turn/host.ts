@@ -168,6 +168,8 @@ export interface Host {
   limitsFor(agent: Snapshot): HostLimit[]
   /** Of the model that answers for the agent. */
   priceFor(agent: Snapshot): Price | undefined
+  /** The `provider:model` that a name or an alias stands for, if the host knows it. */
+  fullNameOf?(model: string): string | undefined
   state(): HostState
   /** Where on the operator's network it fetches members' attachments from, if it says. */
   privateHosts?(): readonly string[] | undefined

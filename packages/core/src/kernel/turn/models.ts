@@ -15,6 +15,8 @@ export interface ModelHealth {
   model: string
   /** `failing`: its last call failed. `down`: that lasts, and no fallback answers in its place. */
   state: 'untried' | 'working' | 'failing' | 'down'
+  /** The host's setting that names it, such as `chatModel`. Absent if only others ask for it. */
+  namedIn?: string
   lastSuccess?: number
   lastFailure?: ModelProblem & { at: number }
   /** What is wrong although calls may succeed. */
