@@ -25,9 +25,17 @@ function assertHolds(text: string, ...parts: string[]) {
   for (const part of parts) assert.ok(text.includes(part), `"${part}" is missing from ${text}`)
 }
 
-for (const { name: release } of releases) {
-  describe(`a bot's folder from ${release}`, () => {
-    const reported = JSON.parse(readFileSync(join(__dirname, release, 'reported.json'), 'utf8'))
+/** Each folder is read as it is, and again after its agent `keeper` has got another name. */
+const cases = releases.flatMap(({ name }) => ['keeper', 'warden'].map((agent) => [name, agent]))
+
+for (const [release, keeper] of cases) {
+  describe(`a bot's folder from ${release}, with the agent ${keeper}`, () => {
+    const reported = JSON.parse(
+      readFileSync(join(__dirname, release, 'reported.json'), 'utf8').replaceAll(
+        '"keeper"',
+        `"${keeper}"`,
+      ),
+    )
     let bot: Awaited<ReturnType<typeof openBot>>
     /** Read at the start, since every test adds to both. */
     let found: { ledger: object[]; spend: number[] }
@@ -36,6 +44,7 @@ for (const { name: release } of releases) {
     before(async () => {
       bot = await openBot(copyOf(release), WRITTEN_AT + 10 * Time.minute)
       stop = takeCleanup()
+      if (keeper !== 'keeper') await bot.agentdir.rename('keeper', keeper)
       const { rows } = await bot.agentdir.ledger.list({ limit: 500 })
       found = { ledger: rows.map(factsOf), spend: await bot.spend() }
     })
@@ -62,14 +71,14 @@ for (const { name: release } of releases) {
         [claim?.source, claim?.agent, hold?.kind],
       ])
       assert.deepEqual(Object.fromEntries(bound), {
-        'test:main': ['chat', 'keeper', undefined],
-        'test:private:member@bot': ['chat', 'keeper', undefined],
-        'test:muted': ['chat', 'keeper', 'muted'],
-        'test:paused': ['chat', 'keeper', 'paused'],
+        'test:main': ['chat', keeper, undefined],
+        'test:private:member@bot': ['chat', keeper, undefined],
+        'test:muted': ['chat', keeper, 'muted'],
+        'test:paused': ['chat', keeper, 'paused'],
         'test:site': ['chat', 'builder', undefined],
         'test:finished': ['chat', 'builder', undefined],
         'test:unbound': ['chat', undefined, undefined],
-        'test:wildcard': ['configuration', 'keeper', undefined],
+        'test:wildcard': ['configuration', keeper, undefined],
       })
     })
 
@@ -77,7 +86,7 @@ for (const { name: release } of releases) {
       const { grants } = bot.agentdir
       const approved = (agent: string) =>
         grants.of(agent).requests.flatMap((it) => (it.approved ? `${it.kind} ${it.name}` : []))
-      assert.deepEqual(approved('keeper'), ['http 127.0.0.1'])
+      assert.deepEqual(approved(keeper), ['http 127.0.0.1'])
       assert.deepEqual(approved('builder'), ['bridge studio.build', 'bridge studio.skin'])
       assert.deepEqual(approved('asker').sort(), [
         'bridge maze.*',
@@ -196,7 +205,7 @@ for (const { name: release } of releases) {
       const { files } = bot.agentdir
       const [item] = await files.trash()
       await files.restore(item.id)
-      assertHolds(JSON.stringify(await files.read('keeper', 'old.md')), 'thrown away')
+      assertHolds(JSON.stringify(await files.read(keeper, 'old.md')), 'thrown away')
     })
 
     it('gave no cause for a warning', () => {
@@ -207,7 +216,9 @@ for (const { name: release } of releases) {
       )
     })
   })
+}
 
+for (const { name: release } of releases) {
   describe(`agentdir start on a folder from ${release}`, () => {
     it("keeps the console's login", async () => {
       assert.equal((await startBot(copyOf(release))).password, PASSWORD)

@@ -13,6 +13,7 @@ import { checkDatabase, keepSnapshot } from './bot/snapshots'
 import { examine } from './doctor/examine'
 import { answerDoctor } from './doctor/question'
 import { printError } from './failure'
+import { layoutOf } from './layout'
 import { text } from './messages'
 import { exitWhenIdle, STOP_SIGNALS } from './shutdown'
 
@@ -89,6 +90,10 @@ async function run(): Promise<void> {
   if (stopping) return
 
   const app = await loader.start()
+  app.on('agentdir-console/backup-writer', () => async (request) => {
+    const { streamBackup } = await import('./backup')
+    return streamBackup(app.baseDir, layoutOf(loader), request)
+  })
   answerDoctor(
     app.baseDir,
     (locale) => examine(app, loader, { locale, isRunning: true, hasData: true }),

@@ -68,6 +68,14 @@ botCommand('restore', text('restore.help'))
     process.exitCode = await restore(file, options)
   })
 
+botCommand('rename', text('rename.help'))
+  .argument('<agent>', text('rename.help-agent'), notEmpty('<agent>'))
+  .argument('<name>', text('rename.help-name'), notEmpty('<name>'))
+  .action(async (from, to, options) => {
+    const { rename } = await import('./rename')
+    process.exitCode = await rename(from, to, options)
+  })
+
 program
   .command('new')
   .description(text('help.new'))

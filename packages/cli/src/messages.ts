@@ -16,6 +16,10 @@ export type MessageParams = Record<string, string | number>
 
 /** The message `section.name`, with each `{param}` filled in. */
 export function text(key: MessageKey, params: MessageParams = {}): string {
+  return textIn(locale, key, params)
+}
+
+export function textIn(language: string, key: MessageKey, params: MessageParams = {}): string {
   const [section = '', name = ''] = key.split('.')
-  return translator(enUS, zhCN, section)(locale, name, params)
+  return translator(enUS, zhCN, section)(language, name, params)
 }

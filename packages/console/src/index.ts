@@ -7,6 +7,7 @@ import { hardenConsole } from './hardening'
 import { serveCalls } from './listeners'
 import { pushChanges } from './live'
 
+export type { BackupRequest } from './backups'
 export { Config } from './config'
 export { hardenConsole }
 

@@ -3,6 +3,7 @@ import type { Client } from '@koishijs/plugin-console'
 import type { Context } from 'koishi'
 import type { Caller } from 'koishi-plugin-agentdir'
 import { AUTHORITY, denialOf } from './access'
+import { Backups } from './backups'
 import { type Call, type CallContext, CALLS } from './calls'
 import type { Config } from './config'
 import type { Answer, Locale } from './protocol'
@@ -13,6 +14,7 @@ import { Transfers } from './transfers'
 /** Serves each call as the listener `agentdir/<name>`, behind the one check. */
 export function serveCalls(ctx: Context, config: Config): void {
   const { listeners } = ctx.console
+  const backups = new Backups(ctx)
   const runs = new Runs()
   ctx.on('dispose', () => runs.close())
   const transfers = new Transfers()
@@ -29,6 +31,7 @@ export function serveCalls(ctx: Context, config: Config): void {
         operator: operatorOf(this),
         runs,
         transfers,
+        backups,
       }
       return answer(ctx, locale, () => call.run(context, ...checkArguments(name, call, args)))
     }

@@ -8,7 +8,8 @@ const translate = translator(enUS, zhCN, 'errors')
 /** Like core's refusals, it reaches the page in the page's language. */
 export class Refusal extends Error {
   constructor(
-    private readonly code: 'bad-argument' | 'no-agent' | 'no-run' | 'no-transfer',
+    private readonly code:
+      'bad-argument' | 'no-agent' | 'no-run' | 'no-transfer' | 'no-backup' | 'backup-running',
     private readonly params: Record<string, string | number> = {},
   ) {
     super(code)

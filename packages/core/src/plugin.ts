@@ -1,4 +1,5 @@
 import type { Context, Plugin } from 'koishi'
+import { noteDeleted } from './authoring/editing/trash'
 import { runTests, type TestOptions, type TestReport } from './authoring/testing/run'
 import type { Assemble } from './authoring/testing/stage'
 import { addFeatures } from './features'
@@ -45,6 +46,9 @@ const assemble: Assemble = (ctx, config, standIns = {}) => {
 
   async function start(): Promise<void> {
     await startKernel(ctx, kernel)
+    await noteDeleted(kernel).catch((error) =>
+      kernel.log.unexpected('cannot read the trash', error),
+    )
     // The console may have reloaded the plugin meanwhile, and `ctx` then belongs to the new one.
     if (kernel.lifetime.aborted) return
     connectToHost(ctx, kernel)

@@ -23,6 +23,7 @@ import type { McpStatus } from './features/mcp'
 import type { MemoryApi } from './features/memory'
 import { REMINDER_JOB, type RemindersApi } from './features/reminders'
 import type { SchedulesApi } from './features/schedules'
+import { stateApi, type StateApi } from './features/state'
 import type { AgentEntry } from './kernel/agents/registry'
 import { BindingsApi } from './kernel/api/bindings'
 import { GrantsApi } from './kernel/api/grants'
@@ -57,6 +58,7 @@ export class Agentdir {
   readonly models: ModelsApi
   readonly settings: SettingsApi
   readonly staging: Staging
+  readonly state: StateApi
   readonly status: StatusApi
   readonly tasks: TasksApi
   readonly trial: TrialApi
@@ -77,6 +79,7 @@ export class Agentdir {
     this.models = features.models
     this.settings = new SettingsApi(kernel, this.files)
     this.staging = new Staging(ctx, kernel)
+    this.state = stateApi(features.state, kernel)
     this.status = new StatusApi(kernel, features)
     const turns = new TurnsApi(kernel, REMINDER_JOB)
     this.tasks = Object.assign(turns, features.schedules.api, features.reminders.api)
@@ -113,6 +116,14 @@ export class Agentdir {
     const files = await createAgent(this.kernel.agents.root, name, locale, timezone)
     await this.kernel.agents.scan()
     return files
+  }
+
+  /** Renames an agent's folder and its mentions in the configuration. It keeps all that it has. */
+  async rename(from: string, to: string): Promise<void> {
+    const { agents } = this.kernel
+    await agents.find(from)
+    await agents.ids.rename(from, to)
+    await agents.scan()
   }
 
   /** The problems, requests and prompt tokens of `dir`: an agent's name, or a folder's path. */

@@ -55,7 +55,7 @@ describe("an approval's fingerprint", () => {
       ['mcp', 'program', server],
       ['http', 'a.invalid:8080', host],
     ]) {
-      assert.equal(fingerprintsOf({ name: 'gm' }, { detail, name, kind })[0], PINNED[name])
+      assert.equal(fingerprintsOf({ id: 'gm' }, { detail, name, kind })[0], PINNED[name])
     }
   })
 })

@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs'
 import { mkdir, open, rm, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { messageOf, MIB, renameWhenFree, withoutControls } from '@agentdir/kit'
+import type { BackupRequest } from 'koishi-plugin-agentdir-console'
 import { Failure } from '../failure'
-import { pathWithin, readLayout } from '../layout'
-import { type MessageKey, text } from '../messages'
+import { type Layout, pathWithin, readLayout } from '../layout'
+import { locale, type MessageKey, text, textIn } from '../messages'
 import { STOP_SIGNALS } from '../shutdown'
 import { isBotFolder } from '../start/folder'
 import { ARCHIVE_PREFIX, type Gap, type OnProgress, timeStamp } from './format'
@@ -52,6 +53,17 @@ export async function backup({ dir, out }: { dir: string; out?: string }): Promi
   }
 }
 
+/** The same archive, for the console's page to send. Gives what it lacks, in lines. */
+export async function streamBackup(
+  folder: string,
+  layout: Layout,
+  { open, signal, locale }: BackupRequest,
+): Promise<string[]> {
+  const output = open(`${ARCHIVE_PREFIX}${timeStamp()}.zip`)
+  const { gaps } = await writeBackup(folder, output, { layout, signal })
+  return gapLines(gaps, locale)
+}
+
 /** `agentdir restore`: fills a bot's folder from a backup. */
 export async function restore(
   archive: string,
@@ -93,10 +105,15 @@ function untilStopped(): AbortSignal {
 }
 
 function printGaps(gaps: Gap[]): void {
-  if (gaps.length > 0) console.log(text('backup.gaps'))
-  for (const { kind, name } of gaps) {
-    console.log(`- ${text(`backup.gap-${kind}`, { name: withoutControls(name) })}`)
-  }
+  for (const line of gapLines(gaps)) console.log(line)
+}
+
+function gapLines(gaps: Gap[], language: string = locale): string[] {
+  const lines = gaps.map(
+    ({ kind, name }) =>
+      `- ${textIn(language, `backup.gap-${kind}`, { name: withoutControls(name) })}`,
+  )
+  return gaps.length > 0 ? [textIn(language, 'backup.gaps'), ...lines] : []
 }
 
 /** On standard error, which leaves standard output to the result. */

@@ -1,4 +1,6 @@
+import { cp } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import { unlessMissing } from '@agentdir/kit'
 import { App, type Context, type Dict, Logger, type Plugin } from 'koishi'
 import type { BotLoader } from '../bot/loader'
 import { layoutOf } from '../layout'
@@ -6,6 +8,9 @@ import { locale } from '../messages'
 import { examine } from './examine'
 import type { Finding } from './finding'
 import { pluginNamed } from './settings'
+
+/** Says whose data in the database is whose. */
+const IDENTITIES = 'data/agentdir/identities.json'
 
 /**
  * Examines a bot that does not run, by starting its agents and its host in `scratch`, on a copy of
@@ -27,6 +32,7 @@ export async function examineLikeness(
     'database-sqlite': { path: database ?? ':memory:' },
   }
 
+  await unlessMissing(cp(resolve(loader.baseDir, IDENTITIES), resolve(scratch, IDENTITIES)))
   const app = new App()
   app.baseDir = scratch
   const plugins = app.plugin((ctx) => {

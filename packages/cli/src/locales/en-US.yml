@@ -262,6 +262,12 @@ backup:
   gap-unusual: '{name} is not an ordinary file, or has a name that an archive cannot hold.'
   gap-damaged: '{name} is included, but is damaged. Keep your older backups; "agentdir doctor" says what to do.'
   gap-config: '{name} is included, but could not be read. A database other than data/koishi.db may be missing or damaged.'
+rename:
+  help: give an agent another name, with all that it has
+  help-agent: the agent's name now
+  help-name: its new name
+  done: '{from} is now {to}, with its bindings, approvals and data. The names that it answers to in chat are set in its own files, and have not changed.'
+
 restore:
   help: fill a bot's folder from a backup
   help-file: the zip that "agentdir backup" wrote

@@ -261,6 +261,12 @@ backup:
   gap-unusual: '{name} 不是普通文件，或者它的名称无法存入压缩包。'
   gap-damaged: '{name} 已包含在内，但它已经损坏。请保留更早的备份；“agentdir doctor”会说明怎么处理。'
   gap-config: '{name} 已备份，但无法读取。data/koishi.db 以外的数据库可能缺失或损坏。'
+rename:
+  help: 给智能体改名，保留它的一切
+  help-agent: 智能体现在的名称
+  help-name: 新名称
+  done: '{from} 已改名为 {to}，绑定、批准和数据都已保留。它在聊天中回应的称呼写在它自己的文件里，没有改变。'
+
 restore:
   help: 从备份恢复机器人的文件夹
   help-file: “agentdir backup”生成的 zip

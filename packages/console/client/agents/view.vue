@@ -32,6 +32,7 @@
     </div>
     <Pager v-model="pageNumber" :size="PAGE_SIZE" :total="found.length" />
     <DeletedAgents />
+    <Backup />
   </div>
 </template>
 
@@ -39,6 +40,7 @@
 import { computed, ref, watch } from 'vue'
 import { useConcerns } from '../attention/concerns'
 import Attention from '../attention/list.vue'
+import Backup from '../data/backup.vue'
 import DeletedAgents from '../files/deleted-agents.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'

@@ -14,6 +14,7 @@ export const VIEWS: { name: string; of: 'bot' | 'agent' }[] = [
   { name: 'files', of: 'agent' },
   { name: 'documents', of: 'agent' },
   { name: 'access', of: 'agent' },
+  { name: 'data', of: 'agent' },
   { name: 'try', of: 'agent' },
 ]
 

@@ -3,8 +3,10 @@
   <el-skeleton v-else-if="!summary" :rows="6" animated />
   <div v-else class="ad-stack">
     <Panel>
-      <Heading :agent="summary" :concerns="concerns.of(agent)"
-        ><ExportButton :agent="agent"
+      <Heading :agent="summary" :concerns="concerns.of(agent)">
+        <RenameButton :agent="agent" />
+        <ExportButton :agent="agent" />
+      </Heading>
       /></Heading>
       <p v-if="summary.description" class="description">{{ summary.description }}</p>
       <div class="ad-row ad-muted facts">
@@ -46,6 +48,7 @@
 import { computed } from 'vue'
 import { useConcerns } from '../attention/concerns'
 import Concerns from '../attention/list.vue'
+import RenameButton from '../data/rename-button.vue'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'

@@ -1,5 +1,6 @@
 import { Schema } from 'koishi'
 import type { Agentdir, Caller } from 'koishi-plugin-agentdir'
+import type { Backups } from '../backups'
 import type { Locale } from '../protocol'
 import type { Runs } from '../runs'
 import type { Transfers } from '../transfers'
@@ -13,6 +14,7 @@ export interface CallContext {
   operator: Caller
   runs: Runs
   transfers: Transfers
+  backups: Backups
 }
 
 /** Gives the value, or throws what is wrong with its type. What it means is for core to judge. */

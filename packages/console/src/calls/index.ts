@@ -2,6 +2,7 @@ import { ACCESS_CALLS } from './access'
 import { AGENT_CALLS } from './agents'
 import { CHANNEL_CALLS } from './channels'
 import { DOCUMENT_CALLS } from './documents'
+import { DATA_CALLS } from './data'
 import { FILE_CALLS } from './files'
 import { LEDGER_CALLS } from './ledger'
 import { SETTINGS_CALLS } from './settings'
@@ -18,6 +19,7 @@ export const CALLS = {
   ...AGENT_CALLS,
   ...CHANNEL_CALLS,
   ...DOCUMENT_CALLS,
+  ...DATA_CALLS,
   ...FILE_CALLS,
   ...LEDGER_CALLS,
   ...SETTINGS_CALLS,

@@ -3,6 +3,8 @@ import { MIB } from '@agentdir/kit'
 import { Sandbox } from '@agentdir/sandbox'
 import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Concern } from './agents/concern'
+import { Identities } from './agents/identities'
+import { mentionsIn, renameIn, type Renames, settingsIn } from './agents/mentions'
 import { type AgentEntry, Registry, reportLoad } from './agents/registry'
 import type { Snapshot } from './agents/snapshot'
 import { Bindings } from './bindings/bindings'
@@ -142,15 +144,28 @@ export function createKernel(
   const { cacheDir = dataDir } = standIns
   const hooks = new Seam<BotHooks>()
 
+  const root = resolve(ctx.baseDir, config.root)
+  const loader: { filename: string; config: object } | undefined = ctx.get('loader')
+  function onRenamed(renames: Renames): void {
+    // Koishi writes its own copy to the file whenever the console saves a setting.
+    const copies = [{ trusted: config.trusted, permissions: rules }, ...settingsIn(loader?.config)]
+    for (const copy of copies) renameIn(copy, renames)
+    // The operator's permissions no longer fit a turn that has the old name.
+    turns.stopOf([...renames.keys()])
+    ctx.emit('agentdir/changed', 'bindings')
+  }
+  const mentions = mentionsIn({ file: loader?.filename, settings: [written], onRenamed })
+  const ids = new Identities(root, dataDir, mentions)
+
   const settings = new Settings(ctx)
   const threads = new Threads(log)
   const members = new Members(log, config.operators)
-  const grants = new Grants(settings, config.trusted)
+  const grants = new Grants(settings, config.trusted, ids)
   const variables = new Variables(settings)
-  const root = resolve(ctx.baseDir, config.root)
   const agents: Registry = new Registry({
     ...config,
     root,
+    ids,
     sandbox,
     isTaken: (command) => Boolean(ctx.$commander.resolve(command)),
     onChange: (...change) => announceLoad(ctx, { log, agents, bindings, grants }, ...change),
@@ -158,11 +173,12 @@ export function createKernel(
   })
   const bindings: Bindings = new Bindings(ctx, config.bindings, { settings, agents, threads })
   const holds = new Holds(ctx, settings, now)
-  const visits = new Visits(ctx, now, log)
+  const visits = new Visits(ctx, now, log, ids)
   const known = new KnownChannels(ctx, { now, visits, threads })
 
   const ledger: Ledger = new Ledger({
     folder: join(dataDir, 'ledger'),
+    ids,
     keepDays: config.ledger.keepDays,
     maxBytes: config.ledger.maxMegabytes * MIB,
     now,
@@ -260,7 +276,8 @@ export async function startKernel(ctx: Context, kernel: Kernel): Promise<void> {
   runs.start(ctx)
   clock.start()
   for (const agent of bindings.names()) {
-    if (!agents.get(agent)) log.warn('no-such-agent', { agent, root: agents.root })
+    if (agents.get(agent) || agents.ids.isDeleted(agent)) continue
+    log.warn('no-such-agent', { agent, root: agents.root })
   }
 }
 

@@ -27,7 +27,7 @@ import { hostTools } from './tools'
 export function createAgentPlugin(
   link: HostLink,
   hosted: HostChannel,
-  agentName: string,
+  agentId: string,
 ): AgentPlugin {
   const key = channelKey(hosted.channel)
   const disposers: (() => void)[] = []
@@ -62,7 +62,7 @@ export function createAgentPlugin(
     name: 'agentdir',
     // Puts the persona as early in the prompt as the host allows.
     enforce: 'pre',
-    sessionKey: sessionKeyOf(agentName),
+    sessionKey: sessionKeyOf(agentId),
     allowance: () => hosted.running?.turn?.allowance,
     timeZone: () => hosted.current()?.agent.timezone,
     readDocument: (name, bytes) =>

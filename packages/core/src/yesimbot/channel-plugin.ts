@@ -57,7 +57,7 @@ export function offerAgents(ctx: Context, service: YesImBot, kernel: Kernel): vo
     // A command never reaches the host, but it may run a schedule, whose post sets the channel up.
     const hasMessage = link.incoming.in(channel).some(({ argv }) => !argv?.command)
     hosted.lostWill = !link.willed.delete(channelKey(channel)) && !hasMessage
-    return createAgentPlugin(link, hosted, name)
+    return createAgentPlugin(link, hosted, kernel.agents.ids.idOf(name))
   }
 
   function update(): void {

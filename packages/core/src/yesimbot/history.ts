@@ -20,12 +20,12 @@ const NO_AGENT_KEY = ''
 type OwnedEntry = AgentEntry & { [OWNER_FIELD]?: string }
 
 /** Names an agent's chat, or a session that one of its schedules has to itself. */
-export function sessionKeyOf(agent: string, session?: string): string {
-  return session ? `agent:${agent}/${session}` : `agent:${agent}`
+export function sessionKeyOf(agentId: string, session?: string): string {
+  return session ? `agent:${agentId}/${session}` : `agent:${agentId}`
 }
 
 function sessionOf(turn: Turn | undefined): string {
-  return turn ? sessionKeyOf(turn.agent.name, turn.options.task?.session) : NO_AGENT_KEY
+  return turn ? sessionKeyOf(turn.agent.id, turn.options.task?.session) : NO_AGENT_KEY
 }
 
 /** `onAppend`: takes note of the model's output, and marks it as the agent's. */

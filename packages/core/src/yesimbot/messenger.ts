@@ -104,7 +104,7 @@ export async function perform(
 ): Promise<Ending> {
   const link = linkOf(ctx)
   const messenger = serviceOf(ctx)?.messenger
-  const agent = bindings.agentFor(channel)?.name
+  const agent = bindings.agentFor(channel)?.id
   if (!messenger || !agent) return failedWith('no host is running')
   // The host's own persona would answer.
   if (link.missed.has(channelKey(channel))) return failedWith('host limit not-joined')

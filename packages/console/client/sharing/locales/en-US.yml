@@ -2,7 +2,7 @@ name: Name
 left-out: 'Left out: {names}'
 create:
   title: New agent
-  text: It starts as a small working agent, with a skill, a script and a test for you to change.
+  text: It starts as a small working agent, with instructions, a script and a test for you to change.
   rule: Also its folder's name. Up to 40 letters, digits and underscores, with hyphens between words.
   submit: Create
 install:

@@ -4,7 +4,7 @@ import { type Diagnostic, namesakeOf } from '@agentdir/directory'
 import { replaceFile } from '@agentdir/kit'
 import { inLanguage } from '../../kernel/agents/registry'
 import type { Kernel } from '../../kernel/kernel'
-import { exists, isInside } from '../../kernel/util/files'
+import { isInside, move } from '../../kernel/util/files'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import {
   contentOf,
@@ -19,7 +19,7 @@ import { explaining, refusal } from './messages'
 import { locate, locateContent, locateFree, locateNew } from './paths'
 import { checkTransferSize, type Download, MAX_TRANSFER_BYTES, numbered, pack } from './transfer'
 import { Trash, type TrashItem } from './trash'
-import { type FileEntry, listTree, move } from './tree'
+import { type FileEntry, listTree } from './tree'
 import { type FileVersion, Versions } from './versions'
 
 export type { Download, FileContent, FileEntry, FileVersion, TrashItem }
@@ -60,7 +60,7 @@ export class FilesApi {
   private readonly locks = new KeyedLock()
 
   constructor(private readonly kernel: Pick<Kernel, 'agents' | 'dataDir' | 'now'>) {
-    this.bin = new Trash(join(kernel.dataDir, 'trash'), kernel.now)
+    this.bin = new Trash(kernel)
   }
 
   /** Also for an agent that has never loaded. Diagnostics are worded in `locale`. */
@@ -189,12 +189,13 @@ export class FilesApi {
     )
   }
 
-  /** Moves an agent's folder to the trash. Its bindings, approvals and data stay. */
+  /** Moves an agent's folder to the trash. Its bindings, approvals and data wait for it alone. */
   removeAgent(agent: string): Promise<TrashItem> {
     const { agents } = this.kernel
     return this.inOrder(agent, async () => {
       await agents.find(agent)
       const item = await this.bin.put(join(agents.root, agent), { agent, reason: 'deleted' })
+      await agents.ids.noteDeleted(agent)
       await agents.scan()
       return item
     })
@@ -205,7 +206,7 @@ export class FilesApi {
     return this.bin.list()
   }
 
-  /** Puts an item of the trash back where it was. A deleted one needs its name to be free. */
+  /** Puts an item of the trash back where it was. A file needs its name to be free; an agent gets another. */
   async restore(id: string): Promise<void> {
     const { agents } = this.kernel
     const item = await this.bin.find(id)
@@ -218,18 +219,19 @@ export class FilesApi {
       })
     }
     return this.inOrder(agent, async () => {
-      if (await exists(join(agents.root, agent))) throw refusal('exists', { path: agent })
       const other = namesakeOf(join(agents.root, agent))
       if (other) throw refusal('other-case', { path: agent, other })
-      await this.bin.takeOut(item, join(agents.root, agent))
+      const name = await agents.ids.revive(agent)
+      await this.bin.takeOut(item, join(agents.root, name))
       await agents.scan()
       // The trash has changed even if the agent's arrival was noticed sooner.
-      await agents.reload(agent)
+      await agents.reload(name)
     })
   }
 
   private versionsOf(agent: string): Versions {
-    return new Versions(join(this.kernel.dataDir, 'versions', agent), this.kernel.now)
+    const { agents, dataDir, now } = this.kernel
+    return new Versions(join(dataDir, 'versions', agents.ids.idOf(agent)), now)
   }
 
   private async keep(agent: string, ...version: Parameters<Versions['keep']>): Promise<void> {

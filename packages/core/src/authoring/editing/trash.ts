@@ -3,9 +3,11 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode, renameWhenFree, unlessMissing, withDraftOf } from '@agentdir/kit'
 import { Time } from 'koishi'
-import { exists } from '../../kernel/util/files'
+import { type Ids, withId, withName } from '../../kernel/agents/identities'
+import type { Kernel } from '../../kernel/kernel'
+import { copy, exists, move } from '../../kernel/util/files'
 import { refusal } from './messages'
-import { copy, move, sizeOf } from './tree'
+import { sizeOf } from './tree'
 
 const FORMAT_VERSION = 1
 const KEEP_MS = 30 * Time.day
@@ -26,12 +28,26 @@ export interface TrashItem {
   size: number
 }
 
+type Parts = Pick<Kernel, 'agents' | 'dataDir' | 'now'>
+
+/** Keeps namesakes from the data of the agents that 0.1 deleted, or that a crash left unnoted. */
+export async function noteDeleted(parts: Parts): Promise<void> {
+  for (const { agent, path } of await new Trash(parts).list()) {
+    if (path === undefined) await parts.agents.ids.noteDeleted(agent)
+  }
+}
+
 /** Holds each item in a folder of its own: `content` as it was, and `item.json`. */
 export class Trash {
-  constructor(
-    private readonly folder: string,
-    private readonly now: () => number,
-  ) {}
+  private readonly folder: string
+  private readonly now: () => number
+  private readonly ids: Ids
+
+  constructor({ dataDir, now, agents }: Parts) {
+    this.folder = join(dataDir, 'trash')
+    this.now = now
+    this.ids = agents.ids
+  }
 
   /** Newest first. */
   async list(): Promise<TrashItem[]> {
@@ -56,7 +72,7 @@ export class Trash {
     const content = join(this.folder, id, 'content')
     await mkdir(join(this.folder, id), { recursive: true })
     try {
-      const note = JSON.stringify({ version: FORMAT_VERSION, item })
+      const note = JSON.stringify({ version: FORMAT_VERSION, item: withId(this.ids, item) })
       await writeFile(join(this.folder, id, 'item.json'), note)
       await (origin.reason === 'deleted' ? move : copy)(location, content)
     } catch (error) {
@@ -100,7 +116,9 @@ export class Trash {
     try {
       const note = JSON.parse(await readFile(join(this.folder, id, 'item.json'), 'utf8'))
       const isWhole = await exists(join(this.folder, id, 'content'))
-      return isWhole && note?.version === FORMAT_VERSION ? { ...note.item, id } : undefined
+      return isWhole && note?.version === FORMAT_VERSION
+        ? withName(this.ids, { ...note.item, id })
+        : undefined
     } catch (error) {
       if (error instanceof SyntaxError || hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
       throw error

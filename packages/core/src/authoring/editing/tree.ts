@@ -1,8 +1,7 @@
-import { cp, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises'
-import { dirname, join, posix } from 'node:path'
+import { lstat, readdir } from 'node:fs/promises'
+import { join, posix } from 'node:path'
 import { LIMITS } from '@agentdir/directory'
-import { hasCode, isHeldOpen } from '@agentdir/kit'
-import { exists } from '../../kernel/util/files'
+import { hasCode } from '@agentdir/kit'
 import { isHidden } from './paths'
 
 const byName = new Intl.Collator('en', { numeric: true })
@@ -48,27 +47,4 @@ export async function sizeOf(location: string): Promise<number> {
   let total = 0
   for (const name of await readdir(location)) total += await sizeOf(join(location, name))
   return total
-}
-
-/** Moves an entry to a place that is free, also on another device. */
-export async function move(from: string, to: string): Promise<void> {
-  await mkdir(dirname(to), { recursive: true })
-  try {
-    await rename(from, to)
-  } catch (error) {
-    // Windows does not rename a folder while one inside it is watched, as every agent's are.
-    if (!(isHeldOpen(error) || hasCode(error, 'EXDEV')) || (await exists(to))) throw error
-    await copy(from, to)
-    await rm(from, { recursive: true, maxRetries: 3 })
-  }
-}
-
-/** Copies all or nothing, to a place that is free. */
-export async function copy(from: string, to: string): Promise<void> {
-  try {
-    await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true })
-  } catch (error) {
-    await rm(to, { recursive: true, force: true })
-    throw error
-  }
 }

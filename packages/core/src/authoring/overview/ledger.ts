@@ -107,7 +107,11 @@ export class LedgerApi {
     })
     const moneyBudget = sumCosts(inMoney)?.amounts
     return {
-      days: await spend.history({ agent, timezones, days: USAGE_DAYS }),
+      days: await spend.history({
+        agent: agent && agents.ids.idOf(agent),
+        timezones,
+        days: USAGE_DAYS,
+      }),
       budget: caps.reduce((sum, { currency, cap }) => (currency ? sum : sum + cap), 0),
       ...(moneyBudget && { moneyBudget }),
     }

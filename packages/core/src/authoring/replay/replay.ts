@@ -1,4 +1,6 @@
+import { dirname } from 'node:path'
 import { checkOverrides, withOverrides } from '@agentdir/directory'
+import { Identities } from '../../kernel/agents/identities'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { sumCosts } from '../../kernel/budget/money'
 import { channelKey, isNamed } from '../../kernel/koishi/channel'
@@ -166,8 +168,11 @@ export async function replayLedger(
   options: ReplayOptions = {},
 ): Promise<ChannelReplay[]> {
   const errors: unknown[] = []
+  const ids = new Identities(dirname(agent.path), dirname(folder))
+  await ids.refresh()
   const ledger = new Ledger({
     folder,
+    ids,
     // What to remove is for the bot to decide.
     keepDays: Infinity,
     maxBytes: Infinity,

@@ -104,7 +104,10 @@ export async function installAndLoad(
   source: string | SourceFiles,
   options?: InstallOptions,
 ): Promise<Installed> {
-  const destination = { root: agents.root, bound: [...bindings.names()], trusted: grants.trusted }
+  // A deleted agent takes these with it when another gets its name.
+  const isInherited = (name: string): boolean => !agents.ids.isDeleted(name)
+  const bound = [...bindings.names()].filter(isInherited)
+  const destination = { root: agents.root, bound, trusted: grants.trusted.filter(isInherited) }
   const installed = await install(source, destination, options)
   if (installed.dryRun) return installed
   await (installed.kind === 'agent' ? agents.scan() : agents.reload(installed.agent))

@@ -32,7 +32,9 @@ export class Collaboration {
     this.requests = new RequestStore(ctx)
     ctx.on('agentdir/document-changed', ({ agent, channel, name, revision, action, by }) => {
       if (by.kind !== 'person') return
-      for (const listener of this.listenersIn(storageKey(agent, channelKey(channel)))) {
+      for (const listener of this.listenersIn(
+        storageKey(parts.agents.ids.idOf(agent), channelKey(channel)),
+      )) {
         listener.noteChange({ document: name, revision, action, by: by.name })
       }
     })
@@ -80,7 +82,7 @@ export class Collaboration {
         const revision = some.findLast(
           ({ messageId, place }) =>
             messageId === request.messageId &&
-            agents.some(({ name }) => storageKey(name, channelKey(place)) === request.place),
+            agents.some(({ id }) => storageKey(id, channelKey(place)) === request.place),
         )
         if (!revision) continue
         const { elements } = revision

@@ -109,7 +109,7 @@ export class ChannelDocuments {
   /** Changes the listing without making a revision. */
   update<T>(edit: (listing: Listing) => T, added?: Packed): Promise<T> {
     const { agent, channel, place } = this.turn
-    const owner = { agent: agent.name, channel: channelKey(channel), place }
+    const owner = { agent: agent.id, channel: channelKey(channel), place }
     return this.parts.store.update(owner, edit, added)
   }
 

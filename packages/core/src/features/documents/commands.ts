@@ -1,5 +1,6 @@
 import { head } from '@agentdir/kit'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
+import type { Ids } from '../../kernel/agents/identities'
 import { isAll, meant } from '../../kernel/chat/typing'
 import {
   forChatAdmins,
@@ -173,22 +174,22 @@ function doneLine(session: Session, { name, revision, last }: DocumentInfo): Lin
 }
 
 /** `agentdir.document.usage` and `.clear`. They reach every chat, and agents that are gone. */
-export function registerStorageCommands(ctx: Context, documents: DocumentStore): void {
+export function registerStorageCommands(ctx: Context, documents: DocumentStore, ids: Ids): void {
   ctx
     .command('agentdir.document.usage', forOperators())
-    .action((argv) => usage(sessionOf(argv), documents))
+    .action((argv) => usage(sessionOf(argv), documents, ids))
   ctx
     .command('agentdir.document.clear [agent:string] [channel:string]', forOperators())
-    .action((argv, agent, channel) => clear(sessionOf(argv), documents, agent, channel))
+    .action((argv, agent, channel) => clear(sessionOf(argv), documents, ids, agent, channel))
 }
 
-async function usage(session: Session, documents: DocumentStore): Reply {
+async function usage(session: Session, documents: DocumentStore, ids: Ids): Reply {
   const usages = await documents.usages()
   if (usages.length === 0) return session.i18n('.none')
   const lines = usages
     .slice(0, MAX_LINES)
     .map(({ agent, channel, stored }) =>
-      session.i18n('.line', { agent, channel, size: Math.ceil(stored / 1024) }),
+      session.i18n('.line', { agent: ids.nameOf(agent), channel, size: Math.ceil(stored / 1024) }),
     )
   const count = usages.length - lines.length
   return joinLines(count > 0 ? [...lines, session.i18n('.more', { count })] : lines)
@@ -197,14 +198,15 @@ async function usage(session: Session, documents: DocumentStore): Reply {
 async function clear(
   session: Session,
   documents: DocumentStore,
+  ids: Ids,
   typedAgent = '',
   typedChannel = '',
 ): Reply {
   const usages = await documents.usages()
-  const known = usages.flatMap(({ agent, channel }) => [agent, channel])
+  const known = usages.flatMap(({ agent, channel }) => [ids.nameOf(agent), channel])
   const [agent, channel] = [typedAgent, typedChannel].map((typed) => meant(typed, known))
   const chosen = usages.filter(
-    (it) => it.agent === agent && (isAll(typedChannel) || it.channel === channel),
+    (it) => ids.nameOf(it.agent) === agent && (isAll(typedChannel) || it.channel === channel),
   )
   if (chosen.length === 0) return session.i18n('.which')
   let count = 0

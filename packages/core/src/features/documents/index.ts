@@ -16,7 +16,7 @@ import { document, readDocument } from './tool'
 export type { DocumentsApi }
 
 type Parts = Omit<DocumentParts, 'ctx' | 'store' | 'kinds' | 'collaboration'> &
-  Pick<Kernel, 'config' | 'now' | 'tools'>
+  Pick<Kernel, 'agents' | 'config' | 'now' | 'tools'>
 
 export const tools: ToolSet<DocumentParts> = {
   model: [preparePublish],
@@ -39,6 +39,6 @@ export function apply(
   defineTexts(ctx, { enUS, zhCN })
   kernel.tools.add(ctx, tools, parts)
   registerDocumentCommands(ctx, parts)
-  registerStorageCommands(ctx, store)
+  registerStorageCommands(ctx, store, kernel.agents.ids)
   return new DocumentsApi(ctx, parts)
 }

@@ -10,7 +10,7 @@ const FORMAT = 1
 /** A place of its own, which no script can name and which a member's "forget me" does not reset. */
 export function placeOfCount({ agent, channel, caller, options }: Turn): string {
   const owner = caller ? ['member', channel.platform, caller.id] : ['channel', channelKey(channel)]
-  return storageKey(agent.name, options.scratch ? 'trial-pictures' : KEY, ...owner)
+  return storageKey(agent.id, options.scratch ? 'trial-pictures' : KEY, ...owner)
 }
 
 /**
@@ -22,7 +22,7 @@ export async function countPicture(
   turn: Turn,
   most: number,
 ): Promise<(() => Promise<unknown>) | undefined> {
-  const space = { agent: turn.agent.name, place: placeOfCount(turn), member: '' }
+  const space = { agent: turn.agent.id, place: placeOfCount(turn), member: '' }
   const day = dayIn(turn.agent.timezone, turn.now())
   const countIn = (value: unknown): number =>
     isRecord(value) && value.day === day ? Number(value.count) : 0

@@ -52,7 +52,7 @@ export async function deliver(
 ): Promise<number | undefined> {
   const { store, runs, now } = parts
   const { agent, feed } = subscription
-  const id = storageKey(agent.name, feed.name, channelKey(channel))
+  const id = storageKey(agent.id, feed.name, channelKey(channel))
   // A channel that is new to the feed has missed nothing.
   const start: Progress = { done: state.count, leftOut: 0, failures: 0, restsUntil: 0 }
   let stored: Stored<Progress> | undefined = await store.read(id, start)

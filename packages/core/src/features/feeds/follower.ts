@@ -51,7 +51,7 @@ export class Follower implements Timer {
     for (const agent of this.parts.agents.snapshots()) {
       for (const feed of agent.feeds) {
         if (Math.abs(now - (this.lookedAt.get(feed) ?? 0)) < LOOK_MS) continue
-        this.alone(storageKey(agent.name, feed.name), () => this.look({ agent, feed }))
+        this.alone(storageKey(agent.id, feed.name), () => this.look({ agent, feed }))
       }
     }
   }
@@ -128,7 +128,7 @@ export class Follower implements Timer {
     const state = await poll(parts, subscription, download)
     this.note(feed, { polled: state.polled, failure: state.failure })
     for (const { channel } of targets) {
-      const key = storageKey(agent.name, feed.name, channelKey(channel))
+      const key = storageKey(agent.id, feed.name, channelKey(channel))
       this.alone(key, () => deliver(parts, subscription, state, channel))
     }
   }

@@ -57,7 +57,7 @@ export async function poll(
   const { url } = feed
   const address = (typeof url === 'string' ? url : variables.read(agent, url.env))?.trim() ?? ''
   const source = storageKey(address)
-  const known = await store.read(storageKey(agent.name, feed.name), UNKNOWN)
+  const known = await store.read(storageKey(agent.id, feed.name), UNKNOWN)
   const now = parts.now()
   if (!atOnce && !isDue(known.value, feed, source, now)) return known.value
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Agent, McpServer } from '@agentdir/directory'
+import type { McpServer } from '@agentdir/directory'
+import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Grants } from '../../kernel/grants/grants'
 import { type GrantRequest, variablesOf } from '../../kernel/grants/requests'
 import type { Variables } from '../../kernel/grants/variables'
@@ -47,7 +48,7 @@ export class McpServers {
   }
 
   /** Nothing unless exactly this block is both current and approved. */
-  find({ name, path }: Agent, server: McpServer): Connection | undefined {
+  find({ name, path }: Snapshot, server: McpServer): Connection | undefined {
     return this.connections.find(
       ({ agent, server: own }) =>
         agent.name === name && agent.path === path && isDeepStrictEqual(own, server),
@@ -55,7 +56,7 @@ export class McpServers {
   }
 
   /** Throws the Refusal that says why an agent cannot use a server. */
-  require(agent: Agent, server: string): Connection {
+  require(agent: Snapshot, server: string): Connection {
     const what = `the MCP server "${server}"`
     const isIt = ({ kind, name }: GrantRequest): boolean => kind === 'mcp' && name === server
     const [request] = this.grants.require(agent, what, isIt)
@@ -67,11 +68,11 @@ export class McpServers {
     )
   }
 
-  of(agent: Agent): Connection[] {
+  of(agent: Snapshot): Connection[] {
     return agent.mcpServers.flatMap((server) => this.find(agent, server) ?? [])
   }
 
-  statusOf(agent: Agent): McpStatus[] {
+  statusOf(agent: Snapshot): McpStatus[] {
     return agent.mcpServers.map((server) => {
       const { state = 'unapproved', toolList, problem } = this.find(agent, server) ?? {}
       return { name: server.name, state, tools: toolList?.names, problem }
@@ -90,7 +91,7 @@ export class McpServers {
     await Promise.all(this.closing)
   }
 
-  private keepOrAdd(agent: Agent, server: McpServer): Connection {
+  private keepOrAdd(agent: Snapshot, server: McpServer): Connection {
     const names = variablesOf({ kind: 'mcp', name: server.name, detail: server })
     const values = new Map(names.map((name) => [name, this.variables.read(agent, name)]))
     const known = this.find(agent, server)

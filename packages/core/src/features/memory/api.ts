@@ -1,6 +1,8 @@
+import { type Ids, withName } from '../../kernel/agents/identities'
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../../kernel/jobs/paging'
 import type { Channel } from '../../kernel/koishi/channel'
 import { refusalsIn } from '../../kernel/locales'
+import { containing } from '../../kernel/util/database'
 import { oneLine } from '../../kernel/util/values'
 import type { OldNotes } from './first-release'
 import enUS from './locales/en-US.yml'
@@ -15,6 +17,8 @@ export interface NoteQuery extends TaskQuery {
   channel?: Channel
   /** Empty for the notes about channels. */
   memberId?: string
+  /** A part of the text or of the member's name, or a member's id. */
+  search?: string
 }
 
 /** `ctx.agentdir.memory`: the agents' notes, also those from direct chats. */
@@ -26,7 +30,10 @@ export interface MemoryApi {
   delete(id: string): Promise<void>
 }
 
-export function memoryApi(store: NoteStore, old: OldNotes, now: () => number): MemoryApi {
+export function memoryApi(store: NoteStore, old: OldNotes, ids: Ids, now: () => number): MemoryApi {
+  const toNote = ({ format, place, subject, position, ...note }: NoteRow): Note =>
+    withName(ids, note)
+
   async function noteWith(id: string): Promise<NoteRow> {
     requireType('string', { id })
     const [note] = await store.find({ id })
@@ -37,14 +44,17 @@ export function memoryApi(store: NoteStore, old: OldNotes, now: () => number): M
   return {
     async list(query) {
       const paging = pagingOf(query)
-      const { agent, channel, memberId } = query ?? {}
+      const { agent, channel, memberId, search = '' } = query ?? {}
+      requireType('string', { search })
+      const part = containing(search)
       if (memberId !== undefined) requireType('string', { memberId })
       if (channel) requireType('string', { agent, channelId: channel.channelId })
       await old.adoptAll()
       const filter = {
-        ...paging.filter,
-        ...(agent && channel && { place: placeOf(agent, channel) }),
+        ...(agent && { agent: ids.idOf(agent) }),
+        ...(agent && channel && { place: placeOf(ids.idOf(agent), channel) }),
         ...(memberId !== undefined && { memberId }),
+        ...(search && { $or: [{ text: part }, { memberName: part }, { memberId: search }] }),
       }
       const { items, total } = await store.page(filter, paging)
       return { items: items.map(toNote), total }
@@ -65,8 +75,4 @@ export function memoryApi(store: NoteStore, old: OldNotes, now: () => number): M
     },
     delete: async (id) => store.remove([await noteWith(id)]),
   }
-}
-
-function toNote({ format, place, subject, position, ...note }: NoteRow): Note {
-  return note
 }

@@ -96,8 +96,9 @@ async function linesOf({ agents, state }: Parts, session: Session, kept: Kept): 
   const line = (kind: string, params: object): string => plain(session.i18n(`.${kind}`, params))
 
   const notes = kept.notes.filter(isShown).map((note) => {
-    const text = withDate(note, agents.get(note.agent)?.snapshot?.timezone ?? 'UTC')
-    return line('note', { agent: note.agent, channel: note.channel.channelId, text })
+    const agent = agents.ids.nameOf(note.agent)
+    const text = withDate(note, agents.get(agent)?.snapshot?.timezone ?? 'UTC')
+    return line('note', { agent, channel: note.channel.channelId, text })
   })
   const reminders = kept.reminders.filter(isShown).map(({ agent, channel, text, ...when }) => {
     const time = formatTime(when.timezone, when.dueAt)
@@ -107,7 +108,7 @@ async function linesOf({ agents, state }: Parts, session: Session, kept: Kept): 
   const values = (here.direct ? kept.state : []).map(async ({ key, ...space }) => {
     const json = JSON.stringify((await state.get(space, key)).value ?? null)
     const value = json.length > MAX_NOTE_CHARS ? `${head(json, MAX_NOTE_CHARS)}…` : json
-    return line('state', { agent: space.agent, key, value })
+    return line('state', { agent: agents.ids.nameOf(space.agent), key, value })
   })
   return [...notes, ...reminders, ...(await Promise.all(values))]
 }

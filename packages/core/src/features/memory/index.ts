@@ -40,5 +40,5 @@ export function apply(
   })
   const parts = { ...kernel, ctx, store, old, notes, state, reminders: reminders.store }
   registerMemoryCommands(ctx, parts)
-  return memoryApi(store, old, kernel.now)
+  return memoryApi(store, old, kernel.agents.ids, kernel.now)
 }

@@ -33,20 +33,18 @@ export class Notes {
    */
   async about({ agent, channel, place }: Turn, subject: Subject): Promise<NoteRow[]> {
     const isShared = subject !== undefined && agent.memoryShare === 'agent'
-    await this.old.adoptIn(agent.name, channel)
+    await this.old.adoptIn(agent.id, channel)
     if (isShared) await this.old.adoptAllOnce()
     const notes = await this.store.find({
       subject: subjectOf(channel, subject?.id ?? ''),
-      ...(isShared ? { agent: agent.name } : { place }),
+      ...(isShared ? { agent: agent.id } : { place }),
     })
-    return notes.filter(
-      (it) => it.place === place || (it.agent === agent.name && !it.channel.direct),
-    )
+    return notes.filter((it) => it.place === place || (it.agent === agent.id && !it.channel.direct))
   }
 
   /** Those about whom something was noted in this channel. */
   async members({ agent, channel, place }: Turn): Promise<Member[]> {
-    await this.old.adoptIn(agent.name, channel)
+    await this.old.adoptIn(agent.id, channel)
     return this.store.membersIn(place)
   }
 
@@ -61,7 +59,7 @@ export class Notes {
     const same = before.filter((it) => it.text === text)
     const wasImportant = [...same, ...replaces].some((it) => it.important)
     const row = rowOf({
-      agent: turn.agent.name,
+      agent: turn.agent.id,
       channel: turn.channel,
       memberId: subject?.id ?? '',
       memberName: head(subject?.name ?? '', MAX_NAME_CHARS),

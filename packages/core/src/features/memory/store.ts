@@ -22,6 +22,7 @@ export interface Note {
   important: boolean
 }
 
+/** Its `agent` is an id. */
 export interface NoteRow extends Note {
   format: number
   /** Hashes, because MySQL would compare names without regard to case. */

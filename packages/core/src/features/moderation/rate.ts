@@ -26,7 +26,7 @@ export class HourlyRate {
   take(turn: Turn, limit: number): Promise<boolean> {
     const { agent, channel } = turn
     // A server's channels and threads share one count, as they share their members.
-    const key = JSON.stringify([agent.name, channel.platform, channel.guildId])
+    const key = JSON.stringify([agent.id, channel.platform, channel.guildId])
     return this.lock.run(key, async () => {
       const ours = { id: randomUUID().slice(0, 8), at: turn.now() }
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

@@ -16,13 +16,14 @@ export type { Reminder } from './store'
 
 export type MembersReminders = Pick<ReminderStore, 'of' | 'remove'>
 
-type Parts = Omit<ReminderParts, 'ctx' | 'store'> & Pick<Kernel, 'members' | 'tools' | 'clock'>
+type Parts = Omit<ReminderParts, 'ctx' | 'store'> &
+  Pick<Kernel, 'agents' | 'members' | 'tools' | 'clock'>
 
 export const tools: ToolSet<ReminderStore> = { model: [reminder] }
 
 /** Lets members have the agent remind them, or do something for them, at a later time. */
 export function apply(ctx: Context, kernel: Parts): { api: RemindersApi; store: MembersReminders } {
-  const store = new ReminderStore(ctx)
+  const store = new ReminderStore(ctx, kernel.agents.ids)
   const parts = { ...kernel, ctx, store }
   defineTexts(ctx, { enUS, zhCN })
   kernel.tools.add(ctx, tools, store)

@@ -1,11 +1,14 @@
 import { nextRun } from '@agentdir/directory'
-import { $, type Context } from 'koishi'
-import type { Paging, TaskPage } from '../../kernel/jobs/paging'
+import { $, type Context, type Query } from 'koishi'
+import { type Ids, withId, withName } from '../../kernel/agents/identities'
+import { pageByName, type Paging, type TaskPage } from '../../kernel/jobs/paging'
 import type { Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { ToolError } from '../../kernel/util/tool-errors'
 import type { Repeat } from './when'
+
+const SOONEST = { dueAt: 'asc', id: 'asc' } as const
 
 export interface Reminder {
   id: number
@@ -49,7 +52,10 @@ export function mayChange(turn: Turn, reminder: Reminder): boolean {
 export class ReminderStore {
   private readonly locks = new KeyedLock()
 
-  constructor(private readonly ctx: Context) {
+  constructor(
+    private readonly ctx: Context,
+    private readonly ids: Ids,
+  ) {
     ctx.model.extend(
       'agentdir_reminder',
       {
@@ -74,38 +80,32 @@ export class ReminderStore {
 
   /** Soonest first. */
   in({ place }: Turn): Promise<Reminder[]> {
-    return this.ctx.database.get('agentdir_reminder', { place }, { sort: { dueAt: 'asc' } })
+    return this.find({ place })
   }
 
   /** A member's, in all channels. */
   async of(platform: string, memberId: string): Promise<Reminder[]> {
-    const all = await this.ctx.database.get('agentdir_reminder', { memberId })
+    const all = await this.find({ memberId })
     return all.filter((it) => it.memberId === memberId && it.channel.platform === platform)
   }
 
   /** Of all channels, soonest first. */
-  async page({ filter, offset, limit }: Paging): Promise<TaskPage<Reminder>> {
+  page(paging: Paging): Promise<TaskPage<Reminder>> {
     const { database } = this.ctx
-    const sort = { dueAt: 'asc', id: 'asc' } as const
-    return {
-      items: await database.get('agentdir_reminder', filter, { sort, offset, limit }),
+    return pageByName(this.ids, paging, async ({ filter, offset, limit }) => ({
+      items: await database.get('agentdir_reminder', filter, { sort: SOONEST, offset, limit }),
       total: await database.eval('agentdir_reminder', (row) => $.count(row.id), filter),
-    }
+    }))
   }
 
   async get(id: number): Promise<Reminder | undefined> {
-    const [reminder] = await this.ctx.database.get('agentdir_reminder', { id })
+    const [reminder] = await this.find({ id })
     return reminder
   }
 
   /** Soonest first. */
   async dueBy(time: number): Promise<Reminder[]> {
-    const sort = { dueAt: 'asc', id: 'asc' } as const
-    const due = await this.ctx.database.get(
-      'agentdir_reminder',
-      { dueAt: { $lte: time } },
-      { sort },
-    )
+    const due = await this.find({ dueAt: { $lte: time } })
     return due.filter(({ paused }) => !paused)
   }
 
@@ -124,8 +124,9 @@ export class ReminderStore {
       if (all.length >= perChannel) {
         throw new ToolError(`this channel has its limit of ${perChannel} reminders`)
       }
-      const reminder = { ...fields, place, agent: agent.name, channel }
-      return this.announced(this.ctx.database.create('agentdir_reminder', reminder))
+      const reminder = { ...fields, place, agent: agent.id, channel }
+      const created = this.ctx.database.create('agentdir_reminder', reminder)
+      return withName(this.ids, await this.announced(created))
     })
   }
 
@@ -158,7 +159,9 @@ export class ReminderStore {
   /** Adds a single further try of a reminder that the platform refused. */
   async retryAt({ id, failures, ...reminder }: Reminder, dueAt: number): Promise<void> {
     const retry = { dueAt, repeat: 'once', cron: '', failures: failures + 1 } as const
-    await this.announced(this.ctx.database.create('agentdir_reminder', { ...reminder, ...retry }))
+    await this.announced(
+      this.ctx.database.create('agentdir_reminder', { ...withId(this.ids, reminder), ...retry }),
+    )
   }
 
   /** Moves a reminder on to its next time, or without one removes it. Safe to repeat. */
@@ -167,6 +170,11 @@ export class ReminderStore {
     if (next === undefined)
       await this.announced(database.remove('agentdir_reminder', { id, dueAt }))
     else await this.announced(database.set('agentdir_reminder', { id, dueAt }, { dueAt: next }))
+  }
+
+  private async find(query: Query<Reminder>): Promise<Reminder[]> {
+    const rows = await this.ctx.database.get('agentdir_reminder', query, { sort: SOONEST })
+    return rows.map((row) => withName(this.ids, row))
   }
 
   private async announced<Result>(write: Promise<Result>): Promise<Result> {

@@ -3,7 +3,7 @@ import { type Context, Time } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Visit } from '../../kernel/bindings/visits'
 import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
-import { type Job, jobKey, type RunEnd } from '../../kernel/jobs/store'
+import { type Job, type RunEnd } from '../../kernel/jobs/store'
 import type { Kernel } from '../../kernel/kernel'
 import { isOnline } from '../../kernel/koishi/bots'
 import { type Channel, storageKey } from '../../kernel/koishi/channel'
@@ -70,15 +70,15 @@ export class Scheduler implements Timer {
   }
 
   isBusy(job: Job): boolean {
-    return this.running.has(jobKey(job))
+    return this.running.has(this.parts.runs.store.keyOf(job))
   }
 
   isPaused(job: Job): boolean {
-    return this.pauses.get(jobKey(job))?.paused ?? false
+    return this.pauses.get(this.parts.runs.store.keyOf(job))?.paused ?? false
   }
 
   setPaused(job: Job, paused: boolean): Promise<void> {
-    return this.pauses.set(jobKey(job), { paused, at: this.parts.now() })
+    return this.pauses.set(this.parts.runs.store.keyOf(job), { paused, at: this.parts.now() })
   }
 
   private jobsIn(channel: Channel): { job: Job; schedule: Schedule }[] {
@@ -108,7 +108,7 @@ export class Scheduler implements Timer {
     for (const visit of await targetsOf(this.ctx, this.parts, agent, schedule, since)) {
       const job = { agent: agent.name, name: schedule.name, channel: visit.channel }
       // A slot that comes while the last still runs is settled once that is over.
-      if (this.settling.has(jobKey(job))) this.lookAgain(schedule, Time.second)
+      if (this.settling.has(this.parts.runs.store.keyOf(job))) this.lookAgain(schedule, Time.second)
       const settle = (): Promise<void> =>
         this.settle(job, schedule, Math.max(since, sinceOf(visit, now)), now)
       this.exclusively(job, () => this.parts.runs.queue(settle)).catch((error) =>
@@ -119,7 +119,7 @@ export class Scheduler implements Timer {
 
   /** Slots from before a schedule had its present times and reach were never due, so they are not missed. */
   private async knownSince(agent: Snapshot, schedule: Schedule, now: number): Promise<number> {
-    const key = storageKey(agent.name, schedule.name)
+    const key = storageKey(agent.id, schedule.name)
     const times = timesOf(schedule)
     const holds = (known?: Times): known is Times => known?.times === times && known.since <= now
     const fresh = { times, since: startOfSlot(schedule, now) }
@@ -133,7 +133,7 @@ export class Scheduler implements Timer {
   private async settle(job: Job, noticed: Schedule, since: number, now: number): Promise<void> {
     const { bindings, holds, runs, lifetime } = this.parts
     const { store } = runs
-    const pause = this.pauses.get(jobKey(job))
+    const pause = this.pauses.get(this.parts.runs.store.keyOf(job))
     // The agent may have been edited or rebound while this waited.
     const agent = bindings.agentFor(job.channel)
     const schedule =
@@ -168,19 +168,19 @@ export class Scheduler implements Timer {
     const { runs } = this.parts
     const { name, prompt, script, context } = schedule
     const history = context === 'channel' ? undefined : sessionKeyOf(schedule)
-    this.running.add(jobKey(job))
+    this.running.add(this.parts.runs.store.keyOf(job))
     try {
       return await runs.once(job, { slot, manual }, () =>
         runs.act(job.channel, { origin: 'schedule', name }, { prompt, script, history }),
       )
     } finally {
-      this.running.delete(jobKey(job))
+      this.running.delete(this.parts.runs.store.keyOf(job))
       this.ctx.emit('agentdir/changed', 'schedules')
     }
   }
 
   private async exclusively(job: Job, work: () => Promise<void>): Promise<void> {
-    const key = jobKey(job)
+    const key = this.parts.runs.store.keyOf(job)
     if (this.settling.has(key)) return
     this.settling.add(key)
     try {

@@ -7,6 +7,7 @@ import type { Turn } from '../../kernel/turn/turn'
 import { ToolError } from '../../kernel/util/tool-errors'
 import { MAX_KEY_CHARS, type Space, type StateKey, StateStore, type Stored } from './store'
 
+export { stateApi, type StateApi, type StateEntry, type StateQuery } from './api'
 export type { Space, StateKey, StateStore }
 
 interface StateInput {
@@ -62,7 +63,7 @@ export function apply(ctx: Context, kernel: Pick<Kernel, 'tools'>): StateStore {
 }
 
 function spaceOf(turn: Turn, scope: StateInput['scope']): Space {
-  const agent = turn.agent.name
+  const agent = turn.agent.id
   if (scope === 'agent') {
     const place = turn.options.scratch ? storageKey(agent, 'scratch') : storageKey(agent)
     return { agent, place, member: '' }

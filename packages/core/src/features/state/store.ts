@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import { $, type Context, type Query } from 'koishi'
+import type { Paging, TaskPage } from '../../kernel/jobs/paging'
 import { storageKey } from '../../kernel/koishi/channel'
 import { createUnlessTaken } from '../../kernel/util/database'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { ToolError } from '../../kernel/util/tool-errors'
 
 /** Well inside the 64 KiB of a MySQL `text`. */
-const MAX_VALUE_BYTES = 32 * 1024
+export const MAX_VALUE_BYTES = 32 * 1024
 const MAX_KEYS = 10_000
 const MAX_TOTAL_BYTES = 4 * 1024 * 1024
 
 export const MAX_KEY_CHARS = 200
 
-interface StateRow {
+export interface StateRow {
   /** A hash, because MySQL would compare the key itself without regard to case. */
   id: string
   agent: string
@@ -33,6 +34,7 @@ declare module 'koishi' {
 
 /** A set of keys. The quota is the place's, which a channel shares with its members. */
 export interface Space {
+  /** Its id. */
   agent: string
   place: string
   /** Empty for the place's own keys. */
@@ -86,6 +88,18 @@ export class StateStore {
     return Object.fromEntries(entries)
   }
 
+  async page(
+    query: Query<StateRow>,
+    { offset, limit }: Omit<Paging, 'filter'>,
+  ): Promise<TaskPage<StateRow>> {
+    const { database } = this.ctx
+    const sort = { place: 'asc', member: 'asc', key: 'asc' } as const
+    return {
+      items: await database.get('agentdir_state', query, { sort, offset, limit }),
+      total: await database.eval('agentdir_state', (row) => $.count(row.id), query),
+    }
+  }
+
   /** Looks through every agent and channel. */
   keysWhere(query: Query.Expr<StateKey>): Promise<StateKey[]> {
     return this.ctx.database.get('agentdir_state', query, ['agent', 'place', 'member', 'key'])
@@ -113,7 +127,9 @@ export class StateStore {
 
         const revision = next.value === undefined ? null : randomUUID()
         const stored = { value: next.value, revision }
-        if (await this.swap(space, key, current, stored)) return { ...stored, swapped: true }
+        if (!(await this.swap(space, key, current, stored))) continue
+        this.ctx.emit('agentdir/changed', 'state')
+        return { ...stored, swapped: true }
       }
     })
   }

@@ -75,7 +75,7 @@ export function apply(ctx: Context, kernel: Parts): void {
     const elements = session.elements?.filter(({ type }) => type !== 'quote') ?? []
     const text = head(typedText(elements).trim(), MAX_TEXT_CHARS)
     const matchOf = matcherOf(text)
-    const sender = { place: storageKey(agent.name, channelKey(channel)), id: session.userId ?? '' }
+    const sender = { place: storageKey(agent.id, channelKey(channel)), id: session.userId ?? '' }
     const started: Promise<unknown>[] = []
 
     for (const trigger of triggers) {

@@ -62,9 +62,9 @@ export class Inbox {
   }
 
   /** Only what is stored counts against the rate, so neither strangers nor repeats use it up. */
-  add(agent: string, { name, perMinute }: Webhook, message: Message): Promise<Answer> {
+  add(agentId: string, { name, perMinute }: Webhook, message: Message): Promise<Answer> {
     const { database } = this.ctx
-    const webhook = storageKey(agent, name)
+    const webhook = storageKey(agentId, name)
     return this.lock.run(webhook, async () => {
       const now = this.now()
       const ids = idsOf(webhook, message, now)
@@ -90,10 +90,10 @@ export class Inbox {
   }
 
   /** Oldest first. */
-  since(agent: string, name: string, from: number): Promise<Receipt[]> {
+  since(agentId: string, name: string, from: number): Promise<Receipt[]> {
     return this.ctx.database.get(
       'agentdir_delivery',
-      { webhook: storageKey(agent, name), version: FORMAT_VERSION, receivedAt: { $gte: from } },
+      { webhook: storageKey(agentId, name), version: FORMAT_VERSION, receivedAt: { $gte: from } },
       { fields: ['id', 'receivedAt', 'bytes'], sort: { receivedAt: 'asc' } },
     )
   }
@@ -103,8 +103,8 @@ export class Inbox {
   }
 
   /** Erases the bodies of a webhook that have waited as long as they may. */
-  async expire(agent: string, name: string): Promise<void> {
-    const held = await this.held(storageKey(agent, name))
+  async expire(agentId: string, name: string): Promise<void> {
+    const held = await this.held(storageKey(agentId, name))
     const id = held.flatMap((row, index) => {
       const limit = index < LONG_WAIT.count ? LONG_WAIT.ms : SHORT_WAIT_MS
       return this.now() - row.receivedAt > limit ? row.id : []

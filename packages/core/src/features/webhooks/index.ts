@@ -50,7 +50,8 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     name: string,
     request: IncomingMessage,
   ): Promise<Answer> {
-    const entry = agents.get(agentName)
+    // A sender still has the address from before a rename.
+    const entry = agents.get(agents.ids.nameOf(agents.ids.idOf(agentName)))
     const agent = entry?.snapshot
     if (!ctx.get('agentdir') || (entry && !agent)) return 'unready'
     const webhook = agent?.webhooks.find((it) => it.name === name)
@@ -78,7 +79,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     const passedOver = passOver(webhook, message)
     if (passedOver) return passedOver
     if (!(await poster.hasChannel(agent, webhook))) return 'nowhere'
-    return inbox.add(agent.name, webhook, message)
+    return inbox.add(agent.id, webhook, message)
   }
 
   function note(agent: Snapshot, name: string, answer: Answer): void {
@@ -142,7 +143,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     async stage(webhook, message, channel) {
       const agent = kernel.bindings.agentFor(channel)
       if (!agent) return 'nowhere'
-      const answer = passOver(webhook, message) ?? (await inbox.add(agent.name, webhook, message))
+      const answer = passOver(webhook, message) ?? (await inbox.add(agent.id, webhook, message))
       await poster.post(agent, webhook, channel)
       return answer
     },

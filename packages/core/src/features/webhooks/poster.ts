@@ -5,7 +5,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Visit } from '../../kernel/bindings/visits'
 import { GRACE_MS, type Timer } from '../../kernel/jobs/clock'
 import type { Facts } from '../../kernel/jobs/runs'
-import { type Job, jobKey } from '../../kernel/jobs/store'
+import type { Job } from '../../kernel/jobs/store'
 import { isMeantFor, type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 import type { Kernel } from '../../kernel/kernel'
 import type { Channel } from '../../kernel/koishi/channel'
@@ -82,7 +82,7 @@ export class Poster implements Timer {
 
   /** Posts what waits. A folder test names its one channel. */
   async post(agent: Snapshot, webhook: Webhook, only?: Channel): Promise<void> {
-    await this.inbox.expire(agent.name, webhook.name)
+    await this.inbox.expire(agent.id, webhook.name)
     if (!isApproved(this.parts, agent, webhook.name)) return
     const visits = only
       ? [{ channel: only, since: 0 }]
@@ -96,7 +96,7 @@ export class Poster implements Timer {
     name: string,
   ): Promise<void> {
     const job = { agent, name: `(webhook ${name})`, channel }
-    const key = jobKey(job)
+    const key = this.parts.runs.store.keyOf(job)
     if (this.inLine.has(key)) return
     this.inLine.add(key)
     await this.lock.run(key, async () => {
@@ -111,8 +111,8 @@ export class Poster implements Timer {
   /** Gives the time of the first delivery that has to wait, or Infinity. */
   private async catchUp(job: Job, name: string, from: number): Promise<number> {
     const { runs, log, now } = this.parts
-    const key = jobKey(job)
-    const deliveries = await this.inbox.since(job.agent, name, from)
+    const key = this.parts.runs.store.keyOf(job)
+    const deliveries = await this.inbox.since(this.parts.agents.ids.idOf(job.agent), name, from)
     const attempts = deliveries.map(({ id, receivedAt: slot, bytes }) => ({
       ...(this.retries.get(key + id) ?? { id, slot, item: id, failures: 0, dueAt: 0 }),
       bytes,
@@ -150,7 +150,7 @@ export class Poster implements Timer {
     if (!delivery?.body) return false
 
     const action = { ...webhook, history: `webhook:${name}` }
-    const key = jobKey(job) + id
+    const key = this.parts.runs.store.keyOf(job) + id
     this.retries.delete(key)
     await runs.once(job, attempt, async () => {
       const facts = factsOf(webhook, delivery)

@@ -52,6 +52,7 @@ export async function loadSnapshot(
   path: string,
   sandbox: Sandbox,
   previous?: Snapshot,
+  id?: string,
 ): Promise<CheckResult> {
   const loaded = await loadDirectory(path, { previous })
   const diagnostics = [...loaded.diagnostics]
@@ -67,7 +68,12 @@ export async function loadSnapshot(
   // After the files, so that an update in between cannot pair new files with old approvals.
   const stamp = await readStamp(loaded.agent.path)
   return {
-    agent: withDue({ ...loaded.agent, ...(stamp && { stamp }), builtins: Object.freeze(builtins) }),
+    agent: withDue({
+      ...loaded.agent,
+      id: id ?? loaded.agent.name,
+      ...(stamp && { stamp }),
+      builtins: Object.freeze(builtins),
+    }),
     diagnostics,
   }
 }

@@ -8,6 +8,7 @@ import { refusal } from '../locales'
 import { KeyedLock } from '../util/keyed-lock'
 import { COMMAND_TAKEN, loadSnapshot, takenCommands } from './check'
 import { type AgentFolder, findFolders, type Watch, watchFolder } from './folders'
+import type { Identities } from './identities'
 import type { Snapshot } from './snapshot'
 
 /** One folder under the root. */
@@ -23,6 +24,7 @@ export interface AgentEntry {
 
 export interface RegistryOptions {
   root: string
+  ids: Identities
   /** When not empty, the only folders to load. */
   only: string[]
   poll: boolean
@@ -51,6 +53,10 @@ export class Registry {
   /** The folder that holds the agents. */
   get root(): string {
     return this.options.root
+  }
+
+  get ids(): Identities {
+    return this.options.ids
   }
 
   get(name: string): AgentEntry | undefined {
@@ -96,7 +102,9 @@ export class Registry {
     const { root, only } = this.options
     return this.locks.run(ROOT, async () => {
       await this.watch(ROOT, root, 0, () => this.scan())
+      await this.ids.refresh()
       const found = new Map((await findFolders(root, only)).map((folder) => [folder.name, folder]))
+      await this.ids.admit([...found.keys()])
       for (const name of new Set([...this.folders.keys(), ...found.keys()])) {
         const folder = found.get(name)
         if (folder?.identity === this.folders.get(name)?.identity) continue
@@ -160,8 +168,10 @@ export class Registry {
   private async load({ name, path }: AgentFolder, before?: AgentEntry): Promise<AgentEntry> {
     const { root, sandbox } = this.options
     await this.watch(name, path, LIMITS.folderDepth, () => this.reload(name))
-    const { agent, diagnostics } = await loadSnapshot(join(root, name), sandbox, before?.snapshot)
-    return { name, snapshot: agent ?? before?.snapshot, diagnostics, refused: !agent }
+    const id = this.ids.idOf(name)
+    const previous = before?.snapshot?.id === id ? before.snapshot : undefined
+    const { agent, diagnostics } = await loadSnapshot(join(root, name), sandbox, previous, id)
+    return { name, snapshot: agent ?? previous, diagnostics, refused: !agent }
   }
 
   /** Anew before each reading, since a watch stays with a folder that was moved away. */

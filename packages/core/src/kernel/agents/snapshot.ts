@@ -11,6 +11,8 @@ export interface DescribedBuiltin extends Builtin {
 
 /** An agent that is ready to serve: its code is known to load. Never changed, only replaced. */
 export interface Snapshot extends Agent {
+  /** What its data is stored under. Unlike the name, it never changes. */
+  readonly id: string
   readonly builtins: readonly DescribedBuiltin[]
   /** Tells one install from the next. Absent for a folder that `install` did not write. */
   readonly stamp?: string
@@ -42,7 +44,7 @@ export function visiblePaths({ files }: Agent): ReadonlySet<string> {
   return index
 }
 
-// Approvals are kept by an agent's name, in a database that the command line cannot reach. They
+// Approvals are kept by an agent's id, in a database that the command line cannot reach. They
 // also depend on this file, so that whatever is installed under an old name starts without any.
 const STAMP_FILE = '.installed'
 const FORMAT_VERSION = 1

@@ -43,7 +43,7 @@ export class GrantsApi {
     return {
       trusted: grants.isTrusted(name),
       requests,
-      dormant: grants.idsOf(name).filter((id) => !requests.some((it) => it.id === id)).length,
+      dormant: grants.dormant(agent).length,
       variables: [...new Set([...used, ...variables.namesStoredFor(agent)])].map((variable) => ({
         ...variables.stateOf(agent, variable),
         used: used.includes(variable),
@@ -56,8 +56,7 @@ export class GrantsApi {
    * to whether the agent still makes that request.
    */
   async approve(name: string, id: string): Promise<boolean> {
-    this.kernel.agents.serving(name)
-    await this.kernel.grants.approveOne(name, checkedId(id))
+    await this.kernel.grants.approveOne(this.kernel.agents.serving(name), checkedId(id))
     return this.of(name).requests.some((request) => request.id === id)
   }
 

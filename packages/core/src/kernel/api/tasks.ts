@@ -1,5 +1,5 @@
 import { callInWords } from '../gate/call-in-words'
-import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../jobs/paging'
+import { pageByName, pagingOf, requireType, type TaskPage, type TaskQuery } from '../jobs/paging'
 import type { RunRow } from '../jobs/store'
 import type { Kernel } from '../kernel'
 import type { Caller, Channel } from '../koishi/channel'
@@ -80,7 +80,11 @@ export class TurnsApi {
 
   /** Latest first. */
   async runs(query?: TaskQuery): Promise<TaskPage<TaskRun>> {
-    const { items, total } = await this.kernel.runs.store.page(pagingOf(query))
+    const {
+      agents,
+      runs: { store },
+    } = this.kernel
+    const { items, total } = await pageByName(agents.ids, pagingOf(query), (it) => store.page(it))
     const runs = items.map(({ job, owner, aliveAt, name, ...run }) => {
       return { ...run, name: name === this.unnamedJob ? undefined : name }
     })

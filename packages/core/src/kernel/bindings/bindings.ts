@@ -24,7 +24,7 @@ export class Bindings {
   readonly overrides: ChannelOverrides
   /** For each rule, the channels that it names, if any. */
   private readonly named: (Set<string | undefined> | undefined)[]
-  /** By channel: the agent's name, or '' for a channel that is to have none. */
+  /** By channel: the agent's id, or '' for a channel that is to have none. */
   private readonly stored: SettingsOf<string>
   private readonly agents: Registry
   private readonly threads: Threads
@@ -36,7 +36,7 @@ export class Bindings {
   ) {
     const announce = (): void => ctx.emit('agentdir/bindings-updated')
     this.stored = settings.open('binding', 'bindings', announce)
-    this.overrides = new ChannelOverrides(rules, settings, announce)
+    this.overrides = new ChannelOverrides(rules, settings, agents.ids, announce)
     this.agents = agents
     this.threads = threads
     this.named = rules
@@ -66,7 +66,9 @@ export class Bindings {
   claimsOn(channel: Channel): Claim[] {
     const stored = (key: string, source: Claim['source']): Claim[] => {
       const agent = this.stored.get(key)
-      return agent === undefined ? [] : [{ agent: agent || undefined, source }]
+      return agent === undefined
+        ? []
+        : [{ agent: this.agents.ids.nameOf(agent) || undefined, source }]
     }
     return [
       ...stored(channelKey(channel), 'chat'),
@@ -90,12 +92,12 @@ export class Bindings {
 
   /** The names that any binding uses. */
   names(): Set<string> {
-    const fromChat = this.stored.entries().map(([, agent]) => agent)
+    const fromChat = this.stored.entries().map(([, id]) => this.agents.ids.nameOf(id))
     return new Set([...this.rules.map((rule) => rule.agent), ...fromChat].filter(Boolean))
   }
 
   bind(channel: Channel, agent: string): Promise<void> {
-    return this.stored.set(channelKey(channel), agent)
+    return this.stored.set(channelKey(channel), this.agents.ids.idOf(agent))
   }
 
   /** Leaves the channel to the rules again. */

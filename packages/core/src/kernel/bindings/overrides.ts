@@ -1,4 +1,5 @@
 import { checkOverrides, type Overrides, withOverrides } from '@agentdir/directory'
+import type { Ids } from '../agents/identities'
 import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
 import type { Settings, SettingsOf } from '../koishi/settings'
@@ -8,7 +9,7 @@ const FORMAT_VERSION = 1
 
 interface Stored {
   version: number
-  /** They were chosen for this agent, and rest while another serves the channel. */
+  /** They were chosen for the agent with this id, and rest while another serves the channel. */
   agent: string
   overrides: Overrides
 }
@@ -20,7 +21,12 @@ export class ChannelOverrides {
   /** The same overrides give the same object, since features tell versions apart by identity. */
   private readonly variants = new WeakMap<Snapshot, Map<string, Snapshot>>()
 
-  constructor(rules: BindingRule[], settings: Settings, onChange: () => void) {
+  constructor(
+    rules: BindingRule[],
+    settings: Settings,
+    private readonly ids: Ids,
+    onChange: () => void,
+  ) {
     this.stored = settings.open('overrides', 'bindings', onChange)
     this.ofRules = new Map(rules.map((rule) => [rule, checkOverrides(rule).overrides]))
   }
@@ -28,13 +34,14 @@ export class ChannelOverrides {
   /** Those that were set for the channel alone. A thread without any has its channel's. */
   own(channel: Channel, agent: string): Overrides | undefined {
     const keys = [channelKey(channel), ...(channel.parentId ? [parentKey(channel)] : [])]
-    return keys.map((key) => this.stored.get(key)).find((it) => it?.agent === agent)?.overrides
+    return keys.map((key) => this.stored.get(key)).find((it) => it?.agent === this.ids.idOf(agent))
+      ?.overrides
   }
 
   set(channel: Channel, agent: string, overrides: Overrides): Promise<void> {
     const key = channelKey(channel)
     if (Object.keys(overrides).length === 0) return this.stored.delete(key)
-    return this.stored.set(key, { version: FORMAT_VERSION, agent, overrides })
+    return this.stored.set(key, { version: FORMAT_VERSION, agent: this.ids.idOf(agent), overrides })
   }
 
   apply(agent: Snapshot, channel: Channel, rule: BindingRule | undefined): Snapshot {

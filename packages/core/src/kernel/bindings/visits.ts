@@ -1,5 +1,6 @@
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import type { Ids } from '../agents/identities'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import { KeyedLock } from '../util/keyed-lock'
@@ -8,7 +9,7 @@ const MAX_REMEMBERED = 2000
 
 interface VisitRow {
   id: string
-  /** The `storageKey` of its name. */
+  /** The `storageKey` of its id. */
   agent: string
   /** JSON. */
   channel: string
@@ -40,6 +41,7 @@ export class Visits {
     private readonly ctx: Context,
     private readonly now: () => number,
     private readonly log: Log,
+    private readonly ids: Ids,
   ) {
     ctx.on('guild-removed', (session) => {
       this.forgetGuild(session).catch((error) => log.report('cannot forget a group', error))
@@ -52,13 +54,15 @@ export class Visits {
   }
 
   async of(agent: string): Promise<Visit[]> {
-    const rows = await this.ctx.database.get('agentdir_visit', { agent: storageKey(agent) })
+    const rows = await this.ctx.database.get('agentdir_visit', {
+      agent: storageKey(this.ids.idOf(agent)),
+    })
     return withoutWrongGuesses(rows.map(visitOf))
   }
 
   /** What `of` gives for each of many agents, in one query. */
   async ofEach(agents: string[]): Promise<Visit[][]> {
-    const visits = new Map(agents.map((agent) => [storageKey(agent), [] as Visit[]]))
+    const visits = new Map(agents.map((agent) => [storageKey(this.ids.idOf(agent)), [] as Visit[]]))
     const rows = await this.ctx.database.get('agentdir_visit', {})
     for (const row of rows) visits.get(row.agent)?.push(visitOf(row))
     return [...visits.values()].map(withoutWrongGuesses)
@@ -72,7 +76,7 @@ export class Visits {
 
   /** The agent was spoken to. */
   async note(agent: string, channel: Channel): Promise<void> {
-    const id = storageKey(agent, channelKey(channel))
+    const id = storageKey(this.ids.idOf(agent), channelKey(channel))
     if (this.stored.get(id) === channel.selfId) return
     await this.store(agent, { channel, since: this.now(), spoken: true })
     this.stored.set(id, channel.selfId)
@@ -97,11 +101,16 @@ export class Visits {
   }
 
   store(agent: string, { channel, since, spoken }: Visit): Promise<void> {
-    const id = storageKey(agent, channelKey(channel))
+    const id = storageKey(this.ids.idOf(agent), channelKey(channel))
     return this.locks.run(id, async () => {
       const { database } = this.ctx
       const [known] = await database.get('agentdir_visit', { id })
-      const row = { id, agent: storageKey(agent), channel: JSON.stringify(channel), spoken }
+      const row = {
+        id,
+        agent: storageKey(this.ids.idOf(agent)),
+        channel: JSON.stringify(channel),
+        spoken,
+      }
       if (known && (!spoken || (known.spoken && known.channel === row.channel))) return
       await database.upsert('agentdir_visit', [{ ...row, since: known?.since ?? since }])
       this.ctx.emit('agentdir/changed', 'schedules')

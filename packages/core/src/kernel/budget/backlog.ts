@@ -9,7 +9,7 @@ export type Scope = 'agent' | 'channel' | 'member'
 /** Names one row: a day's total, or the mark that a notice was given. */
 export interface Counter {
   id: string
-  /** The `storageKey` of its name. */
+  /** The `storageKey` of its id. */
   agent: string
   /** The long form is that of a row which counts something other than all tokens. */
   scope: Scope | 'notice' | `v1:${Scope}:${string}`

@@ -1,5 +1,6 @@
 import type { Agent, Budget } from '@agentdir/directory'
 import type { Context } from 'koishi'
+import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import type { Cost, Money } from '../ledger/records'
 import { dayIn, daysBefore } from '../util/time'
@@ -23,7 +24,7 @@ const SCOPES: Scope[] = ['agent', 'channel', 'member']
 
 /** Who pays for a turn. */
 export interface Account {
-  agent: Pick<Agent, 'name' | 'timezone' | 'budget'>
+  agent: Pick<Snapshot, 'id' | 'name' | 'timezone' | 'budget'>
   /** Absent for work that serves all of its channels. */
   channel?: Channel
   /** Absent when no person asked. */
@@ -143,7 +144,7 @@ export class Spend {
     const day = this.today(account)
     const capped = this.capsOf(account.agent).flatMap(({ currency }) => currency ?? [])
     // While the database fails, the counters that have a cap are still known.
-    const sums = await this.counters.sums(day, storageKey(account.agent.name)).catch((error) => {
+    const sums = await this.counters.sums(day, storageKey(account.agent.id)).catch((error) => {
       this.options.onError(error)
       return []
     })
@@ -159,7 +160,7 @@ export class Spend {
   }
 
   /**
-   * Of one agent or of all, for each day. The last entry has every agent's own today, which is what its
+   * Of one id or of all agents, for each day. The last entry has every agent's own today, which is what its
    * caps count, and bears the latest date among the time zones.
    */
   async history(of: {
@@ -211,8 +212,8 @@ function counterOf(account: Account, scope: Scope, day: string, unit = TOKENS): 
   }
   const stored = unit === TOKENS ? scope : (`v1:${scope}:${unit}` as const)
   return {
-    id: storageKey(agent.name, day, stored, ...(owner?.[scope] ?? [])),
-    agent: storageKey(agent.name),
+    id: storageKey(agent.id, day, stored, ...(owner?.[scope] ?? [])),
+    agent: storageKey(agent.id),
     scope: stored,
     day,
     timezone: agent.timezone,

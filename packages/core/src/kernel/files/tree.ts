@@ -31,7 +31,7 @@ export class FileTree {
   constructor(private readonly workspaces: string) {}
 
   workspaceOf({ agent, place }: Turn): Workspace {
-    return new Workspace(join(this.workspaces, agent.name, place))
+    return new Workspace(join(this.workspaces, agent.id, place))
   }
 
   /** The files at or under a path, sorted. */

@@ -1,4 +1,9 @@
-import { DEFAULT_MCP_TIMEOUT_SECONDS, type McpServer, type Setting } from '@agentdir/directory'
+import {
+  DEFAULT_MCP_TIMEOUT_SECONDS,
+  type McpServer,
+  type Setting,
+  webhookPath,
+} from '@agentdir/directory'
 import { storageKey } from '../koishi/channel'
 import { isSetting, termsOf } from './features'
 import type { GrantRequest } from './requests'
@@ -8,7 +13,7 @@ const V1_UNSET_TIMEOUT_SECONDS = 60
 
 /** The agent, and which install of it. */
 interface Asker {
-  name: string
+  id: string
   stamp?: string
 }
 
@@ -19,12 +24,18 @@ interface Asker {
  * and the older ones stay for the requests that they describe in full.
  */
 export function fingerprintsOf(
-  { name, stamp = '' }: Asker,
+  { id, stamp = '' }: Asker,
   request: GrantRequest,
 ): [string, ...string[]] {
-  const hash = (fields: object): string => storageKey(name, JSON.stringify(fields) + stamp)
-  const [first, ...others] = versionOne(request)
+  const hash = (fields: object): string => storageKey(id, JSON.stringify(fields) + stamp)
+  const [first, ...others] = versionOne(beforeRenames(id, request))
   return [hash(first), ...others.map(hash)]
+}
+
+/** A webhook's path has the agent's name in it. */
+function beforeRenames(id: string, request: GrantRequest): GrantRequest {
+  if (request.kind !== 'webhook') return request
+  return { ...request, terms: { ...request.terms, path: webhookPath(id, request.name) } }
 }
 
 /**

@@ -1,26 +1,33 @@
-import type { Agent } from '@agentdir/directory'
+import type { Ids } from '../agents/identities'
+import type { Snapshot } from '../agents/snapshot'
 import type { Settings, SettingsOf } from '../koishi/settings'
 import { Refusal } from '../util/tool-errors'
 import { fingerprintsOf } from './fingerprint'
 import { type GrantRequest, requestsOf } from './requests'
 
+const FORMAT_VERSION = 1
+
 /** Which requests the operator has approved. An approval holds for that exact request alone. */
 export class Grants {
-  /** By request: the name of the agent that it was approved for. */
+  /** By request: the id of the agent that it was approved for. */
   private readonly approvals: SettingsOf<string>
+  /** By request: the stamp of the install that made it. 0.1 did not note that. */
+  private readonly installs: SettingsOf<{ version: number; stamp?: string }>
 
   constructor(
     settings: Settings,
     readonly trusted: string[],
+    private readonly ids: Ids,
   ) {
+    this.installs = settings.open('grant-install', 'grants')
     this.approvals = settings.open('grant', 'grants')
   }
 
-  granted(agent: Agent): GrantRequest[] {
+  granted(agent: Snapshot): GrantRequest[] {
     return requestsOf(agent).filter((request) => this.covers(agent, request))
   }
 
-  pending(agent: Agent): GrantRequest[] {
+  pending(agent: Snapshot): GrantRequest[] {
     return requestsOf(agent).filter((request) => !this.covers(agent, request))
   }
 
@@ -28,7 +35,11 @@ export class Grants {
    * The approved requests that cover `what`. With none, throws the Refusal that says why. It goes by
    * the present approvals, so that a withdrawal applies to running turns too.
    */
-  require(agent: Agent, what: string, covers: (request: GrantRequest) => boolean): GrantRequest[] {
+  require(
+    agent: Snapshot,
+    what: string,
+    covers: (request: GrantRequest) => boolean,
+  ): GrantRequest[] {
     const granted = this.granted(agent).filter(covers)
     if (granted.length > 0) return granted
     throw new Refusal(
@@ -44,26 +55,37 @@ export class Grants {
   }
 
   /** Approves all that this version of the agent asks for, and returns what was new. */
-  async approve(agent: Agent): Promise<GrantRequest[]> {
+  async approve(agent: Snapshot): Promise<GrantRequest[]> {
     const pending = this.pending(agent)
-    for (const request of pending) await this.approveOne(agent.name, this.idOf(agent, request))
+    for (const request of pending) await this.approveOne(agent, this.idOf(agent, request))
     return pending
   }
 
   /** The fingerprint under which a request is approved, or else would be. */
-  idOf(agent: Agent, request: GrantRequest): string {
+  idOf(agent: Snapshot, request: GrantRequest): string {
     const ids = fingerprintsOf(agent, request)
-    return ids.find((id) => this.approvals.get(id) === agent.name) ?? ids[0]
+    return ids.find((id) => this.approvals.get(id) === agent.id) ?? ids[0]
   }
 
   /** `id` is a request's fingerprint. */
-  approveOne(name: string, id: string): Promise<void> {
-    return this.approvals.set(id, name)
+  async approveOne(agent: Snapshot, id: string): Promise<void> {
+    if (agent.stamp) await this.installs.set(id, { version: FORMAT_VERSION, stamp: agent.stamp })
+    await this.approvals.set(id, agent.id)
+  }
+
+  /** The approvals that this install does not use now, but would if it asked again. */
+  dormant(agent: Snapshot): string[] {
+    const inUse = requestsOf(agent).map((request) => this.idOf(agent, request))
+    return this.idsOf(agent.name).filter(
+      (id) => !inUse.includes(id) && this.installs.get(id)?.stamp === agent.stamp,
+    )
   }
 
   /** The fingerprints of all that is approved under this name, for earlier versions too. */
   idsOf(name: string): string[] {
-    return this.approvals.entries().flatMap(([id, agent]) => (agent === name ? id : []))
+    return this.approvals
+      .entries()
+      .flatMap(([id, agent]) => (agent === this.ids.idOf(name) ? id : []))
   }
 
   /** Withdraws every approval, those for earlier versions too. */
@@ -72,11 +94,13 @@ export class Grants {
   }
 
   async revokeOne(name: string, id: string): Promise<void> {
-    if (this.approvals.get(id) === name) await this.approvals.delete(id)
+    if (this.approvals.get(id) !== this.ids.idOf(name)) return
+    await this.approvals.delete(id)
+    if (this.installs.get(id)) await this.installs.delete(id)
   }
 
-  covers(agent: Agent, request: GrantRequest): boolean {
+  covers(agent: Snapshot, request: GrantRequest): boolean {
     if (this.isTrusted(agent.name)) return true
-    return this.approvals.get(this.idOf(agent, request)) === agent.name
+    return this.approvals.get(this.idOf(agent, request)) === agent.id
   }
 }

@@ -3,7 +3,7 @@ import type { Settings, SettingsOf } from '../koishi/settings'
 
 const FORMAT_VERSION = 1
 
-type Owner = Pick<Snapshot, 'name' | 'stamp'>
+type Owner = Pick<Snapshot, 'id' | 'stamp'>
 
 interface StoredVariable {
   version: number
@@ -49,7 +49,7 @@ export class Variables {
   }
 
   namesStoredFor(agent: Owner): string[] {
-    return this.all().flatMap((stored) => (stored.agent === agent.name ? stored.name : []))
+    return this.all().flatMap((stored) => (stored.agent === agent.id ? stored.name : []))
   }
 
   /** What the ledger and exports must not hold. */
@@ -58,7 +58,7 @@ export class Variables {
   }
 
   set(agent: Owner, name: string, value: string): Promise<void> {
-    const stored = { version: FORMAT_VERSION, agent: agent.name, stamp: agent.stamp, name, value }
+    const stored = { version: FORMAT_VERSION, agent: agent.id, stamp: agent.stamp, name, value }
     return this.values.set(keyOf(agent, name), stored)
   }
 
@@ -85,5 +85,5 @@ export class Variables {
 }
 
 function keyOf(agent: Owner, name: string): string {
-  return JSON.stringify([agent.name, name])
+  return JSON.stringify([agent.id, name])
 }

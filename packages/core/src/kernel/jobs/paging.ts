@@ -1,3 +1,4 @@
+import { type Ids, withName } from '../agents/identities'
 import { refusal } from '../locales'
 
 const DEFAULT_LIMIT = 20
@@ -41,4 +42,18 @@ export function requireType(type: 'string' | 'number' | 'boolean', values: objec
   for (const [name, value] of Object.entries(values)) {
     if (typeof value !== type) throw refusal('bad-argument', { name, type })
   }
+}
+
+/** A page of a table whose column `agent` has ids, asked for and given back by name. */
+export async function pageByName<Row extends { agent: string }>(
+  ids: Ids,
+  paging: Paging,
+  read: (paging: Paging) => Promise<TaskPage<Row>>,
+): Promise<TaskPage<Row>> {
+  const { agent } = paging.filter
+  const { items, total } = await read({
+    ...paging,
+    filter: agent ? { agent: ids.idOf(agent) } : {},
+  })
+  return { items: items.map((row) => withName(ids, row)), total }
 }

@@ -69,7 +69,7 @@ export class Runs {
     concurrency: number,
     private readonly parts: Parts,
   ) {
-    this.store = new RunStore(ctx, parts.now)
+    this.store = new RunStore(ctx, parts.now, parts.agents.ids)
     this.limit = pLimit(concurrency)
     // Koishi waits for this, and not for `dispose`, which also takes the bots and the database away.
     ctx.on('exit', async () => {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
 import { hasCode, head } from '@agentdir/kit'
 import { $, type Context, Time } from 'koishi'
+import type { Ids } from '../agents/identities'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import { createUnlessTaken } from '../util/database'
 import type { Paging, TaskPage } from './paging'
@@ -58,10 +59,6 @@ declare module 'koishi' {
   }
 }
 
-export function jobKey({ agent, name, channel }: Job): string {
-  return storageKey(agent, name, channelKey(channel))
-}
-
 /** The record of runs. A slot is claimed by its primary key, so only one process ever gets it. */
 export class RunStore {
   private readonly owner = createOwner()
@@ -72,6 +69,7 @@ export class RunStore {
   constructor(
     private readonly ctx: Context,
     private readonly now: () => number,
+    private readonly ids: Ids,
   ) {
     ctx.model.extend(
       'agentdir_run',
@@ -92,6 +90,10 @@ export class RunStore {
     )
   }
 
+  keyOf({ agent, name, channel }: Job): string {
+    return storageKey(this.ids.idOf(agent), name, channelKey(channel))
+  }
+
   /** The run's id, or nothing when the slot is already taken. With `end`, it is over at once. */
   async claim(
     job: Job,
@@ -99,10 +101,15 @@ export class RunStore {
     { manual = false, item = '', end }: Omit<Slot, 'slot'> & { end?: RunEnd } = {},
   ): Promise<string | undefined> {
     const { database } = this.ctx
-    const key = jobKey(job)
+    const key = this.keyOf(job)
     const id = runId(key, { slot, manual, item })
     const state = end ? fieldsOf(end) : ({ outcome: 'running', detail: '' } as const)
-    const names = { job: key, agent: job.agent, name: job.name, channel: channelKey(job.channel) }
+    const names = {
+      job: key,
+      agent: this.ids.idOf(job.agent),
+      name: job.name,
+      channel: channelKey(job.channel),
+    }
     if (!manual) await this.prune(key, slot)
     const lease = { owner: this.owner.name, aliveAt: this.now() }
     const isOurs = await createUnlessTaken(
@@ -117,7 +124,7 @@ export class RunStore {
   /** Those of `slots`, which are in order, that no process has taken. */
   async unclaimed<T extends Slot>(job: Job, slots: T[]): Promise<T[]> {
     if (!slots[0]) return []
-    const key = jobKey(job)
+    const key = this.keyOf(job)
     const query = { job: key, slot: { $gte: slots[0].slot } }
     const rows = await this.ctx.database.get('agentdir_run', query, ['id'])
     const taken = new Set(rows.map(({ id }) => id))
@@ -134,7 +141,7 @@ export class RunStore {
   /** Frees the slots that were only missed by a clock which ran ahead, and are still to come. */
   async reopenFuture(job: Job): Promise<void> {
     const { database } = this.ctx
-    const query = { job: jobKey(job), outcome: 'missed', slot: { $gt: this.now() } } as const
+    const query = { job: this.keyOf(job), outcome: 'missed', slot: { $gt: this.now() } } as const
     // Looked for first, since every write holds SQLite's process for milliseconds.
     const found = await database.get('agentdir_run', query, ['id'])
     if (found.length > 0) await database.remove('agentdir_run', query)
@@ -142,7 +149,7 @@ export class RunStore {
 
   /** The job's latest run up to now. Later ones exist only after the clock was set back. */
   async latest(job: Job, only: { manual?: false } = {}): Promise<RunRow | undefined> {
-    const query = { job: jobKey(job), slot: { $lte: this.now() }, ...only }
+    const query = { job: this.keyOf(job), slot: { $lte: this.now() }, ...only }
     const [row] = await this.ctx.database.get('agentdir_run', query, {
       sort: { slot: 'desc' },
       limit: 1,

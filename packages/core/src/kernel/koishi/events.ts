@@ -14,6 +14,7 @@ export type Topic =
   | 'schedules'
   | 'reminders'
   | 'notes'
+  | 'state'
   | 'confirmations'
   | 'turns'
   | 'ledger'

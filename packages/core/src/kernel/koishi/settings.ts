@@ -19,6 +19,7 @@ type SettingKind =
   | 'binding'
   | 'overrides'
   | 'grant'
+  | 'grant-install'
   | 'variable'
   | 'mute'
   | 'pause'

@@ -7,6 +7,7 @@ import {
   messageOf,
   overwriteLine,
 } from '@agentdir/kit'
+import { type Ids, withId, withName } from '../agents/identities'
 import { channelKey } from '../koishi/channel'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
@@ -41,6 +42,8 @@ const MIN_SEGMENTS = 8
 
 export interface LedgerOptions {
   folder: string
+  /** Lines hold an agent's id, and the records that come and go its name. */
+  ids?: Ids
   keepDays: number
   maxBytes: number
   now(): number
@@ -67,6 +70,7 @@ const folderLocks = new KeyedLock()
 
 /** What was decided and done, as JSON lines in a folder. */
 export class Ledger {
+  readonly ids: Ids
   private waiting: (LedgerRecord | Attachment)[] = []
   private readonly unwritten: string[] = []
   private segment?: Segment & { size: number }
@@ -81,6 +85,7 @@ export class Ledger {
   private hasReportedDamage = false
 
   constructor(private readonly options: LedgerOptions) {
+    this.ids = options.ids ?? { idOf: (name) => name, nameOf: (id) => id }
     this.segmentBytes = Math.min(MAX_SEGMENT_BYTES, options.maxBytes / MIN_SEGMENTS)
     const prune = (): void => void this.exclusively(() => this.prune())
     this.pruneTimer = setInterval(prune, PRUNE_EVERY_MS).unref()
@@ -92,14 +97,15 @@ export class Ledger {
     // Retention counts on no line being larger than a segment, and base64 adds a third.
     const fitting = attachments.filter(({ bytes }) => bytes.length < this.segmentBytes / 2)
     if (this.waiting.length < MAX_WAITING_RECORDS)
-      this.waiting.push(this.options.revise?.(record) ?? record, ...fitting)
+      this.waiting.push(withId(this.ids, this.options.revise?.(record) ?? record), ...fitting)
     else this.dropped++
     this.flushIn(this.closed ? 0 : FLUSH_MS)
   }
 
   /** The last written comes first. Files are read only as far as the caller iterates. */
   async *read(filter: LedgerFilter = {}): AsyncIterable<LedgerRecord> {
-    const { kind, agent, since } = filter
+    const { kind, since } = filter
+    const agent = filter.agent && this.ids.idOf(filter.agent)
     const needles = Object.entries({ kind, agent }).flatMap(([key, value]) =>
       value ? [[needleOf(key, value)]] : [],
     )
@@ -127,7 +133,8 @@ export class Ledger {
   /** The record in a line, if it holds one. Damage is met by every reading, and told of once. */
   parse(line: string): LedgerRecord | undefined {
     const record = parseRecord(line)
-    if (record || isAttachment(line) || this.hasReportedDamage) return record
+    if (record) return withName(this.ids, record)
+    if (isAttachment(line) || this.hasReportedDamage) return undefined
     this.hasReportedDamage = true
     const { folder, onError, onDamage = onError } = this.options
     onDamage(new Error(`skipped a damaged line in ${folder}`))

@@ -111,7 +111,11 @@ export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<R
   const records: LedgerRecord[] = []
   let older: string | undefined
 
-  for await (const { text, cursor } of scan(extent, { before, after, needles: needlesOf(query) })) {
+  for await (const { text, cursor } of scan(extent, {
+    before,
+    after,
+    needles: needlesOf(ledger, query),
+  })) {
     const record = ledger.parse(text)
     if (!record || !matches(record, query)) continue
     if (records.length === limit) return { records, older, newer }
@@ -141,9 +145,9 @@ export async function findRecord(ledger: Ledger, id: string): Promise<FoundRecor
   throw ledgerRefusal('no-record')
 }
 
-function needlesOf({ agent, channel, outcome }: LedgerQuery): string[][] {
+function needlesOf({ ids }: Ledger, { agent, channel, outcome }: LedgerQuery): string[][] {
   const needles: string[][] = []
-  if (agent) needles.push([needleOf('agent', agent)])
+  if (agent) needles.push([needleOf('agent', ids.idOf(agent))])
   // Platforms and ids can both have colons, but what follows the last one ends the id.
   if (channel) needles.push([JSON.stringify(channel.split(':').at(-1)).slice(1)])
   if (outcome) needles.push(OUTCOME_NEEDLES[outcome])

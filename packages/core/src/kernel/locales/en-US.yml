@@ -437,6 +437,14 @@ agentdir:
 _errors:
   no-agent: There is no agent "{agent}".
   not-loaded: The agent "{agent}" does not load. Mend its files first.
+  bad-agent-name: '"{agent}" cannot name an agent. Use up to 40 letters, digits and underscores, with hyphens between words.'
+  name-taken: There is an agent "{agent}" already. Choose another name.
+  name-configured: The configuration already names "{agent}", under bindings, permissions, trusted or only, and that would apply to this agent. Remove it there, or choose another name.
+  config-fixed: '{file} names "{agent}" and cannot be changed from here, because it is read-only, is code, or takes the name from a variable. Take the name out of it, rename the agent, then put the new name in.'
+  cannot-rename: 'The folder of "{agent}" cannot be moved, so nothing was changed: {reason}'
+  bad-identities: '{file} cannot be read ({reason}). It says whose data is whose, so put it back from a backup.'
+  state-changed: A script has changed or deleted this value meanwhile. Look at it again.
+  state-full: That is too large. A value may have {max} bytes as JSON, and must fit in what is left of the state's quota.
 
   no-channel: That is no channel. It needs a platform, a channelId, a selfId and direct.
   not-served: No agent serves this channel. Bind one first.

@@ -437,6 +437,14 @@ agentdir:
 _errors:
   no-agent: 没有名为“{agent}”的智能体。
   not-loaded: 智能体“{agent}”无法加载，请先修复它的文件。
+  bad-agent-name: “{agent}”不能用作智能体的名称。请使用不超过 40 个文字、数字或下划线，词与词之间可用连字符。
+  name-taken: 已经有名为“{agent}”的智能体了，请换一个名称。
+  name-configured: 配置的 bindings、permissions、trusted 或 only 中已经写了“{agent}”，改名后会作用于这个智能体。请先删去，或换一个名称。
+  config-fixed: '{file} 中写了“{agent}”，但它是只读的、是代码，或名称来自变量，无法自动修改。请先从中删去这个名称，改名后再写入新名称。'
+  cannot-rename: 无法移动“{agent}”的文件夹，未做任何改动：{reason}
+  bad-identities: 无法读取 {file}（{reason}）。它记录着数据各属于哪个智能体，请从备份中恢复。
+  state-changed: 这个值刚被脚本修改或删除了，请重新查看。
+  state-full: 内容太大。一个值写成 JSON 后最多 {max} 字节，且不能超出状态的剩余配额。
 
   no-channel: 这不是有效的频道，需要提供 platform、channelId、selfId 和 direct。
   not-served: 这个频道没有智能体，请先绑定一个。

@@ -21,7 +21,7 @@ export function failedWith(error: string): Ending {
 
 export interface Speech {
   channel: Channel
-  /** In whose name. It may no longer be the channel's agent. */
+  /** The id of the one who speaks. It may no longer be the channel's agent. */
   agent: string
   /** Elements and never markup, so that text stays text. */
   content: Element[]

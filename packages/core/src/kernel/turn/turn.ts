@@ -160,7 +160,7 @@ export class Turn {
 
   /** The key of all that this agent keeps in this channel. */
   get place(): string {
-    return (this.placeKey ??= storageKey(this.agent.name, channelKey(this.channel)))
+    return (this.placeKey ??= storageKey(this.agent.id, channelKey(this.channel)))
   }
 
   /** Whether nobody is waiting for its words. The chat is then told nothing of what goes wrong. */
@@ -225,7 +225,7 @@ export class Turn {
     if (!words && isInTurn) this.notePost(content)
     const sent = await this.needs.say({
       channel: this.channel,
-      agent: this.agent.name,
+      agent: this.agent.id,
       content,
       words,
       replyTo: this.session,

@@ -177,6 +177,10 @@ export class Turns {
     return this.stopWhere(isHere, reason)
   }
 
+  stopOf(agents: string[]): void {
+    for (const turn of this.running) if (agents.includes(turn.agent.name)) this.stop(turn.id)
+  }
+
   abortAll(): void {
     for (const turn of this.running) this.finish(turn, cutShort(turn))
   }

@@ -12,3 +12,8 @@ export async function createUnlessTaken(
     throw error
   }
 }
+
+/** A query for the texts that have `part` in them. */
+export function containing(part: string): { $regex: string } {
+  return { $regex: part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') }
+}

@@ -63,7 +63,7 @@ export class AgentVectors {
   }
 
   get fileName(): string {
-    return storageKey(this.agent.name, this.embedder.model)
+    return storageKey(this.agent.id, this.embedder.model)
   }
 
   follow(agent: Snapshot): void {
