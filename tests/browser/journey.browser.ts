@@ -65,17 +65,16 @@ describe('a newcomer', () => {
 
     // Bind it. Koishi knows a sandbox chat once something has been said there.
     await link(page, 'Agents').click()
-    await link(page, 'Pick a channel').click()
+    await link(page, 'Channels').click()
     await link(page, 'Open the sandbox').click()
     await postInSandbox(page, 'Anyone there?')
     await openAgentdir(page)
-    await link(page, 'Pick a channel').click()
+    await link(page, 'Channels').click()
     await pick(page, page.locator('.picker'), 'helper')
     await page.getByText('chosen for this channel').waitFor()
 
     // Say hello.
-    await link(page, 'Agents').click()
-    await link(page, 'Open the sandbox').click()
+    await page.locator('.layout-activity a[href^="/sandbox"]').click()
     site.model.script(callTool('evalJsCode', { code: `return '${OUTPUT}'` }), 'It shows a picture.')
     assert.equal(await chatInSandbox(page, QUESTION), 'It shows a picture.')
     assert.match(textsOf(site.model.requests[0]!, 'system').join(), /You explain markup\./)

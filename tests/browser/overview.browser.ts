@@ -7,39 +7,15 @@ import { until } from '../support/wait'
 import { pick, useSite } from './support'
 
 const persona = (name: string) => ({ 'instructions.md': `You are ${name}.` })
-const stepOf = (page: Page, name: string) => page.locator('[aria-current=step]', { hasText: name })
 
 describe('getting started', () => {
-  const site = useSite({ agents: {}, model: false })
+  const site = useSite({ agents: {}, plugins: { 'agentdir-host': false } })
 
-  it('leads from an empty bot to its first answer, and then goes away', async () => {
+  it('says what to do where no host runs', async () => {
     const page = await site.open()
-    await page.getByRole('link', { name: "Open the host's settings" }).click()
-    await page.waitForURL('**/plugins/host')
-    await page.goBack()
-
-    // With one provider, any name would be taken for one of its models.
-    const providers = ['main', 'spare'].map((id) => ({ id, baseURL: site.model.baseURL }))
-    const setModel = (chatModel: string) =>
-      site.socket.call('manager/reload', '', 'agentdir-host:host', { providers, chatModel })
-    await setModel('mian:chat')
-    await page.getByText('cannot use the model "mian:chat"').waitFor()
-    await setModel('main:chat')
-    await stepOf(page, 'Create an agent').waitFor()
-
-    writeFiles(join(site.root, 'helper'), persona('helper'))
-    await page.getByRole('link', { name: 'Pick a channel' }).click()
-    await page.getByText('Koishi knows no channel yet').waitFor()
-    await site.socket.post('anyone there?')
-    await pick(page, page.locator('.picker'), 'helper')
-    await page.getByText('chosen for this channel').waitFor()
-
-    await page.goBack()
-    const link = page.getByRole('link', { name: 'Open the sandbox' })
-    assert.equal(await link.getAttribute('href'), '/sandbox')
-    site.model.script('Hello.')
-    assert.equal(await site.say('hello'), 'Hello.')
-    await page.getByText('Get started').waitFor({ state: 'detached' })
+    await page.getByRole('button', { name: 'Set a model' }).click()
+    await page.getByText('No host is running').waitFor()
+    assert.equal(await page.getByLabel('API key').count(), 0)
   })
 })
 

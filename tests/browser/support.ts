@@ -48,6 +48,8 @@ export interface PageOptions {
   width?: number
   height?: number
   loggedIn?: boolean
+  /** The console has stored no language yet. */
+  isFirstVisit?: boolean
 }
 
 /** Koishi's sandbox page asks twice at once for a new user to be created, and one may fail. */
@@ -101,7 +103,8 @@ async function prepareFolder({ agents, files = {}, plugins = {} }: SiteOptions) 
 /** A page whose uncaught errors, and requests to anywhere but `url`, fail the test. */
 async function newPage(browser: Browser, url: string, stored: Settings, options: PageOptions) {
   const { locale = 'en-US', dark = false, width = 1280, height = 800 } = options
-  const config = { locale, theme: { mode: 'auto', dark: 'default-dark', light: 'default-light' } }
+  const theme = { mode: 'auto', dark: 'default-dark', light: 'default-light' }
+  const config = options.isFirstVisit ? { theme } : { locale, theme }
   const localStorage = Object.entries({ ...stored, config }).map(([key, value]) => ({
     name: `koishi.console.${key}`,
     value: JSON.stringify(value),

@@ -2,7 +2,9 @@ import { type Context, icons } from '@koishijs/client'
 import FormProblems from './agents/form-problems.vue'
 import { warnOfDrafts } from './files/drafts'
 import Icon from './icon.vue'
+import { followBrowserLanguage } from './language'
 import { explainRefusedLogins, leadToLogin, returnAfterLogin } from './login'
+import LoginHint from './page/login-hint.vue'
 import Page from './page/page.vue'
 import { wakeSandbox } from './sandbox'
 import { warnOfUnsavedSettings } from './settings/drafts'
@@ -13,6 +15,7 @@ import './shared/style.scss'
 icons.register('activity:agentdir', Icon)
 
 export default function apply(ctx: Context): void {
+  followBrowserLanguage()
   ctx.page({
     path: PAGE_PATH,
     name: () => textsOf('page')('title'),
@@ -22,6 +25,7 @@ export default function apply(ctx: Context): void {
     component: Page,
   })
   ctx.slot({ type: 'plugin-details', component: FormProblems, order: 900 })
+  ctx.slot({ type: 'global', component: LoginHint, order: 900 })
   explainRefusedLogins()
   leadToLogin(ctx)
   returnAfterLogin(ctx)

@@ -39,7 +39,8 @@ export const store: {
   sandbox?: object | null
 }
 
-export function useConfig(): Ref<{ locale?: string }>
+/** With `original`, the stored settings, which can be written. */
+export function useConfig(original?: boolean): Ref<{ locale?: string }>
 
 /** Gives nothing while the socket is closed. */
 export function send(type: string, ...args: unknown[]): Promise<unknown> | undefined

@@ -26,6 +26,8 @@ export function serveCalls(ctx: Context, config: Config): void {
       if (denied) return { denied }
       const locale = language === 'zh-CN' ? 'zh-CN' : 'en-US'
       const context: CallContext = {
+        ctx,
+        config,
         agentdir: ctx.agentdir,
         locale,
         operator: operatorOf(this),

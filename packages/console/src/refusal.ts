@@ -9,7 +9,13 @@ const translate = translator(enUS, zhCN, 'errors')
 export class Refusal extends Error {
   constructor(
     private readonly code:
-      'bad-argument' | 'no-agent' | 'no-run' | 'no-transfer' | 'no-backup' | 'backup-running',
+      | 'bad-argument'
+      | 'no-agent'
+      | 'no-run'
+      | 'no-transfer'
+      | 'no-backup'
+      | 'backup-running'
+      | `setup-${string}`,
     private readonly params: Record<string, string | number> = {},
   ) {
     super(code)

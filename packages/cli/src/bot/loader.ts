@@ -2,6 +2,7 @@ import { messageOf } from '@agentdir/kit'
 import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
 import { entriesOf, pluginOf } from '../entries'
 import { Failure } from '../failure'
+import { examples } from '../installation'
 import { text } from '../messages'
 import { withEnvironmentModel } from '../model'
 import { guardConsole } from './access'
@@ -88,6 +89,7 @@ export class BotLoader extends Loader {
   private forThisRun(name: string, config: Dict): Dict {
     if (name === 'server') return { ...config, ...this.address }
     if (name === 'agentdir-host') return withEnvironmentModel(config)
+    if (name === 'agentdir-console') return { examples, ...config }
     if (name === 'auth') return withoutOwnAdmin(config)
     return config
   }

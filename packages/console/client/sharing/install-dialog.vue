@@ -7,7 +7,13 @@
       @staged="(id, items) => (staged = { id, items })"
     />
   </Dialog>
-  <InstallReview v-else v-bind="staged" :agents="setting?.agents ?? []" @close="emit('close')" />
+  <InstallReview
+    v-else
+    v-bind="staged"
+    :agents="setting?.agents ?? []"
+    :stays="stays"
+    @close="emit('close')"
+  />
 </template>
 
 <script setup lang="ts">
@@ -22,6 +28,7 @@ import { attempt } from '../shared/work'
 import InstallReview from './install-review.vue'
 import InstallSource from './install-source.vue'
 
+defineProps<{ stays?: boolean }>()
 const emit = defineEmits<{ close: [] }>()
 const t = textsOf('sharing')
 const { data: setting, error } = useLive(['agents'], () => call('installSetting'))

@@ -58,7 +58,12 @@ import InstallPreview from './install-preview.vue'
 /** Each preview writes the whole agent to disk, which is too much for every key. */
 const TYPING_MS = 300
 
-const props = defineProps<{ id: string; items: SourceItem[]; agents: string[] }>()
+const props = defineProps<{
+  id: string
+  items: SourceItem[]
+  agents: string[]
+  /** The page stays where it is, and does not open the agent. */ stays?: boolean
+}>()
 const emit = defineEmits<{ close: [] }>()
 const t = textsOf('sharing')
 const router = useRouter()
@@ -105,6 +110,7 @@ async function install(): Promise<void> {
   const { choice, preview: shown } = tried.value!
   await call('installStaged', props.id, choice, agreed.value, browserZone())
   emit('close')
+  if (props.stays) return
   const view = shown.requests.length > 0 ? 'access' : undefined
   await router.push(linkTo({ agent: shown.agent, view }))
 }

@@ -9,5 +9,4 @@ export const AGENT_CALLS = {
     agentdir.models.test(model, { locale }),
   ),
   settingProblems: call([], ({ agentdir, locale }) => agentdir.status.settingProblems(locale)),
-  setupProgress: call([], ({ agentdir }) => agentdir.status.setup()),
 }

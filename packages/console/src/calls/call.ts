@@ -1,12 +1,15 @@
-import { Schema } from 'koishi'
+import { type Context, Schema } from 'koishi'
 import type { Agentdir, Caller } from 'koishi-plugin-agentdir'
 import type { Backups } from '../backups'
+import type { Config } from '../config'
 import type { Locale } from '../protocol'
 import type { Runs } from '../runs'
 import type { Transfers } from '../transfers'
 
 /** What every call is given before its arguments. */
 export interface CallContext {
+  ctx: Context
+  config: Config
   agentdir: Agentdir
   /** The page's language, which need not be the bot's. */
   locale: Locale

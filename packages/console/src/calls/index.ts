@@ -6,6 +6,7 @@ import { DATA_CALLS } from './data'
 import { FILE_CALLS } from './files'
 import { LEDGER_CALLS } from './ledger'
 import { SETTINGS_CALLS } from './settings'
+import { SETUP_CALLS } from './setup'
 import { SHARING_CALLS } from './sharing'
 import { TASK_CALLS } from './tasks'
 import { TRANSFER_CALLS } from './transfers'
@@ -23,6 +24,7 @@ export const CALLS = {
   ...FILE_CALLS,
   ...LEDGER_CALLS,
   ...SETTINGS_CALLS,
+  ...SETUP_CALLS,
   ...SHARING_CALLS,
   ...TASK_CALLS,
   ...TRANSFER_CALLS,

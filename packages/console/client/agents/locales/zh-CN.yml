@@ -23,22 +23,3 @@ card:
   unbound: 未绑定
   next-run: 下次定时任务
   prompt: 提示词 token
-start:
-  title: 快速上手
-  steps:
-    model: 设置模型
-    agent: 创建智能体
-    binding: 绑定频道
-    hello: 打个招呼
-  advice:
-    no-host: 没有正在运行的宿主，因此无法调用模型。请启用 agentdir-host 或 YesImBot 插件，并为它设置模型。
-    model: 智能体需要模型才能思考。请在宿主的配置中添加服务商，填写地址和 API 密钥，再在 chatModel 中指定模型。
-    bad-model: 宿主无法使用模型“{model}”。请在宿主的配置中检查 chatModel 及其服务商，格式为“服务商:模型”。
-    agent: 智能体就是一个写有人设的文件夹。用下方的按钮新建一个，或安装别人分享的。如果已经有了，请先修复它的文件。
-    binding: 选择让智能体在哪些群聊或私聊中回复。
-    hello: 到已绑定的频道里 {'@'} 机器人说句话。如果没有回复，可以在“记录”中查看原因。
-    sandbox: '{agent} 正在沙盒里等你。在那里添加一个用户，随便说点什么。如果没有回复，可以在“记录”中查看原因。'
-  go:
-    model: 打开宿主配置
-    binding: 选择频道
-    hello: 打开沙盒

@@ -12,5 +12,6 @@ denied:
     title: Log in as an operator
     text: This page is for users with authority 4 or more.
 login:
+  hint: "Koishi's form is in Chinese. On its first tab, type your name (admin, at first) and below it your password, and press Enter."
   wrong: The name or the password is wrong.
   wait: Too many wrong passwords. Try again in a minute.
