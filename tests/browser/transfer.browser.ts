@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, truncateSync } from '
 import { join } from 'node:path'
 import { unzipSync } from 'fflate'
 import type { Locator, Page } from 'playwright-core'
-import { tempFolder } from '../support/files'
+import { tempFolder, writeFiles } from '../support/files'
 import { useSite } from './support'
 
 const GBK = Buffer.from('c4e3bac3a3accac0bde70d0a', 'hex')
@@ -193,5 +193,8 @@ describe('uploads and downloads', () => {
       await query.press('Enter')
       await page.getByText(found).waitFor()
     }
+
+    writeFiles(at(''), { 'agent.acl': 'agent {' })
+    await page.getByText('new documents are neither listed nor searched').waitFor()
   })
 })

@@ -110,6 +110,23 @@ describe('ctx.agentdir.files', () => {
     assert.deepEqual([(await originsOf('b.md')).length, await originsOf('资料/a.md')], [16, []])
   })
 
+  it('swaps a file with the one that it replaced, from the trash of 0.1.0 too', async () => {
+    const image = Buffer.from([0x89, 0, 1])
+    const { app, files, folder, onDisk } = await start({ 'a.md': 'now', 'a.png': image })
+    const item = { agent: 'helper', path: 'a.md', reason: 'replaced', id: 'old', at: 1, size: 4 }
+    writeFiles(join(app.baseDir, 'data/agentdir/trash/old'), {
+      'item.json': JSON.stringify({ version: 1, item }),
+      content: 'then',
+    })
+    await files.restore('old')
+    assert.equal(onDisk('a.md'), 'then')
+
+    await files.upload('helper', 'a.png', GBK, 'replace')
+    await files.restore((await files.trash()).find(({ path }) => path === 'a.png').id)
+    assert.deepEqual(readFileSync(join(folder, 'a.png')), image)
+    assert.deepEqual((await files.trash()).map(({ path }) => path).sort(), ['a.md', 'a.png'])
+  })
+
   it('stays inside the folder, and overwrites nothing', async () => {
     const { app, files, folder, onDisk, save } = await start({ 'docs/a.md': 'a', '.env': 'KEY=1' })
     const outside = tempFolder({ 'secret.txt': 'secret' })

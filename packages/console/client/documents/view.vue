@@ -1,5 +1,6 @@
 <template>
   <DropZone v-slot="{ open }" :agent="agent" folder="knowledge">
+    <el-alert v-if="isStale" type="warning" :title="t('stale')" :closable="false" show-icon />
     <Search v-if="files?.length" :agent="agent" />
     <Panel :title="t('tab')" :hint="t('hint')" :error="error">
       <template #actions>
@@ -57,6 +58,8 @@ const t = textsOf('documents')
 const limit = ref(PAGE)
 const reading = ref<string>()
 const { data: files, error } = useLive(['files'], () => call('listDocuments', props.agent))
+const { data: listing } = useLive(['files'], () => call('listFiles', props.agent))
+const isStale = computed(() => listing.value?.serving === 'earlier')
 const shown = computed(() =>
   [...(files.value ?? [])]
     .sort((a, b) => Number(!a.problem) - Number(!b.problem))
@@ -65,7 +68,7 @@ const shown = computed(() =>
 </script>
 
 <style scoped>
-.el-alert {
+li .el-alert {
   margin-top: 6px;
 }
 </style>

@@ -5,33 +5,35 @@
         <strong class="ad-code">{{ path }}</strong>
         <span v-if="text !== undefined" class="ad-muted status" role="status">{{ status }}</span>
       </span>
-      <el-button v-if="disk" text @click="attempt(() => download(agent, path))">{{
-        t('download')
-      }}</el-button>
-      <el-button
-        v-if="isLoaded && !hasConflict"
-        text
-        :bg="showsVersions"
-        :aria-pressed="showsVersions"
-        data-harmless
-        @click="toggleVersions"
-      >
-        {{ t('versions.title') }}
-      </el-button>
-      <template v-if="text !== undefined && !hasConflict">
-        <el-button v-if="isChanged" text :disabled="isSaving" @click="giveUp">
-          {{ t('discard') }}
-        </el-button>
+      <div class="ad-row">
+        <el-button v-if="disk" text @click="attempt(() => download(agent, path))">{{
+          t('download')
+        }}</el-button>
         <el-button
-          :type="isChanged ? 'primary' : undefined"
-          title="Ctrl+S"
-          :disabled="!isChanged"
-          :loading="isSaving"
-          @click="save"
+          v-if="isLoaded && !hasConflict"
+          text
+          :bg="showsVersions"
+          :aria-pressed="showsVersions"
+          data-harmless
+          @click="toggleVersions"
         >
-          {{ t('save') }}
+          {{ t('versions.title') }}
         </el-button>
-      </template>
+        <template v-if="text !== undefined && !hasConflict">
+          <el-button v-if="isChanged" text :disabled="isSaving" @click="giveUp">
+            {{ t('discard') }}
+          </el-button>
+          <el-button
+            :type="isChanged ? 'primary' : undefined"
+            title="Ctrl+S"
+            :disabled="!isChanged"
+            :loading="isSaving"
+            @click="save"
+          >
+            {{ t('save') }}
+          </el-button>
+        </template>
+      </div>
     </header>
 
     <Failure :text="error" />

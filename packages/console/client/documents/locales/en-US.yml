@@ -1,5 +1,6 @@
 tab: Documents
 hint: The agent searches the files in its folder knowledge, such as Markdown, PDF, Word and Excel. Drop some here to add them.
+stale: The agent's files do not load, so new documents are neither listed nor searched. Mend the errors under Files.
 reading: Reading…
 none: No documents yet.
 read: '{size} of text is searched'

@@ -1,5 +1,6 @@
 tab: 文档
 hint: 智能体会搜索 knowledge 文件夹中的文件，如 Markdown、PDF、Word 和 Excel。把文件拖到这里即可添加。
+stale: 智能体的文件无法加载，新文档不会列出，也不会被搜索。请先在“文件”中修复错误。
 reading: 正在读取…
 none: 还没有文档。
 read: 可搜索的文本 {size}

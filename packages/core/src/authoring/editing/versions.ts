@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { readdir, readFile, rm, stat } from 'node:fs/promises'
+import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { MIB, renameWhenFree, replaceFile, unlessMissing } from '@agentdir/kit'
 import { revisionOf } from './content'
@@ -7,8 +7,8 @@ import { refusal } from './messages'
 
 const MAX_FOR_A_FILE = 20
 const MAX_BYTES_FOR_AN_AGENT = 32 * MIB
-/** The hash of the file's path, the time, the origin, the revision and the format. */
-const NAME = /^([\da-f]{16})\.(\d+)\.(saved|disk|discarded)\.([\da-f]{64})\.v1$/
+/** The hash of the file's path, the time, the origin, the revision, the size and the format. */
+const NAME = /^([\da-f]{16})\.(\d+)\.(saved|disk|discarded)\.([\da-f]{64})\.(\d+)\.v1$/
 
 /** What a text file once held, or was meant to. */
 export interface FileVersion {
@@ -20,6 +20,7 @@ export interface FileVersion {
 
 interface Stored extends FileVersion {
   key: string
+  size: number
   location: string
 }
 
@@ -52,7 +53,7 @@ export class Versions {
     if (latest?.revision === revision && origin !== 'saved') return
 
     const at = Math.max(this.now(), (latest?.at ?? 0) + 1)
-    await replaceFile(this.locate(path, { revision, at, origin }), bytes)
+    await replaceFile(this.locate(path, { revision, at, origin, size: bytes.length }), bytes)
     const staying = earlier.filter((it) => it.revision !== revision).slice(0, MAX_FOR_A_FILE - 1)
     for (const version of earlier) {
       if (!staying.includes(version)) await rm(version.location, { force: true })
@@ -71,14 +72,17 @@ export class Versions {
   /** Drops the oldest versions, of whichever file, for which the agent has no room. */
   async prune(): Promise<void> {
     let bytes = 0
-    for (const { location } of await this.all()) {
-      bytes += (await stat(location)).size
+    for (const { location, size } of await this.all()) {
+      bytes += size
       if (bytes > MAX_BYTES_FOR_AN_AGENT) await rm(location)
     }
   }
 
-  private locate(path: string, { at, origin, revision }: FileVersion): string {
-    return join(this.folder, `${keyOf(path)}.${at}.${origin}.${revision}.v1`)
+  private locate(
+    path: string,
+    { at, origin, revision, size }: FileVersion & { size: number },
+  ): string {
+    return join(this.folder, `${keyOf(path)}.${at}.${origin}.${revision}.${size}.v1`)
   }
 
   private async of(path: string): Promise<Stored[]> {
@@ -89,9 +93,11 @@ export class Versions {
   private async all(): Promise<Stored[]> {
     const names = (await unlessMissing(readdir(this.folder))) ?? []
     const versions = names.flatMap((name) => {
-      const [, key, at, origin, revision] = NAME.exec(name) ?? []
+      const [, key, at, origin, revision, size] = NAME.exec(name) ?? []
       const location = join(this.folder, name)
-      return key ? ({ key, at: Number(at), origin, revision, location } as Stored) : []
+      return key
+        ? ({ key, at: Number(at), origin, revision, size: Number(size), location } as Stored)
+        : []
     })
     return versions.sort((a, b) => b.at - a.at)
   }
