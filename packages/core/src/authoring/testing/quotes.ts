@@ -19,7 +19,7 @@ const IN_FLOW = new RegExp(
 )
 const IN_QUOTES = /'[^']*'|"[^"]*"/g
 /** People put a space after the `#` of a comment, and none in `#general` or `#1`. */
-const COMMENT = /(^|\s+)#(\s.*)?$/
+const COMMENT = /(?:^|\s)#(?:\s|$)/
 
 export function findUnquoted(source: string): Unquoted[] {
   return source.split(/\r\n?|\n/).flatMap((text, index) => {
@@ -30,7 +30,7 @@ export function findUnquoted(source: string): Unquoted[] {
     const rest = IN_BLOCK.exec(text)?.[1]
     const isPlain = rest !== undefined && !(/^[[{]/.test(rest) && inFlow.length > 0)
     return (isPlain ? [rest] : inFlow).flatMap((value) => {
-      const written = value.replace(COMMENT, '').trim()
+      const written = (value.split(COMMENT)[0] ?? '').trim()
       const misread = written && !isStructure(written, source) && misreading(written)
       return misread ? { line: index + 1, written, ...misread } : []
     })
