@@ -7,7 +7,6 @@
         <RenameButton :agent="agent" />
         <ExportButton :agent="agent" />
       </Heading>
-      /></Heading>
       <p v-if="summary.description" class="description">{{ summary.description }}</p>
       <div class="ad-row ad-muted facts">
         <template v-if="summary.timezone">
