@@ -9,6 +9,9 @@
       >
         {{ t('resume') }}
       </Action>
+      <router-link class="ad-link" :to="linkToConversation(entry.channel)">
+        {{ textsOf('ledger')('conversation.title') }}
+      </router-link>
     </Name>
     <Claims class="ad-grow claims" :entry="entry" />
     <el-select-v2
@@ -34,6 +37,7 @@
 import type { ChannelEntry } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import Action from '../shared/action.vue'
+import { linkToConversation } from '../ledger/conversation/link'
 import { call } from '../shared/call'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'

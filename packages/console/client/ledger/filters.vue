@@ -9,7 +9,7 @@
       :filterable="name !== 'outcome'"
       :allow-create="name !== 'outcome'"
       :data-filter="name"
-      :persistent="false"
+      :persistent="name === 'channel' && Boolean(place.channel)"
       default-first-option
       clearable
       @change="choose(name, $event)"
@@ -24,6 +24,7 @@ import type { Channel, LedgerOutcome } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import { call } from '../shared/call'
+import { channelName } from '../shared/channel-names'
 import { formatChannel } from '../shared/format'
 import { useLive } from '../shared/live'
 import { linkTo, usePlace } from '../shared/place'
@@ -51,13 +52,11 @@ const { data: known } = useLive(['bindings'], () => call('listChannels', { limit
 
 const channels = computed(() => {
   const labels = new Map<string, string>()
-  const all: { channel: Channel; name?: string; guildName?: string }[] = [
-    ...(known.value?.channels ?? []),
-    ...props.seen.map((channel) => ({ channel })),
-  ]
-  for (const { channel, guildName, name = guildName } of all) {
+  const all = [...(known.value?.channels ?? []).map(({ channel }) => channel), ...props.seen]
+  for (const channel of all) {
     const value = `${channel.platform}:${channel.channelId}`
-    const label = name ? `${name} (${formatChannel(channel)})` : formatChannel(channel)
+    const [name, id] = [channelName(channel), formatChannel(channel)]
+    const label = name === id ? id : `${name} (${id})`
     if (!labels.has(value)) labels.set(value, label)
   }
   return [...labels].map(([value, label]) => ({ value, label }))

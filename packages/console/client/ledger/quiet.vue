@@ -1,5 +1,9 @@
 <template>
-  <Bubble :name="decision.caller?.name ?? ''" :text="decision.message.text" />
+  <Bubble :name="decision.caller?.name ?? ''" :text="decision.message.text">
+    <Thumbnails
+      :pictures="decision.pictures?.map((address) => ({ channel: decision.channel, address }))"
+    />
+  </Bubble>
   <p v-if="setting" class="ad-muted">
     {{ t('quiet.setting', { setting }) }}
     <FileLink :agent="decision.agent" file="agent.acl" />
@@ -12,6 +16,7 @@ import { computed } from 'vue'
 import FileLink from '../shared/file-link.vue'
 import { textsOf } from '../shared/texts'
 import Bubble from './bubble.vue'
+import Thumbnails from './thumbnails.vue'
 
 /** What an author can change about a reason. */
 const SETTINGS: Partial<Record<DecisionRecord['reason'], string>> = {

@@ -4,11 +4,14 @@
       <time class="ad-muted">{{ formatTime(row.at) }}</time>
       <span class="outcome"><Outcome :outcome="row.outcome" /></span>
       <span class="said">
-        <strong>{{ row.who ?? t(`origin.${row.origin ?? 'message'}`) }}</strong>
+        <strong>{{ cause }}</strong>
+        <Thumbnails :pictures="row.pictures?.said" small />
         {{ row.said }}
       </span>
-      <span class="result" :class="row.outcome">{{ result }}</span>
-      <span class="where ad-muted">{{ row.agent }} · {{ formatChannel(row.channel) }}</span>
+      <span class="result" :class="row.outcome"
+        ><Thumbnails :pictures="row.pictures?.reply" small />{{ result }}</span
+      >
+      <span class="where ad-muted">{{ row.agent }} · {{ channelName(row.channel, row.who) }}</span>
       <span class="cost ad-muted">{{ effort }}</span>
     </router-link>
   </li>
@@ -17,8 +20,8 @@
 <script setup lang="ts">
 import type { LedgerRow } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import { channelName } from '../shared/channel-names'
 import {
-  formatChannel,
   formatCompact,
   formatCost,
   formatDuration,
@@ -28,12 +31,16 @@ import {
 import { linkTo, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import { withoutAdvice } from './advice'
+import { causeOf } from './cause'
 import Outcome from './outcome.vue'
+import Thumbnails from './thumbnails.vue'
 
 const props = defineProps<{ row: LedgerRow }>()
 
 const t = textsOf('ledger')
 const place = usePlace()
+
+const cause = computed(() => causeOf(props.row))
 
 const result = computed(() => {
   const { outcome, reply, error, explanation, moderation, joined, problem } = props.row

@@ -1,5 +1,14 @@
 <template>
-  <Bubble v-for="(message, index) in turn.messages" :key="index" v-bind="message" />
+  <Bubble
+    v-for="(message, index) in turn.messages"
+    :key="index"
+    :name="message.name"
+    :text="message.text"
+  >
+    <Thumbnails
+      :pictures="message.pictures?.map((address) => ({ channel: turn.channel, address }))"
+    />
+  </Bubble>
   <Bubble
     v-if="!turn.messages?.length"
     :name="t(`origin.${turn.origin}`)"
@@ -49,6 +58,7 @@ import { withoutAdvice } from './advice'
 import Bubble from './bubble.vue'
 import CallTree from './call-tree.vue'
 import Pictures, { type Picture } from './pictures.vue'
+import Thumbnails from './thumbnails.vue'
 
 const props = defineProps<{ turn: TurnRecord; images: (string | null)[]; error?: string }>()
 

@@ -5,20 +5,23 @@
         <Outcome :outcome="entry.row.outcome" />
         <AgentLink :agent="entry.row.agent" />
         <span class="ad-muted">
-          {{ formatChannel(entry.row.channel) }} · {{ formatTime(entry.row.at) }}
+          {{ channelName(entry.row.channel, entry.row.who) }} · {{ formatTime(entry.row.at) }}
         </span>
+        <router-link class="ad-link" :to="linkToConversation(entry.row.channel, entry.row)">
+          {{ t('conversation.show') }}
+        </router-link>
       </div>
       <p v-if="entry.row.explanation">{{ entry.row.explanation }}</p>
       <p v-if="entry.row.moderation">{{ entry.row.moderation }}</p>
     </header>
     <Trace
-      v-if="entry.record.kind === 'turn'"
-      :turn="entry.record"
+      v-if="entry.readable.kind === 'turn'"
+      :turn="entry.readable"
       :images="entry.images"
-      :error="entry.row.outcome === 'failed' ? entry.record.error : undefined"
+      :error="entry.row.outcome === 'failed' ? entry.readable.error : undefined"
     />
-    <Quiet v-else :decision="entry.record" />
-    <SaveTest :id="id" :agent="entry.row.agent" />
+    <Quiet v-else :decision="entry.readable" />
+    <SaveTest :id="id" :key="entry.row.outcome" :agent="entry.row.agent" />
   </div>
   <div v-else-if="error" class="ad-stack">
     <Failure :text="error" />
@@ -32,10 +35,12 @@
 <script setup lang="ts">
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
+import { channelName } from '../shared/channel-names'
 import Failure from '../shared/failure.vue'
-import { formatChannel, formatTime } from '../shared/format'
+import { formatTime } from '../shared/format'
 import { onChange, useLive } from '../shared/live'
 import { textsOf } from '../shared/texts'
+import { linkToConversation } from './conversation/link'
 import Outcome from './outcome.vue'
 import Quiet from './quiet.vue'
 import SaveTest from './save-test.vue'

@@ -1,9 +1,24 @@
 <template>
   <div class="ad-stack">
-    <Usage :key="filter.agent" :agent="filter.agent" />
+    <Usage v-if="!talk" :key="filter.agent" :agent="filter.agent" />
     <Panel>
       <Filters :seen="seen" />
-      <Rows :key="feedKey" :filter="filter" @channels="seen = $event" />
+      <el-radio-group
+        v-if="filter.channel"
+        :model-value="Boolean(talk)"
+        size="small"
+        @change="showTalk"
+      >
+        <el-radio-button :value="false">{{ t('conversation.as-rows') }}</el-radio-button>
+        <el-radio-button :value="true">{{ t('conversation.title') }}</el-radio-button>
+      </el-radio-group>
+      <Conversation
+        v-if="talk"
+        :key="JSON.stringify([feedKey, talk])"
+        :query="talk"
+        :focus="place.focus"
+      />
+      <Rows v-else :key="feedKey" :filter="filter" @channels="seen = $event" />
     </Panel>
     <el-drawer
       v-if="route.path === PAGE_PATH"
@@ -20,12 +35,13 @@
 </template>
 
 <script setup lang="ts">
-import type { Channel, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
+import type { Channel, ConversationQuery, LedgerOutcome, LedgerQuery } from 'koishi-plugin-agentdir'
 import { computed, shallowRef } from 'vue'
 import { useRoute, useRouter } from 'vue-router'
 import Panel from '../shared/panel.vue'
 import { linkTo, PAGE_PATH, usePlace } from '../shared/place'
 import { currentLocale, textsOf } from '../shared/texts'
+import Conversation from './conversation/conversation.vue'
 import Filters from './filters.vue'
 import Rows from './rows.vue'
 import Turn from './turn.vue'
@@ -44,6 +60,18 @@ const filter = computed((): LedgerQuery => {
 const feedKey = computed(() => JSON.stringify([filter.value, currentLocale()]))
 
 const seen = shallowRef<Channel[]>([])
+
+const talk = computed((): ConversationQuery | undefined => {
+  const { as, agent, channel, outcome, until } = place.value
+  // A conversation with some outcomes left out would be none.
+  if (as !== 'conversation' || !channel || outcome) return undefined
+  return { agent, channel, until: Number(until) || undefined }
+})
+
+function showTalk(isWanted: unknown): void {
+  const { view, agent, channel } = place.value
+  void router.push(linkTo({ view, agent, channel, as: isWanted ? 'conversation' : undefined }))
+}
 
 function close(): void {
   if (place.value.turn) void router.push(linkTo({ ...place.value, turn: undefined }))

@@ -9,6 +9,7 @@ export const VIEWS: { name: string; of: 'bot' | 'agent' }[] = [
   { name: 'channels', of: 'bot' },
   { name: 'tasks', of: 'bot' },
   { name: 'ledger', of: 'bot' },
+  { name: 'spending', of: 'bot' },
   { name: 'setup', of: 'bot' },
   { name: 'summary', of: 'agent' },
   { name: 'settings', of: 'agent' },

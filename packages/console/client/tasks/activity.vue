@@ -62,7 +62,7 @@ import { computed, ref, watch } from 'vue'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
-import { formatChannel } from '../shared/format'
+import { channelName } from '../shared/channel-names'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { textsOf } from '../shared/texts'
@@ -90,8 +90,10 @@ function seconds(ms: number): number {
   return Math.max(0, Math.round(ms / 1000))
 }
 
-function describe({ channel, origin, caller }: RunningTurn): string {
-  return [formatChannel(channel), t(`origins.${origin}`), caller?.name].filter(Boolean).join(' · ')
+function describe({ channel, origin, task, caller }: RunningTurn): string {
+  return [channelName(channel, caller?.name), t(`origins.${origin}`), task, caller?.name]
+    .filter(Boolean)
+    .join(' · ')
 }
 </script>
 

@@ -19,8 +19,10 @@
           <States :paused="reminder.paused" :obstacle="reminder.obstacle" />
         </div>
         <span class="ad-muted">
-          <AgentLink :agent="reminder.agent" /> · {{ formatChannel(reminder.channel) }} ·
-          {{ reminder.memberName }} · #{{ reminder.id }}
+          <AgentLink :agent="reminder.agent" /> ·
+          {{ channelName(reminder.channel, reminder.memberName) }} · {{ reminder.memberName }} · #{{
+            reminder.id
+          }}
         </span>
       </div>
       <div class="ad-row">
@@ -53,7 +55,8 @@ import { message } from '@koishijs/client'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
-import { formatChannel, formatInZone } from '../shared/format'
+import { channelName } from '../shared/channel-names'
+import { formatInZone } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import PagedPanel from './paged-panel.vue'

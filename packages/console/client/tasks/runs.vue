@@ -9,9 +9,12 @@
   >
     <li v-for="run in items" :key="run.id">
       <div class="ad-grow lines">
-        <span><AgentLink :agent="run.agent" /> / {{ run.name ?? t('origins.reminder') }}</span>
+        <span
+          ><AgentLink :agent="run.agent" /> / {{ t(`origins.${run.origin}`) }}
+          <strong>{{ run.title }}</strong></span
+        >
         <span class="ad-muted">
-          {{ formatTime(run.slot) }} · {{ run.channel }}
+          {{ formatTime(run.slot) }} · {{ channelName(run.channel) }}
           <template v-if="run.manual"> · {{ t('runs.manual') }}</template>
         </span>
         <span v-if="run.detail" class="ad-muted">{{ detailOf(run) }}</span>
@@ -28,6 +31,7 @@ import type { TagProps } from 'element-plus'
 import type { TaskRun } from 'koishi-plugin-agentdir'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
+import { channelName } from '../shared/channel-names'
 import { formatTime } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import PagedPanel from './paged-panel.vue'

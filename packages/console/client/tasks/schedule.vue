@@ -21,7 +21,7 @@
         t('schedules.nowhere')
       }}</span>
       <div v-for="target in targets" :key="target.key" class="ad-row">
-        <span>{{ formatChannel(target.channel) }}</span>
+        <span>{{ channelName(target.channel) }}</span>
         <States :paused="target.paused" :obstacle="target.obstacle" />
         <div class="ad-row buttons">
           <Action :disabled="target.running || !!target.obstacle" :run="() => runNow(target)">
@@ -51,7 +51,8 @@ import { computed, ref } from 'vue'
 import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
-import { formatChannel, formatInZone } from '../shared/format'
+import { channelName } from '../shared/channel-names'
+import { formatInZone } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import States from './states.vue'
 

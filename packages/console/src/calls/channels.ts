@@ -11,12 +11,14 @@ export const channel: Argument<Channel> = Schema.object({
   userId: Schema.string(),
   parentId: Schema.string(),
 })
+const keys: Argument<string[]> = Schema.array(Schema.string().required())
 const channelQuery: Argument<ChannelQuery> = Schema.object({ ...paging, search: Schema.string() })
 
 export const CHANNEL_CALLS = {
   listChannels: call([channelQuery], ({ agentdir, locale }, query) =>
     agentdir.bindings.list(query, locale),
   ),
+  channelNames: call([keys], ({ agentdir }, keys) => agentdir.bindings.named(keys)),
   bindingRules: call([], ({ agentdir }) => agentdir.bindings.rules()),
   bindChannel: call([channel, text], ({ agentdir }, channel, agent) =>
     agentdir.bindings.bind(channel, agent),

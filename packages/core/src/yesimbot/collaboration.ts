@@ -1,6 +1,7 @@
 import type { AgentEntry, MessageInput, MessagePart } from '@agentdir/host-api'
-import { h } from 'koishi'
+import { h, type Session } from 'koishi'
 import { decodeImage } from '../kernel/code/images'
+import { noteLooks } from '../kernel/ledger/looks'
 import { ToolError } from '../kernel/util/tool-errors'
 import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
@@ -15,6 +16,25 @@ export async function keepImages(hosted: HostChannel, input: MessageInput): Prom
   if (hosted.runtime?.imagesOf) return hosted.runtime.imagesOf(input)
   const sources = h.select(input.data.elements, 'img').map(sourceOf)
   return Promise.all(sources.map((source) => keepImage(hosted, source)))
+}
+
+/** Tells the ledger whom a message mentions, and where the host has its images. It stores none. */
+export function showMessage(
+  { runtime }: HostChannel,
+  input: MessageInput,
+  session?: Session,
+): void {
+  if (!session) return
+  const { elements } = input.data
+  const sources = h.select(elements, 'img').map(sourceOf)
+  // Those of a quoted message come first.
+  const addresses =
+    (sources.length > 0 && runtime?.imagesOf?.(input).slice(-sources.length)) || sources
+  noteLooks(
+    session,
+    elements,
+    addresses.map((it) => (it.startsWith(ASSET) ? it : '')),
+  )
 }
 
 /** YesImBot leaves only the id of an image that it has stored. */

@@ -32,6 +32,15 @@ export function createHost(ctx: Context, needs: HostNeeds): Host {
     stillSending: () => [...link.channels.values()].flatMap(({ replies }) => replies.turns),
     openStored: async (channel, address) =>
       (await link.channels.get(channelKey(channel))?.resources.open(address))?.bytes,
+    async openAsset(channel, address) {
+      const resources =
+        link.channels.get(channelKey(channel))?.resources ??
+        (await serviceOf(ctx)?.resource?.get({
+          ...channel,
+          type: channel.direct ? 'direct' : 'shared',
+        }))
+      return (await resources?.open(address))?.bytes
+    },
     talkShownIn({ id, channel }) {
       const running = link.channels.get(channelKey(channel))?.running
       return running?.turn?.id === id ? talkShownIn(running) : undefined

@@ -8,7 +8,7 @@ import type {
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
 import { holdInBurst } from './bursts'
-import { keepImages } from './collaboration'
+import { keepImages, showMessage } from './collaboration'
 import { EVENT } from './host-channel'
 import type { HostLink } from './host-link'
 import { askForTurn, type Place, seeItAnswered, speakUp } from './late-messages'
@@ -63,6 +63,7 @@ async function speaks(
 
   const place = { service, link, kernel, hosted }
   const images = (): Promise<string[]> => keepImages(hosted, input)
+  showMessage(hosted, input, cause.session)
   const decision = await kernel.decider.decide(turn, heard, images, (decision) =>
     speakUp(place, { ...cause, decision }),
   )
@@ -104,6 +105,7 @@ export async function standInForWill(
   const isBusy = running !== undefined && !hosted.isWaiting
   const heard = heardOfRecord(input.data, cause.session, link, isBusy)
   const images = (): Promise<string[]> => keepImages(hosted, input)
+  showMessage(hosted, input, cause.session)
   const decision = await kernel.decider.decide(turn, heard, images)
   const { id, reason, speak } = decision
   if (!speak || holdInBurst(place, { turn, decision, images, inputId: input.id })) return

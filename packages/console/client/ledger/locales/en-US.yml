@@ -80,13 +80,27 @@ fact:
   input: Input tokens
   cached: Of those, cached
   output: Output tokens
+picture:
+  label: Picture
+  missing: Picture not kept
+conversation:
+  title: Conversation
+  as-rows: Rows
+  show: Show in the conversation
+  empty: The ledger has no messages of this channel. It records them only while an agent is bound.
+  latest: Go to the latest
+  details: Details
 quiet:
   setting: To change this, see {setting} in
 test:
   save: Save as a test
   hint: Repeats this without a model. It is tried before it is saved.
   saved: Tried, and saved as
-  inexact: The results differ from run to run, so the test checks only which calls are made and whether they succeed.
+  name: Name of the test
+  trying: Checking whether a test can repeat this…
+  impossible: This cannot be saved as a test.
+  chance: The results differ from run to run, so the test checks only which calls are made and whether they succeed.
+  state: A test gets other results, the same each time, since it starts without this channel's state, files and members. So it checks only which calls are made and whether they succeed.
   review: Members' ids and names are replaced, but their words are not. Read it before you share the agent.
 usage:
   of-bot: Spent each day

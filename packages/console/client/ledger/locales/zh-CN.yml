@@ -80,13 +80,27 @@ fact:
   input: 输入 token
   cached: 其中命中缓存
   output: 输出 token
+picture:
+  label: 图片
+  missing: 图片未保存
+conversation:
+  title: 对话
+  as-rows: 列表
+  show: 在对话中查看
+  empty: 记录中没有这个频道的消息。只有绑定了智能体时才会记录。
+  latest: 跳到最新
+  details: 详情
 quiet:
   setting: 相关设置是 {setting}，位于
 test:
   save: 保存为测试
   hint: 无需模型即可重现。保存前会先试跑。
   saved: 试跑通过，已保存为
-  inexact: 每次运行的结果不同，因此测试只检查进行了哪些调用、是否成功。
+  name: 测试名称
+  trying: 正在检查测试能否重现…
+  impossible: 无法保存为测试。
+  chance: 每次运行的结果不同，因此测试只检查进行了哪些调用、是否成功。
+  state: 测试没有该频道的状态、文件和成员，所以每次都得到同一个与当时不同的结果。因此测试只检查进行了哪些调用、是否成功。
   review: 成员的 ID 和名字已替换，但发言内容仍保留。分享智能体前请先过目。
 usage:
   of-bot: 每日用量

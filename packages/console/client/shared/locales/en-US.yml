@@ -9,3 +9,4 @@ problems: Problems
 severity:
   error: Error
   warning: Warning
+direct-with: Direct chat with {name}

@@ -9,3 +9,4 @@ problems: 问题
 severity:
   error: 错误
   warning: 警告
+direct-with: 与 {name} 的私聊

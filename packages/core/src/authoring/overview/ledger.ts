@@ -2,6 +2,7 @@ import { imageTypeOf } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import { sumCosts } from '../../kernel/budget/money'
 import type { Kernel } from '../../kernel/kernel'
+import type { PictureRef } from '../../kernel/ledger/looks'
 import type {
   Cost,
   DecisionRecord,
@@ -18,9 +19,13 @@ import {
   listRecords,
   matches,
 } from '../../kernel/ledger/search'
+import { LocalizedError } from '../../kernel/util/localized'
 import type { FilesApi } from '../editing/api'
-import { type RecordedTest, recordTest } from '../testing/record-test'
+import { draftPassing, type RecordedTest, recordTest } from '../testing/record-test'
 import type { Assemble } from '../testing/stage'
+import { type ConversationPage, type ConversationQuery, readConversation } from './conversation'
+import { readableAmong } from './readable'
+import { type Spending, type SpendingQuery, SpendingReader } from './spending'
 
 export type { LedgerOutcome } from '../../kernel/ledger/search'
 export type {
@@ -30,9 +35,14 @@ export type {
   Money,
   TurnRecord,
 } from '../../kernel/ledger/records'
-export type { LedgerQuery, LedgerRow, RecordedTest }
+export type { Expense } from '../../kernel/budget/spend'
+export type { ConversationLine, Utterance } from './conversation'
+export type { SpendingLine, SpendingList } from './spending'
+export type { LedgerQuery, LedgerRow, PictureRef, RecordedTest }
+export type { ConversationPage, ConversationQuery, Spending, SpendingQuery }
 
 const USAGE_DAYS = 30
+const ASSET = /^asset:\/\/\w+$/
 
 /** Rows of the ledger, the last written first. */
 export interface LedgerPage {
@@ -49,6 +59,8 @@ export interface LedgerPage {
 export interface LedgerEntry {
   row: LedgerRow
   record: TurnRecord | DecisionRecord
+  /** The record with names where it has members' ids or the model's markup. */
+  readable: TurnRecord | DecisionRecord
   /** For each of a turn's `images`, a `data:` URL of a raster image, or null if it was not kept. */
   images: (string | null)[]
 }
@@ -64,9 +76,11 @@ export interface TokenUsage {
 
 /** `ctx.agentdir.ledger`: what was decided, done and spent. */
 export class LedgerApi {
+  private spendingReader?: SpendingReader
+
   constructor(
     private readonly ctx: Context,
-    private readonly kernel: Pick<Kernel, 'agents' | 'ledger' | 'recorder' | 'spend'>,
+    private readonly kernel: Kernel,
     private readonly files: FilesApi,
     private readonly assemble: Assemble,
   ) {}
@@ -76,8 +90,9 @@ export class LedgerApi {
     const { ledger, recorder } = this.kernel
     const { records, ...cursors } = await listRecords(ledger, query ?? {})
     const open = recorder.list().filter((record) => matches(record, query ?? {}))
+    const readable = readableAmong(records, this.kernel.known)
     const rowsFor = (some: LedgerRecord[]): LedgerRow[] =>
-      some.flatMap((record) => rowsOf(this.ctx, record, locale))
+      some.flatMap((record) => rowsOf(this.ctx, readable(record), locale))
     return { rows: rowsFor(records), open: rowsFor(open), ...cursors }
   }
 
@@ -85,11 +100,32 @@ export class LedgerApi {
   async get(id: string, locale = 'en-US'): Promise<LedgerEntry> {
     const { record, images } = await this.find(id)
     const listed = (record.kind === 'turn' && record.images) || []
+    const readable = readableAmong([], this.kernel.known)(record)
     return {
-      row: toRow(this.ctx, record, locale),
+      row: toRow(this.ctx, readable, locale),
       record,
+      readable,
       images: listed.map((_, index) => dataUrlOf(images.get(index))),
     }
+  }
+
+  /** A page of what was said in a channel, with the decision about each message. */
+  conversation(query: ConversationQuery, locale = 'en-US'): Promise<ConversationPage> {
+    return readConversation(this.ctx, this.kernel, query, locale)
+  }
+
+  /** A `data:` URL of a raster image, or null if it was not kept. Nothing is downloaded for it. */
+  async picture(ref: PictureRef): Promise<string | null> {
+    const { host } = this.kernel
+    if ('turnId' in ref)
+      return dataUrlOf((await this.find(ref.turnId)).images.get(ref.index))
+    const bytes = ASSET.test(ref.address) && (await host.openAsset?.(ref.channel, ref.address))
+    return bytes ? dataUrlOf(Buffer.from(bytes).toString('base64')) : null
+  }
+
+  /** Tokens and money by agent, channel and member. */
+  spending(query: SpendingQuery = {}): Promise<Spending> {
+    return (this.spendingReader ??= new SpendingReader(this.kernel)).read(query)
   }
 
   /** Of one agent, or of the whole bot. */
@@ -117,13 +153,25 @@ export class LedgerApi {
     }
   }
 
+  /** Why `saveAsTest` would find no test for a record. Nothing if it would. It plays one to find out. */
+  async obstacleToTest(id: string, locale = 'en-US'): Promise<string | undefined> {
+    try {
+      const { record } = await this.find(id)
+      await draftPassing(this.assemble, this.kernel, record, locale)
+      return undefined
+    } catch (error) {
+      if (error instanceof LocalizedError) return error.localize(locale)
+      throw error
+    }
+  }
+
   /**
    * Writes a test that repeats a turn or a quiet decision into its agent's `tests/`, with stand-ins
    * for members. The test is tried first; if it cannot pass, this rejects and writes nothing.
    */
-  async saveAsTest(id: string, locale = 'en-US'): Promise<RecordedTest> {
+  async saveAsTest(id: string, locale = 'en-US', name?: string): Promise<RecordedTest> {
     const { record } = await this.find(id)
-    const test = await recordTest(this.assemble, this.kernel, record, locale)
+    const test = await recordTest(this.assemble, this.kernel, record, locale, name)
     await this.files.create(record.agent, test.file, test.text)
     return test
   }

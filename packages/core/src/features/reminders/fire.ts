@@ -82,20 +82,24 @@ function isGivenUp({ dueAt }: Reminder, now: number): boolean {
   return now - dueAt > PATIENCE_MS
 }
 
+function namesOf({ id, memberName, text }: Reminder): { item: string; title: string } {
+  return { item: String(id), title: `${memberName}: ${text}` }
+}
+
 /** Fires a reminder that is due, if it can be, and moves it on to its next time. */
 async function settle(parts: ReminderParts, reminder: Reminder): Promise<void> {
   const { store, runs, log } = parts
   const { id, agent, channel, dueAt, cron } = reminder
   const now = parts.now()
   const job = { agent, name: REMINDER_JOB, channel }
-  const item = String(id)
+  const which = namesOf(reminder)
 
   if (!obstacleTo(parts, reminder)) {
     // Of the times that passed during an absence, the latest stands for all.
     const slot = cron ? ([...runsBetween(reminder, dueAt, now + 1)].at(-1) ?? dueAt) : dueAt
-    await runs.once(job, { slot, item }, () => fire(parts, reminder, slot))
+    await runs.once(job, { slot, ...which }, () => fire(parts, reminder, slot))
   } else if (isGivenUp(reminder, now)) {
-    await runs.store.claim(job, dueAt, { item, end: { outcome: 'missed' } })
+    await runs.store.claim(job, dueAt, { ...which, end: { outcome: 'missed' } })
     log.warn('reminder-missed', { agent, channel: channel.channelId, id })
   } else return
   if (runs.isStopping) return
@@ -104,8 +108,8 @@ async function settle(parts: ReminderParts, reminder: Reminder): Promise<void> {
 
 /** Fires a reminder one extra time. Its own time stays, so a failed send is not tried again. */
 export async function fireNow(parts: ReminderParts, reminder: Reminder): Promise<void> {
-  const { id, agent, channel } = reminder
-  const claim = { slot: parts.now(), item: String(id), manual: true }
+  const { agent, channel } = reminder
+  const claim = { slot: parts.now(), ...namesOf(reminder), manual: true }
   const run = () =>
     parts.runs.once({ agent, name: REMINDER_JOB, channel }, claim, () =>
       fire(parts, { ...reminder, failures: MAX_RETRIES }, claim.slot),
@@ -126,7 +130,7 @@ async function fire(parts: ReminderParts, reminder: Reminder, slot: number): Pro
   const { ctx, store, turns, host, now } = parts
   const { channel, memberId, memberName, text } = reminder
   const caller = await plainMember(ctx, channel.platform, { id: memberId, name: memberName })
-  const turn = turns.create(channel, { origin: 'reminder', caller })
+  const turn = turns.create(channel, { origin: 'reminder', name: text, caller })
   if (!turn || caller.authority === 0) return { outcome: 'declined', delivery: 'silent' }
 
   const posted = await turns.begin(turn).post(wordsOf(turn, reminder, slot))
@@ -141,7 +145,13 @@ async function fire(parts: ReminderParts, reminder: Reminder, slot: number): Pro
   if (!reminder.isTask) return ending
 
   const prompt = `They asked for: ${JSON.stringify(text)}`
-  return host.perform(channel, { origin: 'reminder', name: memberName, caller, prompt })
+  return host.perform(channel, {
+    origin: 'reminder',
+    name: memberName,
+    title: text,
+    caller,
+    prompt,
+  })
 }
 
 function wordsOf(turn: Turn, { memberId, text, timezone }: Reminder, slot: number): Element[] {

@@ -66,6 +66,15 @@ export class BindingsApi {
     return { channels, total: found.length, unlisted: this.kernel.known.rosters.unlisted() }
   }
 
+  /** Those of the channels with these keys that are known, with their names. */
+  async named(keys: string[]): Promise<(KnownChannel & { key: string })[]> {
+    const wanted = new Set(keys)
+    const all = await this.kernel.known.all()
+    return all
+      .map((it) => ({ ...it, key: channelKey(it.channel) }))
+      .filter((it) => wanted.has(it.key))
+  }
+
   /** The configuration's rules, as written. */
   rules(): BindingRule[] {
     return structuredClone(this.kernel.bindings.rules)

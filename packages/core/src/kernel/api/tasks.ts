@@ -15,6 +15,8 @@ export interface RunningTurn {
   channel: Channel
   caller?: Caller
   origin: TurnRecord['origin']
+  /** The name of the block that started it, or the text of the reminder. */
+  task?: string
   startedAt: number
   /** Whether it has been told to stop. */
   stopping: boolean
@@ -34,7 +36,10 @@ export interface OpenConfirmation {
 }
 
 /** One run of a schedule, an event or a reminder. `channel` is `<platform>:<id>`. */
-export interface TaskRun extends Omit<RunRow, 'job' | 'owner' | 'aliveAt' | 'name'> {
+export interface TaskRun extends Omit<RunRow, 'job' | 'owner' | 'aliveAt' | 'name' | 'title'> {
+  origin: TurnRecord['origin']
+  /** The block's own name, or a reminder's member and text. */
+  title: string
   /** Of the schedule or event. Absent for a reminder. */
   name?: string
 }
@@ -85,8 +90,10 @@ export class TurnsApi {
       runs: { store },
     } = this.kernel
     const { items, total } = await pageByName(agents.ids, pagingOf(query), (it) => store.page(it))
-    const runs = items.map(({ job, owner, aliveAt, name, ...run }) => {
-      return { ...run, name: name === this.unnamedJob ? undefined : name }
+    const runs = items.map(({ job, owner, aliveAt, name, title, ...run }): TaskRun => {
+      if (name === this.unnamedJob)
+        return { ...run, name: undefined, origin: 'reminder', title: title ?? '' }
+      return { ...run, name, ...blockOfJob(name) }
     })
     return { items: runs, total }
   }
@@ -94,6 +101,21 @@ export class TurnsApi {
 
 function describeTurn(turn: Turn): RunningTurn {
   const { id, agent, channel, caller, options, startedAt, signal } = turn
-  const { origin } = options
-  return { id, agent: agent.name, channel, caller, origin, startedAt, stopping: signal.aborted }
+  const { origin, name: task } = options
+  return {
+    id,
+    agent: agent.name,
+    channel,
+    caller,
+    origin,
+    task,
+    startedAt,
+    stopping: signal.aborted,
+  }
+}
+
+/** A job is named as its schedule is, or else like `(feed news)`, or `(member-joined)` for an event. */
+function blockOfJob(job: string): Pick<TaskRun, 'origin' | 'title'> {
+  const [, kind = 'event', title] = /^\((?:(feed|webhook|trigger) )?(.*)\)$/.exec(job) ?? []
+  return title ? { origin: kind as TaskRun['origin'], title } : { origin: 'schedule', title: job }
 }

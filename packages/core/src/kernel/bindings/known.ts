@@ -13,6 +13,7 @@ const PATIENCE_MS = Time.minute
 const TEXT = 0
 
 const MAX_SEEN = 4000
+const MAX_MEMBERS = 5000
 
 /** A channel that Koishi knows of. */
 export interface KnownChannel {
@@ -129,6 +130,7 @@ export class KnownChannels {
   readonly rosters: Rosters
   /** Koishi's table has neither names nor direct chats. */
   private readonly seen = new LRUCache<string, KnownChannel>({ max: MAX_SEEN })
+  private readonly members = new LRUCache<string, string>({ max: MAX_MEMBERS })
 
   constructor(
     private readonly ctx: Context,
@@ -148,7 +150,14 @@ export class KnownChannels {
       guildName: event.guild?.name,
       seenAt: this.parts.now(),
     })
+    const name = event.member?.nick || event.user?.nick || event.user?.name
+    if (name) this.members.set(`${key} ${event.user?.id}`, name)
     if (isNew) this.ctx.emit('agentdir/changed', 'channels')
+  }
+
+  /** Of one who has spoken there lately. */
+  memberName(channel: Channel, id: string): string | undefined {
+    return this.members.get(`${channelKey(channel)} ${id}`)
   }
 
   /** It waits for no bot, but has those asked whose lists are old. */

@@ -128,6 +128,12 @@ export class Counters {
       .execute()
   }
 
+  /** Every total from the day `since` on. */
+  async rows(since: string): Promise<SpendRow[]> {
+    await this.flush()
+    return this.ctx.database.get('agentdir_spend', { day: { $gte: since } })
+  }
+
   /** What the database no longer takes stays in the backlog's file, for the next start. */
   close(): Promise<void> {
     this.closed = true

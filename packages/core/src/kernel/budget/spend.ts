@@ -51,6 +51,17 @@ export interface Spent {
   cost?: Cost
 }
 
+/** What was spent, and how many of its tokens are in no amount of money, for want of a price. */
+export interface Expense extends Spent {
+  unpriced: number
+}
+
+/** The totals of some days, as they stood at one moment. */
+export interface Statement {
+  total: Expense
+  of(account: Account, scope: Scope): Expense
+}
+
 export interface SpendOptions extends CountersOptions {
   /** The operator's caps, which a folder can only lower. */
   caps: Budget
@@ -188,6 +199,44 @@ export class Spend {
     })
   }
 
+  /** Of each agent's last `days` days. `withOthers` counts agents that are gone into the total. */
+  async statement(
+    agents: Account['agent'][],
+    days: number,
+    { withOthers }: { withOthers: boolean },
+  ): Promise<Statement> {
+    const now = this.options.now()
+    const periods = new Map<string, string[]>()
+    function daysIn(timezone: string): string[] {
+      const dayOf = (_: unknown, ago: number): string => daysBefore(dayIn(timezone, now), ago)
+      const period = periods.get(timezone) ?? Array.from({ length: days }, dayOf)
+      periods.set(timezone, period)
+      return period
+    }
+    const zones = new Map(
+      agents.map((it) => [counterOf({ agent: it }, 'agent', '').agent, it.timezone]),
+    )
+    const rows = (await this.counters.rows(daysBefore(dayIn('UTC', now), days))).filter(
+      ({ agent, day, timezone }) =>
+        (withOthers || zones.has(agent)) && daysIn(zones.get(agent) ?? timezone).includes(day),
+    )
+    const stored = new Map(rows.map(({ id, tokens }) => [id, tokens]))
+    const totals = new Map<string, number>()
+    for (const row of rows) addTo(totals, unitOf(row, 'agent'), row.tokens)
+
+    function of(account: Account, scope: Scope): Expense {
+      const own = new Map<string, number>()
+      for (const day of daysIn(account.agent.timezone)) {
+        if (!stored.has(counterOf(account, scope, day).id)) continue
+        for (const unit of totals.keys()) {
+          addTo(own, unit, stored.get(counterOf(account, scope, day, unit).id))
+        }
+      }
+      return expenseOf(own)
+    }
+    return { total: expenseOf(totals), of }
+  }
+
   /** Writes what is left, if the database is still there. */
   close(): Promise<void> {
     return this.counters.close()
@@ -237,4 +286,13 @@ function spentOf(totals: Map<string, number>): Spent {
     ...(totals.get(ESTIMATED) ? { estimated: true } : {}),
     ...(priced > 0 && { cost: { amounts, partial: priced < tokens } }),
   }
+}
+
+function expenseOf(totals: Map<string, number>): Expense {
+  const spent = spentOf(totals)
+  return { ...spent, unpriced: spent.tokens - (totals.get(PRICED) ?? 0) }
+}
+
+function addTo(totals: Map<string, number>, unit: string | undefined, count?: number): void {
+  if (unit !== undefined && count) totals.set(unit, (totals.get(unit) ?? 0) + count)
 }

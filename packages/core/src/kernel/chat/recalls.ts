@@ -13,6 +13,7 @@ import { isRecord } from '../util/values'
 const CHAT_READERS = ['searchChat', 'history']
 /** How a line of the ledger shows that its turn read messages or their files. */
 const READS = ['"uri":"asset:', ...CHAT_READERS.map((tool) => `"tool":"${tool}"`)]
+const NO_LOOKS = { mentions: undefined, pictures: undefined }
 
 interface Parts {
   dataDir: string
@@ -76,14 +77,14 @@ export class Recalls {
     ): Message => {
       const revision = this.revisions.of(record.channel, message.id)
       if (!revision) return message
-      return { ...message, text: fit(read(revision.elements ?? []), message.text) }
+      return { ...message, ...NO_LOOKS, text: fit(read(revision.elements ?? []), message.text) }
     }
     if (record.kind === 'decision') {
       const message = revised(record.message, typedText)
       if (message === record.message) return record
       // A judge's reason may repeat the message.
       const judgement = record.judgement && { ...record.judgement, why: undefined }
-      return { ...record, message, judgement }
+      return { ...record, ...NO_LOOKS, written: undefined, message, judgement }
     }
     if (record.kind !== 'turn' || !record.messages) return record
     const messages = record.messages.map((message) => revised(message, textOf))

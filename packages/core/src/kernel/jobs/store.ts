@@ -35,6 +35,8 @@ export interface Slot {
   manual?: boolean
   /** Tells apart the runs that a job has in one slot, such as two members' reminders. */
   item?: string
+  /** What people know that item by. */
+  title?: string
 }
 
 export interface RunRow {
@@ -42,6 +44,7 @@ export interface RunRow {
   job: string
   agent: string
   name: string
+  title: string
   channel: string
   /** When it was due, in milliseconds. */
   slot: number
@@ -78,6 +81,7 @@ export class RunStore {
         job: 'char(32)',
         agent: 'string',
         name: 'string',
+        title: 'string',
         channel: 'string',
         slot: 'double',
         manual: 'boolean',
@@ -98,7 +102,7 @@ export class RunStore {
   async claim(
     job: Job,
     slot: number,
-    { manual = false, item = '', end }: Omit<Slot, 'slot'> & { end?: RunEnd } = {},
+    { manual = false, item = '', title = '', end }: Omit<Slot, 'slot'> & { end?: RunEnd } = {},
   ): Promise<string | undefined> {
     const { database } = this.ctx
     const key = this.keyOf(job)
@@ -113,7 +117,15 @@ export class RunStore {
     if (!manual) await this.prune(key, slot)
     const lease = { owner: this.owner.name, aliveAt: this.now() }
     const isOurs = await createUnlessTaken(
-      database.create('agentdir_run', { id, ...names, slot, manual, ...state, ...lease }),
+      database.create('agentdir_run', {
+        id,
+        ...names,
+        title: head(title, MAX_DETAIL_CHARS),
+        slot,
+        manual,
+        ...state,
+        ...lease,
+      }),
       async () => (await database.get('agentdir_run', { id }, ['id'])).length > 0,
     )
     if (!isOurs) return undefined

@@ -22,11 +22,20 @@ interface RecordBase {
 export type Moderated =
   'request' | 'instructions' | 'message' | 'image' | 'answer' | 'tool' | 'context'
 
+/** What a member's message showed beside its words. */
+export interface Looks {
+  mentions?: Pick<Caller, 'id' | 'name'>[]
+  /** Their addresses among the host's assets. Empty for one that the host does not keep. */
+  pictures?: string[]
+}
+
 /** Why a message did or did not start a turn. */
-export interface DecisionRecord extends RecordBase {
+export interface DecisionRecord extends RecordBase, Looks {
   kind: 'decision'
   /** All that the policy saw, so that the decision can be made again. */
   message: Heard
+  /** The message as a `MessageRecord` has it, if that is more than the text which the policy saw. */
+  written?: string
   speak: boolean
   reason: Reason | 'budget'
   /** When the answer was due, unless the member wrote more. Absent if it did not wait. */
@@ -73,7 +82,7 @@ export interface CallRecord {
 }
 
 /** A message that started or joined a turn. A mention reads `@id`, and a picture `[img]`. */
-export interface MessageRecord {
+export interface MessageRecord extends Looks {
   /** The platform's. Its text is empty once it has been recalled. */
   id?: string
   /** When it joined. Absent for those that the turn began with. */
@@ -153,7 +162,7 @@ export interface TurnRecord extends RecordBase {
   decision?: Pick<DecisionRecord, 'id' | 'reason'> & Pick<Judgement, 'why'>
   /** Those whose messages joined it. */
   joiners: Caller[]
-  /** The name of the block that started it. */
+  /** The name of the block that started it, or the text of the reminder. */
   task?: string
   messages?: MessageRecord[]
   replies?: ReplyRecord[]

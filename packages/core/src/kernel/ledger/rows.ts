@@ -4,6 +4,7 @@ import type { Channel } from '../koishi/channel'
 import { ledgerText } from '../locales'
 import type { CallProblem } from '../util/tool-errors'
 import { oneLine } from '../util/values'
+import { type PictureRef, picturesOfMessage, picturesOfReply } from './looks'
 import { type Cost, endingOf, type LedgerRecord, type Tokens, type TurnRecord } from './records'
 import { type LedgerOutcome, outcomeOf, refusedCallOf } from './search'
 
@@ -29,12 +30,16 @@ export interface LedgerRow {
   /** Why it was `refused`. */
   problem?: CallProblem
   origin?: TurnRecord['origin']
+  /** The name of the block that started it, or the start of the reminder's text. */
+  task?: string
   /** The name of the member who asked. */
   who?: string
   /** The start of the message; without one, the name of the task or of the first call. */
   said?: string
   /** The start of the last reply. */
   reply?: string
+  /** Those of the message and of the replies, for `picture`. Absent if there are none. */
+  pictures?: { said: PictureRef[]; reply: PictureRef[] }
   error?: string
   ms?: number
   /** As charged. */
@@ -53,9 +58,11 @@ export function rowsOf(ctx: Context, record: LedgerRecord, locale: string): Ledg
   const explanation = isCut
     ? ledgerText(locale, 'joined-and-lost', { ending: own.explanation ?? '' })
     : ledgerText(locale, 'joined')
-  const later = (record.messages ?? []).map(({ at = record.at, name, text }, index): LedgerRow => {
+  const later = (record.messages ?? []).map((message, index): LedgerRow => {
+    const { at = record.at, name, text } = message
+    const said = picturesOfMessage(channel, message)
     const shared = { turnId: id, agent, channel, outcome, origin, explanation }
-    return { ...shared, id: `${id}:${index}`, at, joined: true, who: name, said: excerpt(text) }
+    return { ...shared, id: `${id}:${index}`, at, joined: true, who: name, said: excerpt(text), ...(said.length > 0 && { pictures: { said, reply: [] } }) }
   })
   return [...later.slice(1).reverse(), own]
 }
@@ -71,6 +78,7 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     outcome: outcomeOf(record) ?? 'replied',
     explanation: withJudge(explain(ctx, record, locale), record),
     who: caller?.name,
+    ...picturesOf(record),
   }
   if (record.kind === 'decision') {
     const { message, judgement } = record
@@ -92,6 +100,7 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     ...row,
     moderation,
     origin,
+    ...(task && { task: excerpt(task) }),
     said,
     reply,
     ...(refused ? { problem: refused.problem } : { error }),
@@ -99,6 +108,14 @@ export function toRow(ctx: Context, record: LedgerRecord, locale: string): Ledge
     ...spent,
     ...(record.choseSilence && { choseSilence: true }),
   }
+}
+
+function picturesOf(record: LedgerRecord): Pick<LedgerRow, 'pictures'> {
+  if (record.kind === 'delivery') return {}
+  const isTurn = record.kind === 'turn'
+  const said = picturesOfMessage(record.channel, isTurn ? record.messages?.[0] : record)
+  const reply = (isTurn && record.replies?.flatMap((it) => picturesOfReply(record, it))) || []
+  return said.length + reply.length > 0 ? { pictures: { said, reply } } : {}
 }
 
 function spentOf({ charged, estimated, cost }: Tokens): Partial<LedgerRow> {

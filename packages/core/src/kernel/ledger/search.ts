@@ -103,7 +103,11 @@ export interface FoundRecord {
 }
 
 /** The last written comes first. It keeps no index, and holds one chunk of a file at a time. */
-export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<RecordPage> {
+export async function listRecords(
+  ledger: Ledger,
+  query: LedgerQuery,
+  isListed = (record: LedgerRecord): boolean => outcomeOf(record) !== undefined,
+): Promise<RecordPage> {
   checkQuery(query)
   const { before, after, limit = DEFAULT_LIMIT } = query
   const extent = await ledger.extent()
@@ -117,7 +121,7 @@ export async function listRecords(ledger: Ledger, query: LedgerQuery): Promise<R
     needles: needlesOf(ledger, query),
   })) {
     const record = ledger.parse(text)
-    if (!record || !matches(record, query)) continue
+    if (!record || !isListed(record) || !matches(record, query)) continue
     if (records.length === limit) return { records, older, newer }
     records.push(record)
     older = cursor
@@ -157,7 +161,6 @@ function needlesOf({ ids }: Ledger, { agent, channel, outcome }: LedgerQuery): s
 export function matches(record: LedgerRecord, { agent, channel, outcome }: LedgerQuery): boolean {
   const actual = outcomeOf(record)
   return (
-    actual !== undefined &&
     (!outcome || actual === outcome) &&
     (!agent || record.agent === agent) &&
     (!channel || isNamed(record.channel, channel))

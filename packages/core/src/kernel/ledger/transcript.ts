@@ -2,6 +2,7 @@ import { imageTypeOf } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Image } from '../code/images'
 import type { Caller } from '../koishi/channel'
+import { looksOf } from './looks'
 import type { Attachment, ImageRecord, ReplyRecord, TurnRecord } from './records'
 
 const MAX_ENTRIES = 20
@@ -16,7 +17,7 @@ type Closed = Pick<TurnRecord, 'messages' | 'replies' | 'images'> & { attachment
 
 /** What is said and shown in a turn. Until it closes it only takes notes, so no reply waits for it. */
 export class Transcript {
-  private readonly heard: { id?: string; at?: number; name: string; content: Element[] }[] = []
+  private readonly heard: { id?: string; at?: number; name: string; content: Element[]; session: Session }[] = []
   private readonly said: { content: Element[]; byModel: boolean }[] = []
   private readonly images: (ImageRecord & { bytes?: Uint8Array })[] = []
   private room = MAX_TURN_IMAGE_BYTES
@@ -32,7 +33,7 @@ export class Transcript {
   hear({ caller, session }: { caller?: Caller; session?: Session }, at?: number): void {
     const content = session?.event.message?.elements
     if (!caller || !content || this.heard.length >= MAX_MESSAGES) return
-    this.heard.push({ id: session.event.message?.id, at, name: caller.name, content })
+    this.heard.push({ id: session.event.message?.id, at, name: caller.name, content, session })
   }
 
   /** The model's words, as it wrote them. */
@@ -83,7 +84,7 @@ export class Transcript {
       images: this.keep(imagesIn(content)),
     }))
     return {
-      messages: this.heard.map(({ content, ...rest }) => ({ ...rest, text: textOf(content) })),
+      messages: this.heard.map(({ content, session, ...rest }) => ({ ...rest, text: textOf(content), ...looksOf(session) })),
       replies,
       images: this.images.map(({ mediaType, size }) => ({ mediaType, size })),
       attachments: this.images.flatMap(({ bytes }, index) =>
@@ -96,7 +97,7 @@ export class Transcript {
 /** An element as plain text, in which a mention reads `@id` and a picture `[img]`. */
 export function wordsOf({ type, attrs, children }: Element): string {
   if (type === 'text') return attrs.content
-  if (type === 'at') return `@${attrs.id}`
+  if (type === 'at') return `@${attrs.id ?? attrs.name ?? attrs.role ?? attrs.type}`
   if (MEDIA.has(type)) return `[${type}]`
   if (type === 'quote') return ''
   return children.map(wordsOf).join('') + (['br', 'p', 'message'].includes(type) ? '\n' : '')

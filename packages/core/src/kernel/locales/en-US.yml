@@ -481,10 +481,15 @@ _ledger:
   judged: The judge let the agent speak.
   background: Spent outside a turn, such as on a summary, on indexing, or on a request that a restart cut off.
   test-name: as on {time}
-  test-task: A schedule, an event or a reminder started this turn, and a test cannot stage that from the ledger. To test a schedule, write a step with "wait" and "fires".
+  test-task: A schedule, an event or a reminder, or a trigger, a feed or a webhook, started this turn, and a test cannot stage that from the ledger. To test a schedule, write a step with "wait" and "fires".
   test-unfinished: This turn did not run to its end, so there is nothing for a test to repeat.
   test-no-message: The ledger does not have the message that started this turn.
   test-no-script: A test can run a script or code alone, but not "{tool}".
   test-cut-message: The message was shortened or had a secret removed, so a test cannot repeat it.
   test-cut-input: The input of "{tool}" was shortened or had a secret removed, so a test cannot repeat it.
-  test-fails: 'Nothing was saved, because the turn goes differently as a test, which starts with empty state and has no network, MCP servers or other plugins. {reason}'
+  test-bad-name: Name the test with up to 80 letters, digits, spaces, dots, "-" or "_", starting with a letter or a digit.
+  test-not-quiet: A test would answer this message. The silence came from the moment or from this channel, as with a cooldown, a pause or a budget, or the agent has changed since.
+  test-call-failed: 'The turn goes differently as a test, which starts with empty state and has no network, MCP servers or other plugins. There "{tool}" fails: {reason}'
+  test-call-refused: The turn goes differently as a test, where "{tool}" cannot be used. A test has no network, MCP servers or other plugins.
+  test-call-ok: The turn goes differently as a test, where "{tool}" succeeds. Here it did not.
+  test-fails: 'The turn goes differently as a test, which starts with empty state and has no network, MCP servers or other plugins. {reason}'

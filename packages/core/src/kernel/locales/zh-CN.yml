@@ -481,10 +481,15 @@ _ledger:
   judged: 判断模型同意发言。
   background: 对话之外的用量，例如生成摘要、建立索引，或被重启打断的请求。
   test-name: 重现 {time} 的对话
-  test-task: 这一轮由定时任务、事件或提醒触发，无法根据记录生成测试。要测试定时任务，请手写带有“wait”和“fires”的步骤。
+  test-task: 这一轮由定时任务、事件、提醒、触发器、订阅源或 Webhook 发起，无法根据记录生成测试。要测试定时任务，请手写带有“wait”和“fires”的步骤。
   test-unfinished: 这一轮没有正常结束，测试无从重现。
   test-no-message: 记录中没有触发这一轮的消息。
   test-no-script: 测试可以单独运行脚本或代码，但不能单独运行“{tool}”。
   test-cut-message: 消息被截短或隐去了密钥，测试无法重现。
   test-cut-input: “{tool}”的输入被截短或隐去了密钥，测试无法重现。
-  test-fails: 未保存：这一轮在测试中的结果不同。测试从空白状态开始，且没有网络、MCP 服务器和其他插件。{reason}
+  test-bad-name: 测试名最多 80 个字符，可用文字、数字、空格、点、“-”和“_”，并以文字或数字开头。
+  test-not-quiet: 测试中会回复这条消息。当时的沉默取决于时机或所在频道（如冷却、暂停或预算），也可能是智能体后来改过。
+  test-call-failed: 这一轮在测试中的结果不同。测试从空白状态开始，且没有网络、MCP 服务器和其他插件。“{tool}”在测试中失败：{reason}
+  test-call-refused: 这一轮在测试中的结果不同：“{tool}”在测试中不可用。测试没有网络、MCP 服务器和其他插件。
+  test-call-ok: 这一轮在测试中的结果不同：“{tool}”在测试中成功了，而当时没有。
+  test-fails: 这一轮在测试中的结果不同。测试从空白状态开始，且没有网络、MCP 服务器和其他插件。{reason}

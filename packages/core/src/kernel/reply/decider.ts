@@ -5,7 +5,9 @@ import type { Holds } from '../bindings/holds'
 import type { Visits } from '../bindings/visits'
 import type { Log } from '../koishi/log'
 import type { Ledger } from '../ledger/ledger'
+import { looksOf } from '../ledger/looks'
 import type { DecisionRecord, TurnRecord } from '../ledger/records'
+import { textOf } from '../ledger/transcript'
 import type { Turn } from '../turn/turn'
 import type { AddressedMessage, Turns } from '../turn/turns'
 import {
@@ -94,6 +96,7 @@ export class Decider {
       id: randomUUID(),
       kind: 'decision',
       message,
+      ...shownOf(turn, message),
       speak: decision.speak && !isOverBudget,
       reason: isOverBudget ? 'budget' : decision.reason,
       waitsUntil: isOverBudget ? undefined : decision.waitsUntil,
@@ -191,4 +194,9 @@ export class Decider {
   private stateOf(turn: Turn): WillState {
     return this.states.get(turn.place) ?? INITIAL_STATE
   }
+}
+
+function shownOf({ session }: Turn, { text }: Heard): Partial<DecisionRecord> {
+  const written = textOf(session?.event.message?.elements ?? [])
+  return { ...(written && written !== text.trim() && { written }), ...looksOf(session) }
 }

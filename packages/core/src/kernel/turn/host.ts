@@ -39,6 +39,8 @@ export interface Task {
   origin: BlockOrigin | 'reminder'
   /** Of the block, or of the reminder's member. */
   name: string
+  /** What people know it by, if that is not its `name`. */
+  title?: string
   /** Whose rights it has and whose budget it spends. */
   caller?: Caller
   /** For an event, the ids of the members whom it is about. */
@@ -162,6 +164,8 @@ export interface Host {
   stillSending(): Stoppable[]
   /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
   openStored?(channel: Channel, address: string): Promise<Uint8Array | undefined>
+  /** The bytes of a member's picture, also where the channel is not open. */
+  openAsset?(channel: Channel, address: string): Promise<Uint8Array | undefined>
   talkShownIn?(turn: Pick<Stoppable, 'id' | 'channel'>): ShownTalk | undefined
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */

@@ -42,7 +42,7 @@ export interface Cause {
 
 /** The cause of the turn in which the model carries out a task. */
 export function causeOfTask(task: Task, id: string): Cause {
-  const { origin, name, caller, memberIds, replyTo: session } = task
+  const { origin, title: name = task.name, caller, memberIds, replyTo: session } = task
   return { origin, name, caller, memberIds, session, task: { ...task, id } }
 }
 

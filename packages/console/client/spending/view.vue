@@ -1,0 +1,91 @@
+<template>
+  <div class="ad-stack">
+    <div class="ad-row">
+      <el-select
+        class="filter"
+        :model-value="place.agent"
+        :placeholder="t('all-agents')"
+        :aria-label="t('by.agent')"
+        filterable
+        clearable
+        @change="go({ agent: $event || undefined })"
+      >
+        <el-option v-for="name in agents" :key="name" :value="name" />
+      </el-select>
+      <el-radio-group
+        :model-value="days"
+        :aria-label="t('period')"
+        @change="go({ days: String($event) })"
+      >
+        <el-radio-button v-for="count in PERIODS" :key="count" :value="count">
+          {{ count === 1 ? t('today') : t('days', { count }) }}
+        </el-radio-button>
+      </el-radio-group>
+    </div>
+    <Panel :title="t('total')" :hint="t('hint')" :error="error">
+      <Figures v-if="shown" class="total" :expense="shown.spending.total" />
+      <el-skeleton v-else-if="!error" :rows="1" animated />
+    </Panel>
+    <template v-if="shown">
+      <List
+        v-for="scope in SCOPES"
+        :key="scope"
+        :scope="scope"
+        :list="shown.spending[scope]"
+        :shows-caps="shown.days === 1"
+      />
+    </template>
+  </div>
+</template>
+
+<script setup lang="ts">
+import { useTimeoutFn } from '@vueuse/core'
+import { computed } from 'vue'
+import { useRouter } from 'vue-router'
+import { call } from '../shared/call'
+import { onChange, useLive } from '../shared/live'
+import Panel from '../shared/panel.vue'
+import { linkTo, type Place, usePlace } from '../shared/place'
+import { textsOf } from '../shared/texts'
+import Figures from './figures.vue'
+import List from './list.vue'
+
+const PERIODS = [1, 7, 30]
+const SCOPES = ['agent', 'channel', 'member'] as const
+/** The sums take the database some work. */
+const REFRESH_MS = 5000
+
+const t = textsOf('spending')
+const place = usePlace()
+const router = useRouter()
+const days = computed(() => PERIODS.find((it) => String(it) === place.value.days) ?? 1)
+
+const { data: agents } = useLive(['agents'], () => call('agentNames'))
+const {
+  data: shown,
+  error,
+  refresh,
+} = useLive(['agents'], async () => ({
+  days: days.value,
+  spending: await call('spending', place.value.agent, days.value),
+}))
+
+const { isPending, start } = useTimeoutFn(refresh, REFRESH_MS, { immediate: false })
+onChange(['ledger'], () => {
+  if (!isPending.value) start()
+})
+
+function go(change: Place): void {
+  void router.push(linkTo({ ...place.value, ...change }))
+}
+</script>
+
+<style scoped>
+.filter {
+  max-width: 240px;
+}
+
+.total {
+  font-size: 20px;
+}
+</style>
