@@ -68,7 +68,8 @@ describe('saving a turn as a test', () => {
     await ask('job plain', { userId: '90001' })
     assert.match((await saveLast()).text, /direct: true[^]*run: job/)
     await runJob({ mode: 'chance' }, ann)
-    assert.equal((await saveLast()).exact, false)
+    const { exact, differs } = await saveLast()
+    assert.deepEqual([exact, differs], [false, 'chance'])
 
     const { code, stdout } = await agentdir(['test', folder])
     assert.equal(code, 0, stdout)
@@ -78,7 +79,7 @@ describe('saving a turn as a test', () => {
     const { app, ask, bot, runJob, folder, saveLast, markAndConfirm } = await start()
     await markAndConfirm()
     await runJob({ mode: 'recall' }, ann)
-    await assert.rejects(saveLast(), /goes differently as a test.*gone/)
+    await assert.rejects(saveLast(), /goes differently as a test.*"job" fails: .*gone/)
     await runJob({ mode: 'x'.repeat(5000) }, ann)
     await assert.rejects(saveLast(), /input of "runScript" was shortened/)
     await ask('<at id="bot"/> the model has no answer to this', ann)

@@ -32,6 +32,33 @@ describe('cost in money', () => {
     assert.match(await operate('agentdir.usage', GROUP), /Here: .*\n- 0\.1 CNY\n- 0\.0045 USD/)
   })
 
+  it('is split by channel and member, with what had no price in tokens', async () => {
+    for (const price of [DOLLARS, undefined]) {
+      const { app, ask, model } = await startWithOther('fallbackModel', price)
+      model.script(DIME, DIME, { status: 500, body: 'down' })
+      await ask('<at id="bot"/> one', { ...GROUP, userId: 'ann' })
+      await app.agentdir.ledger.spending()
+      await ask('two', { userId: 'ann' })
+      await ask('<at id="bot"/> three', { ...GROUP, userId: 'bo' })
+
+      const { total, channel, member } = await app.agentdir.ledger.spending({ days: 30 })
+      const other = price && { USD: 0.0045 }
+      assert.deepEqual(total.cost, (await app.agentdir.ledger.usage()).days.at(-1).cost)
+      assert.deepEqual(
+        channel.lines.map(({ cost }) => cost.amounts),
+        [{ CNY: 0.1, ...other }, { CNY: 0.1 }],
+      )
+      assert.deepEqual(
+        member.lines.map((it) => [it.member.id, it.cost?.amounts, it.unpriced]),
+        [
+          ['ann', { CNY: 0.2 }, 0],
+          ['bo', other, price ? 0 : 1100],
+        ],
+      )
+      assert.deepEqual([channel.rest.tokens, member.rest.tokens], [0, 0])
+    }
+  })
+
   it('includes a description of an image, and says if that had no price', async () => {
     for (const [price, cost] of [
       [DOLLARS, '0.0045 USD + 0.1 CNY'],

@@ -2,7 +2,7 @@
   <Panel :title="t(`by.${scope}`)" :data-scope="scope">
     <p v-if="list.lines.length === 0 && list.rest.tokens === 0" class="ad-empty">{{ t('none') }}</p>
     <ul v-else class="ad-list">
-      <li v-for="(line, index) in lines" :key="index">
+      <li v-for="line in lines" :key="JSON.stringify([line.agent, line.channel, line.member])">
         <div class="ad-grow">
           <strong v-if="line.member">{{ line.member.name }}</strong>
           <router-link

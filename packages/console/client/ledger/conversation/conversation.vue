@@ -3,7 +3,7 @@
   <el-skeleton v-if="!lines && !error" :rows="6" animated />
   <p v-else-if="lines?.length === 0" class="ad-empty">{{ t('conversation.empty') }}</p>
   <div v-else ref="scroller" class="conversation" tabindex="0">
-    <Action v-if="hasOlder" :run="showOlder">{{ t('list.older') }}</Action>
+    <Action v-if="hasOlder" data-harmless :run="showOlder">{{ t('list.older') }}</Action>
     <ol :aria-label="t('conversation.title')">
       <Line
         v-for="line in lines"
