@@ -94,6 +94,7 @@ export async function startOneBotProgram(program: Program = 'NapCat', token = ''
     get_login_info: () => ({ data: { user_id: 20002, nickname: 'Bot' } }),
     get_stranger_info: ({ user_id }) => ({ data: { user_id, nickname: '新人' } }),
     get_group_info: ({ group_id }) => ({ data: { group_id, group_name: state.groupName } }),
+    get_group_list: () => ({ data: [{ group_id: 555, group_name: state.groupName }] }),
     ...moderation.actions,
     get_msg({ message_id }) {
       const { user_id, group_id } = state.posts[message_id] ?? {}

@@ -79,7 +79,10 @@ describe('saving a turn as a test', () => {
     const { app, ask, bot, runJob, folder, saveLast, markAndConfirm } = await start()
     await markAndConfirm()
     await runJob({ mode: 'recall' }, ann)
-    await assert.rejects(saveLast(), /goes differently as a test.*"job" fails: .*gone/)
+    await assert.rejects(
+      saveLast(),
+      /goes differently as a test.*"read" fails: there is no file "workspace\/a"$/,
+    )
     await runJob({ mode: 'x'.repeat(5000) }, ann)
     await assert.rejects(saveLast(), /input of "runScript" was shortened/)
     await ask('<at id="bot"/> the model has no answer to this', ann)

@@ -25,7 +25,7 @@ describe('ctx.agentdir.ledger', () => {
     const { rows } = await ledger.list({ after: first.newer })
     assert.deepEqual(
       rows.map(({ outcome, said, reply }) => [outcome, said, reply]),
-      [['replied', '@bot draw, password=[redacted]', 'token=[redacted]']],
+      [['replied', '@aide draw, password=[redacted]', 'token=[redacted]']],
     )
     const { record, images } = await ledger.get(rows[0]!.turnId)
     assert.ok(record.kind === 'turn')

@@ -47,7 +47,9 @@ export async function readConversation(
   const { channel, until = Infinity } = query
   if (!channel) throw badValue('channel', channel)
   if (typeof until !== 'number') throw badValue('until', until)
-  const { records, ...cursors } = await listRecords(ledger, query, ({ at }) => at <= until)
+  const isTalk = (record: LedgerRecord): boolean =>
+    record.at <= until && !(record.kind === 'turn' && record.origin === 'background')
+  const { records, ...cursors } = await listRecords(ledger, query, isTalk)
   const lines = records.map(readableAmong(records, known)).map((it) => lineOf(ctx, it, locale))
   return { lines, ...cursors }
 }

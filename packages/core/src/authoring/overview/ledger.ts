@@ -117,8 +117,7 @@ export class LedgerApi {
   /** A `data:` URL of a raster image, or null if it was not kept. Nothing is downloaded for it. */
   async picture(ref: PictureRef): Promise<string | null> {
     const { host } = this.kernel
-    if ('turnId' in ref)
-      return dataUrlOf((await this.find(ref.turnId)).images.get(ref.index))
+    if ('turnId' in ref) return dataUrlOf((await this.find(ref.turnId)).images.get(ref.index))
     const bytes = ASSET.test(ref.address) && (await host.openAsset?.(ref.channel, ref.address))
     return bytes ? dataUrlOf(Buffer.from(bytes).toString('base64')) : null
   }

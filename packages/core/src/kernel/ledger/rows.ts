@@ -62,7 +62,15 @@ export function rowsOf(ctx: Context, record: LedgerRecord, locale: string): Ledg
     const { at = record.at, name, text } = message
     const said = picturesOfMessage(channel, message)
     const shared = { turnId: id, agent, channel, outcome, origin, explanation }
-    return { ...shared, id: `${id}:${index}`, at, joined: true, who: name, said: excerpt(text), ...(said.length > 0 && { pictures: { said, reply: [] } }) }
+    return {
+      ...shared,
+      id: `${id}:${index}`,
+      at,
+      joined: true,
+      who: name,
+      said: excerpt(text),
+      ...(said.length > 0 && { pictures: { said, reply: [] } }),
+    }
   })
   return [...later.slice(1).reverse(), own]
 }

@@ -17,7 +17,13 @@ type Closed = Pick<TurnRecord, 'messages' | 'replies' | 'images'> & { attachment
 
 /** What is said and shown in a turn. Until it closes it only takes notes, so no reply waits for it. */
 export class Transcript {
-  private readonly heard: { id?: string; at?: number; name: string; content: Element[]; session: Session }[] = []
+  private readonly heard: {
+    id?: string
+    at?: number
+    name: string
+    content: Element[]
+    session: Session
+  }[] = []
   private readonly said: { content: Element[]; byModel: boolean }[] = []
   private readonly images: (ImageRecord & { bytes?: Uint8Array })[] = []
   private room = MAX_TURN_IMAGE_BYTES
@@ -84,7 +90,11 @@ export class Transcript {
       images: this.keep(imagesIn(content)),
     }))
     return {
-      messages: this.heard.map(({ content, session, ...rest }) => ({ ...rest, text: textOf(content), ...looksOf(session) })),
+      messages: this.heard.map(({ content, session, ...rest }) => ({
+        ...rest,
+        text: textOf(content),
+        ...looksOf(session),
+      })),
       replies,
       images: this.images.map(({ mediaType, size }) => ({ mediaType, size })),
       attachments: this.images.flatMap(({ bytes }, index) =>
