@@ -59,7 +59,7 @@ describe('the ledger, against the chat and the bill', () => {
     }
     const heard: string[] = []
     const say = (text: string, from = ann) => {
-      heard.push(text.replace(AT, '@aide'))
+      heard.push(text.replace(AT, from.channelId === '777' ? '@west' : '@east'))
       return ask(text, from)
     }
 
@@ -135,7 +135,7 @@ describe('the ledger, against the chat and the bill', () => {
     const guessed = rows.filter(({ estimated }) => estimated)
     assert.deepEqual(
       guessed.map(({ said }) => said),
-      ['@aide think long'],
+      ['@east think long'],
     )
     const totals = await totalsOf(app)
     assert.equal(totals.rows, totals.today)
