@@ -20,8 +20,12 @@ describe('search by meaning', () => {
     assert.match(found, /^\[1\] \S+shop.md \(line 2\): Shop\nRefund/)
     assert.doesNotMatch(found, /Be kind/)
     assert.match(await first.search('ubuntu'), /^\[1\] \S+install.md[^]*\[2\] \S+shop.md/)
-    const [turn] = await first.ledger('turn')
-    assert.equal(turn.tokens.cost.amounts.USD, 0.0002)
+    const records = (await first.ledger('turn', 4)).slice(0, 4)
+    assert.deepEqual(
+      records.map(({ origin }) => origin),
+      ['background', 'background', 'background', 'message'],
+    )
+    assert.equal(records[3].tokens.cost.amounts.USD, 0.0002)
 
     batches.length = 0
     await first.edit('desk', {
