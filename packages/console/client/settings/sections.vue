@@ -31,12 +31,19 @@
             {{ t(next.text, { count: settings.pending }) }}
           </router-link>
         </span>
-        <el-button :disabled="count === 0 || work.busy.value" @click="form.discard()">
-          {{ t('discard') }}
-        </el-button>
-        <el-button type="primary" :disabled="count === 0" :loading="work.busy.value" @click="save">
-          {{ t('save') }}
-        </el-button>
+        <div class="ad-row">
+          <el-button :disabled="count === 0 || work.busy.value" @click="form.discard()">
+            {{ t('discard') }}
+          </el-button>
+          <el-button
+            type="primary"
+            :disabled="count === 0"
+            :loading="work.busy.value"
+            @click="save"
+          >
+            {{ t('save') }}
+          </el-button>
+        </div>
       </div>
     </div>
   </div>
