@@ -38,7 +38,7 @@ describe('agentdir rename', () => {
     assert.match(await say('count'), /1/)
 
     assert.equal((await agentdir(['rename', 'counter', '计数', '--dir', dir])).code, 0)
-    await until(() => bot.output.stdout.includes('计数'), 'the new name')
+    await until(() => bot.output.stdout.includes('Loaded 计数'), 'the new name')
     assert.equal(config(), configWith('计数'))
     assert.match(await say('count'), /2/)
     close()

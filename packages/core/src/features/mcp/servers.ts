@@ -32,7 +32,7 @@ export class McpServers {
   ) {}
 
   /** Brings the connections in line with all the agents that there are, their approvals and their variables. */
-  follow(agents: readonly Agent[]): void {
+  follow(agents: readonly Snapshot[]): void {
     if (this.isClosed) return
     const before = this.connections
     this.connections = agents.flatMap((agent) =>

@@ -105,7 +105,8 @@ export class Registry {
       await this.ids.refresh()
       const found = new Map((await findFolders(root, only)).map((folder) => [folder.name, folder]))
       await this.ids.admit([...found.keys()])
-      for (const name of new Set([...this.folders.keys(), ...found.keys()])) {
+      // What has gone comes last, so that a renamed agent is not reported missing in between.
+      for (const name of new Set([...found.keys(), ...this.folders.keys()])) {
         const folder = found.get(name)
         if (folder?.identity === this.folders.get(name)?.identity) continue
         if (folder) this.folders.set(name, folder)
