@@ -14,7 +14,7 @@ import { startMariaDb } from './mariadb'
 MySQLDriver.prototype.prepareIndexes = async () => undefined
 
 const ACCOUNT = {
-  agent: { name: 'helper', timezone: 'UTC', budget: {} },
+  agent: { id: 'helper', name: 'helper', timezone: 'UTC', budget: {} },
   channel: { platform: 'test', channelId: 'a', selfId: 'bot', direct: false },
 }
 

@@ -7,6 +7,7 @@ import { agentdir, COUNTER, startBot } from './command'
 import { openConsole } from './console'
 
 const configWith = (name: string) => `# counter is my first agent
+i18n: { locales: [en-US] }
 plugins:
   server: { host: 127.0.0.1, port: 5140 }
   database-sqlite: { path: data/koishi.db }

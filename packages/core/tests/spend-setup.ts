@@ -3,7 +3,12 @@ import { startApp } from '../../../tests/support/app'
 import { afterTest } from '../../../tests/support/cleanup'
 import { Spend } from '../src/kernel/budget/spend'
 
-const agent = { name: 'helper', timezone: 'Asia/Shanghai', budget: { member: 1000, agent: 1e9 } }
+const agent = {
+  id: 'helper',
+  name: 'helper',
+  timezone: 'Asia/Shanghai',
+  budget: { member: 1000, agent: 1e9 },
+}
 const channel = { platform: 'test', channelId: 'a', selfId: 'bot', direct: false }
 export const alice = { agent, channel, memberId: 'alice' }
 export const elsewhere = { ...alice, channel: { ...channel, channelId: 'b' } }

@@ -1,6 +1,6 @@
 import { head } from '@agentdir/kit'
 import { type Argv, type Context, type Element, h, type Session } from 'koishi'
-import type { Ids } from '../../kernel/agents/identities'
+import type { Ids } from '../../kernel/agents/ids'
 import { isAll, meant } from '../../kernel/chat/typing'
 import {
   forChatAdmins,

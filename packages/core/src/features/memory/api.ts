@@ -1,4 +1,4 @@
-import { type Ids, withName } from '../../kernel/agents/identities'
+import { type Ids, withName } from '../../kernel/agents/ids'
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../../kernel/jobs/paging'
 import type { Channel } from '../../kernel/koishi/channel'
 import { refusalsIn } from '../../kernel/locales'

@@ -1,6 +1,6 @@
 import { nextRun } from '@agentdir/directory'
 import { $, type Context, type Query } from 'koishi'
-import { type Ids, withId, withName } from '../../kernel/agents/identities'
+import { type Ids, withId, withName } from '../../kernel/agents/ids'
 import { pageByName, type Paging, type TaskPage } from '../../kernel/jobs/paging'
 import type { Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'

@@ -8,6 +8,7 @@ import { messageOf, replaceFileSync, unlessMissing } from '@agentdir/kit'
 import { refusal } from '../locales'
 import { renameFolder } from '../util/files'
 import { KeyedLock } from '../util/keyed-lock'
+import type { Ids } from './ids'
 import type { Mentions } from './mentions'
 
 /** A file and not a table, since the command line cannot reach the database. */
@@ -24,21 +25,6 @@ interface Identity {
   deleted?: true
   /** The name that its folder and the configuration may still have. */
   renaming?: string
-}
-
-/** Between the names that people use and the ids that storage does. */
-export interface Ids {
-  idOf(name: string): string
-  nameOf(id: string): string
-}
-
-/** A stored row as people know it. */
-export function withName<Row extends { agent: string }>(ids: Ids, row: Row): Row {
-  return { ...row, agent: ids.nameOf(row.agent) }
-}
-
-export function withId<Row extends { agent: string }>(ids: Ids, row: Row): Row {
-  return { ...row, agent: ids.idOf(row.agent) }
 }
 
 /** The ids of the agents under a root. */

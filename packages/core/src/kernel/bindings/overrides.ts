@@ -1,5 +1,5 @@
 import { checkOverrides, type Overrides, withOverrides } from '@agentdir/directory'
-import type { Ids } from '../agents/identities'
+import type { Ids } from '../agents/ids'
 import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, parentKey } from '../koishi/channel'
 import type { Settings, SettingsOf } from '../koishi/settings'

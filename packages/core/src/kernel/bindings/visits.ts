@@ -1,6 +1,6 @@
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
-import type { Ids } from '../agents/identities'
+import type { Ids } from '../agents/ids'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import { KeyedLock } from '../util/keyed-lock'

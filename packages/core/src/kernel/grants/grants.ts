@@ -1,4 +1,4 @@
-import type { Ids } from '../agents/identities'
+import type { Ids } from '../agents/ids'
 import type { Snapshot } from '../agents/snapshot'
 import type { Settings, SettingsOf } from '../koishi/settings'
 import { Refusal } from '../util/tool-errors'

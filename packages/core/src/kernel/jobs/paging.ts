@@ -1,4 +1,4 @@
-import { type Ids, withName } from '../agents/identities'
+import { type Ids, withName } from '../agents/ids'
 import { refusal } from '../locales'
 
 const DEFAULT_LIMIT = 20

@@ -7,7 +7,7 @@ import {
   messageOf,
   overwriteLine,
 } from '@agentdir/kit'
-import { type Ids, withId, withName } from '../agents/identities'
+import { type Ids, withId, withName } from '../agents/ids'
 import { channelKey } from '../koishi/channel'
 import { KeyedLock } from '../util/keyed-lock'
 import type { Attachment, LedgerRecord } from './records'
