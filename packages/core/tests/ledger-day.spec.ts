@@ -47,7 +47,7 @@ describe('the ledger, against the chat and the bill', () => {
       },
       west: {},
     }
-    const bindings = [{ agent: 'west', channel: '777' }, { agent: 'east' }]
+    const bindings = [{ agent: 'west', channelId: '777' }, { agent: 'east' }]
     // The two agents are on different dates.
     setClock('2026-03-04T20:00Z')
     const { app, bot, ask, model } = await startSuite({ agents, config: { bindings } })
