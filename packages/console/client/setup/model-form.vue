@@ -6,7 +6,7 @@
       :aria-label="t('model.service')"
       :disabled="busy"
     >
-      <el-radio v-for="name in PRESET_NAMES" :key="name" :value="name" :label="name" border>
+      <el-radio v-for="name in names" :key="name" :value="name" :label="name" border>
         {{ t(`services.${name}`) }}
       </el-radio>
     </el-radio-group>
@@ -76,7 +76,7 @@
 import type { ModelProblem } from 'koishi-plugin-agentdir'
 import { computed, ref, watch } from 'vue'
 import type { SavedService, ServiceForm } from '../../src/setup/model'
-import { type Preset, PRESET_NAMES, type PresetName, PRESETS } from '../../src/setup/presets'
+import type { Preset, PresetName } from '../../src/setup/presets'
 import { call } from '../shared/call'
 import Failure from '../shared/failure.vue'
 import { textsOf } from '../shared/texts'
@@ -97,19 +97,21 @@ const REWORDED = [
 
 type Fields = Omit<ServiceForm, 'preset'> & { model: string }
 
-const props = defineProps<{ services: SavedService[]; current?: string }>()
+const props = defineProps<{
+  presets: Record<PresetName, Preset>
+  services: SavedService[]
+  current?: string
+}>()
 const t = textsOf('setup')
 const { busy, error, run } = useWork()
 
+const names = Object.keys(props.presets) as PresetName[]
 const inUse = props.services.find(({ id }) => props.current?.startsWith(`${id}:`))
 const choice = useDraft('service', { preset: inUse?.preset ?? 'deepseek' })
 // Each service has its own fields, so that one's key is never sent to another.
-const forms = useDraft(
-  'models',
-  Object.fromEntries(PRESET_NAMES.map((name) => [name, fieldsFor(name)])),
-)
+const forms = useDraft('models', Object.fromEntries(names.map((name) => [name, fieldsFor(name)])))
 const form = computed(() => forms.value[choice.value.preset]!)
-const preset = computed<Preset>(() => PRESETS[choice.value.preset])
+const preset = computed<Preset>(() => props.presets[choice.value.preset])
 const models = ref<string[]>()
 const saved = ref<string>()
 
@@ -128,7 +130,7 @@ watch(form, () => (models.value = saved.value = error.value = undefined))
 function fieldsFor(name: PresetName): Fields {
   const service = [inUse, ...props.services].find((it) => it?.preset === name)
   const model = inUse && service === inUse ? props.current!.slice(inUse.id.length + 1) : ''
-  return { baseURL: service?.baseURL ?? PRESETS[name].baseURL, apiKey: '', model }
+  return { baseURL: service?.baseURL ?? props.presets[name].baseURL, apiKey: '', model }
 }
 
 function service(): ServiceForm {

@@ -13,7 +13,12 @@
       {{ t('model.open-host') }}
     </router-link>
   </template>
-  <ModelForm v-else :services="progress.services" :current="model?.name" />
+  <ModelForm
+    v-else
+    :presets="progress.presets"
+    :services="progress.services"
+    :current="model?.name"
+  />
 </template>
 
 <script setup lang="ts">

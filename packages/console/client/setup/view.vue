@@ -71,6 +71,10 @@ const next = computed(() => step.value && STEPS[STEPS.indexOf(step.value) + 1])
   margin-right: 0;
 }
 
+.setup :deep(.choices .el-radio.is-checked .el-radio__label) {
+  color: var(--k-color-active);
+}
+
 .next {
   justify-content: flex-end;
   padding-top: 16px;

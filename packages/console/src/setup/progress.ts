@@ -3,6 +3,7 @@ import type { Agentdir, Setup } from 'koishi-plugin-agentdir'
 import { ONLINE } from './connection'
 import { isWritable } from './entries'
 import { isOwnHost, type SavedService, savedServices } from './model'
+import { type Preset, type PresetName, PRESETS } from './presets'
 
 export type Step = 'model' | 'agent' | 'platform' | 'binding'
 
@@ -11,6 +12,7 @@ export interface Progress extends Setup {
   steps: Record<Step, boolean>
   isWritable: boolean
   isOwnHost: boolean
+  presets: Record<PresetName, Preset>
   services: SavedService[]
 }
 
@@ -44,6 +46,7 @@ export async function progressOf(ctx: Context): Promise<Progress> {
     steps,
     isWritable: isWritable(ctx),
     isOwnHost: isOwnHost(ctx, setup.host),
+    presets: PRESETS,
     services: savedServices(ctx),
   }
 }
