@@ -1,4 +1,4 @@
-import type { Agent, Budget } from '@agentdir/directory'
+import type { Budget } from '@agentdir/directory'
 import type { Context } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
