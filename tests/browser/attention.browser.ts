@@ -27,6 +27,9 @@ describe('what needs attention', () => {
     await site.say('hello')
     await page.locator('.card').getByText('模型调用失败').waitFor()
     assert.match(await itemOf(page, 'from-env').innerText(), /helper[^]*(密钥|apiKey)/)
+    await page.getByRole('button', { name: '修改模型' }).click()
+    await page.locator('.setup').getByText('env:from-env 调用失败').waitFor()
+    await page.goBack()
 
     site.model.otherwise('OK')
     await page.getByRole('button', { name: '再试一次' }).click()

@@ -15,6 +15,8 @@ const VIEWS = [
   ),
 ].map(([, name, of]) => `/agentdir?view=${name}${of === 'agent' ? `&agent=${LONG}` : ''}`)
 
+const STEPS = ['agent', 'platform', 'binding'].map((step) => `/agentdir?view=setup&step=${step}`)
+
 const agents = {
   [LONG]: {
     'instructions.md': '# Club\n\nYou help.',
@@ -73,15 +75,27 @@ describe('the looks of the page', () => {
 
       assert.ok(VIEWS.length >= 8)
       const flaws: string[] = []
-      for (const address of VIEWS) {
+      for (const address of [...VIEWS, ...STEPS]) {
         await visit(page, address, pending)
-        await page.locator(`.agentdir nav a.current[href="${address}"]`).waitFor()
+        const tab = address.replace(/&step=.*/, '')
+        await page.locator(`.agentdir nav a.current[href="${tab}"]`).waitFor()
         for (const check of [faintTexts, overflowing]) {
           const found = await page.locator('.agentdir').evaluate(check)
           flaws.push(...found.map((flaw) => `${address}: ${flaw}`))
         }
       }
       assert.deepEqual([...new Set(flaws)], [])
+
+      const rows = await page
+        .locator('.agentdir nav > a')
+        .evaluateAll((tabs) => new Set(tabs.map((tab) => tab.getBoundingClientRect().top)).size)
+      assert.equal(rows, 1)
+
+      // The checks do see a flaw.
+      await page.addStyleTag({ content: '.setup p { width: 500px; color: #777c !important }' })
+      for (const check of [faintTexts, overflowing]) {
+        assert.notDeepEqual(await page.locator('.agentdir').evaluate(check), [])
+      }
     })
   }
 

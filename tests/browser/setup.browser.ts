@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, readFileSync, rmdirSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, rmdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { load } from 'js-yaml'
 import type { Page } from 'playwright-core'
@@ -208,6 +208,32 @@ describe('setting up again', () => {
     assert.equal((await call('listAccounts')).value[0].hasSecret, false)
   })
 
+  it('undoes no edit made by hand, and leaves the file as private as it was', async () => {
+    const [file, before] = [join(site.dir, 'koishi.yml'), savedText(site)]
+    const service = await startProvider('kimi')
+    const form = { preset: 'kimi', baseURL: service.baseURL, apiKey: KEY }
+    const account = { account: '20002', endpoint: `127.0.0.1:${await freePort()}`, secret: 'token' }
+    writeFileSync(file, `${before}nickname: Mira\n`)
+    assert.match((await call('setModel', form, service.model)).error, /was edited after/)
+    assert.match((await call('connectAccount', 'onebot', account)).error, /was edited after/)
+    assert.equal(savedText(site), `${before}nickname: Mira\n`)
+    assert.equal(service.requests.length, 0)
+
+    writeFileSync(file, before)
+    chmodSync(file, 0o600)
+    service.script('OK')
+    assert.ok((await call('setModel', form, service.model)).value.ok)
+    assert.equal(statSync(file).mode & 0o777, 0o600)
+  })
+
+  it('takes a typed name where a service lists no models', async () => {
+    const { http } = await startServer({ answer: () => [404, { error: 'Not Found' }] })
+    const page = await site.open('/agentdir?view=setup&step=model')
+    await choose(page, 'Another')
+    await submit(page, 'List its models', { Address: `${http}/v1` }, 'No models are listed')
+    await submit(page, 'Test and save', { Model: 'mine' }, 'not a model service')
+  })
+
   it('names a wrong key in Chinese', async () => {
     const kimi = await startProvider('kimi')
     const page = await site.open('/agentdir?view=setup&step=model', { locale: 'zh-CN' })
@@ -270,5 +296,37 @@ describe('setting up again', () => {
     )
     refusal = undefined
     await submit(page, 'Save and connect', { AppSecret: 'newer' }, 'Bot · 30003')
+  })
+})
+
+describe('setting up where the configuration is a script, which cannot be written', () => {
+  const script = `module.exports = require(${JSON.stringify(require.resolve('js-yaml'))})
+    .load(require('node:fs').readFileSync(__dirname + '/koishi.yml', 'utf8'))`
+  const site = useSite({ files: { 'koishi.config.js': script } })
+
+  it('says what to write, and offers no form', async () => {
+    const page = await site.open('/agentdir?view=setup&step=model')
+    await see(page, 'Give the host lines like these')
+    await press(page, 'Next: Create an agent')
+    await press(page, 'Next: Connect a platform')
+    await see(page, 'Fill in adapter-onebot')
+    assert.equal(await page.getByRole('button', { name: 'Save and connect' }).count(), 0)
+  })
+})
+
+describe('setting up on YesImBot', () => {
+  const double = `require(${JSON.stringify(require.resolve('tsx/cjs'))})
+    module.exports = require(${JSON.stringify(require.resolve('../conformance/hosts/g3'))})`
+  const site = useSite({
+    model: false,
+    files: { 'double.js': double },
+    plugins: { 'agentdir-host': false, './double.js:yes': { baseURL: 'http://127.0.0.1:9/v1' } },
+  })
+
+  it('leads to its own settings for the model', async () => {
+    const page = await site.open('/agentdir?view=setup&step=model')
+    await see(page, 'This bot runs on YesImBot')
+    const link = page.getByRole('link', { name: "Open the host's settings" })
+    assert.equal(await link.getAttribute('href'), '/plugins/yes')
   })
 })

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync, renameSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { dump, load } from 'js-yaml'
@@ -33,6 +33,11 @@ async function assertFirstRun(project: string) {
   const page = await openConsole(bot)
   await assertForms(page)
   await assertPageServed(page)
+  const offered = (await page.call('agentdir/listExamples', 'en-US')) as { value: Dict[] }
+  assert.deepEqual(
+    offered.value.map(({ name }) => name).sort(),
+    readdirSync(join(checkout, 'agents')).sort(),
+  )
   assert.match(await page.say('roll 1d1+41'), /42/)
   await assertToolCall(model, page.say)
   assert.equal((await bot.stop()).code, 0)

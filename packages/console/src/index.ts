@@ -6,6 +6,7 @@ import type { Config } from './config'
 import { hardenConsole } from './hardening'
 import { serveCalls } from './listeners'
 import { pushChanges } from './live'
+import { followFile } from './setup/entries'
 
 export type { BackupRequest } from './backups'
 export { Config } from './config'
@@ -21,6 +22,7 @@ export const inject = {
 
 export function apply(ctx: Context, config: Config): void {
   hardenConsole(ctx)
+  followFile(ctx)
   ctx.inject(['agentdir'], (ctx) => {
     ctx.console.addEntry({ dev: resolve(__dirname, '../client/index.ts'), prod: assetsOf(ctx) })
     serveCalls(ctx, config)

@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs'
+import { chmod } from 'node:fs/promises'
 import { messageOf } from '@agentdir/kit'
-import { type Context, type Dict, type ForkScope, Loader } from 'koishi'
+import { type Context, type Dict, type ForkScope, Loader, noop } from 'koishi'
 import { entriesOf, pluginOf } from '../entries'
 import { Failure } from '../failure'
 import { examples } from '../installation'
@@ -78,8 +80,13 @@ export class BotLoader extends Loader {
     this.migrateEntry('group', this.config.plugins)
   }
 
+  /** Koishi puts a new file in its place, and this one holds keys: who may read it must stay. */
   override async writeConfig(silent?: boolean): Promise<void> {
-    if (this.running) await super.writeConfig(silent)
+    if (!this.running) return
+    const before = statSync(this.filename, { throwIfNoEntry: false })
+    await super.writeConfig(silent)
+    // Some file systems have no modes.
+    if (before) await chmod(this.filename, before.mode).catch(noop)
   }
 
   override fullReload(): void {

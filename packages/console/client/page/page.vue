@@ -29,9 +29,9 @@
             {{ textsOf(name)('tab') }}
           </router-link>
         </nav>
-        <div class="view">
-          <component :is="componentOf(view)" v-if="agent" :key="agent" :agent="agent" />
-          <component :is="componentOf(view)" v-else />
+        <!-- A new element for each view, which so starts at its top. -->
+        <div :key="`${view}/${agent}`" class="view">
+          <component :is="componentOf(view)" v-bind="agent ? { agent } : {}" />
         </div>
       </template>
     </div>
@@ -125,11 +125,11 @@ nav {
 @media (max-width: 768px) {
   nav {
     gap: 0;
-    padding: 0;
+    padding: 0 4px;
   }
 
   nav a {
-    padding: 9px;
+    padding: 9px 6px;
   }
 
   nav .crumbs {

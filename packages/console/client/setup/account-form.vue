@@ -34,15 +34,6 @@
         />
       </label>
       <el-checkbox v-if="saved.platform === 'qq'" v-model="form.sandbox" :label="own('sandbox')" />
-      <Failure :text="error" />
-      <div class="ad-row">
-        <el-button type="primary" native-type="submit" :loading="busy">{{
-          t('platforms.connect')
-        }}</el-button>
-        <el-button v-if="saved.connection" :disabled="busy" @click="run(disconnect)">{{
-          t('platforms.disconnect')
-        }}</el-button>
-      </div>
     </template>
     <el-alert
       v-if="saved.connection"
@@ -52,6 +43,15 @@
       :closable="false"
       show-icon
     />
+    <Failure :text="error" />
+    <div v-if="isWritable" class="ad-row">
+      <el-button type="primary" native-type="submit" :loading="busy">{{
+        t('platforms.connect')
+      }}</el-button>
+      <el-button v-if="saved.connection" :disabled="busy" @click="run(disconnect)">{{
+        t('platforms.disconnect')
+      }}</el-button>
+    </div>
   </form>
 </template>
 

@@ -1,10 +1,12 @@
 <template>
   <Failure :text="error" />
-  <div class="examples">
+  <el-skeleton v-if="!examples && !error" :rows="4" animated />
+  <div v-else class="examples">
     <article v-for="{ name, description, needsPlugin } in examples" :key="name" class="ad-panel">
       <strong>{{ name }}</strong>
       <p>{{ inOurLanguage(description) }}</p>
       <p v-if="needsPlugin" class="ad-muted">{{ t('agent.needs-plugin') }}</p>
+      <p v-if="agents?.some((it) => it.name === name)" class="ad-muted">{{ t('agent.have-it') }}</p>
       <Action class="use" :run="() => stage(name)">{{ t('agent.use') }}</Action>
     </article>
   </div>
@@ -14,7 +16,7 @@
   </div>
   <ul v-if="agents?.length" class="ad-list">
     <li v-for="{ name, counts } in agents.slice(0, MAX_SHOWN)" :key="name">
-      <span class="ad-grow">{{ t('agent.have', { name }) }}</span>
+      <span class="have">{{ t('agent.have', { name }) }}</span>
       <router-link
         v-if="counts.pending > 0"
         class="ad-link"
@@ -77,6 +79,10 @@ function discard(id: string): void {
 
 article {
   gap: 6px;
+}
+
+.have {
+  margin-right: auto;
 }
 
 .use {

@@ -1,4 +1,13 @@
 <template>
+  <el-alert
+    v-for="{ name, text } in failing"
+    :key="name"
+    type="error"
+    :title="t('model.failing', { model: name })"
+    :description="text"
+    :closable="false"
+    show-icon
+  />
   <el-alert v-if="model" :type="model.isKnown ? 'info' : 'warning'" :closable="false">
     {{ t(model.isKnown ? 'model.current' : 'model.unusable', { model: model.name }) }}
   </el-alert>
@@ -24,6 +33,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Progress } from '../../src/setup/progress'
+import { useConcerns } from '../attention/concerns'
 import { hasPage } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import ModelForm from './model-form.vue'
@@ -36,6 +46,8 @@ const BY_HAND = `agentdir-host:
 const props = defineProps<{ progress: Progress }>()
 const t = textsOf('setup')
 
+const concerns = useConcerns()
+const failing = computed(() => concerns.all.value.filter(({ kind }) => kind === 'model'))
 const model = computed(() => props.progress.host.model)
 const obstacle = computed(() => {
   const { host, isOwnHost, isWritable } = props.progress

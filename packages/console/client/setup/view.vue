@@ -1,5 +1,5 @@
 <template>
-  <Panel class="setup" :title="t('title')" :error="error">
+  <Panel ref="panel" class="setup" :title="t('title')" :error="error">
     <template v-if="progress && step">
       <Steps :progress="progress" :current="step" />
       <p>{{ t(`advice.${step}`) }}</p>
@@ -23,7 +23,7 @@
 
 <script setup lang="ts">
 import { router } from '@koishijs/client'
-import { computed, onActivated } from 'vue'
+import { type ComponentPublicInstance, computed, onActivated, ref, watch } from 'vue'
 import type { Step } from '../../src/setup/progress'
 import Panel from '../shared/panel.vue'
 import { linkTo, usePlace } from '../shared/place'
@@ -46,6 +46,10 @@ const step = computed<Step | undefined>((before) => {
   return asked ?? before ?? (progress.value && firstOpenStep(progress.value))
 })
 const next = computed(() => step.value && STEPS[STEPS.indexOf(step.value) + 1])
+
+// Next is at the bottom of a long form.
+const panel = ref<ComponentPublicInstance>()
+watch(step, () => (panel.value?.$el as Element | undefined)?.parentElement?.scrollTo(0, 0))
 </script>
 
 <style scoped>

@@ -57,7 +57,8 @@ function detailsOf({ agent, channel, member, caps, tokens, cost }: SpendingLine)
       ? t('reached', { limit })
       : t('share', { limit, percent: Math.floor((100 * used) / cap) })
   })
-  return [member?.id, channel && agent, ...uses].filter(Boolean).join(' · ')
+  const id = member?.id !== member?.name && member?.id
+  return [id, channel && agent, ...uses].filter(Boolean).join(' · ')
 }
 </script>
 

@@ -3,6 +3,7 @@ _config:
   examples: The folder of the example agents that the page offers. `agentdir start` fills in its own.
 errors:
   setup-read-only: Koishi's configuration is read-only here. Edit the file by hand, and restart the bot.
+  setup-edited: '{file} was edited after the bot started, and saving here would undo that. Nothing was changed. Restart the bot, and try again.'
   setup-not-written: '{file} could not be written, so nothing was changed: {reason}'
   setup-expression: A value here may not hold a dollar sign followed by two braces, which Koishi would run as code.
   setup-not-loaded: The settings are saved, but the plugin {plugin} did not load. Check that it is installed, and see the log.

@@ -3,6 +3,7 @@ _config:
   examples: 页面提供的示例智能体所在的文件夹。`agentdir start` 会自动填入自带的示例。
 errors:
   setup-read-only: Koishi 的配置是只读的。请手动编辑配置文件，然后重启机器人。
+  setup-edited: '机器人启动后 {file} 被修改过，在这里保存会覆盖那些修改，因此没有保存。请重启机器人后再试。'
   setup-not-written: '无法写入 {file}，配置没有改动：{reason}'
   setup-expression: 这里的值不能含有美元符号加两个左花括号，Koishi 会把它当作代码执行。
   setup-not-loaded: 配置已保存，但插件 {plugin} 没有加载。请确认它已安装，并查看日志。

@@ -1,11 +1,15 @@
 // Koishi's configuration, changed as its own page does it: in the file, and in the running app.
 
+import { readFileSync } from 'node:fs'
 import { messageOf } from '@agentdir/kit'
 import { type Context, type Dict, type ForkScope, Random } from 'koishi'
 import { Refusal } from '../refusal'
 
 /** `Loader.kRecord`: under it, a group keeps the running plugins of its entries. */
 const RUNNING = Symbol.for('koishi.loader.record')
+
+/** By the app, the file's text as Koishi last read or wrote it. */
+const known = new WeakMap<Context, string | undefined>()
 
 /** One plugin in koishi.yml. */
 export interface Entry {
@@ -48,6 +52,32 @@ export function isWritable(ctx: Context): boolean {
   return ctx.get('loader')?.writable ?? false
 }
 
+function textOnDisk(ctx: Context): string | undefined {
+  try {
+    return readFileSync(ctx.get('loader')!.filename, 'utf8')
+  } catch {
+    // There is then nothing to lose, and a write says what is wrong.
+    return undefined
+  }
+}
+
+/** Lets `refuseUnlessWritable` tell an edit by hand from Koishi's own. */
+export function followFile(ctx: Context): void {
+  if (!isWritable(ctx)) return
+  const remember = (): void => void known.set(ctx.root, textOnDisk(ctx))
+  remember()
+  ctx.on('config', remember)
+}
+
+/** Koishi writes the whole file from memory, which would undo what was edited since it was read. */
+export function refuseUnlessWritable(ctx: Context): void {
+  if (!isWritable(ctx)) throw new Refusal('setup-read-only')
+  const text = textOnDisk(ctx)
+  if (text !== undefined && text !== known.get(ctx.root)) {
+    throw new Refusal('setup-edited', { file: ctx.get('loader')!.filename })
+  }
+}
+
 /** Koishi evaluates what stands in `${{ }}`, and has no way to escape that. */
 export function refuseExpressions(typed: object): void {
   if (JSON.stringify(typed).includes('${{')) throw new Refusal('setup-expression')
@@ -61,8 +91,8 @@ function refill(entries: Dict, next: [string, unknown][]): void {
 
 /** Changes a plugin's first entry, or adds one, and switches it on. Its other settings stay. */
 export async function saveEntry(ctx: Context, plugin: string, changes: Dict): Promise<void> {
-  const loader = ctx.get('loader')
-  if (!loader?.writable) throw new Refusal('setup-read-only')
+  refuseUnlessWritable(ctx)
+  const loader = ctx.get('loader')!
   const fresh = { key: `${plugin}:${Random.id(6)}`, group: loader.entry, written: {} }
   const [{ key, group, written } = fresh] = entriesOf(ctx, plugin)
   const settings = { ...written, ...changes }
@@ -87,6 +117,6 @@ export async function saveEntry(ctx: Context, plugin: string, changes: Dict): Pr
 
 /** The loader notes in the file that the entry is off. */
 export function switchOff(ctx: Context, { group, key }: Entry): void {
-  if (!isWritable(ctx)) throw new Refusal('setup-read-only')
+  refuseUnlessWritable(ctx)
   ctx.get('loader')!.unload(group, key)
 }

@@ -18,13 +18,23 @@ async function pathsIn(ctx: Context, folder?: string): Promise<Map<string, strin
   return new Map(names.sort().map((name) => [name, resolve(root, name)]))
 }
 
+/** By path. A check reads all of an example's documents, which takes seconds on a small server. */
+const checked = new Map<string, Example>()
+
+async function exampleAt(ctx: Context, name: string, path: string): Promise<Example | undefined> {
+  if (checked.has(path)) return checked.get(path)
+  const { agent, requests = [] } = await ctx.agentdir.check(path)
+  const needsPlugin = requests.some(({ kind }) => kind === 'bridge')
+  if (agent) checked.set(path, { name, description: agent.description, needsPlugin })
+  return checked.get(path)
+}
+
 /** Those that work at once come first. */
 export async function listExamples(ctx: Context, folder?: string): Promise<Example[]> {
   const examples: Example[] = []
   for (const [name, path] of await pathsIn(ctx, folder)) {
-    const { agent, requests = [] } = await ctx.agentdir.check(path)
-    const needsPlugin = requests.some(({ kind }) => kind === 'bridge')
-    if (agent) examples.push({ name, description: agent.description, needsPlugin })
+    const example = await exampleAt(ctx, name, path)
+    if (example) examples.push(example)
   }
   return examples.sort((a, b) => Number(a.needsPlugin) - Number(b.needsPlugin))
 }

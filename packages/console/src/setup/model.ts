@@ -3,7 +3,13 @@ import { readApiKey, readBaseURL, unwrapped } from '@agentdir/kit'
 import type { Context, Dict } from 'koishi'
 import type { HostState, ModelList, ModelTest, ProviderSettings } from 'koishi-plugin-agentdir'
 import { Refusal } from '../refusal'
-import { entriesOf, refuseExpressions, saveEntry, settingsOf } from './entries'
+import {
+  entriesOf,
+  refuseExpressions,
+  refuseUnlessWritable,
+  saveEntry,
+  settingsOf,
+} from './entries'
 import { PRESET_NAMES, type PresetName, PRESETS } from './presets'
 
 const HOST = 'agentdir-host'
@@ -137,6 +143,7 @@ export async function setModel(
   locale: string,
 ): Promise<ModelTest> {
   refuseExpressions([form, name])
+  refuseUnlessWritable(ctx)
   if (!isOwnHost(ctx, (await ctx.agentdir.status.setup()).host)) throw new Refusal('setup-no-host')
   const provider = providerFor(ctx, form)
   const test = await Promise.race([

@@ -10,7 +10,7 @@ kinds:
   model-name: There is no model named {name}
   files: Something is wrong in the files
   variable: '{name} has no value'
-  approval: A request is waiting for you
+  approval: An agent asks for your approval
   server: The MCP server {name} is unavailable
   document: '{file} was not read in full'
   feed: The feed {name} is failing

@@ -25,6 +25,7 @@ services:
   other: Another
 model:
   current: The bot uses {model}.
+  failing: The model {model} is failing.
   unusable: The bot cannot use the model "{model}". Set it again.
   no-host: No host is running, so nothing calls a model. Turn on the plugin agentdir-host or YesImBot, and come back.
   yesimbot: This bot runs on YesImBot, which has its own models. Turn on one of its provider plugins with your key, and choose chatModel in YesImBot's settings.
@@ -55,6 +56,7 @@ agent:
   have: You have {name}.
   pending: '{count} to approve'
   open: Open
+  have-it: You have it already. For a second one, give it another name.
   needs-plugin: It works only with its plugin, which is off at first.
   use: Use this one
   card: Import a character card

@@ -25,6 +25,7 @@ services:
   other: 其他
 model:
   current: 机器人正在使用 {model}。
+  failing: 模型 {model} 调用失败。
   unusable: 机器人无法使用模型“{model}”，请重新设置。
   no-host: 没有正在运行的宿主，因此无法调用模型。请启用 agentdir-host 或 YesImBot 插件后再回来。
   yesimbot: 这个机器人运行在 YesImBot 上，模型由它管理。请启用它的某个服务商插件并填入密钥，再在 YesImBot 的配置中选择 chatModel。
@@ -55,6 +56,7 @@ agent:
   have: 你已有 {name}。
   pending: '{count} 项待批准'
   open: 打开
+  have-it: 你已经有它了。想再建一个，请换个名字。
   needs-plugin: 需要配套的插件，该插件默认未启用。
   use: 就用这个
   card: 导入角色卡

@@ -2,7 +2,7 @@ tab: Summary
 channels: Channels
 summary:
   model: 'Model: {model}'
-  hosts-model: the host's
+  hosts-model: the bot's usual one
   zone: 'Time zone: {zone}'
   ledger: Its ledger
 problems: Problems

@@ -2,7 +2,7 @@ tab: 概览
 channels: 频道
 summary:
   model: 模型：{model}
-  hosts-model: 跟随宿主
+  hosts-model: 机器人的默认模型
   zone: 时区：{zone}
   ledger: 查看记录
 problems: 问题

@@ -47,7 +47,7 @@ schedules:
 reminders:
   title: Reminders
   hint: Members set these in chat. "Run now" sends one an extra time, and it still comes when it is due.
-  none: No reminders. Members can ask for one where the agent has a "reminders" block.
+  none: No reminders. Members can ask for one once they are switched on in the agent's Settings.
   task: Calls the model
   cancel: Cancel
   sure: Cancel this reminder for good?
