@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
@@ -122,6 +123,7 @@ export class Registry {
       const folder = this.folders.get(name)
       const entry = folder && (await this.load(folder, before))
       if (this.closed || (!entry && !before)) return
+      if (entry?.refused && !existsSync(join(this.root, name))) return this.lookAgainFor(name)
 
       if (entry) this.entries.set(name, this.completed(entry))
       else this.entries.delete(name)
@@ -145,6 +147,13 @@ export class Registry {
   async close(): Promise<void> {
     this.closed = true
     await Promise.all([...this.watches.keys()].map((key) => this.unwatch(key)))
+  }
+
+  /** A folder that was renamed or deleted while it was read is not a broken agent. */
+  private lookAgainFor(name: string): void {
+    const folder = this.folders.get(name)
+    if (folder) this.folders.set(name, { ...folder, identity: '' })
+    this.scan().catch(this.options.onError)
   }
 
   private refresh(before: AgentEntry): void {
