@@ -138,8 +138,8 @@ describe('a plot', () => {
     assert.throws(() => apply(again), /operation 33: one step can go over 32000000 cells/)
 
     const newer = encode(emptyBuild())
-    newer[4] = 2
-    assert.throws(() => decode(newer), /format is version 2/)
+    newer[4] = 3
+    assert.throws(() => decode(newer), /format is version 3/)
     assert.throws(() => decode(encode(emptyBuild()).subarray(0, 20)), /cannot be read/)
   })
 })

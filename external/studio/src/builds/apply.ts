@@ -174,7 +174,7 @@ export function applyOperations(build: Build, operations: Operation[], allowed?:
   const spell = blockSpeller(build.palette)
   // A fresh start must not count the old plot's size, or the old names, against the limits.
   const fresh = allowed ? 0 : operations.findLastIndex(clearsAll) + 1
-  const start = fresh > 0 ? emptyBuild(build.marks) : build
+  const start = fresh > 0 ? emptyBuild(build) : build
   const steps = operations.slice(fresh)
 
   const site = new Site(reframed(start, plotFor(start, steps, spell)), spell, allowed)

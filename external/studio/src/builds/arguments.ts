@@ -1,9 +1,11 @@
 import type { Box, Point } from '../blocks/grid'
 import { type Angle, ANGLES } from '../render'
+import { add } from '../render/camera'
 import { shown } from '../shared/shown'
 import { between } from './boxes'
 import { BuildError, invalid } from './errors'
 import { LIMITS } from './limits'
+import type { Stop } from './types'
 
 export type Fields = Record<string, unknown>
 
@@ -43,6 +45,36 @@ export function checkPoint(value: unknown, what: string): Point {
 
 export function checkBox({ from, to }: Fields): Box {
   return between(checkPoint(from, '"from"'), checkPoint(to, '"to"'))
+}
+
+export function optionalNatural(value: unknown, what: string): number | undefined {
+  return value === undefined ? undefined : checkNatural(value, what)
+}
+
+export function checkShare(value: unknown, what: string): number {
+  if (typeof value === 'number' && value >= 0 && value <= 1) return value
+  throw invalid(`${what} must be a number from 0 to 1, not ${shown(value)}`)
+}
+
+export function checkStops(value: unknown): Stop[] {
+  if (!Array.isArray(value) || value.length === 1 || value.length > LIMITS.stops) {
+    throw invalid(`"stops" must list 2 to ${LIMITS.stops} of { at, lookAt?, cut? }, or be [] to remove the tour`)
+  }
+  const stops = value.map((stop, index): Stop => {
+    const what = `stop ${index + 1}`
+    const { at, lookAt, cut = false } = checkFields(stop, what, ['at', 'lookAt', 'cut'])
+    if (typeof cut !== 'boolean') throw invalid(`"cut" of ${what} must be true or false`)
+    return {
+      at: checkPoint(at, `"at" of ${what}`),
+      lookAt: lookAt === undefined ? undefined : checkPoint(lookAt, `"lookAt" of ${what}`),
+      cut: cut || undefined,
+    }
+  })
+  const far = stops.findIndex(
+    ({ at, cut }, index) => index > 0 && !cut && Math.hypot(...add(at, stops[index - 1]!.at, -1)) > LIMITS.legBlocks,
+  )
+  if (far < 0) return stops
+  throw invalid(`stop ${far + 1} is over ${LIMITS.legBlocks} blocks from the one before. Give it "cut": true.`)
 }
 
 export function checkAngles(value: unknown): Angle[] {

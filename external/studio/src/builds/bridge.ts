@@ -6,16 +6,21 @@ import {
   checkBox,
   checkFields,
   checkNatural,
+  checkPoint,
+  checkShare,
+  checkStops,
   checkText,
   type Fields,
+  optionalNatural,
   optionalText,
 } from './arguments'
 import { invalid } from './errors'
 import type { Edited } from './jobs'
 import { largest } from './parts'
+import type { Build } from './plot'
 import { recordProgram } from './program'
 import type { Applied, BuildBridge, BuildState } from './types'
-import { DEFAULT_NAME, drawAngles, type OpenBuild, type Workshop } from './workshop'
+import { DEFAULT_NAME, drawAngles, filmTour, type OpenBuild, type Workshop } from './workshop'
 
 const PARTS_SHOWN = 60
 const BLOCKS_SHOWN = 40
@@ -46,6 +51,14 @@ async function applied(build: OpenBuild, edited: Edited, summary: string): Promi
   const { blocks, bounds, todo } = edited.overview
   return { applied: revision !== build.revision, name: build.name, revision, blocks, bounds, todo }
 }
+
+/** The answer holds the check, which a model would otherwise forget. */
+async function guide(build: OpenBuild, change: Pick<Build, 'spawn' | 'tour'>, summary: string) {
+  const edited = await build.run('guide', change)
+  return { ...(await applied(build, edited, summary)), ...edited.check }
+}
+
+const imageOf = (bytes: Uint8Array) => ({ __image: { base64: Buffer.from(bytes).toString('base64') } })
 
 function listBlocks(input: unknown): ReturnType<BuildBridge['listBlocks']> {
   const fields = checkFields(input ?? {}, 'the argument', ['query', 'color'])
@@ -131,19 +144,47 @@ export function buildBridge(workshop: Workshop): Methods {
       return { ...guardOf(build), ...(await build.run('support')) }
     },
 
+    async setSpawn(call, input) {
+      const { build, fields } = await open(call, input, 'revision', 'at')
+      assertCurrent(build, fields)
+      const spawn = fields.at === null ? undefined : checkPoint(fields.at, '"at"')
+      return guide(build, { spawn }, 'spawn')
+    },
+
+    async setTour(call, input) {
+      const { build, fields } = await open(call, input, 'revision', 'stops')
+      assertCurrent(build, fields)
+      const stops = checkStops(fields.stops)
+      return guide(build, { tour: stops.length > 0 ? stops : undefined }, 'tour')
+    },
+
+    async checkTour(call, input) {
+      const { build } = await open(call, input)
+      return { ...guardOf(build), ...(await build.run('checkTour')) }
+    },
+
+    async viewTour(call, input) {
+      const { build } = await open(call, input)
+      return { ...guardOf(build), ...imageOf(await build.run('stopsSheet')) }
+    },
+
+    async renderTour(call, input) {
+      const { build } = await open(call, input)
+      return { ...guardOf(build), ...imageOf(await filmTour(build)) }
+    },
+
     async render(call, input) {
-      const { build, fields } = await open(call, input, 'angles', 'size', 'part', 'box')
+      const { build, fields } = await open(call, input, 'angles', 'size', 'height', 'haze', 'part', 'box')
       const angles = checkAngles(fields.angles ?? [DEFAULT_ANGLE])
       const pictures = await drawAngles(build, angles, {
-        size: fields.size === undefined ? undefined : checkNatural(fields.size, '"size"'),
+        size: optionalNatural(fields.size, '"size"'),
+        height: optionalNatural(fields.height, '"height"'),
+        haze: checkShare(fields.haze ?? 0, '"haze"'),
         part: optionalText(fields.part, '"part"'),
         box: fields.box === undefined ? undefined : checkBox(checkFields(fields.box, '"box"')),
         showMarks: true,
       })
-      const views = pictures.map((png, index) => ({
-        angle: angles[index]!,
-        __image: { base64: Buffer.from(png).toString('base64') },
-      }))
+      const views = pictures.map((png, index) => ({ angle: angles[index]!, ...imageOf(png) }))
       return { ...guardOf(build), views }
     },
   }

@@ -6,20 +6,23 @@ import { type Build, emptyBuild, plotOf } from './plot'
 
 /*
  * A stored build is "ADVX", a version byte, and then deflated: a line of JSON with all but the two
- * arrays, the cells, and the owners. The arrays hold 16-bit numbers, little-endian.
+ * arrays, the cells, and the owners. The arrays hold 16-bit numbers, little-endian. Version 2
+ * adds a spawn and a tour. A build with neither is still written as version 1.
  */
 const MAGIC = 'ADVX'
-const VERSION = 1
+const VERSION = 2
 const MAX_HEADER_BYTES = 8 * 1024 * 1024
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
   Buffer.from(buffer, byteOffset, byteLength)
 
 /** Equal builds give equal bytes, once they are trimmed. */
-export function encode({ origin, size, palette, parts, marks, cells, owners }: Build): Buffer {
-  const header = Buffer.from(`${JSON.stringify({ origin, size, palette, parts, marks })}\n`)
+export function encode(build: Build): Buffer {
+  const { origin, size, palette, parts, marks, spawn, tour, cells, owners } = build
+  const version = spawn || tour ? VERSION : 1
+  const header = Buffer.from(`${JSON.stringify({ origin, size, palette, parts, marks, spawn, tour })}\n`)
   const body = deflateRawSync(Buffer.concat([header, bytesOf(cells), bytesOf(owners)]))
-  const content = Buffer.concat([Buffer.from(MAGIC), Buffer.of(VERSION), body])
+  const content = Buffer.concat([Buffer.from(MAGIC), Buffer.of(version), body])
   if (content.length <= LIMITS.documentBytes && header.length <= MAX_HEADER_BYTES) return content
 
   const kib = LIMITS.documentBytes / 1024
@@ -48,7 +51,7 @@ export function decode(content: Uint8Array | undefined): Build {
   try {
     if (bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new Error('it is no build')
     const version = bytes[MAGIC.length]
-    if (version !== VERSION) throw new Error(`its format is version ${version}, not ${VERSION}`)
+    if (!version || version > VERSION) throw new Error(`its format is version ${version}, not 1 to ${VERSION}`)
     return inflate(bytes.subarray(MAGIC.length + 1))
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error)

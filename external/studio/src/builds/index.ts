@@ -20,7 +20,12 @@ const SIGNATURES = {
   readMark: { signature: '({id, offset})' },
   listBlocks: { signature: '({query} | {color})' },
   checkSupport: { signature: '()' },
-  render: { signature: '({angles?, size?, part?, box?})' },
+  setSpawn: { signature: '({revision, at})' },
+  setTour: { signature: '({revision, stops: [{at, lookAt?, cut?}]})' },
+  checkTour: { signature: '()' },
+  viewTour: { signature: '()' },
+  renderTour: { signature: '()' },
+  render: { signature: '({angles?, size?, height?, haze?, part?, box?})' },
 }
 
 export function serveBuilds(ctx: Context, thread: JobThread<BuildJobs>): void {

@@ -1,5 +1,6 @@
 import type { Box } from '../blocks/grid'
-import { type Angle, renderBuild } from '../render'
+import { type Angle, encodePng, renderBuild, type RenderOptions } from '../render'
+import { encodeGif, type Frame, frameOf, sheetOf, shoot, type Stage, stageOf } from '../render/film'
 import { applyOperations } from './apply'
 import { overlap } from './boxes'
 import { decode, encode } from './document'
@@ -14,7 +15,8 @@ import { AIR, type Build, emptyBuild, NO_PART, plotOf, reframed, trimmed } from 
 import { readRegion } from './region'
 import { exportSchem, importSchem } from './schem'
 import { checkSupport } from './support'
-import type { OperationInput, Overview } from './types'
+import { checkTour, posesOf, type Shot, shotsOf, withDoorsOpen } from './tour'
+import type { OperationInput, Overview, Stop } from './types'
 
 const BOXES_A_PAGE = 100
 
@@ -27,8 +29,7 @@ export interface Edited {
   overview: Overview
 }
 
-export interface PictureRequest {
-  size?: number
+export interface PictureRequest extends Pick<RenderOptions, 'size' | 'height' | 'haze'> {
   part?: string
   box?: Box
   showMarks: boolean
@@ -57,6 +58,22 @@ function cutOut(whole: Build, { part, box }: PictureRequest): Build {
   return inside ? trimmed(reframed(build, inside)) : emptyBuild()
 }
 
+function stopsOf(content: Content): Stop[] {
+  const { tour } = withBlocks(decode(content))
+  if (tour) return tour
+  throw new BuildError('no-tour', 'the build has no tour. Make one with setTour.')
+}
+
+/** A tour is many jobs, which would each have to light the build again. */
+let staged: { content: Uint8Array; stage: Stage } | undefined
+
+function stageFor(content: Content = new Uint8Array()): Stage {
+  if (!staged || Buffer.compare(staged.content, content) !== 0) {
+    staged = { content, stage: stageOf(withDoorsOpen(decode(content))) }
+  }
+  return staged.stage
+}
+
 function readSchem(file: Uint8Array): ReturnType<typeof importSchem> {
   try {
     return importSchem(file, LIMITS)
@@ -78,8 +95,20 @@ export const BUILD_JOBS = {
   picture(content: Content, angle: Angle, request: PictureRequest): Uint8Array {
     const build = withBlocks(cutOut(decode(content), request))
     const marks = request.showMarks ? build.marks.map((mark) => viewMark(mark, 0).bounds) : []
-    return renderBuild(build, { angle, size: request.size, marks })
+    return renderBuild(build, { ...request, angle, marks })
   },
+
+  guide(content: Content, change: Pick<Build, 'spawn' | 'tour'>) {
+    const build = { ...withBlocks(decode(content)), ...change }
+    return { ...edited(content, build), check: checkTour(build) }
+  },
+  checkTour: (content: Content) => checkTour(decode(content)),
+  stopsSheet: (content: Content): Uint8Array =>
+    encodePng(sheetOf(posesOf(stopsOf(content)).map((pose) => shoot(stageFor(content), pose)))),
+  shots: (content: Content) => shotsOf(stopsOf(content)),
+  frames: (content: Content, shots: Shot[]) =>
+    shots.map((shot) => frameOf(shoot(stageFor(content), shot), shot.ms)),
+  gif: (_content: Content, frames: Frame[]) => encodeGif(frames),
 
   program: (content: Content, recording: string) =>
     changeAsAgent(content, readRecording(recording)),

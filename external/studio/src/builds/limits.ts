@@ -20,6 +20,9 @@ export const LIMITS = {
   noteChars: 200,
   regionCells: 8_192,
   angles: 4,
+  stops: 16,
+  /** From one stop to the next, unless the camera jumps. */
+  legBlocks: 256,
   /** What core keeps of one document. */
   documentBytes: 1024 * 1024,
   importBytes: 2 * 1024 * 1024,

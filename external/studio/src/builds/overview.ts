@@ -36,6 +36,8 @@ export function overviewOf(build: Build): Overview {
     materials: materialsOf(build),
     marks: build.marks.map((mark) => viewMark(mark, BOXES_SHOWN)),
     restricted: restrictionOf(build) !== undefined,
+    spawn: build.spawn,
+    tour: build.tour,
     todo: todoOf(blocks, parts.length),
   }
 }

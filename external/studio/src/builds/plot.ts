@@ -1,7 +1,8 @@
-import type { Box, Grid } from '../blocks/grid'
+import type { Box, Grid, Point } from '../blocks/grid'
 import { boxAt, overlap, sizeOf, Tally, volumeOf } from './boxes'
 import { BuildError } from './errors'
 import { LIMITS } from './limits'
+import type { Stop } from './types'
 
 /** The first of every palette. */
 export const AIR = 0
@@ -19,19 +20,28 @@ export interface Mark {
   boxes: Box[]
 }
 
-export interface Build extends Grid {
+/** What a build has besides its blocks. It stays when they change. */
+interface Notes {
+  marks: Mark[]
+  /** The cell that a player's feet are in. */
+  spawn?: Point
+  tour?: Stop[]
+}
+
+export interface Build extends Grid, Notes {
   /** Paths such as `house/roof`. */
   parts: string[]
   /** For each cell, an index into `parts`. */
   owners: Uint16Array
-  marks: Mark[]
 }
 
 type Visit = (index: number, x: number, y: number, z: number) => void
 
-export function emptyBuild(marks: Mark[] = []): Build {
+const notesOf = ({ marks, spawn, tour }: Notes): Notes => ({ marks, spawn, tour })
+
+export function emptyBuild(notes: Notes = { marks: [] }): Build {
   const [cells, owners] = [new Uint16Array(), new Uint16Array()]
-  return { origin: [0, 0, 0], size: [0, 0, 0], palette: ['air'], parts: [''], cells, owners, marks }
+  return { origin: [0, 0, 0], size: [0, 0, 0], palette: ['air'], parts: [''], cells, owners, ...notesOf(notes) }
 }
 
 export const plotOf = (grid: Grid): Box => boxAt(grid.origin, grid.size)
@@ -83,7 +93,7 @@ export function reframed(build: Build, plot: Box): Build {
     parts: [...build.parts],
     cells: new Uint16Array(volumeOf(plot)),
     owners: new Uint16Array(volumeOf(plot)),
-    marks: build.marks,
+    ...notesOf(build),
   }
   forEachCell(build, plot, (index, x, y, z) => {
     if (build.cells[index] === AIR) return
@@ -109,7 +119,7 @@ function renumber(indices: Uint16Array, names: string[]): string[] {
 export function trimmed(build: Build): Build {
   const blocks = new Tally()
   forEachBlock(build, (_index, x, y, z) => blocks.add(x, y, z))
-  if (blocks.count === 0) return emptyBuild(build.marks)
+  if (blocks.count === 0) return emptyBuild(build)
 
   const copy = reframed(build, blocks.box)
   copy.palette = renumber(copy.cells, copy.palette)

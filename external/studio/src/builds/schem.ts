@@ -4,6 +4,7 @@ import { CATALOGUE, DATA_VERSION } from '../blocks/catalogue'
 import { connect } from '../blocks/connect'
 import type { Grid, Point } from '../blocks/grid'
 import { blockId, formatState, parseState, readState, withDefaults } from '../blocks/state'
+import { LIMITS } from './limits'
 import { readNbt, SchemError } from './nbt'
 
 const MAX_STATES = 8192
@@ -11,6 +12,7 @@ const MAX_STATES = 8192
 const BYTES_PER_CELL = 3
 const OTHER_BYTES = 4 * 1024 * 1024
 const MAX_UNPACKED_BYTES = 24 * 1024 * 1024
+const WE_OFFSETS = ['WEOffsetX', 'WEOffsetY', 'WEOffsetZ']
 
 type Compound = Record<string, unknown>
 
@@ -23,15 +25,20 @@ export interface SchemLimits {
 
 export interface Imported {
   /** Its origin is 0, 0, 0. */
-  grid: Grid
+  grid: Grid & { spawn?: Point }
   /** What the file held and a grid cannot. */
   dropped: { blockEntities: number; entities: number; biomes: boolean }
   /** Ids outside the catalogue: they are kept, and drawn in a neutral look. */
   unknown: string[]
 }
 
-/** A gzipped Sponge schematic, version 2, which WorldEdit 7 reads. */
-export function exportSchem(plot: Grid): Buffer {
+/**
+ * A gzipped Sponge schematic, version 2, which WorldEdit 7 reads. It pastes the smallest corner at
+ * `WEOffset` from the player, who then stands on the spawn.
+ */
+export function exportSchem(plot: Imported['grid']): Buffer {
+  const { origin, spawn = origin } = plot
+  const offsets = WE_OFFSETS.map((name, axis) => [name, nbt.int(origin[axis]! - spawn[axis]!)])
   const { size, palette, cells } = connect(plot)
   const states = new Map<string, number>()
   const indices: number[] = []
@@ -50,7 +57,7 @@ export function exportSchem(plot: Grid): Buffer {
       Height: nbt.short(size[1]),
       Length: nbt.short(size[2]),
       Offset: nbt.intArray([0, 0, 0]),
-      Metadata: nbt.comp({ WEOffsetX: nbt.int(0), WEOffsetY: nbt.int(0), WEOffsetZ: nbt.int(0) }),
+      Metadata: nbt.comp(Object.fromEntries(offsets)),
       PaletteMax: nbt.int(states.size),
       Palette: nbt.comp(Object.fromEntries([...states].map(([name, at]) => [name, nbt.int(at)]))),
       BlockData: nbt.byteArray(bytes),
@@ -97,7 +104,7 @@ export function importSchem(file: Uint8Array, limits: SchemLimits): Imported {
   const cells = readCells(blocks.Data, entries, size[0] * size[1] * size[2])
 
   return {
-    grid: { origin: [0, 0, 0], size, palette, cells },
+    grid: { origin: [0, 0, 0], size, palette, cells, ...readSpawn(schematic) },
     dropped: {
       blockEntities: count(blocks.BlockEntities),
       entities: count(schematic.Entities),
@@ -105,6 +112,17 @@ export function importSchem(file: Uint8Array, limits: SchemLimits): Imported {
     },
     unknown: [...new Set(palette.map(blockId))].filter((id) => !CATALOGUE.has(id)),
   }
+}
+
+/**
+ * Where the player stood who copied it. In version 2, `Offset` is a place in the world instead.
+ * Zeros are what a writer puts that has no such place.
+ */
+function readSpawn({ Version, Offset, Metadata }: Compound): { spawn?: Point } {
+  const offset = Version === 3 ? Offset : WE_OFFSETS.map((name) => compound(Metadata)?.[name])
+  if (!Array.isArray(offset) || offset.length !== 3 || !offset.some(Boolean)) return {}
+  const isNear = offset.every((at) => Number.isInteger(at) && Math.abs(at) <= 2 * LIMITS.coordinate)
+  return isNear ? { spawn: offset.map((at) => 0 - at) as Point } : {}
 }
 
 function compound(value: unknown): Compound | undefined {

@@ -18,6 +18,15 @@ export interface BuildBridge {
   /** Blocks whose id holds every word of `query`, or the one closest to `color`. */
   listBlocks(input?: { query?: string; color?: string }): { total: number; blocks: BlockInfo[] }
   checkSupport(input?: Named): Read<Support>
+  /** Where a player stands after pasting the `.schem`. `null` removes it. */
+  setSpawn(input: Guarded & { at: Point | null }): Applied & TourCheck
+  /** The camera goes from stop to stop in straight lines. `[]` removes the tour. */
+  setTour(input: Guarded & { stops: Stop[] }): Applied & TourCheck
+  checkTour(input?: Named): Read<TourCheck>
+  /** One picture of the view from each stop, in rows. */
+  viewTour(input?: Named): Read<Pick<View, '__image'>>
+  /** The tour as an animated GIF, to post. A model sees only its first frame. */
+  renderTour(input?: Named): Read<Pick<View, '__image'>>
   /** One picture for each angle, at most four. `part` or `box` draws only that. */
   render(input?: Named & RenderInput): Read<{ views: View[] }>
 }
@@ -59,10 +68,41 @@ export type OperationInput =
 export interface RenderInput {
   /** Default: `southeast`. */
   angles?: Angle[]
-  /** The longer side in pixels. */
+  /** The longer side in pixels, or with `height` the width. */
   size?: number
+  /** Alone, it gives a portrait picture of 3:4. */
+  height?: number
+  /** From 0, the default, to 1: how much the far end of the build fades. */
+  haze?: number
   part?: string
   box?: Box
+}
+
+export interface Stop {
+  /** The cell that the feet are in. The eye is 1.62 blocks above its floor. */
+  at: Point
+  /** A block to look at, for a moment. Without it the camera looks ahead, and goes on. */
+  lookAt?: Point
+  /** The camera jumps here instead of walking. */
+  cut?: boolean
+}
+
+export interface TourCheck {
+  /** 0 without a tour. */
+  stops: number
+  /** Each stretch on which the camera is in blocks, by the first of them. */
+  touches: Touch[]
+  moreTouches?: number
+  /** What keeps a player from standing on the spawn. */
+  spawnProblem?: string
+}
+
+export interface Touch {
+  /** Such as `at stop 2` or `between stops 2 and 3`, counting from 1. */
+  where: string
+  at: Point
+  block: string
+  part: string
 }
 
 export interface View {
@@ -102,6 +142,8 @@ export interface Overview {
   marks: MarkView[]
   /** Changes outside the marks with `only` are refused. */
   restricted: boolean
+  spawn?: Point
+  tour?: Stop[]
   todo: string[]
 }
 

@@ -8,6 +8,7 @@ import type { BuildJobs, Content, Edited, PictureRequest } from './jobs'
 
 export const KIND = 'studio.build'
 export const DEFAULT_NAME = 'build'
+const FRAMES_A_JOB = 4
 
 type Rest<Job extends keyof BuildJobs> = BuildJobs[Job] extends (
   c: Content,
@@ -77,6 +78,14 @@ export async function drawAngles(
   const pictures = []
   for (const angle of angles) pictures.push(await build.run('picture', angle, request))
   return pictures
+}
+
+/** A few frames at a time, so that other channels get their turn between. */
+export async function filmTour(build: OpenBuild): Promise<Uint8Array> {
+  const shots = await build.run('shots')
+  const frames = []
+  while (shots.length > 0) frames.push(...(await build.run('frames', shots.splice(0, FRAMES_A_JOB))))
+  return build.run('gif', frames)
 }
 
 export const schemFile = (name: string, bytes: Uint8Array) => ({

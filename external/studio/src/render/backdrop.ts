@@ -3,11 +3,12 @@ import { noise } from '../blocks/patterns'
 import { add, type Camera, project } from './camera'
 import { SAMPLES } from './develop'
 import { mix, sunlight } from './light'
+import type { Eye } from './perspective'
 import type { View } from './raster'
 import { COARSE, emptyWash, soften, type Wash } from './wash'
 
 const ZENITH: Rgb = [112, 172, 236]
-const HAZE: Rgb = [206, 229, 247]
+export const HAZE: Rgb = [206, 229, 247]
 const GROUND: Rgb = [244, 241, 232]
 const SHADOW: Rgb = [0.2, 0.17, 0.1]
 const HORIZON = 0.6
@@ -25,7 +26,8 @@ export function paintBackdrop(camera: Camera, sun: View, floor: number): Wash {
     const sky = skyAt(seesSky ? y : mix(HORIZON, 1, y))
     for (let column = 0; column < columns; column++) {
       const x = column / columns
-      const cloud = seesSky ? cloudAt((x * columns) / rows, y) : 0
+      const cloud =
+        seesSky && y < HORIZON ? cloudAt((x * columns) / rows, y) * ease(1 - y / HORIZON) : 0
       const fade = ease(Math.min(x, 1 - x, y, 1 - y, SHADOW_FADE) / SHADOW_FADE)
       const shade = fade * (1 - floorLight(camera, sun, floor, column * apart, row * apart))
       for (let channel = 0; channel < 3; channel++) {
@@ -36,6 +38,29 @@ export function paintBackdrop(camera: Camera, sun: View, floor: number): Wash {
   }
   soften(wash)
   soften(wash)
+  return wash
+}
+
+/** The same sky and floor as an eye sees them, with the clouds on a dome around it. */
+export function paintSurroundings(eye: Eye, sun: View, floor: number): Wash {
+  const wash = emptyWash(eye.width / SAMPLES, eye.height / SAMPLES)
+  for (let at = 0; at < wash.columns * wash.rows; at++) {
+    const x = ((at % wash.columns) * COARSE * SAMPLES - eye.width / 2) / eye.focus
+    const y = (Math.floor(at / wash.columns) * COARSE * SAMPLES - eye.height / 2) / eye.focus
+    const ray = add(add(eye.forward, eye.right, x), eye.down, y)
+    const length = Math.hypot(...ray)
+    const up = ray[1] / length
+    const sky = skyAt(Math.min(1, Math.max(0, HORIZON - up * (up > 0 ? 1.3 : 3))))
+    const dome = 0.25 / (length * (up + 0.25))
+    const cloud = up > 0 ? cloudAt(9 + ray[0] * dome, 9 + 0.4 * ray[2] * dome) : 0
+    const onFloor = add(eye.at, ray, (floor - eye.at[1]) / ray[1])
+    const seesFloor = up < 0 && eye.at[1] > floor
+    const shade = seesFloor ? 1 - sunlight(sun, ...project(sun.camera, onFloor)) : 0
+    for (let channel = 0; channel < 3; channel++) {
+      const color = mix(sky[channel]!, 255, cloud * Math.min(1, 5 * up))
+      wash.colors[at * 3 + channel] = color * (1 - shade * SHADOW[channel]!)
+    }
+  }
   return wash
 }
 
@@ -57,12 +82,11 @@ function floorLight(camera: Camera, sun: View, floor: number, x: number, y: numb
 
 /** From 0 to 1, at a place that is measured in heights of the picture. */
 function cloudAt(x: number, y: number): number {
-  if (y > HORIZON) return 0
   let density = 0
   for (let detail = 1; detail <= 16; detail *= 2) {
     density += smoothNoise(4 * x * detail, 10 * y * detail, detail) / (2 * detail)
   }
-  return 0.9 * ease(Math.min(1, Math.max(0, (density - 0.52) * 5))) * ease(1 - y / HORIZON)
+  return 0.9 * ease(Math.min(1, Math.max(0, (density - 0.52) * 5)))
 }
 
 function smoothNoise(x: number, y: number, seed: number): number {
@@ -76,6 +100,6 @@ function smoothNoise(x: number, y: number, seed: number): number {
   )
 }
 
-function ease(share: number): number {
+export function ease(share: number): number {
   return share * share * (3 - 2 * share)
 }

@@ -37,14 +37,19 @@ export function reach([x, y, z]: Point): number {
   return (Math.abs(x) + Math.abs(y) + Math.abs(z)) / 2
 }
 
-/** A camera that has the blocks with these centres in the middle of its picture. */
-export function aim({ turn, rise }: Stand, centres: Point[], frame: Framing): Camera {
+export function axesOf({ turn, rise }: Stand): Pick<Camera, 'right' | 'down' | 'forward'> {
   const [sinTurn, cosTurn] = sinCos(turn)
   const [sinRise, cosRise] = sinCos(rise)
-  const right: Point = [cosTurn, 0, -sinTurn]
-  const down: Point = [sinTurn * sinRise, -cosRise, cosTurn * sinRise]
-  const forward: Point = [-sinTurn * cosRise, -sinRise, -cosTurn * cosRise]
+  return {
+    right: [cosTurn, 0, -sinTurn],
+    down: [sinTurn * sinRise, -cosRise, cosTurn * sinRise],
+    forward: [-sinTurn * cosRise, -sinRise, -cosTurn * cosRise],
+  }
+}
 
+/** A camera that has the blocks with these centres in the middle of its picture. */
+export function aim(stand: Stand, centres: Point[], frame: Framing): Camera {
+  const { right, down, forward } = axesOf(stand)
   const across = span(centres, right)
   const along = span(centres, down)
   const { width, height, scale } = frame(across.length, along.length)
@@ -67,7 +72,7 @@ function sinCos(degrees: number): [number, number] {
   return [Math.sin(radians), Math.cos(radians)]
 }
 
-function span(centres: Point[], direction: Point) {
+export function span(centres: Point[], direction: Point) {
   let low = Infinity
   let high = -Infinity
   for (const centre of centres) {

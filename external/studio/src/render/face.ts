@@ -9,14 +9,23 @@ export const OVERLAP = 1e-6
 /** A block that is fewer samples wide than this would shimmer, so its texture is blurred. */
 const SHARP_SAMPLES = 14
 
+/** What a painter needs of a face. */
+export interface Surface {
+  quad: Quad
+  model: Model
+  texture: Texture
+}
+
+/** How many pixels of a texture to average, for a block that is `scale` samples wide. */
+export function blurAt(scale: number): number {
+  return [1, 2, 4, 8].find((pixels) => scale * pixels >= SHARP_SAMPLES) ?? 16
+}
+
 /**
  * A quad as one camera sees it. Under a parallel projection that is the same for every block, so it
  * is worked out once. Places are in samples, measured from the block's own corner.
  */
-export interface Face {
-  quad: Quad
-  model: Model
-  texture: Texture
+export interface Face extends Surface {
   /** The offset of the cell that may hide it, or 0. */
   neighbour: number
   x: number
@@ -36,7 +45,7 @@ export interface Face {
 
 /** The faces of a model that are turned towards the camera. */
 export function facesOf(model: Model, camera: Camera, strides: Point): Face[] {
-  const blur = [1, 2, 4, 8].find((pixels) => camera.scale * pixels >= SHARP_SAMPLES) ?? 16
+  const blur = blurAt(camera.scale)
   return model.quads.flatMap((quad) => {
     if (dot(quad.normal, camera.forward) > -OVERLAP) return []
     const [x, y, depth] = projectStep(camera, quad.corner)

@@ -1,9 +1,9 @@
 import { PNG } from 'pngjs'
 import type { Box, Grid } from '../blocks/grid'
 import { paintBackdrop } from './backdrop'
-import { add, aim, type Stand } from './camera'
+import { add, aim, span, type Stand } from './camera'
 import { develop, type Picture, SAMPLES } from './develop'
-import { castSun } from './light'
+import { lightUp } from './light'
 import { cornersOf, outline } from './marks'
 import { draw, emptyView } from './raster'
 import { prepare } from './scene'
@@ -26,8 +26,12 @@ const PICTURE_SIZE = { min: 128, default: 960, max: 1600 }
 
 export interface RenderOptions {
   angle?: Angle
-  /** The picture's longer side in pixels, kept within `PICTURE_SIZE`. */
+  /** The picture's longer side in pixels, or with `height` its width. Kept within `PICTURE_SIZE`. */
   size?: number
+  /** Without it, the picture takes the proportions of the build. */
+  height?: number
+  /** From 0 to 1: how much the far end of the build fades. */
+  haze?: number
   /** Boxes to outline, in the plot's coordinates. */
   marks?: readonly Box[]
 }
@@ -56,7 +60,7 @@ const MIN_BLOCKS_ACROSS = 6
 
 /** A PNG of the build. */
 export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
-  const { angle = DEFAULT_ANGLE, size = PICTURE_SIZE.default } = options
+  const { angle = DEFAULT_ANGLE, haze = 0 } = options
   const stand = STANDS[angle]
   const scene = prepare(grid)
   const marks = (options.marks ?? []).map(({ from, to }) => ({
@@ -66,26 +70,35 @@ export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
 
   const marked = marks.flatMap(cornersOf).map((corner) => add(corner, [0.5, 0.5, 0.5]))
   const camera = aim(stand.camera, scene.hull.concat(marked), (across, down) =>
-    frame(size, across, down),
+    frame(options, across, down),
   )
-  const sun = castSun(scene, stand.sun, camera.scale * SHADOW_DETAIL)
+  const lighting = lightUp(scene, stand.sun, camera.scale * SHADOW_DETAIL)
+  const { middle, length } = span(scene.hull, camera.forward)
 
   const view = emptyView(camera)
-  const shader = new Shader(scene, view, sun)
+  const shader = new Shader(view.depths, lighting, { from: middle - length / 2, across: length, share: haze })
   draw(scene, view, false, shader)
   draw(scene, view, true, shader)
 
-  const picture = develop(shader.layers, paintBackdrop(camera, sun, scene.floor))
+  const picture = develop(shader.layers, paintBackdrop(camera, lighting.sun, scene.floor))
   for (const mark of marks) outline(picture, view, mark)
-  return encode(picture)
+  return encodePng(picture)
 }
 
-/** The picture takes the proportions of the build, within reason. */
-function frame(size: number, across: number, down: number) {
-  const longer = clamp(size, PICTURE_SIZE)
-  const aspect = clamp(across / down, ASPECT)
-  const width = Math.round(longer * Math.min(1, aspect)) * SAMPLES
-  const height = Math.round(longer / Math.max(1, aspect)) * SAMPLES
+/** What is not asked for follows the proportions of the build, within reason. */
+function sidesOf({ size, height }: RenderOptions, aspect: number): [number, number] {
+  if (height !== undefined) {
+    const tall = clamp(height, PICTURE_SIZE)
+    return [clamp(size ?? tall * ASPECT.min, PICTURE_SIZE), tall]
+  }
+  const longer = clamp(size ?? PICTURE_SIZE.default, PICTURE_SIZE)
+  return [longer * Math.min(1, aspect), longer / Math.max(1, aspect)]
+}
+
+function frame(options: RenderOptions, across: number, down: number) {
+  const sides = sidesOf(options, clamp(across / down, ASPECT))
+  const width = Math.round(sides[0]) * SAMPLES
+  const height = Math.round(sides[1]) * SAMPLES
   const scale = FILL * Math.min(width / Math.max(across, MIN_BLOCKS_ACROSS), height / down)
   return { width, height, scale }
 }
@@ -94,7 +107,7 @@ function clamp(value: number, { min, max }: { min: number; max: number }): numbe
   return Math.min(max, Math.max(min, value))
 }
 
-function encode({ width, height, data }: Picture): Buffer {
+export function encodePng({ width, height, data }: Picture): Buffer {
   const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer) })
   // Trying every filter on every row would take longer than drawing the picture.
   return PNG.sync.write(png, {

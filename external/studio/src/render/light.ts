@@ -4,11 +4,22 @@ import { draw, emptyView, type View } from './raster'
 import type { Scene } from './scene'
 
 const MAX_SHADOW_SAMPLES = 1600
-/** How many steps a lamp's light travels. Less than the scene's margin, so it stays inside. */
-const LAMP_REACH = 7
+/** How many steps light travels. Less than the scene's margin, so it stays inside. */
+const REACH = 7
+
+export interface Lighting {
+  sun: View
+  lampAt(point: Point): number
+  opennessAt(point: Point, normal: Point): number
+}
+
+export function lightUp(scene: Scene, stand: Stand, finestScale: number): Lighting {
+  const sun = castSun(scene, stand, finestScale)
+  return { sun, lampAt: spreadLamps(scene), opennessAt: openness(scene) }
+}
 
 /** What the sun sees. Everything else is in shadow. */
-export function castSun(scene: Scene, stand: Stand, finestScale: number): View {
+function castSun(scene: Scene, stand: Stand, finestScale: number): View {
   const camera = aim(stand, scene.hull, (across, down) => {
     const scale = Math.min(finestScale, MAX_SHADOW_SAMPLES / Math.max(across, down))
     return { scale, width: Math.ceil(across * scale) + 4, height: Math.ceil(down * scale) + 4 }
@@ -37,18 +48,42 @@ export function mix(from: number, to: number, share: number): number {
   return from + (to - from) * share
 }
 
-/** Lamplight from 0 to 1 at a point. It spreads from block to block, around walls and roofs. */
-export function spreadLamps({ cells, models, strides }: Scene): (point: Point) => number {
+/** Lamplight from 0 to 1 at a point. */
+function spreadLamps(scene: Scene): (point: Point) => number {
+  const { cells, models } = scene
   if (!models.some((model) => model.glows)) return () => 0
   const levels = new Uint8Array(cells.length)
-  const steps = strides.flatMap((stride) => [stride, -stride])
-  let front: number[] = []
+  const lamps: number[] = []
   for (let cell = 0; cell < cells.length; cell++) {
     if (!cells[cell] || !models[cells[cell]!]!.glows) continue
-    levels[cell] = LAMP_REACH
-    front.push(cell)
+    levels[cell] = REACH
+    lamps.push(cell)
   }
-  for (let level = LAMP_REACH - 1; level > 0; level--) {
+  return spread(scene, levels, lamps)
+}
+
+/** Daylight from 0 to 1 at a point: full under the open sky, and fading behind doors and windows. */
+export function spreadDaylight(scene: Scene): (point: Point) => number {
+  const { cells, models, strides } = scene
+  const [, layer, row] = strides
+  const levels = new Uint8Array(cells.length).fill(REACH, -layer)
+  for (let cell = cells.length - layer - 1; cell >= 0; cell--) {
+    if (!models[cells[cell]!]!.bulk) levels[cell] = levels[cell + layer]!
+  }
+  const edge: number[] = []
+  for (let cell = scene.floor * layer; cell < cells.length - layer; cell++) {
+    if (!levels[cell]) continue
+    if (!(levels[cell - 1] && levels[cell + 1] && levels[cell - row] && levels[cell + row])) {
+      edge.push(cell)
+    }
+  }
+  return spread(scene, levels, edge)
+}
+
+/** Light goes from block to block, around walls and roofs. */
+function spread({ cells, models, strides }: Scene, levels: Uint8Array, front: number[]) {
+  const steps = strides.flatMap((stride) => [stride, -stride])
+  for (let level = REACH - 1; level > 0; level--) {
     const next: number[] = []
     for (const cell of front) {
       for (const step of steps) {
@@ -59,12 +94,12 @@ export function spreadLamps({ cells, models, strides }: Scene): (point: Point) =
     }
     front = next
   }
-  const brightness = (cell: number) => (levels[cell]! / LAMP_REACH) ** 2
-  return (point) => smooth(brightness, strides, point)
+  const brightness = (cell: number) => (levels[cell]! / REACH) ** 2
+  return (point: Point) => smooth(brightness, strides, point)
 }
 
 /** How much of the sky a point on a face sees: less in corners, under eaves and in yards. */
-export function openness({ cells, models, strides }: Scene): (at: Point, normal: Point) => number {
+function openness({ cells, models, strides }: Scene): (at: Point, normal: Point) => number {
   const bulk = (cell: number) => models[cells[cell]!]!.bulk
   return (at, normal) => {
     const near = smooth(bulk, strides, add(at, normal, 0.5))

@@ -85,6 +85,7 @@ type Axis = typeof X | typeof Y | typeof Z
 /** For each face: the axis that it looks along, which way, and the axes of its `u` and `v`. */
 const FACES: [Axis, 1 | -1, Axis, Axis][] = [
   [Y, 1, X, Z],
+  [Y, -1, X, Z],
   [X, 1, Z, Y],
   [X, -1, Z, Y],
   [Z, 1, X, Y],
@@ -95,13 +96,12 @@ function along(axis: Axis, length: number): Point {
   return [axis === X ? length : 0, axis === Y ? length : 0, axis === Z ? length : 0]
 }
 
-/** All but the underside, which neither the camera nor the sun sees. */
 function faces({ from, to, paint }: Piece, { block, values }: Placed, glows: boolean): Quad[] {
   const grain = values.axis === 'x' ? X : values.axis === 'z' ? Z : Y
   return FACES.map(([axis, sign, u, v]) => {
     const plane = sign > 0 ? to[axis] : from[axis]
     const corner = from.map((sixteenths) => sixteenths / 16) as Point
-    corner[axis] = block.shape === 'water' && axis === Y ? WATER_LEVEL : plane / 16
+    corner[axis] = block.shape === 'water' && axis === Y && sign > 0 ? WATER_LEVEL : plane / 16
     const [width, height] = [to[u] - from[u], to[v] - from[v]]
     return {
       corner,

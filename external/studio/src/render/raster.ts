@@ -1,6 +1,6 @@
 import type { Point } from '../blocks/grid'
 import { add, type Camera, dot, project, projectStep, reach } from './camera'
-import { type Face, facesOf, OVERLAP } from './face'
+import { type Face, facesOf, OVERLAP, type Surface } from './face'
 import { CHUNK, type Scene } from './scene'
 
 /** What one camera has seen so far: the depth of each of its samples. */
@@ -12,7 +12,7 @@ export interface View {
 /** Colours the samples of the faces that `draw` finds visible. */
 export interface Painter {
   /** Comes before the first sample of each face. `block` is the block's smallest corner. */
-  begin(face: Face, block: Point): void
+  begin(face: Surface, block: Point): void
   /**
    * `u` and `v` run from 0 to 1 across the face, and `texel` is an offset into its texture. Returns
    * whether the sample now hides all that is behind it.
@@ -59,11 +59,11 @@ export function draw(scene: Scene, view: View, clear: boolean, painter?: Painter
   }
 }
 
-function pointOf(cell: number, [, layer, row]: Point): Point {
+export function pointOf(cell: number, [, layer, row]: Point): Point {
   return [cell % row, Math.floor(cell / layer), Math.floor((cell % layer) / row)]
 }
 
-function chunkSteps(): Point[] {
+export function chunkSteps(): Point[] {
   return Array.from({ length: CHUNK ** 3 }, (_, at) => [
     at % CHUNK,
     Math.floor(at / CHUNK) % CHUNK,

@@ -2,10 +2,10 @@ import type { Rgb } from '../blocks/block'
 import type { Point } from '../blocks/grid'
 import { noise } from '../blocks/patterns'
 import { add, dot, project, projectStep } from './camera'
-import type { Face } from './face'
-import { mix, openness, spreadLamps, sunlight } from './light'
-import type { Painter, View } from './raster'
-import type { Scene } from './scene'
+import { HAZE } from './backdrop'
+import type { Surface } from './face'
+import { type Lighting, mix, sunlight } from './light'
+import type { Painter } from './raster'
 
 const SKYLIGHT: Rgb = [0.66, 0.7, 0.8]
 const SUNLIGHT: Rgb = [0.53, 0.44, 0.26]
@@ -25,14 +25,19 @@ export interface Layers {
   glowing: number[]
 }
 
+/** It begins at the depth `from`, and `across` blocks further it is this `share` of a colour. */
+export interface Haze {
+  from: number
+  across: number
+  share: number
+}
+
 /** Lights each sample by the sky, the sun and the lamps. */
 export class Shader implements Painter {
   readonly layers: Layers
-  private readonly lampAt: (point: Point) => number
-  private readonly opennessAt: (point: Point, normal: Point) => number
 
   // What holds for the whole of the current face.
-  private face!: Face
+  private face!: Surface
   private skyShare = 0
   private sunShare = 0
   private tint = 0
@@ -47,28 +52,26 @@ export class Shader implements Painter {
   private litPair = -1
 
   constructor(
-    scene: Scene,
-    private readonly view: View,
-    private readonly sun: View,
+    private readonly depths: Float32Array,
+    private readonly lighting: Lighting,
+    private readonly haze: Haze,
   ) {
-    const bytes = view.depths.length * 4
+    const bytes = depths.length * 4
     this.layers = {
       opaque: new Uint8ClampedArray(bytes),
       clear: new Uint8ClampedArray(bytes),
       glowing: [],
     }
-    this.lampAt = spreadLamps(scene)
-    this.opennessAt = openness(scene)
   }
 
-  begin(face: Face, block: Point): void {
+  begin(face: Surface, block: Point): void {
     const { u, v, normal } = face.quad
-    const { camera } = this.sun
+    const { camera } = this.lighting.sun
     const corner = add(block, face.quad.corner)
     this.face = face
     this.litPair = -1
     // Walls turned to the sun are a little brighter even in shadow, which keeps edges readable.
-    this.skyShare = normal[1] ? 1 : 0.86 - 0.08 * dot(normal, camera.forward)
+    this.skyShare = normal[1] > 0 ? 1 : 0.86 - 0.08 * dot(normal, camera.forward)
     this.sunShare = Math.sqrt(Math.max(0, -dot(normal, camera.forward)))
     this.tint = face.model.clear ? 1 : 0.975 + 0.05 * noise(block[0], block[2], block[1])
     this.sunCorner.set(project(camera, add(corner, normal, SHADOW_GAP / camera.scale)))
@@ -76,8 +79,8 @@ export class Shader implements Painter {
     this.sunV.set(projectStep(camera, v))
     for (let index = 0; index < 4; index++) {
       const point = add(add(corner, u, index & 1), v, index >> 1)
-      this.open[index] = this.opennessAt(point, normal)
-      this.lamp[index] = this.lampAt(add(point, normal, 0.5))
+      this.open[index] = this.lighting.opennessAt(point, normal)
+      this.lamp[index] = this.lighting.lampAt(add(point, normal, 0.5))
     }
   }
 
@@ -88,19 +91,22 @@ export class Shader implements Painter {
     const { texture, quad } = this.face
     const { clear, opaque, glowing } = this.layers
     const at = sample * 4
+    const { from, across, share: most } = this.haze
+    const mist = depth > from ? most * Math.min(1, (depth - from) / across) : 0
 
     if (this.face.model.clear) {
       const share = this.coverage(sample, texture[texel + 3]! / 255, depth)
       for (let channel = 0; channel < 3; channel++) {
-        clear[at + channel]! += texture[texel + channel]! * light[channel]! * share
+        const color = texture[texel + channel]! * light[channel]!
+        clear[at + channel]! += mix(color, HAZE[channel]!, mist) * share
       }
       clear[at + 3]! += 255 * share
       return clear[at + 3]! >= NEARLY_OPAQUE
     }
 
-    opaque[at] = texture[texel]! * light[0]!
-    opaque[at + 1] = texture[texel + 1]! * light[1]!
-    opaque[at + 2] = texture[texel + 2]! * light[2]!
+    opaque[at] = mix(texture[texel]! * light[0]!, HAZE[0], mist)
+    opaque[at + 1] = mix(texture[texel + 1]! * light[1]!, HAZE[1], mist)
+    opaque[at + 2] = mix(texture[texel + 2]! * light[2]!, HAZE[2], mist)
     opaque[at + 3] = 255
     if (quad.glows) glowing.push(sample)
     return true
@@ -124,7 +130,7 @@ export class Shader implements Painter {
   private sunAt(u: number, v: number): number {
     const { sunCorner, sunU, sunV } = this
     return sunlight(
-      this.sun,
+      this.lighting.sun,
       sunCorner[0]! + u * sunU[0]! + v * sunV[0]!,
       sunCorner[1]! + u * sunU[1]! + v * sunV[1]!,
       sunCorner[2]! + u * sunU[2]! + v * sunV[2]!,
@@ -133,7 +139,7 @@ export class Shader implements Painter {
 
   /** How much of a sample a clear face takes, of what the clear faces before it have left. */
   private coverage(sample: number, alpha: number, depth: number): number {
-    const murk = this.face.model.liquid ? WATER_MURK * (this.view.depths[sample]! - depth) : 0
+    const murk = this.face.model.liquid ? WATER_MURK * (this.depths[sample]! - depth) : 0
     return Math.min(0.92, alpha + murk) * (1 - this.layers.clear[sample * 4 + 3]! / 255)
   }
 }

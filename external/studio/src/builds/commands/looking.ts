@@ -1,11 +1,11 @@
-import type { Context, Session } from 'koishi'
+import { type Context, h, type Session } from 'koishi'
 import { searchBlocks } from '../../blocks'
 import { DEFAULT_ANGLE } from '../../render'
 import { addTwin, withPictures } from '../../shared/command'
 import { checkAngles } from '../arguments'
 import { formatBox, sizeOf } from '../boxes'
 import { largest } from '../parts'
-import { drawAngles } from '../workshop'
+import { drawAngles, filmTour } from '../workshop'
 import type { Action, AddCommand } from './command'
 
 const PARTS_SHOWN = 25
@@ -16,6 +16,12 @@ const view: Action = async ({ build, args, options, text }) => {
   const { blocks } = await build.run('overview')
   const pictures = await drawAngles(build, angles, { part: options.part, showMarks: true })
   return withPictures(text('caption', { ...build, blocks }), pictures)
+}
+
+const tour: Action = async ({ build, text }) => {
+  const { blocks } = await build.run('overview')
+  const gif = h.image(Buffer.from(await filmTour(build)), 'image/gif')
+  return [...h.parse(text('caption', { ...build, blocks })), gif]
 }
 
 const listParts: Action = async ({ session, build, text }) => {
@@ -46,6 +52,7 @@ export function addLookingCommands(ctx: Context, add: AddCommand): void {
   })
   addTwin(ctx, 'studio.guide')
   add('studio.view [...angles:string]', view).option('part', '-p <part:string>')
+  add('studio.tour', tour)
   add('studio.parts', listParts)
   ctx.command('studio.blocks <words:text>').action(({ session }, words = '') => {
     if (session) return ctx.agentdir.limitCommand(session) ?? listBlocks(session, words)

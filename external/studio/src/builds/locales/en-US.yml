@@ -13,6 +13,7 @@ studio:
     errors:
       invalid: Those arguments do not fit. A box is six whole numbers, x1 y1 z1 x2 y2 z2.
       empty: Nothing is built there yet. Ask the agent for a build, or send studio.import with a .schem file.
+      no-tour: This build has no tour yet. Ask the agent for one.
       other-kind: '{name} is not a build. Choose another name with -n.'
       angle: 'Give up to {max} of these angles: {angles}'
       block: '“{block}” is not a block that I can place. Look it up with studio.blocks, and write it like oak_stairs[facing=east].'
@@ -43,7 +44,7 @@ commands:
     messages:
       guide: |-
         Ask the agent for a build or a skin. You can also:
-        look: studio.view, studio.parts, studio.blocks
+        look: studio.view, studio.tour, studio.parts, studio.blocks
         point: studio.mark, studio.mark.box, studio.marks, studio.unmark
         change: studio.set, studio.fill, studio.shell, studio.replace, studio.clear, studio.remove
         go back: studio.undo, studio.redo
@@ -57,6 +58,10 @@ commands:
     options:
       name: &name Which build; by default the last changed
       part: Draw only this part
+  studio.tour:
+    description: Walk through the build, in an animated picture
+    options:
+      name: *name
   studio.parts:
     description: List the build's parts, with their corners
     options: &named

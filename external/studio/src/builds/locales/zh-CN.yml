@@ -13,6 +13,7 @@ studio:
     errors:
       invalid: 参数不对。一个区域要写六个整数：x1 y1 z1 x2 y2 z2。
       empty: 这里还没有建筑。可以让智能体造一个，或者用 studio.import 导入 .schem 文件。
+      no-tour: 这个建筑还没有导览路线，可以请智能体设计一条。
       other-kind: '{name} 不是建筑，请用 -n 换一个名字。'
       angle: 最多可以从这些视角里选 {max} 个：{angles}
       block: 放不了“{block}”这种方块。请用 studio.blocks 查找，写法如 oak_stairs[facing=east]。
@@ -43,7 +44,7 @@ commands:
     messages:
       guide: |-
         直接告诉智能体你想要什么建筑或皮肤。你也可以自己动手：
-        查看：studio.view、studio.parts、studio.blocks
+        查看：studio.view、studio.tour、studio.parts、studio.blocks
         标记：studio.mark、studio.mark.box、studio.marks、studio.unmark
         修改：studio.set、studio.fill、studio.shell、studio.replace、studio.clear、studio.remove
         撤销和重做：studio.undo、studio.redo
@@ -57,6 +58,10 @@ commands:
     options:
       name: &name 指定建筑，默认是最近改过的那个
       part: 只画这个部件
+  studio.tour:
+    description: 用动图带你逛一遍建筑
+    options:
+      name: *name
   studio.parts:
     description: 列出建筑的部件和它们的坐标
     options: &named

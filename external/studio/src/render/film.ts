@@ -1,0 +1,104 @@
+import { applyPalette, GIFEncoder, type Palette, quantize } from 'gifenc'
+import type { Grid, Point } from '../blocks/grid'
+import { paintSurroundings } from './backdrop'
+import { add, axesOf, type Stand } from './camera'
+import { develop, type Picture, SAMPLES } from './develop'
+import { type Lighting, lightUp, mix, spreadDaylight } from './light'
+import { drawFrom } from './perspective'
+import { prepare, type Scene } from './scene'
+import { type Haze, Shader } from './shader'
+
+const WIDTH = 448
+const HEIGHT = 252
+/** In degrees, from the top of the picture to its bottom. */
+const FIELD = 62
+const SUN: Stand = { turn: -32, rise: 42 }
+const SHADOW_SCALE = 24
+const HAZE: Haze = { from: 12, across: 120, share: 0.7 }
+/** The share of the sky's light that a room without windows keeps, so that it can be seen. */
+const INDOORS = 0.55
+const SHEET_COLUMNS = 3
+/** Under the 5 MiB of a picture in agentdir, and the 10 MiB of an upload to Discord. */
+const MAX_GIF_BYTES = 5_000_000
+/** An ordered dither stays in place from frame to frame, and hides the bands in the sky. */
+const DITHER = [-3, 1, 3, -1]
+
+/** Where the eye is on the plot, and how it is turned. */
+export interface Pose extends Stand {
+  at: Point
+}
+
+/** What all frames of a build share. */
+export interface Stage {
+  scene: Scene
+  lighting: Lighting
+}
+
+export interface Frame {
+  palette: Palette
+  pixels: Uint8Array
+  ms: number
+}
+
+export function stageOf(grid: Grid): Stage {
+  const scene = prepare(grid)
+  const outdoors = lightUp(scene, SUN, SHADOW_SCALE)
+  const daylightAt = spreadDaylight(scene)
+  const opennessAt = (point: Point, normal: Point) =>
+    outdoors.opennessAt(point, normal) * mix(INDOORS, 1, daylightAt(add(point, normal, 0.5)))
+  return { scene, lighting: { ...outdoors, opennessAt } }
+}
+
+export function shoot({ scene, lighting }: Stage, pose: Pose): Picture {
+  const [width, height] = [WIDTH * SAMPLES, HEIGHT * SAMPLES]
+  const focus = height / 2 / Math.tan((FIELD * Math.PI) / 360)
+  const eye = { ...axesOf(pose), at: add(pose.at, scene.origin, -1), width, height, focus }
+  const depths = new Float32Array(width * height).fill(Infinity)
+  const shader = new Shader(depths, lighting, HAZE)
+  drawFrom(scene, eye, depths, false, shader)
+  drawFrom(scene, eye, depths, true, shader)
+  return develop(shader.layers, paintSurroundings(eye, lighting.sun, scene.floor))
+}
+
+/** The pictures in rows, on white. */
+export function sheetOf(pictures: Picture[]): Picture {
+  const [across, down] = [WIDTH + 4, HEIGHT + 4]
+  const width = Math.min(SHEET_COLUMNS, pictures.length) * across
+  const height = Math.ceil(pictures.length / SHEET_COLUMNS) * down
+  const data = new Uint8ClampedArray(width * height * 3).fill(255)
+  pictures.forEach((picture, index) => {
+    const left = (index % SHEET_COLUMNS) * across + 2
+    const top = Math.floor(index / SHEET_COLUMNS) * down + 2
+    for (let y = 0; y < HEIGHT; y++) {
+      const row = picture.data.subarray(y * WIDTH * 3, (y + 1) * WIDTH * 3)
+      data.set(row, ((top + y) * width + left) * 3)
+    }
+  })
+  return { width, height, data }
+}
+
+/** Each frame has its own colours, since a garden and a cellar share few. */
+export function frameOf({ data }: Picture, ms: number): Frame {
+  const rgba = new Uint8ClampedArray(WIDTH * HEIGHT * 4)
+  for (let pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+    const nudge = DITHER[(pixel & 1) + 2 * ((pixel / WIDTH) & 1)]!
+    for (let channel = 0; channel < 3; channel++) {
+      rgba[pixel * 4 + channel] = data[pixel * 3 + channel]! + nudge
+    }
+  }
+  const palette = quantize(rgba, 128)
+  return { palette, pixels: applyPalette(rgba, palette), ms }
+}
+
+/** A GIF that loops. If it is too large, it loses every other frame and keeps its length. */
+export function encodeGif(frames: Frame[]): Uint8Array {
+  const gif = GIFEncoder()
+  for (const { pixels, palette, ms } of frames) {
+    gif.writeFrame(pixels, WIDTH, HEIGHT, { palette, delay: ms })
+  }
+  gif.finish()
+  if (gif.bytesView().length <= MAX_GIF_BYTES) return gif.bytes()
+  return encodeGif(
+    frames.flatMap((frame, at) => (at % 2 ? [] : { ...frame, ms: frame.ms + (frames[at + 1]?.ms ?? 0) })),
+  )
+}
