@@ -66,7 +66,9 @@ describe("an agent's data and name", () => {
 
   it('renames an agent, which goes on counting', async () => {
     const before = Number(/\d+/.exec(await site.say('count')))
-    const page = await site.open('/agentdir?agent=counter')
+    const page = await site.open('/agentdir?agent=counter&view=files&file=instructions.md')
+    await page.locator('.cm-content').fill('Not saved yet.')
+    await page.getByRole('link', { name: 'Summary' }).click()
     const dialog = page.getByRole('dialog')
     await button(page, 'Rename').click()
     await dialog.getByRole('textbox').fill('other')
@@ -75,6 +77,9 @@ describe("an agent's data and name", () => {
     await dialog.getByRole('textbox').fill('tally')
     await button(dialog, 'Rename').click()
     await page.getByRole('heading', { name: 'tally', exact: true }).waitFor()
+    await page.getByRole('link', { name: 'Files', exact: true }).click()
+    await page.getByText('instructions.md').first().click()
+    await page.getByText('Not saved yet.').waitFor()
 
     assert.match(await site.say('count'), new RegExp(`${before + 1}`))
     assert.doesNotMatch(readFileSync(join(site.dir, 'koishi.yml'), 'utf8'), /counter/)

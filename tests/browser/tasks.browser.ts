@@ -39,7 +39,9 @@ describe('a run that was refused', () => {
     const page = await site.open('/agentdir?view=tasks')
     await page.getByRole('button', { name: 'Run now' }).click()
     await page.getByRole('button', { name: 'Decline' }).click()
-    await panel(page, 'Recent runs').getByText('"wipe" was declined.', { exact: true }).waitFor()
+    await panel(page, 'Recent runs')
+      .getByText('It needed a confirmation, and got none.', { exact: true })
+      .waitFor()
   })
 })
 

@@ -75,7 +75,22 @@ describe('trying things, with no model and no binding', () => {
     await page.getByLabel('word').fill('a')
     await page.getByLabel('word').press('Control+Enter')
     await page.getByRole('button', { name: 'Decline' }).click()
-    assert.equal(await page.locator('.outcome pre').innerText(), '"repeat" was declined.')
+    assert.equal(
+      await page.locator('.outcome pre').innerText(),
+      'repeat: It needed a confirmation, and got none.',
+    )
+  })
+
+  it('says that it takes no dropped file', async () => {
+    const page = await site.open('/agentdir?agent=helper&view=try')
+    const dataTransfer = await page.evaluateHandle(`{
+      const dropped = new DataTransfer()
+      dropped.items.add(new File(['dropped words'], 'a.js'))
+      dropped
+    }`)
+    await page.locator('.cm-content').dispatchEvent('drop', { dataTransfer })
+    await page.getByText('A file cannot be dropped here').waitFor()
+    assert.doesNotMatch(await page.locator('.cm-content').innerText(), /dropped words/)
   })
 
   it('says when an earlier version ran, and when a result is out of date', async () => {

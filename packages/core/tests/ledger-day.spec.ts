@@ -24,6 +24,12 @@ function meter() {
   return { bill, billed }
 }
 
+function draftsIn(baseDir: string) {
+  const folder = join(baseDir, 'data/agentdir/running')
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  return names.map((name) => readFileSync(join(folder, name), 'utf8')).join()
+}
+
 async function totalsOf({ agentdir: { ledger } }: Context) {
   const { rows, open } = await ledger.list({ limit: 500 })
   const { days } = await ledger.usage()
@@ -142,6 +148,31 @@ describe('the ledger, against the chat and the bill', () => {
     assert.ok(totals.rows > bill.total)
   })
 
+  it('erases a recalled message that waits from the disk', async () => {
+    const { ask, model, baseDir, bot } = await startSuite({ agents: { aide: {} } })
+    model.script(never)
+    void ask(`${AT} think long`, ann)
+    await until(() => model.requests.length === 1, 'the request')
+    void ask(`${AT} my diary`, { ...bob, messageId: 'diary' })
+    await until(() => draftsIn(baseDir).includes('my diary'), 'the draft')
+    const recall = { channel: { id: bob.channelId, type: 0 }, message: { id: 'diary' } }
+    bot.dispatch(bot.session({ type: 'message-deleted', ...recall }))
+    await until(() => !draftsIn(baseDir).includes('my diary'), 'the text to go')
+  })
+
+  it("leaves a deleted agent's running turn out of its namesake's ledger", async () => {
+    const { app, ask, model } = await startSuite({ agents: { aide: {} } })
+    const { files, ledger, tasks } = app.agentdir
+    model.script(never)
+    void ask(`${AT} think long`, ann)
+    await until(() => model.requests.length === 1, 'the request')
+    await files.removeAgent('aide')
+    await app.agentdir.create('aide')
+    await until(() => tasks.turns().length === 0, 'the turn to end')
+    const { rows } = await ledger.list()
+    assert.equal(rows.find(({ said }) => said)?.agent, 'aide-old')
+  })
+
   it('keeps a turn that a kill or a reload cuts off, once', async () => {
     const agents = { aide: {} }
     const { app, ask, model, baseDir, fork, bot } = await startSuite({ agents })
@@ -153,12 +184,8 @@ describe('the ledger, against the chat and the bill', () => {
     )
     void ask(`${AT} password=hush`, ann)
     await until(() => model.requests.length === 2, 'the second step')
-    const folder = join(baseDir, 'data/agentdir/running')
-    const draft = () =>
-      readdirSync(folder)
-        .map((name) => readFileSync(join(folder, name), 'utf8'))
-        .join()
-    await until(() => existsSync(folder) && draft().includes('"charged":107'), 'the draft')
+    const draft = () => draftsIn(baseDir)
+    await until(() => draft().includes('"charged":107'), 'the draft')
     assert.doesNotMatch(draft(), /hush/)
 
     // What a kill would leave behind.

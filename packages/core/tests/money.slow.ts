@@ -56,6 +56,15 @@ describe('cost in money', () => {
         ],
       )
       assert.deepEqual([channel.rest.tokens, member.rest.tokens], [0, 0])
+
+      const [{ agent }] = member.lines
+      await app.agentdir.rename(agent, 'renamed')
+      await app.agentdir.create(agent)
+      const after = await app.agentdir.ledger.spending({ days: 30 })
+      assert.deepEqual(
+        after.member.lines,
+        member.lines.map((it) => ({ ...it, agent: 'renamed' })),
+      )
     }
   })
 

@@ -14,7 +14,7 @@
 <script setup lang="ts">
 import type { ChannelEntry, Hold } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
-import { isOwnSandbox } from '../sandbox'
+import { browserOf } from '../shared/channel-names'
 import { formatChannel, formatTime } from '../shared/format'
 import { textsOf } from '../shared/texts'
 
@@ -31,12 +31,7 @@ const title = computed(() => {
   return [...names].join(' / ') || channel.channelId
 })
 
-/** Each browser has a sandbox of its own, with the same users in it. */
-const browser = computed(() => {
-  const { platform } = props.entry.channel
-  const id = /^sandbox:(.{1,4})/.exec(platform)?.[1]
-  return id && t(isOwnSandbox(platform) ? 'this-browser' : 'other-browser', { id })
-})
+const browser = computed(() => browserOf(props.entry.channel))
 
 function holdText(hold: Hold): string {
   return hold.kind === 'paused' ? t('paused') : t('muted', { until: formatTime(hold.until) })

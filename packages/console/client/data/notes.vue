@@ -32,7 +32,8 @@
 import type { Note } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
 import { call } from '../shared/call'
-import { formatChannel, formatTime } from '../shared/format'
+import { channelName } from '../shared/channel-names'
+import { formatTime } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import PagedPanel from '../tasks/paged-panel.vue'
 import CorrectDialog from './correct-dialog.vue'
@@ -46,7 +47,7 @@ const open = ref<Note>()
 function factsOf({ memberId, memberName, channel, at, important }: Note): (string | false)[] {
   return [
     memberId ? t('member', { member: memberName || memberId }) : t('channel'),
-    formatChannel(channel),
+    channelName(channel),
     at > 0 && formatTime(at),
     important && t('notes.important'),
   ]

@@ -18,6 +18,8 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import { useRouter } from 'vue-router'
+import { moveFileDrafts } from '../files/drafts'
+import { moveSettingDrafts } from '../settings/drafts'
 import { call } from '../shared/call'
 import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
@@ -30,8 +32,11 @@ const router = useRouter()
 const isOpen = ref(false)
 
 async function rename(name: string): Promise<void> {
-  if (name === props.agent) return
-  await call('renameAgent', props.agent, name)
+  const { agent } = props
+  if (name === agent) return
+  await call('renameAgent', agent, name)
+  moveFileDrafts(agent, name)
+  moveSettingDrafts(agent, name)
   await router.replace(linkTo({ agent: name }))
 }
 </script>

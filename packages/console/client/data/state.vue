@@ -33,7 +33,7 @@
 import type { StateEntry } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
 import { call } from '../shared/call'
-import { formatChannel } from '../shared/format'
+import { channelName } from '../shared/channel-names'
 import { textsOf } from '../shared/texts'
 import PagedPanel from '../tasks/paged-panel.vue'
 import CorrectDialog from './correct-dialog.vue'
@@ -48,7 +48,7 @@ function factsOf({ scope, memberId, channel }: StateEntry): string[] {
   if (scope === 'agent') return [t('state.agent')]
   return [
     scope === 'member' ? t('member', { member: memberId }) : t('channel'),
-    channel ? formatChannel(channel) : t('state.elsewhere'),
+    channel ? channelName(channel) : t('state.elsewhere'),
   ]
 }
 

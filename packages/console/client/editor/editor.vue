@@ -48,9 +48,7 @@ function onUpdate({ docChanged, transactions, state }: ViewUpdate): void {
 
 /** CodeMirror would paste any file as UTF-8. The view around the editor may take it instead. */
 function declineFiles({ dataTransfer }: DragEvent): boolean {
-  if (!dataTransfer?.types.includes('Files')) return false
-  dataTransfer.dropEffect = 'none'
-  return true
+  return dataTransfer?.types.includes('Files') ?? false
 }
 
 function submit(): boolean {

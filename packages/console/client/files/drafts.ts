@@ -60,6 +60,13 @@ export function renameDrafts(agent: string, from: string, to: string): void {
   }
 }
 
+export function moveFileDrafts(agent: string, newName: string): void {
+  for (const path of draftPaths(agent)) {
+    keepDraft(newName, path, draftOf(agent, path)!)
+    dropDraft(agent, path)
+  }
+}
+
 /** Closing the tab ends its session storage. */
 export function warnOfDrafts(event: BeforeUnloadEvent): void {
   if (drafts.size > 0) event.preventDefault()

@@ -51,6 +51,7 @@ import { message } from '@koishijs/client'
 import type { FileListing, TrashItem } from 'koishi-plugin-agentdir'
 import { computed, ref, shallowRef } from 'vue'
 import { useRouter } from 'vue-router'
+import { moveSettingDrafts } from '../settings/drafts'
 import { call } from '../shared/call'
 import NameDialog from '../shared/name-dialog.vue'
 import { linkTo } from '../shared/place'
@@ -124,6 +125,7 @@ function closeTrash(): void {
 async function removeAgent(): Promise<void> {
   const { agent } = props
   if (!(await attempt(() => call('removeAgent', agent)))) return
+  moveSettingDrafts(agent)
   message.success(t('agent-removed', { agent }))
   await router.push(linkTo({}))
 }

@@ -26,6 +26,16 @@ export function keepDraft(form: string, draft: Draft): void {
   }
 }
 
+/** Without a new name, they are dropped. */
+export function moveSettingDrafts(agent: string, newName?: string): void {
+  for (const [form, draft] of [...drafts]) {
+    const [owner, channel] = JSON.parse(form)
+    if (owner !== agent) continue
+    keepDraft(form, {})
+    if (newName) keepDraft(JSON.stringify([newName, channel]), draft)
+  }
+}
+
 export function warnOfUnsavedSettings(event: BeforeUnloadEvent): void {
   if (drafts.size > 0) event.preventDefault()
 }

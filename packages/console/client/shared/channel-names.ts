@@ -1,5 +1,6 @@
 import type { Channel, KnownChannel } from 'koishi-plugin-agentdir'
 import { effectScope, shallowReactive } from 'vue'
+import { isOwnSandbox } from '../sandbox'
 import { call } from './call'
 import { formatChannel } from './format'
 import { onChange } from './live'
@@ -27,6 +28,13 @@ function keyOf({ platform, channelId, selfId, direct }: Channel): string {
   return direct ? `${platform}:${channelId}@${selfId}` : `${platform}:${channelId}`
 }
 
+/** Each browser has a sandbox of its own, with the same users in it. */
+export function browserOf({ platform }: Channel): string | undefined {
+  const id = /^sandbox:(.{1,4})/.exec(platform)?.[1]
+  const which = isOwnSandbox(platform) ? 'this-browser' : 'other-browser'
+  return id && textsOf('channels')(which, { id })
+}
+
 /**
  * What people call a channel, given itself or its key; its id until the bot has said. `member` names
  * a direct chat that has had no message since the bot started.
@@ -39,7 +47,8 @@ export function channelName(given: Channel | string, member?: string): string {
   }
   const { channel = given, name, guildName } = known.get(key) ?? {}
   if (typeof channel === 'string') return channel
-  if (channel.platform.startsWith('sandbox:')) return formatChannel(channel)
+  const browser = browserOf(channel)
+  if (browser) return `${formatChannel(channel)} · ${browser}`
   const other = channel.direct && (name || member)
   if (other) return textsOf('shared')('direct-with', { name: other })
   // A QQ group is both a guild and its only channel.

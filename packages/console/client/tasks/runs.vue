@@ -29,6 +29,7 @@
 <script setup lang="ts">
 import type { TagProps } from 'element-plus'
 import type { TaskRun } from 'koishi-plugin-agentdir'
+import { withoutAdvice } from '../ledger/advice'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { channelName } from '../shared/channel-names'
@@ -51,8 +52,9 @@ defineProps<{ agent?: string }>()
 const t = textsOf('tasks')
 
 /** That of a missed run is the hold that it was missed for. Others are a stop's code, or words. */
-function detailOf({ outcome, detail }: TaskRun): string {
+function detailOf({ outcome, detail, problem }: TaskRun): string {
+  if (problem) return textsOf('ledger')(`problem.${problem}`)
   if (outcome === 'missed') return t(`obstacles.${detail}`)
-  return STOPS.includes(detail) ? t(`stops.${detail}`) : detail
+  return STOPS.includes(detail) ? t(`stops.${detail}`) : withoutAdvice(detail)
 }
 </script>

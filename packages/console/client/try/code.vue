@@ -1,7 +1,13 @@
 <template>
   <Panel :title="t('code.title')" :hint="t('code.hint', { modules: modules.join(', ') })">
     <form class="ad-stack form" @submit.prevent="submit">
-      <Editor v-model="code" path="code.js" :label="t('code.title')" @submit="submit" />
+      <Editor
+        v-model="code"
+        path="code.js"
+        :label="t('code.title')"
+        @submit="submit"
+        @drop="declineFile"
+      />
       <RunControls :run="run" />
     </form>
     <Outcome :agent="agent" :run="run" />
@@ -9,6 +15,7 @@
 </template>
 
 <script setup lang="ts">
+import { message } from '@koishijs/client'
 import type { TrialResult } from 'koishi-plugin-agentdir'
 import Editor from '../editor/editor.vue'
 import { call } from '../shared/call'
@@ -26,6 +33,10 @@ const props = defineProps<{ agent: string; modules: string[] }>()
 const t = textsOf('try')
 const run = useRun<TrialResult>()
 const code = useRemembered(`${props.agent}/code`, EXAMPLE)
+
+function declineFile({ dataTransfer }: DragEvent): void {
+  if (dataTransfer?.types.includes('Files')) message.error({ message: t('code.no-files') })
+}
 
 function submit(): Promise<void> {
   return run.start(() => call('tryCode', props.agent, code.value))

@@ -24,7 +24,7 @@
         {{ t('result.trace') }}
       </router-link>
     </div>
-    <pre v-if="result.outcome !== 'stopped'" class="ad-code">{{ indented(result.output) }}</pre>
+    <pre v-if="result.outcome !== 'stopped'" class="ad-code">{{ wordsOf(result) }}</pre>
     <span v-if="result.cut" class="ad-muted">{{ t('result.cut') }}</span>
     <template v-if="result.post && result.post !== result.output">
       <span class="ad-muted">{{ t('result.post') }}</span>
@@ -43,6 +43,7 @@
 <script setup lang="ts">
 import type { TrialResult } from 'koishi-plugin-agentdir'
 import { computed } from 'vue'
+import { withoutAdvice } from '../ledger/advice'
 import Failure from '../shared/failure.vue'
 import FileLink from '../shared/file-link.vue'
 import { formatDuration } from '../shared/format'
@@ -57,6 +58,13 @@ const props = defineProps<{ agent: string; run: Run<TrialResult> }>()
 
 const t = textsOf('try')
 const result = computed(() => props.run.result)
+
+/** The words of a refusal are for the model. */
+function wordsOf({ outcome, output, refusal }: TrialResult): string {
+  if (outcome === 'ok') return indented(output)
+  if (!refusal) return withoutAdvice(output)
+  return `${refusal.tool}: ${textsOf('ledger')(`problem.${refusal.problem ?? 'other'}`)}`
+}
 
 /** Only JSON as the sandbox writes it: any other text would change, as in its long numbers. */
 function indented(output: string): string {

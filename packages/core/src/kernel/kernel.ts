@@ -206,7 +206,7 @@ export function createKernel(
   const notBegun = (): Stoppable[] => bursts.turns
   const sending = { say, stillSending, notBegun, messagesPerReply: config.sendLimit?.reply }
   const turns = new Turns({ ctx, now, log, bindings, threads, recorder, ...sending })
-  const recalls = new Recalls(ctx, { dataDir, ledger, turns, log })
+  const recalls = new Recalls(ctx, { dataDir, ledger, recorder, turns, log })
   const files = new FileTree(join(dataDir, 'workspaces'))
   const tools = new Toolbox()
   const confirmations = new Confirmations(ctx, config.confirmTimeout * Time.second)

@@ -20,6 +20,7 @@ types:
   array: JSON list
   object: JSON object
 code:
+  no-files: A file cannot be dropped here. Paste its text, or upload it under Files.
   title: Code
   hint: "Runs as the model's code would. Modules: {modules}"
 confirm:

@@ -20,6 +20,7 @@ types:
   array: JSON 数组
   object: JSON 对象
 code:
+  no-files: 不能把文件拖到这里。请粘贴其中的文字，或到“文件”页上传。
   title: 代码
   hint: 与模型编写的代码以相同方式运行。可用模块：{modules}
 confirm:

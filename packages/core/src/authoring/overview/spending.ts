@@ -1,3 +1,4 @@
+import { withId } from '../../kernel/agents/ids'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { fromBillionths, toBillionths } from '../../kernel/budget/money'
 import type { Account, Cap, Expense, Statement } from '../../kernel/budget/spend'
@@ -44,6 +45,7 @@ export interface Spending {
   member: SpendingList
 }
 
+/** `agent` is an id, which outlasts a rename. */
 type Payer = Pick<SpendingLine, 'agent' | 'channel' | 'member'>
 
 /** Totals are stored under hashes, so the ledger has to say whose they may be. */
@@ -62,7 +64,7 @@ export class SpendingReader {
     const statement = await this.kernel.spend.statement(agents, days, { withOthers: !agent })
     const listOf = (scope: Cap['scope'], payers: Iterable<Payer>): SpendingList =>
       this.listOf(statement, agents, scope, [...payers])
-    const wholeAgents = agents.map(({ name }) => ({ agent: name }))
+    const wholeAgents = agents.map(({ id }) => ({ agent: id }))
     return {
       total: statement.total,
       agent: listOf('agent', wholeAgents),
@@ -77,13 +79,13 @@ export class SpendingReader {
     scope: Cap['scope'],
     payers: Payer[],
   ): SpendingList {
-    const byName = new Map(agents.map((agent) => [agent.name, agent]))
+    const byId = new Map(agents.map((agent) => [agent.id, agent]))
     const lines = payers.flatMap((payer) => {
-      const agent = byName.get(payer.agent)
+      const agent = byId.get(payer.agent)
       if (!agent) return []
       const account: Account = { agent, channel: payer.channel, memberId: payer.member?.id }
       const caps = this.kernel.spend.capsOf(agent).filter((cap) => cap.scope === scope)
-      return { ...payer, ...statement.of(account, scope), caps }
+      return { ...payer, agent: agent.name, ...statement.of(account, scope), caps }
     })
     const listed = lines
       .filter(({ tokens }) => tokens > 0)
@@ -107,7 +109,7 @@ export class SpendingReader {
       record: Pick<LedgerRecord, 'agent' | 'channel' | 'caller'>,
       people: Caller[],
     ): void => {
-      const { agent, channel, caller } = record
+      const { agent, channel, caller } = withId(ledger.ids, record)
       note('channel', [channelKey(channel)], { agent, channel })
       for (const { id, name } of caller ? [caller, ...people] : people) {
         note('member', [channel.platform, id], { agent, channel, member: { id, name } })

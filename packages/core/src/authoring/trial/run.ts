@@ -11,9 +11,10 @@ import { toPost } from '../../kernel/gate/script'
 import type { Tool, ToolOutput } from '../../kernel/gate/tool'
 import type { Kernel } from '../../kernel/kernel'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
+import { refusedCallOf } from '../../kernel/ledger/search'
 import type { Delivery } from '../../kernel/turn/host'
 import { Turn } from '../../kernel/turn/turn'
-import { Refusal, withoutAdvice } from '../../kernel/util/tool-errors'
+import { type CallProblem, Refusal } from '../../kernel/util/tool-errors'
 
 /** No bot serves it, so no real channel shares its state or its workspace. */
 const SCRATCH: Channel = { platform: 'console', channelId: 'try', selfId: 'console', direct: false }
@@ -40,6 +41,8 @@ export interface TrialResult {
   outcome: 'ok' | 'failed' | 'refused' | 'stopped'
   /** The result as text, or the error with its stack. */
   output: string
+  /** The call that was not let through, if it ended at one. */
+  refusal?: { tool: string; problem?: CallProblem }
   /** Whether `output` is only the start. */
   cut: boolean
   /** For a script that is a command or a schedule, the text that it would post. */
@@ -95,10 +98,20 @@ export async function runTrial(
 
   const output = head(findings.output, MAX_OUTPUT_CHARS)
   const error = findings.outcome === 'ok' ? undefined : output
-  kernel.turns.finish(turn, { outcome: error ? 'failed' : 'done', error, delivery: 'silent' })
+  const ending = { outcome: error ? 'failed' : 'done', error, delivery: 'silent' } as const
+  kernel.turns.finish(turn, ending)
+  const refused = findings.outcome === 'refused' && refusedCallOf({ ...ending, calls: turn.calls })
   const ms = kernel.now() - turn.startedAt
   const cut = output !== findings.output
-  return { ...findings, output, cut, turn: turn.id, ms, outdated: trial.outdated }
+  return {
+    ...findings,
+    output,
+    cut,
+    turn: turn.id,
+    ms,
+    outdated: trial.outdated,
+    ...(refused && { refusal: { tool: refused.tool, problem: refused.problem } }),
+  }
 }
 
 export function isPosted({ schedules }: Snapshot, { name, command }: Script): boolean {
@@ -153,10 +166,10 @@ function describeFailure(turn: Turn, error: unknown): Findings {
   const isFromCode = error instanceof CodeError
   const refused = isFromCode ? error.wasRefused : error instanceof Refusal
   const outcome = turn.signal.aborted ? 'stopped' : refused ? 'refused' : 'failed'
-  if (!isFromCode) return { outcome, output: withoutAdvice(messageOf(error)), images: [], logs: [] }
+  if (!isFromCode) return { outcome, output: messageOf(error), images: [], logs: [] }
 
   const frames = authorFrames(error.failure)
-  const output = [withoutAdvice(error.failure.message), ...frames].join('\n')
+  const output = [error.failure.message, ...frames].join('\n')
   return { outcome, output, images: [], logs: error.logs, place: placeOf(turn.agent, frames) }
 }
 

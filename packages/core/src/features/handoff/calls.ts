@@ -56,8 +56,7 @@ export class Calls {
       // Looked at first, since a list of members is a heavy request.
       this.checkRate(turn, turn.place)
       const admins = agent.handoff?.to === 'admins' ? await this.findAdmins(turn) : []
-      if (admins.length === 0)
-        return this.lock.run(agent.name, () => this.tellOperators(turn, facts))
+      if (admins.length === 0) return this.lock.run(agent.id, () => this.tellOperators(turn, facts))
 
       const mentions = admins.flatMap((id) => [h.at(id), h.text(' ')])
       const sent = await turn.say([...mentions, ...turn.i18n(textFor(turn, 'admins'), facts)])
@@ -88,7 +87,7 @@ export class Calls {
     facts: Record<string, string | undefined>,
   ): Promise<Reached> {
     const { config, log } = this.parts
-    this.checkRate(turn, turn.agent.name)
+    this.checkRate(turn, turn.agent.id)
     const text = log.text(textFor(turn, 'operators'), {
       ...facts,
       channel: channelKey(turn.channel),
@@ -103,7 +102,7 @@ export class Calls {
       log.warn('handoff.nobody', { text })
       throw nobodyTold('no admin or operator could be reached')
     }
-    this.count(turn, turn.agent.name)
+    this.count(turn, turn.agent.id)
     return { to: 'operators', count }
   }
 

@@ -74,7 +74,7 @@ export class GivenLinks implements CallWatcher {
   called({ agent }: Turn, tool: string, input: unknown): void {
     if (!agent.web || tool === OPEN_LINK) return
     for (const address of linksIn(JSON.stringify(input) ?? '', LINKS_PER_INPUT).flat()) {
-      this.byModel.set(`${agent.name} ${address}`, true)
+      this.byModel.set(`${agent.id} ${address}`, true)
     }
   }
 
@@ -87,7 +87,7 @@ export class GivenLinks implements CallWatcher {
     const isEcho = (address: string): boolean => {
       const { hostname } = new URL(address)
       const isNamed = [hostname, domainToUnicode(hostname)].some((it) => it && asked.includes(it))
-      return isNamed || this.byModel.has(`${turn.agent.name} ${address}`)
+      return isNamed || this.byModel.has(`${turn.agent.id} ${address}`)
     }
     const links = linksIn(output, LINKS_PER_RESULT)
     this.add(

@@ -5,7 +5,7 @@ import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Concern } from '../../kernel/agents/concern'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
-import { type Channel, OPERATOR_AUTHORITY } from '../../kernel/koishi/channel'
+import { type Channel, OPERATOR_AUTHORITY, storageKey } from '../../kernel/koishi/channel'
 import { defineTexts } from '../../kernel/locales'
 import { textFrom } from '../../kernel/util/localized'
 import { formatTime } from '../../kernel/util/time'
@@ -61,7 +61,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
       return 'failed'
     })
     note(agent, name, answer)
-    refusals.note(webhookPath(agent.name, name), answer, secretOf(agent, webhook))
+    refusals.note(storageKey(agent.id, name), answer, secretOf(agent, webhook))
     if (answer === 'accepted') clock.follow('webhooks', poster.post(agent, webhook))
     return answer
   }
@@ -118,7 +118,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     if (!secret || !isApproved(kernel, agent, name)) return []
     if (!ctx.get('server'))
       return [{ kind: 'webhook', name, text: ownText(locale, 'no-server', { name }) }]
-    const answer = refusals.standing(webhookPath(agent.name, name), secret)
+    const answer = refusals.standing(storageKey(agent.id, name), secret)
     if (!answer) return []
     const file = ['unsigned', 'wrong-secret'].includes(answer) ? undefined : agent.settingsFile
     return [{ kind: 'webhook', name, text: answerText(locale, answer), file }]

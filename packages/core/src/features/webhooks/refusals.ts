@@ -6,7 +6,7 @@ const STANDS_MS = Time.day
 /** The operator is told of these in other ways. */
 const TOLD_ELSEWHERE: Answer[] = ['unapproved', 'no-secret']
 
-/** By path, the refusal that nothing has mended since: no good request, and no other secret. */
+/** By webhook, the refusal that nothing has mended since: no good request, and no other secret. */
 export class Refusals {
   private readonly latest = new Map<string, { answer: Answer; secret: string; at: number }>()
 
@@ -15,20 +15,20 @@ export class Refusals {
     private readonly now: () => number,
   ) {
     ctx.on('agentdir/bindings-updated', () => {
-      for (const [path, { answer }] of this.latest)
-        if (answer === 'nowhere') this.latest.delete(path)
+      for (const [webhook, { answer }] of this.latest)
+        if (answer === 'nowhere') this.latest.delete(webhook)
     })
   }
 
-  note(path: string, answer: Answer, secret: string): void {
-    const before = this.standing(path, secret)
-    if (STATUS[answer] < 400 || TOLD_ELSEWHERE.includes(answer)) this.latest.delete(path)
-    else this.latest.set(path, { answer, secret, at: this.now() })
-    if (this.standing(path, secret) !== before) this.ctx.emit('agentdir/changed', 'concerns')
+  note(webhook: string, answer: Answer, secret: string): void {
+    const before = this.standing(webhook, secret)
+    if (STATUS[answer] < 400 || TOLD_ELSEWHERE.includes(answer)) this.latest.delete(webhook)
+    else this.latest.set(webhook, { answer, secret, at: this.now() })
+    if (this.standing(webhook, secret) !== before) this.ctx.emit('agentdir/changed', 'concerns')
   }
 
-  standing(path: string, secret: string): Answer | undefined {
-    const refusal = this.latest.get(path)
+  standing(webhook: string, secret: string): Answer | undefined {
+    const refusal = this.latest.get(webhook)
     const stands = refusal?.secret === secret && this.now() - refusal.at < STANDS_MS
     return stands ? refusal.answer : undefined
   }

@@ -5,6 +5,7 @@ import type { Log } from '../koishi/log'
 import type { Ledger } from '../ledger/ledger'
 import type { CallRecord, LedgerRecord } from '../ledger/records'
 import { textOf } from '../ledger/transcript'
+import type { Recorder } from '../turn/recorder'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
 import { isRecord } from '../util/values'
@@ -18,6 +19,7 @@ const NO_LOOKS = { mentions: undefined, pictures: undefined }
 interface Parts {
   dataDir: string
   ledger: Ledger
+  recorder: Recorder
   turns: Turns
   log: Log
 }
@@ -104,7 +106,7 @@ export class Recalls {
   private async store(batch: Revision<Element>[]): Promise<void> {
     const hooks = this.parts.turns.hooks.all.map(async (it) => it.revised?.(batch))
     await Promise.all([this.mendLedger(batch).then(() => this.forgetReads(batch)), ...hooks])
-    for (const turn of this.parts.turns.list()) turn.noteChange()
+    await this.parts.recorder.redraft()
   }
 
   /** A call does not say which messages it read, so all that was read of them since then goes. */

@@ -10,6 +10,7 @@ import { scriptTool, toPost } from '../gate/script'
 import type { Channel } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import { type BlockOrigin, isByAdmin } from '../ledger/records'
+import { refusedCallOf } from '../ledger/search'
 import { type Ending, failedWith, type Host } from '../turn/host'
 import type { Cause, Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
@@ -52,6 +53,8 @@ export interface Facts {
   about: string
   data: object
 }
+
+type RunEnding = Ending & Pick<RunEnd, 'problem'>
 
 /** Runs each slot of each job once, whichever process gets to it first. */
 export class Runs {
@@ -103,7 +106,7 @@ export class Runs {
    * Does the work if its slot is still free, and records what came of it. A crash loses a slot that
    * is taken, so whatever the work has to wait for comes before this.
    */
-  async once(job: Job, slot: Slot, work: () => Promise<Ending>): Promise<RunEnd | undefined> {
+  async once(job: Job, slot: Slot, work: () => Promise<RunEnding>): Promise<RunEnd | undefined> {
     if (this.isStopping) return undefined
     const run = this.claimAndRun(job, slot, work)
     this.underWay.add(run)
@@ -113,7 +116,7 @@ export class Runs {
   private async claimAndRun(
     job: Job,
     slot: Slot,
-    work: () => Promise<Ending>,
+    work: () => Promise<RunEnding>,
   ): Promise<RunEnd | undefined> {
     const { lifetime, log } = this.parts
     const id = await this.store.claim(job, slot.slot, slot)
@@ -143,7 +146,7 @@ export class Runs {
   }
 
   /** Does what a block of the folder says, in a turn of its own that the ledger records. */
-  act(channel: Channel, cause: BlockCause, action: Action, facts?: Facts): Promise<Ending> {
+  act(channel: Channel, cause: BlockCause, action: Action, facts?: Facts): Promise<RunEnding> {
     const { reply, script, prompt, history } = action
     if (prompt !== undefined) {
       const { session: replyTo, ...who } = cause
@@ -156,7 +159,11 @@ export class Runs {
   }
 
   /** Posts what `work` gives, which may be anything that a script can return. */
-  async post(channel: Channel, cause: BlockCause, work: (turn: Turn) => unknown): Promise<Ending> {
+  async post(
+    channel: Channel,
+    cause: BlockCause,
+    work: (turn: Turn) => unknown,
+  ): Promise<RunEnding> {
     const { turns, files } = this.parts
     const turn = turns.create(channel, cause)
     if (!turn) return failedWith('no agent serves the channel')
@@ -170,7 +177,8 @@ export class Runs {
       ending = { outcome, error: messageOf(error), delivery: 'silent' }
     }
     turns.finish(turn, ending)
-    return ending
+    const problem = refusedCallOf({ ...ending, calls: turn.calls })?.problem
+    return problem ? { ...ending, problem } : ending
   }
 
   /** Runs a script. One that declares its inputs gets only those of `offered`. */
@@ -192,7 +200,8 @@ function withFacts(prompt: string, facts?: Facts): string {
   return `${prompt}\n\n${heading}\n${JSON.stringify(facts.data)}`
 }
 
-function toRunEnd({ outcome, error, delivery }: Ending): RunEnd {
+function toRunEnd({ outcome, error, delivery, problem }: RunEnding): RunEnd {
+  if (problem) return { outcome: 'failed', detail: error, problem }
   if (outcome === 'aborted' || isByAdmin(outcome)) return { outcome: 'interrupted' }
   if (outcome !== 'done')
     return { outcome: 'failed', detail: outcome === 'failed' ? error : outcome }

@@ -6,7 +6,7 @@ import type { Ids } from '../agents/ids'
 import { type Channel, channelKey, storageKey } from '../koishi/channel'
 import { createUnlessTaken } from '../util/database'
 import type { Paging, TaskPage } from './paging'
-import { withoutAdvice } from '../util/tool-errors'
+import type { CallProblem } from '../util/tool-errors'
 
 /** A run whose process has not vouched for it in this time is taken to have been cut off. */
 const LEASE_MS = 45 * Time.second
@@ -19,6 +19,8 @@ export interface RunEnd {
   outcome: RunOutcome
   /** For the operator. */
   detail?: string
+  /** Why a call was not let through, if the run failed over that. */
+  problem?: CallProblem
 }
 
 /** What runs at set times for one agent in one channel: a schedule, an event, or its reminders. */
@@ -52,6 +54,8 @@ export interface RunRow {
   manual: boolean
   outcome: RunOutcome | 'running'
   detail: string
+  /** Set if `detail` is the words of a refusal. */
+  problem?: CallProblem | ''
   owner: string
   aliveAt: number
 }
@@ -87,6 +91,7 @@ export class RunStore {
         manual: 'boolean',
         outcome: 'string(16)',
         detail: 'string',
+        problem: 'string',
         owner: 'string',
         aliveAt: 'double',
       },
@@ -225,8 +230,12 @@ function runId(job: string, { slot, manual = false, item = '' }: Slot): string {
   return storageKey(job, String(slot), String(manual), item)
 }
 
-function fieldsOf({ outcome, detail = '' }: RunEnd): Pick<RunRow, 'outcome' | 'detail'> {
-  return { outcome, detail: head(withoutAdvice(detail), MAX_DETAIL_CHARS) }
+function fieldsOf({
+  outcome,
+  detail = '',
+  problem,
+}: RunEnd): Pick<RunRow, 'outcome' | 'detail' | 'problem'> {
+  return { outcome, detail: head(detail, MAX_DETAIL_CHARS), problem: problem ?? '' }
 }
 
 // A run names the plugin instance that makes it, so that a restart on the same machine can tell at

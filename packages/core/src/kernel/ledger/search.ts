@@ -65,7 +65,11 @@ export function outcomeOf(record: LedgerRecord): LedgerOutcome | undefined {
 }
 
 /** The call that a turn failed over, if that was not let through. Its words are then the turn's error. */
-export function refusedCallOf({ outcome, error, calls }: TurnRecord): CallRecord | undefined {
+export function refusedCallOf({
+  outcome,
+  error,
+  calls,
+}: Pick<TurnRecord, 'outcome' | 'error' | 'calls'>): CallRecord | undefined {
   function among(calls: CallRecord[]): CallRecord[] {
     return calls.flatMap((call) => {
       const isCause = call.output && error?.includes(call.output.slice(0, COMPARED_CHARS))

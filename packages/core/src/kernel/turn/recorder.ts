@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import type { Session } from 'koishi'
+import { type Ids, withId, withName } from '../agents/ids'
 import { NO_TOKENS } from '../budget/tokens'
 import type { Log } from '../koishi/log'
 import { Drafts } from '../ledger/drafts'
@@ -72,10 +73,16 @@ export class Recorder implements TurnFollower {
     this.timer ??= setTimeout(() => void this.updateDrafts(), DRAFT_AFTER_MS).unref()
   }
 
+  /** Writes every draft anew, also those of waiting messages, as after a recall. */
+  redraft(): Promise<void> {
+    for (const turn of this.open.keys()) this.changed.add(turn)
+    return this.updateDrafts()
+  }
+
   finish(turn: Turn, ending: Ending): void {
     this.noteChange(turn)
     this.open.delete(turn)
-    const { record, attachments } = recordOf(turn, ending)
+    const { record, attachments } = recordOf(turn, ending, this.parts.ledger.ids)
     this.parts.ledger.write(record, attachments)
   }
 
@@ -111,7 +118,7 @@ export class Recorder implements TurnFollower {
       for await (const { path, record } of this.drafts.orphans()) {
         if (!record) log.unexpected('the ledger failed', new Error(`skipped the damaged ${path}`))
         else if (!(await ledger.has(record)))
-          ledger.write({ ...record, state: undefined, cutOff: true })
+          ledger.write({ ...withName(ledger.ids, record), state: undefined, cutOff: true })
         await ledger.flush()
         await rm(path, { force: true })
       }
@@ -128,7 +135,7 @@ export class Recorder implements TurnFollower {
   }
 
   private soFar(turn: Turn, state: State): Recorded {
-    const { record, attachments } = recordOf(turn, cutShort(turn))
+    const { record, attachments } = recordOf(turn, cutShort(turn), this.parts.ledger.ids)
     return {
       record: this.parts.ledger.asRead({ ...record, cutOff: undefined, state }),
       attachments,
@@ -148,7 +155,7 @@ export class Recorder implements TurnFollower {
       if (turns.some((turn) => !this.open.has(turn))) await ledger.flush()
       for (const turn of turns) {
         const state = this.open.get(turn)
-        if (state) this.drafts.save(this.soFar(turn, state).record)
+        if (state) this.drafts.save(withId(ledger.ids, this.soFar(turn, state).record))
         else this.drafts.remove(turn.id)
       }
       this.isFailing = false
@@ -165,7 +172,7 @@ export function cutShort({ transcript }: Turn): Ending {
   return { outcome: 'aborted', delivery, cutOff: true }
 }
 
-function recordOf(turn: Turn, ending: Ending): Recorded {
+function recordOf(turn: Turn, ending: Ending, ids: Ids): Recorded {
   const { id, options, everJoined: joiners, calls, tokens } = turn
   const { attachments, ...said } = turn.transcript.close(id)
   const isSilent = ending.delivery === 'silent'
@@ -175,6 +182,8 @@ function recordOf(turn: Turn, ending: Ending): Recorded {
     ...said,
     ...ending,
     id,
+    // Another agent may have taken the name since the turn began.
+    agent: ids.nameOf(turn.agent.id),
     kind: 'turn',
     origin: options.origin,
     decision: options.decision,

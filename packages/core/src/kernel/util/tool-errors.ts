@@ -29,12 +29,3 @@ export class Refusal extends Error {
     super(message)
   }
 }
-
-/** How the messages above begin their next step for the model. It runs to the end of the line. */
-const ADVICE =
-  /(?<=\.) (?:Do not (?:retry|try|wait|run|repeat)|Say (?:so|that)|Tell them|Answer (?:now|with|without)|End the turn)\b.*/g
-
-/** What went wrong, for a person: without what the model is told to do about it. */
-export function withoutAdvice(message: string): string {
-  return message.replace(ADVICE, '')
-}
