@@ -87,7 +87,8 @@ describe("an agent's data and name", () => {
 
   it("gives a new agent nothing of a deleted one's, and restores that beside it", async () => {
     const before = Number(/\d+/.exec(await site.say('count')))
-    const page = await site.open('/agentdir?agent=tally&view=files')
+    const page = await site.open('/agentdir?agent=tally&view=files&file=instructions.md')
+    await page.locator('.cm-content').fill('Not saved yet.')
     await button(page, 'Delete agent').click()
     await page.getByRole('tooltip').getByRole('button').last().click()
     await button(page, 'New agent').first().click()
@@ -95,6 +96,7 @@ describe("an agent's data and name", () => {
     await page.getByRole('dialog').getByRole('textbox').fill('tally')
     await page.keyboard.press('Enter')
     await page.getByRole('heading', { name: 'tally', exact: true }).waitFor()
+    assert.doesNotMatch(await page.evaluate<string>('JSON.stringify(sessionStorage)'), /Not saved/)
     await page.getByRole('link', { name: 'Notes and state' }).click()
     await page.getByText('Its scripts have stored nothing.').waitFor()
     assert.doesNotMatch(readFileSync(join(site.dir, 'koishi.yml'), 'utf8'), /tally$/m)

@@ -42,6 +42,7 @@ describe('a run that was refused', () => {
     await panel(page, 'Recent runs')
       .getByText('It needed a confirmation, and got none.', { exact: true })
       .waitFor()
+    await panel(page, 'Recent runs').getByText('Refused', { exact: true }).waitFor()
   })
 })
 

@@ -58,7 +58,7 @@ import { linkTo } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import { attempt } from '../shared/work'
 import { download } from '../transfer/download'
-import { renamed, renameDrafts } from './drafts'
+import { draftOf, draftPaths, dropDraft, renameDrafts, renamed } from './drafts'
 import TrashDialog from './trash-dialog.vue'
 import Tree from './tree.vue'
 
@@ -122,9 +122,17 @@ function closeTrash(): void {
   removed.value = undefined
 }
 
+/** They become versions, which come back with the agent and are not shown to a namesake. */
+async function discardDrafts(agent: string): Promise<void> {
+  for (const path of draftPaths(agent)) {
+    await call('keepDiscarded', agent, path, draftOf(agent, path)!.text)
+    dropDraft(agent, path)
+  }
+}
+
 async function removeAgent(): Promise<void> {
   const { agent } = props
-  if (!(await attempt(() => call('removeAgent', agent)))) return
+  if (!(await attempt(() => discardDrafts(agent).then(() => call('removeAgent', agent))))) return
   moveSettingDrafts(agent)
   message.success(t('agent-removed', { agent }))
   await router.push(linkTo({}))

@@ -19,7 +19,8 @@
         </span>
         <span v-if="run.detail" class="ad-muted">{{ detailOf(run) }}</span>
       </div>
-      <el-tag :type="TAGS[run.outcome]" disable-transitions>{{
+      <Outcome v-if="run.problem" outcome="refused" />
+      <el-tag v-else :type="TAGS[run.outcome]" disable-transitions>{{
         t(`outcomes.${run.outcome}`)
       }}</el-tag>
     </li>
@@ -30,6 +31,7 @@
 import type { TagProps } from 'element-plus'
 import type { TaskRun } from 'koishi-plugin-agentdir'
 import { withoutAdvice } from '../ledger/advice'
+import Outcome from '../ledger/outcome.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { channelName } from '../shared/channel-names'
