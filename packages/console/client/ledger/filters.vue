@@ -56,7 +56,7 @@ const channels = computed(() => {
   for (const channel of all) {
     const value = `${channel.platform}:${channel.channelId}`
     const [name, id] = [channelName(channel), formatChannel(channel)]
-    const label = name === id ? id : `${name} (${id})`
+    const label = name.includes(id) ? name : `${name} (${id})`
     if (!labels.has(value)) labels.set(value, label)
   }
   return [...labels].map(([value, label]) => ({ value, label }))

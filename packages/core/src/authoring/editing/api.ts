@@ -206,7 +206,10 @@ export class FilesApi {
     return this.bin.list()
   }
 
-  /** Puts an item of the trash back where it was. A file needs its name to be free; an agent gets another. */
+  /**
+   * Puts an item of the trash back where it was. A deleted file needs its name to be free, a
+   * replaced one swaps with what is there, and an agent whose name is taken gets another.
+   */
   async restore(id: string): Promise<void> {
     const { agents } = this.kernel
     const item = await this.bin.find(id)
