@@ -26,6 +26,7 @@ async function belongings({ agentdir }: Bot, agent: string) {
     reminders: (await agentdir.tasks.reminders({ agent })).total,
     runs: (await agentdir.tasks.runs({ agent })).total,
     ledger: (await agentdir.ledger.list({ agent })).rows.length,
+    versions: (await agentdir.files.versions(agent, 'notes.md')).length,
     trash: (await agentdir.files.trash()).filter((it) => it.agent === agent && it.path).length,
   }
 }
@@ -34,6 +35,7 @@ describe('a name that is used again', () => {
   it('starts fresh, and the deleted agent comes back with all that it had', async () => {
     const bot = await open()
     const { agentdir } = bot
+    await agentdir.files.create('keeper', 'notes.md', 'A first version.')
     const before = await belongings(bot, 'keeper')
     assert.ok(Object.values(before).every(Boolean), JSON.stringify(before))
 
@@ -53,6 +55,7 @@ describe('a name that is used again', () => {
   it('starts fresh after a rename, and two agents can swap names', async () => {
     const bot = await open()
     const { agentdir } = bot
+    await agentdir.files.create('keeper', 'notes.md', 'A first version.')
     const before = await belongings(bot, 'keeper')
     await agentdir.rename('keeper', 'warden')
     await agentdir.create('keeper')

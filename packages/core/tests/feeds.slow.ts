@@ -65,6 +65,17 @@ describe('a feed', () => {
     assert.deepEqual(second.posts(), [notice, 'Item 11', 'Item 12'])
   })
 
+  it('goes on where it was after a rename', async () => {
+    const feed = await startFeed(numbered(1))
+    const { app, posts, following } = await start(feed.url)
+    await following()
+    feed.body = numbered(2, 1)
+    await app.agentdir.rename('gm', 'herald')
+    pass(10)
+    await until(() => posts().length > 0)
+    assert.deepEqual(posts(), ['Item 2'])
+  })
+
   it('keeps items for a channel that is paused, a bot that is offline and a send that fails', async () => {
     const feed = await startFeed(numbered(1))
     const { bot, posts, operate, following, logged } = await start(feed.url)

@@ -23,6 +23,17 @@ describe('webhooks, over time', () => {
     assert.deepEqual(await posts(2), ['push: late', 'push: new'])
   })
 
+  it('keep a delivery through a rename, and know its repeat at the old address', async () => {
+    const { app, deliver, operate, posts } = await startHooked()
+    await operate('agentdir.pause', GROUP)
+    await deliver({ text: 'held' }, { id: 'a' })
+    await app.agentdir.rename('news', 'herald')
+    await operate('agentdir.resume', GROUP)
+    assert.equal(await deliver({ text: 'held' }, { id: 'a' }), '200 repeat')
+    await deliver({ text: 'new' })
+    assert.deepEqual(await posts(2), ['push: held', 'push: new'])
+  })
+
   it('try a send that failed twice more, and hold up no other for it', async () => {
     setClock('2026-03-01T08:00:00Z')
     const { bot, deliver, posts, logs } = await startHooked()
