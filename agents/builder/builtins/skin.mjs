@@ -14,7 +14,9 @@ A face is named like "head.base.front". Faces are a name, a pattern such as "*Ar
   { op: "copy", from, to, flip?: "x" | "y" }
   { op: "mirror", from: "rightArm" }, which paints the other arm or leg as its mirror image
   { op: "arms", to: "classic" | "slim" }, for arms four or three pixels wide
+- prepareVariants({ revision, variants: [{ label, palette, operations }] }) paints 2 to 6 copies of the skin onto a numbered sheet,
+  from which a member picks. Return the result to see it.
 - render() draws the front and the back. Return the result to see it.
 - undo({ revision }) and redo({ revision }).`
 
-export const { state, atlas, read, apply, render, undo, redo } = CS.studio.skin
+export const { state, atlas, read, apply, prepareVariants, render, undo, redo } = CS.studio.skin

@@ -29,6 +29,12 @@ describe('the block catalogue', () => {
     }
   })
 
+  it('gives a top tone only where the top differs', () => {
+    const [grass, stone] = ['grass_block', 'stone'].map((id) => searchBlocks(id)[0])
+    assert.deepEqual([grass.tone, grass.topTone], [searchBlocks('dirt')[0].tone, grass.color])
+    assert.deepEqual([stone.tone, stone.topTone], [stone.color, undefined])
+  })
+
   it('finds blocks by words and by colour', () => {
     const found = searchBlocks('slabs Mossy').map(({ id }) => id)
     assert.deepEqual(found, ['mossy_cobblestone_slab', 'mossy_stone_brick_slab'])

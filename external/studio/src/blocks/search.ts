@@ -1,9 +1,10 @@
 import type { Properties } from './block'
 import { CATALOGUE } from './catalogue'
+import { toHex, type Tones, tonesOf } from './colors'
 
-export interface BlockInfo {
+export interface BlockInfo extends Tones {
   id: string
-  /** `#rrggbb` */
+  /** What the block is known by, as `#rrggbb`: green for grass, whose sides are brown. */
   color: string
   properties: Properties
 }
@@ -18,8 +19,9 @@ export function searchBlocks(query: string): BlockInfo[] {
   return [...CATALOGUE.values()]
     .filter(({ id }) => words.every((word) => id.includes(word)))
     .sort((one, other) => one.id.length - other.id.length)
-    .map(({ id, side, properties }) => {
+    .map((block) => {
+      const { id, side, properties } = block
       const color = (side.pattern === 'turf' && side.accent) || side.color
-      return { id, color: `#${color.toString(16).padStart(6, '0')}`, properties }
+      return { id, color: toHex(color), ...tonesOf(block), properties }
     })
 }

@@ -40,7 +40,8 @@ function forEachOperation(operations: Operation[], act: (operation: Operation) =
 function plotFor(build: Build, operations: Operation[], spell: Spell): Box {
   let plot = boundsOf(build)
   forEachOperation(operations, (operation) => {
-    if (operation.op === 'clear' || spell(operation.block) === 'air' || !operation.box) return
+    if (operation.op === 'clear') return
+    if ((operation.op !== 'paste' && spell(operation.block) === 'air') || !operation.box) return
     if (operation.op === 'replace' && spell(operation.old) !== 'air') return
     if (plot && holds(plot, operation.box.from) && holds(plot, operation.box.to)) return
     plot = around(plot, operation.box)
@@ -89,6 +90,7 @@ class Site {
   apply(operation: Operation): void {
     if (operation.op === 'clear') return this.clear(operation)
     if (operation.op === 'replace') return this.replace(operation)
+    if (operation.op === 'paste') return this.paste(operation)
 
     const block = this.blockNumber(this.spell(operation.block))
     const owner = block === AIR ? NO_PART : this.ownerFor(operation.part)
@@ -124,6 +126,14 @@ class Site {
       if (successor === undefined) return
       const owner = successor === AIR ? NO_PART : owners[index] || ownerOfAir
       this.write(index, successor, owner, x, y, z)
+    })
+  }
+
+  private paste({ grid, box, part }: Of<'paste'>): void {
+    const owner = this.ownerFor(part)
+    this.sweep(box, (index, x, y, z) => {
+      const block = grid.cells[indexOf(grid, x, y, z)]!
+      if (block !== AIR) this.write(index, this.blockNumber(grid.palette[block]!), owner, x, y, z)
     })
   }
 

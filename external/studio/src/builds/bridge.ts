@@ -19,7 +19,8 @@ import type { Edited } from './jobs'
 import { largest } from './parts'
 import type { Build } from './plot'
 import { recordProgram } from './program'
-import type { Applied, BuildBridge, BuildState } from './types'
+import type { Applied, BuildBridge, BuildState, Placement } from './types'
+import { Uploads } from './uploads'
 import { DEFAULT_NAME, drawAngles, filmTour, type OpenBuild, type Workshop } from './workshop'
 
 const PARTS_SHOWN = 60
@@ -68,7 +69,14 @@ function listBlocks(input: unknown): ReturnType<BuildBridge['listBlocks']> {
   return { total: found.length, blocks: found.slice(0, BLOCKS_SHOWN) }
 }
 
+function checkPlacement({ at = [0, 0, 0], part = 'import', replace = false }: Fields): Placement {
+  if (typeof replace !== 'boolean') throw invalid('"replace" must be true or false')
+  return { at: checkPoint(at, '"at"'), part: checkText(part, '"part"'), replace }
+}
+
 export function buildBridge(workshop: Workshop): Methods {
+  const uploads = new Uploads(workshop.ctx)
+
   async function open(call: BridgeCall, input: unknown, ...known: string[]) {
     const fields = checkFields(input ?? {}, 'the argument', ['name', ...known])
     const name = optionalText(fields.name, '"name"') ?? DEFAULT_NAME
@@ -112,6 +120,31 @@ export function buildBridge(workshop: Workshop): Methods {
       assertCurrent(build, fields)
       const summary = optionalText(fields.summary, '"summary"') ?? 'operations'
       return applied(build, await build.run('batch', fields.operations), summary)
+    },
+
+    async uploadChunk(call, input) {
+      const fields = checkFields(input, 'the argument', ['upload', 'index', 'data'])
+      const id = optionalText(fields.upload, '"upload"')
+      const index = checkNatural(fields.index, '"index"')
+      return { upload: uploads.add(call, id, index, checkText(fields.data, '"data"')) }
+    },
+
+    async importUpload(call, input) {
+      const known = ['revision', 'upload', 'chunks', 'at', 'part', 'replace', 'summary']
+      const { build, fields } = await open(call, input, ...known)
+      assertCurrent(build, fields)
+      const summary = optionalText(fields.summary, '"summary"') ?? 'import'
+      const id = checkText(fields.upload, '"upload"')
+      const base64 = uploads.whole(call, id, checkNatural(fields.chunks, '"chunks"'))
+      const { dropped, unknown, ...edited } = await build.run(
+        'paste',
+        base64,
+        checkPlacement(fields),
+      )
+      const result = await applied(build, edited, summary)
+      // Only now, so that a conflict or a mark does not cost the upload.
+      uploads.drop(call, id)
+      return { ...result, dropped, unknown: unknown.slice(0, BLOCKS_SHOWN) }
     },
 
     async discard(call, input) {

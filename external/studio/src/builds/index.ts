@@ -15,6 +15,8 @@ const SIGNATURES = {
   getState: { signature: '()' },
   runProgram: { signature: '({revision, summary, code})' },
   applyOperations: { signature: '({revision, summary, operations})' },
+  uploadChunk: { signature: '({upload?, index, data})' },
+  importUpload: { signature: '({revision, upload, chunks, at?, part?, replace?})' },
   discard: { signature: '({revision})' },
   readRegion: { signature: '({from, to})' },
   readMark: { signature: '({id, offset})' },

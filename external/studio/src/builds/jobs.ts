@@ -2,7 +2,8 @@ import type { Box } from '../blocks/grid'
 import { type Angle, encodePng, renderBuild, type RenderOptions } from '../render'
 import { encodeGif, type Frame, frameOf, sheetOf, shoot, type Stage, stageOf } from '../render/film'
 import { applyOperations } from './apply'
-import { overlap } from './boxes'
+import { checkBox } from './arguments'
+import { overlap, Tally } from './boxes'
 import { decode, encode } from './document'
 import { BuildError } from './errors'
 import { LIMITS } from './limits'
@@ -11,12 +12,21 @@ import { SchemError } from './nbt'
 import { type Operation, readBatch, readRecording } from './operations'
 import { overviewOf } from './overview'
 import { checkPath, onlyPart } from './parts'
-import { AIR, type Build, emptyBuild, NO_PART, plotOf, reframed, trimmed } from './plot'
+import {
+  AIR,
+  type Build,
+  emptyBuild,
+  forEachBlock,
+  NO_PART,
+  plotOf,
+  reframed,
+  trimmed,
+} from './plot'
 import { readRegion } from './region'
 import { exportSchem, importSchem } from './schem'
 import { checkSupport } from './support'
 import { checkTour, posesOf, type Shot, shotsOf, withDoorsOpen } from './tour'
-import type { OperationInput, Overview, Stop } from './types'
+import type { OperationInput, Overview, Placement, Stop } from './types'
 
 const BOXES_A_PAGE = 100
 
@@ -84,6 +94,11 @@ function readSchem(file: Uint8Array): ReturnType<typeof importSchem> {
   }
 }
 
+/** Chunks may be cut from one base64 text, or each be encoded alone and end in padding. */
+function fromBase64(text: string): Buffer {
+  return Buffer.concat(text.split(/=+/).map((piece) => Buffer.from(piece, 'base64')))
+}
+
 /** All that goes over a build's cells. It runs in the worker thread, and takes the content first. */
 export const BUILD_JOBS = {
   overview: (content: Content) => overviewOf(decode(content)),
@@ -113,6 +128,16 @@ export const BUILD_JOBS = {
   program: (content: Content, recording: string) =>
     changeAsAgent(content, readRecording(recording)),
   batch: (content: Content, batch: unknown) => changeAsAgent(content, readBatch(batch)),
+  paste(content: Content, base64: string, { at, part, replace }: Placement) {
+    const { grid, dropped, unknown } = readSchem(fromBase64(base64))
+    const placed = { ...grid, origin: at }
+    const blocks = new Tally()
+    forEachBlock(placed, (_index, x, y, z) => blocks.add(x, y, z))
+    if (blocks.count === 0) throw new BuildError('schem-empty', 'the file has no blocks')
+    const paste: Operation = { op: 'paste', grid: placed, box: checkBox({ ...blocks.box }), part }
+    const operations: Operation[] = replace ? [{ op: 'clear' }, paste] : [paste]
+    return { ...changeAsAgent(content, operations), dropped, unknown }
+  },
   /** Marks restrict the agent, and never a person. */
   command: (content: Content, operation: OperationInput) =>
     edited(content, applyOperations(decode(content), readBatch([operation]))),

@@ -26,4 +26,12 @@ export const LIMITS = {
   /** What core keeps of one document. */
   documentBytes: 1024 * 1024,
   importBytes: 2 * 1024 * 1024,
+  /** Of one upload. A run may make 200 calls. */
+  chunks: 128,
+  chunkChars: 1024 * 1024,
+  /** In base64, which makes 6 MiB: the largest plot fits without gzip. */
+  uploadChars: 8 * 1024 * 1024,
+  /** Of all uploads together. */
+  pendingChars: 32 * 1024 * 1024,
+  uploadMs: 10 * 60_000,
 } as const

@@ -1,4 +1,4 @@
-import type { Box } from '../blocks/grid'
+import type { Box, Grid } from '../blocks/grid'
 import { placed } from '../shared/refusal'
 import { shown } from '../shared/shown'
 import {
@@ -17,6 +17,8 @@ export type Operation = { part?: string; place?: string } & (
   | { op: 'set' | 'fill' | 'shell'; box: Box; block: string }
   | { op: 'replace'; box?: Box; old: string; block: string }
   | { op: 'clear'; box?: Box }
+  /** Only an upload makes this. `box` is around the grid's blocks. */
+  | { op: 'paste'; box: Box; grid: Grid }
 )
 
 /** The order in which voxel.js numbers them. */

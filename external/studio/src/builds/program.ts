@@ -1,6 +1,6 @@
 import type { Context } from 'koishi'
 import type { BridgeCall, ProgramError } from 'koishi-plugin-agentdir'
-import { COLOR_BLOCKS } from '../blocks'
+import { allTones, COLOR_BLOCKS } from '../blocks'
 import { invalid } from './errors'
 import { LIMITS } from './limits'
 import { KINDS } from './operations'
@@ -35,7 +35,12 @@ export async function recordProgram(
         'Use loops, or split it into several programs.',
     )
   }
-  const input = { kinds: KINDS, maxOperations: LIMITS.operations, colors: COLOR_BLOCKS }
+  const input = {
+    kinds: KINDS,
+    maxOperations: LIMITS.operations,
+    colors: COLOR_BLOCKS,
+    tones: allTones(),
+  }
   const timeoutMs = LIMITS.programMs
   const result = await ctx.agentdir.run({ agent, signal, code, library, input, timeoutMs })
   if (!result.ok) {

@@ -1,6 +1,7 @@
 import type { BlockInfo } from '../blocks'
 import type { Box, Point } from '../blocks/grid'
 import type { Angle } from '../render'
+import type { Imported } from './schem'
 
 /** The bridge `studio.build`. Each method takes one object: `CS.studio.build.getState({})`. */
 export interface BuildBridge {
@@ -10,6 +11,12 @@ export interface BuildBridge {
   runProgram(input: Guarded & { code: string; summary?: string }): Applied & { logs: string[] }
   /** Small changes without a program, as one step. */
   applyOperations(input: Guarded & { operations: OperationInput[]; summary?: string }): Applied
+  /** A piece of a `.schem` in base64. Without `upload`, it begins one and gives its id. */
+  uploadChunk(input: { upload?: string; index: number; data: string }): { upload: string }
+  /** Places the file's blocks as one step. `chunks` is how many were sent. */
+  importUpload(
+    input: Guarded & Partial<Placement> & { upload: string; chunks: number; summary?: string },
+  ): Applied & Pick<Imported, 'dropped' | 'unknown'>
   /** Takes back the agent's own step that made `revision`, while nothing has followed it. */
   discard(input: Guarded): BuildState
   readRegion(input: Named & Box): Read<Region>
@@ -45,6 +52,10 @@ export interface Voxel {
   clear(...args: [] | [...Point, ...Point] | [part: string]): void
   /** The id of the plain block closest to `#rrggbb`. */
   nearest(color: string): string
+  /** A block's colour as `#rrggbb`, by default that of its sides. */
+  tone(block: string, face?: 'side' | 'top'): string
+  /** `steps` blocks that lead from one block or colour to another. */
+  gradient(from: string, to: string, steps: number): string[]
 }
 
 export interface Named {
@@ -64,6 +75,15 @@ export type OperationInput =
   | ({ op: 'fill' | 'shell'; block: string; part?: string } & Box)
   | ({ op: 'replace'; old: string; block: string; part?: string } & Partial<Box>)
   | ({ op: 'clear'; part?: string } & Partial<Box>)
+
+export interface Placement {
+  /** Where the file's lowest corner goes. Default: `[0, 0, 0]`. */
+  at: Point
+  /** Default: `import`. */
+  part: string
+  /** Clears the build first. Otherwise the file's air leaves what is there. */
+  replace: boolean
+}
 
 export interface RenderInput {
   /** Default: `southeast`. */

@@ -3,6 +3,8 @@
 
 /** Finding the line costs more than all else, so later calls have one only if they bring news. */
 const CALLS_WITH_LINE = 2000
+const MAX_GRADIENT_STEPS = 256
+const COLOR = /^#[\da-f]{6}$/i
 
 const { isInteger } = Number
 
@@ -55,11 +57,9 @@ function createRecorder({ kinds, maxOperations }) {
   return { record, finish: () => JSON.stringify({ words: [...words.keys()], rows }) }
 }
 
-function nearest(colors, color) {
-  if (!/^#[\da-f]{6}$/i.test(color)) {
-    throw new TypeError(`voxel.nearest got ${shown(color)}. Give a colour like "#aa7744".`)
-  }
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16))
+const toRgb = (color) => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16))
+
+function nearest(colors, [red, green, blue]) {
   let best
   let least = Infinity
   for (const { id, rgb } of colors) {
@@ -70,7 +70,33 @@ function nearest(colors, color) {
   return best
 }
 
-function createVoxel(record, colors) {
+function toneOf(tones, block, face = 'side') {
+  const [name] = String(block).toLowerCase().replace('minecraft:', '').split('[')
+  const id = name.trim().replace(/\s+/g, '_')
+  if (!Object.hasOwn(tones, id)) {
+    throw new TypeError(`${shown(block)} has no tone. Give a block's id, which listBlocks finds.`)
+  }
+  if (face !== 'side' && face !== 'top') {
+    throw new TypeError(`voxel.tone got ${shown(face)} for the face. Give "side" or "top".`)
+  }
+  return (face === 'top' && tones[id].topTone) || tones[id].tone
+}
+
+function gradient({ colors, tones }, from, to, steps) {
+  if (!isInteger(steps) || steps < 2 || steps > MAX_GRADIENT_STEPS) {
+    throw new RangeError(`voxel.gradient(from, to, steps) takes 2 to ${MAX_GRADIENT_STEPS} steps.`)
+  }
+  const [first, last] = [from, to].map((end) => toRgb(COLOR.test(end) ? end : toneOf(tones, end)))
+  const blocks = Array.from({ length: steps }, (_, step) => {
+    const rgb = first.map((value, at) => value + ((last[at] - value) * step) / (steps - 1))
+    return nearest(colors, rgb)
+  })
+  if (!COLOR.test(from)) blocks[0] = from
+  if (!COLOR.test(to)) blocks[steps - 1] = to
+  return blocks
+}
+
+function createVoxel(record, { colors, tones }) {
   const found = new Map()
   let scope
   let part
@@ -128,15 +154,20 @@ function createVoxel(record, colors) {
       record('clear', corners)
     },
     nearest(color) {
-      if (!found.has(color)) found.set(color, nearest(colors, color))
-      return found.get(color)
+      if (found.has(color)) return found.get(color)
+      if (!COLOR.test(color)) {
+        throw new TypeError(`voxel.nearest got ${shown(color)}. Give a colour like "#aa7744".`)
+      }
+      return found.set(color, nearest(colors, toRgb(color))).get(color)
     },
+    tone: (block, face) => toneOf(tones, block, face),
+    gradient: (from, to, steps) => gradient({ colors, tones }, from, to, steps),
   }
 }
 
 export default async (program, input) => {
   const { record, finish } = createRecorder(input)
-  globalThis.voxel = createVoxel(record, input.colors)
+  globalThis.voxel = createVoxel(record, input)
   await program()
   // As one string, the record passes the bot's thread without being parsed there.
   return finish()

@@ -1,5 +1,6 @@
 import type { Context } from 'koishi'
 import type { BridgeCall } from 'koishi-plugin-agentdir'
+import { Refusal } from '../shared/refusal'
 import { clientOf, type JobThread } from '../thread'
 import { type Fields, fieldsOf, revisionOf, selectFaces, textOf } from './arguments'
 import { type Arms, faceOf, PARTS, SIDES } from './atlas'
@@ -8,6 +9,7 @@ import { type OpenSkin, openSkin, previewOf, saveSkin } from './document'
 import type { SkinJobs } from './jobs'
 import { countChanges, fromContent, toContent, unpaintedFaces } from './skin'
 import type { SkinBridge } from './types'
+import { prepareSheet } from './variants'
 
 const NOTES = [
   'A face is part.layer.side, such as head.base.front; * stands for any, as in *Arm.base.*.',
@@ -17,6 +19,10 @@ const NOTES = [
   "Around a part the sides run right, front, left, back: each one's last column meets the next one's first.",
   'On top and bottom, the last row meets the front and x runs as on the front.',
 ]
+
+const AFTER_VARIANTS =
+  'The skin is unchanged, and the chat has not seen this sheet. Post it with the numbered labels, ' +
+  'and say that a member picks with "studio.skin.pick <number>". Then wait: do not paint one yourself.'
 
 type Methods = {
   [Name in keyof SkinBridge]: (call: BridgeCall, input?: unknown) => ReturnType<SkinBridge[Name]>
@@ -79,6 +85,18 @@ export function skinBridge(ctx: Context, thread: JobThread<SkinJobs>): Methods {
       const skin = fromContent(after)
       const saved = await saveSkin(ctx, call, { name, revision, skin }, summary)
       return { name, revision: saved.revision, changedPixels: countChanges(opened.skin, skin) }
+    },
+
+    async prepareVariants(call, input) {
+      const opened = await open(call, input, 'revision', 'variants')
+      const { name, revision, fields } = opened
+      if (revisionOf(fields) !== revision) {
+        throw new Refusal(`Conflict: "${name}" is at revision ${revision}. Read it again.`)
+      }
+      const { labels, png } = await prepareSheet(ctx, thread, call, opened, fields.variants)
+      const variants = labels.map((label, index) => ({ number: index + 1, label }))
+      const __image = { base64: Buffer.from(png).toString('base64') }
+      return { name, revision, variants, next: AFTER_VARIANTS, __image }
     },
 
     async render(call, input) {

@@ -9,13 +9,14 @@ import {
   withPictures,
 } from '../shared/command'
 import { sendFile } from '../shared/send'
-import type { JobThread } from '../thread'
+import { clientOf, type JobThread } from '../thread'
 import { fileOf, type OpenSkin, openSkin, previewOf, saveSkin } from './document'
 import type { SkinJobs } from './jobs'
 import { applyOperation } from './operations'
 import { importPng } from './png'
 import { problem } from './problem'
 import { copyOf, countChanges, type Skin } from './skin'
+import { openSheet, pickVariant, pictureOf } from './variants'
 
 /** Editors add colour profiles and layers to a few kilobytes of pixels. */
 const MAX_FILE_BYTES = 1024 * 1024
@@ -88,6 +89,22 @@ function travel(ctx: Context, thread: JobThread<SkinJobs>, direction: 'undo' | '
   }
 }
 
+/** Without a number, it shows what there is to pick. */
+function pick(ctx: Context, thread: JobThread<SkinJobs>) {
+  return async ({ session, args: [number] }: Request): Promise<h.Fragment> => {
+    if (typeof number === 'number') {
+      const { skin, ...picked } = await pickVariant(ctx, session, number)
+      return showResult(thread, session, session.text('.done', { ...picked, number }), skin)
+    }
+    const { sheet } = await openSheet(ctx, session)
+    const lines = sheet.variants.map(({ label }, index) =>
+      session.text('.line', { number: index + 1, label }),
+    )
+    const caption = [session.text('.caption', { name: sheet.name }), ...lines].join('\n')
+    return withPictures(caption, [await pictureOf(thread, clientOf(session), sheet)])
+  }
+}
+
 export function addSkinCommands(ctx: Context, thread: JobThread<SkinJobs>): void {
   function add(declaration: string, action: Action, traits?: CommandTraits): void {
     const run = async ({ session, options, args }: Request) =>
@@ -101,6 +118,7 @@ export function addSkinCommands(ctx: Context, thread: JobThread<SkinJobs>): void
     'studio.skin.paint [face] [color] [x:natural] [y:natural] [width:posint] [height:posint]',
     paint(ctx, thread),
   )
+  addCommand(ctx, 'studio.skin.pick [number:posint]', pick(ctx, thread)).removeOption('name')
   add('studio.skin.undo', travel(ctx, thread, 'undo'))
   add('studio.skin.redo', travel(ctx, thread, 'redo'))
   add('studio.skin.import', importFile(ctx, thread), { takesFile: true })

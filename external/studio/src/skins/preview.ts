@@ -2,8 +2,8 @@ import { PNG } from 'pngjs'
 import { type Quad, quadsOf } from './figure'
 import { alphaOf, type Color, rowsOf, type Skin, TRANSPARENT } from './skin'
 
-const WIDTH = 720
-const HEIGHT = 600
+export const WIDTH = 720
+export const HEIGHT = 600
 /** Picture pixels to one of the skin. */
 const SCALE = 15
 const GROUND = 540
@@ -140,9 +140,15 @@ function place({ data }: PNG, sprite: Sprite, left: number): void {
 }
 
 /** The figure from its front right and from its back left. */
-export function drawPreview(skin: Skin): Buffer {
+export function paintPreview(skin: Skin): PNG {
   const png = new PNG({ width: WIDTH, height: HEIGHT })
   drawBackdrop(png)
   for (const { turn, left } of VIEWS) place(png, drawFigure(skin, turn), left)
+  return png
+}
+
+export function writePicture(png: PNG): Buffer {
   return PNG.sync.write(png, { filterType: 2, deflateStrategy: 0, deflateLevel: 4 })
 }
+
+export const drawPreview = (skin: Skin): Buffer => writePicture(paintPreview(skin))

@@ -56,6 +56,19 @@ export interface SkinBridge {
       operations: Operation[]
     },
   ): Promise<Revision & { changedPixels: number }>
+  /** Paints 2 to 6 copies of the skin onto one numbered sheet, from which a person picks. */
+  prepareVariants(
+    input: Named & {
+      revision: number
+      variants: { label: string; palette?: Record<string, Color>; operations: Operation[] }[]
+    },
+  ): Promise<
+    Revision & {
+      variants: { number: number; label: string }[]
+      next: string
+      __image: { base64: string }
+    }
+  >
   /** The figure from the front and the back. Return the result, and the model sees the picture. */
   render(input?: Named): Promise<Revision & { __image: { base64: string } }>
   undo(input: Named & { revision: number }): Promise<Revision>

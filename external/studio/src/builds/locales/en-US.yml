@@ -49,7 +49,7 @@ commands:
         change: studio.set, studio.fill, studio.shell, studio.replace, studio.clear, studio.remove
         go back: studio.undo, studio.redo
         move files: studio.import, studio.export
-        see the skin: studio.skin
+        see the skin, pick a variant: studio.skin, studio.skin.pick
   studio.guide:
     description: Show what you can do in the studio
   studio.view:

@@ -49,7 +49,7 @@ commands:
         修改：studio.set、studio.fill、studio.shell、studio.replace、studio.clear、studio.remove
         撤销和重做：studio.undo、studio.redo
         导入导出：studio.import、studio.export
-        查看皮肤：studio.skin
+        查看皮肤、选方案：studio.skin、studio.skin.pick
   studio.guide:
     description: 查看在工作室里可以做什么
   studio.view:

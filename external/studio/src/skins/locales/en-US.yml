@@ -26,6 +26,12 @@ commands:
       incomplete: 'Give a face and a colour, then x and y for a pixel, then width and height for a rectangle. For example: studio.skin.paint head.base.front #22aa66 2 4'
       done: 'Painted. {name} is at revision {revision}.'
       unchanged: Those pixels have that colour already.
+  studio.skin.pick:
+    description: Pick one of the agent's variants, or show them
+    messages:
+      caption: 'Variants of {name}. To take one: studio.skin.pick 1'
+      line: '{number}. {label}'
+      done: 'Picked {number}, "{label}". {name} is at revision {revision}. To choose again: studio.skin.undo -n {name}'
   studio.skin.undo:
     description: Take back the skin's last step
     options:
@@ -63,6 +69,10 @@ studio:
     problems:
       none: There is no skin "{name}" here yet. Ask for one, or use studio.skin.paint or studio.skin.import.
       kind: '"{name}" is a document of the kind {kind}, not a skin. Choose another name.'
+      no-variants: There are no variants here yet. Ask the agent for a few.
+      no-variant: 'Pick a number from 1 to {count}. studio.skin.pick shows the variants.'
+      stale: '{name} has changed since the variants were painted, last by {by} ("{summary}"), so nothing was picked. Go back with studio.skin.undo -n {name}, or ask for new variants.'
+      sheet-taken: 'Variants are kept as "{name}", but another document has that name. An admin can delete it.'
       face: '{face} names no face. Write part.layer.side, such as head.base.front, with * for any. Parts: head, body, rightArm, leftArm, rightLeg, leftLeg. Layers: base, outer. Sides: front, back, left, right, top, bottom.'
       color: '{color} is not a colour. Write #rrggbb, #rgb, #rrggbbaa or transparent.'
       number: '{name} must be a whole number, {least} or more, not {value}.'

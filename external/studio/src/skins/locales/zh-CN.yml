@@ -26,6 +26,12 @@ commands:
       incomplete: '请给出面和颜色；再加 x、y 是画一个像素，再加宽、高是画矩形。例如：studio.skin.paint head.base.front #22aa66 2 4'
       done: '画好了，{name} 现在是第 {revision} 版。'
       unchanged: 这些像素已经是这个颜色了。
+  studio.skin.pick:
+    description: 从智能体准备的方案中选一个，或查看这些方案
+    messages:
+      caption: '{name} 的备选方案。选用方法：studio.skin.pick 1'
+      line: '{number}. {label}'
+      done: '已选用方案 {number}“{label}”，{name} 现在是第 {revision} 版。想重选请发送：studio.skin.undo -n {name}'
   studio.skin.undo:
     description: 撤销皮肤的上一步
     options:
@@ -63,6 +69,10 @@ studio:
     problems:
       none: 这里还没有皮肤“{name}”。可以请智能体画一个，或者用 studio.skin.paint、studio.skin.import。
       kind: '“{name}”是 {kind} 类型的文档，不是皮肤，请换个名字。'
+      no-variants: 这里还没有备选方案，可以请智能体画几个。
+      no-variant: '请选 1 到 {count} 之间的编号。发送 studio.skin.pick 可以查看方案。'
+      stale: '方案画好之后 {name} 又有改动，最近一次来自 {by}（“{summary}”），所以这次没有选用。可以用 studio.skin.undo -n {name} 退回去，或者请智能体重新出方案。'
+      sheet-taken: '备选方案要保存为“{name}”，但这个名字已被别的文档占用。可以请管理员删除那个文档。'
       face: '没有 {face} 这个面。请写成“部位.层.方向”，例如 head.base.front，* 表示任意。部位：head、body、rightArm、leftArm、rightLeg、leftLeg。层：base、outer。方向：front、back、left、right、top、bottom。'
       color: '{color} 不是颜色。请写成 #rrggbb、#rgb、#rrggbbaa 或 transparent（透明）。'
       number: '{name} 必须是不小于 {least} 的整数，不能是 {value}。'
