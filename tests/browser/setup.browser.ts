@@ -302,7 +302,10 @@ describe('setting up again', () => {
 describe('setting up where the configuration is a script, which cannot be written', () => {
   const script = `module.exports = require(${JSON.stringify(require.resolve('js-yaml'))})
     .load(require('node:fs').readFileSync(__dirname + '/koishi.yml', 'utf8'))`
-  const site = useSite({ files: { 'koishi.config.js': script } })
+  const site = useSite({
+    files: { 'koishi.config.js': script },
+    plugins: { agentdir: { bindings: [{ agent: 'dicey' }] } },
+  })
 
   it('says what to write, and offers no form', async () => {
     const page = await site.open('/agentdir?view=setup&step=model')
@@ -311,6 +314,12 @@ describe('setting up where the configuration is a script, which cannot be writte
     await press(page, 'Next: Connect a platform')
     await see(page, 'Fill in adapter-onebot')
     assert.equal(await page.getByRole('button', { name: 'Save and connect' }).count(), 0)
+
+    // A rule binds every group, but no platform is connected.
+    await press(page, 'Next: Bind a group')
+    await see(page, 'Is your group missing?')
+    assert.equal(await ticked(page).count(), 3)
+    assert.equal(await page.getByText('All set').count(), 0)
   })
 })
 

@@ -6,7 +6,7 @@
       <ModelStep v-if="step === 'model'" :progress="progress" />
       <AgentStep v-else-if="step === 'agent'" />
       <PlatformStep v-else-if="step === 'platform'" :is-writable="progress.isWritable" />
-      <BindingStep v-else :is-done="progress.steps.binding" />
+      <BindingStep v-else :is-done="Object.values(progress.steps).every(Boolean)" />
       <div v-if="next" class="ad-row next">
         <el-button
           data-harmless

@@ -10,7 +10,7 @@ kinds:
   model-name: 没有名为 {name} 的模型
   files: 文件中有问题
   variable: '{name} 还没有值'
-  approval: 智能体有权限等你批准
+  approval: 智能体的权限申请等你批准
   server: MCP 服务器 {name} 不可用
   document: '{file} 未能完整读取'
   feed: 订阅源 {name} 获取失败
