@@ -156,11 +156,11 @@ onEachHost('a collaboration', (start) => {
     assert.match((await ask(`${MENTION} more`, GROUP))[0], /limit of 2 open/)
     assert.match((await ask(`${MENTION} more`, BOB))[0], /limit of 3 open/)
     const carol = { ...GROUP, userId: 'carol' }
-    assert.match((await ask('agentdir.finish', carol))[0], /only they or an admin/)
+    assert.match((await ask('agentdir.finish', carol))[0], /only an admin can finish/)
     assert.match((await ask('agentdir.requests.withdraw 1', BOB))[0], /Only its author/)
     assert.match((await ask('agentdir.requests.withdraw #2', GROUP))[0], /withdrawn/)
     assert.deepEqual(await ask('agentdir.requests', GROUP), ['#1 alice: like this (images: 1)'])
-    assert.match((await ask('agentdir.finish', GROUP))[0], /stay open: 1/)
+    assert.match((await ask('agentdir.finish', GROUP))[0], /goes on for others.*: 1/)
     assert.deepEqual(await ask('agentdir.requests', ADMIN), ['#3 bob: go'])
   })
 
@@ -183,6 +183,27 @@ onEachHost('a collaboration', (start) => {
     assert.deepEqual(JSON.parse(withdrawn).withdrawn, [1])
     assert.match(refused, /has finished the collaboration/)
     assert.match(await use('runScript', { name: 'plan' }, GROUP), /"revision":2/)
+  })
+
+  it('goes on for the others when a member finishes, unless that is an admin', async () => {
+    const { ask, model, untilWaiting } = await begin()
+    await ask('agentdir.document.set plan 0 two floors', BOB)
+    const plan = callTool('runScript', { name: 'plan' })
+    model.script(wait(), wait(), plan, wait(), plan, 'Stopped.')
+    const turn = ask(`${MENTION} a house`, GROUP)
+    await untilWaiting(1)
+    void ask(`${MENTION} a tower`, BOB)
+    await untilWaiting(2)
+    await ask('agentdir.finish', BOB)
+    await until(() => model.requests.length >= 4)
+    const [, left, changed] = resultsOf(model)
+    assert.deepEqual([JSON.parse(left).withdrawn, JSON.parse(left).finished], [[2], undefined])
+    assert.match(changed, /"revision":2/)
+
+    await untilWaiting(4)
+    assert.match((await ask('agentdir.finish', ADMIN))[0], /^Finished/)
+    await turn
+    assert.match(resultsOf(model).at(-1), /has finished the collaboration/)
   })
 
   it('gives way to a schedule, an edit, a stop and a shutdown', async () => {

@@ -75,4 +75,25 @@ onEachHost('a request only grows', (start, host) => {
     assert.match(textsOf(model.requests[4]).join(), /openRequests[^]*tower 2[^]*tower 3/)
     assertGrowing(model.requests)
   })
+
+  it('while the list of open requests is kept true', async () => {
+    const { ask, model } = await start({ agents: { gm: { 'agent.acl': 'collaboration {}' } } })
+    model.script('Later.')
+    await ask(`${MENTION} a house`, GROUP)
+    model.reset()
+    const complete = (id: number) => callTool('completeRequests', { ids: [id] })
+    model.script(complete(1), compute, complete(2), compute, 'Built.')
+    await ask(`${MENTION} a tower`, GROUP)
+
+    const listsIn = (request: Request) =>
+      textsOf(request, 'user')
+        .flatMap((text) => /^\{"openRequests".*/m.exec(text) ?? [])
+        .map((list) => JSON.parse(list).openRequests.map(({ id }) => id))
+    assert.deepEqual(
+      model.requests.map((request) => listsIn(request).at(-1)),
+      [[1, 2], [2], [2], [], []],
+    )
+    assert.equal(listsIn(model.requests[4]).length, 3)
+    assertGrowing(model.requests)
+  })
 })

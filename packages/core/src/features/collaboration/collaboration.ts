@@ -95,10 +95,14 @@ export class Collaboration {
     }
   }
 
-  /** Refuses changes until the next request, and withdraws the requests of `ids`. */
-  async finish(turn: Turn, ids: number[]): Promise<void> {
-    await this.requests.finish(turn)
+  /**
+   * Withdraws the requests of `ids`, and gives the number of the others. If there are none, changes
+   * are refused until the next request.
+   */
+  async finish(turn: Turn, ids: number[]): Promise<number> {
+    const others = await this.requests.finishUnlessOthers(turn, ids)
     await this.withdraw(turn, ids)
+    return others
   }
 
   /** Has the turns that `matches` accepts end rather than wait. */

@@ -63,14 +63,12 @@ export function registerCollaborationCommands(
   )
 
   ctx.command('agentdir.finish', forMembers()).action((argv) =>
-    withRequests(argv, async ({ session, turn, open, theirs }) => {
+    withRequests(argv, async ({ session, turn, theirs }) => {
       if (isFromBot(session)) return []
-      const count = open.length - theirs.length
-      // A passer-by must not break off what others have asked for.
-      if (count > 0 && theirs.length === 0) return session.i18n('.not-yours')
       const ids = theirs.map(({ id }) => id)
-      await collaboration.finish(turn, ids)
-      return session.i18n(count > 0 ? '.done-with-rest' : '.done', { count })
+      const count = await collaboration.finish(turn, ids)
+      if (count === 0) return session.i18n('.done')
+      return session.i18n(ids.length > 0 ? '.done-with-rest' : '.not-yours', { count })
     }),
   )
 }

@@ -37,7 +37,9 @@ export class Listener implements TurnListener {
   private readonly unread = new Set<Arrival>()
   private hasUnreadNews = false
   private successor?: Arrival
-  private opening?: Promise<string | undefined>
+  private opening?: Promise<void>
+  /** The latest list of open requests that the model was shown. */
+  private list?: { ids: number[]; note: string }
   /** Some hosts run a step's calls at once, and each piece of news is for one of them. */
   private readonly lock = new KeyedLock()
 
@@ -80,11 +82,12 @@ export class Listener implements TurnListener {
   }
 
   /**
-   * To be awaited before each step of the model. Gives the list of requests that the turn began
-   * with, which stays the same so that providers can cache it.
+   * To be awaited before each step of the model. Gives the latest list of open requests. Earlier
+   * ones stay where they are, so that providers can cache them.
    */
   async beforeStep(): Promise<string | undefined> {
-    const opening = await (this.opening ??= this.open())
+    await (this.opening ??= this.open())
+    if (this.list?.ids.some((id) => !this.known.has(id))) this.relist()
     // Not sooner: calls that the model made for one member must not run as the next.
     if (this.successor) this.passTo(this.successor)
     else if (this.isCallerServed() || this.turn.toolBudget.isSpent) this.passOn()
@@ -92,7 +95,7 @@ export class Listener implements TurnListener {
     for (const arrival of this.unread) {
       if ((arrival.requestId ?? 0) <= this.cursor) this.unread.delete(arrival)
     }
-    return opening
+    return this.list?.note
   }
 
   /** Each piece is given once. Requests are read from the database, which other processes share. */
@@ -156,11 +159,24 @@ export class Listener implements TurnListener {
     this.successor = first ?? this.successor
   }
 
-  private async open(): Promise<string | undefined> {
+  private async open(): Promise<void> {
     const { newRequests: openRequests, finished } = await this.takeNews()
-    if (!openRequests && !finished) return undefined
-    const list = JSON.stringify({ openRequests, finished, cursor: this.cursor })
-    return `[From the system: the requests as they stood when this turn began. ${AS_DATA}]\n${list}`
+    if (!openRequests && !finished) return
+    const heading = `the requests as they stood when this turn began. ${AS_DATA}`
+    this.show(heading, { openRequests, finished })
+  }
+
+  /** Only ids, since the model has the texts, and would pay for them again at each completion. */
+  private relist(): void {
+    const openRequests = [...this.known.keys()].map((id) => ({ id }))
+    this.show('this list replaces the earlier ones. Requests not in it are closed.', {
+      openRequests,
+    })
+  }
+
+  private show(heading: string, fields: object): void {
+    const json = JSON.stringify({ ...fields, cursor: this.cursor })
+    this.list = { ids: [...this.known.keys()], note: `[From the system: ${heading}]\n${json}` }
   }
 
   private isOpen(arrival: Arrival): boolean {

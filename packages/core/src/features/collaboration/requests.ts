@@ -102,10 +102,15 @@ export class RequestStore {
     else await database.set('agentdir_request', { place, id }, { text })
   }
 
-  async finish({ place }: Turn): Promise<void> {
-    await this.locks.run(place, () =>
-      this.ctx.database.upsert('agentdir_collaboration', [{ place, finished: true }]),
-    )
+  /** Gives the number of open requests besides `ids`. Nobody breaks off what others asked for. */
+  finishUnlessOthers(turn: Turn, ids: number[]): Promise<number> {
+    const { place } = turn
+    return this.locks.run(place, async () => {
+      const others = (await this.open(turn)).filter(({ id }) => !ids.includes(id))
+      if (others.length > 0) return others.length
+      await this.ctx.database.upsert('agentdir_collaboration', [{ place, finished: true }])
+      return 0
+    })
   }
 
   async isFinished({ place }: Turn): Promise<boolean> {

@@ -17,8 +17,8 @@ commands:
     description: End the work together until the next request
     messages:
       done: Finished. The agent changes nothing until someone makes a new request.
-      done-with-rest: 'Finished. The agent changes nothing until someone makes a new request. Requests by others that stay open: {count}.'
-      not-yours: Others still have open requests, so only they or an admin can finish.
+      done-with-rest: 'Your requests are withdrawn. The work goes on for others. Requests that stay open: {count}.'
+      not-yours: Others still have open requests, so only an admin can finish.
 
 agentdir:
   collaboration:

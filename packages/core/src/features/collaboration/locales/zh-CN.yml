@@ -17,8 +17,8 @@ commands:
     description: 结束本次协作，直到有新的请求
     messages:
       done: 协作已结束。在有人提出新请求之前，智能体不会再做任何修改。
-      done-with-rest: 协作已结束。在有人提出新请求之前，智能体不会再做任何修改。其他人的 {count} 条请求仍然保留。
-      not-yours: 其他人还有尚未完成的请求，只有他们或管理员才能结束协作。
+      done-with-rest: 已撤回你的请求。其他人还有 {count} 条请求，协作继续。
+      not-yours: 其他人还有尚未完成的请求，只有管理员才能结束协作。
 
 agentdir:
   collaboration:
