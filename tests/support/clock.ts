@@ -7,6 +7,19 @@ export function setClock(time: string) {
   afterTest(() => (Date.now = real))
 }
 
+/** Keeps intervals of just this length for the function that it returns to set off. */
+export function holdIntervals(ms: number) {
+  const real = setInterval
+  const held: (() => void)[] = []
+  const hold = (work, delay, ...rest) => {
+    if (delay === ms) held.push(work)
+    return real(work, delay, ...rest)
+  }
+  globalThis.setInterval = hold as never
+  afterTest(() => (globalThis.setInterval = real))
+  return () => held.forEach((work) => work())
+}
+
 /** Stops the clock, and keeps timers of just this length for the function that it returns to set off. */
 export function holdTimers(ms: number) {
   setClock(new Date().toISOString())

@@ -26,7 +26,7 @@ export interface Config {
   /** In seconds. */
   confirmTimeout: number
   ledger: { keepDays: number; maxMegabytes: number }
-  documents: { maxMegabytes: number }
+  documents: { keepDays: number; maxMegabytes: number }
   /** How many scheduled runs may be under way at once. */
   scheduleConcurrency: number
   /** Look for edits on a timer, where the file system does not announce them. */
@@ -121,7 +121,10 @@ export const Config: Schema<Config> = Schema.object({
     keepDays: Schema.natural().min(1).default(14),
     maxMegabytes: Schema.natural().min(1).default(200),
   }),
-  documents: Schema.object({ maxMegabytes: Schema.natural().min(1).default(32) }),
+  documents: Schema.object({
+    keepDays: Schema.natural().default(180),
+    maxMegabytes: Schema.natural().min(1).default(32),
+  }),
   scheduleConcurrency: Schema.natural().min(1).default(4),
   poll: Schema.boolean().default(false),
   only: Schema.array(Schema.string()).hidden(),

@@ -7,6 +7,7 @@ import { oneLine } from '../../kernel/util/values'
 import type { Collaboration } from '../collaboration'
 import { isQuiet } from '../command'
 import { DocumentError } from './errors'
+import { isUseNoted } from './expiry'
 import type { DocumentKinds } from './kinds'
 import { contentOf, type Entry, findEntry, infoOf, type Listing, requireEntry } from './listing'
 import { type DocumentStore, pack, type Packed } from './store'
@@ -57,8 +58,16 @@ export class ChannelDocuments {
     private readonly isForBridge = false,
   ) {}
 
-  listing(): Promise<Listing> {
-    return this.parts.store.listing(this.turn.place)
+  /** Reading is a use too, and keeps the documents from expiring. */
+  async listing(): Promise<Listing> {
+    const { store, log } = this.parts
+    const listing = await store.listing(this.turn.place)
+    if (listing.entries.length > 0 && !isUseNoted(listing, this.turn.now())) {
+      await this.update(() => undefined).catch((error) =>
+        log.report('cannot note the use of documents', error),
+      )
+    }
+    return listing
   }
 
   async list(): Promise<DocumentInfo[]> {
@@ -110,7 +119,11 @@ export class ChannelDocuments {
   update<T>(edit: (listing: Listing) => T, added?: Packed): Promise<T> {
     const { agent, channel, place } = this.turn
     const owner = { agent: agent.id, channel: channelKey(channel), place }
-    return this.parts.store.update(owner, edit, added)
+    const use = (listing: Listing): T => {
+      listing.idle = { since: this.turn.now(), channel }
+      return edit(listing)
+    }
+    return this.parts.store.update(owner, use, added)
   }
 
   private async commit(

@@ -6,6 +6,7 @@ import { defineTexts } from '../../kernel/locales'
 import { DocumentsApi } from './api'
 import type { DocumentParts } from './channel-documents'
 import { registerDocumentCommands, registerStorageCommands } from './commands'
+import { Expiry } from './expiry'
 import { DocumentKinds } from './kinds'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -16,7 +17,7 @@ import { document, readDocument } from './tool'
 export type { DocumentsApi }
 
 type Parts = Omit<DocumentParts, 'ctx' | 'store' | 'kinds' | 'collaboration'> &
-  Pick<Kernel, 'agents' | 'config' | 'now' | 'tools'>
+  Pick<Kernel, 'agents' | 'clock' | 'config' | 'now' | 'tools' | 'visits'>
 
 export const tools: ToolSet<DocumentParts> = {
   model: [preparePublish],
@@ -38,6 +39,7 @@ export function apply(
   const parts = { ...kernel, ctx, store, kinds: new DocumentKinds(), collaboration }
   defineTexts(ctx, { enUS, zhCN })
   kernel.tools.add(ctx, tools, parts)
+  if (config.documents.keepDays > 0) kernel.clock.add(ctx, new Expiry(parts))
   registerDocumentCommands(ctx, parts)
   registerStorageCommands(ctx, store, kernel.agents.ids)
   return new DocumentsApi(ctx, parts)

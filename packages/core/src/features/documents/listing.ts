@@ -1,3 +1,4 @@
+import type { Channel } from '../../kernel/koishi/channel'
 import { DocumentError } from './errors'
 import type { DocumentEdit, DocumentGuard, DocumentInfo, DocumentStep } from './types'
 
@@ -39,6 +40,20 @@ export interface Listing {
   offers: PublishOffer[]
   /** The highest revision of a deleted document, so that a namesake never repeats one. */
   retired: number
+  /** Absent in what 0.1.0 stored, until it is used or a sweep finds it. */
+  idle?: Idleness
+}
+
+/** How near a listing is to its expiry. Any use starts it anew. */
+export interface Idleness {
+  /** Up to a day before the last use, since not every read is written down. */
+  since: number
+  /** Where that use was, and so where a warning goes. */
+  channel?: Channel
+  /** When a process last set out to warn the chat. */
+  triedAt?: number
+  /** When the chat got the warning. */
+  warnedAt?: number
 }
 
 export function emptyListing(): Listing {

@@ -111,6 +111,14 @@ export class DocumentStore {
     return rows.filter(({ shelf }) => JSON.parse(shelf).entries?.length > 0)
   }
 
+  /** Every listing that has documents, but for those that a newer version wrote. */
+  async all(): Promise<{ owner: Owner; listing: Listing }[]> {
+    const rows = await this.ctx.database.get('agentdir_shelf', {})
+    return rows
+      .map((row) => ({ owner: row, listing: JSON.parse(row.shelf) as Listing }))
+      .filter(({ listing }) => listing.format === LISTING_FORMAT && listing.entries.length > 0)
+  }
+
   /** What the operator's limit leaves for one place. */
   async roomFor(place: string): Promise<number> {
     const others = { place: { $ne: place } }

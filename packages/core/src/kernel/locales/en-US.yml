@@ -54,6 +54,7 @@ _config:
     maxMegabytes: Its size at most, in MiB.
   documents:
     $description: What agents and people work on together, kept in the database.
+    keepDays: After so many days without use, a chat is told that its documents will be deleted in 14 days. 0 keeps them for ever.
     maxMegabytes: The size of all documents and their undo steps at most, in MiB.
   scheduleConcurrency: How many scheduled runs may be under way at once.
   poll: Look for edits on a timer. Turn this on if saved changes are not noticed, as happens with folders mounted into Docker.

@@ -54,6 +54,7 @@ _config:
     maxMegabytes: 最大占用空间（MiB）。
   documents:
     $description: 智能体与成员共同编辑的文档，保存在数据库中。
+    keepDays: 一个会话的文档闲置这么多天后，会收到 14 天后删除的通知。0 表示永久保留。
     maxMegabytes: 所有文档及其撤销记录的最大占用空间（MiB）。
   scheduleConcurrency: 最多同时执行多少个定时任务。
   poll: 定时检查文件改动。如果保存后没有生效（常见于挂载到 Docker 的目录），请开启此项。

@@ -30,7 +30,12 @@ _errors:
   not-sent: The platform did not confirm the post. If it did not arrive, send the command again.
 
 agentdir:
+  log:
+    documents-expiring: '{agent} has told {channel} that its unused documents will be deleted in {days} days. The setting is documents.keepDays.'
+    documents-unwarned: '{agent} could not warn {channel} about its unused documents, so they are kept. agentdir.document.clear deletes them.'
+    documents-expired: 'Unused documents of {agent} in {channel} that were deleted: {count}'
   documents:
+    expiring: 'Nobody has used these documents for a long time, so they will be deleted in {days} days: {names}. To keep them, send agentdir.document'
     info: '{name} ({kind}), revision {revision}, last changed by {who}'
     done-change: '{name} is now at revision {revision}.'
     done-undo: 'Undone: {summary}. {name} is now at revision {revision}.'

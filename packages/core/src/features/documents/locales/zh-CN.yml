@@ -30,7 +30,12 @@ _errors:
   not-sent: 平台没有确认这条消息。如果没有收到，请再发一次指令。
 
 agentdir:
+  log:
+    documents-expiring: '{agent} 已通知 {channel}：长期未用的文档将在 {days} 天后删除。对应的设置是 documents.keepDays。'
+    documents-unwarned: '{agent} 无法通知 {channel}，因此保留了那里长期未用的文档。可以用 agentdir.document.clear 删除。'
+    documents-expired: 已删除 {agent} 在 {channel} 的 {count} 份长期未用的文档。
   documents:
+    expiring: 这些文档很久没人用了，将在 {days} 天后删除：{names}。如需保留，请发送 agentdir.document
     info: '{name}（{kind}），版本 {revision}，最后由 {who} 修改'
     done-change: '{name} 现在是版本 {revision}。'
     done-undo: 已撤销：{summary}。{name} 现在是版本 {revision}。
