@@ -6,7 +6,6 @@ import { type Game, startGame, statusOf, walk } from './game'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { generateMaze } from './maze'
-import { drawGame } from './picture'
 
 const MAX_GAMES = 1000
 
@@ -64,7 +63,8 @@ export function apply(ctx: Context, config: Config): void {
   ctx.agentdir.bridge(
     'LLMAgent.ScreenCaptureBridge',
     {
-      CaptureScreenAsync(call, maxWidth, maxHeight) {
+      async CaptureScreenAsync(call, maxWidth, maxHeight) {
+        const { drawGame } = await import('./picture')
         const side = parseSide(maxWidth, maxHeight)
         const base64 = drawGame(gameOf(call), side).toString('base64')
         return JSON.stringify({ success: true, width: side, height: side, base64 })

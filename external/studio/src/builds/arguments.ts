@@ -1,5 +1,5 @@
 import type { Box, Point } from '../blocks/grid'
-import { type Angle, ANGLES } from '../render'
+import { type Angle, ANGLES } from '../render/angles'
 import { add } from '../render/camera'
 import { shown } from '../shared/shown'
 import { between } from './boxes'
@@ -58,7 +58,9 @@ export function checkShare(value: unknown, what: string): number {
 
 export function checkStops(value: unknown): Stop[] {
   if (!Array.isArray(value) || value.length === 1 || value.length > LIMITS.stops) {
-    throw invalid(`"stops" must list 2 to ${LIMITS.stops} of { at, lookAt?, cut? }, or be [] to remove the tour`)
+    throw invalid(
+      `"stops" must list 2 to ${LIMITS.stops} of { at, lookAt?, cut? }, or be [] to remove the tour`,
+    )
   }
   const stops = value.map((stop, index): Stop => {
     const what = `stop ${index + 1}`
@@ -71,10 +73,13 @@ export function checkStops(value: unknown): Stop[] {
     }
   })
   const far = stops.findIndex(
-    ({ at, cut }, index) => index > 0 && !cut && Math.hypot(...add(at, stops[index - 1]!.at, -1)) > LIMITS.legBlocks,
+    ({ at, cut }, index) =>
+      index > 0 && !cut && Math.hypot(...add(at, stops[index - 1]!.at, -1)) > LIMITS.legBlocks,
   )
   if (far < 0) return stops
-  throw invalid(`stop ${far + 1} is over ${LIMITS.legBlocks} blocks from the one before. Give it "cut": true.`)
+  throw invalid(
+    `stop ${far + 1} is over ${LIMITS.legBlocks} blocks from the one before. Give it "cut": true.`,
+  )
 }
 
 export function checkAngles(value: unknown): Angle[] {

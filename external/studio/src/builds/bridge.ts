@@ -1,6 +1,5 @@
 import type { BridgeCall } from 'koishi-plugin-agentdir'
-import { nearestBlock, searchBlocks } from '../blocks'
-import { DEFAULT_ANGLE } from '../render'
+import { DEFAULT_ANGLE } from '../render/angles'
 import {
   checkAngles,
   checkBox,
@@ -59,9 +58,12 @@ async function guide(build: OpenBuild, change: Pick<Build, 'spawn' | 'tour'>, su
   return { ...(await applied(build, edited, summary)), ...edited.check }
 }
 
-const imageOf = (bytes: Uint8Array) => ({ __image: { base64: Buffer.from(bytes).toString('base64') } })
+const imageOf = (bytes: Uint8Array) => ({
+  __image: { base64: Buffer.from(bytes).toString('base64') },
+})
 
-function listBlocks(input: unknown): ReturnType<BuildBridge['listBlocks']> {
+async function listBlocks(input: unknown): Promise<ReturnType<BuildBridge['listBlocks']>> {
+  const { nearestBlock, searchBlocks } = await import('../blocks')
   const fields = checkFields(input ?? {}, 'the argument', ['query', 'color'])
   const color = optionalText(fields.color, '"color"')
   const query = optionalText(fields.query, '"query"')?.slice(0, MAX_QUERY_CHARS) ?? ''
@@ -170,7 +172,7 @@ export function buildBridge(workshop: Workshop): Methods {
       return { ...guardOf(build), ...(await build.run('markPage', id, offset)) }
     },
 
-    listBlocks: async (_call, input) => listBlocks(input),
+    listBlocks: (_call, input) => listBlocks(input),
 
     async checkSupport(call, input) {
       const { build } = await open(call, input)
@@ -207,7 +209,16 @@ export function buildBridge(workshop: Workshop): Methods {
     },
 
     async render(call, input) {
-      const { build, fields } = await open(call, input, 'angles', 'size', 'height', 'haze', 'part', 'box')
+      const { build, fields } = await open(
+        call,
+        input,
+        'angles',
+        'size',
+        'height',
+        'haze',
+        'part',
+        'box',
+      )
       const angles = checkAngles(fields.angles ?? [DEFAULT_ANGLE])
       const pictures = await drawAngles(build, angles, {
         size: optionalNatural(fields.size, '"size"'),

@@ -1,5 +1,6 @@
 import type { Box } from '../blocks/grid'
-import { type Angle, encodePng, renderBuild, type RenderOptions } from '../render'
+import { encodePng, renderBuild, type RenderOptions } from '../render'
+import type { Angle } from '../render/angles'
 import { encodeGif, type Frame, frameOf, sheetOf, shoot, type Stage, stageOf } from '../render/film'
 import { applyOperations } from './apply'
 import { checkBox } from './arguments'

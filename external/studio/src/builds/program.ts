@@ -1,6 +1,5 @@
 import type { Context } from 'koishi'
 import type { BridgeCall, ProgramError } from 'koishi-plugin-agentdir'
-import { allTones, COLOR_BLOCKS } from '../blocks'
 import { invalid } from './errors'
 import { LIMITS } from './limits'
 import { KINDS } from './operations'
@@ -35,6 +34,7 @@ export async function recordProgram(
         'Use loops, or split it into several programs.',
     )
   }
+  const { allTones, COLOR_BLOCKS } = await import('../blocks')
   const input = {
     kinds: KINDS,
     maxOperations: LIMITS.operations,

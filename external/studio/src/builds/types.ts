@@ -1,6 +1,6 @@
 import type { BlockInfo } from '../blocks'
 import type { Box, Point } from '../blocks/grid'
-import type { Angle } from '../render'
+import type { Angle } from '../render/angles'
 import type { Imported } from './schem'
 
 /** The bridge `studio.build`. Each method takes one object: `CS.studio.build.getState({})`. */

@@ -1,6 +1,6 @@
 import type { Context } from 'koishi'
 import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
-import { type Angle, DEFAULT_ANGLE } from '../render'
+import { type Angle, DEFAULT_ANGLE } from '../render/angles'
 import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
 import { BuildError } from './errors'
@@ -84,7 +84,8 @@ export async function drawAngles(
 export async function filmTour(build: OpenBuild): Promise<Uint8Array> {
   const shots = await build.run('shots')
   const frames = []
-  while (shots.length > 0) frames.push(...(await build.run('frames', shots.splice(0, FRAMES_A_JOB))))
+  while (shots.length > 0)
+    frames.push(...(await build.run('frames', shots.splice(0, FRAMES_A_JOB))))
   return build.run('gif', frames)
 }
 

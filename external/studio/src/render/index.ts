@@ -1,5 +1,6 @@
 import { PNG } from 'pngjs'
 import type { Box, Grid } from '../blocks/grid'
+import { type Angle, DEFAULT_ANGLE } from './angles'
 import { paintBackdrop } from './backdrop'
 import { add, aim, span, type Stand } from './camera'
 import { develop, type Picture, SAMPLES } from './develop'
@@ -8,19 +9,6 @@ import { cornersOf, outline } from './marks'
 import { draw, emptyView } from './raster'
 import { prepare } from './scene'
 import { Shader } from './shader'
-
-/** Where the camera stands. `front` looks north from the south, `side` west from the east. */
-export const ANGLES = [
-  'southeast',
-  'southwest',
-  'northwest',
-  'northeast',
-  'front',
-  'side',
-  'top',
-] as const
-export type Angle = (typeof ANGLES)[number]
-export const DEFAULT_ANGLE: Angle = 'southeast'
 
 const PICTURE_SIZE = { min: 128, default: 960, max: 1600 }
 
@@ -76,7 +64,11 @@ export function renderBuild(grid: Grid, options: RenderOptions = {}): Buffer {
   const { middle, length } = span(scene.hull, camera.forward)
 
   const view = emptyView(camera)
-  const shader = new Shader(view.depths, lighting, { from: middle - length / 2, across: length, share: haze })
+  const shader = new Shader(view.depths, lighting, {
+    from: middle - length / 2,
+    across: length,
+    share: haze,
+  })
   draw(scene, view, false, shader)
   draw(scene, view, true, shader)
 

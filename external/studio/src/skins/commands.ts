@@ -13,7 +13,6 @@ import { clientOf, type JobThread } from '../thread'
 import { fileOf, type OpenSkin, openSkin, previewOf, saveSkin } from './document'
 import type { SkinJobs } from './jobs'
 import { applyOperation } from './operations'
-import { importPng } from './png'
 import { problem } from './problem'
 import { copyOf, countChanges, type Skin } from './skin'
 import { openSheet, pickVariant, pictureOf } from './variants'
@@ -48,7 +47,7 @@ function view(thread: JobThread<SkinJobs>): Action {
 function exportFile(ctx: Context): Action {
   return async (session, opened) => {
     assertExists(opened)
-    const file = fileOf(opened.name, opened.skin)
+    const file = await fileOf(opened.name, opened.skin)
     const caption = session.text(`.${opened.skin.arms}`, opened)
     const wasSent = await sendFile(ctx, session, file)
     return wasSent ? caption : withPictures(caption, [file.bytes])
@@ -72,6 +71,7 @@ function paint(ctx: Context, thread: JobThread<SkinJobs>): Action {
 function importFile(ctx: Context, thread: JobThread<SkinJobs>): Action {
   return async (session, opened) => {
     const bytes = await readAttachment(ctx, session, { maxBytes: MAX_FILE_BYTES })
+    const { importPng } = await import('./png')
     const { skin, notes, filled } = importPng(bytes)
     const saved = await saveSkin(ctx, session, { ...opened, skin }, session.text('.summary'))
     const lines = notes.map((note) => session.text(`.${note}`, { filled }))

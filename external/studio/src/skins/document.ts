@@ -8,7 +8,6 @@ import type {
 import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
 import type { SkinJobs } from './jobs'
-import { exportPng } from './png'
 import { problem } from './problem'
 import { blankSkin, fromContent, type Skin, toContent } from './skin'
 
@@ -23,7 +22,8 @@ export interface OpenSkin {
   last?: DocumentInfo['last']
 }
 
-export function fileOf(name: string, skin: Skin): DocumentFile {
+export async function fileOf(name: string, skin: Skin): Promise<DocumentFile> {
+  const { exportPng } = await import('./png')
   const stem = name.replace(/\.png$/i, '')
   return { name: `${stem}.png`, mediaType: 'image/png', bytes: exportPng(skin) }
 }

@@ -1,6 +1,6 @@
 import { type Command, h } from 'koishi'
 import type { Box } from '../../blocks/grid'
-import { DEFAULT_ANGLE } from '../../render'
+import { DEFAULT_ANGLE } from '../../render/angles'
 import { addCommand, type CommandTraits, type Request, showChange } from '../../shared/command'
 import { checkBox } from '../arguments'
 import type { Edited } from '../jobs'

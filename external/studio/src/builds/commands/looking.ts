@@ -1,6 +1,5 @@
 import { type Context, h, type Session } from 'koishi'
-import { searchBlocks } from '../../blocks'
-import { DEFAULT_ANGLE } from '../../render'
+import { DEFAULT_ANGLE } from '../../render/angles'
 import { addTwin, withPictures } from '../../shared/command'
 import { checkAngles } from '../arguments'
 import { formatBox, sizeOf } from '../boxes'
@@ -38,7 +37,8 @@ const listParts: Action = async ({ session, build, text }) => {
   ].join('\n')
 }
 
-function listBlocks(session: Session, words: string): string {
+async function listBlocks(session: Session, words: string): Promise<string> {
+  const { searchBlocks } = await import('../../blocks')
   const ids = searchBlocks(words.normalize('NFKC')).map(({ id }) => id)
   if (ids.length === 0) return session.text('.none')
   const more = ids.length - BLOCKS_SHOWN
