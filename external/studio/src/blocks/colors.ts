@@ -1,29 +1,6 @@
-import { type Block, type Rgb, toRgb } from './block'
-import { ALIASES, CATALOGUE } from './catalogue'
+import { type Rgb, toRgb } from './block'
+import { CATALOGUE } from './catalogue'
 import { BlockError } from './check'
-
-export interface Tones {
-  /** Of the sides, as `#rrggbb`. */
-  tone: string
-  /** Only where the top of the upright block differs. */
-  topTone?: string
-}
-
-export const toHex = (color: number): string => `#${color.toString(16).padStart(6, '0')}`
-
-export function tonesOf({ side, end = side }: Block): Tones {
-  const tone = toHex(side.color)
-  return end.color === side.color ? { tone } : { tone, topTone: toHex(end.color) }
-}
-
-/** By id and by alias, for all that can be seen. */
-export function allTones(): Record<string, Tones> {
-  const entries = [...CATALOGUE.keys(), ...ALIASES.keys()].flatMap((id) => {
-    const block = CATALOGUE.get(ALIASES.get(id) ?? id)!
-    return block.shape === 'air' ? [] : [[id, tonesOf(block)] as const]
-  })
-  return Object.fromEntries(entries)
-}
 
 /** Cubes that look the same from all sides and stay as they are placed: no sand, no bare copper. */
 export const COLOR_BLOCKS: readonly { id: string; rgb: Rgb }[] = [...CATALOGUE.values()]

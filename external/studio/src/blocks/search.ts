@@ -1,6 +1,6 @@
 import type { Properties } from './block'
 import { CATALOGUE } from './catalogue'
-import { toHex, type Tones, tonesOf } from './colors'
+import { toHex, type Tones, tonesOf } from './tones'
 
 export interface BlockInfo extends Tones {
   id: string
