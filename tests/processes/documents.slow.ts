@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
+import { Time } from 'koishi'
 import { tempFolder } from '../support/files'
 import { startModel } from '../support/model'
+import { until } from '../support/wait'
 import { startMariaDb } from './mariadb'
 import { startProcess } from './shared-process'
 
@@ -23,7 +25,7 @@ const AGENTS = {
 }
 
 describe('documents of two processes on one MariaDB', () => {
-  it('give each revision to one change, and publish an offer once', async () => {
+  it('give each revision to one change, publish an offer once, and warn once of their expiry', async () => {
     const { port, query } = await startMariaDb()
     const { baseURL } = await startModel()
     const config = {
@@ -33,11 +35,11 @@ describe('documents of two processes on one MariaDB', () => {
     }
     const bots = []
     for (const name of ['one', 'two']) {
-      const { ask, callTool } = await startProcess({ name, port, baseURL, config })
+      const { ask, ...rest } = await startProcess({ name, port, baseURL, config })
       const say = (text: string) => ask(text, { ...GROUP, userId: `member-${name}` })
       // One after another, since Koishi's own creation of tables is not made for a race.
       await say('agentdir.document')
-      bots.push({ name, say, callTool })
+      bots.push({ name, say, ...rest })
     }
     const [one, two] = bots
 
@@ -73,6 +75,15 @@ describe('documents of two processes on one MariaDB', () => {
 
     assert.equal(await one.say('big'), '1000000')
     assert.equal(await two.say('size'), '1000000')
+
+    const start = Date.now()
+    const jump = (days: number) => Promise.all(bots.map((it) => it.jumpTo(start + days * Time.day)))
+    await jump(182)
+    await until(() => query("select 1 from agentdir_shelf where shelf like '%warnedAt%'").length)
+    await jump(197)
+    await until(() => Number(query('select count(*) from agentdir_content')[0][0]) === 0)
+    const sent = await Promise.all(bots.map(({ sentBy }) => sentBy('shared')))
+    assert.equal(sent.flat().filter((text) => /deleted in 14 days/.test(text)).length, 1)
     console.log(`      ${ROUNDS} races: one won ${wins.one}, two won ${wins.two}`)
   })
 })

@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs'
 import Server from '@koishijs/plugin-server'
 import MySQLDriver from '@minatojs/driver-mysql'
-import { App, Logger } from 'koishi'
+import { App, Logger, Time } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
 import { TestBot } from '../support/bot'
@@ -16,6 +16,19 @@ Logger.targets = [{ record: printTrouble }]
 /** The driver logs the statement of every race that is lost, and races are the point here. */
 function printTrouble({ type, content }) {
   if (type !== 'info' && !content.startsWith('> INSERT')) console.error(name, content)
+}
+
+const hourly: (() => void)[] = []
+const realInterval = setInterval
+globalThis.setInterval = ((work, ms, ...rest) => {
+  if (ms === Time.hour) hourly.push(work)
+  return realInterval(work, ms, ...rest)
+}) as never
+
+/** Sets the clock, and starts what is done each hour. */
+function jumpTo(time: number) {
+  Date.now = () => time
+  for (const work of hourly) work()
 }
 
 const app = new App({ i18n: { locales: ['en-US'] } })
@@ -34,9 +47,13 @@ app.inject(['agentdir'], (ctx) => {
   process.send!({ ready: true })
 })
 
-process.on('message', async ({ id, selfId, message, call }) => {
+const botOf = (id: string) => app.bots.find(({ selfId }) => selfId === id) as TestBot
+
+process.on('message', async ({ id, selfId, message, call, time, sentBy }) => {
+  if (time) return process.send!({ id, text: jumpTo(time) })
+  if (sentBy) return process.send!({ id, text: botOf(sentBy).sent.map((it) => it.text) })
   if (call) return process.send!({ id, text: (await app.agentdir.tool(...call)).output })
-  const bot = app.bots.find((candidate) => candidate.selfId === selfId) as TestBot
+  const bot = botOf(selfId)
   await bot.receive(message)
   const reply = bot.sent.findLast(({ channelId }) => channelId === message.channelId)
   process.send!({ id, text: reply?.text })

@@ -30,5 +30,7 @@ export async function startProcess(settings) {
       call: [{ channel: { ...place, platform: 'test', direct: false } }, name, input],
     })
   }
-  return { child, ask, callTool }
+  const jumpTo = (time: number) => request({ time })
+  const sentBy = (selfId: string) => request({ sentBy: selfId })
+  return { child, ask, callTool, jumpTo, sentBy }
 }
