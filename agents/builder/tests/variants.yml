@@ -32,5 +32,5 @@ steps:
     expect:
       replies: ['[img]', Red it is]
       calls:
-        - { tool: waitForInput, returns: '"by":"bob"' }
+        - { tool: waitForInput, returns: ['"document":"skin"', '"by":"bob"'] }
         - { tool: evalJsCode, returns: ['"revision":2', 'pick 2: red'] }

@@ -56,8 +56,9 @@ describe('skin variants', () => {
 
     await evaluate(prepare(0))
     const pick = `return (await import('agentdir')).command('studio.skin.pick', '1')`
-    assert.match(await evaluate(pick), /only through its plugin's bridge/)
-    assert.match(await say('studio.skin.paint head.base.top #fff'), /revision 1/)
+    assert.match(await evaluate(pick), /Only a member can pick/)
+    assert.match(await say('studio.skin'), /no skin "skin"/)
+    assert.match(await say('studio.skin.paint head.base.top #fff'), /Painted/)
     assert.match(await say('studio.skin.pick 1'), /has changed.*nothing was picked/)
   })
 })

@@ -96,7 +96,7 @@ function pick(ctx: Context, thread: JobThread<SkinJobs>) {
       const { skin, ...picked } = await pickVariant(ctx, session, number)
       return showResult(thread, session, session.text('.done', { ...picked, number }), skin)
     }
-    const { sheet } = await openSheet(ctx, session)
+    const sheet = await openSheet(ctx, session)
     const lines = sheet.variants.map(({ label }, index) =>
       session.text('.line', { number: index + 1, label }),
     )

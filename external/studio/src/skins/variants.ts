@@ -59,10 +59,10 @@ async function findSheet(ctx: Context, where: DocumentPlace) {
   throw problem('sheet-taken', { name: SHEET.name })
 }
 
-export async function openSheet(ctx: Context, session: Session) {
+export async function openSheet(ctx: Context, session: Session): Promise<Sheet> {
   const document = await findSheet(ctx, session)
   if (!document) throw problem('no-variants')
-  return { document, sheet: parseSheet(document.content) }
+  return parseSheet(document.content)
 }
 
 function labelOf(value: unknown): string {
@@ -107,7 +107,7 @@ export async function prepareSheet(
 }
 
 export async function pickVariant(ctx: Context, session: Session, number: number) {
-  const { document, sheet } = await openSheet(ctx, session)
+  const sheet = await openSheet(ctx, session)
   const variant = sheet.variants[number - 1]
   if (!variant) throw problem('no-variant', { count: sheet.variants.length })
   const opened = await openSkin(ctx, session, sheet.name)
@@ -118,11 +118,14 @@ export async function pickVariant(ctx: Context, session: Session, number: number
     throw problem('stale', { name, by: last.by.name, summary: last.summary })
   }
 
-  const summary = `pick ${number}: ${variant.label}`
-  const { revision, content } = document
-  // The sheet is `bridgesOnly`, so core refuses this step if it is the agent that runs the command.
-  await ctx.agentdir.documents.change(session, { ...SHEET, revision, content, summary })
+  const { label } = variant
   const skin = fromContent(toBytes(variant.skin))
-  const saved = await saveSkin(ctx, session, { ...opened, skin }, summary)
-  return { name: saved.name, revision: saved.revision, label: variant.label, skin }
+  const summary = `pick ${number}: ${label}`
+  const { name, revision, last } = await saveSkin(ctx, session, { ...opened, skin }, summary)
+  // A command that the agent runs has a member's session. Only the step's author tells them apart.
+  if (last.by.kind === 'agent') {
+    await ctx.agentdir.documents.discard(session, { name, revision })
+    throw problem('not-a-person')
+  }
+  return { name, revision, label, skin }
 }

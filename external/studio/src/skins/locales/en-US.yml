@@ -71,6 +71,7 @@ studio:
       kind: '"{name}" is a document of the kind {kind}, not a skin. Choose another name.'
       no-variants: There are no variants here yet. Ask the agent for a few.
       no-variant: 'Pick a number from 1 to {count}. studio.skin.pick shows the variants.'
+      not-a-person: Only a member can pick a variant, so the skin is as it was. Ask the chat to pick.
       stale: '{name} has changed since the variants were painted, last by {by} ("{summary}"), so nothing was picked. Go back with studio.skin.undo -n {name}, or ask for new variants.'
       sheet-taken: 'Variants are kept as "{name}", but another document has that name. An admin can delete it.'
       face: '{face} names no face. Write part.layer.side, such as head.base.front, with * for any. Parts: head, body, rightArm, leftArm, rightLeg, leftLeg. Layers: base, outer. Sides: front, back, left, right, top, bottom.'

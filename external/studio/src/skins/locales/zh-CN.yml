@@ -71,6 +71,7 @@ studio:
       kind: '“{name}”是 {kind} 类型的文档，不是皮肤，请换个名字。'
       no-variants: 这里还没有备选方案，可以请智能体画几个。
       no-variant: '请选 1 到 {count} 之间的编号。发送 studio.skin.pick 可以查看方案。'
+      not-a-person: 方案只能由成员来选，所以皮肤保持原样。请让大家来选。
       stale: '方案画好之后 {name} 又有改动，最近一次来自 {by}（“{summary}”），所以这次没有选用。可以用 studio.skin.undo -n {name} 退回去，或者请智能体重新出方案。'
       sheet-taken: '备选方案要保存为“{name}”，但这个名字已被别的文档占用。可以请管理员删除那个文档。'
       face: '没有 {face} 这个面。请写成“部位.层.方向”，例如 head.base.front，* 表示任意。部位：head、body、rightArm、leftArm、rightLeg、leftLeg。层：base、outer。方向：front、back、left、right、top、bottom。'
