@@ -184,6 +184,12 @@ for (const [release, keeper] of cases) {
         return [blocks + ' blocks', materials, CS.studio.skin.read({ faces: 'head.base.front' })]`
       await bot.ask('site', 'look', evalCode(code), 'Seen.')
       assertHolds(lastResult(), '6 blocks', 'stone', '#123456')
+      const spawn = `const { build } = CS.studio
+        const { revision, spawn = 'no spawn' } = build.getState()
+        const set = build.setSpawn({ revision, at: [0, 9, 0] })
+        return [spawn, set.blocks + ' blocks', build.getState().spawn]`
+      await bot.ask('site', 'set a spawn', evalCode(spawn), 'Set.')
+      assertHolds(lastResult(), 'no spawn', '6 blocks', '[0,9,0]')
       assert.match(await bot.say('site', 'agentdir.publish'), /<file [^>]*skin/)
     })
 

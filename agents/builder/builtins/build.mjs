@@ -10,8 +10,11 @@ A point is [x, y, z], and a box is { from, to } with both corners inside. X is e
   { op: "fill" | "shell", from, to, block, part }, { op: "replace", old, block, from?, to? }, { op: "clear", from?, to?, part? }.
 - importSchem({ revision, summary, base64, at?, part?, replace? }) adds a .schem file, given as base64 text, as one step.
 - discard({ revision }) takes back your step that made this revision, if nothing has followed it.
-- render({ angles, size, part, box }), all optional. Return the result to see it. Up to four angles of southeast (the default),
-  southwest, northwest, northeast, front, side, top.
+- render({ angles, size, height, haze, part, box }), all optional. Return the result to see it. Up to four angles of southeast (the default),
+  southwest, northwest, northeast, front, side, top. \`height\` in pixels makes a portrait; \`haze\`, 0 to 1, fades what is far.
+- setSpawn({ revision, at }) and setTour({ revision, stops: [{ at, lookAt?, cut? }] }) are one step each. \`at\` is the cell of the
+  feet. Both give the check, as checkTour() does: { touches, spawnProblem }.
+- viewTour() shows you the view from each stop. renderTour() gives the animated picture to post, and is slow: call it alone.
 - checkSupport() gives { floating, overhanging }, by part.
 - readRegion({ from, to }) gives the blocks there, layer by layer.
 - readMark({ id, offset }) gives further boxes of a mark that has moreBoxes.
@@ -21,6 +24,7 @@ const bridge = CS.studio.build
 
 export const { getState, applyOperations, discard, render } = bridge
 export const { checkSupport, readRegion, readMark, listBlocks } = bridge
+export const { setSpawn, setTour, checkTour, viewTour, renderTour } = bridge
 
 /** A function saves the model from escaping a program inside a string. */
 export function runProgram({ code, ...rest }) {

@@ -1,6 +1,5 @@
 import type { Box, Point } from '../blocks/grid'
 import { type Angle, ANGLES } from '../render/angles'
-import { add } from '../render/camera'
 import { shown } from '../shared/shown'
 import { between } from './boxes'
 import { BuildError, invalid } from './errors'
@@ -74,7 +73,9 @@ export function checkStops(value: unknown): Stop[] {
   })
   const far = stops.findIndex(
     ({ at, cut }, index) =>
-      index > 0 && !cut && Math.hypot(...add(at, stops[index - 1]!.at, -1)) > LIMITS.legBlocks,
+      index > 0 &&
+      !cut &&
+      Math.hypot(...at.map((to, axis) => to - stops[index - 1]!.at[axis]!)) > LIMITS.legBlocks,
   )
   if (far < 0) return stops
   throw invalid(

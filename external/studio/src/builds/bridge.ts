@@ -15,6 +15,7 @@ import {
 } from './arguments'
 import { invalid } from './errors'
 import type { Edited } from './jobs'
+import { LIMITS } from './limits'
 import { largest } from './parts'
 import type { Build } from './plot'
 import { recordProgram } from './program'
@@ -205,7 +206,7 @@ export function buildBridge(workshop: Workshop): Methods {
 
     async renderTour(call, input) {
       const { build } = await open(call, input)
-      return { ...guardOf(build), ...imageOf(await filmTour(build)) }
+      return { ...guardOf(build), ...imageOf(await filmTour(build, LIMITS.tourMs.agent)) }
     },
 
     async render(call, input) {

@@ -20,7 +20,9 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
 export function encode(build: Build): Buffer {
   const { origin, size, palette, parts, marks, spawn, tour, cells, owners } = build
   const version = spawn || tour ? VERSION : 1
-  const header = Buffer.from(`${JSON.stringify({ origin, size, palette, parts, marks, spawn, tour })}\n`)
+  const header = Buffer.from(
+    `${JSON.stringify({ origin, size, palette, parts, marks, spawn, tour })}\n`,
+  )
   const body = deflateRawSync(Buffer.concat([header, bytesOf(cells), bytesOf(owners)]))
   const content = Buffer.concat([Buffer.from(MAGIC), Buffer.of(version), body])
   if (content.length <= LIMITS.documentBytes && header.length <= MAX_HEADER_BYTES) return content
@@ -51,7 +53,8 @@ export function decode(content: Uint8Array | undefined): Build {
   try {
     if (bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new Error('it is no build')
     const version = bytes[MAGIC.length]
-    if (!version || version > VERSION) throw new Error(`its format is version ${version}, not 1 to ${VERSION}`)
+    if (!version || version > VERSION)
+      throw new Error(`its format is version ${version}, not 1 to ${VERSION}`)
     return inflate(bytes.subarray(MAGIC.length + 1))
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error)

@@ -1,7 +1,16 @@
 import type { Box } from '../blocks/grid'
 import { encodePng, renderBuild, type RenderOptions } from '../render'
 import type { Angle } from '../render/angles'
-import { encodeGif, type Frame, frameOf, sheetOf, shoot, type Stage, stageOf } from '../render/film'
+import {
+  encodeGif,
+  type Frame,
+  film,
+  sheetOf,
+  shoot,
+  type Shot,
+  type Stage,
+  stageOf,
+} from '../render/film'
 import { applyOperations } from './apply'
 import { checkBox } from './arguments'
 import { overlap, Tally } from './boxes'
@@ -26,7 +35,7 @@ import {
 import { readRegion } from './region'
 import { exportSchem, importSchem } from './schem'
 import { checkSupport } from './support'
-import { checkTour, posesOf, type Shot, shotsOf, withDoorsOpen } from './tour'
+import { checkTour, posesOf, shotsOf, withDoorsOpen } from './tour'
 import type { OperationInput, Overview, Placement, Stop } from './types'
 
 const BOXES_A_PAGE = 100
@@ -121,9 +130,13 @@ export const BUILD_JOBS = {
   checkTour: (content: Content) => checkTour(decode(content)),
   stopsSheet: (content: Content): Uint8Array =>
     encodePng(sheetOf(posesOf(stopsOf(content)).map((pose) => shoot(stageFor(content), pose)))),
-  shots: (content: Content) => shotsOf(stopsOf(content)),
-  frames: (content: Content, shots: Shot[]) =>
-    shots.map((shot) => frameOf(shoot(stageFor(content), shot), shot.ms)),
+  /** It also lights the build, so that the first frames take no longer than the others. */
+  shots(content: Content) {
+    const shots = shotsOf(stopsOf(content))
+    stageFor(content)
+    return shots
+  },
+  frames: (content: Content, shots: Shot[]) => film(stageFor(content), shots),
   gif: (_content: Content, frames: Frame[]) => encodeGif(frames),
 
   program: (content: Content, recording: string) =>

@@ -21,6 +21,8 @@ export const LIMITS = {
   regionCells: 8_192,
   angles: 4,
   stops: 16,
+  /** For drawing a tour. An agent's code is stopped after 30 seconds. */
+  tourMs: { agent: 20_000, person: 60_000 },
   /** From one stop to the next, unless the camera jumps. */
   legBlocks: 256,
   /** What core keeps of one document. */

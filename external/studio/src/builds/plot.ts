@@ -41,7 +41,15 @@ const notesOf = ({ marks, spawn, tour }: Notes): Notes => ({ marks, spawn, tour 
 
 export function emptyBuild(notes: Notes = { marks: [] }): Build {
   const [cells, owners] = [new Uint16Array(), new Uint16Array()]
-  return { origin: [0, 0, 0], size: [0, 0, 0], palette: ['air'], parts: [''], cells, owners, ...notesOf(notes) }
+  return {
+    origin: [0, 0, 0],
+    size: [0, 0, 0],
+    palette: ['air'],
+    parts: [''],
+    cells,
+    owners,
+    ...notesOf(notes),
+  }
 }
 
 export const plotOf = (grid: Grid): Box => boxAt(grid.origin, grid.size)

@@ -2,7 +2,7 @@ import type { Point } from '../blocks/grid'
 import { formatState, readState, withDefaults } from '../blocks/state'
 import { ease } from '../render/backdrop'
 import { add, type Stand } from '../render/camera'
-import type { Pose } from '../render/film'
+import type { Pose, Shot } from '../render/film'
 import { mix } from '../render/light'
 import { connect, facingOf } from '../blocks/connect'
 import { PIECES, turn } from '../render/shapes'
@@ -14,15 +14,11 @@ const EYE: Point = [0.5, 1.62, 0.5]
 const CAMERA = 0.2
 const TOUCHES_SHOWN = 20
 
-const MAX_FRAMES = 80
+const MAX_FRAMES = 76
 const FRAME_MS = 100
 const PAUSE_MS = 900
 /** What one frame covers, unless the tour is too long for that. */
 const PACE = { blocks: 0.4, degrees: 6 }
-
-export interface Shot extends Pose {
-  ms: number
-}
 
 const eyeOf = ({ at }: Stop): Point => add(at, EYE)
 const DEGREES = 180 / Math.PI
@@ -36,7 +32,8 @@ export function posesOf(stops: Stop[]): Pose[] {
   let last: Stand = { turn: 0, rise: 0 }
   return stops.map((stop, index) => {
     const [previous, next] = [stops[index - 1], stops[index + 1]]
-    const ahead = next && !next.cut ? add(next.at, stop.at, -1) : add(stop.at, (previous ?? stop).at, -1)
+    const ahead =
+      next && !next.cut ? add(next.at, stop.at, -1) : add(stop.at, (previous ?? stop).at, -1)
     const sight: Point = stop.lookAt
       ? add(add(stop.lookAt, [0.5, 0.5, 0.5]), eyeOf(stop), -1)
       : [ahead[0], 0, ahead[2]]
@@ -52,7 +49,8 @@ export function posesOf(stops: Stop[]): Pose[] {
 export function shotsOf(stops: Stop[]): Shot[] {
   const poses = posesOf(stops)
   const pauses = stops.map(
-    ({ lookAt }, index) => Boolean(lookAt) || index === 0 || (stops[index + 1]?.cut ?? index === stops.length - 1),
+    ({ lookAt }, index) =>
+      Boolean(lookAt) || index === 0 || (stops[index + 1]?.cut ?? index === stops.length - 1),
   )
   const wanted = poses.map((to, index) => {
     const from = poses[index - 1]
@@ -68,11 +66,13 @@ export function shotsOf(stops: Stop[]): Shot[] {
     return Array.from({ length: count }, (_, step) => {
       const time = (step + 1) / count
       const share = mix(time, ease(time), pauses[time < 0.5 ? index - 1 : index] ? 0.7 : 0)
+      const pause = time === 1 && pauses[index]
       return {
         at: add(from.at, add(to.at, from.at, -1), share),
         turn: mix(from.turn, to.turn, share),
         rise: mix(from.rise, to.rise, share),
-        ms: time === 1 && pauses[index] ? PAUSE_MS : FRAME_MS,
+        ms: pause ? PAUSE_MS : FRAME_MS,
+        pause,
       }
     })
   })
@@ -100,10 +100,17 @@ function obstacles(build: Build) {
     const box = { from: low.map(Math.floor) as Point, to: high.map(Math.floor) as Point }
     forEachCell(grid, box, (index, ...at) => {
       const touches = shapes[grid.cells[index]!]!.some(({ from, to }) =>
-        at.every((cell, axis) => cell + from[axis]! / 16 < high[axis]! && cell + to[axis]! / 16 > low[axis]!),
+        at.every(
+          (cell, axis) =>
+            cell + from[axis]! / 16 < high[axis]! && cell + to[axis]! / 16 > low[axis]!,
+        ),
       )
       if (!touches) return
-      found ??= { at, block: build.palette[build.cells[index]!]!, part: build.parts[build.owners[index]!]! }
+      found ??= {
+        at,
+        block: build.palette[build.cells[index]!]!,
+        part: build.parts[build.owners[index]!]!,
+      }
     })
     return found
   }
@@ -112,7 +119,8 @@ function obstacles(build: Build) {
 type Obstacles = ReturnType<typeof obstacles>
 
 function touchesOf(stops: Stop[], blockIn: Obstacles): Touch[] {
-  const touching = (eye: Point) => blockIn(add(eye, [1, 1, 1], -CAMERA), add(eye, [1, 1, 1], CAMERA))
+  const touching = (eye: Point) =>
+    blockIn(add(eye, [1, 1, 1], -CAMERA), add(eye, [1, 1, 1], CAMERA))
   return stops.flatMap((stop, index) => {
     const touches: Touch[] = []
     const start = eyeOf(stop.cut ? stop : (stops[index - 1] ?? stop))
@@ -121,7 +129,8 @@ function touchesOf(stops: Stop[], blockIn: Obstacles): Touch[] {
     let before = touching(start)
     for (let step = 1; step < steps; step++) {
       const touch = touching(add(start, way, step / steps))
-      if (touch && !before) touches.push({ where: `between stops ${index} and ${index + 1}`, ...touch })
+      if (touch && !before)
+        touches.push({ where: `between stops ${index} and ${index + 1}`, ...touch })
       before = touch
     }
     const atStop = touching(eyeOf(stop))
@@ -130,7 +139,8 @@ function touchesOf(stops: Stop[], blockIn: Obstacles): Touch[] {
 }
 
 function spawnProblem(spawn: Point, blockIn: Obstacles): string | undefined {
-  const between = (low: number, high: number) => blockIn(add(spawn, [0.2, low, 0.2]), add(spawn, [0.8, high, 0.8]))
+  const between = (low: number, high: number) =>
+    blockIn(add(spawn, [0.2, low, 0.2]), add(spawn, [0.8, high, 0.8]))
   // A carpet or a slab under the feet is a floor.
   const body = between(0.5, 1.8)
   if (body) return `a player there is inside ${body.block} at [${body.at}]`

@@ -1,6 +1,7 @@
 import type { Context } from 'koishi'
 import type { DocumentEdit, DocumentKind, DocumentPlace } from 'koishi-plugin-agentdir'
 import { type Angle, DEFAULT_ANGLE } from '../render/angles'
+import { halved } from '../render/halved'
 import { toChat } from '../shared/command'
 import { clientIn, clientOf, type JobThread } from '../thread'
 import { BuildError } from './errors'
@@ -80,12 +81,21 @@ export async function drawAngles(
   return pictures
 }
 
-/** A few frames at a time, so that other channels get their turn between. */
-export async function filmTour(build: OpenBuild): Promise<Uint8Array> {
-  const shots = await build.run('shots')
+/**
+ * A few frames at a time, so that other channels get their turn between. A slow or busy machine
+ * draws fewer of them, to be done in about `ms`.
+ */
+export async function filmTour(build: OpenBuild, ms: number): Promise<Uint8Array> {
+  const deadline = Date.now() + ms
+  let shots = await build.run('shots')
+  const start = Date.now()
   const frames = []
-  while (shots.length > 0)
+  while (shots.length > 0) {
     frames.push(...(await build.run('frames', shots.splice(0, FRAMES_A_JOB))))
+    const affordable = ((deadline - Date.now()) * frames.length) / (Date.now() - start)
+    // The first frames are slow while the code is cold, so they prove little.
+    if (frames.length > FRAMES_A_JOB && shots.length > affordable) shots = halved(shots)
+  }
   return build.run('gif', frames)
 }
 

@@ -61,6 +61,7 @@ export function paintSurroundings(eye: Eye, sun: View, floor: number): Wash {
       wash.colors[at * 3 + channel] = color * (1 - shade * SHADOW[channel]!)
     }
   }
+  soften(wash)
   return wash
 }
 

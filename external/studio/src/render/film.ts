@@ -3,6 +3,7 @@ import type { Grid, Point } from '../blocks/grid'
 import { paintSurroundings } from './backdrop'
 import { add, axesOf, type Stand } from './camera'
 import { develop, type Picture, SAMPLES } from './develop'
+import { halved, type Timed } from './halved'
 import { type Lighting, lightUp, mix, spreadDaylight } from './light'
 import { drawFrom } from './perspective'
 import { prepare, type Scene } from './scene'
@@ -10,6 +11,7 @@ import { type Haze, Shader } from './shader'
 
 const WIDTH = 448
 const HEIGHT = 252
+const PIXELS = WIDTH * HEIGHT
 /** In degrees, from the top of the picture to its bottom. */
 const FIELD = 62
 const SUN: Stand = { turn: -32, rise: 42 }
@@ -20,6 +22,9 @@ const INDOORS = 0.55
 const SHEET_COLUMNS = 3
 /** Under the 5 MiB of a picture in agentdir, and the 10 MiB of an upload to Discord. */
 const MAX_GIF_BYTES = 5_000_000
+const COLORS = 192
+/** The colours are chosen from one pixel in so many. */
+const SAMPLED = 13
 /** An ordered dither stays in place from frame to frame, and hides the bands in the sky. */
 const DITHER = [-3, 1, 3, -1]
 
@@ -28,16 +33,17 @@ export interface Pose extends Stand {
   at: Point
 }
 
+export type Shot = Pose & Timed
+
 /** What all frames of a build share. */
 export interface Stage {
   scene: Scene
   lighting: Lighting
 }
 
-export interface Frame {
+export interface Frame extends Timed {
   palette: Palette
   pixels: Uint8Array
-  ms: number
 }
 
 export function stageOf(grid: Grid): Stage {
@@ -77,28 +83,37 @@ export function sheetOf(pictures: Picture[]): Picture {
   return { width, height, data }
 }
 
-/** Each frame has its own colours, since a garden and a cellar share few. */
-export function frameOf({ data }: Picture, ms: number): Frame {
-  const rgba = new Uint8ClampedArray(WIDTH * HEIGHT * 4)
-  for (let pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
-    const nudge = DITHER[(pixel & 1) + 2 * ((pixel / WIDTH) & 1)]!
-    for (let channel = 0; channel < 3; channel++) {
-      rgba[pixel * 4 + channel] = data[pixel * 3 + channel]! + nudge
+/** Frames that follow each other share their colours: a garden and a cellar have few in common. */
+export function film(stage: Stage, shots: Shot[]): Frame[] {
+  const rgba = new Uint8ClampedArray(shots.length * PIXELS * 4)
+  shots.forEach((shot, index) => {
+    const { data } = shoot(stage, shot)
+    for (let pixel = 0; pixel < PIXELS; pixel++) {
+      const nudge = DITHER[(pixel & 1) + 2 * ((pixel / WIDTH) & 1)]!
+      const at = (index * PIXELS + pixel) * 4
+      for (let channel = 0; channel < 3; channel++) {
+        rgba[at + channel] = data[pixel * 3 + channel]! + nudge
+      }
     }
-  }
-  const palette = quantize(rgba, 128)
-  return { palette, pixels: applyPalette(rgba, palette), ms }
+  })
+  const all = new Uint32Array(rgba.buffer)
+  const some = new Uint32Array(all.length / SAMPLED).map((_, at) => all[at * SAMPLED]!)
+  const palette = quantize(new Uint8ClampedArray(some.buffer), COLORS)
+  const pixels = applyPalette(rgba, palette)
+  return shots.map(({ ms, pause }, at) => ({
+    palette,
+    pixels: pixels.slice(at * PIXELS, (at + 1) * PIXELS),
+    ms,
+    pause,
+  }))
 }
 
-/** A GIF that loops. If it is too large, it loses every other frame and keeps its length. */
+/** A GIF that loops. If it is too large, it loses every other frame. */
 export function encodeGif(frames: Frame[]): Uint8Array {
   const gif = GIFEncoder()
   for (const { pixels, palette, ms } of frames) {
     gif.writeFrame(pixels, WIDTH, HEIGHT, { palette, delay: ms })
   }
   gif.finish()
-  if (gif.bytesView().length <= MAX_GIF_BYTES) return gif.bytes()
-  return encodeGif(
-    frames.flatMap((frame, at) => (at % 2 ? [] : { ...frame, ms: frame.ms + (frames[at + 1]?.ms ?? 0) })),
-  )
+  return gif.bytesView().length <= MAX_GIF_BYTES ? gif.bytes() : encodeGif(halved(frames))
 }

@@ -35,9 +35,19 @@ const cross = (a: Point, b: Point): Point => [
 ]
 
 /** Like `draw`, for an eye that may stand among the blocks. */
-export function drawFrom(scene: Scene, eye: Eye, depths: Float32Array, clear: boolean, painter: Painter): void {
+export function drawFrom(
+  scene: Scene,
+  eye: Eye,
+  depths: Float32Array,
+  clear: boolean,
+  painter: Painter,
+): void {
   const { cells, models, strides } = scene
-  const turn = (step: Point): Point => [dot(step, eye.right), dot(step, eye.down), dot(step, eye.forward)]
+  const turn = (step: Point): Point => [
+    dot(step, eye.right),
+    dot(step, eye.down),
+    dot(step, eye.forward),
+  ]
   const faces = models.map((model) =>
     (model.clear === clear ? model.quads : []).map((quad): Turned => ({
       quad,
@@ -55,7 +65,10 @@ export function drawFrom(scene: Scene, eye: Eye, depths: Float32Array, clear: bo
   const shifts = steps.map(turn)
   const chunks = scene.chunks
     .filter((chunk) => chunk.hasClear || !clear)
-    .map(({ corner }) => ({ corner, centre: turn(add(add(corner, eye.at, -1), [1, 1, 1], CHUNK / 2)) }))
+    .map(({ corner }) => ({
+      corner,
+      centre: turn(add(add(corner, eye.at, -1), [1, 1, 1], CHUNK / 2)),
+    }))
     .sort((one, other) => dot(one.centre, one.centre) - dot(other.centre, other.centre))
 
   let cell = 0

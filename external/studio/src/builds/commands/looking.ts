@@ -3,6 +3,7 @@ import { DEFAULT_ANGLE } from '../../render/angles'
 import { addTwin, withPictures } from '../../shared/command'
 import { checkAngles } from '../arguments'
 import { formatBox, sizeOf } from '../boxes'
+import { LIMITS } from '../limits'
 import { largest } from '../parts'
 import { drawAngles, filmTour } from '../workshop'
 import type { Action, AddCommand } from './command'
@@ -19,7 +20,7 @@ const view: Action = async ({ build, args, options, text }) => {
 
 const tour: Action = async ({ build, text }) => {
   const { blocks } = await build.run('overview')
-  const gif = h.image(Buffer.from(await filmTour(build)), 'image/gif')
+  const gif = h.image(Buffer.from(await filmTour(build, LIMITS.tourMs.person)), 'image/gif')
   return [...h.parse(text('caption', { ...build, blocks })), gif]
 }
 
