@@ -24,9 +24,10 @@ function snippetsOf(skill: string): string[] {
 describe('the studio with the agent builder', () => {
   it('runs the code that its skills show, and lets the model post the picture', async () => {
     const { evaluate } = await startBuilder()
-    const [well, cottage] = snippetsOf('building')
+    const [well, tour, cottage] = snippetsOf('building')
     const [ranger, headband] = snippetsOf('skins')
     assert.match(await evaluate(well), /"applied":true.*<img src="artifact:/s)
+    assert.match(await evaluate(tour), /"stops":4.*<img src="artifact:/s)
     assert.match(await evaluate(cottage), /cherry tree/)
     const batch = await evaluate(ranger)
     await evaluate(`CS.studio.skin.apply({ revision: 0, ...${batch} })`)

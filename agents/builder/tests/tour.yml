@@ -32,4 +32,4 @@ steps:
 
   - say: studio.tour
     expect:
-      replies: [revision 5, '[img]']
+      replies: ['/revision 5|第 5 版/', '[img]']
