@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Page } from 'playwright-core'
 import { writeFiles } from '../support/files'
 import { until } from '../support/wait'
 import { pick, useSite } from './support'
