@@ -59,7 +59,7 @@ describe('a spawn and a tour', () => {
       { at: [0, 0, 0], lookAt: [-1, 1, 20] },
       { at: [0, 0, 250] },
     ])
-    assert.ok(shots.length > 60 && shots.length <= 76)
+    assert.ok(shots.length > 50 && shots.length <= 64)
     assert.ok(shots.every(({ turn }) => Math.abs(turn - shots[0].turn) < 10))
     assert.deepEqual(shots.at(-1).at, [0.5, 1.62, 250.5])
   })

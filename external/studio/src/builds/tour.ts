@@ -14,7 +14,7 @@ const EYE: Point = [0.5, 1.62, 0.5]
 const CAMERA = 0.2
 const TOUCHES_SHOWN = 20
 
-const MAX_FRAMES = 76
+const MAX_FRAMES = 64
 const FRAME_MS = 100
 const PAUSE_MS = 900
 /** What one frame covers, unless the tour is too long for that. */

@@ -1,5 +1,5 @@
 import type { Point } from '../blocks/grid'
-import { add, type Camera, dot } from './camera'
+import { add, type Camera, dot, reach } from './camera'
 import { blurAt, OVERLAP } from './face'
 import type { Model, Quad } from './model'
 import { chunkSteps, type Painter, pointOf } from './raster'
@@ -8,7 +8,6 @@ import { textureOf } from './textures'
 
 /** Nothing nearer to the eye than this is drawn. */
 const NEAR = 0.05
-const CHUNK_RADIUS = (CHUNK * Math.sqrt(3)) / 2
 
 /** A perspective projection onto `width` × `height` samples. */
 export interface Eye extends Pick<Camera, 'right' | 'down' | 'forward' | 'width' | 'height'> {
@@ -94,19 +93,22 @@ export function drawFrom(
 }
 
 /** Whether a chunk is out of the picture, or behind what is drawn. */
-function isHidden([x, y, depth]: Point, { width, height, focus }: Eye, depths: Float32Array) {
-  const farthest = depth + CHUNK_RADIUS
+function isHidden([x, y, depth]: Point, eye: Eye, depths: Float32Array): boolean {
+  const { width, height, focus } = eye
+  const farthest = depth + CHUNK * reach(eye.forward)
   if (farthest < NEAR) return true
-  const nearest = Math.max(NEAR, depth - CHUNK_RADIUS)
-  const edge = (at: number, side: number, size: number) => {
-    const outer = at + side * CHUNK_RADIUS
-    const sample = size / 2 + (focus * outer) / (outer * side > 0 ? nearest : farthest)
-    return Math.min(size, Math.max(0, Math.round(sample)))
+  const nearest = Math.max(NEAR, depth - CHUNK * reach(eye.forward))
+  const edge = (at: number, half: number, size: number) => {
+    const sample = size / 2 + (focus * (at + half)) / ((at + half) * half > 0 ? nearest : farthest)
+    return Math.min(size, Math.max(0, Math.round(sample))) | 0
   }
-  const [left, right, bottom] = [edge(x, -1, width), edge(x, 1, width), edge(y, 1, height)]
-  for (let row = edge(y, -1, height); row < bottom; row++) {
-    for (let column = left; column < right; column++) {
-      if (depths[row * width + column]! > nearest) return false
+  const [across, down] = [CHUNK * reach(eye.right), CHUNK * reach(eye.down)]
+  const [left, right] = [edge(x, -across, width), edge(x, across, width)]
+  const bottom = edge(y, down, height)
+  for (let row = edge(y, -down, height); row < bottom; row++) {
+    const end = (row * width + right) | 0
+    for (let sample = end - right + left; sample < end; sample++) {
+      if (depths[sample]! > nearest) return false
     }
   }
   return true
