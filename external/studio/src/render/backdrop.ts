@@ -2,13 +2,12 @@ import type { Rgb } from '../blocks/block'
 import { noise } from '../blocks/patterns'
 import { add, type Camera, project } from './camera'
 import { SAMPLES } from './develop'
-import { mix, sunlight } from './light'
+import { HAZE, mix, sunlight } from './light'
 import type { Eye } from './perspective'
 import type { View } from './raster'
 import { COARSE, emptyWash, soften, type Wash } from './wash'
 
 const ZENITH: Rgb = [112, 172, 236]
-export const HAZE: Rgb = [206, 229, 247]
 const GROUND: Rgb = [244, 241, 232]
 const SHADOW: Rgb = [0.2, 0.17, 0.1]
 const HORIZON = 0.6

@@ -1,8 +1,11 @@
+import type { Rgb } from '../blocks/block'
 import type { Point } from '../blocks/grid'
 import { add, aim, type Stand } from './camera'
 import { draw, emptyView, type View } from './raster'
 import type { Scene } from './scene'
 
+/** The colour of the horizon, which far things fade into. */
+export const HAZE: Rgb = [206, 229, 247]
 const MAX_SHADOW_SAMPLES = 1600
 /** How many steps light travels. Less than the scene's margin, so it stays inside. */
 const REACH = 7

@@ -2,9 +2,8 @@ import type { Rgb } from '../blocks/block'
 import type { Point } from '../blocks/grid'
 import { noise } from '../blocks/patterns'
 import { add, dot, project, projectStep } from './camera'
-import { HAZE } from './backdrop'
 import type { Surface } from './face'
-import { type Lighting, mix, sunlight } from './light'
+import { HAZE, type Lighting, mix, sunlight } from './light'
 import type { Painter } from './raster'
 
 const SKYLIGHT: Rgb = [0.66, 0.7, 0.8]
