@@ -108,13 +108,15 @@ describe('the studio’s builds, with people', () => {
 
   it('stops a program that is too long, or does not end', async function () {
     this.timeout(90_000)
-    const { call, evaluate } = await startStudio()
+    const { call, evaluate, use } = await startStudio()
     const long = `CS.studio.build.runProgram({ revision: 0, code: ' '.repeat(160001) })`
     assert.match(await evaluate(long, GROUP), /160001 characters, and may have 160000/)
-    const endless = await call('runProgram', { revision: 0, code: `${HOUSE}\nfor (;;);` })
+    // On a busy machine the program's clock runs out before its computing does, and after the caller's.
+    const input = JSON.stringify({ revision: 0, code: `${HOUSE}\nfor (;;);` })
+    const code = `CS.studio.build.runProgram(${input})`
     assert.match(
-      endless.error,
-      /more than 8000 ms\. Nothing was applied\. Look for an endless loop/,
+      await use('evalJsCode', { code, timeout: 60 }, GROUP),
+      /(more than 8000|within 38000) ms\. Nothing was applied\. Look for an endless loop/,
     )
     assert.equal((await call('getState')).revision, 0)
   })

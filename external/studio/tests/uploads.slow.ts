@@ -88,6 +88,20 @@ describe('uploads', () => {
     assert.match(refused.error, /unpacks to more than/)
   })
 
+  it('bring their spawn only where they are the whole build', async () => {
+    const { call } = await startStudio()
+    const post = { origin: [0, 0, 0], size: [1, 1, 1], palette: ['air', 'stone'], spawn: [0, 1, 0] }
+    const data = exportSchem({ ...post, cells: Uint16Array.of(1) }).toString('base64')
+    const placements = [{ at: [5, 0, 0] }, { at: [6, 0, 0] }, { at: [7, 0, 0], replace: true }]
+    const spawns = []
+    for (const [revision, placement] of placements.entries()) {
+      const { upload } = await call('uploadChunk', { index: 0, data })
+      await call('importUpload', { upload, chunks: 1, revision, ...placement })
+      spawns.push(String((await call('getState')).spawn))
+    }
+    assert.deepEqual(spawns, ['5,1,0', '5,1,0', '7,1,0'])
+  })
+
   it('are bounded in memory and in time, and private to their agent', () => {
     const timers: (() => void)[] = []
     const ctx = { setTimeout: (expire) => (timers.push(expire), () => {}) } as unknown as App

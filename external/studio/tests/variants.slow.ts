@@ -60,5 +60,9 @@ describe('skin variants', () => {
     assert.match(await say('studio.skin'), /no skin "skin"/)
     assert.match(await say('studio.skin.paint head.base.top #fff'), /Painted/)
     assert.match(await say('studio.skin.pick 1'), /has changed.*nothing was picked/)
+
+    await say('studio.skin.undo')
+    assert.match(await evaluate(pick), /Only a member can pick/)
+    assert.match(await say('studio.skin.redo'), /head\.base\.top/, 'a refusal costs no redo')
   })
 })

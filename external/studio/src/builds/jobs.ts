@@ -1,6 +1,7 @@
 import type { Box } from '../blocks/grid'
 import { encodePng, renderBuild, type RenderOptions } from '../render'
 import type { Angle } from '../render/angles'
+import { add } from '../render/camera'
 import {
   encodeGif,
   type Frame,
@@ -61,8 +62,7 @@ function edited(before: Content, build: Build): Edited {
   return { content: isSame ? undefined : content, overview: overviewOf(build) }
 }
 
-function changeAsAgent(content: Content, operations: Operation[]): Edited {
-  const build = decode(content)
+function changeAsAgent(content: Content, operations: Operation[], build = decode(content)): Edited {
   return edited(content, applyOperations(build, operations, restrictionOf(build)))
 }
 
@@ -150,7 +150,10 @@ export const BUILD_JOBS = {
     if (blocks.count === 0) throw new BuildError('schem-empty', 'the file has no blocks')
     const paste: Operation = { op: 'paste', grid: placed, box: checkBox({ ...blocks.box }), part }
     const operations: Operation[] = replace ? [{ op: 'clear' }, paste] : [paste]
-    return { ...changeAsAgent(content, operations), dropped, unknown }
+    const build = decode(content)
+    // The spawn of a lamp or a tree is not that of the build which it joins.
+    if (grid.spawn && (replace || build.cells.length === 0)) build.spawn = add(grid.spawn, at)
+    return { ...changeAsAgent(content, operations, build), dropped, unknown }
   },
   /** Marks restrict the agent, and never a person. */
   command: (content: Content, operation: OperationInput) =>

@@ -107,6 +107,8 @@ export async function prepareSheet(
 }
 
 export async function pickVariant(ctx: Context, session: Session, number: number) {
+  const { kind } = await ctx.agentdir.documents.author(session)
+  if (kind !== 'person') throw problem('not-a-person')
   const sheet = await openSheet(ctx, session)
   const variant = sheet.variants[number - 1]
   if (!variant) throw problem('no-variant', { count: sheet.variants.length })
@@ -121,11 +123,6 @@ export async function pickVariant(ctx: Context, session: Session, number: number
   const { label } = variant
   const skin = fromContent(toBytes(variant.skin))
   const summary = `pick ${number}: ${label}`
-  const { name, revision, last } = await saveSkin(ctx, session, { ...opened, skin }, summary)
-  // A command that the agent runs has a member's session. Only the step's author tells them apart.
-  if (last.by.kind === 'agent') {
-    await ctx.agentdir.documents.discard(session, { name, revision })
-    throw problem('not-a-person')
-  }
+  const { name, revision } = await saveSkin(ctx, session, { ...opened, skin }, summary)
   return { name, revision, label, skin }
 }

@@ -1,10 +1,11 @@
 import { type Context, type Element, Service, type Session } from 'koishi'
 import { type BridgeCall, turnOf } from '../bridges'
-import { ChannelDocuments, type DocumentParts } from './channel-documents'
+import { authorOf, ChannelDocuments, type DocumentParts } from './channel-documents'
 import { fileElement } from './kinds'
 import { actFor, changing, type DocumentCall, moving, readFor } from './people'
 import type {
   AgentDocument,
+  DocumentAuthor,
   DocumentChange,
   DocumentFile,
   DocumentGuard,
@@ -50,6 +51,11 @@ export class DocumentsApi {
   /** The steps that are kept, oldest first. */
   timeline(where: DocumentPlace, name: string): Promise<DocumentStep[]> {
     return this.reading(where, (here) => here.timeline(name))
+  }
+
+  /** Whose step a change would be. A command that the agent runs has a member's session too. */
+  author(where: DocumentPlace): Promise<DocumentAuthor> {
+    return this.reading(where, async ({ turn }) => authorOf(turn))
   }
 
   /** Creates or replaces the content as one step. The revision that it gives also names the step. */
