@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { h } from 'koishi'
 import * as studio from 'koishi-plugin-agentdir-studio'
 import { startSuite } from '../support/suite'
 
@@ -32,6 +33,20 @@ describe('the studio with the agent builder', () => {
     const batch = await evaluate(ranger)
     await evaluate(`CS.studio.skin.apply({ revision: 0, ...${batch} })`)
     assert.match(await evaluate(headband), /"revision":2.*<img src="artifact:/s)
+  })
+
+  it('lets the model post a tour and a sheet of variants, the way their results say', async () => {
+    const { evaluate, use, bot } = await startBuilder()
+    const drawn = await evaluate(`const { build, skin } = CS.studio
+      build.runProgram({ revision: 0, code: 'voxel.part("post"); voxel.set(0, 1, 0, "stone")' })
+      build.setTour({ revision: 1, stops: [{ at: [0, 0, 4] }, { at: [0, 0, 3] }] })
+      const variants = ['#f00', '#00f'].map((color) =>
+        ({ label: color, operations: [{ op: 'fill', face: '*.base.*', color }] }))
+      return [build.renderTour(), skin.prepareVariants({ revision: 0, variants })]`)
+    await use('postUpdate', { text: drawn.match(/<img src="artifact:[^>]*>/g).join('') })
+    const pictures = bot.sent.flatMap(({ elements }) => h.select(elements, 'img'))
+    const types = pictures.map(({ attrs }) => /image\/\w+/.exec(attrs.src)[0])
+    assert.deepEqual(types, ['image/gif', 'image/png'])
   })
 
   it("passes its tests inside a bot, beside that bot's own studio", async () => {

@@ -76,6 +76,17 @@ describe('unused documents', () => {
     assert.equal(await stored(), 0)
   })
 
+  it('are warned of again if a pause kept members from saving them', async () => {
+    const { ask, operate, sweepOn, warned, stored } = await start()
+    await sweepOn(181)
+    await operate('agentdir.pause', { channelId: 'idle' })
+    assert.match((await ask('agentdir.document', { channelId: 'idle' }))[0], /paused/)
+    await sweepOn(182)
+    await operate('agentdir.resume', { channelId: 'idle' })
+    await sweepOn(196)
+    assert.deepEqual([warned(), await stored()], [['idle', 'idle'], 1])
+  })
+
   it('stay for ever with keepDays 0', async () => {
     const { sweepOn, warned, stored } = await start({ keepDays: 0 })
     for (const day of [1000, 1015]) await sweepOn(day)

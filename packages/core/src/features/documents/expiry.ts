@@ -44,20 +44,23 @@ export class Expiry implements Timer {
     for (const { owner, listing } of await this.parts.store.all()) {
       const due = this.dueFor(listing)
       if (due === 'start') await this.start(owner)
-      const turn = (due === 'warn' || due === 'delete') && (await this.turnIn(owner, listing))
+      const turn = due && due !== 'start' && (await this.turnIn(owner, listing))
       if (!turn) continue
+      const hold = this.parts.holds.on(turn.channel)
+      if (hold?.kind === 'paused' && listing.idle?.warnedAt) await this.forgetWarning(owner)
+      if (hold) continue
       if (due === 'delete') await this.delete(owner, turn)
-      else if (warnings++ < WARNINGS_PER_SWEEP) await this.warn(owner, turn)
+      else if (due === 'warn' && warnings++ < WARNINGS_PER_SWEEP) await this.warn(owner, turn)
     }
   }
 
-  private dueFor({ idle, entries }: Listing): 'start' | 'warn' | 'delete' | undefined {
+  private dueFor({ idle, entries }: Listing): 'start' | 'warn' | 'wait' | 'delete' | undefined {
     // 0.1.0 notes no use, and may have run again in between.
     if (!idle || entries.some(({ last }) => last.at > idle.since + Time.day)) return 'start'
     const now = this.parts.now()
     const { since, triedAt = 0, warnedAt = 0 } = idle
     if (now - since < (this.parts.config.documents.keepDays + 1) * Time.day) return undefined
-    if (now - warnedAt < NOTICE_MS) return undefined
+    if (now - warnedAt < NOTICE_MS) return 'wait'
     // An older warning is forgotten: the bot was away, or the expiry was switched off.
     if (now - warnedAt < NOTICE_MS + RETRY_MS) return 'delete'
     return now - triedAt < RETRY_MS ? undefined : 'warn'
@@ -68,19 +71,24 @@ export class Expiry implements Timer {
     { agent, channel: key, place }: Owner,
     { idle }: Listing,
   ): Promise<Turn | undefined> {
-    const { ctx, agents, holds, turns, visits } = this.parts
+    const { ctx, agents, turns, visits } = this.parts
     const channel =
       idle?.channel ??
       (await visits.of(agents.ids.nameOf(agent))).find((it) => channelKey(it.channel) === key)
         ?.channel
     const turn = channel && isOnline(ctx, channel) && turns.create(channel, { origin: 'service' })
-    return turn && turn.place === place && !holds.on(turn.channel) ? turn : undefined
+    return turn && turn.place === place ? turn : undefined
   }
 
   private start(owner: Owner): Promise<void> {
     return this.parts.store.update(owner, (listing) => {
       if (this.dueFor(listing) === 'start') listing.idle = { since: this.parts.now() }
     })
+  }
+
+  /** A pause refuses the very commands that would keep the documents, so the notice begins again. */
+  private forgetWarning(owner: Owner): Promise<void> {
+    return this.parts.store.update(owner, ({ idle }) => void delete idle?.warnedAt)
   }
 
   private async warn(owner: Owner, turn: Turn): Promise<void> {
