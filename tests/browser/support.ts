@@ -8,7 +8,7 @@
 //   })
 //
 // The bot lasts for the whole `describe`, a page for one test. Build first: the bot runs lib/ and
-// dist/. One file: npx mocha --no-parallel --timeout 60s tests/browser/<name>.browser.ts
+// dist/. One file: npx mocha --no-parallel --timeout 2m tests/browser/<name>.browser.ts
 //
 // Outside mocha, as for screenshots (node -r tsx/cjs /elsewhere/shots.ts, importing this by path):
 //
