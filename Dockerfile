@@ -1,4 +1,4 @@
-# See docs/operations.md#docker.
+# See docs/backup.md#docker.
 
 FROM node:22-slim AS build
 WORKDIR /source

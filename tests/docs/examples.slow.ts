@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { type Example, PAGES } from './pages'
+import { type Example, isChinese, PAGES } from './pages'
 import { PROOFS } from './proofs'
 import { checkAcl, checkKoishiYml } from './settings'
 import { checkShell } from './shell'
@@ -8,7 +8,7 @@ import { checkTypeScript } from './typescript'
 /** Blocks that other specs read from the page, by the start of their place and language. */
 const CHECKED_ELSEWHERE = [
   /^docs\/tutorial\.md#/, // tutorial.slow.ts
-  /^docs\/replay\.md#\S+ text$/, // packages/cli/tests/authoring.slow.ts
+  /^docs\/speaking\.md#try-a-policy-on-past-talk text$/, // packages/cli/tests/authoring.slow.ts
 ]
 
 function checkFor({ lang, code, place }: Example) {
@@ -19,7 +19,9 @@ function checkFor({ lang, code, place }: Example) {
   return PROOFS[place]
 }
 
-const EXAMPLES = PAGES.flatMap((page) => page.examples)
+/** The Chinese guide has the same examples: see translation.slow.ts. */
+const ORIGINALS = PAGES.filter((page) => !isChinese(page))
+const EXAMPLES = ORIGINALS.flatMap((page) => page.examples)
 
 describe('the examples in the manual', () => {
   const proved: string[] = []
@@ -42,7 +44,7 @@ describe('the examples in the manual', () => {
     assert.deepEqual(proved.sort(), Object.keys(PROOFS).sort())
   })
 
-  for (const { path, spans } of PAGES) {
+  for (const { path, spans } of ORIGINALS) {
     const blocks = spans.filter((span) => /^\w+( "[^"]+")? \{( .*=.* )?\}$/.test(span))
     const commands = spans.filter((span) => /^(npm|docker exec|(npx )?agentdir) [a-z]/.test(span))
     if (blocks.length + commands.length === 0) continue

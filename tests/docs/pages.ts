@@ -62,8 +62,13 @@ function pagesIn(folder: string, pattern: RegExp) {
 
 export const PAGES = [
   ...pagesIn('', /^README.*\.md$/),
-  ...pagesIn('docs', /\.md$/),
+  ...['docs', 'docs/reference', 'docs/zh-CN'].flatMap((folder) => pagesIn(folder, /\.md$/)),
   ...WORKSPACES.flatMap((folder) => pagesIn(folder, /^(?!PERSONA).*\.md$/)),
 ]
 
+export const isChinese = ({ path }: Page) => path.startsWith('docs/zh-CN/')
+
 export const pageAt = (path: string) => PAGES.find((page) => page.path === path)
+
+/** The Chinese page for an English page of the guide. */
+export const twinOf = ({ path }: Page) => pageAt(path.replace(/^(docs\/)?/, 'docs/zh-CN/'))

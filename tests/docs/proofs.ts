@@ -13,7 +13,8 @@ import { fixtureProgram } from '../../packages/core/tests/fixtures/mcp'
 import { afterTest } from '../support/cleanup'
 import { type Files, tempFolder } from '../support/files'
 import { scriptAgent, startSuite, type SuiteOptions } from '../support/suite'
-import { MESSAGE_PROOFS } from './messages'
+import { replays } from './conversation'
+import { modelReads } from './messages'
 import { manifestOf, ROOT } from './pages'
 
 type Proof = (code: string) => unknown
@@ -48,32 +49,34 @@ const DICEY = Object.fromEntries(
 
 /** For the examples that need a setting of their own, by place. Each gets the example's text. */
 export const PROOFS: Record<string, Proof> = {
-  'README.md#agentdir': folderExists,
-  'README.zh-CN.md#agentdir': folderExists,
+  'README.md#agentdir': (chat) => replays(chat, 'dicey'),
+  'README.zh-CN.md#agentdir': (chat) => replays(chat, 'guild'),
+  'README.md#an-agent-is-a-folder': folderExists,
+  'README.zh-CN.md#智能体就是文件夹': folderExists,
 
-  async 'docs/directory.md#skills'(skill) {
+  async 'docs/reference/folder.md#skills'(skill) {
     const folder = tempFolder({ 'instructions.md': 'Be brief.', 'skills/a.md': skill })
     const { agent, diagnostics } = await loadDirectory(folder)
     assert.deepEqual([agent.skills.map(({ name }) => name), diagnostics], [['combat'], []])
   },
 
-  async 'docs/scripts.md#builtins'(builtin) {
+  async 'docs/reference/scripts.md#builtins'(builtin) {
     const { evaluate } = await start({ 'builtins/units.js': builtin })
     assert.equal(await evaluate(`(await import('builtins/units')).miles(1.609344)`), '1')
   },
 
-  async 'docs/scripts.md#scripts'(script) {
+  async 'docs/reference/scripts.md#scripts'(script) {
     const { runJob } = await start(scriptAgent(script))
     await runJob({ item: 'apple' })
     assert.equal(await runJob({ item: 'apple' }), 'alice now has 2 × apple')
   },
 
-  async 'docs/scripts.md#state'(code) {
+  async 'docs/reference/scripts.md#state'(code) {
     const { runJob } = await start(agentDoing(`${code}\nreturn ctx.state.list()`, 'state'))
     assert.deepEqual(JSON.parse(await runJob()), { scene: { place: 'ferry' }, party: ['alice'] })
   },
 
-  async 'docs/outside.md#http'(code) {
+  async 'docs/reference/scripts.md#http'(code) {
     const heard: string[] = []
     const server = createServer(async (request, response) => {
       heard.push(`${request.method} ${request.url} ${await text(request)}`.trim())
@@ -89,7 +92,7 @@ export const PROOFS: Record<string, Proof> = {
     assert.deepEqual(heard, ['GET /v1/status', 'POST /v1/notes {"text":"hello"}'])
   },
 
-  async 'docs/outside.md#koishi-commands'(code) {
+  async 'docs/reference/scripts.md#koishi-commands'(code) {
     const agent = agentDoing(`${code}\nreturn text`, 'command', 'uses { commands = ["weather"] }')
     const { runJob } = await start(agent, (app) => {
       app
@@ -100,7 +103,7 @@ export const PROOFS: Record<string, Proof> = {
     assert.equal(await runJob(), 'Hangzhou 3 true')
   },
 
-  async 'docs/outside.md#bridges'(code) {
+  async 'docs/reference/scripts.md#bridges'(code) {
     const statements = `${code}\nreturn [metadata.value, position]`
     const { app, runJob } = await start(
       agentDoing(statements, 'maze', 'uses { bridges = ["maze"] }'),
@@ -110,7 +113,7 @@ export const PROOFS: Record<string, Proof> = {
     assert.deepEqual(JSON.parse(await runJob()), [2, 4])
   },
 
-  async 'docs/mcp.md#calling-tools'(code) {
+  async 'docs/reference/scripts.md#calling-tools'(code) {
     const { evaluate } = await start({ 'agent.acl': fixtureProgram().block('notes') })
     assert.match(await evaluate(code), /echo\(/)
   },
@@ -129,7 +132,7 @@ export const PROOFS: Record<string, Proof> = {
     assert.equal(await runJob({ question: 'lunch' }), 'Nothing found.')
   },
 
-  async 'docs/events.md#what-a-run-is'(script) {
+  async 'docs/groups.md#greet-newcomers'(script) {
     const steps = [
       {
         run: 'job',
@@ -152,7 +155,7 @@ export const PROOFS: Record<string, Proof> = {
     await passes(JSON.stringify({ steps }), files)
   },
 
-  async 'docs/documents.md#revisions'(message) {
+  async 'docs/reference/collaboration.md#documents'(message) {
     const change = `await ctx.document.change('house', 3, 'with a roof')`
     const { ask, runJob } = await start(agentDoing(change, 'document'))
     for (const [revision, content] of ['floor', 'walls', 'the tower'].entries()) {
@@ -163,20 +166,19 @@ export const PROOFS: Record<string, Proof> = {
     assert.ok(error.includes(message.replace('\n', ' ')), error)
   },
 
-  async 'docs/documents.md#in-scripts'(script) {
+  async 'docs/reference/collaboration.md#in-scripts'(script) {
     const { ask, runJob } = await start(scriptAgent(script, ['document']))
     await runJob({ item: 'tea' })
     await runJob({ item: 'rice' })
     assert.match((await ask('agentdir.document shopping')).join(), /"tea",\s*"rice"/)
   },
 
-  ...MESSAGE_PROOFS,
+  'docs/reference/settings.md#what-the-model-reads': modelReads,
 
-  'docs/testing.md#testing-an-agent': (test) => passes(test, DICEY),
-  'docs/testing.md#in-the-middle-of-a-turn': (test) =>
+  'docs/reference/testing.md#testing-an-agent': (test) => passes(test, DICEY),
+  'docs/reference/testing.md#in-the-middle-of-a-turn': (test) =>
     passes(test, { 'agent.acl': 'collaboration {}' }),
-  'docs/web.md#testing': (test) => passes(test, { 'agent.acl': 'web {}' }),
-  'docs/testing.md#plugins': (json) =>
+  'docs/reference/testing.md#plugins': (json) =>
     assert.deepEqual(JSON.parse(json), { agentdir: manifestOf('external/maze').agentdir }),
 
   async 'external/studio/README.md#programs'(code) {

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path'
 import { load } from 'js-yaml'
 import * as studio from 'koishi-plugin-agentdir-studio'
 import { startSuite } from '../support/suite'
-import { type Page, pageAt, PAGES, ROOT } from './pages'
+import { isChinese, type Page, pageAt, PAGES, ROOT, twinOf } from './pages'
 import { keysOf, SCHEMAS } from './settings'
 import { subcommands } from './shell'
 import { pluginApi } from './typescript'
@@ -16,8 +16,8 @@ const NOT_COMMANDS = ['agentdir.d.ts', 'studio.build']
 
 /** Where each plugin's settings are looked up. */
 const SETTINGS_PAGES: Record<string, string[]> = {
-  agentdir: ['docs/configuration.md'],
-  'agentdir-host': ['docs/host.md', 'docs/models.md', 'docs/messages.md'],
+  agentdir: ['docs/reference/settings.md'],
+  'agentdir-host': ['docs/reference/settings.md', 'docs/models.md'],
   'agentdir-console': ['docs/console.md'],
   'agentdir-maze': ['external/maze/README.md'],
   'agentdir-studio': ['external/studio/README.md'],
@@ -51,23 +51,24 @@ describe('the manual', () => {
   })
 
   it('is listed whole in both READMEs', () => {
-    const docs = PAGES.map(({ path }) => path).filter((path) => path.startsWith('docs/'))
-    for (const { links } of [pageAt('README.md'), pageAt('README.zh-CN.md')]) {
-      const missing = docs.filter((path) => !links.includes(path))
-      assert.deepEqual(missing, [])
-    }
+    const english = PAGES.filter((page) => page.path.startsWith('docs/') && !isChinese(page))
+    const unlisted = (readme: string, pages: Page[]) =>
+      pages.map(({ path }) => path).filter((path) => !pageAt(readme).links.includes(path))
+    assert.deepEqual(unlisted('README.md', english), [])
+    const chinese = english.map((page) => twinOf(page) ?? page)
+    assert.deepEqual(unlisted('README.zh-CN.md', chinese), [])
   })
 
   it('explains every limit of a host, and has YesImBot’s generations on one page', () => {
     const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
     const { limits } = load(read('packages/core/src/kernel/locales/en-US.yml')).agentdir
-    const explained = wordsOn('docs/yesimbot.md')
+    const explained = wordsOn('docs/reference/yesimbot.md')
     assert.deepEqual(
       Object.keys(limits).filter((limit) => !explained.has(limit)),
       [],
     )
     const pages = PAGES.map(({ path }) => path).filter((path) => /\bG[123]\b/.test(read(path)))
-    assert.deepEqual(pages, ['docs/yesimbot.md'])
+    assert.deepEqual(pages, ['docs/reference/yesimbot.md'])
   })
 
   it('names every chat command, option and table, and no command that is not there', async () => {
@@ -100,7 +101,7 @@ describe('the manual', () => {
 
   it('names every subcommand and flag', () => {
     const words = wordsOn(...PAGES.map(({ path }) => path))
-    const synopses = pageAt('docs/cli.md').spans
+    const synopses = pageAt('docs/commands.md').spans
     for (const [name, flags] of subcommands()) {
       assert.ok(
         synopses.some((span) => span.startsWith(`agentdir ${name}`)),
@@ -125,7 +126,7 @@ describe('the manual', () => {
     // A method without a prefix belongs to the same member as the one before it.
     const documented = new Set<string>()
     let member = ''
-    for (const span of pageAt('docs/api.md').spans) {
+    for (const span of pageAt('docs/reference/api.md').spans) {
       const [, prefix, name] = /^(?:ctx\.agentdir\.)?(?:(\w+)\.)?([\w/-]+)/.exec(span) ?? []
       member = prefix ?? member
       documented.add(`${member}.${name}`)

@@ -26,7 +26,7 @@ describe('agentdir replay', () => {
       heard(120, 'anyone up\u001b\nfor dice?'),
     ])
     const { code, stdout } = await agentdir(['replay', 'bot/agents/aide'], { cwd })
-    const page = readFileSync(join(__dirname, '../../../docs/replay.md'), 'utf8')
+    const page = readFileSync(join(__dirname, '../../../docs/speaking.md'), 'utf8')
     assert.equal(code, 0)
     assert.ok(page.includes(`\`\`\`text\n${stdout}\`\`\``), stdout)
     assert.equal(readdirSync(join(cwd, 'bot', LEDGER)).length, 1)

@@ -56,7 +56,7 @@ const texts = {
     'permissions.script-has-rule':
       '指令“{tool}”运行脚本“{script}”，而该脚本已有自己的规则。只有那条规则生效，请把两条合并。',
     'who.doubtful':
-      '“{value}”会被当作一个用户的 ID，可能谁也不符合。群主和管理员请写 "admin"，机器人管理员写 "authority:4"，所有人写 "everyone"，单个用户写 ID（如 "10001"）。如果它确实是 ID，请写 "user:{value}"。',
+      '“{value}”会被当作一个用户的 ID，可能谁也不符合。群主和管理员请写 "admin"，机器人管理者写 "authority:4"，所有人写 "everyone"，单个用户写 ID（如 "10001"）。如果它确实是 ID，请写 "user:{value}"。',
     'who.needs-quotes':
       '“who”应填文本，例如 ["admin", "10001"]。请给每个值加上引号，较长的 ID 尤其需要。',
   },

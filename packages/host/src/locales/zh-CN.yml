@@ -86,7 +86,7 @@ agentdir-host:
   flagged: 这条消息没有通过模型服务的内容审核，我无法回答。请换个说法。
   failed: 抱歉，刚才没能回答，请稍后再试。
   history:
-    refused: 群聊中只有运营者可以这样做；装有 agentdir 插件时，群管理员也可以。你可以在与我的私聊中使用。
+    refused: 群聊中只有机器人管理者可以这样做；装有 agentdir 插件时，群管理员也可以。你可以在与我的私聊中使用。
     failed: 操作没有成功，原因已写入机器人的日志。
     empty: 本会话还没有历史记录。
     summary: 较早对话的摘要：{summary}

@@ -66,7 +66,7 @@ platforms:
   disconnect: Switch off
   online: Connected
   connecting: Connecting…
-  read-only: Koishi's configuration cannot be written from here. Fill in adapter-{platform} in koishi.yml as docs/platforms.md says, and restart the bot.
+  read-only: Koishi's configuration cannot be written from here. Fill in adapter-{platform} in koishi.yml as docs/qq.md or docs/platforms.md says, and restart the bot.
   onebot:
     name: QQ through NapCat
     about: It uses an ordinary QQ account and sees all of a group's talk. Tencent may restrict the account, so use a spare one. Other OneBot 11 programs work too.

@@ -66,7 +66,7 @@ platforms:
   disconnect: 停用
   online: 已连接
   connecting: 正在连接…
-  read-only: 无法从这里写入 Koishi 的配置。请按 docs/platforms.md 在 koishi.yml 中填写 adapter-{platform}，然后重启机器人。
+  read-only: 无法从这里写入 Koishi 的配置。请按 docs/zh-CN/qq.md 或 docs/zh-CN/platforms.md 在 koishi.yml 中填写 adapter-{platform}，然后重启机器人。
   onebot:
     name: QQ（NapCat）
     about: 使用普通 QQ 账号，能看到群里的全部消息。账号可能被腾讯限制，建议用小号。其他 OneBot 11 程序也可以。

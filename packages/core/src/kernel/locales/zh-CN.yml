@@ -68,7 +68,7 @@ _settings:
   emptied: 这一项是空的。不符合说明中格式的值会被配置表单丢弃。
   closed: 改正这条规则之前，任何人都不能使用“{tool}”。
   unbound: 改正之前，这条绑定不服务任何频道。
-  no-platform: '“{user}”不会让任何人成为机器人管理员。请在前面写上平台，如 "onebot:123456"；发送 agentdir 可以看到你自己的写法。'
+  no-platform: '“{user}”不会让任何人成为机器人管理者。请在前面写上平台，如 "onebot:123456"；发送 agentdir 可以看到你自己的写法。'
   no-user: 这一项是空的。请写上平台和 ID，如 "onebot:123456"，或删除它。
   not-a-name: 这里应填一个智能体的名称（加引号），而不是 {found}。
   no-agent: 没有智能体“{agent}”，这条规则不起作用。
@@ -315,7 +315,7 @@ agentdir:
     loop: 对话一直没有停顿，像是两个机器人在互相回复
     rate-limit: 对方这一分钟内问得太频繁
     busy: 消息不是对智能体说的，而它正忙
-    quiet-hours: 现在是智能体的安静时段
+    quiet-hours: 现在是智能体的免打扰时段
     cooldown: 智能体刚刚发过言
     hourly-cap: 智能体这一小时内主动发言的次数已满
     budget: 已达到每日 token 或费用上限
@@ -403,7 +403,7 @@ agentdir:
       interrupted: 被中断
       missed: 已错过
   bad-setting: '⚠ 配置项 {problem}'
-  bad-settings: ⚠ 机器人的配置有问题，机器人管理员可以用这条指令查看。
+  bad-settings: ⚠ 机器人的配置有问题，机器人管理者可以用这条指令查看。
   log:
     bad-setting: '配置项 {problem}'
     trigger-loop: '{agent}：触发器 {name} 暂不回复 {member}：对方不停地触发回复，像是另一个机器人。'

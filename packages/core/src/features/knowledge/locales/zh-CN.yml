@@ -7,7 +7,7 @@ agentdir:
     budget: 智能体的每日预算已用去一半，其余段落暂缓处理，但仍可按关键词搜到。
     failed: '其余段落稍后重试，目前仍可按关键词搜到。原因：{reason}'
     words-alone: '目前只按关键词搜索文档。原因：{reason}'
-    see-log: 请机器人管理员查看日志。
+    see-log: 请机器人管理者查看日志。
   log:
     embedding-failed: '为 {agent} 调用嵌入模型失败，其文档仍可按关键词搜到。原因：{reason}'
     embedding-unusable: '嵌入模型无法使用，文档只按关键词搜索。原因：{reason}'

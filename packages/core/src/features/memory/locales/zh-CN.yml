@@ -29,7 +29,7 @@ commands:
       in-private: 这里只列出来自本群的内容。私聊发送这条指令可以查看其余内容。
       to-erase: 要永久删除以上全部内容（包括游戏的积分和进度），请发送 agentdir.memory.all -e
       erased: 已从所有聊天中删除：记录 {notes} 条，提醒 {reminders} 个，脚本保存的数据 {state} 项。
-      besides: 这条指令不能删除聊天历史、机器人的运行记录和你的 token 用量，它们会按机器人主人的设置到期清除；也不能删除群里共用的内容（频道的记录、请求、文档、脚本的文件和共用数据）和备份。如有需要，请联系机器人的主人。
+      besides: 这条指令不能删除聊天历史、机器人的运行记录和你的 token 用量，它们会按机器人管理者的设置到期清除；也不能删除群里共用的内容（频道的记录、请求、文档、脚本的文件和共用数据）和备份。如有需要，请联系机器人的主人。
       note: 记录（{agent}，{channel}）：{text}
       reminder: 提醒（{agent}，{channel}）：{text}（{time}）
       state: 脚本数据（{agent}）：{key} = {value}

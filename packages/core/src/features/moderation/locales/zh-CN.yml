@@ -16,7 +16,7 @@ agentdir:
       unmute: 我做不了这件事：需要“禁言成员”权限，且身份组要高于对方。
       kick: 我做不了这件事：需要“踢出成员”权限，且身份组要高于对方。
       recall: 我做不了这件事：需要本频道的“管理消息”和“阅读消息历史记录”权限。
-      members: 我无法列出成员：需要机器人管理员开启 Server Members Intent。
+      members: 我无法列出成员：需要机器人管理者开启 Server Members Intent。
   log:
     moderation-failed: '{agent}：在 {channel} 执行“{action}”失败：{reason}'
     recall-failed: '无法在 {channel} 撤回机器人的消息：{reason}'

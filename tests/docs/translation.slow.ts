@@ -1,0 +1,28 @@
+import assert from 'node:assert/strict'
+import { isChinese, type Page, PAGES, twinOf } from './pages'
+
+const FOR_DEVELOPERS = ['docs/architecture.md', 'docs/benchmarks.md']
+const GUIDE = PAGES.filter(
+  ({ path }) => /^docs\/[^/]+$/.test(path) && !FOR_DEVELOPERS.includes(path),
+)
+
+/** What a translation keeps. It may reword comments, and quote Chinese words of its own. */
+function outlineOf({ anchors, examples, spans }: Page) {
+  return {
+    headings: anchors.length,
+    examples: examples.map(({ lang, code }) => [lang, code.replace(/(^| +)(#|\/\/) .*/gm, '')]),
+    spans: new Set(spans.filter((span) => !/\p{Script=Han}/u.test(span))),
+  }
+}
+
+describe('the Chinese guide', () => {
+  it('has the pages of the English one', () => {
+    assert.deepEqual(GUIDE.map(twinOf), PAGES.filter(isChinese))
+  })
+
+  for (const page of GUIDE) {
+    it(`has the headings, examples and settings of ${page.path}`, () => {
+      assert.deepEqual(outlineOf(twinOf(page)), outlineOf(page))
+    })
+  }
+})
