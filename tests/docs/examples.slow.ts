@@ -9,6 +9,7 @@ import { checkTypeScript } from './typescript'
 const CHECKED_ELSEWHERE = [
   /^docs\/tutorial\.md#/, // tutorial.slow.ts
   /^docs\/speaking\.md#try-a-policy-on-past-talk text$/, // packages/cli/tests/authoring.slow.ts
+  /^external\/studio\/README\.md#uploads js$/, // external/studio/tests/uploads.slow.ts
 ]
 
 function checkFor({ lang, code, place }: Example) {
