@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { type Answer, type Request, type ServiceName, startProvider } from '../tests/providers'
 import { takeCleanup } from '../tests/support/cleanup'
 import { setClock } from '../tests/support/clock'
-import { tempFolder } from '../tests/support/files'
-import { startSuite } from '../tests/support/suite'
+import { type Files, tempFolder, writeFiles } from '../tests/support/files'
+import { PNG, startSuite } from '../tests/support/suite'
 
 const TURNS = 200
 const TARGET = 0.85
@@ -33,6 +33,16 @@ const CHATTER = [
   '来了来了',
 ]
 const SUMMARY = '大家在约周末的活动，几位成员报了名，也问了请假和装备分配的规矩。'.repeat(12)
+const MOODS = ['开心', '加油', '无语', '晚安', '点赞']
+/** Words of the talk above, so that the entries change from turn to turn. */
+const LORE_KEYS = ['首领', '炼金', '天赋', '战场']
+const LORE = '老会长留下过一段心得：先看清楚再动手，缺什么就在群里问，总有人帮得上忙。'.repeat(8)
+
+/** What the example lacks. It has history, notes and knowledge. */
+const LORE_AND_STICKERS: Files = Object.fromEntries([
+  ...LORE_KEYS.map((key) => [`knowledge/${key}.md`, `---\nkeys: [${key}]\n---\n${key}：${LORE}`]),
+  ...MOODS.map((mood) => [`stickers/${mood}.png`, Buffer.from(PNG.split(',').at(-1)!, 'base64')]),
+])
 
 /** The same numbers in every run (Park and Miller's generator). */
 function seeded(): (below: number) => number {
@@ -62,12 +72,19 @@ function exchange(random: (below: number) => number): [string, ...Answer[]] {
     const text = `会规里写了${topic}的办法，照那一条来就行，拿不准再问管理员。`
     return [`${topic}有什么规矩？`, call('searchKnowledge', { query: topic }), { text }]
   }
-  return [`你觉得我${activity}打${role}怎么样？`, { text: `挺合适的，${activity}正缺${role}。` }]
+  if (kind < 5) {
+    const text = '大家在聊打本和药水，没有要紧的事。'
+    return ['我刚才错过了什么？', call('searchChat', { from: '1h' }), { text }]
+  }
+  const sticker = kind < 7 ? `[sticker: ${pick(MOODS)}]` : ''
+  const text = `挺合适的，${activity}正缺${role}。${sticker}`
+  return [`你觉得我${activity}打${role}怎么样？`, { text }]
 }
 
 async function measure(service: ServiceName) {
   const baseDir = tempFolder()
   cpSync(join(__dirname, '../agents/guild'), join(baseDir, 'agents/guild'), { recursive: true })
+  writeFiles(join(baseDir, 'agents/guild'), LORE_AND_STICKERS)
   setClock(new Date(START).toISOString())
   const provider = await startProvider(service)
   const config = { bindings: [{ agent: 'guild' }] }
@@ -92,7 +109,9 @@ async function measure(service: ServiceName) {
     const [question, ...answers] = exchange(random)
     steps = [...answers]
     const replies = await speak(`<at id="bot"/> ${question}`)
-    if (replies.join() !== answers.at(-1)?.text) {
+    // A picture is a message without text.
+    const shown = replies.map((reply) => reply || '[sticker]').join('')
+    if (shown !== answers.at(-1)?.text?.replace(/\[sticker: .*\]/, '[sticker]')) {
       throw new Error(`turn ${turn + 1} on ${service} got: ${replies.join() || 'no reply'}`)
     }
   }
@@ -103,6 +122,7 @@ async function measure(service: ServiceName) {
   return {
     requests: answered.length,
     summaries: answered.filter(({ request }) => isSummary(request)).length,
+    withLore: answered.filter(({ request }) => JSON.stringify(request).includes(LORE)).length,
     refused: refusals.length,
     input: total('input'),
     cached: total('cached'),

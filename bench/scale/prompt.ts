@@ -26,15 +26,35 @@ async function requestOf({ model, ask }: Suite) {
   return { system, tools, tokens: system + countTokens(JSON.stringify(request.tools)) }
 }
 
-async function ownText(): Promise<Row[]> {
-  const { system, tools, tokens } = await requestOf(
-    await startSuite({ agents: { small: SMALL_AGENT } }),
-  )
-  assert.ok(tools.loadSkill && tools.evalJsCode && tools.runScript)
+function partsOf({ system, tools }: Awaited<ReturnType<typeof requestOf>>): Row[] {
   const parts = Object.entries(tools).map(([name, tool]) => ({
     measure: `  ${name}`,
     result: `${countTokens(JSON.stringify(tool))} tokens`,
   }))
+  return [{ measure: '  system text', result: `${system} tokens` }, ...parts]
+}
+
+/** A folder of instructions alone. The four tokens of those are counted too. */
+async function persona(): Promise<Row[]> {
+  const plain = await requestOf(await startSuite({ agents: { plain: {} } }))
+  const acl = { 'agent.acl': 'agent { eval = false }' }
+  const withoutEval = await requestOf(await startSuite({ agents: { plain: acl } }))
+  return [
+    {
+      measure: 'our prompt text for a plain persona',
+      result: `${plain.tokens} tokens`,
+      target: 'at most 250',
+      met: plain.tokens <= 250,
+    },
+    ...partsOf(plain),
+    { measure: '  all of it, with eval = false', result: `${withoutEval.tokens} tokens` },
+  ]
+}
+
+async function threeTools(): Promise<Row[]> {
+  const request = await requestOf(await startSuite({ agents: { small: SMALL_AGENT } }))
+  const { tools, tokens } = request
+  assert.ok(tools.loadSkill && tools.evalJsCode && tools.runScript)
   return [
     {
       measure: 'our prompt text with the three tools',
@@ -42,8 +62,7 @@ async function ownText(): Promise<Row[]> {
       target: 'at most 600',
       met: tokens <= 600,
     },
-    { measure: '  system text', result: `${system} tokens` },
-    ...parts,
+    ...partsOf(request),
   ]
 }
 
@@ -93,5 +112,5 @@ async function largeCatalogue(): Promise<Row[]> {
 }
 
 export async function measurePrompts(): Promise<Row[]> {
-  return [...(await ownText()), ...(await largeCatalogue())]
+  return [...(await persona()), ...(await threeTools()), ...(await largeCatalogue())]
 }

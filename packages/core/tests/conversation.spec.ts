@@ -83,6 +83,30 @@ describe('a conversation with an agent', () => {
     assert.deepEqual(Object.keys(toolsOf(model.requests[0])).sort(), ['evalJsCode', 'read'])
   })
 
+  it('tells of the file helpers only where there can be a file to read', async () => {
+    const agents = {
+      plain: {},
+      reader: { 'menu.txt': 'Tea' },
+      writer: { 'agent.acl': 'agent { eval_tools = ["read", "write"] }' },
+    }
+    const bindings = [
+      { agent: 'reader', channelId: 'reader' },
+      { agent: 'writer', channelId: 'writer' },
+      { agent: 'plain' },
+    ]
+    const { ask, model, evaluate } = await startSuite({ agents, config: { bindings } })
+    const toldIn = async (channelId) => {
+      model.script('Hello.')
+      await ask('<at id="bot"/> Hi', { channelId })
+      return toolsOf(model.requests.at(-1)).evalJsCode.description
+    }
+    assert.match(await toldIn('reader'), /readFile\(path\)/)
+    assert.match(await toldIn('writer'), /readFile\(path\), write\(path, text\)/)
+    assert.doesNotMatch(await toldIn('plain'), /readFile|import/)
+    const code = "(await import('agentdir')).readFile('instructions.md')"
+    assert.match(await evaluate(code), /You are plain/)
+  })
+
   it('answers mentions and its names in a group, and nothing else', async () => {
     const { ask, model } = await startSuite({ agents: { gm: gameMaster } })
     model.otherwise('Yes?')

@@ -70,8 +70,9 @@ function evalTools({ agent, innerTools, sources }: ToolView): readonly string[] 
 function describeHelpers({ agent, innerTools }: ToolView, allowed: readonly string[]): string[] {
   const isAllowed = ({ name }: { name: string }): boolean =>
     allowed.some((pattern) => matchesTool(pattern, name))
+  const useful = innerTools.filter((tool) => !tool.isIdleFor?.(agent))
   const calls = [
-    ...innerTools.filter(isAllowed).map(({ helper }) => helper),
+    ...useful.filter(isAllowed).map(({ helper }) => helper),
     ...agent.scripts.filter(isAllowed).map(({ name }) => `tool('${name}', inputs)`),
   ]
   return calls.length > 0 ? [bullet('agentdir', `async ${calls.join(', ')}`)] : []

@@ -21,6 +21,8 @@ export interface ModelTool<Input = never, Own = void> extends Tool<Input, Own> {
 export interface InnerTool<Input = never, Own = void> extends Tool<Input, Own> {
   /** How the module `agentdir` offers it, as the model is told. */
   helper: string
+  /** Whether telling the model of it would be a waste of tokens. It can be called all the same. */
+  isIdleFor?(agent: Snapshot): boolean
   /** Whether the model's own code may call it, where the folder does not say. */
   byDefault?(agent: Snapshot): boolean
   /** For one that a block brings: whether the agent has that block. To others it does not exist. */
