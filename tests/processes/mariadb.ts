@@ -2,10 +2,12 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
+import { App } from 'koishi'
 import { freePort } from '../../packages/cli/tests/command'
 import { afterTest } from '../support/cleanup'
 import { tempFolder } from '../support/files'
 import { until } from '../support/wait'
+import { MySQLDriver } from './driver'
 
 /** A MariaDB of the test's own on loopback, with the empty database `koishi`. */
 export async function startMariaDb() {
@@ -46,4 +48,14 @@ export async function startMariaDb() {
       .map((line) => line.split('\t'))
   }
   return { port, query }
+}
+
+/** A bare Koishi in the test's own process, with its own connections to that database. */
+export async function startAppOn(port: number) {
+  const app = new App()
+  app.plugin(MySQLDriver, { host: '127.0.0.1', port, user: 'root', database: 'koishi' })
+  await app.start()
+  afterTest(() => app.stop())
+  await until(() => app.get('database'), 'the database')
+  return app
 }

@@ -2,16 +2,11 @@ import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
 import { pipeline } from 'node:stream'
-import MySQLDriver from '@minatojs/driver-mysql'
-import { App } from 'koishi'
 import { Spend } from '../../packages/core/src/kernel/budget/spend'
 import { afterTest } from '../support/cleanup'
 import { tempFolder } from '../support/files'
 import { until } from '../support/wait'
-import { startMariaDb } from './mariadb'
-
-// The only version of the driver that is to be had predates this method of Minato's.
-MySQLDriver.prototype.prepareIndexes = async () => undefined
+import { startAppOn, startMariaDb } from './mariadb'
 
 const ACCOUNT = {
   agent: { id: 'helper', name: 'helper', timezone: 'UTC', budget: {} },
@@ -43,16 +38,7 @@ describe('a MariaDB that is out of reach for a while', () => {
   it('holds up no budget check, and gets each charge once when it is back', async () => {
     const { port, query } = await startMariaDb()
     const line = await startLine(port)
-    const app = new App()
-    app.plugin(MySQLDriver, {
-      host: '127.0.0.1',
-      port: line.port,
-      user: 'root',
-      database: 'koishi',
-    })
-    await app.start()
-    afterTest(() => app.stop())
-    await until(() => app.get('database'), 'the database')
+    const app = await startAppOn(line.port)
 
     let now = Date.now()
     const errors: unknown[] = []

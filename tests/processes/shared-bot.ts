@@ -1,16 +1,15 @@
 // One of several Koishi processes on one MariaDB. Its parent drives it over IPC.
 import { appendFileSync } from 'node:fs'
 import Server from '@koishijs/plugin-server'
-import MySQLDriver from '@minatojs/driver-mysql'
 import { App, Logger, Time } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
 import { TestBot } from '../support/bot'
+import { MySQLDriver } from './driver'
 
-const { name, port, baseDir, baseURL, config, journal, httpPort } = JSON.parse(process.argv[2])
+const settings = JSON.parse(process.argv[2])
+const { name, port, baseDir, baseURL, config, hostConfig, journal, httpPort } = settings
 
-// The only version of the driver that is to be had predates this method of Minato's.
-MySQLDriver.prototype.prepareIndexes = async () => undefined
 Logger.targets = [{ record: printTrouble }]
 
 /** The driver logs the statement of every race that is lost, and races are the point here. */
@@ -36,7 +35,7 @@ app.baseDir = baseDir
 app.plugin(MySQLDriver, { host: '127.0.0.1', port, user: 'root', database: 'koishi' })
 // Every process has the bot `shared`, so that they all race for its slots.
 for (const selfId of [name, 'shared']) app.plugin(TestBot, { selfId })
-app.plugin(host, { providers: [{ id: 'main', baseURL }], chatModel: 'main:test' })
+app.plugin(host, { providers: [{ id: 'main', baseURL }], chatModel: 'main:test', ...hostConfig })
 app.plugin(core, config)
 if (httpPort) app.plugin(Server, { host: '127.0.0.1', port: httpPort })
 
