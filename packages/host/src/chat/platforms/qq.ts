@@ -1,8 +1,9 @@
-import { type Bot, type Context, h, type Session, Time, type Universal } from 'koishi'
+import { type Bot, type Context, h, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { layOut, type Style } from '../../formatting/layout'
-import { ChannelType, targetOf } from '../../scope'
+import { targetOf } from '../../scope'
 import { type Platform, type Route, sendAsIs, type TextKind } from './platform'
+import { knownTo, mendIncoming } from './qq-incoming'
 
 /** For the time that a reply takes to get there. */
 const MARGIN_MS = 2000
@@ -10,54 +11,12 @@ const MAX_REMEMBERED_CHANNELS = 1000
 /** QQ reads these out of text as mentions and buttons. A zero-width space keeps them text. */
 const LIVE_MARKUP = /<(?=qqbot-|[@#])|@(?=everyone)/g
 
-const MAX_REMEMBERED_MESSAGES = 5000
-
-const MENTION = 'GROUP_AT_MESSAGE_CREATE'
-/** Any message of a group whose owner lets the bot see them all, mentions included. */
-const GROUP_TALK = 'GROUP_MESSAGE_CREATE'
-const MESSAGE_EVENTS = [MENTION, GROUP_TALK, 'C2C_MESSAGE_CREATE']
-const TAG = /(<@!?[\w-]+>|<faceType=[^<>]*>)/
-
 /** The codes for a link to a domain that is not registered for the bot. */
 const LINK_REFUSALS = [304003, 40034028, 40054010]
 /** A URL, an IP address, or a word with an ending as short as that of most domains. */
 const LIKELY_LINK = /:\/\/|\d\.\d+\.\d+\.\d|\.[a-z]{2,3}(?![a-z])/i
 /** Keeps the number of a second try apart from those of the replies. */
 const RETRY_SEQ_STEP = 1000
-
-interface RawUser {
-  id: string
-  username?: string
-  bot?: boolean
-  member_role?: 'owner' | 'admin' | 'member'
-}
-
-interface RawContent {
-  author?: RawUser
-  content?: string
-  attachments?: {
-    content_type: string
-    url: string
-    filename?: string
-    voice_wav_url?: string
-    asr_refer_text?: string
-  }[]
-  ark_data?: { prompt?: string; fields?: Record<string, string | undefined> }
-  /** A mention of everyone has the scope `all`, and `is_you` too. */
-  mentions?: (Partial<RawUser> & { is_you?: boolean; scope?: string })[]
-}
-
-interface RawMessage extends RawContent {
-  id: string
-  author: RawUser
-  timestamp: string
-  group_id?: string
-  group_openid?: string
-  /** As `name=value`. */
-  message_scene?: { ext?: string[] }
-  /** The first is the message that is quoted. */
-  msg_elements?: RawContent[]
-}
 
 interface Post {
   content?: string
@@ -68,127 +27,11 @@ interface Post {
 type Poster = (to: string, post: Post) => Promise<{ id?: string; ext_info?: { ref_idx?: string } }>
 const POSTERS = ['sendMessage', 'sendPrivateMessage', 'sendDM']
 
-interface Known {
-  id?: string
-  user?: Universal.User
-  mentionsBot?: boolean
-}
-
 /** The adapter counts a message's replies in `seq`, so those of other plugins are included. */
 type Answerable = Session & { seq?: number }
 
 /** By a bot's `config`: Koishi hands out the bot itself behind ever new proxies. */
 const latestMessages = new WeakMap<object, LRUCache<string, Session>>()
-
-/** By id, and by the index with which QQ names a quoted message. */
-const knownMessages = new WeakMap<object, LRUCache<string, Known>>()
-
-function knownTo({ config }: Bot): LRUCache<string, Known> {
-  const known = knownMessages.get(config) ?? new LRUCache({ max: MAX_REMEMBERED_MESSAGES })
-  knownMessages.set(config, known)
-  return known
-}
-
-function sceneValue({ message_scene }: RawMessage, name: string): string | undefined {
-  return message_scene?.ext?.find((it) => it.startsWith(`${name}=`))?.slice(name.length + 1)
-}
-
-function userOf({ id, username, bot }: RawUser): Universal.User {
-  return { id, name: username || undefined, isBot: bot }
-}
-
-/** Its name is in `ext`, as JSON in base64. A member can type such a tag with anything in it. */
-function faceOf(tag: string): h {
-  const [, id] = /faceId="(\d+)"/.exec(tag) ?? []
-  const [, ext = ''] = /ext="([^"]*)"/.exec(tag) ?? []
-  try {
-    const { text } = JSON.parse(Buffer.from(ext, 'base64').toString())
-    return h('face', { id, name: text || undefined })
-  } catch {
-    return h('face', { id })
-  }
-}
-
-/** In a group the bot has an id other than its own. A tag that QQ does not list was only typed. */
-function mentionOf(tag: string, { mentions }: RawContent, selfId: string): h {
-  const id = tag.replace(/[<@!>]/g, '')
-  const mention = mentions?.find((it) => (it.scope === 'all' ? 'all' : it.id) === id)
-  if (!mention) return h.text(tag)
-  if (id === 'all') return h('at', { type: 'all' })
-  return mention.is_you ? h.at(selfId) : h.at(id, { name: mention.username })
-}
-
-function elementsOf(raw: RawContent, selfId: string): h[] {
-  if (raw.ark_data) {
-    // The text beside a card is only a summary of it.
-    const { prompt, fields: { title, desc, address, source, tag, jump_url } = {} } = raw.ark_data
-    const text = desc || address
-    return [h('card', { title: title || prompt, text, from: source || tag, link: jump_url })]
-  }
-  const pieces = (raw.content ?? '').replace(/^\s+(?=<@)/, '').split(TAG)
-  const written = pieces.flatMap((piece, index) => {
-    if (index % 2 === 0) return piece ? h.text(piece) : []
-    return piece.startsWith('<@') ? mentionOf(piece, raw, selfId) : faceOf(piece)
-  })
-  const attached = (raw.attachments ?? []).map(({ content_type, url, filename, ...voice }) => {
-    if (content_type.startsWith('image')) return h.image(url)
-    if (content_type.startsWith('video')) return h.video(url)
-    if (content_type !== 'voice') return h.file(url, { filename })
-    return h.audio(voice.voice_wav_url || url, { transcript: voice.asr_refer_text })
-  })
-  return [...written, ...attached]
-}
-
-function quoteOf(raw: RawMessage, bot: Bot): Universal.Message | undefined {
-  const index = sceneValue(raw, 'ref_msg_idx')
-  if (!index) return undefined
-  const [quoted = {}] = raw.msg_elements ?? []
-  const { id = index, user = quoted.author && userOf(quoted.author) } =
-    knownTo(bot).get(index) ?? {}
-  const elements = elementsOf(quoted, bot.selfId)
-  return { id, user, elements, content: elements.join('') }
-}
-
-/** The adapter makes no session of these. `readMessage` fills this one in, as it does the others. */
-function dispatchGroupTalk(bot: Bot, raw: RawMessage): void {
-  const id = raw.group_id ?? raw.group_openid ?? ''
-  const session = bot.session({
-    type: 'message',
-    timestamp: Date.parse(raw.timestamp) || Date.now(),
-    channel: { id, type: ChannelType.TEXT },
-    guild: { id },
-    message: { id: raw.id },
-  })
-  session.setInternal('qq', { t: GROUP_TALK, d: raw })
-  bot.dispatch(session)
-}
-
-function readMessage(session: Session, eventName: string, raw: RawMessage): void {
-  const { bot, event, selfId } = session
-  const mentionsBot =
-    eventName === MENTION || !!raw.mentions?.some((it) => it.is_you && it.scope !== 'all')
-  const known = knownTo(bot)
-  const keys = [raw.id, sceneValue(raw, 'msg_idx') ?? raw.id]
-  const earlier = keys.map((key) => known.get(key)).find(Boolean)
-  if (earlier && (earlier.mentionsBot || !mentionsBot)) {
-    // It came in both forms. Koishi takes an internal session for no message.
-    Object.assign(event, { type: 'internal', _type: 'qq/repeated-message' })
-    return
-  }
-
-  event.user = { ...event.user, ...userOf(raw.author) }
-  for (const key of keys) known.set(key, { id: raw.id, user: event.user, mentionsBot })
-  const { member_role: role } = raw.author
-  if (role) event.member = { roles: [{ id: role }] }
-  const elements = elementsOf(raw, selfId)
-  // QQ takes a mention of the bot off the start of the text.
-  if (mentionsBot && !elements.some(({ type, attrs }) => type === 'at' && attrs.id === selfId)) {
-    elements.unshift(h.at(selfId))
-  }
-  const quote = quoteOf(raw, bot)
-  event.message = { ...event.message, elements, content: elements.join(''), quote }
-  rememberForReplies(session)
-}
 
 /** A browser reads `。` in a domain, and `%2E` after it, as a dot. So a copied link still opens. */
 function withoutDots(word: string): string {
@@ -286,11 +129,7 @@ export const qq: Platform = {
   },
 
   mend(session) {
-    const { type, _type, _data } = session.event
-    if (_type === 'qq/group-message-create') dispatchGroupTalk(session.bot, _data)
-    else if (type === 'message-created' && MESSAGE_EVENTS.includes(_data?.t)) {
-      readMessage(session, _data.t, _data.d)
-    }
+    if (mendIncoming(session)) rememberForReplies(session)
   },
 
   layOut(content, kind, route) {
