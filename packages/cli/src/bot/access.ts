@@ -14,7 +14,7 @@ interface BotSettings {
 }
 
 /** The address at which other machines can reach the server, if they can. */
-export function exposedHost(settings: BotSettings): string | undefined {
+function exposedHost(settings: BotSettings): string | undefined {
   const server = settings.configOf('server')
   const host: string = server?.host ?? DEFAULT_HOST
   return server && !isLoopbackHost(host) ? host : undefined

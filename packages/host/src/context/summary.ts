@@ -25,7 +25,7 @@ export interface SummaryTask {
 }
 
 /** How long a summary may be. */
-export function summaryTokens(maxContextTokens: number): number {
+function summaryTokens(maxContextTokens: number): number {
   const share = Math.floor(maxContextTokens * SUMMARY_SHARE)
   return Math.min(MAX_SUMMARY_TOKENS, Math.max(MIN_SUMMARY_TOKENS, share))
 }

@@ -39,7 +39,7 @@ function openFence(text: string): Fence | undefined {
 }
 
 /** Takes off blank lines at both ends, but not the indentation of a first line of code. */
-export function trimLines(text: string): string {
+function trimLines(text: string): string {
   return text.trimEnd().replace(/^\s*\n|^ (?! )/, '')
 }
 

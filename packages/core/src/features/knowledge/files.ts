@@ -4,7 +4,7 @@ import { MIB, unlessMissing } from '@agentdir/kit'
 import { locateVisible } from '../../kernel/agents/snapshot'
 import { kindOf } from '../reader'
 
-export const FOLDER = 'knowledge/'
+const FOLDER = 'knowledge/'
 /** A text file is decoded in one go, which holds the event loop. */
 export const MAX_TEXT_FILE_MIB = 2
 /** The index is held in memory, at several times the size of its text. */

@@ -15,7 +15,7 @@ const BARE_HOST = /(?<![\w.@/-])(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w@-])/i
 const POSSIBLE_END = /[^!-~]|[,;!'*|()[\]{}]|[.:?](?![\w%/])/gu
 
 /** The address that is asked for. A fragment is never sent. */
-export function addressOfLink(text: string): string | undefined {
+function addressOfLink(text: string): string | undefined {
   if (!SCHEME.test(text) || !URL.canParse(text)) return undefined
   const url = new URL(text)
   url.hash = ''

@@ -17,7 +17,7 @@ const MAX_WAIT_MS = { notice: undefined, answer: 90 * Time.second, post: 5 * Tim
 type Kind = keyof typeof MAX_WAIT_MS
 
 /** One account's messages of the last minute, and those that wait. */
-export class SendQueue {
+class SendQueue {
   private readonly recent = new Map<NodeJS.Timeout, Kind>()
   private readonly waiting: Record<Kind, Set<(mayGo: boolean) => void>> = {
     notice: new Set(),

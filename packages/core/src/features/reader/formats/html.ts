@@ -3,8 +3,9 @@ import { Readability } from '@mozilla/readability'
 import { decodeBytes } from '@agentdir/kit'
 import { isUtf8 } from 'node:buffer'
 import Turndown from 'turndown'
+import { oneLine } from '../../../kernel/util/values'
 import type { Read, Source } from '../reading'
-import { oneLine, plain, table } from './markdown'
+import { plain, table } from './markdown'
 import { textOf } from './text'
 
 const DECLARED_CHARSET = /<meta\s[^<>]{0,200}?charset=["']?([\w-]+)/i

@@ -1,5 +1,6 @@
+import { isRecord, oneLine } from '../../../kernel/util/values'
 import type { Read, Source } from '../reading'
-import { oneLine, paragraphs, plain, table } from './markdown'
+import { paragraphs, plain, table } from './markdown'
 import { textOf } from './text'
 
 /** Matches strings too, so that digits inside them are passed over. */
@@ -47,10 +48,6 @@ function inline(value: unknown): string {
   if (!isRecord(value)) return String(value)
   const fields = Object.entries(value).map(([key, field]) => `${key}: ${inline(field)}`)
   return `{${fields.join(', ')}}`
-}
-
-function isRecord(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 function isNested(value: unknown): value is object {

@@ -1,8 +1,5 @@
+import { oneLine } from '../../../kernel/util/values'
 import { MAX_TEXT_BYTES, Unreadable } from '../reading'
-
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim()
-}
 
 /** Keeps a line of the document from being taken for a heading or a fence. */
 export function plain(text: string): string {

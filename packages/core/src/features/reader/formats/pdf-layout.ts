@@ -1,5 +1,6 @@
 // A PDF has only pieces of text at places. Headings, paragraphs and tables are told from those.
-import { oneLine, paragraphs, plain, table } from './markdown'
+import { oneLine } from '../../../kernel/util/values'
+import { paragraphs, plain, table } from './markdown'
 
 interface Piece {
   str: string

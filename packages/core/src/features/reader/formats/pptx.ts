@@ -1,5 +1,6 @@
+import { oneLine } from '../../../kernel/util/values'
 import type { Read, Source } from '../reading'
-import { oneLine, paragraphs, plain, table } from './markdown'
+import { paragraphs, plain, table } from './markdown'
 import { OfficeFile, type Tag, within, wordsOf } from './office'
 
 const TITLES = ['title', 'ctrTitle']

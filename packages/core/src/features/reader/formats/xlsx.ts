@@ -1,6 +1,7 @@
 import { format } from 'numfmt'
+import { oneLine } from '../../../kernel/util/values'
 import { MAX_TEXT_BYTES, type Read, type Source, Unreadable } from '../reading'
-import { oneLine, paragraphs, table } from './markdown'
+import { paragraphs, table } from './markdown'
 import { OfficeFile, type Tag, within, wordsOf } from './office'
 
 interface Workbook {
