@@ -8,7 +8,7 @@ const FOREIGN = /^(cd|echo|git|docker|yesimbot-cli|npm install|node \.yarn\S+)( 
 
 const PACKAGES = ['', ...WORKSPACES].map(manifestOf)
 const PACKAGE_NAMES = PACKAGES.map(({ name }) => name)
-const TARBALLS = PACKAGES.map(({ name, version }) => `${name}-${version}.tgz`)
+const TARBALLS = PACKAGES.map(({ name }) => `${name}-<version>.tgz`)
 
 export function help(...args: string[]) {
   const env = { ...process.env, LC_ALL: 'en_US.UTF-8' }
@@ -46,7 +46,7 @@ function checkNpm(verb: string, rest: string) {
 
 /** Checks that shell lines name real scripts, commands, flags and packages. It runs none of them. */
 export function checkShell(lines: string) {
-  for (const tarball of lines.match(/[\w.-]+\.tgz/g) ?? []) {
+  for (const tarball of lines.match(/[\w.<>-]+\.tgz/g) ?? []) {
     assert.ok(TARBALLS.includes(tarball), `npm pack writes no ${tarball}`)
   }
   const commands = lines

@@ -10,12 +10,12 @@ import { compile, describeTypings, valuesOf } from './typings'
 
 const requirePackage = createRequire(__filename)
 
-const PUBLISHED = WORKSPACES.map((folder) => ({ folder, ...manifestOf(folder) }))
-  .filter((manifest) => !manifest.private)
-  .map(({ folder, name, types, typings }) => ({
+const IMPORTABLE = WORKSPACES.map((folder) => ({ folder, ...manifestOf(folder) }))
+  .filter((manifest) => manifest.types)
+  .map(({ folder, name, types }) => ({
     name: name as string,
     id: folder.split('/')[1],
-    path: join(ROOT, folder, types ?? typings),
+    path: join(ROOT, folder, types),
   }))
 
 /** Each package's exports and typings, and the typings that a new agent's scripts get. */
@@ -23,9 +23,9 @@ export async function readPackages() {
   const root = tempFolder()
   await createAgent(root, 'starter')
   const guestPath = join(root, 'starter/agentdir.d.ts')
-  const typingsAt = compile([guestPath, ...PUBLISHED.map(({ path }) => path)])
+  const typingsAt = compile([guestPath, ...IMPORTABLE.map(({ path }) => path)])
 
-  const packages = PUBLISHED.map(({ name, id, path }) => {
+  const packages = IMPORTABLE.map(({ name, id, path }) => {
     const typings = typingsAt(path)
     const exported = Object.keys(requirePackage(name))
     const lines = describeTypings(typings, exported)
