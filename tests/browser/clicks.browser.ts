@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict'
+import { pathToFileURL } from 'node:url'
 import type { Locator, Page } from 'playwright-core'
 import { SANDBOX } from '../../packages/cli/tests/console'
+import { tempFolder } from '../support/files'
 import { callTool } from '../support/model'
+import { until } from '../support/wait'
 import { holdCalls, useSite } from './support'
 
 const helper = {
@@ -89,5 +92,19 @@ describe('a click on the page', () => {
     await requests.filter({ hasText: 'Cy' }).getByRole('button', { name: 'Decline' }).click()
     await requests.waitFor({ state: 'detached' })
     assert.equal(count('settleConfirmation'), 2)
+  })
+
+  it('is not what Enter in a field is, though the form has only just changed', async () => {
+    const page = await site.open()
+    await page.clock.install()
+    const { calls } = await holdCalls(page, 'stageRepository')
+    await page.getByRole('button', { name: 'Install', exact: true }).first().click()
+    await page.getByLabel('git URL').fill(pathToFileURL(tempFolder()).href)
+    await stopClock(page)
+
+    await page.locator('.fetch').evaluate((button) => button.append('!'))
+    await page.locator('.fetch[data-held]').waitFor()
+    await page.getByLabel('git URL').press('Enter')
+    await until(() => calls.includes('stageRepository'), 'the form to be sent')
   })
 })

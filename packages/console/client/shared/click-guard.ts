@@ -54,8 +54,10 @@ export function useClickGuard(body: Ref<HTMLElement | undefined>): void {
     setTimeout(() => spots.delete(spot) && survey(), HOLD_MS)
   }
 
-  function isHeld(button: Element, box: DOMRect): boolean {
-    return [...spots].some((spot) => spot.except !== button && overlap(spot.box, box))
+  function isHeld(button: Element, box: DOMRect, onlyIfClicked = false): boolean {
+    return [...spots]
+      .filter((spot) => spot.isClicked || !onlyIfClicked)
+      .some((spot) => spot.except !== button && overlap(spot.box, box))
   }
 
   function survey(): void {
@@ -74,7 +76,9 @@ export function useClickGuard(body: Ref<HTMLElement | undefined>): void {
     if (!(event.target instanceof Element) || !event.target.closest(OURS)) return
     const button = event.target.closest(BUTTONS) ?? heldIn(event.target, around(event))
     const box = button?.getBoundingClientRect() ?? around(event)
-    if (button && isHeld(button, box)) swallow(event)
+    // Enter in a field clicks its form's button, wherever that is. Only a repeat is then a mistake.
+    const isFromField = event.detail === 0 && document.activeElement instanceof HTMLInputElement
+    if (button && isHeld(button, box, isFromField)) swallow(event)
     // A swallowed click counts too, so that a run of clicks is one click however long it is.
     hold({ box, isClicked: true })
     // Not at once: the button is yet to get this click.
