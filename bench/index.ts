@@ -9,7 +9,7 @@ import { COLD, type Row, TIMED, warmUp } from './reply/measures'
 import { withStages } from './reply/processes'
 
 /** These run in a process of their own, and fail if they miss a target. */
-const SCRIPTS = { cache: 'cache.ts', scale: 'scale/index.ts', stalls: 'stalls.ts' }
+const SCRIPTS = { cache: 'cache.ts', idle: 'idle.ts', scale: 'scale/index.ts', stalls: 'stalls.ts' }
 const NAMES = [...Object.keys(TIMED), ...Object.keys(COLD), ...Object.keys(SCRIPTS)]
 
 const { positionals, values } = parseArgs({

@@ -2,8 +2,9 @@ import { isChinese, translator } from '@agentdir/kit'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 
-// Intl follows LC_ALL, LC_MESSAGES and LANG, and on Windows the regional settings.
-const inChinese = isChinese(new Intl.DateTimeFormat().resolvedOptions().locale)
+// Intl follows LC_ALL, LC_MESSAGES and LANG, and on Windows the regional settings. Any of its classes
+// tells the language, but DateTimeFormat loads 7 MiB of calendars and zones to do so.
+const inChinese = isChinese(new Intl.PluralRules().resolvedOptions().locale)
 
 /** The language of the person at the terminal. */
 export const locale = inChinese ? 'zh-CN' : 'en-US'
