@@ -64,6 +64,8 @@ describe('two processes on one MariaDB', () => {
     )
 
     const lobby = { selfId: 'shared', channelId: 'lobby' }
+    // Koishi fails one of two messages that race to create a channel.
+    await bots[0].ask('agentdir.usage', lobby)
     await inBoth(({ ask }) => ask('<at id="shared"/> more', lobby))
     await inBoth(({ ask }) => until(async () => /daily cap/.test(await ask('agentdir.why', lobby))))
     const notices = async () =>
