@@ -46,6 +46,8 @@ onLinux('a disk that takes nothing', () => {
     await page.post('help')
     await until(() => JSON.stringify(page.pushes).includes('Available commands'))
     await until(() => bot.output.stdout.includes('Cannot write to the disk'))
+    // This writes the first turn's tokens now. That it fails must not hold up later turns.
+    await page.call('agentdir/spending', 'en-US', null, 1)
     limitFiles(bot.child, 'unlimited')
     await until(() => bot.output.stdout.includes('takes writes again'))
 

@@ -38,22 +38,37 @@ function isSqlite(database: Context['database']): boolean {
   return /sqlite/i.test(database.select('agentdir_spend').driver.constructor.name)
 }
 
+/** The connection of Koishi's SQLite driver. */
+interface Sqlite {
+  run(sql: string): unknown
+}
+
 /**
  * All or none, so that a retry never repeats half of a batch. Only SQLite needs a transaction for
- * that. MySQL's driver must not get one: it never ends one for which it finds no connection.
+ * that. Neither driver's own may be used: MySQL's never ends if it finds no connection, and SQLite's
+ * never ends, nor lets another begin, if the disk is full.
  */
 async function addAll(database: Context['database'], batch: SpendRow[]): Promise<void> {
-  const upsert = async (target: typeof database): Promise<void> => {
-    await target.upsert('agentdir_spend', (row) =>
+  const upsert = async (): Promise<void> => {
+    await database.upsert('agentdir_spend', (row) =>
       batch.map((charge) => ({ ...charge, tokens: $.add(row.tokens, charge.tokens) })),
     )
   }
-  if (!isSqlite(database)) return upsert(database)
+  if (!isSqlite(database)) return upsert()
 
-  let writing: Promise<void> | undefined
-  await database.withTransaction((transaction) => (writing = upsert(transaction)))
-  // A transaction whose driver has just gone reports success.
-  await writing
+  const { db } = database.select('agentdir_spend').driver as unknown as { db: Sqlite }
+  db.run('BEGIN')
+  try {
+    await upsert()
+    db.run('COMMIT')
+  } catch (error) {
+    try {
+      db.run('ROLLBACK')
+    } catch {
+      // After a fault of the disk, SQLite has rolled back by itself.
+    }
+    throw error
+  }
 }
 
 /** Totals in the database, which count at once and are written behind. */
