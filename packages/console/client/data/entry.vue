@@ -6,26 +6,16 @@
     </div>
     <div class="ad-row">
       <el-button size="small" @click="emit('correct')">{{ t('correct') }}</el-button>
-      <el-popconfirm
-        :title="t('sure')"
-        :confirm-button-text="t('delete')"
-        :cancel-button-text="t('keep')"
-        confirm-button-type="danger"
-        :persistent="false"
-        :width="260"
-        @confirm="attempt(remove)"
-      >
-        <template #reference>
-          <el-button size="small">{{ t('delete') }}</el-button>
-        </template>
-      </el-popconfirm>
+      <ConfirmedAction :question="t('sure')" :yes="t('delete')" :no="t('keep')" :run="remove">{{
+        t('delete')
+      }}</ConfirmedAction>
     </div>
   </li>
 </template>
 
 <script setup lang="ts">
+import ConfirmedAction from '../shared/confirmed-action.vue'
 import { textsOf } from '../shared/texts'
-import { attempt } from '../shared/work'
 
 defineProps<{ facts: (string | false)[]; remove(): Promise<unknown> }>()
 const emit = defineEmits<{ correct: [] }>()

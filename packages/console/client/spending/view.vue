@@ -1,17 +1,7 @@
 <template>
   <div class="ad-stack">
     <div class="ad-row">
-      <el-select
-        class="filter"
-        :model-value="place.agent"
-        :placeholder="t('all-agents')"
-        :aria-label="t('by.agent')"
-        filterable
-        clearable
-        @change="go({ agent: $event || undefined })"
-      >
-        <el-option v-for="name in agents" :key="name" :value="name" />
-      </el-select>
+      <AgentFilter :agent="place.agent" :label="t('by.agent')" @pick="go({ agent: $event })" />
       <el-radio-group
         :model-value="days"
         :aria-label="t('period')"
@@ -42,6 +32,7 @@
 import { useTimeoutFn } from '@vueuse/core'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
+import AgentFilter from '../shared/agent-filter.vue'
 import { call } from '../shared/call'
 import { onChange, useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
@@ -60,7 +51,6 @@ const place = usePlace()
 const router = useRouter()
 const days = computed(() => PERIODS.find((it) => String(it) === place.value.days) ?? 1)
 
-const { data: agents } = useLive(['agents'], () => call('agentNames'))
 const {
   data: shown,
   error,
@@ -81,10 +71,6 @@ function go(change: Place): void {
 </script>
 
 <style scoped>
-.filter {
-  max-width: 240px;
-}
-
 .total {
   font-size: 20px;
 }

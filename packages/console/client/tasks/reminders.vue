@@ -32,19 +32,13 @@
         <Action :run="() => call('setReminderPaused', reminder.id, !reminder.paused)">
           {{ t(reminder.paused ? 'resume' : 'pause') }}
         </Action>
-        <el-popconfirm
-          :title="t('reminders.sure')"
-          :confirm-button-text="t('reminders.yes')"
-          :cancel-button-text="t('reminders.no')"
-          confirm-button-type="danger"
-          :persistent="false"
-          :width="260"
-          @confirm="attempt(() => call('cancelReminder', reminder.id))"
+        <ConfirmedAction
+          :question="t('reminders.sure')"
+          :yes="t('reminders.yes')"
+          :no="t('reminders.no')"
+          :run="() => call('cancelReminder', reminder.id)"
+          >{{ t('reminders.cancel') }}</ConfirmedAction
         >
-          <template #reference>
-            <el-button size="small">{{ t('reminders.cancel') }}</el-button>
-          </template>
-        </el-popconfirm>
       </div>
     </li>
   </PagedPanel>
@@ -56,9 +50,9 @@ import Action from '../shared/action.vue'
 import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { channelName } from '../shared/channel-names'
+import ConfirmedAction from '../shared/confirmed-action.vue'
 import { formatInZone } from '../shared/format'
 import { textsOf } from '../shared/texts'
-import { attempt } from '../shared/work'
 import PagedPanel from './paged-panel.vue'
 import States from './states.vue'
 

@@ -1,16 +1,10 @@
 <template>
   <div class="ad-stack tasks">
-    <el-select
-      class="filter"
-      :model-value="agent"
-      :placeholder="t('all-agents')"
-      :aria-label="t('filter')"
-      filterable
-      clearable
-      @change="router.replace(linkTo({ view: 'tasks', agent: $event || undefined }))"
-    >
-      <el-option v-for="name in agents" :key="name" :value="name" />
-    </el-select>
+    <AgentFilter
+      :agent="agent"
+      :label="t('filter')"
+      @pick="router.replace(linkTo({ view: 'tasks', agent: $event }))"
+    />
     <div :key="agent" class="ad-stack">
       <Activity :agent="agent" />
       <Schedules :agent="agent" />
@@ -23,8 +17,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
-import { call } from '../shared/call'
-import { useLive } from '../shared/live'
+import AgentFilter from '../shared/agent-filter.vue'
 import { linkTo, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
 import Activity from './activity.vue'
@@ -36,14 +29,9 @@ const t = textsOf('tasks')
 const router = useRouter()
 const place = usePlace()
 const agent = computed(() => place.value.agent)
-const { data: agents } = useLive(['agents'], () => call('agentNames'))
 </script>
 
 <style scoped>
-.filter {
-  max-width: 240px;
-}
-
 /* What each row of the panels says, a line under another. */
 .tasks :deep(.lines) {
   display: grid;

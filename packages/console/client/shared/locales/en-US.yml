@@ -10,3 +10,4 @@ severity:
   error: Error
   warning: Warning
 direct-with: Direct chat with {name}
+all-agents: All agents

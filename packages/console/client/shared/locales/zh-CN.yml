@@ -10,3 +10,4 @@ severity:
   error: 错误
   warning: 警告
 direct-with: 与 {name} 的私聊
+all-agents: 全部智能体

@@ -1,5 +1,4 @@
 tab: Spending
-all-agents: All agents
 period: Period
 today: Today
 days: '{count} days'

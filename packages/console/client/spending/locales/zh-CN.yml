@@ -1,5 +1,4 @@
 tab: 花费
-all-agents: 全部智能体
 period: 时段
 today: 今天
 days: '{count} 天'

@@ -1,6 +1,5 @@
 tab: Tasks
 filter: Agent
-all-agents: All agents
 run: Run now
 pause: Pause
 resume: Resume

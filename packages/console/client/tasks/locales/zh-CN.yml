@@ -1,6 +1,5 @@
 tab: 任务
 filter: 智能体
-all-agents: 全部智能体
 run: 立即执行
 pause: 暂停
 resume: 恢复
