@@ -101,7 +101,7 @@ export class Agentdir {
     { maxBytes = 5 * MIB, timeoutMs = 10_000 }: { maxBytes?: number; timeoutMs?: number } = {},
   ): Promise<Buffer> {
     if (!(maxBytes > 0 && timeoutMs > 0)) throw new Error('maxBytes and timeoutMs must be above 0')
-    const privateHosts = this.kernel.host.privateHosts?.() ?? []
+    const privateHosts = this.kernel.host.privateHosts() ?? []
     const http = bot.ctx.get('http')
     return downloadAttachment(bot, link, { maxBytes, timeoutMs, privateHosts, http })
   }

@@ -19,9 +19,15 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>, graceMs =
   })
 }
 
+interface Deadline {
+  signal?: AbortSignal
+  ms: number
+  late?: () => Error
+}
+
 /** Runs `work` with a signal that follows `signal`, and that aborts with `late()` after `ms`. */
 export async function withDeadline<T>(
-  { signal, ms, late }: { signal?: AbortSignal; ms: number; late: () => Error },
+  { signal, ms, late = () => new Error(`no answer in ${ms / 1000} s`) }: Deadline,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   signal?.throwIfAborted()

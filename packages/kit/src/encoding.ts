@@ -12,6 +12,11 @@ export function decodeBytes(bytes: Uint8Array, charset?: string): string {
   return decode(bytes, new TextDecoder(encodingOf(bytes, charset)))
 }
 
+/** The charset that a `Content-Type` declares. */
+export function charsetOf(contentType = ''): string | undefined {
+  return /charset=["']?([\w-]+)/i.exec(contentType)?.[1]
+}
+
 /** The text of a file. Undefined if it is binary, or malformed, as when it is cut short. */
 export function decodeFile(bytes: Uint8Array): string | undefined {
   const decoder = new TextDecoder(encodingOf(bytes), { fatal: true })

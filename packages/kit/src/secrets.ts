@@ -1,3 +1,5 @@
+import { escapePattern } from './strings'
+
 export const REDACTED = '[redacted]'
 
 /** A shorter value, such as `1` or `on`, would blot out ordinary text. */
@@ -96,7 +98,7 @@ export function createRedactor(values: readonly string[]): Redact {
 function patternOf(spellings: string[]): RegExp {
   const longestFirst = spellings.toSorted((a, b) => b.length - a.length)
   const sources = longestFirst.map((spelling) => {
-    const start = spelling.slice(0, MAX_MATCHED_CHARS).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    const start = escapePattern(spelling.slice(0, MAX_MATCHED_CHARS))
     const more = spelling.length - MAX_MATCHED_CHARS
     return more > 0 ? `${start}[^]{0,${more}}` : start
   })

@@ -1,5 +1,7 @@
 // Searches one text without an index, since it is searched only a few times.
 
+import { escapePattern } from './strings'
+
 const MAX_QUERY_CHARACTERS = 200
 const MAX_TERMS = 12
 const MAX_SPANS = 6
@@ -52,7 +54,7 @@ function termsOf(query: string): string[] {
 
 /** The first in each stretch. */
 function hitsOf(text: string, term: string): number[] {
-  const pattern = new RegExp(term.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'gi')
+  const pattern = new RegExp(escapePattern(term), 'gi')
   const places: number[] = []
   for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) {
     places.push(hit.index)

@@ -6,6 +6,11 @@ export function head(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')
 }
 
+/** The same, with `…` in the place of what was cut off. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${head(text, length)}…` : text
+}
+
 /** The last `length` characters at most, never starting with half of a pair. */
 export function tail(text: string, length: number): string {
   if (text.length <= length) return text
@@ -18,6 +23,11 @@ export function tail(text: string, length: number): string {
  */
 export function halfWidth(text: string): string {
   return text.replace(/[！-～\u3000]/g, (wide) => wide.normalize('NFKC')).replaceAll('。', '.')
+}
+
+/** The source of a pattern that matches just this text, in JavaScript and in the databases. */
+export function escapePattern(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
 }
 
 export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/g

@@ -10,6 +10,7 @@ import {
   OVERRIDE_KEYS,
   parseWho,
 } from '@agentdir/directory'
+import { isRecord } from '@agentdir/kit'
 import { type Context, difference, type Schema } from 'koishi'
 import type { Registry } from './agents/registry'
 import { type BindingRule, valuesOf } from './bindings/rules'
@@ -18,7 +19,6 @@ import { type OperatorRule, targetsOf } from './gate/permissions'
 import type { Log } from './koishi/log'
 import { kernelText } from './locales'
 import type { Params } from './util/localized'
-import { isRecord } from './util/values'
 
 /** The plugins whose keys are checked along with core's. */
 const COMPANIONS = ['agentdir-host', 'agentdir-console']

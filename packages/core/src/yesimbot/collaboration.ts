@@ -1,9 +1,9 @@
 import type { AgentEntry, MessageInput, MessagePart } from '@agentdir/host-api'
+import { isRecord } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import { decodeImage } from '../kernel/code/images'
 import { noteLooks } from '../kernel/ledger/looks'
 import { ToolError } from '../kernel/util/tool-errors'
-import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
 
 const ASSET = 'asset://'

@@ -23,8 +23,7 @@ export async function draw(
     if (!model) return { failure: 'no-model', reason: 'host limit no-image-model' }
     return await model.draw({
       ...drawing,
-      onSpend: ({ pictures, estimated, ...usage }) =>
-        onSpend({ ...usageOf(usage), pictures, estimated }),
+      onSpend: (usage) => onSpend({ ...usageOf(usage), pictures: usage.pictures }),
     })
   } catch (error) {
     drawing.signal.throwIfAborted()

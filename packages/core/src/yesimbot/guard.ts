@@ -5,10 +5,10 @@ import type {
   ToolDecision,
   TurnContext,
 } from '@agentdir/host-api'
+import { isRecord } from '@agentdir/kit'
 import { endCall } from '../kernel/gate/trace'
 import type { Turn } from '../kernel/turn/turn'
 import { Refusal } from '../kernel/util/tool-errors'
-import { isRecord } from '../kernel/util/values'
 import type { HostChannel } from './host-channel'
 import type { HostLink } from './host-link'
 import type { HostTurn } from './host-turn'

@@ -84,6 +84,6 @@ export async function ask(
   if (!found) throw new Error('host limit unknown-judge')
   return service.model.ask(found.fullId, {
     ...question,
-    onSpend: (usage) => onSpend({ ...usageOf(usage), estimated: usage.estimated }),
+    onSpend: (usage) => onSpend(usageOf(usage)),
   })
 }

@@ -83,8 +83,7 @@ export function chargeFor(
     ]
     return { input: estimateTokens(textIn(sent)), output: estimateTokens(textIn(content)) }
   }
-  const tokens = countTokens(reported, estimate)
-  budget.charge(turn, usage?.estimated ? { ...tokens, estimated: true } : tokens)
+  budget.charge(turn, countTokens(reported, estimate))
 }
 
 export function usageOf(usage: StoredModelMessage['usage']): Usage {
@@ -94,6 +93,7 @@ export function usageOf(usage: StoredModelMessage['usage']): Usage {
     cacheWrite: usage?.inputTokenDetails?.cacheWriteTokens,
     output: usage?.outputTokens,
     price: usage?.price,
+    estimated: usage?.estimated,
   }
 }
 

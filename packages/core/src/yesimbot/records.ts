@@ -1,16 +1,12 @@
 import type { ChannelScope, EventRecord, MessageRecord } from '@agentdir/host-api'
+import { isRecord } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import { isBareMention, typedText } from '../kernel/chat/recalls'
-import type { Caller, Channel } from '../kernel/koishi/channel'
+import { type Caller, type Channel, DIRECT, TEXT } from '../kernel/koishi/channel'
 import type { Members } from '../kernel/koishi/members'
 import type { Cause } from '../kernel/turn/turn'
-import { isRecord } from '../kernel/util/values'
 import type { Heard } from '../kernel/will/policy'
 import { type HostLink, sentKey } from './host-link'
-
-/** The values of a record's `channel.type`. */
-const TEXT = 0
-const DIRECT = 1
 
 /** What a host is given as the reason when we end its turn. */
 export const STOPPED = 'agentdir stopped this turn'

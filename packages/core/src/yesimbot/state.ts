@@ -1,6 +1,6 @@
+import { isRecord } from '@agentdir/kit'
 import { Context } from 'koishi'
 import type { HostState } from '../kernel/turn/host'
-import { isRecord } from '../kernel/util/values'
 import { serviceOf } from './host-link'
 import { findModel } from './model'
 

@@ -69,7 +69,7 @@ function inModels(
   const all = agents.snapshots()
   if (!isRunning) return [{ kind: 'no-model', agents: all.map(({ name }) => name) }]
 
-  const fallback = hostsOwn && (host.fullNameOf?.(hostsOwn.name) ?? hostsOwn.name)
+  const fallback = hostsOwn && (host.fullNameOf(hostsOwn.name) ?? hostsOwn.name)
   const users = new Map<string | undefined, Set<string>>()
   const use = (model: string | undefined, { name }: Snapshot): unknown =>
     users.set(model, (users.get(model) ?? new Set<string>()).add(name))
@@ -78,19 +78,19 @@ function inModels(
     const served = channels.get(agent.name) ?? []
     const versions = [agent, ...served.flatMap(({ channel }) => bindings.agentFor(channel) ?? [])]
     for (const model of new Set(versions.map((it) => it.model))) {
-      use((model && host.fullNameOf?.(model)) || fallback, agent)
+      use((model && host.fullNameOf(model)) || fallback, agent)
     }
     for (const name of new Set(
       versions.flatMap((it) => [it.model ?? [], it.will.judge ?? []].flat()),
     )) {
-      const fullName = host.fullNameOf?.(name)
+      const fullName = host.fullNameOf(name)
       if (fullName) use(fullName, agent)
       else unknown.push({ kind: 'model-name', name, agents: [agent.name] })
     }
   }
 
   const usersOf = (model?: string): string[] => [...(users.get(model) ?? [])]
-  const health = host.models?.()?.health({ locale }) ?? []
+  const health = host.models()?.health({ locale }) ?? []
   // The host remembers a model's failure even after the last agent has turned to another.
   const failing = health
     .filter(({ model, namedIn }) => namedIn !== undefined || users.has(model))

@@ -118,7 +118,7 @@ export class LedgerApi {
   async picture(ref: PictureRef): Promise<string | null> {
     const { host } = this.kernel
     if ('turnId' in ref) return dataUrlOf((await this.find(ref.turnId)).images.get(ref.index))
-    const bytes = ASSET.test(ref.address) && (await host.openAsset?.(ref.channel, ref.address))
+    const bytes = ASSET.test(ref.address) && (await host.openAsset(ref.channel, ref.address))
     return bytes ? dataUrlOf(Buffer.from(bytes).toString('base64')) : null
   }
 

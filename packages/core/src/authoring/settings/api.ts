@@ -9,11 +9,11 @@ import {
   SETTINGS_NAMES,
   writeChoice,
 } from '@agentdir/directory'
+import { isRecord } from '@agentdir/kit'
 import { inLanguage } from '../../kernel/agents/registry'
 import type { Kernel } from '../../kernel/kernel'
 import type { Channel } from '../../kernel/koishi/channel'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { isRecord } from '../../kernel/util/values'
 import type { FilesApi } from '../editing/api'
 import { checkChannel, flatten, isOverridable, nest, type Values } from './channel'
 import { refusal } from './messages'
@@ -193,9 +193,9 @@ export class SettingsApi {
   private modelsFor(values: Values): AgentSettings['models'] {
     const { host } = this.kernel
     const { isRunning, model } = host.state()
-    const met = (host.models?.()?.health() ?? []).filter(({ state }) => state !== 'down')
+    const met = (host.models()?.health() ?? []).filter(({ state }) => state !== 'down')
     const isUnknown = (name: unknown): boolean =>
-      isRunning && typeof name === 'string' && !host.fullNameOf?.(name.trim())
+      isRunning && typeof name === 'string' && !host.fullNameOf(name.trim())
     return {
       usual: model?.name,
       known: met.map((it) => it.model),

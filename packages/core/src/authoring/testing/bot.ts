@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentEvent } from '@agentdir/directory'
 import { Bot, type Context, h, MessageEncoder, type Session, type Universal } from 'koishi'
-import type { Caller, Channel } from '../../kernel/koishi/channel'
+import { type Caller, type Channel, DIRECT } from '../../kernel/koishi/channel'
 import { wordsOf } from '../../kernel/ledger/transcript'
 import { TestGroup } from './group'
 
@@ -106,7 +106,7 @@ export class TestBot extends Bot {
   }
 
   override async createDirectChannel(userId: string): Promise<Universal.Channel> {
-    return { id: `private:${userId}`, type: 1 }
+    return { id: `private:${userId}`, type: DIRECT }
   }
 
   /** Resolves when Koishi has dealt with the message. */

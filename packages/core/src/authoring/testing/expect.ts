@@ -1,6 +1,6 @@
-import { head } from '@agentdir/kit'
+import { head, isRecord } from '@agentdir/kit'
 import type { CallRecord } from '../../kernel/ledger/records'
-import { isRecord, listOf } from '../../kernel/util/values'
+import { listOf } from '../../kernel/util/values'
 import { type Expectations, type ExpectedCall, Mistake, type Patterns, regexOf } from './format'
 import { flatten, only, type Scene } from './recorder'
 import type { Texts } from './texts'

@@ -1,5 +1,5 @@
+import { isRecord } from '@agentdir/kit'
 import { CORE_SCHEMA, load, type State } from 'js-yaml'
-import { isRecord } from '../../kernel/util/values'
 
 /** Keys and indexes, from the top of a document. */
 export type Path = (string | number)[]

@@ -7,7 +7,7 @@ import type { OpenQuestion } from '../../kernel/gate/confirmations'
 import { scriptTool } from '../../kernel/gate/script'
 import type { Tool } from '../../kernel/gate/tool'
 import { withOwn } from '../../kernel/gate/toolbox'
-import { type Channel, isNamed } from '../../kernel/koishi/channel'
+import { appliesIn, type Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { formatTime } from '../../kernel/util/time'
 import { Refusal } from '../../kernel/util/tool-errors'
@@ -201,7 +201,7 @@ export class Player {
     const { agent, texts } = stage.options
     const event = agent.events.find((candidate) => candidate.name === name)
     if (!event) throw new Mistake(['event'], texts('no-event', { name }))
-    if (event.channels && !event.channels.some((wanted) => isNamed(this.channel, wanted))) {
+    if (!appliesIn(event, this.channel)) {
       throw new Mistake(['event'], texts('event-elsewhere', { name }))
     }
     stage.recorder.note(texts(name, { name: member.name }))

@@ -155,7 +155,7 @@ export class Stage {
       log: new NotingLog(ctx, (text) => recorder.note(text)),
       host: {
         // A stage keeps nothing, so each one would pay for embedding all the documents again.
-        embedder: undefined,
+        embedder: () => undefined,
         draw: stagedDrawing(this.test.draw),
         ...(host && {
           perform: (channel, task) => host.perform(channel, task),

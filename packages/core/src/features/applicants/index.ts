@@ -3,7 +3,7 @@ import { type Context, type Session, Time } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { isSwitchedOff } from '../../kernel/koishi/bots'
-import { type Channel, channelKey, isNamed } from '../../kernel/koishi/channel'
+import { appliesIn, type Channel, channelKey } from '../../kernel/koishi/channel'
 import { defineTexts } from '../../kernel/locales'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { withName } from '../events'
@@ -110,8 +110,5 @@ function keepsRequests({ moderation, events }: Snapshot): boolean {
 }
 
 function eventFor({ events }: Snapshot, channel: Channel): AgentEvent | undefined {
-  return events.find(
-    ({ name, channels }) =>
-      name === 'join-request' && (channels?.some((wanted) => isNamed(channel, wanted)) ?? true),
-  )
+  return events.find((event) => event.name === 'join-request' && appliesIn(event, channel))
 }

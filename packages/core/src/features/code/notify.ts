@@ -1,8 +1,8 @@
+import { isRecord } from '@agentdir/kit'
 import type { FileTree } from '../../kernel/files/tree'
 import { MAX_MENTIONS, toPost } from '../../kernel/gate/script'
 import type { Turn } from '../../kernel/turn/turn'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { isRecord } from '../../kernel/util/values'
 
 /** How many mentions each turn has posted. The model can run a script over and over. */
 const spent = new WeakMap<Turn, number>()

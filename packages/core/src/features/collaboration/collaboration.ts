@@ -3,7 +3,7 @@ import { type Context, type Element, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { typedText } from '../../kernel/chat/recalls'
 import type { Kernel } from '../../kernel/kernel'
-import { type Caller, channelKey, storageKey } from '../../kernel/koishi/channel'
+import { type Caller, placeOf } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import type { AddressedMessage } from '../../kernel/turn/turns'
 import { Refusal } from '../../kernel/util/tool-errors'
@@ -32,9 +32,7 @@ export class Collaboration {
     this.requests = new RequestStore(ctx)
     ctx.on('agentdir/document-changed', ({ agent, channel, name, revision, action, by }) => {
       if (by.kind !== 'person') return
-      for (const listener of this.listenersIn(
-        storageKey(parts.agents.ids.idOf(agent), channelKey(channel)),
-      )) {
+      for (const listener of this.listenersIn(placeOf(parts.agents.ids.idOf(agent), channel))) {
         listener.noteChange({ document: name, revision, action, by: by.name })
       }
     })
@@ -82,7 +80,7 @@ export class Collaboration {
         const revision = some.findLast(
           ({ messageId, place }) =>
             messageId === request.messageId &&
-            agents.some(({ id }) => storageKey(id, channelKey(place)) === request.place),
+            agents.some(({ id }) => placeOf(id, place) === request.place),
         )
         if (!revision) continue
         const { elements } = revision

@@ -1,4 +1,4 @@
-import { head } from '@agentdir/kit'
+import { shorten } from '@agentdir/kit'
 import type { Argv, Context, Element } from 'koishi'
 import {
   type ChannelCommandParts,
@@ -41,7 +41,7 @@ export function registerCollaborationCommands(
       const lines = theirs.map((request) =>
         session.i18n(request.images.length > 0 ? '.line-with-images' : '.line', {
           ...request,
-          text: excerptOf(request.text),
+          text: shorten(oneLine(request.text), EXCERPT_CHARS),
           count: request.images.length,
         }),
       )
@@ -71,9 +71,4 @@ export function registerCollaborationCommands(
       return session.i18n(ids.length > 0 ? '.done-with-rest' : '.not-yours', { count })
     }),
   )
-}
-
-function excerptOf(text: string): string {
-  const line = oneLine(text)
-  return line.length > EXCERPT_CHARS ? `${head(line, EXCERPT_CHARS)}…` : line
 }

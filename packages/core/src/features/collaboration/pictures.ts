@@ -31,7 +31,7 @@ export function loadPictures(
     throw new ToolError(`an update may have ${MAX_PICTURES} pictures`)
   }
   async function load(address: string): Promise<Element> {
-    const bytes = STORED.test(address) && (await host.openStored?.(channel, address))
+    const bytes = STORED.test(address) && (await host.openStored(channel, address))
     if (!bytes) {
       throw new ToolError(
         `there is no picture at "${address}", so nothing was posted. ` +

@@ -23,7 +23,7 @@ export async function postPictures(
 ): Promise<Tally> {
   async function post(source: string): Promise<void> {
     if (turn.allowance.left < 1) throw new Error('this reply has had all its messages')
-    const { bytes, mediaType } = toImage(await load(session, source, host.privateHosts?.()))
+    const { bytes, mediaType } = toImage(await load(session, source, host.privateHosts()))
     signal.throwIfAborted()
     const sent = await turn.reply([h.image(Buffer.from(bytes), mediaType)])
     if (!sent.delivered) throw new Error(sent.error)

@@ -1,7 +1,7 @@
+import { isRecord } from '@agentdir/kit'
 import { channelKey, storageKey } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { dayIn } from '../../kernel/util/time'
-import { isRecord } from '../../kernel/util/values'
 import type { StateStore } from '../state'
 
 const KEY = 'pictures'

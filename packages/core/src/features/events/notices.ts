@@ -2,7 +2,7 @@ import type { AgentEvent } from '@agentdir/directory'
 import type { Context, Session } from 'koishi'
 import type { Bindings } from '../../kernel/bindings/bindings'
 import { botOf, isOnline, isSwitchedOff } from '../../kernel/koishi/bots'
-import { type Channel, isNamed } from '../../kernel/koishi/channel'
+import { appliesIn, type Channel } from '../../kernel/koishi/channel'
 
 export interface Member {
   id: string
@@ -88,7 +88,7 @@ export async function triggersOf(
     const agent = bindings.agentFor(channel)
     const event = agent?.events.find((candidate) => candidate.name === name)
     if (!agent || !event || triggers.some((trigger) => trigger.agent === agent.name)) continue
-    if (event.channels && !event.channels.some((wanted) => isNamed(channel, wanted))) continue
+    if (!appliesIn(event, channel)) continue
     triggers.push({ agent: agent.name, event: { ...event, name }, channel })
   }
 

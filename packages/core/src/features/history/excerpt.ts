@@ -1,4 +1,4 @@
-import { estimateTokens, head } from '@agentdir/kit'
+import { estimateTokens, shorten } from '@agentdir/kit'
 import type { Said } from './past-chat'
 
 /** A span is divided into this many stretches, which take turns to give a message. */
@@ -26,13 +26,9 @@ export function excerptOf(messages: Said[], tokens: number): Said[] {
     const round = stretches.flatMap((stretch) => stretch[rank] ?? [])
     // In the first round, each has to make do with its share.
     const chars = Math.min(SHORTENED_CHARS, rank ? Infinity : Math.floor(tokens / round.length))
-    chosen.push(...round.map((said) => shortened(said, chars)).filter(fits))
+    chosen.push(...round.map((said) => ({ ...said, text: shorten(said.text, chars) })).filter(fits))
   }
   return chosen.sort((a, b) => a.at - b.at)
-}
-
-function shortened(said: Said, chars: number): Said {
-  return said.text.length > chars ? { ...said, text: `${head(said.text, chars)}…` } : said
 }
 
 /** Those that have messages, each with its most telling first. */

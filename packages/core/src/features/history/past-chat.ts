@@ -98,7 +98,7 @@ export class PastChat {
   /** Files go whole and late, so retention is applied to the minute here. */
   private horizonOf(channel: Channel): number {
     const { config, host, now } = this.parts
-    const days = Math.min(config.ledger.keepDays, host.retentionDays?.() || Infinity)
+    const days = Math.min(config.ledger.keepDays, host.retentionDays() || Infinity)
     return Math.max(now() - days * Time.day, this.clearedAt.get(channelKey(channel)) ?? 0)
   }
 }

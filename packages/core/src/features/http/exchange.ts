@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns'
 import type { IncomingHttpHeaders } from 'node:http'
 import {
+  charsetOf,
   decodeBytes,
   decompress,
   hasCode,
@@ -45,7 +46,7 @@ export async function exchange(
 export function textOf({ headers, body }: Received): string {
   const prologue = body.toString('latin1', 0, PROLOGUE_BYTES)
   const charset =
-    /charset=["']?([\w-]+)/i.exec(headers['content-type'] ?? '') ??
-    /^\s*<.*?\b(?:charset|encoding)=["']?([\w-]+)/is.exec(prologue)
-  return decodeBytes(body, charset?.[1])
+    charsetOf(headers['content-type']) ??
+    /^\s*<.*?\b(?:charset|encoding)=["']?([\w-]+)/is.exec(prologue)?.[1]
+  return decodeBytes(body, charset)
 }

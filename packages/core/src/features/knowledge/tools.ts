@@ -1,4 +1,4 @@
-import { head, untilAborted } from '@agentdir/kit'
+import { shorten, untilAborted } from '@agentdir/kit'
 import { addressOf } from '../../kernel/files/paths'
 import { objectSchema, type ToolContext } from '../../kernel/gate/tool'
 import type { InnerTool, ModelTool } from '../../kernel/gate/toolbox'
@@ -87,8 +87,7 @@ async function find(
 
 /** A model cites what it is shown, so it sees only enough of a weak match to judge it. */
 function opening(found: Found): Found {
-  const text = head(found.text, WEAK_CHARS)
-  return text === found.text ? found : { ...found, text: `${text}…` }
+  return { ...found, text: shorten(found.text, WEAK_CHARS) }
 }
 
 function renderAll(passages: Found[]): string {

@@ -1,6 +1,7 @@
+import { isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
 import { MAX_NODES, resolve, valuesOf } from '../../kernel/gate/json-schema'
-import { isRecord, listOf } from '../../kernel/util/values'
+import { listOf } from '../../kernel/util/values'
 
 /**
  * Models write `null` for an argument that they mean to leave out, and servers refuse it. This

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Secrets } from '@agentdir/kit'
+import { isRecord, type Secrets } from '@agentdir/kit'
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client'
 import { decodeImage, type Image, MAX_IMAGES } from '../../kernel/code/images'
 import type { ToolOutput } from '../../kernel/gate/tool'
 import { ToolError } from '../../kernel/util/tool-errors'
-import { isRecord, mapLeaves, parseOrKeep } from '../../kernel/util/values'
+import { mapLeaves, parseOrKeep } from '../../kernel/util/values'
 
 export interface McpOutput extends ToolOutput {
   /** For the model: the text, and the structured result unless the text repeats it. */

@@ -1,3 +1,4 @@
+import { isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
 import {
   describe,
@@ -7,7 +8,7 @@ import {
   resolve,
   valuesOf,
 } from '../../kernel/gate/json-schema'
-import { isRecord, listOf } from '../../kernel/util/values'
+import { listOf } from '../../kernel/util/values'
 import type { RemoteTool } from './tool-list'
 
 const UNKNOWN = 'unknown'

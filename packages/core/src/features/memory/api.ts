@@ -1,13 +1,13 @@
 import { type Ids, withName } from '../../kernel/agents/ids'
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../../kernel/jobs/paging'
-import type { Channel } from '../../kernel/koishi/channel'
+import { type Channel, placeOf } from '../../kernel/koishi/channel'
 import { refusalsIn } from '../../kernel/locales'
 import { containing } from '../../kernel/util/database'
 import { oneLine } from '../../kernel/util/values'
 import type { OldNotes } from './first-release'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { MAX_NOTE_CHARS, type Note, type NoteRow, type NoteStore, placeOf, rowOf } from './store'
+import { MAX_NOTE_CHARS, type Note, type NoteRow, type NoteStore, rowOf } from './store'
 
 const refusal = refusalsIn({ enUS, zhCN })
 

@@ -1,4 +1,4 @@
-import { halfWidth, head } from '@agentdir/kit'
+import { halfWidth, shorten } from '@agentdir/kit'
 import { type Context, type Element, h, type Session } from 'koishi'
 import { isAll } from '../../kernel/chat/typing'
 import {
@@ -107,7 +107,7 @@ async function linesOf({ agents, state }: Parts, session: Session, kept: Kept): 
   // Scripts keep secrets of games here, and never showed them to a group.
   const values = (here.direct ? kept.state : []).map(async ({ key, ...space }) => {
     const json = JSON.stringify((await state.get(space, key)).value ?? null)
-    const value = json.length > MAX_NOTE_CHARS ? `${head(json, MAX_NOTE_CHARS)}…` : json
+    const value = shorten(json, MAX_NOTE_CHARS)
     return line('state', { agent: agents.ids.nameOf(space.agent), key, value })
   })
   return [...notes, ...reminders, ...(await Promise.all(values))]

@@ -1,9 +1,9 @@
 import type { Context } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { KnownChannels } from '../../kernel/bindings/known'
-import { type Channel, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, placeOf, storageKey } from '../../kernel/koishi/channel'
 import type { StateStore } from '../state'
-import { type NoteStore, placeOf, rowOf } from './store'
+import { type NoteStore, rowOf } from './store'
 
 const MEMBER_KEY = 'member:'
 const MAX_PLACES = 5000

@@ -1,10 +1,10 @@
 import type { Context } from 'koishi'
 import type { KnownChannels } from '../../kernel/bindings/known'
-import type { Channel } from '../../kernel/koishi/channel'
+import { type Channel, placeOf } from '../../kernel/koishi/channel'
 import type { MembersReminders, Reminder } from '../reminders'
 import type { StateKey, StateStore } from '../state'
 import { directChatsWith, type OldNotes } from './first-release'
-import { type NoteRow, type NoteStore, placeOf, subjectOf } from './store'
+import { type NoteRow, type NoteStore, subjectOf } from './store'
 
 export interface KeptParts {
   ctx: Context

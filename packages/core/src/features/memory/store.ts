@@ -1,6 +1,6 @@
 import { $, type Context, type Query } from 'koishi'
 import type { Paging, TaskPage } from '../../kernel/jobs/paging'
-import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, channelKey, placeOf, storageKey } from '../../kernel/koishi/channel'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 
 export const MAX_NOTE_CHARS = 200
@@ -36,11 +36,6 @@ declare module 'koishi' {
   interface Tables {
     agentdir_note: NoteRow
   }
-}
-
-/** The same as a turn's `place`. */
-export function placeOf(agent: string, channel: Channel): string {
-  return storageKey(agent, channelKey(channel))
 }
 
 /** A member is one subject throughout their platform, for every agent. */

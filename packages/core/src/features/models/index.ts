@@ -18,10 +18,10 @@ export function apply(ctx: Context, kernel: Parts): ModelsApi {
     return { ok: false, problem: { cause: 'unsupported', text } }
   }
   const api: ModelsApi = {
-    health: (options) => host.models?.()?.health(options) ?? [],
+    health: (options) => host.models()?.health(options) ?? [],
     list: (provider, options) =>
-      host.models?.()?.list(provider, options) ?? unsupported(options?.locale),
-    test: (model, options) => host.models?.()?.test(model, options) ?? unsupported(options?.locale),
+      host.models()?.list(provider, options) ?? unsupported(options?.locale),
+    test: (model, options) => host.models()?.test(model, options) ?? unsupported(options?.locale),
   }
 
   const alerts = new Alerts(ctx, kernel, () => api.health({ locale: log.locale }))

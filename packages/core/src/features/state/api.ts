@@ -1,6 +1,6 @@
 import { pagingOf, requireType, type TaskPage, type TaskQuery } from '../../kernel/jobs/paging'
 import type { Kernel } from '../../kernel/kernel'
-import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, placeOf, storageKey } from '../../kernel/koishi/channel'
 import { refusal } from '../../kernel/locales'
 import { containing } from '../../kernel/util/database'
 import { ToolError } from '../../kernel/util/tool-errors'
@@ -59,9 +59,7 @@ export function stateApi(store: StateStore, kernel: Pick<Kernel, 'agents' | 'kno
       const filter = { agent, ...(search && { $or: [{ key }, { member: search }] }) }
       const { items, total } = await store.page(filter, pagingOf(query))
       const known = items.length > 0 ? await kernel.known.all() : []
-      const channels = new Map(
-        known.map(({ channel }) => [storageKey(agent, channelKey(channel)), channel]),
-      )
+      const channels = new Map(known.map(({ channel }) => [placeOf(agent, channel), channel]))
       return { items: items.map((row) => entryOf(row, channels.get(row.place))), total }
     },
     async correct(id, revision, value) {

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import { typedText } from '../../kernel/chat/recalls'
 import type { Kernel } from '../../kernel/kernel'
 import { isFromBot, isOnline, isSwitchedOff } from '../../kernel/koishi/bots'
-import { type Channel, channelKey, isNamed, storageKey } from '../../kernel/koishi/channel'
+import { appliesIn, type Channel, placeOf } from '../../kernel/koishi/channel'
 import type { Interception } from '../../kernel/turn/turns'
 import type { Triggered } from '../../kernel/will/policy'
 import { matcherOf, MAX_TEXT_CHARS } from './match'
@@ -75,12 +75,12 @@ export function apply(ctx: Context, kernel: Parts): void {
     const elements = session.elements?.filter(({ type }) => type !== 'quote') ?? []
     const text = head(typedText(elements).trim(), MAX_TEXT_CHARS)
     const matchOf = matcherOf(text)
-    const sender = { place: storageKey(agent.id, channelKey(channel)), id: session.userId ?? '' }
+    const sender = { place: placeOf(agent.id, channel), id: session.userId ?? '' }
     const started: Promise<unknown>[] = []
 
     for (const trigger of triggers) {
-      const { name, channels, script } = trigger
-      if (channels && !channels.some((wanted) => isNamed(channel, wanted))) continue
+      const { name, script } = trigger
+      if (!appliesIn(trigger, channel)) continue
       const match = await matchOf(trigger)
       if (!match) continue
       const note = (outcome: Triggered['outcome']): void =>

@@ -107,7 +107,7 @@ export class GivenLinks implements CallWatcher {
 
   /** The host's history outlasts a restart, and only the host knows what a bundle holds. */
   private inHistory(turn: Turn): string[] {
-    const { written = [], passages = [] } = this.kernel.host.talkShownIn?.(turn) ?? {}
+    const { written = [], passages = [] } = this.kernel.host.talkShownIn(turn) ?? {}
     const given = written.flatMap((it) => linksIn(textOfMessage(it), LINKS_PER_MESSAGE).flat())
     const composed = new Set<string>()
     for (const { byModel, text } of passages) {

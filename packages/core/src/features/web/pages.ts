@@ -1,4 +1,5 @@
 import {
+  charsetOf,
   decodeAttached,
   decodeBytes,
   type Downloaded,
@@ -90,7 +91,7 @@ export class Pages {
 
 async function textOf(file: Downloaded, signal: AbortSignal): Promise<string> {
   const { bytes, url, contentType = '', fileName = url.pathname } = file
-  const charset = /charset=["']?([\w-]+)/i.exec(contentType)?.[1]
+  const charset = charsetOf(contentType)
   // A page about a file is often named like that file, as on a wiki or a code host.
   const kind = /html/i.test(contentType) ? 'html' : kindOf(fileName, contentType)
   if (!kind) {

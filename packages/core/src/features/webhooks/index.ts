@@ -5,7 +5,7 @@ import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Concern } from '../../kernel/agents/concern'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
-import { type Channel, OPERATOR_AUTHORITY, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, storageKey } from '../../kernel/koishi/channel'
 import { defineTexts } from '../../kernel/locales'
 import { textFrom } from '../../kernel/util/localized'
 import { formatTime } from '../../kernel/util/time'
@@ -100,7 +100,7 @@ export function apply(ctx: Context, kernel: Parts): Webhooks {
     if (!server?.port) return [say('no-server')]
     const path = webhookPath(agent.name, name)
     // Where the bot's machine is, is no business of a group's admins.
-    const isOperator = members.callerOf(session).authority >= OPERATOR_AUTHORITY
+    const isOperator = members.isOperator(session)
     const origin = isOperator ? server.config.selfUrl || server.selfUrl : ''
     return [
       say('address', { address: origin + path }),

@@ -1,11 +1,10 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto'
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
-import { head, MIB } from '@agentdir/kit'
+import { charsetOf, hasCode, head, MIB, readBody } from '@agentdir/kit'
 
 const MAX_BODY_BYTES = MIB
 const MAX_HEADER_CHARS = 200
 const BEARER = /^Bearer +(\S.*)$/i
-const CHARSET = /;\s*charset="?([\w-]+)/i
 
 /** Every answer that a sender can get, with its status. Each has a text of the same name. */
 export const STATUS = {
@@ -81,23 +80,14 @@ function isSame(given: string, expected: string): boolean {
 
 async function readBytes(request: IncomingMessage): Promise<Buffer | Answer> {
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return 'too-large'
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    // The socket has to outlive an early return, to carry the answer.
-    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-      size += chunk.length
-      if (size > MAX_BODY_BYTES) return 'too-large'
-      chunks.push(chunk)
-    }
-  } catch {
-    return 'unreadable'
-  }
-  return Buffer.concat(chunks)
+  // The socket has to outlive an early return, to carry the answer.
+  return readBody(request.iterator({ destroyOnReturn: false }), MAX_BODY_BYTES).catch((error) =>
+    hasCode(error, 'too-large') ? 'too-large' : 'unreadable',
+  )
 }
 
 function parseBody(bytes: Buffer, type: string): unknown {
-  const text = new TextDecoder(CHARSET.exec(type)?.[1], { fatal: true }).decode(bytes)
+  const text = new TextDecoder(charsetOf(type), { fatal: true }).decode(bytes)
   if (!text.trim()) return {}
   if (/json/i.test(type)) return JSON.parse(text)
   // `curl -d` calls whatever it is given a form, and `fetch` calls it plain text.

@@ -2,10 +2,9 @@
 import { constants } from 'node:fs'
 import { access, chmod, readFile, realpath, stat, writeFile } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { renameWhenFree, withDraftOf } from '@agentdir/kit'
+import { isRecord, renameWhenFree, withDraftOf } from '@agentdir/kit'
 import { dump, load } from 'js-yaml'
 import { refusal } from '../locales'
-import { isRecord } from '../util/values'
 
 /** New names, by the old. */
 export type Renames = ReadonlyMap<string, string>

@@ -1,4 +1,5 @@
 import { checkOverrides, localize, OVERRIDE_KEYS, type Overrides } from '@agentdir/directory'
+import { isRecord } from '@agentdir/kit'
 import { type Health, healthOf } from '../agents/registry'
 import type { Claim } from '../bindings/bindings'
 import type { Hold } from '../bindings/holds'
@@ -9,7 +10,6 @@ import { type Channel, channelKey } from '../koishi/channel'
 import { refusal } from '../locales'
 import { BINDING_OBSTACLES } from '../turn/host'
 import { LocalizedError } from '../util/localized'
-import { isRecord } from '../util/values'
 import { type DescribedLimit, describeLimit } from './limits'
 
 export type { Claim, Hold, KnownChannel, Overrides, UnlistedBot }

@@ -2,15 +2,13 @@ import { messageOf, untilAborted } from '@agentdir/kit'
 import { type Bot, type Context, Time, type Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { ONLINE } from '../koishi/bots'
-import { type Channel, channelKey } from '../koishi/channel'
+import { type Channel, channelKey, TEXT } from '../koishi/channel'
 import type { Threads } from '../koishi/threads'
 import type { Visits } from './visits'
 
 const FRESH_MS = 5 * Time.minute
 const RETRY_AFTER_MS = Time.minute
 const PATIENCE_MS = Time.minute
-/** Koishi's `Channel.Type.TEXT`, which is a const enum. */
-const TEXT = 0
 
 const MAX_SEEN = 4000
 const MAX_MEMBERS = 5000

@@ -1,7 +1,7 @@
 import { type Context, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Ids } from '../agents/ids'
-import { type Channel, channelKey, storageKey } from '../koishi/channel'
+import { type Channel, channelKey, placeOf, storageKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
 import { KeyedLock } from '../util/keyed-lock'
 
@@ -76,7 +76,7 @@ export class Visits {
 
   /** The agent was spoken to. */
   async note(agent: string, channel: Channel): Promise<void> {
-    const id = storageKey(this.ids.idOf(agent), channelKey(channel))
+    const id = placeOf(this.ids.idOf(agent), channel)
     if (this.stored.get(id) === channel.selfId) return
     await this.store(agent, { channel, since: this.now(), spoken: true })
     this.stored.set(id, channel.selfId)
@@ -101,7 +101,7 @@ export class Visits {
   }
 
   store(agent: string, { channel, since, spoken }: Visit): Promise<void> {
-    const id = storageKey(this.ids.idOf(agent), channelKey(channel))
+    const id = placeOf(this.ids.idOf(agent), channel)
     return this.locks.run(id, async () => {
       const { database } = this.ctx
       const [known] = await database.get('agentdir_visit', { id })

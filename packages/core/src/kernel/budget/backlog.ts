@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
-import { appendSync, replaceFileSync } from '@agentdir/kit'
-import { isRecord, parseOrKeep } from '../util/values'
+import { appendSync, isRecord, replaceFileSync } from '@agentdir/kit'
+import { parseOrKeep } from '../util/values'
 
 export type Scope = 'agent' | 'channel' | 'member'
 

@@ -12,6 +12,8 @@ export interface Usage {
   output?: number
   pictures?: number
   price?: Price
+  /** Set if the host had to guess the figures. */
+  estimated?: boolean
 }
 
 export const NO_TOKENS: Tokens = Object.freeze({
@@ -32,7 +34,7 @@ export function countTokens(
   let output = figure(usage.output)
   if (!input && !output) output = undefined
 
-  const estimated = input === undefined || output === undefined
+  const estimated = Boolean(usage.estimated) || input === undefined || output === undefined
   if (input === undefined || output === undefined) {
     const guess = estimate()
     input ??= guess.input

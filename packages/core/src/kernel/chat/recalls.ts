@@ -1,4 +1,4 @@
-import { naming, type Revision, Revisions, sinceOf, withoutRepeats } from '@agentdir/kit'
+import { isRecord, naming, type Revision, Revisions, sinceOf, withoutRepeats } from '@agentdir/kit'
 import { type Context, type Element, h, omit, type Session } from 'koishi'
 import { type Channel, channelKey } from '../koishi/channel'
 import type { Log } from '../koishi/log'
@@ -8,7 +8,6 @@ import { textOf } from '../ledger/transcript'
 import type { Recorder } from '../turn/recorder'
 import type { Turn } from '../turn/turn'
 import type { Turns } from '../turn/turns'
-import { isRecord } from '../util/values'
 
 /** The tools whose output quotes past messages. */
 const CHAT_READERS = ['searchChat', 'history']

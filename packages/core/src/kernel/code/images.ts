@@ -1,6 +1,5 @@
-import { imageTypeOf, MIB } from '@agentdir/kit'
+import { imageTypeOf, isRecord, MIB } from '@agentdir/kit'
 import { ToolError } from '../util/tool-errors'
-import { isRecord } from '../util/values'
 
 /** YesImBot reads no larger resource. */
 export const MAX_IMAGE_BYTES = 5 * MIB

@@ -1,6 +1,6 @@
 import type { Builtin } from '@agentdir/directory'
+import { isRecord } from '@agentdir/kit'
 import type { Sandbox } from '@agentdir/sandbox'
-import { isRecord } from '../util/values'
 import { moduleLoader, OWN_FILE_PREFIX, ownSource, withCS } from './programs'
 import summaryMain from './summary-main.js?text'
 

@@ -4,7 +4,7 @@ import { type Context, type Element, type Session, Time } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Cap, Spent } from '../budget/spend'
 import type { Kernel } from '../kernel'
-import { channelOf, OPERATOR_AUTHORITY } from '../koishi/channel'
+import { channelOf } from '../koishi/channel'
 import type { HostLimit } from '../turn/host'
 import { formatTime } from '../util/time'
 import {
@@ -94,8 +94,7 @@ function status(session: Session, kernel: Kernel): Element[] {
 function settingLines(session: Session, { checked, agents, members }: Kernel): Line[] {
   const problems = checked.problems(agents, session.text('agentdir.locale'))
   if (problems.length === 0) return []
-  const isOperator = members.callerOf(session).authority >= OPERATOR_AUTHORITY
-  if (!isOperator) return [session.i18n('agentdir.bad-settings')]
+  if (!members.isOperator(session)) return [session.i18n('agentdir.bad-settings')]
   return problems.map((problem) => session.i18n('agentdir.bad-setting', { problem }))
 }
 

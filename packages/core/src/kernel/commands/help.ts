@@ -1,5 +1,5 @@
 import type { Script } from '@agentdir/directory'
-import { halfWidth, head } from '@agentdir/kit'
+import { halfWidth, shorten } from '@agentdir/kit'
 import { type Argv, type Command, type Context, type Element, h, type Session } from 'koishi'
 import { scriptNamed, usageOf } from '../chat/script-commands'
 import { prefixesOf } from '../chat/typing'
@@ -64,8 +64,4 @@ function explain(session: Session, script: Script): Element[] {
     session.i18n('agentdir.command.usage', { usage: prefixedUsage(session, script) }),
     ...(details ? [[h.text(shorten(details, MAX_EXPLAINED_CHARS))]] : []),
   ])
-}
-
-function shorten(text: string, maxChars: number): string {
-  return text.length > maxChars ? `${head(text, maxChars)}…` : text
 }

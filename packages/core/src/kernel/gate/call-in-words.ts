@@ -1,7 +1,7 @@
-import { head } from '@agentdir/kit'
+import { head, isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
 import type { Turn } from '../turn/turn'
-import { isRecord, oneLine } from '../util/values'
+import { oneLine } from '../util/values'
 
 const MAX_PURPOSE_CHARS = 200
 const MAX_LABEL_CHARS = 40

@@ -1,7 +1,8 @@
 // Tools as every model provider accepts them. One that is refused fails the whole request.
 import { createHash } from 'node:crypto'
+import { isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
-import { isRecord, listOf } from '../util/values'
+import { listOf } from '../util/values'
 import { describe, MAX_DEPTH, MAX_NODES, merge, resolve, valuesOf } from './json-schema'
 
 const MAX_NAME_CHARS = 64

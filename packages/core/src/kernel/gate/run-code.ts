@@ -1,4 +1,4 @@
-import { messageOf } from '@agentdir/kit'
+import { isRecord, messageOf } from '@agentdir/kit'
 import {
   DEFAULT_LIMITS,
   type HostCall,
@@ -10,7 +10,6 @@ import { renderResult } from '../code/images'
 import { authorFrames, moduleLoader } from '../code/programs'
 import type { Turn } from '../turn/turn'
 import { ToolError } from '../util/tool-errors'
-import { isRecord } from '../util/values'
 import type { CodeRun, ToolOutput, ToolResult } from './tool'
 
 /** The tool calls of one run. */

@@ -1,5 +1,5 @@
 import type { Script } from '@agentdir/directory'
-import { head } from '@agentdir/kit'
+import { head, isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
 import { type Element, h } from 'koishi'
 import { decodeImage, type Image, renderResult, toImage } from '../code/images'
@@ -8,7 +8,6 @@ import { normalizePath } from '../files/paths'
 import type { FileTree } from '../files/tree'
 import type { Turn } from '../turn/turn'
 import { ToolError } from '../util/tool-errors'
-import { isRecord } from '../util/values'
 import { objectSchema, type Tool } from './tool'
 
 /** About what one QQ message can hold. */

@@ -1,6 +1,7 @@
+import { isRecord } from '@agentdir/kit'
 import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv'
 import { ToolError } from '../util/tool-errors'
-import { isRecord, parseOrKeep } from '../util/values'
+import { parseOrKeep } from '../util/values'
 import type { Tool } from './tool'
 
 const MAX_PROBLEMS = 5

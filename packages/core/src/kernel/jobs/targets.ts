@@ -7,7 +7,7 @@ import type { Visit, Visits } from '../bindings/visits'
 import { GRACE_MS } from './clock'
 import type { Job } from './store'
 import { botOf, isSwitchedOff } from '../koishi/bots'
-import { type Channel, channelKey, isNamed } from '../koishi/channel'
+import { appliesIn, type Channel, channelKey } from '../koishi/channel'
 
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
@@ -71,7 +71,7 @@ export function isMeantFor(
   { channel, spoken }: Omit<Visit, 'since'>,
   reach: Reach,
 ): boolean {
-  if (reach.channels) return reach.channels.some((name) => isNamed(channel, name))
+  if (reach.channels) return appliesIn(reach, channel)
   if (parts.bindings.namesItself(channel)) return true
   // Someone who once said hello in private has not subscribed to anything.
   return spoken && (!channel.direct || reach.direct === true)

@@ -42,14 +42,28 @@ export function isNamed({ platform, channelId }: Channel, name: string): boolean
   return name === channelId || name === `${platform}:${channelId}`
 }
 
+/** Whether a block holds in a channel: in those that it names, or else in all. */
+export function appliesIn(
+  { channels }: { channels?: readonly string[] },
+  channel: Channel,
+): boolean {
+  return channels?.some((name) => isNamed(channel, name)) ?? true
+}
+
 /** Names an agent's data in one channel, safely for any file system or database collation. */
 export function storageKey(...parts: string[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest().toString('hex', 0, 16)
 }
 
+/** The key of all that one agent keeps in one channel: a turn's `place`. */
+export function placeOf(agentId: string, channel: Channel): string {
+  return storageKey(agentId, channelKey(channel))
+}
+
 /** Koishi's own convention for those who run the bot. */
 export const OPERATOR_AUTHORITY = 4
-/** The type of a direct chat, which Koishi declares in an enum that cannot be imported. */
+/** The types of channels, which Koishi declares in an enum that cannot be imported. */
+export const TEXT = 0
 export const DIRECT = 1
 
 /** Reads the event alone, since each property of a session is fetched through slow proxies. */

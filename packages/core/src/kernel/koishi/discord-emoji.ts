@@ -1,8 +1,8 @@
 // The Discord adapter looks for emoji with `/<a?:(.*):(.+?)>/`, in whatever it receives, fetches or
 // has sent. On `<:` repeated, that takes seconds. It cannot be replaced, so it never sees such a text.
 
+import { isRecord } from '@agentdir/kit'
 import { type Bot, type Context, h } from 'koishi'
-import { isRecord } from '../util/values'
 
 /** With no more than these, the adapter is quick on any text. */
 const MAX_COLONS = 64

@@ -57,6 +57,10 @@ export class Members {
     return { id: userId, name: author.nick || author.name || userId, isAdmin, authority }
   }
 
+  isOperator(session: Session): boolean {
+    return this.callerOf(session).authority >= OPERATOR_AUTHORITY
+  }
+
   /** Whether the configuration names this user as an operator. */
   isListed(platform: string, id: string): boolean {
     return [platform, platform.split(':')[0]].some((it) => this.operators.includes(`${it}:${id}`))

@@ -1,5 +1,4 @@
-import { head, isSecretKey, type Redact, REDACTED } from '@agentdir/kit'
-import { isRecord } from '../util/values'
+import { head, isRecord, isSecretKey, type Redact, REDACTED } from '@agentdir/kit'
 import type { Attachment, CallRecord, LedgerRecord } from './records'
 
 const MAX_TEXT_CHARS = 4000

@@ -53,12 +53,10 @@ export class Judge {
       const onSpend: Question['onSpend'] = (usage) => {
         const guess = { input: estimateTokens(system + prompt), output: 0 }
         const spent = countTokens(usage, () => guess)
-        spent.estimated ||= Boolean(usage.estimated)
         budget.chargeChannel(turn, spent)
         tokens = addTokens(tokens, spent)
       }
-      const late = (): Error => new Error(`no answer in ${TIME_LIMIT_MS / Time.second} s`)
-      const answer = await withDeadline({ signal: lifetime, ms: TIME_LIMIT_MS, late }, (signal) =>
+      const answer = await withDeadline({ signal: lifetime, ms: TIME_LIMIT_MS }, (signal) =>
         host.ask({ model, system, prompt, signal, onSpend }),
       )
       outcome = readVerdict(answer)

@@ -61,7 +61,7 @@ export interface Question {
   system: string
   prompt: string
   signal: AbortSignal
-  onSpend(usage: Usage & { estimated?: boolean }): void
+  onSpend(usage: Usage): void
 }
 
 /** Turns texts into vectors that lie close together if the texts mean the same. */
@@ -157,30 +157,30 @@ export interface Host {
   /** The model's answer. Rejects if the host cannot ask it. */
   ask(question: Question): Promise<string>
   /** Nothing if no embedding model is set. Throws if the one that is set cannot be used. */
-  embedder?(): Embedder | undefined
+  embedder(): Embedder | undefined
   /** Rejects only at an abort. */
   draw(drawing: Drawing): Promise<{ bytes: Uint8Array } | DrawingFailure>
   /** Turns whose replies it has yet to send, though they may be over. Stopping one drops the rest. */
   stillSending(): Stoppable[]
   /** The bytes at an `artifact://` or `asset://` address that the model was given in a channel. */
-  openStored?(channel: Channel, address: string): Promise<Uint8Array | undefined>
+  openStored(channel: Channel, address: string): Promise<Uint8Array | undefined>
   /** The bytes of a member's picture, also where the channel is not open. */
-  openAsset?(channel: Channel, address: string): Promise<Uint8Array | undefined>
-  talkShownIn?(turn: Pick<Stoppable, 'id' | 'channel'>): ShownTalk | undefined
+  openAsset(channel: Channel, address: string): Promise<Uint8Array | undefined>
+  talkShownIn(turn: Pick<Stoppable, 'id' | 'channel'>): ShownTalk | undefined
   limitsIn(channel: Channel): HostLimit[]
   /** Those that hold wherever the agent serves. */
   limitsFor(agent: Snapshot): HostLimit[]
   /** Of the model that answers for the agent. */
   priceFor(agent: Snapshot): Price | undefined
   /** The `provider:model` that a name or an alias stands for, if the host knows it. */
-  fullNameOf?(model: string): string | undefined
+  fullNameOf(model: string): string | undefined
   state(): HostState
   /** Where on the operator's network it fetches members' attachments from, if it says. */
-  privateHosts?(): readonly string[] | undefined
+  privateHosts(): readonly string[] | undefined
   /** For how many days it keeps history, if it says. 0 is for ever. */
-  retentionDays?(): number | undefined
+  retentionDays(): number | undefined
   /** Its checks of models, if it has them. The topic `host` says when their health has changed. */
-  models?(): ModelsApi | undefined
+  models(): ModelsApi | undefined
   /** Whether it answers what is addressed to the bot even while core is away. */
   answersWithoutCore(): boolean
 }

@@ -1,3 +1,5 @@
+// The host's API has the like of these, but only `yesimbot/` may import that, and checks the fit.
+
 /** What is wrong with a model. It never holds a key. */
 export interface ModelProblem {
   /** Such as `key`, `balance`, `model`, `address` or `bad-url`. More may come. */

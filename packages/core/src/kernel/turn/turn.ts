@@ -3,7 +3,7 @@ import { type Context, type Element, h, omit, type Session } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Binding } from '../bindings/bindings'
 import { addTokens, NO_TOKENS } from '../budget/tokens'
-import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
+import { type Caller, type Channel, placeOf } from '../koishi/channel'
 import {
   type Aside,
   type CallRecord,
@@ -160,7 +160,7 @@ export class Turn {
 
   /** The key of all that this agent keeps in this channel. */
   get place(): string {
-    return (this.placeKey ??= storageKey(this.agent.id, channelKey(this.channel)))
+    return (this.placeKey ??= placeOf(this.agent.id, this.channel))
   }
 
   /** Whether nobody is waiting for its words. The chat is then told nothing of what goes wrong. */

@@ -1,3 +1,5 @@
+import { escapePattern } from '@agentdir/kit'
+
 /** Whether `create` made its row. False if another process was first, which `isTaken` tells. */
 export async function createUnlessTaken(
   create: Promise<unknown>,
@@ -15,5 +17,5 @@ export async function createUnlessTaken(
 
 /** A query for the texts that have `part` in them. */
 export function containing(part: string): { $regex: string } {
-  return { $regex: part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') }
+  return { $regex: escapePattern(part) }
 }

@@ -31,9 +31,8 @@ export class Lookups<T> {
   }
 
   private async ask(key: string, ask: () => Promise<T>): Promise<void> {
-    const late = (): Error => new Error('no answer in time')
     try {
-      const value = await withDeadline({ ms: TIMEOUT_MS, late }, ask)
+      const value = await withDeadline({ ms: TIMEOUT_MS }, ask)
       this.known.set(key, { value, staleAt: Date.now() + this.freshForMs })
     } catch (error) {
       this.onError(key, error)

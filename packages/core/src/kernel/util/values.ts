@@ -1,6 +1,4 @@
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
+import { isRecord } from '@agentdir/kit'
 
 /** A text with each run of white space, line breaks included, as one space. */
 export function oneLine(text: string): string {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { decodeBytes } from '@agentdir/kit'
+import { charsetOf, decodeBytes } from '@agentdir/kit'
 import { type AtomFeed, type JsonFeed, parseFeed, type RdfFeed, type RssFeed } from 'feedsmith'
 
 const PROLOGUE_BYTES = 256
@@ -34,10 +34,9 @@ export interface Contents {
 export function textOf(bytes: Uint8Array, contentType = ''): string {
   if (isUtf8(bytes)) return decodeBytes(bytes, 'utf-8')
   const prologue = Buffer.from(bytes.subarray(0, PROLOGUE_BYTES)).toString('latin1')
-  const declared = [
-    /encoding=["']([\w-]+)/.exec(prologue),
-    /charset=["']?([\w-]+)/i.exec(contentType),
-  ].flatMap((match) => match?.[1] ?? [])
+  const declared = [/encoding=["']([\w-]+)/.exec(prologue)?.[1], charsetOf(contentType)].flatMap(
+    (name) => name ?? [],
+  )
   return decodeBytes(bytes, declared.find((name) => !DEFAULT_CHARSET.test(name)) ?? declared[0])
 }
 

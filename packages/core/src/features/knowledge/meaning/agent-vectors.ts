@@ -95,8 +95,7 @@ export class AgentVectors {
     if (!space?.entries.some(({ key }) => space.file.get(key))) return []
     if (await budget.refuses(turn, { notify: false })) return []
     try {
-      const late = (): Error => new Error(`no answer in ${QUERY_WAIT_MS / Time.second} s`)
-      const [vector] = await withDeadline({ signal, ms: QUERY_WAIT_MS, late }, (limited) =>
+      const [vector] = await withDeadline({ signal, ms: QUERY_WAIT_MS }, (limited) =>
         this.requests.embed(this.embedder, [head(query, MAX_QUERY_CHARS)], {
           signal: limited,
           charge: (tokens) => budget.charge(turn, tokens),

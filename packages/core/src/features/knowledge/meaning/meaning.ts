@@ -2,7 +2,6 @@ import { join } from 'node:path'
 import { messageOf } from '@agentdir/kit'
 import { type Element, h, type Session } from 'koishi'
 import type { Kernel } from '../../../kernel/kernel'
-import { OPERATOR_AUTHORITY } from '../../../kernel/koishi/channel'
 import type { Embedder } from '../../../kernel/turn/host'
 import type { Turn } from '../../../kernel/turn/turn'
 import { isKnowledgeFile } from '../files'
@@ -56,7 +55,7 @@ export class Meaning {
     const line = (key: string, params: object): Element[] =>
       session.i18n(`agentdir.meaning.${key}`, params)
     // A service's own words name its address.
-    const isOperator = this.parts.members.callerOf(session).authority >= OPERATOR_AUTHORITY
+    const isOperator = this.parts.members.isOperator(session)
     const why = (key: string, reason: string): Element[] =>
       line(key, { reason: isOperator ? h.text(reason) : line('see-log', {}) })
     if (!this.parts.agents.get(name)?.snapshot?.files.some(isKnowledgeFile)) return []
@@ -104,7 +103,7 @@ export class Meaning {
     const before = this.fault
     this.fault = undefined
     try {
-      return this.parts.host.embedder?.()
+      return this.parts.host.embedder()
     } catch (error) {
       this.fault = messageOf(error)
       if (this.fault !== before) this.parts.log.warn('embedding-unusable', { reason: this.fault })

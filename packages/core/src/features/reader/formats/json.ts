@@ -1,4 +1,5 @@
-import { isRecord, oneLine } from '../../../kernel/util/values'
+import { isRecord } from '@agentdir/kit'
+import { oneLine } from '../../../kernel/util/values'
 import type { Read, Source } from '../reading'
 import { paragraphs, plain, table } from './markdown'
 import { textOf } from './text'
