@@ -6,6 +6,7 @@ import { Failure } from '../failure'
 import { moduleFolders } from '../installation'
 import { text } from '../messages'
 import { STOP_SIGNALS } from '../shutdown'
+import { frugalOptions } from './footprint'
 import { watchPulse } from './watchdog'
 
 const STOP_TIMEOUT_SECONDS = 10
@@ -30,9 +31,11 @@ function stopWithNpm(stop: AbortController): void {
 async function runBot(folder: string, launch: Launch, stop: AbortSignal): Promise<number | string> {
   // Koishi resolves plugins from where it is installed, which need not be in sight of ours.
   const searched = [...moduleFolders, join(folder, 'node_modules'), process.env.NODE_PATH]
+  const { execArgv, env } = frugalOptions()
   const bot = fork(join(__dirname, 'bot-process.js'), [JSON.stringify(launch)], {
     cwd: folder,
-    env: { ...process.env, NODE_PATH: searched.filter(Boolean).join(delimiter) },
+    execArgv,
+    env: { ...env, NODE_PATH: searched.filter(Boolean).join(delimiter) },
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   })
 
