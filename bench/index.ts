@@ -1,16 +1,18 @@
-// Measures agentdir beside a bare Koishi, as docs/benchmarks.md describes. It runs the built
-// plugins, so build first.   npm run bench -- [measure…] [--profile FOLDER]
+// Measures agentdir beside a bare Koishi and ChatLuna, as docs/benchmarks.md describes. It runs
+// the built plugins, so build first.   npm run bench -- [measure…] [--profile FOLDER]
 import { spawnSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { cpus, loadavg } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { COLD, type Row, TIMED, warmUp } from './reply/measures'
+import { installChatLuna } from './reply/chatluna'
+import { COLD, PEER, type Row, TIMED, warmUp } from './reply/measures'
 import { withStages } from './reply/processes'
+import type { SubjectName } from './reply/subjects'
 
 /** These run in a process of their own, and fail if they miss a target. */
 const SCRIPTS = { cache: 'cache.ts', idle: 'idle.ts', scale: 'scale/index.ts', stalls: 'stalls.ts' }
-const NAMES = [...Object.keys(TIMED), ...Object.keys(COLD), ...Object.keys(SCRIPTS)]
+const NAMES = Object.keys({ ...TIMED, ...COLD, ...PEER, ...SCRIPTS })
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -18,13 +20,17 @@ const { positionals, values } = parseArgs({
 })
 const chosen = positionals.length > 0 ? positionals : NAMES
 
-async function run(measures: typeof TIMED, prepare?: typeof warmUp): Promise<Row[]> {
+async function run(
+  measures: typeof TIMED,
+  beside: SubjectName,
+  prepare?: typeof warmUp,
+): Promise<Row[]> {
   const due = Object.entries(measures).filter(([name]) => chosen.includes(name))
   if (due.length === 0) return []
   const { profile } = values
   if (profile) mkdirSync(profile, { recursive: true })
 
-  return withStages(async (stages) => {
+  return withStages(beside, async (stages) => {
     await prepare?.(stages)
     const rows: Row[] = []
     for (const [name, measure] of due) {
@@ -47,8 +53,14 @@ async function main(): Promise<void> {
   const unknown = chosen.find((name) => !NAMES.includes(name))
   if (unknown) throw new Error(`unknown measure "${unknown}": choose from ${NAMES.join(', ')}`)
 
-  const rows = [...(await run(TIMED, warmUp)), ...(await run(COLD))]
+  if (chosen.includes('chatluna')) installChatLuna()
+  const rows = [
+    ...(await run(TIMED, 'floor', warmUp)),
+    ...(await run(COLD, 'floor')),
+    ...(await run(PEER, 'chatluna', warmUp)),
+  ]
   if (rows.length > 0) print(rows)
+  if (rows.some(({ met }) => met === false)) process.exitCode = 1
   for (const [name, script] of Object.entries(SCRIPTS)) {
     if (!chosen.includes(name)) continue
     const args = ['--require', 'tsx/cjs', join(__dirname, script)]

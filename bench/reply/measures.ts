@@ -3,17 +3,17 @@ import type { Line, Timing } from './stage'
 
 export interface Row {
   measure: string
-  floor?: string
+  other?: string
   agentdir: string
   comparison?: string
-  target: string
-  /** Absent where the target is set against ChatLuna, which does not run here. */
+  target?: string
   met?: boolean
 }
 
 type Measure = (stages: Pair<Stage>) => Promise<Row[]>
 
 const IN_FLIGHT = 25
+const LEAD_OVER_CHATLUNA = 4
 const HEAP_ALLOWANCE_MIB = 40
 /** The heap is read once so many channels have each had a reply. */
 const HEAP_CHANNELS = [1000, 10_000]
@@ -28,7 +28,7 @@ const times = (ratio: number) => `${ratio.toFixed(2)}×`
 
 /** One subject after the other, so that they never compete for the processor. */
 async function onBoth<T>(stages: Pair<Stage>, work: (stage: Stage) => Promise<T>) {
-  return { floor: await work(stages.floor), agentdir: await work(stages.agentdir) }
+  return { other: await work(stages.other), agentdir: await work(stages.agentdir) }
 }
 
 /** A line for each of some new groups, which have one member each. */
@@ -40,10 +40,10 @@ async function newGroups(stages: Pair<Stage>, kind: Line['kind'], count: number)
 
 /** The subjects take turns, so that whatever else the machine does slows both alike. */
 async function rounds(stages: Pair<Stage>, count: number, lines: Line[], inFlight = 1) {
-  const timings: Pair<Timing[]> = { floor: [], agentdir: [] }
-  while (timings.floor.length < count) {
-    const { floor, agentdir } = await onBoth(stages, (stage) => stage('talk', lines, inFlight))
-    timings.floor.push(floor)
+  const timings: Pair<Timing[]> = { other: [], agentdir: [] }
+  while (timings.other.length < count) {
+    const { other, agentdir } = await onBoth(stages, (stage) => stage('talk', lines, inFlight))
+    timings.other.push(other)
     timings.agentdir.push(agentdir)
   }
   return timings
@@ -67,9 +67,9 @@ async function latency(stages: Pair<Stage>, kind: Line['kind'], groups: number) 
     const cpu = sum(of.map(({ cpu }) => cpu)) / (of.length * groups)
     return `${ms(p50(of))} (CPU ${cpu.toFixed(1)})`
   }
-  const ratio = p50(timings.agentdir) / p50(timings.floor)
-  const [floor, agentdir] = [describe(timings.floor), describe(timings.agentdir)]
-  return { ratio, cells: { floor, agentdir, comparison: times(ratio) } }
+  const ratio = p50(timings.agentdir) / p50(timings.other)
+  const [other, agentdir] = [describe(timings.other), describe(timings.agentdir)]
+  return { ratio, cells: { other, agentdir, comparison: times(ratio) } }
 }
 
 const plain: Measure = async (stages) => {
@@ -79,7 +79,7 @@ const plain: Measure = async (stages) => {
 
 const script: Measure = async (stages) => {
   const { cells } = await latency(stages, 'double', 30)
-  return [{ measure: 'reply with a script, p50', ...cells, target: "≤ ChatLuna's / 3" }]
+  return [{ measure: 'reply with a script, p50', ...cells }]
 }
 
 const ignored: Measure = async (stages) => {
@@ -87,20 +87,37 @@ const ignored: Measure = async (stages) => {
   return [{ measure: 'ignored message, p50', ...cells, target: '≤ 1.15×', met: ratio <= 1.15 }]
 }
 
-const throughput: Measure = async (stages) => {
+/** Turns a second, in 100 groups that have each had a reply before. */
+async function rate(stages: Pair<Stage>) {
   const lines = await newGroups(stages, 'repeat', 100)
   await rounds(stages, 1, lines, IN_FLIGHT)
   const timings = await rounds(stages, 10, lines, IN_FLIGHT)
-  const rate = (of: Timing[]) => (1000 * of.length * lines.length) / sum(of.map((it) => it.total))
-  const [floor, agentdir] = [rate(timings.floor), rate(timings.agentdir)]
+  const rateOf = (of: Timing[]) => (1000 * of.length * lines.length) / sum(of.map((it) => it.total))
+  const [other, agentdir] = [rateOf(timings.other), rateOf(timings.agentdir)]
+  const ratio = agentdir / other
+  const cells = { other: other.toFixed(1), agentdir: agentdir.toFixed(1), comparison: times(ratio) }
+  return { ratio, cells }
+}
+
+const throughput: Measure = async (stages) => [
+  { measure: 'turns/s, 100 channels', ...(await rate(stages)).cells },
+]
+
+const chatluna: Measure = async (stages) => {
+  const row = (measure: string, cells: Omit<Row, 'measure'>, lead: number): Row => ({
+    measure,
+    ...cells,
+    comparison: `${times(lead)} as fast`,
+    target: `≥ ${LEAD_OVER_CHATLUNA}×`,
+    met: lead >= LEAD_OVER_CHATLUNA,
+  })
+  const reply = await latency(stages, 'repeat', 30)
+  const toolReply = await latency(stages, 'double', 30)
+  const turns = await rate(stages)
   return [
-    {
-      measure: 'turns/s, 100 channels',
-      floor: floor.toFixed(0),
-      agentdir: agentdir.toFixed(0),
-      comparison: times(agentdir / floor),
-      target: "≥ 4 × ChatLuna's",
-    },
+    row('ChatLuna: plain reply, p50', reply.cells, 1 / reply.ratio),
+    row('ChatLuna: tool reply, p50', toolReply.cells, 1 / toolReply.ratio),
+    row('ChatLuna: turns/s', turns.cells, turns.ratio),
   ]
 }
 
@@ -148,7 +165,6 @@ const history: Measure = async ({ agentdir: stage }) => {
       measure: '  the turn that opens the channel',
       agentdir: ms(firstLong),
       comparison: `${times(firstLong / firstFull)} ${ms(firstFull)}`,
-      target: 'none',
     },
   ]
 }
@@ -160,19 +176,19 @@ const heap: Measure = async (stages) => {
     const lines = await newGroups(stages, 'repeat', total - answered)
     answered = total
     // Nothing is timed here, so both may work at once.
-    const [floor = 0, agentdir = 0] = await Promise.all(
-      [stages.floor, stages.agentdir].map(async (stage) => {
+    const [other = 0, agentdir = 0] = await Promise.all(
+      [stages.other, stages.agentdir].map(async (stage) => {
         await stage('talk', lines, IN_FLIGHT)
         return stage('heap')
       }),
     )
     rows.push({
       measure: `heap, ${grouped(total)} channels`,
-      floor: `${floor.toFixed(1)} MiB`,
+      other: `${other.toFixed(1)} MiB`,
       agentdir: `${agentdir.toFixed(1)} MiB`,
-      comparison: `+${(agentdir - floor).toFixed(1)} MiB`,
+      comparison: `+${(agentdir - other).toFixed(1)} MiB`,
       target: `≤ +${HEAP_ALLOWANCE_MIB} MiB`,
-      met: agentdir - floor <= HEAP_ALLOWANCE_MIB,
+      met: agentdir - other <= HEAP_ALLOWANCE_MIB,
     })
   }
   return rows
@@ -182,3 +198,5 @@ const heap: Measure = async (stages) => {
 export const TIMED: Record<string, Measure> = { plain, script, throughput, ignored, burst, history }
 /** These need processes that have seen no channel yet. */
 export const COLD: Record<string, Measure> = { heap }
+/** These run beside ChatLuna, and all others beside the floor. */
+export const PEER: Record<string, Measure> = { chatluna }

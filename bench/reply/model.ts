@@ -6,16 +6,20 @@ import { json } from 'node:stream/consumers'
 
 interface ChatRequest {
   messages: { role: string; content: unknown }[]
+  tools?: { function: { name: string } }[]
 }
 
-function answerTo({ messages }: ChatRequest) {
-  const { role, content } = messages.at(-1)!
+function answerTo({ messages, tools }: ChatRequest) {
+  // ChatLuna ends each request with a reminder of its own.
+  const { role, content } = messages.findLast((it) => !String(it.content).startsWith('<system>'))!
   if (role === 'tool') return { content: `ticket ${content}` }
 
   const [, verb, ticket] = /(repeat|double) (\d+)/.exec(JSON.stringify(content)) ?? []
   if (verb !== 'double') return { content: `ticket ${ticket}` }
-  const input = { name: 'double', inputs: { value: Number(ticket) } }
-  const call = { name: 'runScript', arguments: JSON.stringify(input) }
+  const inputs = { value: Number(ticket) }
+  const call = tools?.some((tool) => tool.function.name === 'double')
+    ? { name: 'double', arguments: JSON.stringify(inputs) }
+    : { name: 'runScript', arguments: JSON.stringify({ name: 'double', inputs }) }
   return { tool_calls: [{ index: 0, id: `call-${ticket}`, type: 'function', function: call }] }
 }
 

@@ -12,7 +12,8 @@ export type Stage = <Name extends keyof Actions>(
   ...inputs: Parameters<Actions[Name]>
 ) => Promise<Awaited<ReturnType<Actions[Name]>>>
 
-export type Pair<T> = Record<SubjectName, T>
+/** agentdir, and the subject that it is measured beside. */
+export type Pair<T> = Record<'other' | 'agentdir', T>
 
 function nextMessage<T>(child: ChildProcess): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -24,8 +25,11 @@ function nextMessage<T>(child: ChildProcess): Promise<T> {
   })
 }
 
-/** Runs `work` with a new model, floor and agentdir, each in a process of its own. */
-export async function withStages<T>(work: (stages: Pair<Stage>) => Promise<T>): Promise<T> {
+/** Runs `work` with a new model and two subjects, each in a process of its own. */
+export async function withStages<T>(
+  beside: SubjectName,
+  work: (stages: Pair<Stage>) => Promise<T>,
+): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'agentdir-bench-'))
   const children: ChildProcess[] = []
 
@@ -48,8 +52,8 @@ export async function withStages<T>(work: (stages: Pair<Stage>) => Promise<T>): 
 
   const modelUrl = nextMessage<string>(launch('model.ts'))
   try {
-    const [floor, agentdir] = await Promise.all([open('floor'), open('agentdir')])
-    return await work({ floor, agentdir })
+    const [other, agentdir] = await Promise.all([open(beside), open('agentdir')])
+    return await work({ other, agentdir })
   } finally {
     await Promise.all(children.map((child) => child.kill() && once(child, 'exit')))
     await rm(folder, { recursive: true })

@@ -58,8 +58,7 @@ const actions = {
     app.baseDir = baseDir
     app.plugin(SQLiteDriver, { path: 'koishi.db' })
     app.plugin(TimingBot)
-    SUBJECTS[subject](app, modelUrl)
-    await app.start()
+    await Promise.all([SUBJECTS[subject](app, modelUrl), app.start()])
     while (!app.get('database') || !app.bots[0]?.isActive) await sleep(10)
     await app.lifecycle.flush()
     bot = app.bots[0] as TimingBot

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import type { Context } from 'koishi'
+import { chatluna } from './chatluna'
 
 /** Not imported, so that the floor's process holds none of our code. */
 const load = createRequire(__filename)
@@ -53,5 +54,5 @@ function floor(app: Context, baseURL: string): void {
   })
 }
 
-export const SUBJECTS = { floor, agentdir }
+export const SUBJECTS = { floor, chatluna, agentdir }
 export type SubjectName = keyof typeof SUBJECTS
