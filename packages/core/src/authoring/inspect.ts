@@ -4,6 +4,7 @@ import { checkDocuments } from '../features/knowledge'
 import { checkDirectory } from '../kernel/agents/check'
 import type { CheckResult, Snapshot } from '../kernel/agents/snapshot'
 import { type GrantRequest, requestsOf } from '../kernel/grants/requests'
+import { portableSchema } from '../kernel/gate/portable'
 import { describeTools } from '../kernel/reply/briefing'
 
 /** A check, with what the agent asks for and costs. Both are absent when `agent` is. */
@@ -34,7 +35,8 @@ export function promptTokensOf(agent: Snapshot): PromptTokens {
   const modelTools = TOOL_SETS.flatMap(({ model = [] }) => model)
   const view = { agent, innerTools: TOOL_SETS.flatMap(({ inner = [] }) => inner), sources: [] }
   const tools: Record<string, number> = {}
-  for (const { name, description, schema: parameters } of describeTools(modelTools, view)) {
+  for (const { name, description, schema } of describeTools(modelTools, view)) {
+    const parameters = portableSchema(schema)
     tools[name] = estimateTokens(JSON.stringify({ name, description, parameters }))
   }
   const instructions = estimateTokens(agent.instructions)

@@ -6,6 +6,9 @@ import type { OfferedTool } from '../kernel/gate/toolbox'
 import type { HostChannel } from './host-channel'
 import { NOTHING_TO_OFFER } from './host-prompt'
 
+/** By the original, since every turn offers the same tools again. */
+const portableSchemas = new WeakMap<SchemaObject, SchemaObject>()
+
 /** A host that freezes its list gets every fixed tool, since a later edit could not add one. */
 export function hostTools(hosted: HostChannel): AgentTool[] {
   const { tools: descriptions, direct = [] } = hosted.briefing() ?? {}
@@ -21,7 +24,7 @@ export function hostTools(hosted: HostChannel): AgentTool[] {
   return offered.map((tool) => ({
     name: tool.name,
     description: tool.description,
-    inputSchema: toInputSchema(portableSchema(tool.schema)),
+    inputSchema: toInputSchema(tool.schema),
     execute: (input, context) => execute(hosted, tool, input, context),
     ...(tool.waits && { waits: true, terminal: () => hosted.listener?.isOver ?? false }),
   }))
@@ -33,7 +36,9 @@ export function hostTools(hosted: HostChannel): AgentTool[] {
  */
 function toInputSchema(schema: SchemaObject): InputSchema {
   const marked = { [Symbol.for('vercel.ai.schema')]: true }
-  return { ...marked, jsonSchema: schema, validate: undefined }
+  const jsonSchema = portableSchemas.get(schema) ?? portableSchema(schema)
+  portableSchemas.set(schema, jsonSchema)
+  return { ...marked, jsonSchema, validate: undefined }
 }
 
 async function execute(

@@ -12,8 +12,8 @@ export function botOf(
 }
 
 /** Whether a bot wrote the message, by the platform's word or as one of this app's own. */
-export function isFromBot({ event, userId = '', platform, app }: Session): boolean {
-  return Boolean(event.user?.isBot || botOf(app, { platform, selfId: userId }))
+export function isFromBot({ event: { user, platform }, app }: Session): boolean {
+  return Boolean(user?.isBot || botOf(app, { platform, selfId: user?.id ?? '' }))
 }
 
 export function isOnline(ctx: Context, channel: Channel): boolean {

@@ -1,4 +1,3 @@
-import { portableSchema } from '../gate/portable'
 import type { ModelTool, OfferedTool, Toolbox, ToolView } from '../gate/toolbox'
 import type { Grants } from '../grants/grants'
 import type { GrantRequest } from '../grants/requests'
@@ -68,7 +67,7 @@ export function describeTools(
 ): OfferedTool[] {
   return (view.agent.toolBudget > 0 ? tools : []).flatMap((tool) => {
     const description = tool.describe(view)
-    return description ? { name: tool.name, description, schema: portableSchema(tool.schema) } : []
+    return description ? { name: tool.name, description, schema: tool.schema } : []
   })
 }
 
