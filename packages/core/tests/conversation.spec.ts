@@ -61,7 +61,7 @@ describe('a conversation with an agent', () => {
     const [system] = textsOf(model.requests[0], 'system')
     assert.ok(system.startsWith('You are a game master.'))
     assert.ok([before, today()].some((date) => system.includes(date)))
-    assert.match(system, /Asia\/Shanghai \(GMT\+08:00\)/)
+    assert.match(system, /\(Asia\/Shanghai, GMT\+08:00\)/)
   })
 
   it('lists skills, summaries and scripts, and leaves their bodies for later', async () => {

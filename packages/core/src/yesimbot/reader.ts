@@ -11,7 +11,7 @@ import type { HostChannel } from './host-channel'
 export function agentReader(hosted: HostChannel): ResourceReader {
   return {
     scheme: 'agent',
-    prompt: 'agent://<agent>/<path> is one of your own files.',
+    prompt: 'Your files are under agent://.',
     setup: (_resources, uri) => open(hosted, uri),
   }
 }

@@ -32,8 +32,7 @@ export const evalJsCode: ModelTool<{ code: string; timeout?: number }, Toolbox> 
       ...others.flatMap(({ globals = [] }) => globals),
     ]
     const intro =
-      'Runs JavaScript in a fresh sandbox, without network or Node. ' +
-      'Write a function body: use await, and return the result.'
+      'Runs an async JavaScript function body in a fresh sandbox: no network or Node. Return the result.'
     if (modules.length === 0) return intro
 
     const howTo =

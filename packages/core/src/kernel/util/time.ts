@@ -42,7 +42,7 @@ export function daysBefore(day: string, count: number): string {
 /** For the model. */
 export function describeDate(timeZone: string, time: number): string {
   const { weekday, year, month, day, timeZoneName } = partsOf(timeZone, time)
-  return `Today is ${weekday}, ${year}-${month}-${day}, in the time zone ${timeZone} (${timeZoneName}).`
+  return `Today is ${weekday}, ${year}-${month}-${day} (${timeZone}, ${timeZoneName}).`
 }
 
 /** For the model, which can then tell whether it got the day of the week right. */
