@@ -10,7 +10,9 @@ door['agent.acl'] += '\nevents "join-request" { script = "job" }'
 
 onEachHost('join requests', (start, host) => {
   it('are left to people if the host cannot ask a model, and the limit is named', async () => {
-    const files = { 'agent.acl': 'events "join-request" { prompt = "a.md" }', 'a.md': 'Be kind.' }
+    // A host that can ask takes its own model for an unknown one.
+    const acl = 'agent { model = "unknown" }\nevents "join-request" { prompt = "a.md" }'
+    const files = { 'agent.acl': acl, 'a.md': 'Be kind.' }
     const { bot, model, ledger } = await start({
       agents: { door: files },
       config: { trusted: ['door'] },

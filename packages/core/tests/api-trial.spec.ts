@@ -11,6 +11,13 @@ const COUNTER = `async function run(ctx, { by }) {
 }`
 
 describe('ctx.agentdir.trial', () => {
+  it("shows what a trigger's script would post", async () => {
+    const helper = scriptAgent("const run = () => 'pong'")
+    helper['agent.acl'] += '\ntriggers "ping" { keywords = ["ping"]\nscript = "job" }'
+    const { app } = await startSuite({ agents: { helper } })
+    assert.equal((await app.agentdir.trial.script('helper', 'job', {}, { caller })).post, 'pong')
+  })
+
   it('runs scripts, code and tests apart from every real channel', async () => {
     const attributes = 'command = "count"\ninputs = { by = { type = "integer", default = 1 } }'
     const helper = {

@@ -33,6 +33,15 @@ describe("core's features", () => {
     assert.deepEqual(Object.keys(promptTokens.tools), offered)
   })
 
+  it('cost nothing in the check where the agent lacks their block', async () => {
+    const asking = (tools) => ({ 'agent.acl': `agent { eval_tools = ${JSON.stringify(tools)} }` })
+    const { root } = await startSuite({
+      agents: { few: asking(['state']), more: asking(['state', 'group.*']) },
+    })
+    const costOf = async (name) => (await inspectDirectory(join(root, name))).promptTokens.tools
+    assert.deepEqual(await costOf('more'), await costOf('few'))
+  })
+
   it('give a script that may call "*" no inner tool that its agent has not asked for', async () => {
     const { runJob } = await startSuite({ agents: { plain: scriptAgent(PROBE, ['*']) } })
     const found = await runJob({ names: [...INNER_TOOLS, 'nothing'] })

@@ -128,6 +128,15 @@ describe('a confirmation', () => {
     assert.ok(elements.every(({ type }) => type === 'text') && text.includes('<at type='))
   })
 
+  it('says what one of our own tools does', async () => {
+    const agents = agentWith('web {}\npermissions "openLink" { confirm = "caller" }')
+    const config = { trusted: ['gm'], confirmTimeout: 0.1 }
+    const { ask, bot, model } = await startSuite({ agents, config })
+    model.script(callTool('openLink', { url: 'no link' }), 'Done.')
+    await ask('Go')
+    assert.match(bot.sent[0].text, /openLink: Opens a link.\n· address: "no link"/)
+  })
+
   it('is not approved by a yes that was meant for something else, nor crowded out', async () => {
     const { ask, bot } = await startSuite({
       agents: agentWith('permissions "job" { confirm = true }'),

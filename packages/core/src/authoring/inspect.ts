@@ -33,7 +33,10 @@ export interface PromptTokens {
 /** Without what MCP servers and bridges add, which only a running bot knows. */
 export function promptTokensOf(agent: Snapshot): PromptTokens {
   const modelTools = TOOL_SETS.flatMap(({ model = [] }) => model)
-  const view = { agent, innerTools: TOOL_SETS.flatMap(({ inner = [] }) => inner), sources: [] }
+  const innerTools = TOOL_SETS.flatMap(({ inner = [] }) => inner).filter(
+    (tool) => tool.isFor?.(agent) ?? true,
+  )
+  const view = { agent, innerTools, sources: [] }
   const tools: Record<string, number> = {}
   for (const { name, description, schema } of describeTools(modelTools, view)) {
     const parameters = portableSchema(schema)

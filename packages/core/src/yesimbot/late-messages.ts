@@ -58,11 +58,13 @@ export async function askForTurn(
   link.posted.delete(postId)
 }
 
+function isGone({ link, hosted }: Place): boolean {
+  return hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted
+}
+
 /** Starts a turn that nobody asked for, and resolves as it begins. */
 export function speakUp(place: Place, cause: Cause): Promise<void> {
-  const { link, hosted } = place
-  const isGone = hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted
-  if (isGone) return Promise.resolve()
+  if (isGone(place)) return Promise.resolve()
   return new Promise((resolve) => {
     void askForTurn(place, { cause, onStart: () => resolve() }, 'defer').then(resolve)
   })
@@ -73,7 +75,7 @@ export function speakUp(place: Place, cause: Cause): Promise<void> {
  * last step, and then never answers it. Such messages get a turn of their own. It never rejects.
  */
 export async function seeItAnswered(place: Place, message: Addressed): Promise<void> {
-  const { link, hosted } = place
+  const { hosted } = place
   const { inputId, cause, joined, placed } = message
   await placed
   if (hosted.hasTurnFor(cause)) return
@@ -82,8 +84,7 @@ export async function seeItAnswered(place: Place, message: Addressed): Promise<v
     if (outcome !== 'done' || !joined.unseen.has(inputId)) return
   }
   const { caller, session } = cause
-  if (!caller || hosted.hostHasGone || link.channels.get(channelKey(hosted.channel)) !== hosted)
-    return
+  if (!caller || isGone(place)) return
   const { followUp } = hosted
   if (followUp && !hosted.newTurn(followUp.cause)?.shutsOut(caller.id)) {
     return void followUp.joiners.push({ caller, session })

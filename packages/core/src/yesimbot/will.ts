@@ -8,9 +8,9 @@ import type {
 import { type Channel, channelKey, channelOf } from '../kernel/koishi/channel'
 import type { Cause } from '../kernel/turn/turn'
 import { holdInBurst } from './bursts'
-import { keepImages, showMessage } from './collaboration'
 import { EVENT } from './host-channel'
 import type { HostLink } from './host-link'
+import { keepImages, showMessage } from './images'
 import { askForTurn, type Place, seeItAnswered, speakUp } from './late-messages'
 import { channelOfRecord, channelOfScope, heardOfRecord } from './records'
 

@@ -1,3 +1,4 @@
+import { shorten } from '@agentdir/kit'
 import type { Problem } from '../diagnostics'
 import type { AclPosition } from './syntax'
 
@@ -52,7 +53,7 @@ export function tokenize(text: string): Token[] {
 
 /** Enough of a token to find it by, with invisible characters spelt out. */
 export function excerpt(text: string): string {
-  const start = text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text
+  const start = shorten(text, MAX_QUOTED_LENGTH)
   return start.replace(/\p{C}/gu, (invisible) => `\\u{${invisible.codePointAt(0)?.toString(16)}}`)
 }
 

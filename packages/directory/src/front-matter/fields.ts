@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { isRecord } from '@agentdir/kit'
 import type GrayMatter from 'gray-matter'
 import { FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml'
 import type { Problem } from '../diagnostics'
@@ -84,8 +85,7 @@ function parseYaml(lines: readonly string[]): Map<string, unknown> | undefined {
   const matter = createRequire(__filename)('gray-matter') as typeof GrayMatter
   try {
     const { data } = matter(`---\n${lines.join('\n')}\n${CLOSING}`, MATTER_OPTIONS)
-    const isMapping = typeof data === 'object' && data !== null && !Array.isArray(data)
-    return isMapping ? new Map(Object.entries(data)) : undefined
+    return isRecord(data) ? new Map(Object.entries(data)) : undefined
   } catch (error) {
     if (error instanceof YAMLException || error instanceof RangeError) return undefined
     throw error

@@ -1,6 +1,7 @@
+import { isRecord } from '@agentdir/kit'
 import { DEFAULT_RULES } from '../lore/entry'
 import type { Character, ImportFormat, LoreEntry, Part } from './character'
-import { Fields, isMapping } from './fields'
+import { Fields } from './fields'
 import type { ImportNote } from './notes'
 
 const FORMATS = new Map<string, ImportFormat>([
@@ -78,7 +79,7 @@ function readEntry(entry: Fields): LoreEntry {
   const [name, comment] = [entry.text('name'), entry.text('comment')]
   // Apart from the entry, since its many other rules are reported in one note.
   const written = entry.take('extensions')
-  const extensions = new Fields(isMapping(written) ? written : {})
+  const extensions = new Fields(isRecord(written) ? written : {})
   const logic = entry.number('selectiveLogic') ?? extensions.number('selectiveLogic')
   const secondaryKeys = entry.texts('secondary_keys').filter(Boolean)
   return {

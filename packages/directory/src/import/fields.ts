@@ -1,10 +1,8 @@
+import { isRecord } from '@agentdir/kit'
+
 type Mapping = Readonly<Record<string, unknown>>
 
 const CONTROL = /(?![\n\t])\p{Cc}/gu
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** Reads a mapping of unknown shape, and remembers what was not taken from it. */
 export class Fields {
@@ -62,7 +60,7 @@ export class Fields {
   /** One mapping counts as a list of one. */
   mappings(key: string, limit = Infinity): Fields[] {
     const items = this.list(key)
-    const mappings = items.filter(isMapping).slice(0, limit)
+    const mappings = items.filter(isRecord).slice(0, limit)
     if (mappings.length === items.length) this.taken.add(key)
     return mappings.map((mapping) => {
       const child = new Fields(mapping, `${this.prefix}${key}.`)

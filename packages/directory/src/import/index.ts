@@ -1,10 +1,11 @@
 import { win32 } from 'node:path'
+import { isRecord } from '@agentdir/kit'
 import { readAstrBot } from './astrbot'
 import { readCard } from './card'
 import type { Character, ImportFormat } from './character'
 import { readChatLuna, readChatLunaCharacter } from './chatluna'
 import { compose } from './compose'
-import { Fields, isMapping } from './fields'
+import { Fields } from './fields'
 import { safeName } from './names'
 import { ImportError, type ImportNote, noteAbout } from './notes'
 import { readSource } from './source'
@@ -49,7 +50,7 @@ export function importAgent(bytes: Uint8Array, fileName: string): ImportedAgent 
 }
 
 function readCharacter(data: unknown): Character | undefined {
-  if (!isMapping(data)) return undefined
+  if (!isRecord(data)) return undefined
   for (const read of [readCard, readChatLuna, readChatLunaCharacter, readAstrBot]) {
     const fields = new Fields(data)
     const character = read(fields)

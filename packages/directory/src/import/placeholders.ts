@@ -1,3 +1,4 @@
+import { shorten } from '@agentdir/kit'
 import type { ImportFormat } from './character'
 import { type ImportNote, noteAbout, type Wording } from './notes'
 
@@ -132,5 +133,5 @@ function closeBraces(count: number, opened: string[]): string {
 }
 
 function quote(text: string): string {
-  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text
+  return shorten(text, MAX_QUOTED_LENGTH)
 }

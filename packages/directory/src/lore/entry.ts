@@ -4,7 +4,7 @@ import type { Problem } from '../diagnostics'
 import type { Markdown } from '../front-matter'
 import { nearest } from '../nearest'
 
-export const SECONDARY_LOGICS = ['any', 'all', 'none', 'not_all'] as const
+const SECONDARY_LOGICS = ['any', 'all', 'none', 'not_all'] as const
 
 /** When a lore entry enters the request. */
 export interface LoreRules {

@@ -6,7 +6,7 @@ import type { Declaration } from './declarations'
 import { readPath, refuseFile } from './named-file'
 import type { Section } from './section'
 
-/** What a schedule or an event does. */
+/** What a block, such as a schedule, does when it runs. */
 export async function readTask(
   { section, body }: Declaration,
   { folder, scriptNames }: Surroundings,

@@ -1,7 +1,7 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { namesakeOf, operatorZone, safeName, textFiles, writeFolder } from '@agentdir/directory'
-import { hasCode } from '@agentdir/kit'
+import { fill, hasCode } from '@agentdir/kit'
 import { textFrom } from '../../kernel/util/localized'
 import typings from './agentdir.d.ts?text'
 import enUS from './locales/en-US.yml'
@@ -29,8 +29,6 @@ export async function createAgent(
   const { files: templates = {} } = TEXTS[locale]
   const dir = resolve(parent, name)
   const values = { agent: name, dir, zone: operatorZone(timezone) ?? LIKELY_ZONES[locale] }
-  const fill = (template: unknown): string =>
-    String(template).replace(/\{(agent|dir|zone)\}/g, (_, key: keyof typeof values) => values[key])
   // A safe name also needs no escaping in the files.
   if (!name || safeName(name) !== name)
     throw new Error(errorText(locale, 'bad-name', { agent: name }))
@@ -38,7 +36,9 @@ export async function createAgent(
   if (other) throw new Error(errorText(locale, 'exists', { dir: resolve(parent, other) }))
 
   const files = {
-    ...Object.fromEntries(Object.entries(templates).map(([path, text]) => [path, fill(text)])),
+    ...Object.fromEntries(
+      Object.entries(templates).map(([path, text]) => [path, fill(String(text), values)]),
+    ),
     'agentdir.d.ts': typings,
     'jsconfig.json': `${JSON.stringify(JSCONFIG, null, 2)}\n`,
   }

@@ -45,7 +45,7 @@ export interface TrialResult {
   refusal?: { tool: string; problem?: CallProblem }
   /** Whether `output` is only the start. */
   cut: boolean
-  /** For a script that is a command or a schedule, the text that it would post. */
+  /** For a script whose result goes to a chat, such as a command's, the text that it would post. */
   post?: string
   /** As `data:` URLs. */
   images: string[]
@@ -114,8 +114,12 @@ export async function runTrial(
   }
 }
 
-export function isPosted({ schedules }: Snapshot, { name, command }: Script): boolean {
-  return command !== undefined || schedules.some((schedule) => schedule.script === name)
+export function isPosted(agent: Snapshot, { name, command }: Script): boolean {
+  const { schedules, triggers, feeds, webhooks } = agent
+  // A join request's script returns a verdict.
+  const events = agent.events.filter((event) => event.name !== 'join-request')
+  const blocks = [...schedules, ...events, ...triggers, ...feeds, ...webhooks]
+  return command !== undefined || blocks.some(({ script }) => script === name)
 }
 
 const asked = new WeakSet<OpenQuestion>()

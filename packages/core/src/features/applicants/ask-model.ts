@@ -40,8 +40,10 @@ export async function askModel(
       countTokens(usage, () => guess),
     )
   }
+  // As in a reply, the host's own model stands in for one that it does not know.
+  const model = turn.agent.model && host.fullNameOf(turn.agent.model)
   const answer = await withDeadline({ signal: turn.signal, ms: TIME_LIMIT_MS }, (signal) =>
-    host.ask({ model: turn.agent.model, system, prompt, signal, onSpend, limit: 'no-screening' }),
+    host.ask({ model, system, prompt, signal, onSpend, limit: 'no-screening' }),
   )
 
   const [, word = '', reason = ''] = VERDICT.exec(answer) ?? []

@@ -6,7 +6,7 @@ import { isSwitchedOff } from '../../kernel/koishi/bots'
 import { appliesIn, type Channel, channelKey } from '../../kernel/koishi/channel'
 import { defineTexts } from '../../kernel/locales'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
-import { withName } from '../events'
+import { lookUpName } from '../events'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
 import { JoinRequests, wordsOf } from './requests'
@@ -38,7 +38,7 @@ export function apply(ctx: Context, kernel: Parts): JoinRequests {
     const row = await ctx.database.getChannel(channel.platform, channel.channelId, ['flag'])
     if (isSwitchedOff(row)) return
 
-    const { name } = await withName(ctx, log, channel, {
+    const { name } = await lookUpName(ctx, log, channel, {
       id: memberId,
       name: session.event.user?.name,
     })

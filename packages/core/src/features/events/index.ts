@@ -3,10 +3,10 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { botOf } from '../../kernel/koishi/bots'
 import { channelKey, storageKey } from '../../kernel/koishi/channel'
-import { type Member, type Notice, noticeOf, type Trigger, triggersOf } from './notices'
+import { type Member, type Notice, noticeOf, type Occurrence, occurrencesOf } from './notices'
 import { runEvent } from './run'
 
-export { withName } from './run'
+export { lookUpName } from './run'
 
 /** A burst that never pauses still ends, after this many times `gather`. */
 const LONGEST_BURST = 12
@@ -29,13 +29,13 @@ export function apply(ctx: Context, kernel: Parts): void {
   async function hear(session: Session, notice: Notice): Promise<void> {
     if (!agents.snapshots().some(hasEvents)) return
     if (botOf(ctx, { platform: session.platform, selfId: notice.member.id })) return
-    for (const trigger of await triggersOf(ctx, bindings, session, notice)) {
-      gather(trigger, notice.member)
+    for (const occurrence of await occurrencesOf(ctx, bindings, session, notice)) {
+      gather(occurrence, notice.member)
     }
   }
 
-  function gather(trigger: Trigger, member: Member): void {
-    const { event, channel } = trigger
+  function gather(occurrence: Occurrence, member: Member): void {
+    const { event, channel } = occurrence
     const key = storageKey(event.name, channelKey(channel))
     const burst: Burst = bursts.get(key) ?? { members: new Map(), startedAt: now() }
     bursts.set(key, burst)
@@ -45,18 +45,18 @@ export function apply(ctx: Context, kernel: Parts): void {
     burst.cancel?.()
     burst.cancel = clock.after(ctx, 'events', event.gatherMs, () => {
       bursts.delete(key)
-      return runs.queue(() => answer(trigger, burst))
+      return runs.queue(() => answer(occurrence, burst))
     })
   }
 
   /** The slot stops a second process, and a member who pokes or rejoins all the time. */
-  async function answer(trigger: Trigger, { members, startedAt }: Burst): Promise<void> {
-    const { agent, event, channel } = trigger
+  async function answer(occurrence: Occurrence, { members, startedAt }: Burst): Promise<void> {
+    const { agent, event, channel } = occurrence
     if (holds.on(channel) || bindings.agentFor(channel)?.name !== agent) return
     await runs.once(
       { agent, name: `(${event.name})`, channel },
       { slot: startedAt - (startedAt % Time.minute), item: [...members.keys()].sort().join() },
-      () => runEvent(ctx, kernel, trigger, [...members.values()]),
+      () => runEvent(ctx, kernel, occurrence, [...members.values()]),
     )
   }
 

@@ -62,19 +62,19 @@ function isPokeOfBot(session: Session & { targetId?: string }): boolean {
 }
 
 /** An agent's event that a notice sets off in one channel. */
-export interface Trigger {
+export interface Occurrence {
   agent: string
   event: AgentEvent & Pick<Notice, 'name'>
   channel: Channel
 }
 
 /** Where a notice is to be answered by the bot that heard it: one channel for each agent. */
-export async function triggersOf(
+export async function occurrencesOf(
   ctx: Context,
   bindings: Bindings,
   { platform, selfId }: Session,
   { name, member, guildId, channelId }: Notice,
-): Promise<Trigger[]> {
+): Promise<Occurrence[]> {
   const query = channelId ? { platform, id: channelId } : { platform, guildId }
   const rows = guildId ? await ctx.database.get('channel', query, ['id', 'assignee', 'flag']) : []
   // Koishi keeps a row for the server itself among its channels.
@@ -82,17 +82,18 @@ export async function triggersOf(
   const ids = channelId ? [channelId] : known.sort(oldestFirst)
   const where = guildId ? { direct: false, guildId } : { direct: true, userId: member.id }
 
-  const triggers: Trigger[] = []
+  const occurrences: Occurrence[] = []
   for (const id of ids) {
     const channel = { platform, selfId, channelId: id, ...where }
     const agent = bindings.agentFor(channel)
     const event = agent?.events.find((candidate) => candidate.name === name)
-    if (!agent || !event || triggers.some((trigger) => trigger.agent === agent.name)) continue
+    if (!agent || !event || occurrences.some((occurrence) => occurrence.agent === agent.name))
+      continue
     if (!appliesIn(event, channel)) continue
-    triggers.push({ agent: agent.name, event: { ...event, name }, channel })
+    occurrences.push({ agent: agent.name, event: { ...event, name }, channel })
   }
 
-  return triggers.filter(({ channel }) => {
+  return occurrences.filter(({ channel }) => {
     const row = rows.find(({ id }) => id === channel.channelId)
     if (isSwitchedOff(row)) return false
     // Every bot in a group hears of a new member, but only one is poked.

@@ -1,15 +1,13 @@
 import { head, messageOf } from '@agentdir/kit'
 import type { Context } from 'koishi'
+import { MAX_MENTIONS } from '../../kernel/gate/script'
 import type { Kernel } from '../../kernel/kernel'
 import { botOf } from '../../kernel/koishi/bots'
 import { type Channel, MAX_NAME_CHARS } from '../../kernel/koishi/channel'
 import type { Log } from '../../kernel/koishi/log'
 import { plainMember } from '../../kernel/koishi/members'
 import type { Ending } from '../../kernel/turn/host'
-import type { Member, Notice, Trigger } from './notices'
-
-/** As many as one post may mention. */
-const MAX_MEMBERS = 20
+import type { Member, Notice, Occurrence } from './notices'
 
 const WHAT_HAPPENED: Record<Notice['name'], string> = {
   'member-joined': 'Who joined',
@@ -21,12 +19,12 @@ const WHAT_HAPPENED: Record<Notice['name'], string> = {
 export async function runEvent(
   ctx: Context,
   { log, runs }: Pick<Kernel, 'log' | 'runs'>,
-  { event, channel }: Trigger,
+  { event, channel }: Occurrence,
   everyone: Member[],
 ): Promise<Ending> {
   const { name } = event
   const members = await Promise.all(
-    everyone.slice(0, MAX_MEMBERS).map((member) => withName(ctx, log, channel, member)),
+    everyone.slice(0, MAX_MENTIONS).map((member) => lookUpName(ctx, log, channel, member)),
   )
   const facts = { members, count: everyone.length }
   // A poke is a member's doing, so it counts against their budget.
@@ -40,7 +38,7 @@ export async function runEvent(
 }
 
 /** OneBot's notices have only an id. */
-export async function withName(
+export async function lookUpName(
   ctx: Context,
   log: Log,
   channel: Channel,

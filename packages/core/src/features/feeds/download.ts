@@ -59,9 +59,7 @@ export const download: Downloader = async (request) => {
     if (error instanceof DownloadError) {
       return { cause: error.code === 'refused' ? 'refused' : 'too-large', detail: error.message }
     }
-    // With several addresses, Node reports a list of failures that has no message of its own.
-    const first: unknown = error instanceof AggregateError ? error.errors[0] : error
-    const detail = deadline.aborted ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(first)
+    const detail = deadline.aborted ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(error)
     return { cause: 'unreachable', detail }
   } finally {
     connections.abort()

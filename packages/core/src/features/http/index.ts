@@ -90,9 +90,7 @@ async function fetchInTime(
   } catch (error) {
     if (error instanceof Refusal) throw new Refusal(secrets.redact(error.message), error.problem)
     if (error instanceof ToolError) throw new ToolError(secrets.redact(error.message))
-    // With several addresses, Node reports a list of failures that has no message of its own.
-    const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
-    const reason = deadline.aborted ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(cause)
+    const reason = deadline.aborted ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(error)
     throw new ToolError(secrets.redact(`the request to ${request.url.host} failed: ${reason}`))
   }
 }

@@ -1,8 +1,8 @@
-import { fork } from 'node:child_process'
 import { join } from 'node:path'
 import { diagnose, type Diagnostic, localize } from '@agentdir/directory'
-import { MIB, untilAborted } from '@agentdir/kit'
+import { messageOf, MIB, untilAborted } from '@agentdir/kit'
 import pLimit from 'p-limit'
+import { askProcess } from '../../kernel/util/ask-process'
 import {
   type Cause,
   type Kind,
@@ -55,7 +55,9 @@ export async function readDocument(bytes: Uint8Array, options: ReadOptions): Pro
   const { signal = new AbortController().signal, ...known } = options
   if (bytes.length > MAX_DOCUMENT_BYTES) return { cause: 'too-large' }
   if (bytes.length === 0) return { cause: 'empty' }
-  const reading = oneAtATime(() => readInProcess({ ...known, bytes }, signal))
+  const reading = oneAtATime(() =>
+    askProcess<Reading>(join(__dirname, 'read-document.js'), { ...known, bytes }, signal),
+  ).catch((error): Reading => ({ cause: 'failed', detail: messageOf(error) }))
   return untilAborted(signal, reading)
 }
 
@@ -74,27 +76,4 @@ export function warningOf(file: string, { cause, detail = '' }: Unread): Diagnos
 /** The cause and the remedy: in Chinese for any `zh` locale, and in English for all others. */
 export function explain(unread: Unread, locale = 'en-US'): string {
   return localize(warningOf('', unread), locale)
-}
-
-/** A process, unlike a thread, has a size that can be measured, and gives all its memory back. */
-function readInProcess(source: Source, signal: AbortSignal): Promise<Reading> {
-  return new Promise((resolve) => {
-    signal.throwIfAborted()
-    const child = fork(join(__dirname, 'read-document.js'), {
-      execArgv: [],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      killSignal: 'SIGKILL',
-      signal,
-    })
-    child.once('message', (reading: Reading) => {
-      child.kill('SIGKILL')
-      resolve(reading)
-    })
-    child.on('error', ({ message }) => resolve({ cause: 'failed', detail: message }))
-    child.once('close', (code, killedBy) =>
-      resolve({ cause: 'failed', detail: `exit ${killedBy ?? code}` }),
-    )
-    child.send(source)
-  })
 }

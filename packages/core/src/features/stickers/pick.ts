@@ -1,6 +1,7 @@
 import type { Sticker } from '@agentdir/directory'
 import { head } from '@agentdir/kit'
 import { createRanking, type Ranking } from '../../kernel/util/ranking'
+import { fold } from '../../kernel/util/words'
 
 /** The model is shown so many names, and so much of each, however many there are. */
 const SHOWN = { names: 12, characters: 16 }
@@ -9,7 +10,6 @@ const MAX_WISH_CHARACTERS = 100
 
 const rankings = new WeakMap<readonly Sticker[], Ranking<Sticker>>()
 
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase()
 const textOf = ({ name, description = '' }: Sticker): string => fold(`${name} ${description}`)
 const wordsOf = (text: string): string[] => text.match(/\p{L}+/gu) ?? []
 

@@ -35,12 +35,12 @@ export interface OpenConfirmation {
   expiresAt: number
 }
 
-/** One run of a schedule, an event or a reminder. `channel` is `<platform>:<id>`. */
+/** One run of a job, such as a schedule or a reminder. `channel` is `<platform>:<id>`. */
 export interface TaskRun extends Omit<RunRow, 'job' | 'owner' | 'aliveAt' | 'name' | 'title'> {
   origin: TurnRecord['origin']
   /** The block's own name, or a reminder's member and text. */
   title: string
-  /** Of the schedule or event. Absent for a reminder. */
+  /** The block's. Absent for a reminder. */
   name?: string
 }
 

@@ -31,7 +31,7 @@ export interface Visit {
   spoken: boolean
 }
 
-/** The channels that each agent has been spoken to in or sent to: all that its schedules reach. */
+/** The channels that each agent has been spoken to in or sent to: all that its jobs reach. */
 export class Visits {
   /** By row id, the bot that the row names. */
   private readonly stored = new LRUCache<string, string>({ max: MAX_REMEMBERED, ttl: Time.day })

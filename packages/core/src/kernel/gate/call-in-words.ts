@@ -1,5 +1,6 @@
 import { head, isRecord } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
+import { KERNEL_TEXTS } from '../locales'
 import type { Turn } from '../turn/turn'
 import { oneLine } from '../util/values'
 
@@ -13,19 +14,8 @@ const DECEPTIVE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u28
 /** Enough of it would push what follows onto a line of its own. */
 const PADDING = /\s{4,}/g
 
-/** Our tools that have words under `confirm.does`, and their inputs under `confirm.inputs`. */
-const OWN_TOOLS = new Set(
-  `evalJsCode runScript loadSkill searchKnowledge searchChat preparePublish reminder memory postUpdate
-   read grep glob ls search write edit state document http command
-   moderateGroup group.mute group.unmute group.kick group.recall group.members
-   group.requests group.approve group.decline answerJoinRequest callPerson`.split(/\s+/),
-)
-const OWN_INPUTS = new Set(
-  `action args body code content file_path headers inputs key member method name new_string
-   old_string op options path pattern query repeat text url value when duration message`.split(
-    /\s+/,
-  ),
-)
+/** The tools and inputs that we have words for. */
+const OWN = (KERNEL_TEXTS.enUS.agentdir as { confirm: Record<'does' | 'inputs', object> }).confirm
 
 export interface AskedCall {
   turn: Turn
@@ -45,10 +35,10 @@ export function callInWords({ turn, tool, input, purpose, schema }: AskedCall): 
       .i18n(`confirm.${key}`, params)
       .map(({ attrs }) => String(attrs.content ?? ''))
       .join('')
-  const isOwn = purpose === undefined && OWN_TOOLS.has(tool)
+  const isOwn = purpose === undefined && Object.hasOwn(OWN.does, tool)
 
   function labelOf(name: string): string {
-    if (isOwn) return OWN_INPUTS.has(name) ? word(`inputs.${name}`) : nameOf(name)
+    if (isOwn) return Object.hasOwn(OWN.inputs, name) ? word(`inputs.${name}`) : nameOf(name)
     const described: unknown = schema?.properties?.[name]?.description
     if (typeof described !== 'string' || described.length > MAX_LABEL_CHARS) return nameOf(name)
     return word('described', { name: nameOf(name), description: oneLine(described) })

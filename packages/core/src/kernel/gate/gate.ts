@@ -115,7 +115,7 @@ export class Gate {
     for (const watcher of this.watchers.all) watcher.returned(turn, tool, input, result)
   }
 
-  /** A call by a person, through a chat command. Failures and refusals are thrown. */
+  /** A call that no model makes: a command's, a block's or a trial's. Failures and refusals are thrown. */
   callFromPerson(turn: Turn, tool: Tool, input: unknown): Promise<ToolOutput> {
     return this.pass(topOf(turn), plainCall(tool, input))
   }

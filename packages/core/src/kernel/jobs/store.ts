@@ -23,7 +23,7 @@ export interface RunEnd {
   problem?: CallProblem
 }
 
-/** What runs at set times for one agent in one channel: a schedule, an event, or its reminders. */
+/** What runs by itself for one agent in one channel, such as a schedule, a feed or its reminders. */
 export interface Job {
   agent: string
   /** A schedule's own name. Any other job's is in brackets, such as `(feed news)`. */
