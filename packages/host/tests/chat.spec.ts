@@ -63,6 +63,13 @@ describe('host: chat messages', () => {
     assert.match(textsOf(model.requests[1], 'user')[1], /not delivered: muted/)
   })
 
+  it('cuts a long reason for a failed send between characters', async () => {
+    const { service, bot } = await startHost()
+    bot.failure = new Error(`x${'😀'.repeat(200)}`)
+    const { error } = await service.messenger.send(ALICE, 'x')
+    assert.equal(error, `x${'😀'.repeat(149)}`)
+  })
+
   it('does not count a send as delivered when the platform confirms nothing', async () => {
     const { app, service, model, say } = await startHost()
     app.before('send', () => true)

@@ -28,6 +28,14 @@ describe('host: a request that the provider moderates', () => {
     })
   }
 
+  it('answers in a group whose name is flagged', async () => {
+    const { mention } = await start()
+    const named = { event: { guild: { id: 'g', name: `the ${BAD} club` } } }
+    assert.deepEqual((await mention('first', named)).replies, ['ok'])
+    const second = await mention('second', named)
+    assert.deepEqual([second.replies, second.requests.length], [['ok'], 1])
+  })
+
   it('tells the asker of their own message, a second time for free, and answers the next', async () => {
     const { mention, recovers, flagged } = await start()
     assert.match((await mention(BAD)).replies.join(), NOTICE)

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { MessageAllowance, Resource, SendOutcome } from '@agentdir/host-api'
-import { download, type DownloadRules, imageTypeOf, MIB } from '@agentdir/kit'
+import { download, type DownloadRules, head, imageTypeOf, MIB } from '@agentdir/kit'
 import { type Bot, h, type Session } from 'koishi'
 import { errorInfo, toError } from '../errors'
 import type { Host } from '../host'
@@ -95,7 +95,7 @@ function reasonOf(thrown: unknown): string {
 }
 
 function failure(host: Host, scope: Scope, thrown: unknown): SendOutcome {
-  const error = reasonOf(thrown).slice(0, MAX_REASON_LENGTH)
+  const error = head(reasonOf(thrown), MAX_REASON_LENGTH)
   host.logger.warn('could not send to %s:%s: %s', scope.platform, scope.channelId, error)
   return { delivered: false, error }
 }

@@ -7,7 +7,7 @@ const LEFT_OUT = '[left out: the content filter refused it]'
 const MARKS = /^(?:> )*/
 const HEADER = /^\[message(?: \w+="(?:[^"\\]|\\.)*")+\]$/
 /** The attributes of a header that hold what members wrote. */
-const WRITTEN = /( (?:sender|quoted_sender|quoting)=)("(?:[^"\\]|\\.)*")/g
+const WRITTEN = /( (?:group|sender|quoted_sender|quoting)=)("(?:[^"\\]|\\.)*")/g
 
 /** A part of a message, as a content filter sees it. */
 export type Passage = string | Image
