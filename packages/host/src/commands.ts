@@ -1,7 +1,8 @@
 import type { AgentMessage } from '@agentdir/host-api'
 import { h, type Session } from 'koishi'
 import type { Channels } from './channel/channels'
-import { type Received, targetOfSession } from './chat/inputs'
+import { ADMIN, targetOfSession } from './chat/inputs'
+import { isReceived } from './chat/view'
 import { emit, type Host } from './host'
 import { ModelError } from './models/failure'
 import { messagesIn } from './runtime'
@@ -12,8 +13,6 @@ import { textOf } from './turn/delivery'
 /** Not `history`: in a direct chat, any message that began with that word would run it. */
 const NAME = 'chat-history'
 const OPERATOR_AUTHORITY = 4
-/** A Koishi permission. Core grants it to its operators and to a group's admins; without core, nobody has it. */
-const CHAT_ADMIN = 'agentdir.admin'
 const SHOWN_MESSAGES = 10
 const MAX_LINE_LENGTH = 80
 const MAX_SUMMARY_LENGTH = 600
@@ -27,8 +26,8 @@ function shorten(text: string, maxLength: number): string {
 
 /** Only what the chat has seen anyway: no reasoning, tool result or event. */
 function lineOf(message: AgentMessage, say: Say): string[] {
-  if (message.role === 'custom' && message.type === 'yesimbot.message') {
-    const { user, elements } = (message as Received).data
+  if (isReceived(message)) {
+    const { user, elements } = message.data
     const words = h.select(elements, 'text').map(({ attrs }) => attrs.content)
     const text = shorten(words.join(''), MAX_LINE_LENGTH) || '…'
     return [say('member', { name: user.name ?? user.id, text })]
@@ -48,7 +47,7 @@ function show(history: History | undefined, say: Say): string {
 
 async function mayManage(session: Session<'authority'>): Promise<boolean> {
   if (session.isDirect || (session.user?.authority ?? 0) >= OPERATOR_AUTHORITY) return true
-  return session.app.permissions.test(CHAT_ADMIN, session)
+  return session.app.permissions.test(ADMIN, session)
 }
 
 /** The commands that show, compact and clear the history of the channel in which they are used. */

@@ -1,5 +1,5 @@
 import type { Context } from 'koishi'
-import { installPlatforms, mendSessions } from './chat/platforms'
+import { installPlatforms } from './chat/platforms'
 import type { Config } from './config'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -16,7 +16,6 @@ export function apply(ctx: Context, config: Config): void {
   ctx.i18n.define('en-US', enUS)
   ctx.i18n.define('zh-CN', zhCN)
   whileYesImBotIsAbsent(ctx, (serving) => {
-    mendSessions(serving)
     installPlatforms(serving)
     provideService(serving, config)
   })

@@ -6,16 +6,12 @@ import { fault, type Finding, note, ok, warning } from './finding'
 
 const TEST_SECONDS = 40
 
-/** Services quote the ends of a key that they refuse, as in `sk-ab****wxyz`. */
-const STARRED_KEY = /[\w-]{0,40}\*{2,}[\w-]*/g
-
 async function testModel(agentdir: Agentdir, model: string, locale: string): Promise<Finding> {
   const late = sleep(TEST_SECONDS * 1000, undefined, { ref: false })
   const test = await Promise.race([agentdir.models.test(model, { locale }), late])
   if (!test) return fault('model-slow', { model, seconds: TEST_SECONDS })
   if (test.ok) return ok('model', { model, ms: test.ms })
-  const { cause, text: advice } = test.problem
-  const detail = test.problem.detail?.replace(STARRED_KEY, '***') ?? ''
+  const { cause, text: advice, detail = '' } = test.problem
   if (cause === 'unsupported') return note('model-fails', { model, advice })
   return fault(detail ? 'model-refuses' : 'model-fails', { model, advice, detail })
 }

@@ -16,8 +16,6 @@ const HOST = 'agentdir-host'
 /** The page gives up on an answer after 60 s. */
 const MAX_TEST_MS = 50_000
 const TOO_SLOW: ModelTest = { ok: false, problem: { cause: 'timeout', text: '' } }
-/** Services quote the ends of a key that they refuse, as in `sk-ab****wxyz`. */
-const STARRED_KEY = /[\w-]{0,40}\*{2,}[\w-]*/g
 const ROLES = ['fallback', 'vision', 'transcription', 'embedding', 'image']
 
 /** A service as the form has it. Without a key, that of the saved provider at this address is used. */
@@ -83,18 +81,8 @@ function providerFor(ctx: Context, { preset, baseURL: typed, apiKey }: ServiceFo
   return { ...(saved ?? { id, type, baseURL }), ...key }
 }
 
-function withoutKeys<Outcome extends ModelList | ModelTest>(outcome: Outcome): Outcome {
-  if (outcome.ok) return outcome
-  const detail = outcome.problem.detail?.replace(STARRED_KEY, '***')
-  return { ...outcome, problem: { ...outcome.problem, detail } }
-}
-
-export async function listModels(
-  ctx: Context,
-  form: ServiceForm,
-  locale: string,
-): Promise<ModelList> {
-  return withoutKeys(await ctx.agentdir.models.list(providerFor(ctx, form), { locale }))
+export function listModels(ctx: Context, form: ServiceForm, locale: string): Promise<ModelList> {
+  return ctx.agentdir.models.list(providerFor(ctx, form), { locale })
 }
 
 /** With one provider, a model's name is enough. Beside a second, each name must say whose it is. */
@@ -150,7 +138,7 @@ export async function setModel(
     ctx.agentdir.models.test(`${provider.id}:${name}`, { provider, locale }),
     sleep(MAX_TEST_MS, TOO_SLOW, { ref: false }),
   ])
-  if (!test.ok) return withoutKeys(test)
+  if (!test.ok) return test
   const changes = changesFor(ctx, provider, Boolean(form.apiKey.trim()))
   await saveEntry(ctx, HOST, { ...changes, chatModel: test.model })
   return test

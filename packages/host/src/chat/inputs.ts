@@ -7,17 +7,16 @@ import type {
   Input,
   MessageRecord,
 } from '@agentdir/host-api'
-import { inlineDataOf, MIB } from '@agentdir/kit'
+import { inlineDataOf } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import type { Host } from '../host'
 import { ChannelType, type Target } from '../scope'
+import { MAX_RESOURCE_BYTES } from '../storage/resources'
 import { lookUpNames, nameOf, withNames } from './names'
 import { platformOf } from './platforms'
 
-/** More than this could not be read back from the assets. */
-const MAX_INLINE_BYTES = 5 * MIB
-/** The permission by which agentdir's core says whom it takes for an admin. */
-const ADMIN = 'agentdir.admin'
+/** A Koishi permission, which core grants to its operators and to a group's admins. */
+export const ADMIN = 'agentdir.admin'
 
 /** Koishi takes a quote out of a message's elements, so it is kept beside them. */
 export interface ReceivedRecord extends MessageRecord {
@@ -50,7 +49,7 @@ function withoutInlineData(elements: h[], resources: ChannelResources): Promise<
         const value: unknown = attrs[name]
         const bytes = typeof value === 'string' && inlineDataOf(value)
         if (!bytes) continue
-        if (bytes.length > MAX_INLINE_BYTES) delete kept[name]
+        if (bytes.length > MAX_RESOURCE_BYTES) delete kept[name]
         else kept[name] = `asset://${await resources.assets.put(bytes)}`
       }
       return h(type, kept, await withoutInlineData(children, resources))

@@ -22,14 +22,14 @@ const STAND_INS = new RegExp(STAND_IN, 'gu')
 const ELEMENT_SIZE = 32
 const TIGHT_FILL = 0.95
 
-interface RequestMessages {
+interface Draft {
   quote?: h
   text: string
 }
 
 /** A text for each message in `content`. Elements other than text are added to `embedded`. */
-function draftsOf(content: h[], embedded: h[]): RequestMessages[] {
-  let draft: RequestMessages = { text: '' }
+function draftsOf(content: h[], embedded: h[]): Draft[] {
+  let draft: Draft = { text: '' }
   const drafts = [draft]
   const begin = (): void => void drafts.push((draft = { text: '' }))
   const embed = (element: h): string =>
@@ -56,12 +56,7 @@ function draftsOf(content: h[], embedded: h[]): RequestMessages[] {
   return drafts
 }
 
-function partsOf(
-  { quote, text }: RequestMessages,
-  embedded: h[],
-  style: Style,
-  minFill?: number,
-): h[][] {
+function partsOf({ quote, text }: Draft, embedded: h[], style: Style, minFill?: number): h[][] {
   const { limit, fences, sizeOf = ({ length }) => length } = style
   const rules = {
     limit,

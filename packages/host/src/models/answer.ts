@@ -55,7 +55,7 @@ export function textIn(content: AssistantPart[]): string {
 }
 
 /** The content with `text` in the place of all its texts. */
-function withText(content: AssistantPart[], text: string): AssistantPart[] {
+export function withText(content: AssistantPart[], text: string): AssistantPart[] {
   const first = content.find(({ type }) => type === 'text')
   return content.flatMap((part): AssistantPart[] => {
     if (part.type !== 'text') return [part]
@@ -148,7 +148,8 @@ export class AnswerBuilder {
   private ending?: Ending
 
   constructor(
-    private readonly tools: LanguageModelV3FunctionTool[] /** Those that it answers. */,
+    private readonly tools: LanguageModelV3FunctionTool[],
+    /** Those that it answers. */
     private readonly messages: ModelMessage[],
   ) {}
 

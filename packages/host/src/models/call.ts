@@ -37,23 +37,32 @@ function restKey(keys: Keys, key: Key, error: ModelError): boolean {
   return true
 }
 
+/** Runs one request to a model, with a signal that also aborts at `modelTimeout`. */
+export function withinModelTimeout<T>(
+  { config: { modelTimeout } }: Models,
+  signal: AbortSignal,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = (): Error =>
+    new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
+  return withDeadline({ signal, ms: modelTimeout * 1000, late }, request)
+}
+
 function attempt(
-  { config: { modelTimeout }, logger }: Models,
+  models: Models,
   request: ModelRequest,
   profile: Profile,
   signal: AbortSignal,
 ): Promise<ModelAnswer> {
-  const late = (): Error =>
-    new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
   const warnOnce = (warning: SharedV3Warning): void => {
     // The other warnings name no setting, and may quote the chat.
     if (warning.type === 'other' || profile.warnedOf.has(warning.feature)) return
     profile.warnedOf.add(warning.feature)
     const { feature, details = 'not supported' } = warning
-    logger.warn('model "%s", %s: %s', request.model.modelId, feature, details)
+    models.logger.warn('model "%s", %s: %s', request.model.modelId, feature, details)
   }
   return withFittingThoughts(request, (messages) =>
-    withDeadline({ signal, ms: modelTimeout * 1000, late }, (limited) =>
+    withinModelTimeout(models, signal, (limited) =>
       stream({ ...request, messages }, profile, limited, warnOnce),
     ),
   )

@@ -115,15 +115,15 @@ export class Models {
       if (!(name instanceof SettingError)) this.settings.set(name.fullId, own)
     }
     this.default = this.modelIn('chatModel', config.chatModel) ?? NO_MODEL
+    const usable = (field: string, ...typed: (string | undefined)[]): ChatModel[] =>
+      typed.map((name) => this.modelIn(field, name)).filter(isUsable)
     this.fallbacks = [
-      this.modelIn('fallbackModel', config.fallbackModel),
-      ...(config.fallbackModels ?? []).map((typed) => this.modelIn('fallbackModels', typed)),
-    ].filter(isUsable)
-    this.vision = [this.modelIn('visionModel', config.visionModel)].find(isUsable)
-    this.transcription = [this.modelIn('transcriptionModel', config.transcriptionModel)].find(
-      isUsable,
-    )
-    this.embedding = [this.modelIn('embeddingModel', config.embeddingModel)].find(isUsable)
+      ...usable('fallbackModel', config.fallbackModel),
+      ...usable('fallbackModels', ...(config.fallbackModels ?? [])),
+    ]
+    this.vision = usable('visionModel', config.visionModel)[0]
+    this.transcription = usable('transcriptionModel', config.transcriptionModel)[0]
+    this.embedding = usable('embeddingModel', config.embeddingModel)[0]
     // Named here so that the log and the health record have a mistake in it from the start.
     this.modelIn('imageModel', config.imageModel)
   }

@@ -1,6 +1,7 @@
 import type {
   CheckOptions,
   ModelList,
+  ModelProblem,
   ModelSettings,
   ModelTest,
   ProviderSettings,
@@ -19,6 +20,8 @@ import { fetchFor } from './proxy'
 import { accessTo } from './settings'
 
 const LIST_TIMEOUT_MS = 15_000
+/** Services quote the ends of a key that they refuse, as in `sk-ab****wxyz`. */
+const STARRED_KEY = /[\w-]{0,40}\*{2,}[\w-]*/g
 
 /** Google has its own form. All others share OpenAI's. */
 interface Listing {
@@ -92,6 +95,13 @@ async function fetchNames({ ctx, config }: Models, id?: string): Promise<string[
   }
 }
 
+function problemIn(error: unknown, locale?: string, modelId?: string): ModelProblem {
+  if (!(error instanceof ModelError)) throw error
+  const problem = localize(problemOf(error, modelId), locale)
+  problem.detail &&= problem.detail.replace(STARRED_KEY, '***')
+  return problem
+}
+
 /** The names of the models that a provider offers. */
 export async function listModels(
   saved: Models,
@@ -104,8 +114,7 @@ export async function listModels(
       : fetchNames(withUnsaved(saved, provider)))
     return { ok: true, models }
   } catch (error) {
-    if (!(error instanceof ModelError)) throw error
-    return { ok: false, problem: localize(problemOf(error), locale) }
+    return { ok: false, problem: problemIn(error, locale) }
   }
 }
 
@@ -136,7 +145,6 @@ export async function testModel(
     const ms = Math.round(performance.now() - start)
     return { ok: true, model: fullId, text: textIn(content), ms, usage }
   } catch (error) {
-    if (!(error instanceof ModelError)) throw error
-    return { ok: false, problem: localize(problemOf(error, modelId), locale) }
+    return { ok: false, problem: problemIn(error, locale, modelId) }
   }
 }

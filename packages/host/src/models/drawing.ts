@@ -1,15 +1,7 @@
 import type { Drawing, DrawingFailure, ImageModel, Usage } from '@agentdir/host-api'
-import {
-  download,
-  DownloadError,
-  inlineDataOf,
-  messageOf,
-  MIB,
-  readBody,
-  withDeadline,
-} from '@agentdir/kit'
+import { download, DownloadError, inlineDataOf, messageOf, MIB, readBody } from '@agentdir/kit'
 import { APICallError } from '@ai-sdk/provider'
-import { withRetries } from './call'
+import { withinModelTimeout, withRetries } from './call'
 import type { Models } from './catalog'
 import { AnswerError, diagnose, isCut, ModelError } from './failure'
 import type { Drawn } from './image-requests'
@@ -33,13 +25,11 @@ export function resolveImageModel(models: Models, reference: string): ImageModel
         'its provider must be of the type openai, openai-compatible or google',
     )
   }
-  const { modelTimeout, chat } = models.config
+  const { chat } = models.config
   const privateHosts = [new URL(connection.baseURL).hostname, ...chat.privateHosts]
-  const late = (): Error =>
-    new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
 
   const attempt = ({ prompt, signal, onSpend }: Drawing, key: string): Promise<string> =>
-    withDeadline({ signal, ms: modelTimeout * 1000, late }, async (limited) => {
+    withinModelTimeout(models, signal, async (limited) => {
       const spend = (usage = USUAL_USAGE, pictures = 1): void =>
         onSpend({ ...withPrice(usage, price), pictures })
       // A service finishes and bills a picture that nobody waits for any more.

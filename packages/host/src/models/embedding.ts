@@ -1,6 +1,5 @@
 import type { EmbeddingModel } from '@agentdir/host-api'
-import { withDeadline } from '@agentdir/kit'
-import { withRetries } from './call'
+import { withinModelTimeout, withRetries } from './call'
 import type { Models } from './catalog'
 
 /** An embedding model with its provider's keys, proxy and queue, and with retries and health. */
@@ -14,15 +13,13 @@ export function resolveEmbedding(models: Models, reference: string): EmbeddingMo
         'its provider must be of the type openai, openai-compatible or google',
     )
   }
-  const { modelTimeout } = models.config
-  const late = (): Error =>
-    new DOMException(`timed out after ${modelTimeout} s (modelTimeout)`, 'TimeoutError')
+
   return {
     modelId: model.modelId,
     price,
     doEmbed: ({ values, abortSignal: signal = new AbortController().signal }) =>
       withRetries(models, { model }, signal, (key) =>
-        withDeadline({ signal, ms: modelTimeout * 1000, late }, async (abortSignal) => {
+        withinModelTimeout(models, signal, async (abortSignal) => {
           const { embeddings, usage } = await withKey(key).doEmbed({ values, abortSignal })
           return { embeddings, usage }
         }),

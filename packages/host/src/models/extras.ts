@@ -1,4 +1,5 @@
 import type { ModelConfig } from '../config'
+import { isRecord } from '../json'
 import type { ModelError } from './failure'
 
 /** OpenAI's reasoning models, which refuse `max_tokens`. */
@@ -15,15 +16,12 @@ export interface Extras {
   outputLimitField?: ModelConfig['outputLimitField']
 }
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
 /** As JSON Merge Patch does: objects are merged, and `null` takes a field out. */
 export function patched<T extends Fields>(target: T | undefined, patch: T | undefined): T {
   const result: Fields = { ...target }
   for (const [name, value] of Object.entries(patch ?? {})) {
     const before = result[name]
-    if (isFields(value)) result[name] = patched(isFields(before) ? before : {}, value)
+    if (isRecord(value)) result[name] = patched(isRecord(before) ? before : {}, value)
     else if (value !== undefined) result[name] = value ?? undefined
   }
   return result as T

@@ -42,6 +42,24 @@ export interface Protocol {
 /** Each package costs megabytes, and `import()` would load a second copy of what they share. */
 const load = createRequire(__filename)
 
+const compatible = (settings: SdkSettings) =>
+  (load('@ai-sdk/openai-compatible') as typeof Compatible).createOpenAICompatible({
+    ...settings,
+    includeUsage: true,
+  })
+
+const openai = ({ baseURL, apiKey, fetch }: SdkSettings) =>
+  (load('@ai-sdk/openai') as typeof OpenAI).createOpenAI({ baseURL, apiKey, fetch })
+
+const anthropic = ({ baseURL, apiKey, fetch }: SdkSettings) =>
+  (load('@ai-sdk/anthropic') as typeof Anthropic).createAnthropic({ baseURL, apiKey, fetch })
+
+const deepseek = ({ baseURL, apiKey, fetch }: SdkSettings) =>
+  (load('@ai-sdk/deepseek') as typeof DeepSeek).createDeepSeek({ baseURL, apiKey, fetch })
+
+const google = ({ baseURL, apiKey, fetch }: SdkSettings) =>
+  (load('@ai-sdk/google') as typeof Google).createGoogleGenerativeAI({ baseURL, apiKey, fetch })
+
 const listWithBearer: Protocol['listing'] = (apiKey) => ({
   path: '/models',
   headers: { ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
@@ -51,14 +69,8 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
   'openai-compatible': {
     adapt: padThoughts,
     listing: listWithBearer,
-    connect(settings, modelId) {
-      const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
-      return createOpenAICompatible({ ...settings, includeUsage: true }).chatModel(modelId)
-    },
-    connectEmbedding(settings, modelId) {
-      const { createOpenAICompatible } = load('@ai-sdk/openai-compatible') as typeof Compatible
-      return createOpenAICompatible(settings).embeddingModel(modelId)
-    },
+    connect: (settings, id) => compatible(settings).chatModel(id),
+    connectEmbedding: (settings, id) => compatible(settings).embeddingModel(id),
     draw: drawCompatible,
   },
   openai: {
@@ -67,18 +79,9 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
     providerOptions: { openai: { store: false } },
     strictTools: false,
     listing: listWithBearer,
-    connect({ baseURL, apiKey, fetch }, modelId) {
-      const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
-      return createOpenAI({ baseURL, apiKey, fetch }).responses(modelId)
-    },
-    connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
-      const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
-      return createOpenAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
-    },
-    draw({ baseURL, apiKey, fetch }, modelId, prompt, signal) {
-      const { createOpenAI } = load('@ai-sdk/openai') as typeof OpenAI
-      return drawWithSdk(createOpenAI({ baseURL, apiKey, fetch }).image(modelId), prompt, signal)
-    },
+    connect: (settings, id) => openai(settings).responses(id),
+    connectEmbedding: (settings, id) => openai(settings).embeddingModel(id),
+    draw: (settings, id, prompt, signal) => drawWithSdk(openai(settings).image(id), prompt, signal),
   },
   anthropic: {
     baseURL: 'https://api.anthropic.com/v1',
@@ -87,39 +90,20 @@ export const PROTOCOLS: Record<ProviderConfig['type'], Protocol> = {
       path: '/models?limit=1000',
       headers: { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' },
     }),
-    connect({ baseURL, apiKey, fetch }, modelId) {
-      const { createAnthropic } = load('@ai-sdk/anthropic') as typeof Anthropic
-      return createAnthropic({ baseURL, apiKey, fetch })(modelId)
-    },
+    connect: (settings, id) => anthropic(settings)(id),
   },
   deepseek: {
     baseURL: 'https://api.deepseek.com',
     adapt: padThoughts,
     isBlind: (modelId) => !/flash|vision/.test(modelId),
     listing: listWithBearer,
-    connect({ baseURL, apiKey, fetch }, modelId) {
-      const { createDeepSeek } = load('@ai-sdk/deepseek') as typeof DeepSeek
-      return createDeepSeek({ baseURL, apiKey, fetch })(modelId)
-    },
+    connect: (settings, id) => deepseek(settings)(id),
   },
   google: {
     baseURL: 'https://generativelanguage.googleapis.com/v1beta',
     listing: (apiKey) => ({ path: '/models?pageSize=1000', headers: { 'x-goog-api-key': apiKey } }),
-    connect({ baseURL, apiKey, fetch }, modelId) {
-      const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
-      return createGoogleGenerativeAI({ baseURL, apiKey, fetch })(modelId)
-    },
-    connectEmbedding({ baseURL, apiKey, fetch }, modelId) {
-      const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
-      return createGoogleGenerativeAI({ baseURL, apiKey, fetch }).embeddingModel(modelId)
-    },
-    draw({ baseURL, apiKey, fetch }, modelId, prompt, signal) {
-      const { createGoogleGenerativeAI } = load('@ai-sdk/google') as typeof Google
-      return drawWithSdk(
-        createGoogleGenerativeAI({ baseURL, apiKey, fetch }).image(modelId),
-        prompt,
-        signal,
-      )
-    },
+    connect: (settings, id) => google(settings)(id),
+    connectEmbedding: (settings, id) => google(settings).embeddingModel(id),
+    draw: (settings, id, prompt, signal) => drawWithSdk(google(settings).image(id), prompt, signal),
   },
 }

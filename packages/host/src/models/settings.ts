@@ -35,7 +35,7 @@ export function exactName(providers: ProviderConfig[], name: string, field: stri
 }
 
 /** Relays have names with Chinese in them, whose full-width brackets must stay. */
-function halfWidth(text: string): string {
+function narrowed(text: string): string {
   const plain = text.normalize('NFKC')
   return /^[ -~]*$/.test(plain) ? plain : text
 }
@@ -46,15 +46,15 @@ export function typedName({ providers, aliases }: Config, typed: string, field: 
   const name = unwrapped((Object.hasOwn(aliases, written) && aliases[written]) || written)
   if (providers.length === 0) throw new SettingError('no-providers', 'providers')
   for (const provider of providers) {
-    for (const text of [name, halfWidth(name)].filter((it) => it.startsWith(provider.id))) {
+    for (const text of [name, narrowed(name)].filter((it) => it.startsWith(provider.id))) {
       const match = /^\s*(?:[:：/](.*))?$/.exec(text.slice(provider.id.length))
-      const modelId = halfWidth(unwrapped(match?.[1] ?? ''))
+      const modelId = narrowed(unwrapped(match?.[1] ?? ''))
       if (modelId) return nameAt(provider, modelId)
       if (match) throw new SettingError('bad-name', field, { name, known: provider.id })
     }
   }
   const [only, ...others] = providers
-  if (only && name && others.length === 0) return nameAt(only, halfWidth(name))
+  if (only && name && others.length === 0) return nameAt(only, narrowed(name))
   return exactName(providers, name, field)
 }
 

@@ -1,6 +1,6 @@
 import type { Usage } from '@agentdir/host-api'
-import { estimateTokens, withDeadline } from '@agentdir/kit'
-import { withRetries } from './call'
+import { estimateTokens } from '@agentdir/kit'
+import { withinModelTimeout, withRetries } from './call'
 import type { Models } from './catalog'
 import { failureIn } from './failure'
 import { jsonIn } from './json-answer'
@@ -58,7 +58,7 @@ export async function transcribeAudio(
   audio: Uint8Array,
   signal: AbortSignal,
 ): Promise<{ text: string; usage: Usage }> {
-  const { transcription: model, config } = models
+  const model = models.transcription
   const profile = model && models.profileOf(model)
   if (!model || !profile?.connection) throw new Error('no model is set: see transcriptionModel')
   const { baseURL, fetch } = profile.connection
@@ -67,11 +67,8 @@ export async function transcribeAudio(
   body.set('model', model.modelId)
   body.set('file', new Blob([Buffer.from(audio)]), `voice.${extensionOf(audio)}`)
 
-  const ms = config.modelTimeout * 1000
-  const late = (): Error =>
-    new DOMException(`timed out after ${config.modelTimeout} s (modelTimeout)`, 'TimeoutError')
   const answer = await withRetries(models, { model }, signal, (key) =>
-    withDeadline({ signal, ms, late }, async (limited) => {
+    withinModelTimeout(models, signal, async (limited) => {
       const headers = { ...(key && { authorization: `Bearer ${key}` }) }
       return answerIn(await fetch(url, { method: 'POST', headers, body, signal: limited }), url)
     }),

@@ -1,6 +1,7 @@
 import { type ModelText, objectsIn } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool as Tool } from '@ai-sdk/provider'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
+import { isRecord, parsed } from '../json'
 import { passagesOf } from '../messages/passages'
 
 export interface WrittenCall {
@@ -29,18 +30,6 @@ const CALL_END = /<\/(?:[|｜‖ DSML]{0,12}invoke|function|tool_call)>/
 /** A call with none of a model's own tags around it. */
 const UNTAGGED = /^(?:```|\[?\s*\{)/
 const UNTAGGED_END = /(?:```|[}\]])$/
-
-function parsed(json: unknown): unknown {
-  try {
-    return typeof json === 'string' ? JSON.parse(json) : json
-  } catch {
-    return undefined
-  }
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 function takesString({ inputSchema }: Tool, key: string): boolean {
   const property = inputSchema.properties?.[key]

@@ -1,7 +1,6 @@
-import { replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
 import { z } from 'zod'
-import { type Format, readStored } from './formats'
+import { type Format, readStored, writeStored } from './formats'
 
 const id = z.string().optional()
 const FORMAT: Format = {
@@ -24,14 +23,6 @@ export function readCheckpoint(path: string, logger: Logger): Checkpoint {
   return readStored(path, FORMAT, logger) ?? UNREDUCED
 }
 
-/**
- * After a crash or a full disk, the file is the old one or the new one, and whole. The old one costs
- * at worst a summary again, so no turn fails for it.
- */
 export function writeCheckpoint(path: string, checkpoint: Checkpoint, logger: Logger): void {
-  try {
-    replaceFileSync(path, JSON.stringify({ format: FORMAT.version, ...checkpoint }))
-  } catch (error) {
-    logger.warn('%s was not saved, and is only held in memory: %s', path, String(error))
-  }
+  writeStored(path, FORMAT, checkpoint, logger)
 }

@@ -3,7 +3,7 @@
 
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { hasCode, messageOf } from '@agentdir/kit'
+import { hasCode, messageOf, replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
 import type { ZodType } from 'zod'
 
@@ -49,6 +49,23 @@ export function readStored<Stored>(
     if (error instanceof NewerFormatError) throw error
     warnOnce(logger, json, `${path} is lost, and will be made anew: ${messageOf(error)}`)
     return undefined
+  }
+}
+
+/**
+ * Writes such a file. After a crash or a full disk it is the old one or the new one, and whole. The
+ * old one costs only some work again, so no turn fails for it.
+ */
+export function writeStored(
+  path: string,
+  { version }: Format,
+  stored: object,
+  logger: Logger,
+): void {
+  try {
+    replaceFileSync(path, JSON.stringify({ format: version, ...stored }))
+  } catch (error) {
+    logger.warn('%s was not saved, and is only held in memory: %s', path, String(error))
   }
 }
 

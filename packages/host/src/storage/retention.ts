@@ -1,6 +1,6 @@
 import { readdir, rm, rmdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hasCode } from '@agentdir/kit'
+import { hasCode, unlessMissing } from '@agentdir/kit'
 import { type Context, type Logger, Time } from 'koishi'
 
 const SWEEP_INTERVAL_MS = 6 * Time.hour
@@ -12,15 +12,6 @@ const OWN_FOLDERS = ['sessions', 'assets', 'artifacts', 'failed-links', 'speech'
 export async function eraseChannel(channelFolder: string): Promise<void> {
   for (const name of OWN_FOLDERS) {
     await rm(join(channelFolder, name), { recursive: true, force: true, maxRetries: 3 })
-  }
-}
-
-async function namesIn(folder: string): Promise<string[]> {
-  try {
-    return await readdir(folder)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return []
-    throw error
   }
 }
 
@@ -61,7 +52,7 @@ export function keepRetention(
 
   async function sweep(): Promise<void> {
     const cutoff = Date.now() - retentionDays * Time.day
-    for (const channel of await namesIn(channels)) {
+    for (const channel of (await unlessMissing(readdir(channels))) ?? []) {
       if (!ctx.scope.isActive) return
       for (const name of OWN_FOLDERS)
         await expire(join(channels, channel, name), cutoff).catch(warn)

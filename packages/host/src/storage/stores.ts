@@ -4,6 +4,7 @@ import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ChannelResources, Resource } from '@agentdir/host-api'
 import { hasCode, isHeldOpen, replaceFile, unlessMissing } from '@agentdir/kit'
+import { parsed } from '../json'
 import type { Quota } from './quota'
 
 /** Matches an address in either store. */
@@ -102,9 +103,7 @@ export function downloadStore(channelFolder: string, quota: Quota): Downloads {
     async failureOf(id) {
       const text = await unlessMissing(readFile(failure(id), 'utf8'))
       // A power cut may leave the file empty.
-      return text === undefined
-        ? undefined
-        : (JSON.parse(text.endsWith('}') ? text : '{}') as Failure)
+      return text === undefined ? undefined : (Object(parsed(text)) as Failure)
     },
   }
 }

@@ -1,7 +1,6 @@
-import { replaceFileSync } from '@agentdir/kit'
 import type { Logger } from 'koishi'
 import { z } from 'zod'
-import { type Format, readStored } from './formats'
+import { type Format, readStored, writeStored } from './formats'
 
 const FORMAT: Format = { version: 1, shape: z.object({ digests: z.array(z.string()) }) }
 /** The oldest are forgotten first. By then they have long left the model's window. */
@@ -29,11 +28,7 @@ export class Withheld {
   add(added: string[]): void {
     const digests = [...this.digests, ...added].slice(-Math.max(MAX_DIGESTS, added.length))
     this.digests = new Set(digests)
-    try {
-      replaceFileSync(this.path, JSON.stringify({ format: FORMAT.version, digests }))
-    } catch (error) {
-      this.logger.warn('%s was not saved, and is only held in memory: %s', this.path, String(error))
-    }
+    writeStored(this.path, FORMAT, { digests }, this.logger)
   }
 
   /** For when the file has been removed with its history. */

@@ -7,6 +7,8 @@ import type { TextKind } from '../chat/platforms/platform'
 import { routeTo, sendMessage, sendParts, type SentPart, UNCONFIRMED } from '../chat/send'
 import { parseReply } from '../formatting/reply'
 import { emit } from '../host'
+import { withText } from '../models/answer'
+import type { AssistantPart } from '../models/reasoning'
 import type { Runtime } from '../runtime'
 import { targetOf } from '../scope'
 import type { History } from '../storage/history'
@@ -114,7 +116,7 @@ export class Outbox {
   private keepOnly(said: string, messageIds: string[]): void {
     for (const id of messageIds) {
       const text = id === messageIds.at(-1) ? said : ''
-      this.history.replace(id, (message) => withText(message, text))
+      this.history.replace(id, (message) => saying(message, text))
     }
   }
 
@@ -177,13 +179,8 @@ export function textOf(messages: AgentMessage[]): string {
     .join('')
 }
 
-function withText(message: AgentMessage, text: string): AgentMessage {
+function saying(message: AgentMessage, text: string): AgentMessage {
   if (message.role !== 'assistant') return message
   const parts = typeof message.content === 'string' ? [{ type: 'text' }] : message.content
-  const first = parts.find(({ type }) => type === 'text')
-  const content = parts.flatMap((part) => {
-    if (part.type !== 'text') return [part]
-    return part === first && text ? [{ ...part, text }] : []
-  })
-  return { ...message, content }
+  return { ...message, content: withText(parts as AssistantPart[], text) }
 }

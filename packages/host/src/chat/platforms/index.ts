@@ -19,15 +19,12 @@ export function platformOf(name: string): Platform {
   return KNOWN.get(name.replace(/^sandbox:.*/, 'sandbox')) ?? unknown
 }
 
-/** Koishi announces a session here before its own event, so commands see it mended too. */
-export function mendSessions(ctx: Context): void {
+export function installPlatforms(ctx: Context): void {
+  // Koishi announces a session here before its own event, so commands see it mended too.
   ctx.on(
     'internal/session',
     (session) => platformOf(session.bot.platform ?? '').mend?.(session),
     true,
   )
-}
-
-export function installPlatforms(ctx: Context): void {
   for (const platform of KNOWN.values()) platform.install?.(ctx)
 }

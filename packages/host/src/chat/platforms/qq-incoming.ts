@@ -1,5 +1,6 @@
 import { type Bot, h, type Session, type Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import { parsed } from '../../json'
 import { ChannelType } from '../../scope'
 
 const MAX_REMEMBERED_MESSAGES = 5000
@@ -71,12 +72,8 @@ function userOf({ id, username, bot }: RawUser): Universal.User {
 function faceOf(tag: string): h {
   const [, id] = /faceId="(\d+)"/.exec(tag) ?? []
   const [, ext = ''] = /ext="([^"]*)"/.exec(tag) ?? []
-  try {
-    const { text } = JSON.parse(Buffer.from(ext, 'base64').toString())
-    return h('face', { id, name: text || undefined })
-  } catch {
-    return h('face', { id })
-  }
+  const { text } = Object(parsed(Buffer.from(ext, 'base64').toString()))
+  return h('face', { id, name: text || undefined })
 }
 
 /** In a group the bot has an id other than its own. A tag that QQ does not list was only typed. */

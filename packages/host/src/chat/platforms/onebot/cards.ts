@@ -1,5 +1,6 @@
 import { h } from 'koishi'
 import { z } from 'zod'
+import { parsed } from '../../../json'
 
 /** Each app lays out its card in its own way, so a field of another shape counts as absent. */
 const Field = z.union([z.string(), z.number()]).transform(String).catch('')
@@ -29,17 +30,9 @@ const Card = z.object({
   meta: z.record(z.string(), z.unknown()).catch({}),
 })
 
-function parseJson(source: unknown): unknown {
-  try {
-    return typeof source === 'string' ? JSON.parse(source) : source
-  } catch {
-    return undefined
-  }
-}
-
 /** A share, a mini-program, a song, a contact or a location. `prompt` is its line in the chat list. */
 export function readJsonCard(source: unknown): h {
-  const card = Card.safeParse(parseJson(source)).data
+  const card = Card.safeParse(parsed(source)).data
   if (!card) return h('card')
   const found = Object.values(card.meta).map((value) => Details.safeParse(value).data)
   const details = found.find(Boolean) ?? Details.parse({})

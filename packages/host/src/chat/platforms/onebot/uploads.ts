@@ -1,6 +1,7 @@
 import { type Bot, type Context, h, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
+import { parsed } from '../../../json'
 import { ChannelType } from '../../../scope'
 
 /** NapCat holds a file's message back for up to 1.5 s, while it asks QQ for the link. */
@@ -31,12 +32,7 @@ function socketOf(bot: Bot): Socket | undefined {
 }
 
 function uploadIn(frame: string): z.infer<typeof Upload> | undefined {
-  try {
-    return frame.includes('"group_upload"') ? Upload.safeParse(JSON.parse(frame)).data : undefined
-  } catch {
-    // The adapter logs a frame that is not JSON.
-    return undefined
-  }
+  return frame.includes('"group_upload"') ? Upload.safeParse(parsed(frame)).data : undefined
 }
 
 function dispatchAsMessage(bot: Bot, { group_id, user_id, file }: z.infer<typeof Upload>): void {
