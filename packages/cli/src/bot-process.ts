@@ -3,11 +3,10 @@ import { dirname, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@agentdir/kit'
 import { type Dict, Logger, Time } from 'koishi'
-import { assertNotOpen, DEFAULT_HOST } from './bot/access'
+import { assertCanServe, assertNotOpen } from './bot/access'
 import { announce } from './bot/announce'
 import { Disk, writeFaultIn } from './bot/disk'
 import { BotLoader } from './bot/loader'
-import { assertCanListen } from './bot/network'
 import { EXIT_REFUSED, EXIT_RESTART, type Launch, type Pulse, PULSE_MS } from './bot/protocol'
 import { checkDatabase, keepSnapshot } from './bot/snapshots'
 import { examine } from './doctor/examine'
@@ -46,9 +45,8 @@ function sendPulse(): void {
 }
 
 function sqliteFile(): string | undefined {
-  const sqlite = loader.configOf('database-sqlite')
-  if (!sqlite || sqlite.path === ':memory:') return undefined
-  return resolve(sqlite.path ?? 'data/koishi.db')
+  const [path] = layoutOf(loader).databases
+  return path === undefined ? undefined : resolve(path)
 }
 
 function dataFault(): unknown {
@@ -79,9 +77,7 @@ function configureLogs({ logger: { levels = {} } = {} }: Dict): void {
 async function run(): Promise<void> {
   await loader.read()
   configureLogs(loader.config)
-  assertNotOpen(loader, loader.configOf('auth') !== undefined)
-  const { host = DEFAULT_HOST, port, maxPort } = loader.configOf('server') ?? {}
-  if (port && !maxPort) await assertCanListen(host, port)
+  await assertCanServe(loader)
   // SQLite would open its file for reading alone, and keep it so.
   const fault = dataFault()
   if (fault) await disk.outlast(fault, dataFault)

@@ -2,9 +2,9 @@ import type {} from '@koishijs/plugin-console'
 import type { Context, Dict } from 'koishi'
 import { hardenConsole } from 'koishi-plugin-agentdir-console'
 import { Failure } from '../failure'
-import { isLoopbackHost } from './network'
+import { assertCanListen, isLoopbackHost } from './network'
 
-export const DEFAULT_HOST = '127.0.0.1'
+const DEFAULT_HOST = '127.0.0.1'
 
 /** A bot's koishi.yml, as this run uses it. */
 interface BotSettings {
@@ -25,6 +25,13 @@ export function assertNotOpen(settings: BotSettings, hasAuth: boolean): void {
   const host = exposedHost(settings)
   if (host === undefined || hasAuth) return
   throw new Failure('start.needs-auth', { host, file: settings.filename })
+}
+
+/** Throws a Failure if the server would be open to all, or could not listen. */
+export async function assertCanServe(settings: BotSettings): Promise<void> {
+  assertNotOpen(settings, settings.configOf('auth') !== undefined)
+  const { host = DEFAULT_HOST, port, maxPort } = settings.configOf('server') ?? {}
+  if (port && !maxPort) await assertCanListen(host, port)
 }
 
 /** Koishi's console is open to all whenever auth is not running, as while the database loads. */

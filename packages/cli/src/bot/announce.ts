@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net'
 import { resolve } from 'node:path'
 import type {} from '@koishijs/plugin-server'
 import type { Context } from 'koishi'
+import { layoutOf } from '../layout'
 import { text } from '../messages'
 import { environmentProblem } from '../model'
 import { leavesAdminToUs, provideAdmin } from './admin'
@@ -38,7 +39,7 @@ export async function announce(app: Context, loader: BotLoader): Promise<void> {
   }
 
   const url = urlOf(bound)
-  const agents = resolve(app.baseDir, loader.configOf('agentdir')?.root ?? 'agents')
+  const agents = resolve(app.baseDir, layoutOf(loader).agents)
   const lines = ['', text('start.running', { url, agents })]
   if (app.get('console')) lines.push(await loginLine(app, loader))
   const host = loader.configOf('agentdir-host')

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { type AddressInfo, BlockList, createServer, isIPv6 } from 'node:net'
-import { messageOf } from '@agentdir/kit'
+import { hasCode, messageOf } from '@agentdir/kit'
 import { Failure } from '../failure'
 
 const loopback = new BlockList()
@@ -24,8 +24,7 @@ export async function assertCanListen(host: string, port: number): Promise<void>
   try {
     await once(probe.listen(port, host), 'listening')
   } catch (error) {
-    const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
-    const key = inUse ? 'start.port-in-use' : 'start.cannot-listen'
+    const key = hasCode(error, 'EADDRINUSE') ? 'start.port-in-use' : 'start.cannot-listen'
     throw new Failure(key, { host, port, reason: messageOf(error) })
   }
   await once(probe.close(), 'close')

@@ -2,18 +2,17 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { messageOf } from '@agentdir/kit'
-import { assertNotOpen, DEFAULT_HOST } from '../bot/access'
+import { assertCanServe } from '../bot/access'
 import { copyDatabases } from '../bot/copy-database'
 import { writeFaultIn } from '../bot/disk'
 import type { BotLoader } from '../bot/loader'
-import { assertCanListen } from '../bot/network'
+import { damageIn, snapshotsOf } from '../bot/snapshots'
 import { version } from '../installation'
 import { layoutOf, readConfig } from '../layout'
 import { locale, text } from '../messages'
 import { exitWhenIdle } from '../shutdown'
 import { isBotFolder } from '../start/folder'
 import { holderOf } from '../start/lock'
-import { damageIn, snapshotsOf } from '../bot/snapshots'
 import { fault, type Finding, note, ok } from './finding'
 import { examineLikeness } from './likeness'
 import { forThePublic } from './privacy'
@@ -69,10 +68,8 @@ async function examineFolder(folder: string): Promise<Finding[]> {
 }
 
 async function obstaclesToStart(loader: BotLoader): Promise<Finding[]> {
-  const { host = DEFAULT_HOST, port, maxPort } = loader.configOf('server') ?? {}
   try {
-    assertNotOpen(loader, loader.configOf('auth') !== undefined)
-    if (port && !maxPort) await assertCanListen(host, port)
+    await assertCanServe(loader)
     return []
   } catch (error) {
     return [fault('cannot-start', { reason: messageOf(error) })]
