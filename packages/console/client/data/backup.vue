@@ -21,14 +21,12 @@ import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { textsOf } from '../shared/texts'
+import { saveLink } from '../transfer/bytes'
 
 const t = textsOf('data')
 const { data: state } = useLive(['files'], () => call('backupState'))
 
 async function download(): Promise<void> {
-  const link = document.createElement('a')
-  link.href = await call('offerBackup')
-  link.download = ''
-  link.click()
+  saveLink(await call('offerBackup'))
 }
 </script>

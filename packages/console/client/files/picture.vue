@@ -13,7 +13,7 @@ import { ref, watch } from 'vue'
 import Failure from '../shared/failure.vue'
 import { useLive } from '../shared/live'
 import { textsOf } from '../shared/texts'
-import { readAsBase64 } from '../sharing/transfer'
+import { readAsBase64 } from '../transfer/bytes'
 import { fetchFile } from '../transfer/parts'
 
 const props = defineProps<{ agent: string; path: string; type: string }>()

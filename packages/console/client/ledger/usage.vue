@@ -30,23 +30,20 @@
 </template>
 
 <script setup lang="ts">
-import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref } from 'vue'
 import { call } from '../shared/call'
 import { formatCost, formatDay, formatNumber, markEstimate } from '../shared/format'
-import { onChange, useLive } from '../shared/live'
+import { useLiveSums } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { textsOf } from '../shared/texts'
 import Chart from './chart.vue'
 
-/** The sums take the database some work, and a day's bar hardly moves with one turn. */
-const REFRESH_MS = 5000
 const TOKENS = 'tokens'
 
 const props = defineProps<{ agent?: string }>()
 
 const t = textsOf('ledger')
-const { data: usage, error, refresh } = useLive(['agents'], () => call('tokenUsage', props.agent))
+const { data: usage, error } = useLiveSums(() => call('tokenUsage', props.agent))
 const picked = ref<number>()
 const day = computed(() => usage.value?.days.at(picked.value ?? -1))
 const unit = ref(TOKENS)
@@ -73,11 +70,6 @@ const notes = computed(() => {
     ...(days.some(({ estimated }) => estimated) ? [t('usage.estimated')] : []),
     ...(days.some(({ cost }) => cost?.partial) ? [t('usage.partial')] : []),
   ].join(' ')
-})
-
-const { isPending, start } = useTimeoutFn(refresh, REFRESH_MS, { immediate: false })
-onChange(['ledger'], () => {
-  if (!isPending.value) start()
 })
 </script>
 

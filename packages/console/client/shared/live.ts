@@ -1,7 +1,11 @@
 import { receive } from '@koishijs/client'
+import { useTimeoutFn } from '@vueuse/core'
 import type { Topic } from 'koishi-plugin-agentdir'
 import { onScopeDispose, type Ref, ref, shallowRef, watchEffect } from 'vue'
 import { messageOf } from './errors'
+
+/** Sums take the database some work, and hardly move with one turn. */
+const SUMS_EVERY_MS = 5000
 
 const watchers = new Set<(changed: Topic[]) => void>()
 
@@ -55,4 +59,14 @@ export function useLive<Value>(topics: Topic[], load: () => Promise<Value>): Liv
 
   onChange(topics, refresh)
   return { data, error, refresh }
+}
+
+/** The same for sums of what was spent, which follow the ledger at a slower pace. */
+export function useLiveSums<Value>(load: () => Promise<Value>): Live<Value> {
+  const live = useLive(['agents'], load)
+  const { isPending, start } = useTimeoutFn(live.refresh, SUMS_EVERY_MS, { immediate: false })
+  onChange(['ledger'], () => {
+    if (!isPending.value) start()
+  })
+  return live
 }

@@ -20,7 +20,7 @@ import Dialog from '../shared/dialog.vue'
 import Failure from '../shared/failure.vue'
 import { textsOf } from '../shared/texts'
 import { useWork } from '../shared/work'
-import { saveZip } from './transfer'
+import { fromBase64, saveFile } from '../transfer/bytes'
 
 const props = defineProps<{ agent: string }>()
 const t = textsOf('sharing')
@@ -29,7 +29,7 @@ const remarks = ref<string[]>([])
 
 async function download(): Promise<void> {
   const { base64, leftOut, variables } = await call('exportAgent', props.agent)
-  saveZip(`${props.agent}.zip`, base64)
+  saveFile(new File([fromBase64(base64)], `${props.agent}.zip`, { type: 'application/zip' }))
   remarks.value = Object.entries({ 'left-out': leftOut, 'export.variables': variables })
     .filter(([, names]) => names.length > 0)
     .map(([key, names]) => t(key, { names: names.join(', ') }))

@@ -62,7 +62,8 @@ const props = defineProps<{
   id: string
   items: SourceItem[]
   agents: string[]
-  /** The page stays where it is, and does not open the agent. */ stays?: boolean
+  /** The page stays where it is, and does not open the agent. */
+  stays?: boolean
 }>()
 const emit = defineEmits<{ close: [] }>()
 const t = textsOf('sharing')

@@ -28,7 +28,7 @@ import Failure from '../shared/failure.vue'
 import { formatNumber } from '../shared/format'
 import { textsOf } from '../shared/texts'
 import { attempt, useWork } from '../shared/work'
-import { readAsBase64 } from './transfer'
+import { readAsBase64 } from '../transfer/bytes'
 
 const props = defineProps<{ limits: Staging['limits'] }>()
 const emit = defineEmits<{ staged: [id: string, items: SourceItem[]] }>()

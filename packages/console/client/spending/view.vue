@@ -29,12 +29,11 @@
 </template>
 
 <script setup lang="ts">
-import { useTimeoutFn } from '@vueuse/core'
 import { computed } from 'vue'
 import { useRouter } from 'vue-router'
 import AgentFilter from '../shared/agent-filter.vue'
 import { call } from '../shared/call'
-import { onChange, useLive } from '../shared/live'
+import { useLiveSums } from '../shared/live'
 import Panel from '../shared/panel.vue'
 import { linkTo, type Place, usePlace } from '../shared/place'
 import { textsOf } from '../shared/texts'
@@ -43,27 +42,16 @@ import List from './list.vue'
 
 const PERIODS = [1, 7, 30]
 const SCOPES = ['agent', 'channel', 'member'] as const
-/** The sums take the database some work. */
-const REFRESH_MS = 5000
 
 const t = textsOf('spending')
 const place = usePlace()
 const router = useRouter()
 const days = computed(() => PERIODS.find((it) => String(it) === place.value.days) ?? 1)
 
-const {
-  data: shown,
-  error,
-  refresh,
-} = useLive(['agents'], async () => ({
+const { data: shown, error } = useLiveSums(async () => ({
   days: days.value,
   spending: await call('spending', place.value.agent, days.value),
 }))
-
-const { isPending, start } = useTimeoutFn(refresh, REFRESH_MS, { immediate: false })
-onChange(['ledger'], () => {
-  if (!isPending.value) start()
-})
 
 function go(change: Place): void {
   void router.push(linkTo({ ...place.value, ...change }))

@@ -52,8 +52,8 @@ import { call } from '../shared/call'
 import { channelName } from '../shared/channel-names'
 import ConfirmedAction from '../shared/confirmed-action.vue'
 import { formatInZone } from '../shared/format'
+import PagedPanel from '../shared/paged-panel.vue'
 import { textsOf } from '../shared/texts'
-import PagedPanel from './paged-panel.vue'
 import States from './states.vue'
 
 defineProps<{ agent?: string }>()

@@ -36,8 +36,8 @@ import AgentLink from '../shared/agent-link.vue'
 import { call } from '../shared/call'
 import { channelName } from '../shared/channel-names'
 import { formatTime } from '../shared/format'
+import PagedPanel from '../shared/paged-panel.vue'
 import { textsOf } from '../shared/texts'
-import PagedPanel from './paged-panel.vue'
 
 const TAGS: Record<TaskRun['outcome'], TagProps['type']> = {
   running: 'primary',

@@ -16,8 +16,8 @@
 
 <script setup lang="ts">
 import { call } from '../shared/call'
+import PagedPanel from '../shared/paged-panel.vue'
 import { textsOf } from '../shared/texts'
-import PagedPanel from './paged-panel.vue'
 import Schedule from './schedule.vue'
 
 defineProps<{ agent?: string }>()

@@ -1,6 +1,7 @@
 import { message } from '@koishijs/client'
 import { h, ref } from 'vue'
 import { textsOf } from '../shared/texts'
+import { saveFile } from './bytes'
 import { fetchFile } from './parts'
 
 /** Hands a file or a folder to the browser, and says meanwhile how far it has come. */
@@ -10,11 +11,7 @@ export async function download(agent: string, path: string): Promise<void> {
   const notice = message({ message: h(() => h('span', words())), duration: 0 })
   try {
     const file = await fetchFile(agent, path, (share) => (percent.value = Math.floor(100 * share)))
-    const link = document.createElement('a')
-    link.href = URL.createObjectURL(file)
-    link.download = file.name
-    link.click()
-    URL.revokeObjectURL(link.href)
+    saveFile(file)
   } finally {
     notice.close()
   }

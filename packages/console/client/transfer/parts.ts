@@ -1,5 +1,5 @@
 import { call } from '../shared/call'
-import { readAsBase64 } from '../sharing/transfer'
+import { fromBase64, readAsBase64 } from './bytes'
 
 /** Small enough for a cheap server's line to carry within the time that a call may take. */
 const PART_BYTES = 256 * 1024
@@ -25,8 +25,7 @@ export async function fetchFile(
   const parts: BlobPart[] = []
   for (let at = 0; at < size; at += PART_BYTES) {
     onProgress?.(at / size)
-    const binary = atob(await call('downloadPart', id, PART_BYTES))
-    parts.push(new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index)))
+    parts.push(fromBase64(await call('downloadPart', id, PART_BYTES)))
   }
   return new File(parts, name, { type: 'application/octet-stream' })
 }

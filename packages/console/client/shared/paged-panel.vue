@@ -12,9 +12,9 @@
 <script setup lang="ts" generic="Item">
 import type { TaskPage, TaskQuery, Topic } from 'koishi-plugin-agentdir'
 import { ref } from 'vue'
-import { useLive } from '../shared/live'
-import Pager from '../shared/pager.vue'
-import Panel from '../shared/panel.vue'
+import { useLive } from './live'
+import Pager from './pager.vue'
+import Panel from './panel.vue'
 
 const PAGE_SIZE = 10
 
