@@ -1,5 +1,6 @@
 import type { BridgeCall } from 'koishi-plugin-agentdir'
 import { DEFAULT_ANGLE } from '../render/angles'
+import { imageOf } from '../shared/image'
 import {
   checkAngles,
   checkBox,
@@ -58,10 +59,6 @@ async function guide(build: OpenBuild, change: Pick<Build, 'spawn' | 'tour'>, su
   const edited = await build.run('guide', change)
   return { ...(await applied(build, edited, summary)), ...edited.check }
 }
-
-const imageOf = (bytes: Uint8Array) => ({
-  __image: { base64: Buffer.from(bytes).toString('base64') },
-})
 
 async function listBlocks(input: unknown): Promise<ReturnType<BuildBridge['listBlocks']>> {
   const { nearestBlock, searchBlocks } = await import('../blocks')

@@ -1,5 +1,6 @@
 import type { Context } from 'koishi'
 import type { BridgeCall } from 'koishi-plugin-agentdir'
+import { imageOf } from '../shared/image'
 import { Refusal } from '../shared/refusal'
 import { clientOf, type JobThread } from '../thread'
 import { type Fields, fieldsOf, revisionOf, selectFaces, textOf } from './arguments'
@@ -95,14 +96,12 @@ export function skinBridge(ctx: Context, thread: JobThread<SkinJobs>): Methods {
       }
       const { labels, png } = await prepareSheet(ctx, thread, call, opened, fields.variants)
       const variants = labels.map((label, index) => ({ number: index + 1, label }))
-      const __image = { base64: Buffer.from(png).toString('base64') }
-      return { name, revision, variants, next: AFTER_VARIANTS, __image }
+      return { name, revision, variants, next: AFTER_VARIANTS, ...imageOf(png) }
     },
 
     async render(call, input) {
       const { name, revision, skin } = await open(call, input)
-      const png = await previewOf(thread, call, skin)
-      return { name, revision, __image: { base64: Buffer.from(png).toString('base64') } }
+      return { name, revision, ...imageOf(await previewOf(thread, call, skin)) }
     },
 
     undo: travel('undo'),

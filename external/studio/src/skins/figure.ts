@@ -1,3 +1,4 @@
+import { add } from '../render/camera'
 import { type Arms, type Face, FACES, type Part, type Side, sizeOf } from './atlas'
 
 /** In skin pixels: x to the figure's left, y up from its soles, z to where it looks. */
@@ -44,8 +45,6 @@ function poseOf(part: Part, arms: Arms): Pose {
   }
   return poses[part]
 }
-
-const add = (a: Vector, b: Vector): Vector => [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 
 function rotate([x, y, z]: Vector, axis: 'x' | 'y' | 'z', degrees: number): Vector {
   const cos = Math.cos((degrees * Math.PI) / 180)
