@@ -4,7 +4,7 @@ import { join, posix } from 'node:path'
 import { load } from 'js-yaml'
 import * as studio from 'koishi-plugin-agentdir-studio'
 import { startSuite } from '../support/suite'
-import { isChinese, type Page, pageAt, PAGES, ROOT, twinOf } from './pages'
+import { isChinese, type Page, pageAt, PAGES, ROOT, twinOf, WORKSPACES } from './pages'
 import { keysOf, SCHEMAS } from './settings'
 import { subcommands } from './shell'
 import { pluginApi } from './typescript'
@@ -48,6 +48,12 @@ describe('the manual', () => {
         .map((link) => `${page.path}: ${link}`),
     )
     assert.deepEqual(broken, [])
+  })
+
+  it('has no link in a package that would lead nowhere on npm', () => {
+    const packaged = PAGES.filter(({ path }) => WORKSPACES.includes(posix.dirname(path)))
+    const relative = packaged.flatMap(({ links }) => links.filter((it) => !/^(https?:|#)/.test(it)))
+    assert.deepEqual(relative, [])
   })
 
   it('is listed whole in both READMEs', () => {
