@@ -7,7 +7,7 @@ import { textsOf } from '../support/model'
 import { PNG } from '../support/suite'
 import { until } from '../support/wait'
 import { BOT, startDiscord } from './discord'
-import { Discord, replyTo, TYPED } from './discord-members-setup'
+import { type Discord, memberOf, replyTo, TYPED } from './discord-members-setup'
 import { imagesOf } from './server'
 
 const forwardOf = (message: object) => ({
@@ -23,21 +23,7 @@ describe('What members send on Discord', () => {
   })
   after(() => stop())
 
-  /** What the model reads of the message that it answers. */
-  async function read(content: string, more = {}) {
-    const { model, say } = discord
-    model.reset()
-    model.script('Seen.')
-    await say(content, more)
-    return textsOf(model.requests[0], 'user').join('\n').split('[message id=').at(-1)
-  }
-  const hear = (content: string, more = {}) => discord.say(content, more) as Promise<Session>
-
-  async function edited(message: object) {
-    const edit = new Promise<Session>((resolve) => discord.app.once('message-updated', resolve))
-    discord.dispatch('MESSAGE_UPDATE', { ...message, edited_timestamp: new Date().toISOString() })
-    return edit
-  }
+  const { read, hear, edited } = memberOf(() => discord)
 
   // With no turn, which would fetch the sticker's picture from Discord itself.
   it('names a sticker, and keeps its picture', async () => {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
-import { h, type Session } from 'koishi'
+import { h } from 'koishi'
 import * as studio from 'koishi-plugin-agentdir-studio'
 import { takeCleanup } from '../support/cleanup'
-import { textsOf } from '../support/model'
 import { until } from '../support/wait'
 import { startDiscord } from './discord'
-import { Discord, replyTo, TYPED } from './discord-members-setup'
+import { type Discord, memberOf, replyTo, TYPED } from './discord-members-setup'
 
 const ADMINISTRATOR = { permissions: '8' }
 
@@ -18,21 +17,7 @@ describe('What members send on Discord', () => {
   })
   after(() => stop())
 
-  /** What the model reads of the message that it answers. */
-  async function read(content: string, more = {}) {
-    const { model, say } = discord
-    model.reset()
-    model.script('Seen.')
-    await say(content, more)
-    return textsOf(model.requests[0], 'user').join('\n').split('[message id=').at(-1)
-  }
-  const hear = (content: string, more = {}) => discord.say(content, more) as Promise<Session>
-
-  async function edited(message: object) {
-    const edit = new Promise<Session>((resolve) => discord.app.once('message-updated', resolve))
-    discord.dispatch('MESSAGE_UPDATE', { ...message, edited_timestamp: new Date().toISOString() })
-    return edit
-  }
+  const { read, hear, edited } = memberOf(() => discord)
 
   it('reaches the model as typed, in a message and in a quote', async () => {
     const text = await read(`<@20002> ${TYPED}`, replyTo(discord.written('a <b>b</b> &lt; c')))

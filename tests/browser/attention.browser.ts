@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
-import { afterTest } from '../support/cleanup'
 import { writeFiles } from '../support/files'
+import { listen } from '../support/site'
 import { useSite } from './support'
 
 const itemOf = (page: Page, text: string) => page.locator('.attention li', { hasText: text })
@@ -54,9 +52,7 @@ describe('what needs attention', () => {
       response.statusCode = url === '/new' ? 200 : 404
       response.end('<rss version="2.0"><channel><title>News</title></channel></rss>')
     })
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    afterTest(() => server.close().closeAllConnections())
-    const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+    const origin = `http://${await listen(server)}`
     const acl = (path: string) => `
       feeds "news" { url = "${origin}${path}" }
       webhooks "git" { secret = env("HOOK_SECRET")  prompt = "tell.md" }`

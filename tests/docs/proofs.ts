@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { loadDirectory } from '@agentdir/directory'
@@ -10,8 +8,8 @@ import { testDirectory } from 'koishi-plugin-agentdir'
 import { startStudio as startBuilds } from '../../external/studio/tests/build-support'
 import { startStudio as startSkins } from '../../external/studio/tests/skin-studio'
 import { fixtureProgram } from '../../packages/core/tests/fixtures/mcp'
-import { afterTest } from '../support/cleanup'
 import { type Files, tempFolder } from '../support/files'
+import { listen } from '../support/site'
 import { scriptAgent, startSuite, type SuiteOptions } from '../support/suite'
 import { replays } from './conversation'
 import { modelReads } from './messages'
@@ -82,9 +80,7 @@ export const PROOFS: Record<string, Proof> = {
       heard.push(`${request.method} ${request.url} ${await text(request)}`.trim())
       response.end('fine')
     })
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    afterTest(() => server.close().closeAllConnections())
-    const host = `127.0.0.1:${(server.address() as AddressInfo).port}`
+    const host = await listen(server)
 
     const local = code.replace(/https?:\/\/[^/']+/g, `http://${host}`)
     const agent = agentDoing(`${local}\nreturn status + body`, 'http', `http "${host}" {}`)

@@ -1,30 +1,9 @@
 import assert from 'node:assert/strict'
 import { startSuite } from '../support/suite'
-import { type StandIn, startProvider } from '.'
-
-const GROUP = { channelId: 'group' }
-const MENTION = '<at id="bot"/>'
-
-const usageOf = ({ answered }: StandIn, index = -1) => answered.at(index)!.answer.usage
+import { startProvider } from '.'
+import { assertReadsThePast, GROUP, MENTION, start, usageOf } from './cache-setup'
 
 describe("Anthropic's prompt cache", () => {
-  async function start(hostConfig = {}) {
-    const provider = await startProvider('anthropic')
-    const keeper = { 'agent.acl': 'memory {}', 'instructions.md': 'Be brief. '.repeat(500) }
-    const suite = await startSuite({ agents: { keeper }, provider, hostConfig })
-    provider.otherwise({ thinking: 'Hm.', text: 'Yes.' })
-    async function chatter(lines: number) {
-      for (let line = 0; line < lines; line++) await suite.ask('talk '.repeat(40), GROUP)
-    }
-    return { ...suite, provider, chatter }
-  }
-
-  /** All of the request before the latest, but for a note and a message, was read. */
-  function assertReadsThePast(provider: StandIn) {
-    const unread = usageOf(provider, -2).input - usageOf(provider).cached
-    assert.ok(unread < 120, `${unread} tokens were not read`)
-  }
-
   it('serves the past, in spite of a note and of more than 20 new blocks', async () => {
     const { ask, use, provider, chatter } = await start()
     await use('memory', { remember: 'plays a healer' }, GROUP)

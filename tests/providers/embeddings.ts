@@ -5,11 +5,9 @@
 // Those of Zhipu (code 1214) and SiliconFlow (code 20042) have no source that can be named: they are
 // quoted in users' code and notes, and were not checked against the services or their manuals.
 // A Chinese character counts as one token here. The refusal of an unknown field is in our own words.
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { afterTest } from '../support/cleanup'
+import { listen } from '../support/site'
 
 const KEY = 'sk-stand-in-key'
 const FIELDS = ['model', 'input', 'encoding_format', 'dimensions', 'requests', 'content']
@@ -92,9 +90,7 @@ export async function startEmbeddings(service: keyof typeof EMBEDDING_SERVICES =
     const [status, body] = await answer(request)
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
+  const baseURL = `http://${await listen(server)}/v1`
   const type = { gemini: 'google', openai: 'openai' }[service as string] ?? 'openai-compatible'
   const provider = { id: 'vec', type, baseURL, apiKey: KEY, body: { enable_thinking: false } }
   return { state, provider, model: 'vec:embedder' }

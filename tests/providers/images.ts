@@ -8,11 +8,9 @@
 // - zhipu: docs.z.ai/api-reference/image/generate-image. It takes the five fields below, and answers
 //   with links under `data`.
 // The refusals' wording, and SiliconFlow's 451 and Zhipu's 1301 for moderation, are not from those pages.
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { afterTest } from '../support/cleanup'
+import { listen } from '../support/site'
 import { PNG } from '../support/suite'
 
 const KEY = 'sk-stand-in-key'
@@ -122,9 +120,7 @@ export async function startImages(name: keyof typeof SERVICES) {
     const [status, body] = await answer(request)
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const origin = `http://${await listen(server)}`
   const provider = { id: 'art', type: service.type, baseURL: `${origin}/${name}/v1`, apiKey: KEY }
   return { state, provider, origin, model: `art:${service.model}` }
 }

@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join, relative } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { MODEL_TOOLS } from '@agentdir/directory'
 import Ajv from 'ajv'
 import fc from 'fast-check'
 import { portableSchema } from '../../packages/core/src/kernel/gate/portable'
-import { afterTest } from '../support/cleanup'
+import { listen } from '../support/site'
 import { AGENT } from '../surface/acl'
 import { offerEverywhere } from './everywhere'
 import type { Json } from './service'
@@ -70,9 +68,7 @@ async function serve(tools: object[]) {
     response.writeHead(200, { 'content-type': 'application/json' })
     response.end(JSON.stringify({ jsonrpc: '2.0', id, result }))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`
+  return `http://${await listen(server)}/mcp`
 }
 
 describe('every provider accepts', () => {

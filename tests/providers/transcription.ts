@@ -1,11 +1,9 @@
 // OpenAI's /audio/transcriptions, after openai/openai-node, src/resources/audio/transcriptions.ts:
 // the file is flac, mp3, mp4, mpeg, mpga, m4a, ogg, wav or webm, of which this one has three, and
 // `usage` is in tokens, in seconds or absent. The wording of the refusals is our own.
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { buffer } from 'node:stream/consumers'
-import { afterTest } from '../support/cleanup'
+import { listen } from '../support/site'
 
 const KEY = 'sk-stand-in-key'
 const MODEL = 'gpt-4o-mini-transcribe'
@@ -44,9 +42,7 @@ export async function startTranscription() {
     const [status, body] = await answer(request)
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  const baseURL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
+  const baseURL = `http://${await listen(server)}/v1`
   const provider = { id: 'ears', baseURL, apiKey: KEY }
   return { state, provider, model: `ears:${MODEL}` }
 }

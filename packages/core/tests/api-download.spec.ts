@@ -1,17 +1,13 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import * as ownHost from 'koishi-plugin-agentdir-host'
 import { G1, type Host, OWN } from '../../../tests/conformance/hosts'
-import { afterTest } from '../../../tests/support/cleanup'
+import { listen } from '../../../tests/support/site'
 import { startSuite } from '../../../tests/support/suite'
 
 async function serve() {
   const server = createServer((_, response) => response.end('hello'))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`
+  return await listen(server)
 }
 
 async function start(host: Host) {

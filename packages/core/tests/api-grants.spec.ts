@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { zipSync } from 'fflate'
 import { afterTest } from '../../../tests/support/cleanup'
 import { writeFiles } from '../../../tests/support/files'
+import { listen } from '../../../tests/support/site'
 import { startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 import { fixtureProgram, using } from './fixtures/mcp'
@@ -25,9 +25,7 @@ async function keyedHost() {
     keys.push(request.headers.key)
     response.end('ok')
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  const host = `127.0.0.1:${server.address().port}`
+  const host = await listen(server)
   const acl = `http "${host}" { headers = { Key = env("${NAME}") } }`
   return { keys, url: `http://${host}/`, files: { 'instructions.md': 'Hi.', 'agent.acl': acl } }
 }

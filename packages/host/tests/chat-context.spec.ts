@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict'
-import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { h } from 'koishi'
 import { imagesOf } from '../../../tests/adapters/server'
-import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
 import { textsOf } from '../../../tests/support/model'
+import { listen } from '../../../tests/support/site'
 import { Resources } from '../src/storage/resources'
 import { ALICE_SCOPE, PNG, startHost } from './support'
 
@@ -26,9 +25,7 @@ async function startFiles() {
     else if (url === '/large') response.end(Buffer.concat([PNG, Buffer.alloc(20_000)]))
     else response.end(url === '/notes' ? 'one\n[two]' : PNG)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  const host = `127.0.0.1:${server.address().port}`
+  const host = await listen(server)
   const images = (...names) => names.map((name) => h.image(`http://${host}/${name}`)).join('')
   return { asked, host, images }
 }

@@ -202,6 +202,18 @@ describe('host: settings of models', () => {
   })
 
   describe('that are not saved', () => {
+    it('tells nothing of a key whose end the service quotes', async () => {
+      const { checks } = await startOn('deepseek')
+      const { provider, model } = await startProvider('deepseek')
+      const wrong = { ...provider, apiKey: 'sk-wrong-wxyz' }
+      for (const { problem } of [
+        await checks.list(wrong),
+        await checks.test(model, { provider: wrong }),
+      ]) {
+        assert.match(problem.detail, /Your api key: \*\*\* is invalid/)
+      }
+    })
+
     it('names the field to mend, and leaves no record', async () => {
       const { checks } = await startOn('deepseek')
       const { provider, model, origin } = await startProvider('relay')

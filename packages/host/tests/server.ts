@@ -1,8 +1,6 @@
-import { once } from 'node:events'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { afterTest } from '../../../tests/support/cleanup'
+import { listen } from '../../../tests/support/site'
 
 /** A server on loopback that keeps each request as it came, and answers with `handle`. */
 export async function startServer(handle) {
@@ -13,9 +11,7 @@ export async function startServer(handle) {
     requests.push(request)
     await handle(request, response)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  afterTest(() => server.close().closeAllConnections())
-  return { server, requests, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }
+  return { server, requests, origin: `http://${await listen(server)}` }
 }
 
 /** Answers as a careless relay does: with neither a finish reason nor usage. */

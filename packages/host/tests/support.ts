@@ -81,3 +81,16 @@ export function historyText(baseDir: string) {
 export function rolesOf(request) {
   return request.messages.map(({ role }) => role).join(' ')
 }
+
+/** A host whose plugin has `hooks(interrupt)`, and notes how each turn ended. */
+export async function startInterruptible(hooks) {
+  const statuses = []
+  let runtime
+  const interrupt = () => void runtime.interrupt()
+  const host = await startHost({
+    init: (it) => void (runtime = it),
+    onTurnFinish: ({ status }) => void statuses.push(status),
+    ...hooks(interrupt),
+  })
+  return { ...host, statuses, interrupt }
+}

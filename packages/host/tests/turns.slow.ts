@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { jsonSchema } from 'ai'
 import { z } from 'zod'
 import { callTool, textsOf } from '../../../tests/support/model'
-import { held, rolesOf, startHost, tool } from './support'
+import { held, rolesOf, startHost, startInterruptible, tool } from './support'
 
 const calls = (...names) => ({ toolCalls: names.map((name) => ({ name, arguments: '{}' })) })
 
@@ -119,20 +119,8 @@ describe('host: turns', () => {
   })
 
   describe('when interrupted', () => {
-    async function start(hooks) {
-      const statuses = []
-      let runtime
-      const interrupt = () => void runtime.interrupt()
-      const host = await startHost({
-        init: (it) => void (runtime = it),
-        onTurnFinish: ({ status }) => void statuses.push(status),
-        ...hooks(interrupt),
-      })
-      return { ...host, statuses, interrupt }
-    }
-
     it('drops the model call', async () => {
-      const { model, say, replies, statuses, interrupt } = await start(() => ({}))
+      const { model, say, replies, statuses, interrupt } = await startInterruptible(() => ({}))
       const slow = held('too late')
       model.script(slow.run, 'next')
       const answered = say('one')
@@ -145,7 +133,7 @@ describe('host: turns', () => {
     })
 
     it('runs no further tool, and leaves a valid history', async () => {
-      const { model, say, replies } = await start((interrupt) => ({
+      const { model, say, replies } = await startInterruptible((interrupt) => ({
         tools: [tool('stop', () => (interrupt(), 'stopping')), tool('later', () => 'ran')],
       }))
       model.script(calls('stop', 'later'), 'next')

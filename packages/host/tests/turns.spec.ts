@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { callTool, textsOf, toolsOf } from '../../../tests/support/model'
-import { startHost, tool } from './support'
+import { startHost, startInterruptible, tool } from './support'
 
 describe('host: turns', () => {
   it('runs events and hooks in their documented order', async () => {
@@ -75,20 +75,10 @@ describe('host: turns', () => {
   })
 
   describe('when interrupted', () => {
-    async function start(hooks) {
-      const statuses = []
-      let runtime
-      const interrupt = () => void runtime.interrupt()
-      const host = await startHost({
-        init: (it) => void (runtime = it),
-        onTurnFinish: ({ status }) => void statuses.push(status),
-        ...hooks(interrupt),
-      })
-      return { ...host, statuses, interrupt }
-    }
-
     it('makes no model call after prepareStep', async () => {
-      const { model, say, replies, statuses } = await start((prepareStep) => ({ prepareStep }))
+      const { model, say, replies, statuses } = await startInterruptible((prepareStep) => ({
+        prepareStep,
+      }))
       await say('hi')
       assert.deepEqual([model.requests, replies(), statuses], [[], [], ['aborted']])
     })
