@@ -6,7 +6,3 @@ export function parsed(json: unknown): unknown {
     return undefined
   }
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}

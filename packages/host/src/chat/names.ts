@@ -37,8 +37,7 @@ export async function lookUpNames(host: Host, { bot, event }: Session): Promise<
   function lookUp(id: string, ask: () => Promise<string | undefined>): Promise<string | undefined> {
     const known = cache.get(keyOf(id))
     if (known) return known
-    const late = (): Error => new Error('no answer in time')
-    const name = withDeadline({ ms: TIMEOUT_MS, late }, ask).catch((error: unknown) => {
+    const name = withDeadline({ ms: TIMEOUT_MS }, ask).catch((error: unknown) => {
       host.logger.debug('no name for %s: %s', keyOf(id), errorInfo(error).message)
       return undefined
     })

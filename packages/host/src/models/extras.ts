@@ -1,5 +1,5 @@
+import { isRecord } from '@agentdir/kit'
 import type { ModelConfig } from '../config'
-import { isRecord } from '../json'
 import type { ModelError } from './failure'
 
 /** OpenAI's reasoning models, which refuse `max_tokens`. */

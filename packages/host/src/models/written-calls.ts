@@ -1,7 +1,7 @@
-import { type ModelText, objectsIn } from '@agentdir/kit'
+import { isRecord, type ModelText, objectsIn } from '@agentdir/kit'
 import type { LanguageModelV3FunctionTool as Tool } from '@ai-sdk/provider'
 import type { ModelMessage } from '@ai-sdk/provider-utils'
-import { isRecord, parsed } from '../json'
+import { parsed } from '../json'
 import { passagesOf } from '../messages/passages'
 
 export interface WrittenCall {

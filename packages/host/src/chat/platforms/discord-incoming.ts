@@ -68,9 +68,8 @@ export function takeEdit(bot: Bot): Message | undefined {
 
 /** A message is worth more than what could not be learned about it. */
 async function lookUp<T>(bot: Bot, what: string, ask: (api: Api) => Promise<T>) {
-  const late = (): Error => new Error('no answer in time')
   try {
-    return await withDeadline({ ms: LOOKUP_TIMEOUT_MS, late }, () => ask(bot.internal))
+    return await withDeadline({ ms: LOOKUP_TIMEOUT_MS }, () => ask(bot.internal))
   } catch (error) {
     bot.ctx.logger('agentdir-host').warn('Discord did not give %s: %s', what, messageOf(error))
     return undefined
