@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict'
+import fs from 'node:fs/promises'
+import { mock } from 'node:test'
 import { estimateTokens } from '@agentdir/kit'
 import { type StandIn, startProvider } from '../../../tests/providers'
+import { afterTest } from '../../../tests/support/cleanup'
 import { setClock } from '../../../tests/support/clock'
 import { tempFolder } from '../../../tests/support/files'
 import { type Model, toolsOf } from '../../../tests/support/model'
@@ -23,6 +26,24 @@ async function startWith(messages: PastMessage[], options: SuiteOptions<Model | 
 }
 
 describe('searchChat', () => {
+  it('has not failed when its turn is stopped', async () => {
+    const { use, operate, ledger, logs } = await startSuite({ agents: { scribe } })
+    const { open } = fs
+    const opening = mock.method(fs, 'open', async (path, flags) => {
+      const isSearch = String(path).includes('ledger') && !flags
+      if (isSearch) await operate('agentdir.stop', GROUP)
+      return open(path, flags)
+    })
+    afterTest(() => opening.mock.restore())
+    await use('searchChat', {}, GROUP)
+    const [{ outcome }] = await ledger('turn')
+    assert.equal(outcome, 'stopped')
+    await Promise.all(opening.mock.calls.map(({ result }) => result))
+    // By the end of a whole further turn, the search has come to its own.
+    await use('evalJsCode', { code: 'return 1' }, GROUP)
+    assert.doesNotMatch(logs.join('\n'), /failed/)
+  })
+
   it('covers the whole of a busy day within its allowance, and says that it left some out', async () => {
     const day = Array.from({ length: 14_000 }, (_, index) => ({
       at: at('06T07:00') + index * 3800,

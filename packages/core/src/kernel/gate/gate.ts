@@ -98,7 +98,7 @@ export class Gate {
   async admitHostCall(turn: Turn, name: string, input: unknown): Promise<CallRecord> {
     const record = beginCall(turn, turn.calls, name, input)
     try {
-      if (turn.signal.aborted) throw new Refusal('the turn is over', 'ended')
+      if (turn.signal.aborted) throw turnIsOver()
       turn.toolBudget.spendCall()
       this.checkPermission(turn, name)
       await this.confirmIfNeeded(topOf(turn), record, input ?? {})
@@ -142,7 +142,7 @@ export class Gate {
     const { turn, signal, depth } = site
     const record = beginCall(turn, site.records, call.name, call.input)
     try {
-      if (signal.aborted) throw new Refusal('the turn is over', 'ended')
+      if (signal.aborted) throw turnIsOver()
       if (depth > MAX_DEPTH)
         throw new Refusal(`calls are nested more than ${MAX_DEPTH} deep`, 'limit')
       const tool = call.admit()
@@ -163,7 +163,9 @@ export class Gate {
       this.noteResult(turn, tool.name, input, result)
       if (result.images?.length) record.images = turn.transcript.keep(result.images)
       return result
-    } catch (error) {
+    } catch (thrown) {
+      // A tool that stops because it was told to has not failed.
+      const error = signal.aborted && thrown === signal.reason ? turnIsOver() : thrown
       failCall(turn, record, error)
       throw error
     }
@@ -228,6 +230,10 @@ export class Gate {
     this.parts.log.unexpected(`${turn.agent.name}: the tool "${name}" failed`, error)
     return `"${name}" failed for a reason that is in the operator's log. Do not retry it.`
   }
+}
+
+function turnIsOver(): Refusal {
+  return new Refusal('the turn is over', 'ended')
 }
 
 function topOf(turn: Turn): CallSite {
