@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict'
+import { mock } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { setClock } from '../../../tests/support/clock'
+import SQLiteDriver from '@koishijs/plugin-database-sqlite'
+import { afterTest } from '../../../tests/support/cleanup'
+import { holdIntervals, setClock } from '../../../tests/support/clock'
 import { numbered, startFeed } from '../../../tests/support/feeds'
 import { textsOf } from '../../../tests/support/model'
 import { startSuite } from '../../../tests/support/suite'
@@ -63,6 +66,32 @@ describe('a feed', () => {
     await until(() => second.posts().length === 3)
     const notice = 'Items not posted here: 6. They are on the site.'
     assert.deepEqual(second.posts(), [notice, 'Item 11', 'Item 12'])
+  })
+
+  it('asks the database no more for many quiet channels than for few, nor does a webhook', async () => {
+    const lookForDeliveries = holdIntervals(10_000)
+    const feed = await startFeed(numbered(1))
+    const channelId = Array.from({ length: 40 }, (_, index) => `group${index}`)
+    const { following } = await start(feed.url, '', {
+      files: {
+        'agent.acl': `feeds "news" { url = "${feed.url}" }
+          webhooks "git" { secret = env("HOOK")  prompt = "instructions.md" }`,
+      },
+      config: { bindings: [{ agent: 'gm', channelId }] },
+    })
+    await following(channelId.length)
+
+    const reads = mock.method(SQLiteDriver.prototype, 'get')
+    afterTest(() => reads.mock.restore())
+    lookForDeliveries()
+    // The second fetch shows that the look before it is over.
+    for (const fetches of [2, 3]) {
+      pass(10)
+      await until(() => feed.answered.length === fetches)
+    }
+    const tables = reads.mock.calls.map(({ arguments: [{ table }] }) => table)
+    assert.ok(tables.includes('agentdir_delivery'))
+    assert.ok(tables.length < channelId.length, tables.join())
   })
 
   it('goes on where it was after a rename', async () => {

@@ -14,6 +14,8 @@ const LEASE_MS = 10 * Time.minute
 /** After each failure in a row. Once these are used up, the item is left out. */
 const RETRIES_MS = [Time.minute, 10 * Time.minute, Time.hour]
 const LONGEST_REST_MS = Time.hour
+/** A channel's progress is saved again after this long, so that it is not pruned. */
+const RENEW_MS = KEEP_MS / 2
 /** How much of its text stands for an item that has no title. */
 const LEAD_CHARS = 200
 
@@ -40,6 +42,25 @@ interface Step {
   to: Progress
 }
 
+export function progressKey({ agent, feed }: Subscription, channel: Channel): string {
+  return storageKey(agent.id, feed.name, channelKey(channel))
+}
+
+/** Those that `deliver` has work for. Mostly there are none, which takes one query to see. */
+export async function channelsBehind(
+  { store, now }: DeliverParts,
+  subscription: Subscription,
+  state: FeedState,
+  channels: Channel[],
+): Promise<Channel[]> {
+  const behind = new Map(channels.map((channel) => [progressKey(subscription, channel), channel]))
+  for (const { id, savedAt, value } of await store.readSaved<Progress>([...behind.keys()])) {
+    const hasStep = nextStep(value, state, subscription.feed.maxItems)
+    if (!hasStep && now() - savedAt <= RENEW_MS) behind.delete(id)
+  }
+  return [...behind.values()]
+}
+
 /**
  * Posts what a channel has not had yet, for as long as the agent can speak there. Gives the time of
  * the next try, if a post has failed.
@@ -51,18 +72,17 @@ export async function deliver(
   channel: Channel,
 ): Promise<number | undefined> {
   const { store, runs, now } = parts
-  const { agent, feed } = subscription
-  const id = storageKey(agent.id, feed.name, channelKey(channel))
+  const id = progressKey(subscription, channel)
   // A channel that is new to the feed has missed nothing.
   const start: Progress = { done: state.count, leftOut: 0, failures: 0, restsUntil: 0 }
   let stored: Stored<Progress> | undefined = await store.read(id, start)
-  if (now() - stored.savedAt > KEEP_MS / 2) stored = await store.save(stored, stored.value)
+  if (now() - stored.savedAt > RENEW_MS) stored = await store.save(stored, stored.value)
 
   while (stored) {
     const from: Stored<Progress> = stored
     const rest = from.value.restsUntil - now()
     if (rest > 0 && rest < LONGEST_REST_MS + SKEW_MS) return from.value.restsUntil
-    const step = nextStep(from.value, state, feed.maxItems)
+    const step = nextStep(from.value, state, subscription.feed.maxItems)
     if (!step) return undefined
     stored = await runs.queue(async () =>
       maySpeak(parts, subscription, channel)

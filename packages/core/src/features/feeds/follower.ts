@@ -6,10 +6,10 @@ import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Timer } from '../../kernel/jobs/clock'
 import { type TargetParts, targetsOf } from '../../kernel/jobs/targets'
 import type { Kernel } from '../../kernel/kernel'
-import { type Channel, channelKey, storageKey } from '../../kernel/koishi/channel'
+import { type Channel, storageKey } from '../../kernel/koishi/channel'
 import { textFrom } from '../../kernel/util/localized'
 import { formatTime } from '../../kernel/util/time'
-import { deliver, type DeliverParts } from './deliver'
+import { channelsBehind, deliver, type DeliverParts, progressKey } from './deliver'
 import { download, type Downloader } from './download'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
@@ -127,8 +127,9 @@ export class Follower implements Timer {
 
     const state = await poll(parts, subscription, download)
     this.note(feed, { polled: state.polled, failure: state.failure })
-    for (const { channel } of targets) {
-      const key = storageKey(agent.id, feed.name, channelKey(channel))
+    const channels = targets.map(({ channel }) => channel)
+    for (const channel of await channelsBehind(parts, subscription, state, channels)) {
+      const key = progressKey(subscription, channel)
       this.alone(key, () => deliver(parts, subscription, state, channel))
     }
   }

@@ -49,11 +49,12 @@ export class FeedStore {
 
   async read<Value>(id: string, initial: Value): Promise<Stored<Value>> {
     const [row] = await this.ctx.database.get('agentdir_feed', { id })
-    if (!row) return { id, revision: 0, savedAt: 0, value: initial }
-    if (row.version !== FORMAT_VERSION) {
-      throw new Error(`a newer agentdir has stored a feed in format ${row.version}`)
-    }
-    return { ...row, value: JSON.parse(row.value) }
+    return row ? storedOf(row) : { id, revision: 0, savedAt: 0, value: initial }
+  }
+
+  /** Those of them that have been saved, in one query. */
+  async readSaved<Value>(id: string[]): Promise<Stored<Value>[]> {
+    return (await this.ctx.database.get('agentdir_feed', { id })).map(storedOf<Value>)
   }
 
   /**
@@ -82,4 +83,11 @@ export class FeedStore {
     this.prunedAt = now
     await this.ctx.database.remove('agentdir_feed', { savedAt: { $lt: now - KEEP_MS } })
   }
+}
+
+function storedOf<Value>(row: FeedRow): Stored<Value> {
+  if (row.version !== FORMAT_VERSION) {
+    throw new Error(`a newer agentdir has stored a feed in format ${row.version}`)
+  }
+  return { ...row, value: JSON.parse(row.value) }
 }

@@ -98,6 +98,16 @@ export class Inbox {
     )
   }
 
+  /** When the last delivery came, or -Infinity. */
+  async latestAt(agentId: string, name: string): Promise<number> {
+    const [latest] = await this.ctx.database.get(
+      'agentdir_delivery',
+      { webhook: storageKey(agentId, name) },
+      { fields: ['receivedAt'], sort: { receivedAt: 'desc' }, limit: 1 },
+    )
+    return latest?.receivedAt ?? -Infinity
+  }
+
   async read(id: string): Promise<DeliveryRow | undefined> {
     return (await this.ctx.database.get('agentdir_delivery', { id }))[0]
   }

@@ -87,17 +87,20 @@ export class Poster implements Timer {
     const visits = only
       ? [{ channel: only, since: 0 }]
       : await targetsOf(this.ctx, this.parts, agent, webhook, 0)
-    await Promise.all(visits.map((visit) => this.postIn(visit, agent.name, webhook.name)))
+    const latestAt = await this.inbox.latestAt(agent.id, webhook.name)
+    await Promise.all(visits.map((visit) => this.postIn(visit, agent.name, webhook.name, latestAt)))
   }
 
   private async postIn(
     { channel, since }: Omit<Visit, 'spoken'>,
     agent: string,
     name: string,
+    latestAt: number,
   ): Promise<void> {
     const job = { agent, name: `(webhook ${name})`, channel }
     const key = this.parts.runs.store.keyOf(job)
-    if (this.inLine.has(key)) return
+    // Mostly nothing is new, and finding that out must not cost a query for each channel.
+    if (latestAt < (this.settled.get(key) ?? since) || this.inLine.has(key)) return
     this.inLine.add(key)
     await this.lock.run(key, async () => {
       this.inLine.delete(key)

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
-import type { Bot, Context } from 'koishi'
+import type { Bot, Channel as KoishiChannel, Context } from 'koishi'
 import type { Snapshot } from '../agents/snapshot'
 import type { Bindings } from '../bindings/bindings'
 import { type BindingRule, valuesOf } from '../bindings/rules'
@@ -11,6 +11,9 @@ import { appliesIn, type Channel, channelKey } from '../koishi/channel'
 
 /** How OneBot names a direct chat. */
 const DIRECT_ID = /^private:(.+)$/
+
+/** What Koishi has stored of some channels, by `platform:id`. */
+type Rows = Map<string, Pick<KoishiChannel, 'platform' | 'assignee' | 'guildId' | 'flag'>>
 
 export interface TargetParts {
   now(): number
@@ -35,24 +38,25 @@ export async function targetsOf(
   since: number,
 ): Promise<Visit[]> {
   const rules = [...parts.bindings.rulesFor(agent.name), ...rulesOfNames(agent, reach)]
-  const known = new Set(
-    (await parts.visits.of(agent.name)).map(({ channel }) => channelKey(channel)),
+  const serves = (channel: Channel): boolean =>
+    parts.bindings.agentFor(channel)?.name === agent.name
+  const stored = await parts.visits.of(agent.name)
+  const known = new Set(stored.map(({ channel }) => channelKey(channel)))
+  const fresh = (await namedChannels(ctx, rules)).filter(
+    (channel) => !known.has(channelKey(channel)) && serves(channel),
   )
-  for (const channel of await namedChannels(ctx, rules)) {
-    const isServed = parts.bindings.agentFor(channel)?.name === agent.name
-    if (known.has(channelKey(channel)) || !isServed) continue
+  for (const channel of fresh) {
     // A channel that is named later than the job has missed nothing.
     const named = Math.max(since, parts.now() - GRACE_MS)
     await parts.visits.store(agent.name, { channel, since: named, spoken: false })
     await nextTurnOfLoop()
   }
 
-  const visits = await withAssignees(ctx, await parts.visits.of(agent.name))
-  return visits.filter((visit) => {
-    const { channel } = visit
-    const isOurs = botOf(ctx, channel) && parts.bindings.agentFor(channel)?.name === agent.name
-    return isOurs && isMeantFor(parts, visit, reach)
-  })
+  const visits = fresh.length > 0 ? await parts.visits.of(agent.name) : stored
+  return (await withAssignees(ctx, visits)).filter(
+    (visit) =>
+      botOf(ctx, visit.channel) && serves(visit.channel) && isMeantFor(parts, visit, reach),
+  )
 }
 
 /** Whether a job runs in a channel that its agent serves. */
@@ -86,33 +90,27 @@ function rulesOfNames({ name: agent }: Snapshot, { channels = [] }: Reach): Bind
 
 /** The channels that rules name one by one, where a bot of this process can be told to serve them. */
 async function namedChannels(ctx: Context, rules: BindingRule[]): Promise<Channel[]> {
-  const found: Channel[] = []
-  for (const rule of rules) {
+  const rows = await rowsOf(
+    ctx,
+    rules.flatMap(({ channelId }) => valuesOf(channelId)),
+  )
+  return rules.flatMap((rule) => {
     const fits = (field: BindingRule['platform'], value = ''): boolean =>
       valuesOf(field).length === 0 || valuesOf(field).includes(value)
     const bots = ctx.bots.filter(
       (bot) => bot.selfId && fits(rule.platform, bot.platform) && fits(rule.selfId, bot.selfId),
     )
-    for (const channelId of bots.length > 0 ? valuesOf(rule.channelId) : []) {
-      const channel = await locate(ctx, bots, rule, channelId)
-      if (channel) found.push(channel)
-    }
-  }
-  return found
+    return valuesOf(rule.channelId).flatMap((id) => locate(rows, bots, rule, id) ?? [])
+  })
 }
 
-async function locate(
-  ctx: Context,
+function locate(
+  rows: Rows,
   bots: Bot[],
   rule: BindingRule,
   channelId: string,
-): Promise<Channel | undefined> {
-  const rows = await ctx.database.get('channel', { id: channelId }, [
-    'platform',
-    'assignee',
-    'guildId',
-  ])
-  const row = rows.find(({ platform }) => bots.some((bot) => bot.platform === platform))
+): Channel | undefined {
+  const row = bots.map(({ platform }) => rows.get(`${platform}:${channelId}`)).find(Boolean)
   // Without Koishi's word for it, only a choice of one platform is safe.
   const isUnambiguous = new Set(bots.map(({ platform }) => platform)).size === 1
   const assigned = bots.find(
@@ -134,15 +132,24 @@ async function locate(
 /** A group is served by the bot that Koishi assigns it to, which may be in another process. */
 async function withAssignees(ctx: Context, visits: Visit[]): Promise<Visit[]> {
   const id = visits.filter(({ channel }) => !channel.direct).map(({ channel }) => channel.channelId)
-  const rows =
-    id.length > 0
-      ? await ctx.database.get('channel', { id }, ['platform', 'id', 'assignee', 'guildId', 'flag'])
-      : []
-  const byChannel = new Map(rows.map((row) => [`${row.platform}:${row.id}`, row]))
+  const rows = await rowsOf(ctx, id)
   return visits.flatMap(({ channel, ...visit }) => {
-    const row = channel.direct ? undefined : byChannel.get(channelKey(channel))
+    const row = channel.direct ? undefined : rows.get(channelKey(channel))
     if (isSwitchedOff(row)) return []
     const selfId = row?.assignee || channel.selfId
     return { channel: { ...channel, selfId, guildId: row?.guildId || channel.guildId }, ...visit }
   })
+}
+
+/** In one query, since feeds and webhooks ask every few seconds. */
+async function rowsOf({ database }: Context, id: string[]): Promise<Rows> {
+  if (id.length === 0) return new Map()
+  const rows = await database.get('channel', { id }, [
+    'platform',
+    'id',
+    'assignee',
+    'guildId',
+    'flag',
+  ])
+  return new Map(rows.map((row) => [`${row.platform}:${row.id}`, row]))
 }
