@@ -1,13 +1,20 @@
+import { EventEmitter, once } from 'node:events'
 import type { Findings } from './findings'
-import { AGENTS, CHANNELS, channelId, isCommand, marksIn, type Planned } from './plan'
+import { AGENTS, CHANNELS, channelId, isCommand, isForModel, marksIn, type Planned } from './plan'
+import { Posts } from './posts'
 
 const CUT_OFF = /restarted|重启/
+/** An agent that lets members finish answers after Koishi is done with their message. */
+const LATE_MS = 45_000
+const PICTURE = /base64,([^"]+)/
 
 /** A message, and all that has become of it. */
 export interface Account extends Planned {
   answers: number
   apologies: number
-  /** Whether Koishi is done with it. */
+  /** The stickers and second bubbles that followed its answer. */
+  sequels: number
+  /** Whether it has had its outcome, or all the time for one. */
   closed: boolean
   /** Those bound to its channel while it was open, one bit each. */
   rightfulAgents: number
@@ -21,6 +28,9 @@ export interface Account extends Planned {
   reload?: string
 }
 
+/** Only who has addressed the agent is told that a reload cut them off, and a trigger's words do not. */
+const isForgivable = ({ kind, reload }: Account) => kind === 'trigger' && reload?.startsWith('core')
+
 /** Follows each message to its one outcome, and each text to the agent and channel it is from. */
 export class Accounts {
   readonly all: Account[]
@@ -28,6 +38,8 @@ export class Accounts {
   readonly bound = Array.from({ length: CHANNELS }, (_, channel) => channel % AGENTS)
   /** Channels whose latest model request failed, which is the ground for an apology. */
   readonly failing = new Set<number>()
+  readonly posts: Posts
+  private readonly outcomes = new EventEmitter().setMaxListeners(0)
   private readonly rebinding = new Map<number, number>()
   private admissions = 0
 
@@ -39,6 +51,7 @@ export class Accounts {
     plan: Planned[],
     private readonly findings: Findings,
   ) {
+    this.posts = new Posts(this.bound, findings)
     this.all = plan.map(({ id, channel, member, kind, deliveredTwice }) => ({
       id,
       channel,
@@ -47,6 +60,7 @@ export class Accounts {
       deliveredTwice,
       answers: 0,
       apologies: 0,
+      sequels: 0,
       closed: false,
       rightfulAgents: 0,
       agent: -1,
@@ -61,6 +75,10 @@ export class Accounts {
     account.rightfulAgents = (1 << bound) | (1 << (this.rebinding.get(account.channel) ?? bound))
     this.open.add(account)
     await handle()
+    if (isForModel(account.kind) && account.answers + account.apologies === 0) {
+      const signal = AbortSignal.timeout(LATE_MS)
+      await once(this.outcomes, `${account.id}`, { signal }).catch(() => undefined)
+    }
     this.open.delete(account)
     account.closed = true
   }
@@ -69,6 +87,7 @@ export class Accounts {
   async rebind(channel: number, agent: number, bind: () => Promise<void>) {
     this.rebinding.set(channel, agent)
     for (const account of this.openIn(channel)) account.rightfulAgents |= 1 << agent
+    this.posts.noteRebind(channel, agent)
     await bind()
     this.rebinding.delete(channel)
     this.bound[channel] = agent
@@ -82,7 +101,7 @@ export class Accounts {
   noteReload(plugin: string) {
     for (const account of this.open) {
       const stage = account.asked > 0 ? 'in its turn' : 'before the model was asked'
-      account.reload ??= `${plugin}, ${isCommand(account.kind) ? 'in its command' : stage}`
+      account.reload ??= `${plugin}, ${isForModel(account.kind) ? stage : 'in its script'}`
     }
   }
 
@@ -106,18 +125,23 @@ export class Accounts {
 
   /** `cause` is the message that the bot sent this in answer to. */
   noteSent(to: string, text: string, cause: Account | undefined, timedOut: boolean) {
+    if (marksIn(text, 'p').length > 0) return this.posts.noteSent(to, text)
     const answered = marksIn(text, 'r')
+    if (answered.length === 0 && (PICTURE.test(text) || marksIn(text, 'b').length > 0)) {
+      return this.noteSequel(to, text, cause)
+    }
     const channel = answered.length > 0 ? this.checkMarks('a reply', text) : cause?.channel
     if (channel === undefined || channelId(channel) !== to) {
       return this.findings.violate('a reply went to the wrong channel', { to, text })
     }
-    for (const id of answered) this.all[id].answers++
+    for (const id of answered) this.credit(this.all[id], 'answers')
     if (answered.length > 1) this.findings.count('replies that answered several messages')
     if (answered.length === 0 && cause) this.noteApology(text, cause, timedOut)
   }
 
-  /** Gives its outcome to each message that Koishi is done with. */
+  /** Gives its outcome to each message that is closed, and to each post. */
   settle() {
+    for (const post of this.posts.owed) this.findings.violate('a lost post', post)
     for (const account of this.all.filter(({ closed }) => closed)) {
       const { kind, answers, apologies } = account
       const due = kind === 'chatter' ? 0 : 1
@@ -125,8 +149,32 @@ export class Accounts {
       else if (due === 0) this.findings.count('messages: not addressed, and left alone')
       else if (answers === 1) this.findings.count('messages: answered once')
       else if (apologies === 1) this.findings.count('messages: told of a failure once')
+      else if (isForgivable(account)) this.findings.count('messages: a trigger met a reload')
       else this.findings.violate('a lost reply', account)
+      if (kind === 'trigger' && answers === 1) this.findings.count('features: triggers')
     }
+  }
+
+  private credit(account: Account, outcome: 'answers' | 'apologies') {
+    account[outcome]++
+    this.outcomes.emit(`${account.id}`)
+  }
+
+  /** A sticker or a second bubble comes once, after an answer of the same agent in that channel. */
+  private noteSequel(to: string, text: string, cause: Account | undefined) {
+    const picture = PICTURE.exec(text)?.[1]
+    const [agent] = marksIn(picture ? atob(picture) : text, 'a')
+    const [id] = marksIn(text, 'b')
+    const answer = this.all.findLast(
+      (it) =>
+        (picture ? it.kind === 'sticker' : it.id === id) &&
+        it.agent === agent &&
+        it.answers > it.sequels &&
+        channelId(it.channel) === to,
+    )
+    if (!answer) return this.findings.violate('a stray sticker or bubble', { to, text, cause })
+    answer.sequels++
+    this.findings.count(picture ? 'features: stickers' : 'features: second bubbles')
   }
 
   /** A turn apologizes once, to the last message that joined it, for all that it left unanswered. */
@@ -139,11 +187,12 @@ export class Accounts {
       else this.findings.violate('a notice without a failure', { text, ...cause })
     }
 
-    cause.apologies++
+    this.credit(cause, 'apologies')
     for (const account of this.openIn(cause.channel)) {
       const { kind, admitted, answers, apologies } = account
       const joinedEarlier = admitted > 0 && admitted < cause.admitted
-      if (joinedEarlier && kind !== 'chatter' && answers + apologies === 0) account.apologies++
+      const isOwed = kind !== 'chatter' && answers + apologies === 0
+      if (joinedEarlier && isOwed) this.credit(account, 'apologies')
     }
   }
 

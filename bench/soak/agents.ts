@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import type { Files } from '../../tests/support/files'
-import type { Kind, Planned } from './plan'
+import { PNG } from '../../tests/support/suite'
+import type { Account } from './accounts'
+import { HERALDS, type Kind } from './plan'
 
 /** Adds its marks to all that it can store, and returns what is there, so a mix-up stays visible. */
 const tally = (agent: number, version: number) => `// Version ${version}
@@ -14,7 +16,21 @@ async function run(ctx, { id, channel }) {
   return ['{r' + id + '}{n' + count + '}', ofChannel, ofAgent, await ctx.ls('workspace')].join(' ')
 }`
 
-const settings = (agent: number, version: number) => `
+const announcements = (feed: string) => `
+feeds "news" {
+  url      = "${feed}"
+  interval = "1m"
+}
+webhooks "git" {
+  secret = env("HOOK")
+  script = "announce"
+}
+scripts "announce" {
+  path          = "scripts/announce.js"
+  allowed_tools = ["state"]
+}`
+
+const settings = (agent: number, version: number, news: string) => `
 agent { description = "Version ${version}" }
 scripts "tally" {
   path          = "scripts/tally.js"
@@ -30,16 +46,40 @@ scripts "runaway" {
 mcp_servers "home" {
   command = ${JSON.stringify(process.execPath)}
   args    = ${JSON.stringify([join(__dirname, 'mcp-server.cjs'), `${agent}`])}
-}`
+}
 
-export function agentFiles(agent: number, version: number): Files {
+history {}
+memory {}
+reminders {}
+moderation {}
+${agent % 2 === 1 ? 'replies { bubbles = true }' : ''}
+${agent % 4 >= 2 ? 'will { settle = "0.2s" }' : ''}
+
+triggers "ping" {
+  pattern  = 'ping (\\d+) (\\d+)'
+  script   = "pong"
+  cooldown = "0s"
+}
+scripts "pong" {
+  path          = "scripts/pong.js"
+  allowed_tools = ["state"]
+}
+${HERALDS.includes(agent) ? announcements(`${news}/${agent}`) : ''}`
+
+export function agentFiles(agent: number, version: number, news: string): Files {
   const mark = `{a${agent}}`
   return {
-    'agent.acl': settings(agent, version),
+    'agent.acl': settings(agent, version, news),
     'skills/manners.md': `---\ndescription: Manners of ${mark}\n---\nBe kind, ${mark}.`,
     'builtins/self.mjs': `export const summary = 'Is ${mark}.'\nexport const mark = () => '${mark}'`,
     'scripts/tally.js': tally(agent, version),
     'scripts/runaway.js': 'function run() { for (;;); }',
+    'scripts/pong.js': `const run = (ctx, { groups: [id, channel] }) => \`{r\${id}}{c\${channel}}${mark}\``,
+    'scripts/announce.js': `const run = (ctx, { body }) => body.text + '${mark}'`,
+    'knowledge/harbour.md': `# Harbour\n\nThe harbour belongs to ${mark}.`,
+    'knowledge/lighthouse.md': `---\nkeys: [灯塔]\n---\nThe lighthouse of ${mark} is dark.`,
+    // Readers ignore what follows a picture's end.
+    'stickers/wave.png': Buffer.concat([Buffer.from(PNG, 'base64'), Buffer.from(mark)]),
     'instructions.md': `You are ${mark}, in version {v${version}}.`,
   }
 }
@@ -66,8 +106,10 @@ function evaluate(code: string, expected: RegExp, timeout?: number): ToolUse {
 }
 
 /** The call that the model makes before it answers a message, if any. */
-export function toolUseFor({ kind, id, channel }: Planned): ToolUse | undefined {
+export function toolUseFor({ kind, id, channel, agent }: Account): ToolUse | undefined {
+  const here = `{a${agent}}{c${channel}}`
   const inputs = { id: `${id}`, channel: `${channel}` }
+  const about = id % 2 ? 'member' : 'channel'
   const uses: Partial<Record<Kind, ToolUse>> = {
     skill: { name: 'loadSkill', input: { name: 'manners' }, expected: OWN_MARK },
     script: { name: 'runScript', input: { name: 'tally', inputs }, expected: /\{n\d+\}/ },
@@ -77,6 +119,10 @@ export function toolUseFor({ kind, id, channel }: Planned): ToolUse | undefined 
       OWN_MARK,
     ),
     mcp: evaluate(`return (await import('mcp/home')).echo({ text: '{c${channel}}' })`, OWN_MARK),
+    history: { name: 'searchChat', input: { from: '1m' }, expected: /\d+ found/ },
+    remember: { name: 'memory', input: { remember: `{m${id}}${here}`, about }, expected: /Noted/ },
+    knowledge: { name: 'searchKnowledge', input: { query: 'harbour' }, expected: OWN_MARK },
+    reminder: { name: 'reminder', input: { when: '5s', text: `{p${id}}${here}` }, expected: /Set/ },
     spin: evaluate('for (;;);', TOO_LONG, 1),
     hog: evaluate('for (const all = []; ; ) all.push(new ArrayBuffer(1e6))', /memory/),
     recurse: evaluate('const down = () => down() + 1; down()', /stack/),

@@ -2,12 +2,13 @@ import { join } from 'node:path'
 import type { App, ForkScope } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
+import { freeServer, SECRET } from '../../packages/core/tests/webhooks-setup'
 import { startApp } from '../../tests/support/app'
 import { tempFolder, writeFiles } from '../../tests/support/files'
 import { until } from '../../tests/support/wait'
 import type { Account, Accounts } from './accounts'
 import { agentFiles } from './agents'
-import { agentName, AGENTS, channelId, CHANNELS, isDirect, PATIENCE_MS } from './plan'
+import { agentName, AGENTS, channelId, CHANNELS, HERALDS, isDirect, PATIENCE_MS } from './plan'
 
 const RECENT_LINES = 16
 const UNLIMITED = 1e12
@@ -21,8 +22,10 @@ const SMALL_TALK = [
 function contentOf({ id, kind, channel }: Account) {
   if (kind === 'command') return `tally ${id} ${channel}`
   if (kind === 'runaway-command') return 'runaway'
+  if (kind === 'trigger') return `ping ${id} ${channel}`
+  const words = kind === 'lore' ? '灯塔还亮着吗？' : SMALL_TALK[id % SMALL_TALK.length]
   const mention = kind === 'chatter' || isDirect(channel) ? '' : '<at id="bot"/> '
-  return `${mention}{q${id}}{c${channel}} ${SMALL_TALK[id % SMALL_TALK.length]}`
+  return `${mention}{q${id}}{c${channel}} ${words}`
 }
 
 function isTimeOut(logged: string, channel: string) {
@@ -49,11 +52,13 @@ async function introduce({ database }: App) {
 }
 
 /** Koishi with SQLite, core and the host. All that it sends goes to the accounts. */
-export async function startBot(baseURL: string, accounts: Accounts) {
+export async function startBot(baseURL: string, news: string, accounts: Accounts) {
   const baseDir = tempFolder()
   const names = Array.from({ length: AGENTS }, (_, agent) => agentName(agent))
   const folderOf = (agent: number) => join(baseDir, 'agents', agentName(agent))
-  names.forEach((_, agent) => writeFiles(folderOf(agent), agentFiles(agent, 0)))
+  const writeAgent = (agent: number, version: number) =>
+    writeFiles(folderOf(agent), agentFiles(agent, version, news))
+  names.forEach((_, agent) => writeAgent(agent, 0))
 
   const hostConfig = {
     providers: [{ id: 'main', baseURL, concurrency: 64 }],
@@ -72,12 +77,17 @@ export async function startBot(baseURL: string, accounts: Accounts) {
     rateLimit: { messages: UNLIMITED, commands: UNLIMITED },
   }
   let forks!: Record<'host' | 'core', ForkScope>
+  const server = await freeServer()
   const { app, bot, logs, stop } = await startApp(
-    (app) => (forks = { host: app.plugin(host, hostConfig), core: app.plugin(core, coreConfig) }),
+    (app) => {
+      server.load(app)
+      forks = { host: app.plugin(host, hostConfig), core: app.plugin(core, coreConfig) }
+    },
     { baseDir },
   )
   await until(() => app.get('agentdir'), 'the agents to load', PATIENCE_MS)
   await introduce(app)
+  for (const agent of HERALDS) await app.agentdir.grants.setVariable(names[agent], 'HOOK', SECRET)
 
   app.on('yesimbot/message', ({ data }) => accounts.noteAdmitted(Number(data.messageId)))
   app.on('before-send', (sending, { session }) => {
@@ -102,7 +112,13 @@ export async function startBot(baseURL: string, accounts: Accounts) {
       Promise.all([deliver(account), account.deliveredTwice && deliver(account)]),
     )
 
-  return { app, forks, logs, stop, folderOf, send }
+  function shutDown() {
+    server.close()
+    return stop()
+  }
+
+  const origin = await server.originOf(app)
+  return { app, forks, logs, origin, stop: shutDown, folderOf, writeAgent, send }
 }
 
 export type Bot = Awaited<ReturnType<typeof startBot>>

@@ -1,14 +1,16 @@
 import { writeFiles } from '../../tests/support/files'
 import { until } from '../../tests/support/wait'
 import type { Accounts } from './accounts'
-import { agentFiles, BROKEN_EDITS } from './agents'
+import { BROKEN_EDITS } from './agents'
 import type { Bot } from './bot'
 import type { Findings } from './findings'
+import type { News } from './news'
 import {
   agentName,
   AGENTS,
   below,
   channelId,
+  HERALDS,
   isDirect,
   PATIENCE_MS,
   pickChannel,
@@ -24,6 +26,7 @@ export class Faults {
 
   constructor(
     private readonly bot: Bot,
+    private readonly news: News,
     private readonly accounts: Accounts,
     private readonly expectations: Expectations,
     private readonly findings: Findings,
@@ -31,7 +34,7 @@ export class Faults {
   ) {}
 
   edit(agent = below(AGENTS, this.random)) {
-    writeFiles(this.bot.folderOf(agent), agentFiles(agent, ++this.versions[agent]))
+    this.bot.writeAgent(agent, ++this.versions[agent])
     this.broken.delete(agent)
     this.findings.count('faults: edits')
   }
@@ -73,6 +76,17 @@ export class Faults {
     await this.accounts.rebind(channel, agent, () =>
       this.bot.app.agentdir.bindings.bind(place, agentName(agent)),
     )
+  }
+
+  /** Not a fault, but it takes its turn among them, so that it is known who is bound where. */
+  async announce(id: number, source: 'feed' | 'webhook') {
+    const { news, bot, accounts } = this
+    const agent = HERALDS[below(HERALDS.length, this.random)]
+    const text = `{p${id}}{a${agent}}`
+    accounts.posts.expectBroadcast(id, source, agent)
+    if (source === 'feed') return news.publish(agent, text)
+    const answer = await news.callWebhook(bot.origin, agent, text)
+    if (!answer.startsWith('202')) this.findings.violate('a webhook was refused', answer)
   }
 
   /** Prefers a server that is being used. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Account, Accounts } from './accounts'
 import { toolUseFor } from './agents'
 import type { Findings } from './findings'
-import { type Kind, marksIn } from './plan'
+import { isForModel, type Kind, marksIn } from './plan'
 
 const MAX_LATENCY_MS = 40
 
@@ -19,7 +19,8 @@ interface Message {
 
 /** Is shown what the product told the model about a message. */
 export interface Inspector {
-  checkPrompt(account: Account, prompt: string): void
+  checkPrompt(account: Account, prompt: string, request: string): void
+  noteCall(account: Account): void
   checkResult(account: Account, result: string): void
 }
 
@@ -55,6 +56,16 @@ const FAILS_ALWAYS: Partial<Record<Kind, Failure>> = {
   'stalled-stream': (response) => beginStream(response).write(HALF),
 }
 
+/** All that counts as the answer is in the first sentence, since bubbles may break off after it. */
+function answerTo(questions: Account[], marks: string) {
+  const long = questions.find(({ kind }) => kind === 'two-sentences')
+  return [
+    `Here you are: ${marks}${questions.map(({ id }) => `{r${id}}`).join('')}`,
+    long ? `. And {b${long.id}}${marks}` : '',
+    questions.some(({ kind }) => kind === 'sticker') ? ' [sticker: wave]' : '',
+  ].join('')
+}
+
 /**
  * An OpenAI-compatible server that answers all questions since its last answer. It goes by the
  * request, not by what it has said, so a question that is put twice gets two answers.
@@ -69,7 +80,7 @@ export async function startModel(accounts: Accounts, findings: Findings, inspect
       .filter(({ role, content }) => role === 'user' && !content?.startsWith('[summary'))
       .flatMap(({ content }) => marksIn(content ?? '', 'q'))
       .map((id) => accounts.all[id])
-      .filter((account) => account.kind !== 'chatter' && !isGivenUp(account))
+      .filter((account) => isForModel(account.kind) && !isGivenUp(account))
   }
 
   function nextStep(questions: Account[], messages: Message[], marks: string) {
@@ -77,6 +88,7 @@ export async function startModel(accounts: Accounts, findings: Findings, inspect
     const calls = questions.flatMap((question) => {
       const use = toolUseFor(question)
       if (!use || resultFor(question)) return []
+      inspector.noteCall(question)
       const call = { name: use.name, arguments: JSON.stringify(use.input) }
       return { id: `call${question.id}`, type: 'function', function: call }
     })
@@ -86,7 +98,7 @@ export async function startModel(accounts: Accounts, findings: Findings, inspect
       const result = resultFor(question)
       if (result) inspector.checkResult(question, result.content ?? '')
     }
-    return { content: `Here you are: ${marks}${questions.map(({ id }) => `{r${id}}`).join('')}` }
+    return { content: answerTo(questions, marks) }
   }
 
   async function respond(body: string, response: ServerResponse) {
@@ -101,7 +113,7 @@ export async function startModel(accounts: Accounts, findings: Findings, inspect
 
     const questions = questionsIn(messages)
     for (const question of questions) {
-      if (++question.asked === 1) inspector.checkPrompt(question, messages[0].content ?? '')
+      if (++question.asked === 1) inspector.checkPrompt(question, messages[0].content ?? '', body)
     }
     await sleep((questions[0]?.id ?? 0) % MAX_LATENCY_MS)
 

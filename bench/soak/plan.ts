@@ -1,5 +1,7 @@
 export const AGENTS = 20
 export const CHANNELS = 500
+/** The agents that have a feed and a webhook. */
+export const HERALDS = [0, 5, 10, 15]
 /** How long anything may take before the run counts as stuck. */
 export const PATIENCE_MS = 90_000
 /** The quietest channels are direct chats. */
@@ -10,12 +12,20 @@ const DELIVERED_TWICE = 0.01
 /** Of 10,000 messages, how many are of each kind. */
 const MIX = {
   chatter: 4000,
-  question: 3880,
+  question: 3030,
   skill: 300,
   code: 400,
   script: 400,
   mcp: 400,
   command: 400,
+  history: 100,
+  remember: 100,
+  knowledge: 100,
+  lore: 100,
+  sticker: 100,
+  'two-sentences': 200,
+  reminder: 50,
+  trigger: 100,
   // The model fails once, and answers when it is asked again.
   'http-500': 50,
   'http-429': 40,
@@ -53,6 +63,8 @@ export function seeded(seed: number): Random {
 export const below = (limit: number, random: Random) => Math.floor(random() * limit)
 export const isDirect = (channel: number) => channel >= GROUPS
 export const isCommand = (kind: Kind) => kind === 'command' || kind === 'runaway-command'
+export const isForModel = (kind: Kind) =>
+  kind !== 'chatter' && kind !== 'trigger' && !isCommand(kind)
 export const agentName = (agent: number) => `agent${agent}`
 export const channelId = (channel: number) =>
   isDirect(channel) ? `private:member${channel}` : `group${channel}`

@@ -4,6 +4,8 @@ import type { Findings } from './findings'
 import { AGENTS } from './plan'
 
 const MIB = 1024 * 1024
+/** What leaves room on a 1 GB server for the system and a QQ client. */
+const MAX_RESIDENT_MIB = 400
 
 /** Every program that this process has started and that is still running. */
 export const children = new Set<ChildProcess>()
@@ -59,8 +61,8 @@ const CEILINGS: Partial<Sample> = {
   sockets: 100,
   // The sandbox's, and the one of tsx.
   threads: 32 + 1,
-  // An agent has six files and four folders.
-  watchers: 10 * AGENTS + 1,
+  // An agent has eleven files and six folders.
+  watchers: 17 * AGENTS + 1,
   children: AGENTS,
   pipes: 3 * AGENTS + 3,
 }
@@ -71,6 +73,15 @@ export function checkFlat(early: Sample, all: Sample[], findings: Findings) {
     const peak = Math.max(...all.map((sample) => sample[name]))
     if (peak > limit) findings.violate(`${name} grew`, `from ${early[name]} to ${peak}`)
   }
+}
+
+/** The most that was resident at any moment, as the system counts it. That covers all threads. */
+export const peakMiB = () => Math.round(process.resourceUsage().maxRSS / 1024)
+
+export function checkPeak(findings: Findings) {
+  const peak = `${peakMiB()} MiB, of at most ${MAX_RESIDENT_MIB}`
+  console.log(`Peak of resident memory: ${peak}`)
+  if (peakMiB() > MAX_RESIDENT_MIB) findings.violate('too much resident memory', peak)
 }
 
 /** What there is more of than before the start. */
