@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { jsonSchema } from 'ai'
 import { z } from 'zod'
+import { startProvider } from '../../../tests/providers'
 import { callTool, textsOf } from '../../../tests/support/model'
 import { held, rolesOf, startHost, startInterruptible, tool } from './support'
 
@@ -101,6 +102,23 @@ describe('host: turns', () => {
     assert.equal(model.requests[0].stream_options.include_usage, true)
     assert.equal(result.messages[1].usage.totalTokens, 12)
     assert.equal(result.usage.totalTokens, 24)
+  })
+
+  it("adds up what a turn's steps write to a prompt cache", async () => {
+    let result
+    const service = await startProvider('anthropic')
+    const plugin = {
+      tools: [tool('a', () => 'done')],
+      appendSystemPrompt: () => 'A rule. '.repeat(5000),
+      onTurnFinish: (it) => void (result = it),
+    }
+    const config = { providers: [service.provider], chatModel: service.chatModel }
+    const { say } = await startHost(plugin, { config })
+    service.script({ calls: [{ name: 'a', input: {} }] }, 'ok')
+    await say('hi')
+    const [first, second] = service.answered.map(({ answer }) => answer.usage.cacheWritten)
+    assert.ok(first > 0)
+    assert.equal(result.usage.inputTokenDetails.cacheWriteTokens, first + second)
   })
 
   it('uses a model that prepareStep sets, even with no default', async () => {
