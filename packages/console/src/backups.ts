@@ -47,7 +47,9 @@ export class Backups {
         const { ticket } = this
         if (!ticket || ticket.id !== http.params.id || Date.now() > ticket.until) {
           http.status = 403
-          http.body = 'Ask for the backup again on the console page.'
+          http.body = new Refusal('backup-expired').localize(
+            http.acceptsLanguages('en-US', 'zh-CN') || 'en-US',
+          )
           return
         }
         this.ticket = undefined

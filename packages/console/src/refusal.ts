@@ -15,6 +15,7 @@ export class Refusal extends Error {
       | 'no-transfer'
       | 'no-backup'
       | 'backup-running'
+      | 'backup-expired'
       | `setup-${string}`,
     private readonly params: Record<string, string | number> = {},
   ) {

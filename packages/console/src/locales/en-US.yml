@@ -19,3 +19,4 @@ errors:
   no-transfer: The transfer was broken off. Try again.
   no-backup: This bot was not started by "agentdir start". Run "agentdir backup" instead.
   backup-running: A backup is being sent. Wait until it has finished.
+  backup-expired: This link works once, for a minute. Ask for the backup again on the console page.

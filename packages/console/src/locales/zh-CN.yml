@@ -19,3 +19,4 @@ errors:
   no-transfer: 传输已中断，请重试。
   no-backup: 这个机器人不是用“agentdir start”启动的，请改用“agentdir backup”。
   backup-running: 正在发送一份备份，请等它完成。
+  backup-expired: 这个链接只能用一次，一分钟内有效。请回到控制台页面重新下载备份。
