@@ -157,7 +157,7 @@ describe('agentdir doctor', () => {
       /\[WARN] The agent painter cannot draw. Set imageModel/,
       /\[FAIL] A binding names the agent lost/,
       /\[WARN] A binding is for the platform qq/,
-      /\[FAIL] No agent is bound on onebot/,
+      /\[FAIL] No agent is bound on onebot.*under Channels/,
     )
     assert.match(chinese, /配置项 agentdir.bindings\[1].persona 有误/)
     assert.match(chinese, /\[故障] onebot 上没有绑定智能体/)
@@ -222,7 +222,7 @@ describe('agentdir doctor', () => {
       doctor(dir, secrets, { env: CHINESE }),
       doctor(dir, secrets),
     ])
-    assertLines(chinese, /\[故障] 模型 env:.*apiKey/, /已暂停/)
+    assertLines(chinese, /\[故障] 模型 env:.*apiKey/, /已停用/)
     for (const report of [chinese, english]) assert.match(report.split('\n')[1], /^\[( OK |正常)]/)
     assert.equal(state.sent.length, 2)
     assert.doesNotMatch(String(fs.readdirSync(join(dir, 'data'))), /doctor/)

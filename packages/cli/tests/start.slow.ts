@@ -30,7 +30,7 @@ describe('agentdir start', () => {
     const bot = await startBot(dir)
     const config = read(dir, 'koishi.yml')
     assert.ok(bot.output.stdout.includes(`http://127.0.0.1:${bot.port}/sandbox`))
-    assert.match(bot.output.stdout, /Model: +none yet/)
+    assert.match(bot.output.stdout, /Model: +none yet.*\s+\S+\/agentdir\?view=setup/)
 
     const stranger = await openConsole({ port: bot.port })
     await assert.rejects(stranger.post('roll 1d1'), /unauthorized/)

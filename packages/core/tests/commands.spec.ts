@@ -87,7 +87,10 @@ describe('the agentdir commands', () => {
     const { operate } = await start({ koishi: { i18n: { locales: ['zh-CN'] } } })
     await operate('agentdir.bind second')
     const status = await operate('agentdir.status')
-    assert.match(status, /^本频道由 second 负责（通过指令设置）。\nsecond：运行中，有 2 个问题\n/)
+    assert.match(
+      status,
+      /^本频道由 second 负责（为此频道单独指定）。\nsecond：运行中，有 2 个问题\n/,
+    )
     assert.match(status, /skills\/bad\.md:1: 警告: .*\nskills\/good\.md:2: 警告: /)
     assert.match(status, /技能 2 个/)
   })

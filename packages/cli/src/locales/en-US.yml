@@ -111,7 +111,7 @@ start:
       Chat:    open {url}/sandbox, add a user and type: roll 2d6
       Manage:  {url}/agentdir
       Agents:  {agents}
-      QQ, Discord: switch on an adapter at {url}/plugins/
+      QQ, Discord: connect them at {url}/agentdir?view=setup
   running-without-console: agentdir is running without a console, as koishi.yml starts no server.
   no-agents: 'WARNING: the agentdir plugin did not start, so no agent will answer. See the log above.'
   login: '  Login:   {name}, password: {password}'
@@ -126,8 +126,8 @@ start:
   bad-login-file: Cannot read {file} ({reason}). Delete it to get a new password.
   unknown-format: its format is unknown
   no-model: |2-
-      Model:   none yet, so only script commands answer. Set one under agentdir-host at
-               {url}/plugins/
+      Model:   none yet, so only script commands answer. Set one at
+               {url}/agentdir?view=setup
                or start with OPENAI_BASE_URL, OPENAI_API_KEY and OPENAI_MODEL set.
   model: '  Model:   {model}'
   how-to-stop: Press Ctrl-C to stop.
@@ -204,14 +204,14 @@ doctor:
   no-database: The database did not open, so no agent runs. Check the settings of the database's plugin, and that its server is up.
   no-core: The plugin agentdir does not start, so models, agents and bindings were not checked. Correct its settings; the log of a start names the cause.
   no-host: No host is running, so no model can answer. Switch the plugin agentdir-host on, and correct its settings.
-  no-model: No model is set, so only script commands answer. In the plugin agentdir-host, add a service under providers, and set chatModel.
+  no-model: No model is set, so only script commands answer. Set one under Setup on the console's Agents page, or with providers and chatModel in the plugin agentdir-host.
   environment: '{advice} Correct it in .env, or where you start the bot.'
   model: The model {model} answered in {ms} ms.
   model-fails: The model {model} could not be called. {advice}
   model-refuses: The model {model} did not answer. {advice} ({detail})
   model-slow: The model {model} did not answer within {seconds} seconds. Check baseURL, the network and the proxy, or let it think less.
   model-lately: The model {model} has had trouble. {advice}
-  no-adapter: No adapter is on, so only the console's sandbox can chat. For QQ or Discord, fill in an adapter's form in the console, and switch it on.
+  no-adapter: No adapter is on, so only the console's sandbox can chat. Connect QQ or Discord under Setup on the console's Agents page.
   adapter-untried: The adapter for {platform} is on, but was not tried. Start the bot, and run this again.
   online: The {platform} account {account} is online.
   offline: The {platform} account {account} is offline. Check its adapter's token or secret, its intents, the network and the proxy. The bot's log has the platform's words.
@@ -229,16 +229,16 @@ doctor:
   agent-flawed: The agent {agent} loads, with problems at {places}. "agentdir check" on its folder gives each fix.
   agent-stale: The agent {agent} runs as it was before its last edit, because of {places}. "agentdir check" on its folder gives each fix.
   agent-broken: The agent {agent} does not load, because of {places}. "agentdir check" on its folder gives each fix.
-  approvals: The agent {agent} waits for your approval of {names}. Give it on the console's agentdir page.
-  variables: The agent {agent} reads {names} with env(), but has no value. Type one on the console's agentdir page, or put it in .env and start again.
-  servers: The agent {agent} cannot use the MCP server {names}. The console's agentdir page shows why.
+  approvals: The agent {agent} waits for your approval of {names}. Give it on the console's Agents page.
+  variables: The agent {agent} reads {names} with env(), but has no value. Type one on the console's Agents page, or put it in .env and start again.
+  servers: The agent {agent} cannot use the MCP server {names}. The console's Agents page shows why.
   no-image-model: The agent {agent} cannot draw. Set imageModel in agentdir-host, to a model of a provider of the type openai, openai-compatible or google.
   bound: 'Bound on {platform}: {agents}.'
-  unbound: No agent is bound on {platform}, so the bot is silent there. In the plugin agentdir, add a rule under bindings with the platform {platform}.
+  unbound: No agent is bound on {platform}, so the bot is silent there. Pick one for your group under Channels on the console's Agents page, or add a rule with its channelId to the setting bindings.
   bound-to-nothing: A binding names the agent {agent}, which has no folder. Correct the name under bindings, or bind the channel again.
   bound-elsewhere: 'A binding is for the platform {platform}, for which no adapter is on. Switch it on, or correct the rule: QQ through NapCat is onebot, and official QQ is qq.'
-  vacant: "Channels without an agent: {count} ({names}). If the bot should talk there, bind one on the console's agentdir page."
-  held: "Channels that are paused or muted: {count} ({names}). Resume them on the console's agentdir page."
+  vacant: "Channels without an agent: {count} ({names}). If the bot should talk there, bind one on the console's Agents page."
+  held: "Channels that are paused or muted: {count} ({names}). Resume them on the console's Agents page."
   nothing-heard: No agent has a message on record. Mention the bot where one is bound, and run this again.
   last-replied: 'Last heard {minutes} min ago, in {channel}: {agent} replied.'
   last-unanswered: 'Last heard {minutes} min ago, in {channel}: {agent} did not reply. {explanation} Send agentdir.why there for more.'

@@ -111,7 +111,7 @@ start:
       对话：打开 {url}/sandbox ，添加用户后输入 roll 2d6
       管理：{url}/agentdir
       智能体：{agents}
-      QQ、Discord：在 {url}/plugins/ 启用相应的适配器
+      QQ、Discord：在 {url}/agentdir?view=setup 连接
   running-without-console: agentdir 已启动。koishi.yml 没有启用 server，因此没有控制台。
   no-agents: 警告：agentdir 插件未能启动，智能体不会回复。请查看上方日志。
   login: '  登录：用户名 {name}，密码：{password}'
@@ -126,7 +126,7 @@ start:
   bad-login-file: 无法读取 {file}（{reason}）。删除它即可生成新密码。
   unknown-format: 无法识别文件格式
   no-model: |2-
-      模型：尚未设置，目前只有脚本指令可用。请在 {url}/plugins/ 的 agentdir-host 中设置，
+      模型：尚未设置，目前只有脚本指令可用。请在 {url}/agentdir?view=setup 设置，
             或在启动前设置 OPENAI_BASE_URL、OPENAI_API_KEY 和 OPENAI_MODEL。
   model: '  模型：{model}'
   how-to-stop: 按 Ctrl-C 停止。
@@ -203,14 +203,14 @@ doctor:
   no-database: 数据库没能打开，所以没有智能体在运行。请检查数据库插件的配置，并确认数据库服务已启动。
   no-core: 插件 agentdir 无法启动，因此没有检查模型、智能体和绑定。请改正它的配置；原因见启动日志。
   no-host: 没有宿主在运行，模型无法回答。请启用插件 agentdir-host，并改正它的配置。
-  no-model: 没有设置模型，只有脚本指令会回复。请在插件 agentdir-host 的 providers 里添加服务，并设置 chatModel。
+  no-model: 没有设置模型，只有脚本指令会回复。请到控制台的“智能体 → 接入”设置模型，或填写插件 agentdir-host 的 providers 和 chatModel。
   environment: '{advice}请在 .env 或启动机器人的环境里改正。'
   model: 模型 {model} 在 {ms} 毫秒内作出了回答。
   model-fails: 无法调用模型 {model}。{advice}
   model-refuses: 模型 {model} 没有回答。{advice}（{detail}）
   model-slow: 模型 {model} 在 {seconds} 秒内没有回答。请检查 baseURL、网络和代理，或让它少思考一些。
   model-lately: 模型 {model} 最近出过问题。{advice}
-  no-adapter: 没有启用适配器，只能在控制台的沙盒里聊天。要接入 QQ 或 Discord，请在控制台填好适配器的表单并启用。
+  no-adapter: 没有启用适配器，只能在控制台的沙盒里聊天。要接入 QQ 或 Discord，请到控制台的“智能体 → 接入”连接平台。
   adapter-untried: '{platform} 适配器已启用，但没有试连。请启动机器人后再检查一次。'
   online: '{platform} 账号 {account} 在线。'
   offline: '{platform} 账号 {account} 不在线。请检查适配器的 token 或 secret、intents、网络和代理。平台的原话见机器人的日志。'
@@ -228,16 +228,16 @@ doctor:
   agent-flawed: 智能体 {agent} 可以加载，但 {places} 有问题。对它的文件夹运行“agentdir check”可以看到改法。
   agent-stale: 由于 {places} 的问题，智能体 {agent} 仍在用修改前的版本。对它的文件夹运行“agentdir check”可以看到改法。
   agent-broken: 由于 {places} 的问题，智能体 {agent} 无法加载。对它的文件夹运行“agentdir check”可以看到改法。
-  approvals: 智能体 {agent} 在等你批准 {names}。请到控制台的 agentdir 页面批准。
-  variables: 智能体 {agent} 用 env() 读取 {names}，但还没有值。请在控制台的 agentdir 页面填写，或写进 .env 后重启。
-  servers: 智能体 {agent} 无法使用 MCP 服务器 {names}。原因见控制台的 agentdir 页面。
+  approvals: 智能体 {agent} 在等你批准 {names}。请到控制台的“智能体”页面批准。
+  variables: 智能体 {agent} 用 env() 读取 {names}，但还没有值。请在控制台的“智能体”页面填写，或写进 .env 后重启。
+  servers: 智能体 {agent} 无法使用 MCP 服务器 {names}。原因见控制台的“智能体”页面。
   no-image-model: 智能体 {agent} 无法画图。请在 agentdir-host 中设置 imageModel，其服务类型须为 openai、openai-compatible 或 google。
   bound: '{platform} 上绑定了：{agents}。'
-  unbound: '{platform} 上没有绑定智能体，机器人在那里不会说话。请在插件 agentdir 的 bindings 里添加一条 platform 为 {platform} 的规则。'
+  unbound: '{platform} 上没有绑定智能体，机器人在那里不会说话。请到控制台的“智能体 → 频道”给你的群选一个智能体，或在配置项 bindings 里添加一条写明 channelId 的规则。'
   bound-to-nothing: 有绑定指向智能体 {agent}，但没有这个文件夹。请改正 bindings 里的名字，或重新绑定该频道。
   bound-elsewhere: 有绑定用于平台 {platform}，但它的适配器没有启用。请启用它，或改正规则：通过 NapCat 接入的 QQ 是 onebot，官方 QQ 是 qq。
-  vacant: 没有智能体的频道：{count} 个（{names}）。如果要让机器人在那里说话，请到控制台的 agentdir 页面绑定。
-  held: 已暂停或禁言的频道：{count} 个（{names}）。请到控制台的 agentdir 页面恢复。
+  vacant: 没有智能体的频道：{count} 个（{names}）。如果要让机器人在那里说话，请到控制台的“智能体”页面绑定。
+  held: 已停用或静音的频道：{count} 个（{names}）。请到控制台的“智能体”页面恢复。
   nothing-heard: 还没有智能体收到过消息的记录。请在已绑定的地方 @ 机器人，再检查一次。
   last-replied: 最近一条消息在 {minutes} 分钟前，来自 {channel}：{agent} 已回复。
   last-unanswered: 最近一条消息在 {minutes} 分钟前，来自 {channel}：{agent} 没有回复。{explanation}在那里发送 agentdir.why 可以了解详情。

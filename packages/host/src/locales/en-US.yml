@@ -81,7 +81,7 @@ commands:
       description: Delete this chat's history and files for good
 
 agentdir-host:
-  no-model: I have no model yet. In the Koishi console, open the agentdir-host plugin, add a service under providers, and set chatModel.
+  no-model: I have no model yet. Set one under Setup on the console's Agents page, or with providers and chatModel in the plugin agentdir-host.
   bad-setting: I cannot use my model until the setting {field} of the agentdir-host plugin is corrected. The bot's log says how.
   flagged: My model service's content filter refused that message, so I cannot answer it. Please put it another way.
   failed: Sorry, I could not answer just now. Please try again later.

@@ -81,7 +81,7 @@ commands:
       description: 永久删除本会话的历史记录和文件
 
 agentdir-host:
-  no-model: 还没有配置模型。请在 Koishi 控制台打开 agentdir-host 插件，在 providers 中添加服务，并填写 chatModel。
+  no-model: 还没有配置模型。请到控制台的“智能体 → 接入”设置模型，或填写 agentdir-host 插件的 providers 和 chatModel。
   bad-setting: agentdir-host 插件的 {field} 设置有误，暂时无法使用模型。修改方法见机器人的日志。
   flagged: 这条消息没有通过模型服务的内容审核，我无法回答。请换个说法。
   failed: 抱歉，刚才没能回答，请稍后再试。

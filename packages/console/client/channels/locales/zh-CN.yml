@@ -12,7 +12,7 @@ this-browser: 当前浏览器
 other-browser: 其他浏览器（{id}）
 sandbox: 沙盒
 direct: 私聊
-paused: 已暂停
+paused: 已停用
 muted: 静音至 {until}
 resume: 恢复
 pick: '{channel} 的智能体'

@@ -175,7 +175,7 @@ agentdir:
   more-problems: … and {count} more; agentdir check lists them all.
   binding:
     none: No agent serves this channel.
-    chat: '{agent} serves this channel, as set from chat.'
+    chat: '{agent} serves this channel, as chosen for it.'
     parent: '{agent} serves this thread, as set for its channel.'
     configuration: '{agent} serves this channel, as set in the configuration.'
     overrides: 'Set for this channel: {settings}'

@@ -175,7 +175,7 @@ agentdir:
   more-problems: ……还有 {count} 个，可用 agentdir check 查看全部。
   binding:
     none: 本频道没有智能体。
-    chat: 本频道由 {agent} 负责（通过指令设置）。
+    chat: 本频道由 {agent} 负责（为此频道单独指定）。
     parent: 本子区由 {agent} 负责（跟随所在频道）。
     configuration: 本频道由 {agent} 负责（来自配置）。
     overrides: 本频道单独设置了：{settings}
@@ -479,7 +479,7 @@ _ledger:
   waiting: 正在等智能体空下来，或等成员把话说完。
   joined: 并入了先前消息发起的一轮。
   joined-and-lost: '并入了先前的一轮，可能没有得到回答。{ending}'
-  judged: 判断模型同意发言。
+  judged: 裁判模型同意发言。
   background: 对话之外的用量，例如生成摘要、建立索引，或被重启打断的请求。
   test-name: 重现 {time} 的对话
   test-task: 这一轮由定时任务、事件、提醒、触发器、订阅源或 Webhook 发起，无法根据记录生成测试。要测试定时任务，请手写带有“wait”和“fires”的步骤。

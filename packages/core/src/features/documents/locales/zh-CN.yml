@@ -23,7 +23,7 @@ _errors:
   full.everywhere: 机器人的文档空间已满。机器人管理者可以用 agentdir.document.clear 清理，或调高 documents.maxMegabytes。
   over: 操作已被中止，没有做任何改动。
   no-agent: 本频道没有绑定智能体。
-  paused: 智能体在这里已暂停。
+  paused: 智能体已在这里停用。
   refused: 该操作未获允许。
   no-offer: 没有等待发布的内容。请先让智能体准备发布。
   which-offer: 请发送其中一条：{choices}
