@@ -5,22 +5,24 @@ import { marked } from 'marked'
 import ts from 'typescript'
 import { agentdir, CHINESE } from '../../packages/cli/tests/command'
 import { tempFolder, writeFiles } from '../support/files'
+import { ROOT } from './pages'
 
-const PAGE = readFileSync(join(__dirname, '../../docs/tutorial.md'), 'utf8')
+/** The sentence before a file's text, in either language. */
+const LEAD = /(Create|Replace|Add to|新建|把|在) `([^`]+)`( 的内容换成| 末尾加上)?[:：]$/
 
 /** Does what the page says, and gives each command's output. Every code block must be a step. */
-async function followPage(cwd: string) {
+async function followPage(page: string, cwd: string, env = {}) {
   const outputs: Record<string, string> = {}
   let lead = ''
-  for (const token of marked.lexer(PAGE)) {
+  for (const token of marked.lexer(readFileSync(join(ROOT, page), 'utf8'))) {
     if (token.type === 'paragraph') lead = token.text
     if (token.type !== 'code') continue
     if (token.lang === 'sh') {
-      for (const line of token.text.split('\n')) outputs[line] = await runLine(line, cwd)
+      for (const line of token.text.split('\n')) outputs[line] = await runLine(line, cwd, env)
       continue
     }
-    const [, verb, path] = /(Create|Replace|Add to) `(.+)`:$/.exec(lead) ?? assert.fail(lead)
-    if (verb === 'Add to') appendFileSync(join(cwd, path), `\n${token.text}\n`)
+    const [, verb, path] = LEAD.exec(lead) ?? assert.fail(lead)
+    if (['Add to', '在'].includes(verb)) appendFileSync(join(cwd, path), `\n${token.text}\n`)
     else writeFiles(cwd, { [path]: `${token.text}\n` })
   }
   return outputs
@@ -37,13 +39,19 @@ async function runLine(line: string, cwd: string, env = {}) {
 describe('the tutorial', () => {
   it('leads to a tested agent with a skill, a script and a schedule', async () => {
     const cwd = tempFolder()
-    const outputs = await followPage(cwd)
+    const outputs = await followPage('docs/tutorial.md', cwd)
     assert.match(outputs['agentdir check club'], /Skills: 1, .*scripts: 3, warnings: 0/)
     assert.match(outputs['agentdir schedules club'], /18:00:00 UTC {2}friday/)
     assert.match(outputs['agentdir test club --show'], /On our list: Dune, Emma/)
 
     writeFiles(cwd, { 'club/scripts/reading-list.js': 'export function run() {}' })
     assert.equal((await agentdir(['test', 'club'], { cwd })).code, 1)
+  })
+
+  it('leads to the same in Chinese', async () => {
+    const outputs = await followPage('docs/zh-CN/tutorial.md', tempFolder(), CHINESE)
+    assert.match(outputs['agentdir check club'], /技能 1 个.*脚本 3 个，警告 0 条/)
+    assert.match(outputs['agentdir test club --show'], /我们的书单：三体、围城/)
   })
 })
 
