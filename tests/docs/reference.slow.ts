@@ -11,8 +11,8 @@ import { pluginApi } from './typescript'
 
 const SPANS = PAGES.flatMap((page) => page.spans)
 
-/** These look like chat commands, and are a file and a bridge. */
-const NOT_COMMANDS = ['agentdir.d.ts', 'studio.build']
+/** These look like chat commands, and are a file, a permission and a bridge. */
+const NOT_COMMANDS = ['agentdir.d.ts', 'agentdir.admin', 'studio.build']
 
 /** Where each plugin's settings are looked up. */
 const SETTINGS_PAGES: Record<string, string[]> = {
