@@ -1,4 +1,4 @@
-import { cp, readFile } from 'node:fs/promises'
+import { cp, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import yaml from 'js-yaml'
@@ -58,6 +58,15 @@ const keepOthersExternal = {
   },
 }
 
+/**
+ * V8 keeps a bundle's text, at two bytes a character if a single one is beyond Latin-1. esbuild
+ * escapes those in strings, but not in comments and patterns, where an escape means the same.
+ */
+async function escapeWideCharacters(file) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escape))
+}
+
 /** Writes a package's CommonJS bundles to its lib folder. */
 export async function bundleJavaScript(name) {
   const folder = folderOf(name)
@@ -73,6 +82,8 @@ export async function bundleJavaScript(name) {
     conditions: ['@agentdir/source'],
     plugins: [loadYaml, loadText, keepOthersExternal],
   })
+  const bundles = Object.keys(metafile.outputs).filter((file) => file.endsWith('.js'))
+  await Promise.all(bundles.map(escapeWideCharacters))
   if (name === 'core') await cp(CMAPS, join(folder, 'lib/cmaps'), { recursive: true })
 
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports)

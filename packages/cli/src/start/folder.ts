@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
-import { dump } from 'js-yaml'
 import { examples } from '../installation'
 import { preferredLocales } from '../messages'
 
@@ -12,32 +11,42 @@ const KOISHI_CONFIG = /^koishi(\.config)?\.(ya?ml|json|js)$/
 const MANIFEST = { name: 'agentdir-bot', private: true }
 
 /** A `~` switches a plugin off. What follows the colon is the console's id for the entry. */
-const FIRST_CONFIG = {
-  prefix: ['/', ''],
-  i18n: { locales: preferredLocales },
-  plugins: {
-    'agentdir:agents': { root: 'agents', bindings: [{ agent: EXAMPLE, platform: ['sandbox'] }] },
-    'agentdir-host:host': {},
-    'agentdir-console:page': {},
-    'group:adapters': {
-      '~adapter-onebot:onebot': {},
-      '~adapter-discord:discord': {},
-      '~adapter-qq:qq': {},
-    },
-    'group:system': {
-      'server:server': { host: '127.0.0.1', port: 5140 },
-      'database-sqlite:database': { path: 'data/koishi.db' },
-      'http:http': {},
-      'proxy-agent:proxy': {},
-      'console:console': {},
-      'auth:auth': {},
-      'config:config': {},
-      'help:help': {},
-      'logger:logger': {},
-      'sandbox:sandbox': {},
-    },
-  },
-}
+const FIRST_CONFIG = `\
+prefix:
+  - /
+  - ''
+i18n:
+  locales:
+    - ${preferredLocales[0]}
+    - ${preferredLocales[1]}
+plugins:
+  agentdir:agents:
+    root: agents
+    bindings:
+      - agent: ${EXAMPLE}
+        platform:
+          - sandbox
+  agentdir-host:host: {}
+  agentdir-console:page: {}
+  group:adapters:
+    ~adapter-onebot:onebot: {}
+    ~adapter-discord:discord: {}
+    ~adapter-qq:qq: {}
+  group:system:
+    server:server:
+      host: 127.0.0.1
+      port: 5140
+    database-sqlite:database:
+      path: data/koishi.db
+    http:http: {}
+    proxy-agent:proxy: {}
+    console:console: {}
+    auth:auth: {}
+    config:config: {}
+    help:help: {}
+    logger:logger: {}
+    sandbox:sandbox: {}
+`
 
 /** Whether there is a folder with a Koishi configuration. */
 export function isBotFolder(folder: string): boolean {
@@ -57,5 +66,5 @@ export async function fillFolder(folder: string): Promise<void> {
 
   const example = join(folder, 'agents', EXAMPLE)
   if (!existsSync(example)) await cp(join(examples, EXAMPLE), example, { recursive: true })
-  writeFileSync(join(folder, 'koishi.yml'), dump(FIRST_CONFIG))
+  writeFileSync(join(folder, 'koishi.yml'), FIRST_CONFIG)
 }

@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { MIB, unlessMissing } from '@agentdir/kit'
-import { zipSync } from 'fflate'
 import { exists } from '../../kernel/util/files'
+import { fflate } from '../../kernel/util/libraries'
 import { refusal } from './messages'
 import { locate, locateContent } from './paths'
 import { listTree } from './tree'
@@ -58,5 +58,5 @@ export async function pack(folder: string, path: string): Promise<Download> {
     entries[`${name}/${entry.path}`] = await readFile(file)
   }
   // Compressing would hold up every chat, and pictures and documents are compressed already.
-  return { name: `${name}.zip`, bytes: zipSync(entries, { level: 0 }) }
+  return { name: `${name}.zip`, bytes: fflate().zipSync(entries, { level: 0 }) }
 }

@@ -3,7 +3,8 @@ import { win32 } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import type { FolderFile } from '@agentdir/directory'
 import { decodeBytes, messageOf } from '@agentdir/kit'
-import { type UnzipFileInfo, unzipSync, type Zippable, zipSync } from 'fflate'
+import type { UnzipFileInfo, Zippable } from 'fflate'
+import { fflate } from '../../kernel/util/libraries'
 import { type Bundle, Intake, isExecutable } from './bundle'
 import { SharingError } from './messages'
 
@@ -23,6 +24,7 @@ export function isZip(bytes: Buffer): boolean {
 }
 
 export function readZip(zip: Buffer): Bundle {
+  const { unzipSync } = fflate()
   const intake = new Intake()
   const taken = new Map<string, Omit<FolderFile, 'bytes'>>()
 
@@ -58,7 +60,7 @@ export function writeZip(folder: string, files: FolderFile[]): Uint8Array {
     const mode = constants.S_IFREG | (executable ? 0o755 : 0o644)
     entries[`${folder}/${path}`] = [bytes, { os: MADE_ON_UNIX, attrs: (mode << MODE_SHIFT) >>> 0 }]
   }
-  return zipSync(entries)
+  return fflate().zipSync(entries)
 }
 
 /** fflate neither checks nor gives checksums, and `zlib.crc32` is missing before Node 20.15. */

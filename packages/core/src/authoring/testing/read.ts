@@ -1,7 +1,8 @@
 import { nextRun, parseDuration } from '@agentdir/directory'
 import { messageOf } from '@agentdir/kit'
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
+import type { ErrorObject, ValidateFunction } from 'ajv'
 import { Time } from 'koishi'
+import { createAjv } from '../../kernel/util/libraries'
 import { listOf } from '../../kernel/util/values'
 import {
   type Conversation,
@@ -22,7 +23,7 @@ let isConversation: ValidateFunction<Conversation> | undefined
 
 /** Throws the first Mistake in a test, before any of it has run. */
 export function readConversation(value: unknown, texts: Texts): Conversation {
-  isConversation ??= new Ajv({ strict: false, verbose: true }).compile(CONVERSATION_SCHEMA)
+  isConversation ??= createAjv({ strict: false, verbose: true }).compile(CONVERSATION_SCHEMA)
   const test = value ?? {}
   if (!isConversation(test)) throw explain(isConversation.errors?.[0] as ErrorObject, texts)
   test.steps.forEach((step, index) => checkStep(step, ['steps', index], texts))

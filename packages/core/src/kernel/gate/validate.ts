@@ -1,5 +1,6 @@
 import { isRecord } from '@agentdir/kit'
-import Ajv, { type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv'
+import type { ErrorObject, SchemaObject, ValidateFunction } from 'ajv'
+import { createAjv } from '../util/libraries'
 import { ToolError } from '../util/tool-errors'
 import { parseOrKeep } from '../util/values'
 import type { Tool } from './tool'
@@ -42,7 +43,7 @@ function validatorOf(schema: SchemaObject): ValidateFunction {
   let validator = validators.get(schema)
   if (!validator) {
     // An Ajv instance keeps all that it compiled, so a shared one would grow with every reload.
-    const ajv = new Ajv({
+    const ajv = createAjv({
       allErrors: true,
       useDefaults: true,
       ownProperties: true,
