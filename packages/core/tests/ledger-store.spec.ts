@@ -22,7 +22,7 @@ function call(input: unknown, output = ''): CallRecord {
   return { tool: 'state', input, output, at: 0, ms: 2, outcome: 'ok', calls: [] }
 }
 
-function open({ folder = tempFolder(), maxBytes = 1e8, now = () => 0 } = {}) {
+function open({ folder = tempFolder(), maxBytes = 1e8, now = () => 0, onWritten = () => {} } = {}) {
   const errors: string[] = []
   const onError = (error: unknown) => errors.push(String(error))
   const ledger = new Ledger({
@@ -32,6 +32,7 @@ function open({ folder = tempFolder(), maxBytes = 1e8, now = () => 0 } = {}) {
     now,
     secrets: () => [SECRET],
     onError,
+    onWritten,
   })
   afterTest(() => ledger.close())
   return { ledger, folder, errors }
@@ -47,6 +48,17 @@ const ids = async (ledger: Ledger, filter?: LedgerFilter) =>
   (await all(ledger, filter)).map(({ id }) => id).join(' ')
 
 describe('the ledger store', () => {
+  it('does not keep a reader behind every flush that fell due while the disk was slow', async () => {
+    let writes = 0
+    // The talk goes on, so that each flush finds something to write.
+    const onWritten = () => void (++writes < 50 && ledger.write(turn(writes)))
+    const { ledger } = open({ onWritten })
+    ledger.write(turn(0))
+    for (let due = 0; due < 50; due++) void ledger.flush()
+    await ledger.extent()
+    assert.ok(writes < 10, `${writes} writes`)
+  })
+
   it('reads newest first, by filter, whether flushed or not', async () => {
     const { ledger } = open()
     ledger.write(turn(1, { agent: 'other' }))

@@ -78,6 +78,8 @@ export class Ledger {
   private flushTimer?: NodeJS.Timeout
   private readonly pruneTimer: NodeJS.Timeout
   private flushing = 0
+  /** The flush that waits for its turn. */
+  private nextFlush?: Promise<void>
   private closed = false
   private dropped = 0
   private reportedAt = -Infinity
@@ -226,8 +228,14 @@ export class Ledger {
   flush(): Promise<void> {
     clearTimeout(this.flushTimer)
     this.flushTimer = undefined
+    // On a slow disk, flushes would line up faster than they end, and readers wait behind them all.
+    return (this.nextFlush ??= this.queueFlush())
+  }
+
+  private queueFlush(): Promise<void> {
     this.flushing++
     return this.exclusively(async () => {
+      this.nextFlush = undefined
       try {
         await this.serializeWaiting()
         const hasNews = this.unwritten.length > 0
