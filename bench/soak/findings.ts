@@ -14,6 +14,8 @@ export class Findings {
     this.violations.set(rule, found)
     if (++found.times > EXAMPLES) return
     found.examples.push(typeof example === 'string' ? example : JSON.stringify(example))
+    // At once, since the end may be an hour away.
+    if (found.times === 1) console.log(`${rule}: ${found.examples[0]}`)
   }
 
   print() {

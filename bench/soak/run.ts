@@ -22,6 +22,7 @@ const STOP_SECONDS = 15
 /** What the faults are meant to leave in the log. */
 const EXPECTED_LOG = [
   /a turn in \S+ failed/,
+  /HTTP 401 .* planned failure .* rests for/,
   /the MCP server home is unavailable/,
   /its last good version keeps running/,
   /agent\d+\/(agent\.acl|instructions\.md|builtins|skills|scripts\/runaway)/,
@@ -114,10 +115,12 @@ async function main() {
     const messages = accounts.all.slice(startOf(round), startOf(round + 1))
     await playRound(bot, faults, messages, round < ROUNDS_WITH_RELOADS)
     checkLog(bot)
-    samples.push(measure())
+    const sample = measure()
+    samples.push(sample)
     const seconds = Math.round(process.uptime())
     const cpu = Math.round(process.cpuUsage().user / 1e6)
-    console.log(`round ${round + 1}: ${seconds} s, ${cpu} s of CPU, peak ${peakMiB()} MiB`)
+    const memory = `heap ${sample.heapMiB}, resident ${sample.rssMiB}, peak ${peakMiB()} MiB`
+    console.log(`round ${round + 1}: ${seconds} s, ${cpu} s of CPU, ${memory}`)
   }
 
   // What is still owed after that is reported as lost.
