@@ -135,14 +135,14 @@ describe('agentdir doctor', () => {
         ...AGENT,
         ...ASKING,
         'agents/painter/instructions.md': 'x',
-        'agents/painter/agent.acl': 'draw {}',
+        'agents/painter/agent.acl': 'draw {}\nweb {}\nhttp "my-own.example.com" {}',
         'agents/bad/instructions.md': 'x',
         'agents/bad/agent.acl': '\nwill {',
       },
     )
     const [english, chinese] = await Promise.all([
-      doctor(dir, ['a-private-value', 'not-for-a-binding']),
-      doctor(dir, [], { env: CHINESE }),
+      doctor(dir, ['a-private-value', 'not-for-a-binding', 'my-own']),
+      doctor(dir, ['my-own'], { env: CHINESE }),
     ]).finally(() => server.close())
     assertLines(
       english,
@@ -152,7 +152,8 @@ describe('agentdir doctor', () => {
       /\[WARN] The setting agentdir.bindings\[1].persona has a mistake/,
       /\[FAIL] No model is set/,
       /\[FAIL] The agent bad does not load, because of agent.acl:2/,
-      /\[WARN] The agent gm waits for your approval of search/,
+      /\[WARN] The agent gm waits for your approval of ".* the MCP server search"/,
+      /\[WARN] The agent painter waits for your approval of "Send requests to a host"/,
       /\[WARN] The agent gm reads SEARCH_KEY with env\(\)/,
       /\[WARN] The agent painter cannot draw. Set imageModel/,
       /\[FAIL] A binding names the agent lost/,
@@ -160,6 +161,8 @@ describe('agentdir doctor', () => {
       /\[FAIL] No agent is bound on onebot.*under Channels/,
     )
     assert.match(chinese, /配置项 agentdir.bindings\[1].persona 有误/)
+    assert.match(chinese, /painter 在等你批准“打开公网链接”/)
+    assert.match(chinese, /painter 在等你批准“画图，费用由你承担/)
     assert.match(chinese, /\[故障] onebot 上没有绑定智能体/)
     assert.equal(chinese.split('\n').length, english.split('\n').length)
   })

@@ -1,4 +1,6 @@
+import { isChinese } from '@agentdir/kit'
 import type { Agentdir, AgentSummary, Channel } from 'koishi-plugin-agentdir'
+import { textIn } from '../messages'
 import { fault, type Finding, note, ok, warning } from './finding'
 import { masked } from './privacy'
 
@@ -25,12 +27,18 @@ function examineDrawing({ name: agent, limits }: AgentSummary): Finding[] {
   return lacksModel ? [warning('no-image-model', { agent })] : []
 }
 
-function examineAccess(
-  agentdir: Agentdir,
-  { name: agent, pending, servers }: AgentSummary,
-): Finding[] {
+/** In the words of the console's summary, but without a host's name: it may be the operator's own. */
+function examineApprovals({ name: agent, pending }: AgentSummary, locale: string): Finding[] {
+  const requests = pending.map(
+    ({ kind, name, title }) =>
+      title?.[isChinese(locale) ? 'zh-CN' : 'en-US'] ??
+      textIn(locale, `doctor.request-${kind}`, { name }),
+  )
+  return [...new Set(requests)].map((request) => warning('approval', { agent, request }))
+}
+
+function examineAccess(agentdir: Agentdir, { name: agent, servers }: AgentSummary): Finding[] {
   const lacking = {
-    approvals: pending.map(({ name }) => name),
     variables: agentdir.grants
       .of(agent)
       .variables.flatMap(({ name, used, source }) => (used && source === 'unset' ? name : [])),
@@ -42,13 +50,19 @@ function examineAccess(
 }
 
 /** Whether each agent loads, and has the approvals and the values that it asks for. */
-export async function examineAgents(agentdir: Agentdir, hasData: boolean): Promise<Finding[]> {
+export async function examineAgents(
+  agentdir: Agentdir,
+  hasData: boolean,
+  locale: string,
+): Promise<Finding[]> {
   const agents = await Promise.all(agentdir.list().map(({ name }) => agentdir.status.agent(name)))
   if (agents.length === 0) return [fault('no-agent')]
   return agents.flatMap((agent) => [
     examineFiles(agent),
     ...examineDrawing(agent),
-    ...(hasData && agent.health !== 'broken' ? examineAccess(agentdir, agent) : []),
+    ...(hasData && agent.health !== 'broken'
+      ? [...examineApprovals(agent, locale), ...examineAccess(agentdir, agent)]
+      : []),
   ])
 }
 

@@ -36,7 +36,7 @@ export async function examine(
     parts.push([...new Set(fields.flat())].map((field) => warning('bad-setting', { field })))
     parts.push(
       examineModels(agentdir, loader, locale),
-      examineAgents(agentdir, hasData),
+      examineAgents(agentdir, hasData, locale),
       examineBindings(agentdir, [...platforms], hasData),
     )
     if (isRunning) parts.push(examineLastMessage(agentdir, locale))

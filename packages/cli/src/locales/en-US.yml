@@ -229,7 +229,13 @@ doctor:
   agent-flawed: The agent {agent} loads, with problems at {places}. "agentdir check" on its folder gives each fix.
   agent-stale: The agent {agent} runs as it was before its last edit, because of {places}. "agentdir check" on its folder gives each fix.
   agent-broken: The agent {agent} does not load, because of {places}. "agentdir check" on its folder gives each fix.
-  approvals: The agent {agent} waits for your approval of {names}. Give it on the console's Agents page.
+  approval: The agent {agent} waits for your approval of "{request}". Give it on its Access tab in the console.
+  request-bridge: Call the bridge {name}
+  request-command: Run the command {name}
+  request-http: Send requests to a host
+  request-web: Open public links
+  request-mcp: Use the MCP server {name}
+  request-program: Run any code on this machine, as the MCP server {name}
   variables: The agent {agent} reads {names} with env(), but has no value. Type one on the console's Agents page, or put it in .env and start again.
   servers: The agent {agent} cannot use the MCP server {names}. The console's Agents page shows why.
   no-image-model: The agent {agent} cannot draw. Set imageModel in agentdir-host, to a model of a provider of the type openai, openai-compatible or google.

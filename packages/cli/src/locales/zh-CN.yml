@@ -228,7 +228,13 @@ doctor:
   agent-flawed: 智能体 {agent} 可以加载，但 {places} 有问题。对它的文件夹运行“agentdir check”可以看到改法。
   agent-stale: 由于 {places} 的问题，智能体 {agent} 仍在用修改前的版本。对它的文件夹运行“agentdir check”可以看到改法。
   agent-broken: 由于 {places} 的问题，智能体 {agent} 无法加载。对它的文件夹运行“agentdir check”可以看到改法。
-  approvals: 智能体 {agent} 在等你批准 {names}。请到控制台的“智能体”页面批准。
+  approval: 智能体 {agent} 在等你批准“{request}”。请到控制台里它的“授权”页批准。
+  request-bridge: 调用桥接 {name}
+  request-command: 执行指令 {name}
+  request-http: 向某个主机发送请求
+  request-web: 打开公网链接
+  request-mcp: 使用 MCP 服务器 {name}
+  request-program: 以 MCP 服务器 {name} 的身份在本机运行任意代码
   variables: 智能体 {agent} 用 env() 读取 {names}，但还没有值。请在控制台的“智能体”页面填写，或写进 .env 后重启。
   servers: 智能体 {agent} 无法使用 MCP 服务器 {names}。原因见控制台的“智能体”页面。
   no-image-model: 智能体 {agent} 无法画图。请在 agentdir-host 中设置 imageModel，其服务类型须为 openai、openai-compatible 或 google。
