@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict'
-import { type Example, isChinese, PAGES } from './pages'
+import { type Example, isChinese, PAGES, twinOf } from './pages'
 import { PROOFS } from './proofs'
 import { checkAcl, checkKoishiYml } from './settings'
 import { checkShell } from './shell'
 import { checkTypeScript } from './typescript'
 
-/** Blocks that other specs read from the page, by the start of their place and language. */
+/** Blocks that other specs read from the page and its twin, by the start of their place and language. */
 const CHECKED_ELSEWHERE = [
   /^docs\/tutorial\.md#/, // tutorial.slow.ts
   /^docs\/speaking\.md#try-a-policy-on-past-talk text$/, // packages/cli/tests/authoring.slow.ts
@@ -20,7 +20,12 @@ function checkFor({ lang, code, place }: Example) {
   return PROOFS[place]
 }
 
-/** The Chinese guide has the same examples: see translation.slow.ts. */
+/** The Chinese guide has the same examples, in the same order: see translation.slow.ts. */
+function translationOf(example: Example) {
+  const twin = twinOf(example.page)?.examples[example.page.examples.indexOf(example)]
+  return twin?.code === example.code ? undefined : twin
+}
+
 const ORIGINALS = PAGES.filter((page) => !isChinese(page))
 const EXAMPLES = ORIGINALS.flatMap((page) => page.examples)
 
@@ -39,6 +44,8 @@ describe('the examples in the manual', () => {
       )
       await check(example.code)
     })
+    const translation = translationOf(example)
+    if (translation) it(`${translation.place} ${translation.lang}`, () => check(translation.code))
   }
 
   it('have one proof each, and leave none unused', () => {

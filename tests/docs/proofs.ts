@@ -45,7 +45,7 @@ const DICEY = Object.fromEntries(
   ]),
 )
 
-/** For the examples that need a setting of their own, by place. Each gets the example's text. */
+/** For the examples that need a setting of their own, by place. Each gets the example's text, and its translation. */
 export const PROOFS: Record<string, Proof> = {
   'README.md#agentdir': (chat) => replays(chat, 'dicey'),
   'README.zh-CN.md#agentdir': (chat) => replays(chat, 'guild'),
@@ -118,14 +118,14 @@ export const PROOFS: Record<string, Proof> = {
     const { ask, model } = await start({ 'instructions.md': 'Hum.', 'knowledge/tower.md': file })
     model.script('Yes.')
     await ask('灯塔还亮着吗')
-    assert.match(JSON.stringify(model.requests[0].messages), /dark since the storm/)
+    assert.match(JSON.stringify(model.requests[0].messages), /dark since the storm|再没亮过/)
   },
 
   async 'docs/knowledge.md#from-code'(script) {
     const faq = { 'knowledge/faq.md': '# Raids\n\nRaids start at eight.' }
     const { runJob } = await start({ ...scriptAgent(script, ['search']), ...faq })
     assert.match(await runJob({ question: 'raid' }), /at eight\.\n\(.*faq\.md\)/)
-    assert.equal(await runJob({ question: 'lunch' }), 'Nothing found.')
+    assert.match(await runJob({ question: 'lunch' }), /^(Nothing found\.|没有找到。)$/)
   },
 
   async 'docs/groups.md#greet-newcomers'(script) {
@@ -133,14 +133,14 @@ export const PROOFS: Record<string, Proof> = {
       {
         run: 'job',
         inputs: { members: [{ id: 'bob' }] },
-        expect: { returns: ['Welcome!', 'bob'] },
+        expect: { returns: ['/Welcome!|欢迎！/', 'bob'] },
       },
     ]
     await passes(JSON.stringify({ steps }), scriptAgent(script))
   },
 
   async 'docs/groups.md#screen-people-who-ask-to-join'(script) {
-    const outcomes = { creeper: 'approved', ' ': 'declined', zombie: 'left' }
+    const outcomes = { 'creeper 苦力怕': 'approved', ' ': 'declined', zombie: 'left' }
     const steps = Object.entries(outcomes).map(([answer, joinRequest]) => ({
       event: 'join-request',
       answer,

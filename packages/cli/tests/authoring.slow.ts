@@ -8,7 +8,7 @@ import { startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
 
 const GROUP = { channelId: 'group' }
-const EDITED = { 'instructions.md': 'Help.', 'agent.acl': 'will { keywords = ["dice"] }' }
+const EDITED = { 'instructions.md': 'Help.', 'agent.acl': 'will { keywords = ["dice", "骰子"] }' }
 
 function botWith(records: object[], version = 1) {
   const cwd = tempFolder()
@@ -33,6 +33,18 @@ describe('agentdir replay', () => {
 
     const all = await agentdir(['replay', 'bot/agents/aide', '--all'], { cwd, env: CHINESE })
     assert.match(all.stdout, /= .* hello\n[^]*→ 消息里有关键词/)
+  })
+
+  it('prints what its Chinese page shows', async () => {
+    const cwd = botWith([
+      heard(0, '你好', 'mention'),
+      turn(0, { seconds: 2, tokens: 1200 }),
+      heard(60, '吃饭吗？'),
+      heard(120, '有人来掷骰子吗？'),
+    ])
+    const { stdout } = await agentdir(['replay', 'bot/agents/aide'], { cwd, env: CHINESE })
+    const page = readFileSync(join(__dirname, '../../../docs/zh-CN/speaking.md'), 'utf8')
+    assert.ok(page.includes(`\`\`\`text\n${stdout}\`\`\``), stdout)
   })
 
   it('compares costs where the ledger has them', async () => {
