@@ -10,6 +10,7 @@ import { type Sieve, siftFiles } from './sift'
 import { bytesOf, type Word } from './spellings'
 import type { Span } from './span'
 
+const FORMAT_VERSION = 1
 const PARSED_AT_ONCE = 400
 const BEGINNING = /^\{"at":(\d+)/
 
@@ -49,15 +50,16 @@ export interface Found {
  * and in folder tests, has secrets redacted, and loses the text of what is recalled.
  */
 export class PastChat {
-  private readonly clearedAt: SettingsOf<number>
+  private readonly clearings: SettingsOf<{ version: number; at: number }>
 
   constructor(private readonly parts: PastChatParts) {
-    this.clearedAt = parts.settings.open('chat-cleared', 'channels')
+    this.clearings = parts.settings.open('chat-cleared', 'channels')
   }
 
   /** Puts all that was said so far out of reach. The operator's ledger keeps it. */
   clear(channel: Channel): Promise<void> {
-    return this.clearedAt.set(channelKey(channel), this.parts.now())
+    const clearing = { version: FORMAT_VERSION, at: this.parts.now() }
+    return this.clearings.set(channelKey(channel), clearing)
   }
 
   async search(turn: Turn, asked: Search, signal: AbortSignal): Promise<Found> {
@@ -99,7 +101,7 @@ export class PastChat {
   private horizonOf(channel: Channel): number {
     const { config, host, now } = this.parts
     const days = Math.min(config.ledger.keepDays, host.retentionDays() || Infinity)
-    return Math.max(now() - days * Time.day, this.clearedAt.get(channelKey(channel)) ?? 0)
+    return Math.max(now() - days * Time.day, this.clearings.get(channelKey(channel))?.at ?? 0)
   }
 }
 
