@@ -1,11 +1,15 @@
-import { readFileSync } from 'node:fs'
+import assert from 'node:assert/strict'
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { load } from 'js-yaml'
+import type { App } from 'koishi'
 import * as core from 'koishi-plugin-agentdir'
 import * as host from 'koishi-plugin-agentdir-host'
 import * as studio from 'koishi-plugin-agentdir-studio'
+import { storedText } from '../adapters/stored'
 import { startApp } from '../support/app'
 import { afterTest } from '../support/cleanup'
+import { tempFolder } from '../support/files'
 import { callTool, startModel, type Step } from '../support/model'
 import { until } from '../support/wait'
 
@@ -17,6 +21,30 @@ export const PASSWORD = '0'.repeat(24)
 /** A PNG of one pixel. */
 export const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+
+export const RELEASES = readdirSync(__dirname, { withFileTypes: true }).flatMap((entry) =>
+  entry.isDirectory() ? entry.name : [],
+)
+
+/** A kept folder is never opened in place. */
+export function copyOf(...path: string[]) {
+  const folder = tempFolder()
+  cpSync(join(__dirname, ...path), folder, { recursive: true })
+  return folder
+}
+
+/** Whether a file under `data/<path>` holds the text. A running bot's files come and go. */
+export function isStored(folder: string, path: string, text: string) {
+  try {
+    return storedText(folder, join('data', path)).includes(text)
+  } catch {
+    return false
+  }
+}
+
+export function assertHolds(text: string, ...parts: string[]) {
+  for (const part of parts) assert.ok(text.includes(part), `"${part}" is missing from ${text}`)
+}
 
 export const evalCode = (code: string) => callTool('evalJsCode', { code })
 
@@ -33,19 +61,28 @@ export function factsOf({ turnId, at, agent, channel, outcome, reply, tokens }: 
   }
 }
 
+/** Further plugins, and the host's settings for further models. */
+type More = { load?(app: App): void; providers?: object[]; [setting: string]: unknown }
+
 /** Runs the plugins on a bot's folder as its koishi.yml says, with a clock that starts at `time`. */
-export async function openBot(baseDir: string, time: number) {
+export async function openBot(
+  baseDir: string,
+  time: number,
+  { load: loadMore, providers = [], ...models }: More = {},
+) {
   const realNow = Date.now
-  const shift = time - realNow()
+  let shift = time - realNow()
   Date.now = () => realNow() + shift
   afterTest(() => (Date.now = realNow))
 
   const { plugins } = load(readFileSync(join(baseDir, 'koishi.yml'), 'utf8'))
   const model = await startModel()
-  const providers = [{ id: 'main', type: 'openai-compatible', baseURL: model.baseURL }]
+  const main = { id: 'main', type: 'openai-compatible', baseURL: model.baseURL }
+  const hostConfig = { providers: [main, ...providers], chatModel: 'main:model', ...models }
   const { app, bot, logs } = await startApp(
     (app) => {
-      app.plugin(host, { ...plugins['agentdir-host'], providers, chatModel: 'main:model' })
+      loadMore?.(app)
+      app.plugin(host, { ...plugins['agentdir-host'], ...hostConfig })
       app.plugin(core, plugins.agentdir)
       app.plugin(studio)
     },
@@ -53,10 +90,14 @@ export async function openBot(baseDir: string, time: number) {
   )
   await until(() => app.get('agentdir')?.list().length, 'the agents')
 
+  let said = 0
+
   /** Gives what the bot answers. The channel `direct` is the user's own chat. */
   async function say(channel: string, content: string, userId = 'member') {
     const before = bot.sent.length
-    await bot.receive({ content, userId, channelId: channel === 'direct' ? undefined : channel })
+    const channelId = channel === 'direct' ? undefined : channel
+    // The bot's own ids count from 1 in each process, so they would meet those that were kept.
+    await bot.receive({ content, userId, channelId, messageId: `${time}-${++said}` })
     await until(() => bot.sent.length > before, `an answer to ${content}`)
     await until(() => app.agentdir.tasks.turns().length === 0, 'the end of the turn')
     return bot.sent
@@ -81,5 +122,7 @@ export async function openBot(baseDir: string, time: number) {
     return usage.match(/[\d,]+(?= of )/g).map((tokens) => Number(tokens.replaceAll(',', '')))
   }
 
-  return { app, agentdir: app.agentdir, model, logs, say, ask, operate, spend }
+  const pass = (ms: number) => void (shift += ms)
+
+  return { app, agentdir: app.agentdir, bot, model, logs, say, ask, operate, spend, pass }
 }

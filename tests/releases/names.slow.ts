@@ -1,16 +1,12 @@
 // What happens to the data of 0.1.0 when its agents' names are used again.
 import assert from 'node:assert/strict'
-import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { Time } from 'koishi'
-import { tempFolder } from '../support/files'
-import { openBot, WRITTEN_AT } from './bot'
+import { copyOf, openBot, WRITTEN_AT } from './bot'
 
 async function open() {
-  const folder = tempFolder()
-  cpSync(join(__dirname, '0.1.0'), folder, { recursive: true })
   const source = join(__dirname, '0.1.0/agents/keeper')
-  return { ...(await openBot(folder, WRITTEN_AT + 10 * Time.minute)), source }
+  return { ...(await openBot(copyOf('0.1.0'), WRITTEN_AT + 10 * Time.minute)), source }
 }
 
 type Bot = Awaited<ReturnType<typeof open>>

@@ -1,32 +1,29 @@
 // Opens the folder that each release wrote (see write.ts) with today's build, as a user would.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { Time } from 'koishi'
-import { startBot } from '../../packages/cli/tests/command'
 import { afterTest, takeCleanup } from '../support/cleanup'
-import { tempFolder } from '../support/files'
 import { callTool, textsOf } from '../support/model'
 import { until } from '../support/wait'
-import { evalCode, factsOf, openBot, PASSWORD, PIXEL, TYPED_VALUE, WRITTEN_AT } from './bot'
+import {
+  assertHolds,
+  copyOf,
+  evalCode,
+  factsOf,
+  openBot,
+  PIXEL,
+  RELEASES,
+  TYPED_VALUE,
+  WRITTEN_AT,
+} from './bot'
 
-const releases = readdirSync(__dirname, { withFileTypes: true }).filter((it) => it.isDirectory())
-assert.ok(releases.length > 0)
-
-function copyOf(release: string) {
-  const folder = tempFolder()
-  cpSync(join(__dirname, release), folder, { recursive: true })
-  return folder
-}
-
-function assertHolds(text: string, ...parts: string[]) {
-  for (const part of parts) assert.ok(text.includes(part), `"${part}" is missing from ${text}`)
-}
+assert.ok(RELEASES.length > 0)
 
 /** Each folder is read as it is, and again after its agent `keeper` has got another name. */
-const cases = releases.flatMap(({ name }) => ['keeper', 'warden'].map((agent) => [name, agent]))
+const cases = RELEASES.flatMap((name) => ['keeper', 'warden'].map((agent) => [name, agent]))
 
 for (const [release, keeper] of cases) {
   describe(`a bot's folder from ${release}, with the agent ${keeper}`, () => {
@@ -220,14 +217,6 @@ for (const [release, keeper] of cases) {
         warnings.filter((line) => !line.includes('RELEASE_UNSET is not set')),
         [],
       )
-    })
-  })
-}
-
-for (const { name: release } of releases) {
-  describe(`agentdir start on a folder from ${release}`, () => {
-    it("keeps the console's login", async () => {
-      assert.equal((await startBot(copyOf(release))).password, PASSWORD)
     })
   })
 }

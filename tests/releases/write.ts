@@ -1,16 +1,20 @@
-// Uses a bot until it has stored something in every format. scripts/keep-release.mjs runs this
-// against a build. When a release stores something new, add it here and to releases.spec.ts.
+// `npm run keep-release`: uses two bots until they have stored something in every format, and keeps
+// their folders. This one has what 0.1.0 could store. What a release adds goes into write-group.ts.
 import assert from 'node:assert/strict'
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, readdirSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync } from 'node:fs'
 import os from 'node:os'
 import { join } from 'node:path'
+import { Time } from 'koishi'
+import { version } from '../../package.json'
+import { BIN } from '../../packages/cli/tests/command'
 import { takeCleanup } from '../support/cleanup'
 import { tempFolder, writeFiles } from '../support/files'
 import { callTool } from '../support/model'
 import { until } from '../support/wait'
-import { evalCode, factsOf, openBot, PIXEL, TYPED_VALUE, WRITTEN_AT } from './bot'
+import { evalCode, factsOf, isStored, openBot, PIXEL, TYPED_VALUE, WRITTEN_AT } from './bot'
+import { writeGroupBot } from './write-group'
 
 const CONFIG = `plugins:
   server: { host: 127.0.0.1, port: 5140, maxPort: 5240 }
@@ -23,6 +27,8 @@ const CONFIG = `plugins:
     operators: ['test:operator']
     bindings: [{ agent: keeper, guildId: [wildcard, unbound] }]
 `
+
+const SNAPSHOT = /^snapshots.koishi-[\d-]+\.db$/
 
 const KEEPER = {
   'instructions.md': 'You keep things.\n',
@@ -76,12 +82,12 @@ mcp_servers "events" { transport = "sse"  url = env("RELEASE_UNSET") }
 `,
 }
 
-/** `agentdir start` makes the console's login. Its password comes out as zeros, so it is no secret. */
-async function makeLogin(bin: string, folder: string) {
+/** `agentdir start` makes a snapshot, and the console's login. The password comes out as zeros. */
+async function startOnce(folder: string) {
   const zeros = `const crypto = require('node:crypto'), { randomBytes } = crypto
     crypto.randomBytes = (size, ...rest) => size === 12 ? Buffer.alloc(12) : randomBytes(size, ...rest)`
   const preload = join(tempFolder({ 'zeros.cjs': zeros }), 'zeros.cjs')
-  const child = spawn(process.execPath, [bin, 'start', '--dir', folder], {
+  const child = spawn(process.execPath, [BIN, 'start', '--dir', folder], {
     env: { LC_ALL: 'en_US.UTF-8', NODE_OPTIONS: `--require ${JSON.stringify(preload)}` },
     stdio: ['ignore', 'pipe', 'inherit'],
   })
@@ -89,16 +95,15 @@ async function makeLogin(bin: string, folder: string) {
   child.stdout.on('data', (chunk) => (output += chunk))
   try {
     await until(() => output.includes('Press Ctrl-C'), 'the bot to start', 90_000)
+    await until(() => readdirSync(folder, { recursive: true }).some((it) => SNAPSHOT.test(it)))
   } finally {
     child.kill('SIGINT')
     await once(child, 'close')
   }
-  rmSync(join(folder, 'node_modules'), { recursive: true, force: true })
 }
 
-/** Gives what the build itself reported of the things that differ from one writing to the next. */
 async function use(folder: string) {
-  const { app, agentdir, model, say, ask, operate, spend } = await openBot(folder, WRITTEN_AT)
+  const { app, agentdir, model, say, ask, operate } = await openBot(folder, WRITTEN_AT)
 
   await agentdir.install(tempFolder(KEEPER), { name: 'keeper', update: true })
   for (const agent of ['keeper', 'builder', 'asker']) {
@@ -166,25 +171,42 @@ async function use(folder: string) {
   await agentdir.ledger.usage()
   await ask('direct', 'talk in private', 'In private.')
 
+  // Koishi does not wait for a stopped plugin's last writes.
+  await until(() => isStored(folder, 'agentdir/ledger', 'In private.'), 'the ledger')
+  await until(() => !isStored(folder, 'agentdir/running', '{'), 'the drafts to go')
+}
+
+/** What the build itself reports of the things that differ from one writing to the next. */
+async function report(folder: string) {
+  const copy = tempFolder()
+  cpSync(folder, copy, { recursive: true })
+  const { agentdir, spend } = await openBot(copy, WRITTEN_AT + 10 * Time.minute)
   const { rows } = await agentdir.ledger.list({ limit: 500 })
   return { ledger: rows.map(factsOf), spend: await spend() }
 }
 
-async function main(bin: string, target: string) {
+const stopAll = () => takeCleanup()()
+
+async function main(target: string) {
+  assert.ok(!existsSync(target), `${target} exists, and a release's folder is never written again`)
   // Each run of a schedule names its machine.
   os.hostname = () => 'machine'
   const folder = tempFolder({ 'koishi.yml': CONFIG })
   writeFiles(join(folder, 'agents/builder'), BUILDER)
   writeFiles(join(folder, 'agents/asker'), ASKER)
-  await makeLogin(bin, folder)
-  try {
-    const reported = await use(folder)
-    writeFiles(folder, { 'reported.json': `${JSON.stringify(reported, null, 2)}\n` })
-  } finally {
-    await takeCleanup()()
-  }
+  await startOnce(folder)
+  await use(folder).finally(stopAll)
+  const reported = await report(folder).finally(stopAll)
+  writeFiles(folder, { 'reported.json': `${JSON.stringify(reported, null, 2)}\n` })
   assert.equal(readdirSync(join(folder, 'data/agentdir/spend')).length, 1, 'a backlog is left')
+
+  const backup = join(tempFolder(), 'backup.zip')
+  execFileSync(process.execPath, [BIN, 'backup', '--dir', folder, '--out', backup], {
+    stdio: 'pipe',
+  })
+  cpSync(backup, join(folder, 'backup.zip'))
+  await writeGroupBot(join(folder, 'group')).finally(stopAll)
   cpSync(folder, target, { recursive: true })
 }
 
-void main(process.argv[2], process.argv[3])
+void main(join(__dirname, version))
