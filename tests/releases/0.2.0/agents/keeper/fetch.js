@@ -1,0 +1,2 @@
+const run = async (ctx, { url }) => (await ctx.http(url)).body
+export { run }

@@ -1,0 +1,1 @@
+const run = (ctx, { body }) => `Delivery ${body.id}`

@@ -1,0 +1,2 @@
+const run = (ctx, { member }) =>
+  ctx.group.mute({ member: member.id }).then(() => 'muted', (error) => error.message)

@@ -1,0 +1,1 @@
+const run = (ctx, { name }) => ({ text: `${name} waits.` })
