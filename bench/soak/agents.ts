@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import type { Files } from '../../tests/support/files'
-import { PNG } from '../../tests/support/suite'
 import type { Account } from './accounts'
 import { HERALDS, type Kind } from './plan'
 
@@ -78,8 +77,8 @@ export function agentFiles(agent: number, version: number, news: string): Files 
     'scripts/announce.js': `const run = (ctx, { body }) => body.text + '${mark}'`,
     'knowledge/harbour.md': `# Harbour\n\nThe harbour belongs to ${mark}.`,
     'knowledge/lighthouse.md': `---\nkeys: [灯塔]\n---\nThe lighthouse of ${mark} is dark.`,
-    // Readers ignore what follows a picture's end.
-    'stickers/wave.png': Buffer.concat([Buffer.from(PNG, 'base64'), Buffer.from(mark)]),
+    // Only a picture's first bytes are looked at.
+    'stickers/wave.gif': `GIF89a${mark}`,
     'instructions.md': `You are ${mark}, in version {v${version}}.`,
   }
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { senderTo } from '../../packages/core/tests/webhooks-setup'
+import { senderTo } from '../../tests/support/webhooks'
 import { rss } from '../../tests/support/feeds'
 import { agentName, AGENTS, HERALDS } from './plan'
 

@@ -59,7 +59,7 @@ const HEADROOM: Partial<Sample> = { heapMiB: 12, externalMiB: 32, rssMiB: 384 }
 const CEILINGS: Partial<Sample> = {
   timers: 200 + 100,
   sockets: 100,
-  // The sandbox's, and the one of tsx.
+  // The sandbox's, and the one that reads a feed.
   threads: 32 + 1,
   // An agent has eleven files and six folders.
   watchers: 17 * AGENTS + 1,

@@ -98,8 +98,6 @@ async function checkStop(before: Sample) {
 
 async function main() {
   console.log(`${size} messages, seed ${seed}`)
-  // tsx turns source maps on, and the first stack through core would add 11 MiB to the heap.
-  process.setSourceMapsEnabled(false)
   // Opens the pipe now, which would otherwise count as left over.
   process.stderr.write('')
   const before = measure()

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { freePort, SECRET, senderTo } from '../../packages/core/tests/webhooks-setup'
+import { freePort, SECRET, senderTo } from '../support/webhooks'
 import { afterTest } from '../support/cleanup'
 import { tempFolder } from '../support/files'
 import { startModel } from '../support/model'

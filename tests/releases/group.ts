@@ -1,7 +1,7 @@
 // The second bot of a release, in its folder `group`, with all the services that it deals with.
 import HTTP from '@koishijs/plugin-http'
 import OneBot from 'koishi-plugin-adapter-onebot'
-import { freeServer, SECRET, senderTo } from '../../packages/core/tests/webhooks-setup'
+import { freeServer, SECRET, senderTo } from '../support/webhooks'
 import { startOneBotProgram, text } from '../adapters/onebot-server'
 import { startEmbeddings } from '../providers/embeddings'
 import { startImages } from '../providers/images'

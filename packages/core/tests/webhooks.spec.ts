@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { Readable } from 'node:stream'
-import { GROUP, hookedAgent, SECRET, senderTo, startHooked } from './webhooks-setup'
+import { SECRET, senderTo } from '../../../tests/support/webhooks'
+import { GROUP, hookedAgent, startHooked } from './webhooks-setup'
 
 const BEARER = { authorization: `Bearer ${SECRET}` }
 
