@@ -61,7 +61,8 @@ describe('a schedule', () => {
     setClock('2026-03-01T09:00:00Z')
     await until(() => model.requests.length === 1)
     // A channel that was still being looked at when the slot came joins the line a second later.
-    await sleep(1000 + TICK_MS)
+    setClock('2026-03-01T09:00:01Z')
+    await sleep(TICK_MS)
     setClock('2026-03-01T09:06:00Z')
     await edit('gm', { 'instructions.md': 'Be brief.' })
     thinking.open()
