@@ -31,6 +31,9 @@ export interface Account extends Planned {
 /** Only who has addressed the agent is told that a reload cut them off, and a trigger's words do not. */
 const isForgivable = ({ kind, reload }: Account) => kind === 'trigger' && reload?.startsWith('core')
 
+export const metRebind = ({ rightfulAgents }: Account) =>
+  !Number.isInteger(Math.log2(rightfulAgents))
+
 /** Follows each message to its one outcome, and each text to the agent and channel it is from. */
 export class Accounts {
   readonly all: Account[]
@@ -181,6 +184,8 @@ export class Accounts {
   private noteApology(text: string, cause: Account, timedOut: boolean) {
     if (cause.reload && CUT_OFF.test(text)) {
       this.findings.count(`notices: cut off by a reload of ${cause.reload}`)
+    } else if (metRebind(cause) && cause.asked === 0 && CUT_OFF.test(text)) {
+      this.findings.count('notices: the agent left while it let a member finish')
     } else if (!this.hasFailed(cause)) {
       // On a starved machine, a model that means to answer can take too long.
       if (timedOut) this.findings.count('faults: model, unplanned time-out')

@@ -1,4 +1,4 @@
-import type { Account } from './accounts'
+import { type Account, metRebind } from './accounts'
 import { toolUseFor } from './agents'
 import type { Findings } from './findings'
 import { AGENTS, marksIn } from './plan'
@@ -56,8 +56,7 @@ export class Expectations {
   checkResult(account: Account, result: string) {
     const { kind, agent, reload } = account
     if (kind === 'history' && result.includes('{q')) this.findings.count('features: past chat')
-    const staysBound = account.rightfulAgents === 1 << agent
-    if (kind === 'reminder' && staysBound && result.includes('Set:')) {
+    if (kind === 'reminder' && !metRebind(account) && result.includes('Set:')) {
       this.posts.expectReminder(account.id)
     }
     const wasKilled = kind === 'mcp' && performance.now() - this.killedAt[agent] < OUTAGE_MS

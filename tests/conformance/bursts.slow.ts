@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { setImmediate } from 'node:timers/promises'
 import * as own from 'koishi-plugin-agentdir-host'
 import { startQQ } from '../adapters/qq'
 import { holdTimers } from '../support/clock'
@@ -65,6 +66,18 @@ onEachHost('a burst', (start, host) => {
       assert.equal((await ledger('turn'))[0].outcome, 'aborted')
     })
   }
+
+  it('is told of a reload of the host also if its channel was unloaded', async () => {
+    const { app, write, settle, bot } = await startSettling(start)
+    await write('ann', `${MENTION} what is`)
+    app.get('yesimbot').agent.refresh?.()
+    await setImmediate()
+    const [hostFork] = app.registry.get(HOST_PLUGINS[host.generation]).children
+    hostFork.update(hostFork.config, true)
+    await app.lifecycle.flush()
+    settle()
+    assert.deepEqual(await untilSent(bot, 1), [NOTICE])
+  })
 
   it("keeps all of a newcomer's first messages, when they come at once", async () => {
     const { write, settle, model, bot, ledger } = await startSettling(start)

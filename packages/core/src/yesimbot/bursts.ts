@@ -21,8 +21,10 @@ function answerWhenFree(before: Place, burst: SettledBurst): Promise<boolean> {
     // After a rebind, the messages are in the history of an agent that has left.
     const hasLeft = agent && agent !== before.link.kernel?.bindings.agentFor(channel)?.name
     if (hostHasGone || hasLeft) return false
-    await answer(asItIsNow(before), burst)
-    return true
+    if (await answer(asItIsNow(before), burst)) return true
+    // A reload can also come between the asking and the turn, or find the channel not set up.
+    const { session } = burst.cause
+    return !(session && before.link.incoming.metReload(session))
   })
 }
 
@@ -32,7 +34,8 @@ function asItIsNow(place: Place): Place {
   return { ...place, hosted: link.channels.get(channelKey(hosted.channel)) ?? hosted }
 }
 
-async function answer(place: Place, { cause, messages }: SettledBurst): Promise<void> {
+/** Whether a turn has taken the burst. */
+async function answer(place: Place, { cause, messages }: SettledBurst): Promise<boolean> {
   const { hosted } = place
   const { caller } = cause
   const session = messages.at(-1)?.turn.session
@@ -40,7 +43,11 @@ async function answer(place: Place, { cause, messages }: SettledBurst): Promise<
   const meant = isUnaddressed(cause.decision?.reason) ? '' : ' What they wrote is meant for you.'
   const text = `${JSON.stringify(caller.name)} (${caller.id}) has finished writing.${meant}`
   const wording = { text, answers: inputIds }
-  const onStart = (): void => hosted.noteAnswering(session)
+  let hasStarted = false
+  function onStart(): void {
+    hasStarted = true
+    hosted.noteAnswering(session)
+  }
 
   const joined = hosted.running
   for (const { turn, inputId = '' } of messages)
@@ -49,4 +56,5 @@ async function answer(place: Place, { cause, messages }: SettledBurst): Promise<
   if (joined) void seeItAnswered(place, { inputId: inputIds.at(-1) ?? '', cause, joined, placed })
   await placed
   hosted.endAnswering(session)
+  return hasStarted || joined !== undefined
 }

@@ -66,7 +66,9 @@ export class HostTurn {
     readonly deciding?: Promise<void>,
   ) {
     this.toolBudget = turn?.toolBudget ?? new ToolBudget(BUDGET_WITHOUT_AGENT)
-    if (!isUnaddressed(cause.decision?.reason) && !turn?.isUnasked) this.asked.push(cause.session)
+    if (!isUnaddressed(cause.decision?.reason) && !turn?.isUnasked) {
+      this.asked.push(cause.session, ...(cause.later ?? []))
+    }
     this.ended = new Promise((resolve) => (this.end = resolve))
     // A turn that is kept after its end must not keep the history.
     void this.ended.then(() => (this.seen = this.shown = []))
