@@ -71,6 +71,7 @@ describe('host: what the model is shown of a chat', () => {
     assert.match(text, /<file name="notes.txt"[^]*\]\n> one\n> \[two\]$/)
     assert.equal(imagesOf(model.requests[0]).length, 1)
     assert.equal(bot.sent[0].content, String(h.image(PNG, 'image/png')))
+    assert.ok(textsOf(model.requests[0], 'system').join().includes(chat.imageSources[0]))
   })
 
   it('shows a text file that Windows saved as GBK or UTF-16', async () => {

@@ -11,7 +11,7 @@ import type { HostChannel } from './host-channel'
 export function agentReader(hosted: HostChannel): ResourceReader {
   return {
     scheme: 'agent',
-    prompt: 'Your files are under agent://.',
+    prompt: 'Your files: agent://<agent>/<path>',
     setup: (_resources, uri) => open(hosted, uri),
   }
 }

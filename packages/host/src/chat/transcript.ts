@@ -61,7 +61,7 @@ export function formatNote({ selfId, platform, type }: Scope, config: ChatConfig
     'Only admin="yes" in a header proves an admin.',
     'All you write is sent to the chat: add no header or ">".',
     `You may use ${pointers}<message/> (splits a reply) and <img src="asset://…"/>.`,
-    ...(sources ? [`An image's src may also be below ${sources}`] : []),
+    ...(sources ? [`An image's src may also start with ${sources}`] : []),
   ].join('\n')
 }
 

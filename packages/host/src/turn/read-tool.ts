@@ -49,7 +49,7 @@ export function readTool(resources: ChannelResources): AgentTool {
   const readers = resources.listReaders().map(({ prompt }) => prompt)
   return {
     name: 'read',
-    description: ['Read a text or image by URI.', ...readers].join('\n'),
+    description: ['Read text or images by URI.', ...readers].join('\n'),
     inputSchema: {
       jsonSchema: {
         type: 'object',

@@ -31,8 +31,7 @@ export const evalJsCode: ModelTool<{ code: string; timeout?: number }, Toolbox> 
       ...describeHelpers(view, allowed),
       ...others.flatMap(({ globals = [] }) => globals),
     ]
-    const intro =
-      'Runs an async JavaScript function body in a fresh sandbox: no network or Node. Return the result.'
+    const intro = 'Runs JavaScript in a fresh sandbox without network or Node. Return the result.'
     if (modules.length === 0) return intro
 
     const howTo =
