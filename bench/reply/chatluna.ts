@@ -96,7 +96,7 @@ function doubleTool(): unknown {
   return load('@langchain/core/tools').tool(run, about)
 }
 
-/** At its fastest: with its empty preset, no "thinking" message, and its rate limits raised. */
+/** At its defaults, but with its empty preset, no "thinking" message, no log and raised limits. */
 export function chatluna(app: Context, baseURL: string): Promise<void> {
   provideTokenizers(app.baseDir)
   // It logs each new member, at the level of errors.
