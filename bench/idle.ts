@@ -2,23 +2,15 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { freePort } from '../tests/support/site'
 
 const BIN = join(__dirname, '../packages/cli/bin/agentdir.js')
 const TARGET_MIB = 160
 /** The sandbox thread that read the example's builtins stops after a minute. */
 const SETTLE_MS = 90_000
-
-async function freePort(): Promise<number> {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** The resident MiB of a process, and then of each of its descendants. */
 function residentTree(root: number): number[] {

@@ -3,10 +3,10 @@ import { chmodSync, mkdirSync, readFileSync, rmdirSync, statSync, writeFileSync 
 import { join } from 'node:path'
 import { load } from 'js-yaml'
 import type { Page } from 'playwright-core'
-import { freePort } from '../../packages/cli/tests/command'
 import { AT_BOT, SENDER, startOneBotProgram, text } from '../adapters/onebot-server'
 import { startServer } from '../adapters/server'
 import { startProvider } from '../providers'
+import { freePort } from '../support/site'
 import { until } from '../support/wait'
 import { pick, type Site, useSite } from './support'
 

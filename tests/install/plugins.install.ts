@@ -5,11 +5,11 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, join } from 'node:path'
 import { bundleDependencies as PLUGINS, dependencies, devDependencies } from '../../package.json'
-import { freePort } from '../../packages/cli/tests/command'
 import { assertPageServed, openConsole } from '../../packages/cli/tests/console'
 import { afterTest } from '../support/cleanup'
 import { tempFolder, writeFiles } from '../support/files'
 import { startModel } from '../support/model'
+import { freePort } from '../support/site'
 import { until } from '../support/wait'
 import {
   assertExamplesDraw,

@@ -10,6 +10,14 @@ export async function listen(server: Server) {
   return `127.0.0.1:${(server.address() as AddressInfo).port}`
 }
 
+export async function freePort() {
+  const probe = createServer()
+  await once(probe.listen(0, '127.0.0.1'), 'listening')
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), 'close')
+  return port
+}
+
 /** A web site on loopback. A path that `routes` lacks answers with its own name, as plain text. */
 export async function startSite(routes: Record<string, RequestListener> = {}) {
   const asked: string[] = []

@@ -1,20 +1,11 @@
 import { createHmac, randomUUID } from 'node:crypto'
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import Server from '@koishijs/plugin-server'
 import type { App, ForkScope } from 'koishi'
 import { afterTest } from './cleanup'
+import { freePort } from './site'
 import { until } from './wait'
 
 export const SECRET = "It's a Secret to Everybody"
-
-export async function freePort() {
-  const probe = createServer()
-  await once(probe.listen(0, '127.0.0.1'), 'listening')
-  const { port } = probe.address() as { port: number }
-  await once(probe.close(), 'close')
-  return port
-}
 
 /** Adds Koishi's server, and gives its address once it listens. */
 export async function freeServer() {

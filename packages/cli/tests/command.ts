@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { afterTest } from '../../../tests/support/cleanup'
 import type { Model } from '../../../tests/support/model'
+import { freePort } from '../../../tests/support/site'
 import { until } from '../../../tests/support/wait'
 
 export const BIN = join(__dirname, '../bin/agentdir.js')
@@ -67,12 +68,6 @@ export async function occupyPort() {
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return { server, port: (server.address() as AddressInfo).port }
-}
-
-export async function freePort() {
-  const { server, port } = await occupyPort()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** Runs `agentdir start` on a free port, and waits until it says that it is running. */

@@ -5,8 +5,9 @@ import { dump } from 'js-yaml'
 import { AT_BOT, SENDER, startOneBotProgram, text } from '../../../tests/adapters/onebot-server'
 import { startProvider } from '../../../tests/providers'
 import { type Files, tempFolder, writeFiles } from '../../../tests/support/files'
+import { freePort } from '../../../tests/support/site'
 import { until } from '../../../tests/support/wait'
-import { agentdir, CHINESE, freePort, occupyPort, type Options, startBot } from './command'
+import { agentdir, CHINESE, occupyPort, type Options, startBot } from './command'
 
 const TOKEN = 'napcat-token-of-mine'
 const GROUP = 876543210

@@ -7,9 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder, writeFiles } from '../../../tests/support/files'
 import { startModel } from '../../../tests/support/model'
+import { freePort } from '../../../tests/support/site'
 import { until } from '../../../tests/support/wait'
 import { MAX_MISSED, watchPulse } from '../src/start/watchdog'
-import { agentdir, freePort, launch, modelEnv, startBot } from './command'
+import { agentdir, launch, modelEnv, startBot } from './command'
 import { openConsole } from './console'
 
 const count = (text: string, part: string) => text.split(part).length - 1

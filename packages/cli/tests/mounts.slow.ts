@@ -5,9 +5,10 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterTest } from '../../../tests/support/cleanup'
 import { tempFolder } from '../../../tests/support/files'
+import { freePort } from '../../../tests/support/site'
 import { until } from '../../../tests/support/wait'
 import { bin } from '../package.json'
-import { agentdir, freePort } from './command'
+import { agentdir } from './command'
 
 /** With these, a process has mounts that no other sees, and that end with it. */
 const OWN_MOUNTS = ['--map-root-user', '--mount']

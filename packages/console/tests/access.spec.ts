@@ -6,9 +6,9 @@ import Server from '@koishijs/plugin-server'
 import * as page from 'koishi-plugin-agentdir-console'
 import { afterTest } from '../../../tests/support/cleanup'
 import { setClock } from '../../../tests/support/clock'
+import { freePort } from '../../../tests/support/site'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 import { until } from '../../../tests/support/wait'
-import { freePort } from '../../cli/tests/command'
 import { openConsole } from '../../cli/tests/console'
 
 type Socket = Awaited<ReturnType<typeof openConsole>>
