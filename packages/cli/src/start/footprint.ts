@@ -5,7 +5,7 @@
 const YOUNG_GENERATION = '--max-semi-space-size=2'
 
 /** By default a busy heap may grow to four times what it holds before it is collected. */
-const OLD_GENERATION = '--heap-growing-percent=50'
+const OLD_GENERATION = '--heap-growing-percent=30'
 
 /**
  * Has glibc give back blocks of this size as they are freed. V8's compilers work in such blocks, and
