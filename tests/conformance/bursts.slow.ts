@@ -139,6 +139,34 @@ onEachHost('a burst', (start, host) => {
     assert.match(allTextOf(model.requests[1]), /on trading/)
   })
 
+  for (const [how, rest, replies] of [
+    ['gets no second answer if', [], ['Reply 2.', 'Reply 3.']],
+    ['is answered if it went on after', ['on trading'], ['Reply 2.', 'Reply 3.', 'Reply 4.']],
+  ]) {
+    it(`${how} a turn at work for its member has read it`, async () => {
+      const { write, settle, model, bot, ledger } = await startSettling(start)
+      const thinking = latch()
+      model.script(() => thinking.opened.then(() => callTool('evalJsCode', { code: 'return 1' })))
+      await write('ann', `${MENTION} roll a die`)
+      settle()
+      await until(() => model.requests.length === 1)
+      await write('ann', `${MENTION} `)
+      await write('ann', 'what is the rule')
+      thinking.open()
+      const [turn] = await ledger('turn')
+      assert.match(allTextOf(model.requests[1]), /what is the rule/)
+      for (const text of rest) await write('ann', text)
+      settle()
+
+      // Bob's turn comes after any that Ann's burst gets.
+      await write('bob', `${MENTION} hello`)
+      settle()
+      await until(() => allTextOf(model.requests.at(-1)).includes('hello'))
+      assert.deepEqual(await untilSent(bot, model.requests.length - 1), replies)
+      assert.equal(turn.messages.length, 3)
+    })
+  }
+
   it('reaches a turn that listens for people, once it is whole', async () => {
     const acl = `will { ${SETTLE} }\ncollaboration {}`
     const { write, settle, model, bot } = await startSettling(start, acl)

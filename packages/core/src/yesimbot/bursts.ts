@@ -1,7 +1,11 @@
 import { channelKey } from '../kernel/koishi/channel'
 import type { HeldMessage, SettledBurst } from '../kernel/reply/bursts'
 import { isUnaddressed } from '../kernel/will/policy'
+import type { HostTurn } from './host-turn'
 import { askForTurn, type Place, seeItAnswered } from './late-messages'
+
+/** The turn that has read a held message before its wait was over. */
+const readBy = new WeakMap<HeldMessage, HostTurn>()
 
 /**
  * Takes a message whose answer is to wait. A Will that waited would hold up the channel's queue, and
@@ -14,9 +18,32 @@ export function holdInBurst(place: Place, message: HeldMessage): boolean {
   return true
 }
 
+/** A held message is in the history, so a turn that is at work for its member reads and answers it. */
+export function takeUpHeld(running: HostTurn): void {
+  const { turn, kernel } = running
+  if (!turn?.caller || !kernel || turn.listener || running.isClosedToMembers) return
+  const own = [turn.session, ...(turn.options.later ?? [])]
+  for (const message of kernel.bursts.heldFor(turn)) {
+    const {
+      inputId = '',
+      turn: { session },
+    } = message
+    if (own.includes(session) || readBy.has(message) || !running.hasSeen(inputId)) continue
+    running.join({ caller: turn.caller, session }, inputId)
+    readBy.set(message, running)
+  }
+}
+
+async function isAnswered({ messages }: SettledBurst): Promise<boolean> {
+  const last = messages.at(-1)
+  const ending = last && (await readBy.get(last)?.ended)
+  return ending?.outcome === 'done'
+}
+
 function answerWhenFree(before: Place, burst: SettledBurst): Promise<boolean> {
   const { hosted } = asItIsNow(before)
   return hosted.whenFree(async () => {
+    if (await isAnswered(burst)) return true
     const { channel, agent, hostHasGone } = before.hosted
     // After a rebind, the messages are in the history of an agent that has left.
     const hasLeft = agent && agent !== before.link.kernel?.bindings.agentFor(channel)?.name

@@ -85,6 +85,10 @@ export class HostTurn {
     for (const id of this.unseen) if (this.hasSeen(id)) this.unseen.delete(id)
   }
 
+  hasSeen(inputId: string): boolean {
+    return this.seen.some((entry) => entry.type === 'message' && entry.data.id === inputId)
+  }
+
   join({ caller, session }: Joiner, inputId: string): void {
     this.turn?.join(caller, session)
     this.asked.push(session)
@@ -109,9 +113,5 @@ export class HostTurn {
         running: turn.options.task && this,
       }
     )
-  }
-
-  private hasSeen(inputId: string): boolean {
-    return this.seen.some((entry) => entry.type === 'message' && entry.data.id === inputId)
   }
 }

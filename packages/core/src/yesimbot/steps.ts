@@ -1,6 +1,7 @@
 import type { G3Step, ModelMessage } from '@agentdir/host-api'
 import type { Step } from '../kernel/reply/steps'
 import { describeTime } from '../kernel/util/time'
+import { takeUpHeld } from './bursts'
 import type { HostChannel } from './host-channel'
 import type { HostTurn } from './host-turn'
 import { withTask } from './messenger'
@@ -58,6 +59,7 @@ async function prepare(
   if (hosted.closeIfIdle()) return undefined
   await running.deciding
   running.steps += 1
+  takeUpHeld(running)
   const step = await nextStep(hosted, running)
   if (!step) return undefined
 

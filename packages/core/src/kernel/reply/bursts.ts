@@ -54,7 +54,7 @@ interface Parts {
 export class Bursts {
   private readonly open = new Map<string, Burst>()
   /** By its first turn, each burst that is open or being answered. */
-  private readonly unanswered = new Map<Turn, { over: Promise<void>; end(): void }>()
+  private readonly unanswered = new Map<Turn, { burst: Burst; over: Promise<void>; end(): void }>()
 
   constructor(private readonly parts: Parts) {}
 
@@ -72,6 +72,14 @@ export class Bursts {
   writersIn(channel: Channel): Caller[] {
     const here = this.turns.filter((turn) => channelKey(turn.channel) === channelKey(channel))
     return here.flatMap(({ caller }) => caller ?? [])
+  }
+
+  /** The messages of a turn's own member that are held, or on their way to a turn. */
+  heldFor({ place, caller }: Turn): HeldMessage[] {
+    const own = [...this.unanswered].filter(
+      ([first]) => first.caller?.id === caller?.id && first.place === place,
+    )
+    return own.flatMap(([, { burst }]) => burst.messages)
   }
 
   /** Resolves once such a burst has been answered or dropped. Nothing if there is none. */
@@ -108,7 +116,7 @@ export class Bursts {
     turn.signal.addEventListener('abort', () => this.close(burst) && this.drop(burst))
     let end = (): void => undefined
     const over = new Promise<void>((resolve) => (end = resolve))
-    this.unanswered.set(turn, { over, end })
+    this.unanswered.set(turn, { burst, over, end })
   }
 
   private forget({ messages }: Burst): void {
