@@ -5,7 +5,9 @@ import { setImmediate as nextTurnOfLoop } from 'node:timers/promises'
 import { unlessMissing } from './files'
 import { RecallJournal } from './recall-journal'
 
-const MAX_REMEMBERED = 20_000
+const MAX_REVISIONS = 20_000
+/** Most recalls come within minutes. One of an older message only has more files to look through. */
+const MAX_ARRIVALS = 4000
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000
 /** The type of a direct chat in Koishi. */
@@ -52,10 +54,10 @@ function placeOf({ platform, selfId, channel, subtype }: ChatEvent<unknown>): Pl
   return { platform, selfId, channelId: channel?.id ?? '', direct }
 }
 
-function remember<Value>(map: Map<string, Value>, key: string, value: Value): void {
+function remember<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
   map.set(key, value)
-  if (map.size <= MAX_REMEMBERED) return
-  for (const old of [...map.keys()].slice(0, MAX_REMEMBERED / 10)) map.delete(old)
+  if (map.size <= most) return
+  for (const old of [...map.keys()].slice(0, most / 10)) map.delete(old)
 }
 
 /**
@@ -102,7 +104,7 @@ export class Revisions<Element> {
     if (event.type === 'message-deleted') return this.add(place, id)
     if (event.type === 'message-created' || event.type === 'send') {
       const key = keyOf(place, id)
-      remember(this.arrivals, key, this.arrivals.get(key) ?? Date.now())
+      remember(this.arrivals, key, this.arrivals.get(key) ?? Date.now(), MAX_ARRIVALS)
     }
     if (event.type !== 'message-updated') return []
     // Discord also reports an update when it unfurls a link, which leaves the time of editing be.
@@ -130,7 +132,7 @@ export class Revisions<Element> {
   }
 
   private take(revision: Revision<Element>): void {
-    remember(this.latest, keyOf(revision.place, revision.messageId), revision)
+    remember(this.latest, keyOf(revision.place, revision.messageId), revision, MAX_REVISIONS)
     this.repeat(revision)
   }
 
