@@ -129,6 +129,9 @@ export class Accounts {
   /** `cause` is the message that the bot sent this in answer to. */
   noteSent(to: string, text: string, cause: Account | undefined, timedOut: boolean) {
     if (marksIn(text, 'p').length > 0) return this.posts.noteSent(to, text)
+    if (text.includes('Items not posted here') && this.posts.wasAway(to, 'feed')) {
+      return this.findings.count('notices: feed items that came while another agent served')
+    }
     const answered = marksIn(text, 'r')
     if (answered.length === 0 && (PICTURE.test(text) || marksIn(text, 'b').length > 0)) {
       return this.noteSequel(to, text, cause)

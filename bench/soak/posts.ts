@@ -55,6 +55,12 @@ export class Posts {
     }
   }
 
+  /** A group that comes back to an agent may be told, or logged, as having missed what came between. */
+  wasAway(to: string, source: Source) {
+    const posts = [...this.all.values()].filter((post) => post.source === source)
+    return posts.some(({ allowed, due }) => allowed.has(to) && !due.has(to))
+  }
+
   noteSent(to: string, text: string) {
     const post = this.all.get(marksIn(text, 'p')[0])
     if (post?.seen.has(to)) return this.findings.violate('a doubled post', { to, text })

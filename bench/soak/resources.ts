@@ -20,10 +20,15 @@ for (const name of ['setTimeout', 'setInterval'] as const) {
   globalThis[name] = new Proxy(globalThis[name], {
     apply(start, self, args) {
       const timer = Reflect.apply(start, self, args)
-      timers.add(timer)
+      // Those that are over would hold 10 MiB by the end of a round.
+      if (timers.add(timer).size % 1000 === 0) forgetEndedTimers()
       return timer
     },
   })
+}
+
+function forgetEndedTimers() {
+  for (const timer of timers) if (timer._destroyed) timers.delete(timer)
 }
 
 interface Report {
@@ -32,7 +37,7 @@ interface Report {
 }
 
 export function measure() {
-  for (const timer of timers) if (timer._destroyed) timers.delete(timer)
+  forgetEndedTimers()
   const { libuv, workers } = process.report.getReport() as Report
   const handles = (...types: string[]) => libuv.filter(({ type }) => types.includes(type)).length
   gc!()

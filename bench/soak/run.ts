@@ -80,7 +80,8 @@ async function playRound(bot: Bot, faults: Faults, messages: Account[], reloads:
 function checkLog({ logs }: Bot) {
   for (const line of logs.splice(0)) {
     if (!/\[[WE]\]/.test(line)) continue
-    if (EXPECTED_LOG.some((it) => it.test(line)))
+    const [, missedIn = ''] = /the webhook git were not posted in (\w+)/.exec(line) ?? []
+    if (EXPECTED_LOG.some((it) => it.test(line)) || accounts.posts.wasAway(missedIn, 'webhook'))
       findings.count('warnings in the log, about the faults')
     else findings.violate('an unexpected line in the log', line)
   }
