@@ -56,8 +56,11 @@ interface Accepted {
   readonly addressed: boolean
 }
 
-/** The state of a channel where nothing has been said. */
+/** The state of a channel where nothing has been said. With every key, its copies share one shape. */
 export const INITIAL_STATE: WillState = {
+  repliedAt: undefined,
+  talk: undefined,
+  judgedAt: undefined,
   members: [],
   unaddressedAt: [],
   botStreak: 0,
@@ -96,7 +99,7 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
   return {
     ...state,
     members: [...others, sender].slice(-MAX_MEMBERS),
-    unaddressedAt: [...inLastHour(state.unaddressedAt, now), ...(addressed ? [] : [now])],
+    unaddressedAt: inLastHour(state.unaddressedAt, now).concat(addressed ? [] : now),
     botStreak: senderIsBot ? state.botStreak + 1 : keptStreak,
     willingness: { score: 0, at: now },
   }
@@ -122,7 +125,7 @@ function serve(member: ServedMember | undefined, message: Accepted, now: number)
     status: 'waiting',
     servedAt: now,
     rounds: roundsSoFar(member, busy, now) + (isSameRound ? 0 : 1),
-    addressedAt: [...inLastMinute(member?.addressedAt ?? [], now), ...(addressed ? [now] : [])],
+    addressedAt: inLastMinute(member?.addressedAt ?? [], now).concat(addressed ? now : []),
   }
 }
 
