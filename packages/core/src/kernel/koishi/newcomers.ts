@@ -1,7 +1,8 @@
 import type { Session, Universal } from 'koishi'
 import { LRUCache } from 'lru-cache'
 
-const REMEMBERED_ROWS = 10_000
+/** A row that is forgotten has long been made, so this need only cover a flood of first messages. */
+const REMEMBERED_ROWS = 4000
 
 /**
  * Koishi makes the rows of a guild, a channel and a user at their first message. Of two such messages
