@@ -1,5 +1,5 @@
 import type { AgentMessage } from '@agentdir/host-api'
-import { shorten } from '@agentdir/kit'
+import { oneLine, shorten } from '@agentdir/kit'
 import { h, type Session } from 'koishi'
 import type { Channels } from './channel/channels'
 import { ADMIN, targetOfSession } from './chat/inputs'
@@ -20,24 +20,21 @@ const MAX_SUMMARY_LENGTH = 600
 
 type Say = (key: string, params?: object) => string
 
-const oneLine = (text: string, length: number): string =>
-  shorten(text.replace(/\s+/g, ' ').trim(), length)
-
 /** Only what the chat has seen anyway: no reasoning, tool result or event. */
 function lineOf(message: AgentMessage, say: Say): string[] {
   if (isReceived(message)) {
     const { user, elements } = message.data
     const words = h.select(elements, 'text').map(({ attrs }) => attrs.content)
-    const text = oneLine(words.join(''), MAX_LINE_LENGTH) || '…'
+    const text = shorten(oneLine(words.join('')), MAX_LINE_LENGTH) || '…'
     return [say('member', { name: user.name ?? user.id, text })]
   }
-  const text = oneLine(textOf([message]), MAX_LINE_LENGTH)
+  const text = shorten(oneLine(textOf([message])), MAX_LINE_LENGTH)
   return text ? [say('bot', { text })] : []
 }
 
 function show(history: History | undefined, say: Say): string {
   const lines = messagesIn(history?.unsummarized() ?? []).flatMap((it) => lineOf(it, say))
-  const summary = oneLine(history?.checkpoint.summary ?? '', MAX_SUMMARY_LENGTH)
+  const summary = shorten(oneLine(history?.checkpoint.summary ?? ''), MAX_SUMMARY_LENGTH)
   const shown = lines.slice(-SHOWN_MESSAGES)
   const heading = say('latest', { shown: shown.length, total: lines.length })
   const parts = [summary && say('summary', { summary }), shown.length > 0 && heading, ...shown]

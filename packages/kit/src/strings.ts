@@ -11,6 +11,11 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${head(text, length)}…` : text
 }
 
+/** A text with each run of white space, line breaks included, as one space. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim()
+}
+
 /** The last `length` characters at most, never starting with half of a pair. */
 export function tail(text: string, length: number): string {
   if (text.length <= length) return text

@@ -24,10 +24,8 @@ export function takeUpHeld(running: HostTurn): void {
   if (!turn?.caller || !kernel || turn.listener || running.isClosedToMembers) return
   const own = [turn.session, ...(turn.options.later ?? [])]
   for (const message of kernel.bursts.heldFor(turn)) {
-    const {
-      inputId = '',
-      turn: { session },
-    } = message
+    const { inputId = '' } = message
+    const { session } = message.turn
     if (own.includes(session) || readBy.has(message) || !running.hasSeen(inputId)) continue
     running.join({ caller: turn.caller, session }, inputId)
     readBy.set(message, running)

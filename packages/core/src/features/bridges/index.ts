@@ -1,5 +1,5 @@
 import { matchesTool } from '@agentdir/directory'
-import { isRecord, messageOf, untilAborted } from '@agentdir/kit'
+import { isRecord, messageOf, oneLine, untilAborted } from '@agentdir/kit'
 import type { Context } from 'koishi'
 import type { Snapshot } from '../../kernel/agents/snapshot'
 import { renderResult } from '../../kernel/code/images'
@@ -11,7 +11,6 @@ import type { Kernel } from '../../kernel/kernel'
 import type { Caller, Channel } from '../../kernel/koishi/channel'
 import type { Turn } from '../../kernel/turn/turn'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
-import { oneLine } from '../../kernel/util/values'
 
 const BRIDGE_NAME = /^(?!mcp__)[a-z_][\w-]*(\.[a-z_][\w-]*)*$/i
 const METHOD_NAME = /^[a-z_]\w*$/i

@@ -1,4 +1,4 @@
-import { shorten } from '@agentdir/kit'
+import { oneLine, shorten } from '@agentdir/kit'
 import type { Argv, Context, Element } from 'koishi'
 import {
   type ChannelCommandParts,
@@ -8,7 +8,6 @@ import {
   sameAs,
 } from '../../kernel/commands/reply'
 import { isFromBot } from '../../kernel/koishi/bots'
-import { oneLine } from '../../kernel/util/values'
 import type { Collaboration } from './collaboration'
 import type { MemberRequest } from './requests'
 

@@ -1,4 +1,4 @@
-import { head, messageOf } from '@agentdir/kit'
+import { head, messageOf, oneLine } from '@agentdir/kit'
 import { type Context, h, Time } from 'koishi'
 import type { Kernel } from '../../kernel/kernel'
 import { botOf } from '../../kernel/koishi/bots'
@@ -7,7 +7,6 @@ import { reachableOperators, writeTo } from '../../kernel/koishi/operators'
 import type { Turn } from '../../kernel/turn/turn'
 import { KeyedLock } from '../../kernel/util/keyed-lock'
 import { Refusal, ToolError } from '../../kernel/util/tool-errors'
-import { oneLine } from '../../kernel/util/values'
 import { groupOf } from '../moderation'
 
 /** So that one member cannot use up the hour's calls at once. */

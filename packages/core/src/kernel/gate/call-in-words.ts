@@ -1,8 +1,7 @@
-import { head, isRecord } from '@agentdir/kit'
+import { head, isRecord, oneLine } from '@agentdir/kit'
 import type { SchemaObject } from 'ajv'
 import { KERNEL_TEXTS } from '../locales'
 import type { Turn } from '../turn/turn'
-import { oneLine } from '../util/values'
 
 const MAX_PURPOSE_CHARS = 200
 const MAX_LABEL_CHARS = 40

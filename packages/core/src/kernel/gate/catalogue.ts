@@ -1,9 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import { nearest } from '@agentdir/directory'
-import { estimateTokens, head } from '@agentdir/kit'
+import { estimateTokens, head, oneLine } from '@agentdir/kit'
 import { createRanking, type Ranking } from '../util/ranking'
 import { ToolError } from '../util/tool-errors'
-import { oneLine } from '../util/values'
 
 /** A catalogue that would cost more than this is searched instead of read. */
 const MAX_LISTED_TOKENS = 2000

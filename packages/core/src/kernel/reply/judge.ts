@@ -1,4 +1,4 @@
-import { estimateTokens, head, messageOf, withDeadline } from '@agentdir/kit'
+import { estimateTokens, head, messageOf, oneLine, withDeadline } from '@agentdir/kit'
 import { Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
 import type { Snapshot } from '../agents/snapshot'
@@ -9,7 +9,6 @@ import type { Ledger } from '../ledger/ledger'
 import type { Judgement } from '../ledger/records'
 import type { Host, Question } from '../turn/host'
 import type { Turn } from '../turn/turn'
-import { oneLine } from '../util/values'
 import type { Heard } from '../will/policy'
 import type { TokenBudget } from './budget'
 

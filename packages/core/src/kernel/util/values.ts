@@ -1,10 +1,5 @@
 import { isRecord } from '@agentdir/kit'
 
-/** A text with each run of white space, line breaks included, as one space. */
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim()
-}
-
 /** For what may be written as one value or as a list. */
 export function listOf<T>(value: T | T[] | undefined): T[] {
   if (value === undefined) return []

@@ -99,6 +99,7 @@ export function noteAccepted(state: WillState, message: Accepted, now: number): 
   return {
     ...state,
     members: [...others, sender].slice(-MAX_MEMBERS),
+    // A spread would leave spare room in the list, for each of thousands of channels.
     unaddressedAt: inLastHour(state.unaddressedAt, now).concat(addressed ? [] : now),
     botStreak: senderIsBot ? state.botStreak + 1 : keptStreak,
     willingness: { score: 0, at: now },

@@ -1,5 +1,4 @@
-import { isRecord } from '@agentdir/kit'
-import { oneLine } from '../../../kernel/util/values'
+import { isRecord, oneLine } from '@agentdir/kit'
 import type { Read, Source } from '../reading'
 import { paragraphs, plain, table } from './markdown'
 import { textOf } from './text'

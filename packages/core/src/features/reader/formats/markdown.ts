@@ -1,4 +1,4 @@
-import { oneLine } from '../../../kernel/util/values'
+import { oneLine } from '@agentdir/kit'
 import { MAX_TEXT_BYTES, Unreadable } from '../reading'
 
 /** Keeps a line of the document from being taken for a heading or a fence. */

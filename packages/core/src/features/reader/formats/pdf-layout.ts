@@ -1,5 +1,5 @@
 // A PDF has only pieces of text at places. Headings, paragraphs and tables are told from those.
-import { oneLine } from '../../../kernel/util/values'
+import { oneLine } from '@agentdir/kit'
 import { paragraphs, plain, table } from './markdown'
 
 interface Piece {

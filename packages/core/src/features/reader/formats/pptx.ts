@@ -1,4 +1,4 @@
-import { oneLine } from '../../../kernel/util/values'
+import { oneLine } from '@agentdir/kit'
 import type { Read, Source } from '../reading'
 import { paragraphs, plain, table } from './markdown'
 import { OfficeFile, type Tag, within, wordsOf } from './office'

@@ -1,5 +1,5 @@
+import { oneLine } from '@agentdir/kit'
 import { format } from 'numfmt'
-import { oneLine } from '../../../kernel/util/values'
 import { MAX_TEXT_BYTES, type Read, type Source, Unreadable } from '../reading'
 import { paragraphs, table } from './markdown'
 import { OfficeFile, type Tag, within, wordsOf } from './office'
