@@ -5,6 +5,7 @@ import {
   excerptOf,
   holdsKey,
   markLines,
+  oneLine,
   readBaseURL,
   readSpeech,
   Secrets,
@@ -23,7 +24,6 @@ import { linksIn } from '../../packages/core/src/features/web/links'
 import { splitName } from '../../packages/core/src/kernel/chat/typing'
 import { parseMarkup } from '../../packages/core/src/kernel/koishi/markup'
 import { ToolError } from '../../packages/core/src/kernel/util/tool-errors'
-import { oneLine } from '../../packages/core/src/kernel/util/values'
 import { markdownOf, partsOf } from '../../packages/core/src/yesimbot/markup'
 import { parseAclLeniently } from '../../packages/directory/src/acl/parser'
 import { ProblemError } from '../../packages/directory/src/diagnostics'
