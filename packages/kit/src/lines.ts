@@ -2,7 +2,7 @@
 // not joined to it, and readers get the torn one as it is, to find that it does not parse.
 
 import { closeSync, fstatSync, futimesSync, openSync, readSync, writeSync } from 'node:fs'
-import { type FileHandle, mkdir, open, truncate } from 'node:fs/promises'
+import { mkdir, open, truncate } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { hasCode } from './errors'
 import { appendSync, MIB, unlessMissing } from './files'
@@ -28,15 +28,13 @@ export interface LineSearch {
 
 /** The lines, last first, read only as far as the caller takes them. A missing file has none. */
 export async function* linesBackwards(path: string, search: LineSearch = {}): AsyncGenerator<Line> {
-  const { start = 0, end = Infinity } = search
   const file = await unlessMissing(open(path, 'r'))
   if (!file) return
   try {
-    const split = splitter(search)
-    for (let position = Math.min(end, (await file.stat()).size); position > start;) {
-      const length = Math.min(CHUNK_BYTES, position - start)
-      position -= length
-      yield* split(await readAt(file, position, length), position)
+    const { size } = await file.stat()
+    for (const chunk of chunksBackwards(size, CHUNK_BYTES, search)) {
+      const { bytesRead } = await file.read(chunk)
+      yield* linesIn(chunk, bytesRead, search)
     }
   } finally {
     await file.close()
@@ -49,7 +47,8 @@ export async function appendLines(path: string, lines: string[]): Promise<number
   const file = await open(path, 'a+', 0o600)
   try {
     const { size } = await file.stat()
-    const isTorn = size > 0 && (await readAt(file, size - 1, 1))[0] !== NEWLINE
+    const last = size > 0 && (await file.read(Buffer.alloc(1), 0, 1, size - 1))
+    const isTorn = last && last.buffer[0] !== NEWLINE
     const bytes = Buffer.from(textToAppend(lines, isTorn))
     try {
       await file.appendFile(bytes)
@@ -82,14 +81,12 @@ export class LineFile {
       throw error
     }
     try {
-      const split = splitter({})
       const { size } = fstatSync(descriptor)
-      for (let end = size; end > 0; end -= SYNC_CHUNK_BYTES) {
-        const chunk = Buffer.alloc(Math.min(end, SYNC_CHUNK_BYTES))
-        const position = end - chunk.length
-        readSync(descriptor, chunk, { position })
-        if (end === size) this.isTorn = chunk.at(-1) !== NEWLINE
-        yield* split(chunk, position)
+      for (const chunk of chunksBackwards(size, SYNC_CHUNK_BYTES)) {
+        const { buffer, position } = chunk
+        const bytesRead = readSync(descriptor, buffer, { position })
+        if (position + buffer.length === size) this.isTorn = buffer.at(-1) !== NEWLINE
+        yield* linesIn(chunk, bytesRead)
       }
     } finally {
       closeSync(descriptor)
@@ -137,25 +134,47 @@ function textToAppend(lines: string[], isTorn: boolean): string {
   return `${isTorn ? '\n' : ''}${lines.join('\n')}\n`
 }
 
-/** Takes a file's chunks, last first, and gives for each the lines that begin in it. */
-function splitter({ start = 0, sieve = () => true }: LineSearch) {
-  /** The end of a line whose beginning is in a chunk that is still to come. */
-  let rest: Buffer = Buffer.alloc(0)
-  return function* (chunk: Buffer, position: number): Generator<Line> {
-    const bytes = Buffer.concat([chunk, rest])
-    const firstWhole = position === start ? 0 : bytes.indexOf(NEWLINE) + 1 || bytes.length
-    rest = bytes.subarray(0, firstWhole)
-    if (!sieve(bytes.subarray(firstWhole))) return
-    for (let end = bytes.length; end > firstWhole;) {
-      const begin = bytes.lastIndexOf(NEWLINE, end - 1) + 1
-      const line = bytes.subarray(begin, end)
-      if (line.length > 0 && sieve(line)) yield { text: line.toString(), offset: position + begin }
-      end = begin - 1
-    }
+/** Room for the bytes of a file from `position` on. */
+interface Chunk {
+  buffer: Buffer
+  position: number
+}
+
+/**
+ * The caller reads into each chunk before it takes the next, which ends with the line that this one
+ * cut. They share their memory, since a scan would make buffers far quicker than they are collected.
+ */
+function* chunksBackwards(
+  size: number,
+  chunkBytes: number,
+  { start = 0, end = Infinity }: LineSearch = {},
+): Generator<Chunk> {
+  let memory = Buffer.allocUnsafe(Math.min(chunkBytes, size))
+  for (let until = Math.min(end, size); until > start;) {
+    const position = Math.max(start, until - memory.length)
+    const buffer = memory.subarray(0, until - position)
+    yield { buffer, position }
+    if (position === start) return
+    const cut = buffer.indexOf(NEWLINE)
+    if (cut >= 0) until = position + cut
+    else memory = Buffer.allocUnsafe(2 * memory.length)
   }
 }
 
-async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
-  return buffer.subarray(0, bytesRead)
+/** The whole lines of a chunk, last first. */
+function* linesIn(
+  { buffer, position }: Chunk,
+  bytesRead: number,
+  { start = 0, sieve = () => true }: LineSearch = {},
+): Generator<Line> {
+  // A failed append is taken back, so the file may have become shorter.
+  buffer.fill(NEWLINE, bytesRead)
+  const firstWhole = position === start ? 0 : buffer.indexOf(NEWLINE) + 1 || buffer.length
+  if (!sieve(buffer.subarray(firstWhole))) return
+  for (let end = buffer.length; end > firstWhole;) {
+    const begin = buffer.lastIndexOf(NEWLINE, end - 1) + 1
+    const line = buffer.subarray(begin, end)
+    if (line.length > 0 && sieve(line)) yield { text: line.toString(), offset: position + begin }
+    end = begin - 1
+  }
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { tempFolder } from '../../../tests/support/files'
 import { appendLines, LineFile, linesBackwards, type LineSearch } from '../src'
@@ -36,6 +36,18 @@ describe('a file of lines', () => {
     ])
     const sieved = await read(path, { sieve: (bytes) => bytes.includes('x') })
     assert.equal(sieved.map(({ text }) => text).join(), 'dx,cx,ax')
+  })
+
+  it('gives no line twice when the file becomes shorter under the reader', async () => {
+    const texts = Array.from({ length: 3000 }, (_, index) => String(index).padEnd(999, '.'))
+    const path = fileOf(`${texts.join('\n')}\n`)
+    const seen = []
+    for await (const { text, offset } of linesBackwards(path)) {
+      if (seen.push(text) === 1) truncateSync(path, 1_500_000)
+      assert.equal(text, texts[offset / 1000])
+    }
+    assert.equal(new Set(seen).size, seen.length)
+    assert.deepEqual(seen.slice(-1500).reverse(), texts.slice(0, 1500))
   })
 
   it('has no lines while it is missing, and gets its folder with the first', async () => {

@@ -139,7 +139,8 @@ export async function findRecord(ledger: Ledger, id: string): Promise<FoundRecor
   const images = new Map<number, string>()
   let lateFailure: Pick<TurnRecord, 'delivery' | 'error'> | undefined
 
-  const needles = [['id', 'turnId'].map((key) => needleOf(key, id))]
+  // One search finds it both as an `id` and as a `turnId`.
+  const needles = [[JSON.stringify(id)]]
   for await (const { text } of scan(await ledger.extent(), { needles })) {
     const image = parseAttachment(text)
     if (image) images.set(image.index, image.base64)
