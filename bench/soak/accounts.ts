@@ -44,6 +44,7 @@ export class Accounts {
   readonly posts: Posts
   private readonly outcomes = new EventEmitter().setMaxListeners(0)
   private readonly rebinding = new Map<number, number>()
+  private readonly muted = new Set<number>()
   private admissions = 0
 
   /**
@@ -98,6 +99,14 @@ export class Accounts {
 
   noteAdmitted(id: number) {
     this.all[id].admitted = ++this.admissions
+  }
+
+  noteMuted(group: string, id: number) {
+    const account = this.all[id]
+    const isDue = account.kind === 'mute' && channelId(account.channel) === group
+    if (isDue && !this.muted.has(id)) this.findings.count('features: mutes')
+    else this.findings.violate('a stray or doubled mute', { group, ...account })
+    this.muted.add(id)
   }
 
   /** Only what is open at this very moment may be cut off. What comes a moment later may not. */

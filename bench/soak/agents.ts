@@ -109,6 +109,7 @@ export function toolUseFor({ kind, id, channel, agent }: Account): ToolUse | und
   const here = `{a${agent}}{c${channel}}`
   const inputs = { id: `${id}`, channel: `${channel}` }
   const about = id % 2 ? 'member' : 'channel'
+  const mute = { name: 'moderateGroup', input: { action: 'mute', member: `${id}` } }
   const uses: Partial<Record<Kind, ToolUse>> = {
     skill: { name: 'loadSkill', input: { name: 'manners' }, expected: OWN_MARK },
     script: { name: 'runScript', input: { name: 'tally', inputs }, expected: /\{n\d+\}/ },
@@ -122,6 +123,8 @@ export function toolUseFor({ kind, id, channel, agent }: Account): ToolUse | und
     remember: { name: 'memory', input: { remember: `{m${id}}${here}`, about }, expected: /Noted/ },
     knowledge: { name: 'searchKnowledge', input: { query: 'harbour' }, expected: OWN_MARK },
     reminder: { name: 'reminder', input: { when: '5s', text: `{p${id}}${here}` }, expected: /Set/ },
+    mute: { ...mute, expected: /is muted/ },
+    'forbidden-mute': { ...mute, expected: /no permission/ },
     spin: evaluate('for (;;);', TOO_LONG, 1),
     hog: evaluate('for (const all = []; ; ) all.push(new ArrayBuffer(1e6))', /memory/),
     recurse: evaluate('const down = () => down() + 1; down()', /stack/),

@@ -96,14 +96,23 @@ export async function startBot(baseURL: string, news: string, accounts: Accounts
     accounts.noteSent(sending.channelId, sending.content, cause, timedOut)
   })
 
+  // As much of OneBot as a mute takes. Whom a message asks to mute has the id of that message.
+  const getGroupMemberInfo = async (_: string, user_id: string) => ({
+    user_id,
+    role: user_id === bot.selfId ? 'admin' : 'member',
+  })
+  bot.internal = { getGroupMemberInfo }
+  bot.muteGuildMember = async (group, id) => accounts.noteMuted(group, Number(id))
+
   function deliver(account: Account) {
-    const { id, channel, member } = account
+    const { id, kind, channel, member } = account
     bot.sent.length = 0
     return bot.receive({
       content: contentOf(account),
       messageId: `${id}`,
       userId: `member${member}`,
       channelId: isDirect(channel) ? undefined : channelId(channel),
+      event: kind === 'mute' ? { member: { roles: [{ id: 'admin' }] } } : undefined,
     })
   }
 

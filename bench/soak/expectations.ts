@@ -13,7 +13,7 @@ const OUTAGE = /is unavailable|failed during/
 const FEATURES = [
   ...['remember', 'knowledge'].map((kind) => `tools: ${kind}, as expected`),
   ...['reminder', 'feed', 'webhook'].map((source) => `features: ${source} posts`),
-  ...['past chat', 'lore', 'notes recalled', 'stickers', 'second bubbles', 'triggers'].map(
+  ...['past chat', 'lore', 'notes recalled', 'stickers', 'second bubbles', 'triggers', 'mutes'].map(
     (it) => `features: ${it}`,
   ),
 ]

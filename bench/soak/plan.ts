@@ -12,7 +12,7 @@ const DELIVERED_TWICE = 0.01
 /** Of 10,000 messages, how many are of each kind. */
 const MIX = {
   chatter: 4000,
-  question: 3030,
+  question: 2930,
   skill: 300,
   code: 400,
   script: 400,
@@ -26,6 +26,9 @@ const MIX = {
   'two-sentences': 200,
   reminder: 50,
   trigger: 100,
+  // An admin asks for a mute, and a member who may not.
+  mute: 50,
+  'forbidden-mute': 50,
   // The model fails once, and answers when it is asked again.
   'http-500': 50,
   'http-429': 40,
@@ -63,6 +66,7 @@ export function seeded(seed: number): Random {
 export const below = (limit: number, random: Random) => Math.floor(random() * limit)
 export const isDirect = (channel: number) => channel >= GROUPS
 export const isCommand = (kind: Kind) => kind === 'command' || kind === 'runaway-command'
+const needsGroup = (kind: Kind) => ['chatter', 'mute', 'forbidden-mute'].includes(kind)
 export const isForModel = (kind: Kind) =>
   kind !== 'chatter' && kind !== 'trigger' && !isCommand(kind)
 export const agentName = (agent: number) => `agent${agent}`
@@ -83,7 +87,7 @@ export function planMessages(count: number, random: Random): Planned[] {
       id,
       channel,
       member: isDirect(channel) ? channel : below(MEMBERS, random),
-      kind: isDirect(channel) && kind === 'chatter' ? 'question' : kind,
+      kind: isDirect(channel) && needsGroup(kind) ? 'question' : kind,
       deliveredTwice: random() < DELIVERED_TWICE,
     }
   })

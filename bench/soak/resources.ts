@@ -41,6 +41,8 @@ export function measure() {
   const { libuv, workers } = process.report.getReport() as Report
   const handles = (...types: string[]) => libuv.filter(({ type }) => types.includes(type)).length
   gc!()
+  // The buffers that one collection finds dead count as `external` until the next.
+  gc!()
   const { heapUsed, external, rss } = process.memoryUsage()
   return {
     heapMiB: Math.round((heapUsed / MIB) * 10) / 10,
