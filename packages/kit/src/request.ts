@@ -1,6 +1,6 @@
 import type { LookupAddress } from 'node:dns'
 import { lookup } from 'node:dns/promises'
-import { type IncomingMessage, request as plain } from 'node:http'
+import { type IncomingHttpHeaders, type IncomingMessage, request as plain } from 'node:http'
 import { request as secure } from 'node:https'
 import type { LookupFunction } from 'node:net'
 import { promisify } from 'node:util'
@@ -8,6 +8,7 @@ import { brotliDecompress, unzip } from 'node:zlib'
 import { objectionTo, unbracketed } from './addresses'
 import { hasCode } from './errors'
 
+const REDIRECTS = [301, 302, 303, 307, 308]
 const DECOMPRESSORS = new Map([
   ['gzip', promisify(unzip)],
   ['deflate', promisify(unzip)],
@@ -71,6 +72,14 @@ export function sendRequest(
     request.on('close', () => reject(new Error('the connection closed without an answer')))
     request.end(body)
   })
+}
+
+/** Where an answer sends its request on to, if it is a redirect. */
+export function redirectOf(
+  status: number | undefined,
+  headers: IncomingHttpHeaders,
+): string | undefined {
+  return REDIRECTS.includes(status ?? 0) ? headers.location : undefined
 }
 
 /** Stops reading as soon as the body passes `maxBytes`. */

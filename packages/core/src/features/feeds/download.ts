@@ -6,6 +6,7 @@ import {
   messageOf,
   MIB,
   readBody,
+  redirectOf,
   sendRequest,
   untilAborted,
 } from '@agentdir/kit'
@@ -15,7 +16,6 @@ import type { Failure } from './item'
 const MAX_BYTES = 8 * MIB
 const TIMEOUT_SECONDS = 30
 const MAX_REDIRECTS = 5
-const REDIRECTS = [301, 302, 303, 307, 308]
 /** After a 429 that does not say how long to wait. */
 const USUAL_WAIT_MS = Time.hour
 const LONGEST_WAIT_MS = Time.day
@@ -79,10 +79,8 @@ async function follow(request: FeedRequest, signal: AbortSignal): ReturnType<Dow
     const granted = [...own, ...request.grantedHosts(url)]
     const addresses = await untilAborted(signal, addressesOf(url, granted))
     const response = await sendRequest({ url, method: 'GET', headers }, addresses, signal)
-    const { location } = response.headers
-    if (!location || !REDIRECTS.includes(response.statusCode ?? 0)) {
-      return receive(response, url, request.now)
-    }
+    const location = redirectOf(response.statusCode, response.headers)
+    if (!location) return receive(response, url, request.now)
     url = urlOf(location, url)
   }
   return { cause: 'redirects' }

@@ -1,4 +1,12 @@
-import { head, imageTypeOf, messageOf, type Outgoing, Secrets, untilAborted } from '@agentdir/kit'
+import {
+  head,
+  imageTypeOf,
+  messageOf,
+  type Outgoing,
+  redirectOf,
+  Secrets,
+  untilAborted,
+} from '@agentdir/kit'
 import type { Context } from 'koishi'
 import { objectSchema, type ToolOutput } from '../../kernel/gate/tool'
 import type { InnerTool, ToolSet } from '../../kernel/gate/toolbox'
@@ -18,7 +26,6 @@ const FAILURE_BODY_CHARS = 1000
 const REQUESTS_AT_ONCE = 4
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']
-const REDIRECTS = [301, 302, 303, 307, 308]
 /** These choose another site or framing, or cut an echoed secret into parts too small to notice. */
 const RESERVED_HEADER = /^(host|connection|upgrade|expect|content-length|transfer-encoding|range)$/
 
@@ -109,8 +116,8 @@ async function follow(
     const addresses = await untilAborted(signal, checkedAddresses(requester, url))
     const received = await exchange({ ...request, headers }, addresses, signal)
 
-    const { location } = received.headers
-    if (!location || !REDIRECTS.includes(received.status)) return toOutput(url, received, secrets)
+    const location = redirectOf(received.status, received.headers)
+    if (!location) return toOutput(url, received, secrets)
     request = redirected(request, received.status, new URL(location, url))
     if (request.url.origin !== url.origin && secrets.appearIn(`${location} ${request.url}`)) {
       throw new Refusal(
