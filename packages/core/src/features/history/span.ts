@@ -1,6 +1,12 @@
 import { parseDuration } from '@agentdir/directory'
 import { Time } from 'koishi'
-import { describeTime, localTime } from '../../kernel/util/time'
+import {
+  describeTime,
+  localTime,
+  midnightOf,
+  type Present,
+  weekdayOf,
+} from '../../kernel/util/time'
 import { ToolError } from '../../kernel/util/tool-errors'
 
 export const TIME_FORMS = '"2h", "12:00", "today", "yesterday 20:00" or "2030-01-31"'
@@ -9,11 +15,6 @@ export const TIME_FORMS = '"2h", "12:00", "today", "yesterday 20:00" or "2030-01
 export interface Span {
   from: number
   to: number
-}
-
-interface Present {
-  timezone: string
-  now: number
 }
 
 /** What was written: a whole day, a part of one, or a moment. */
@@ -51,7 +52,6 @@ const TIME =
   /^(?<part>morning|noon|afternoon|evening|midnight)? ?(?:(?<hour>\d\d?)(?::(?<minute>[0-5]?\d)分?(?::[0-5]\d(?:\.\d+)?)?)? ?(?<half>[ap]m)?)?$/
 /** Counting back. */
 const NAMED_DAYS = ['tomorrow', 'today', 'yesterday', '前天']
-const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat']
 /** From which hour to which. */
 const PARTS: Record<string, [number, number]> = {
   midnight: [0, 0],
@@ -138,15 +138,11 @@ function dateOf(day: Partial<Record<string, string>>, present: Present): number 
   const local = localTime(present.timezone, present.now)
   const today = Date.UTC(local.year, local.month - 1, local.day)
   if (month) {
-    const inYear = (it: number): number => Date.UTC(it, Number(month) - 1, Number(date))
-    const midnight = inYear(Number(year ?? local.year - Number(inYear(local.year) > today)))
-    // Date takes February 30 for a day in March.
-    return new Date(midnight).getUTCMonth() === Number(month) - 1 ? midnight : undefined
+    const isAhead = Date.UTC(local.year, Number(month) - 1, Number(date)) > today
+    return midnightOf(Number(year ?? local.year - Number(isAhead)), Number(month), Number(date))
   }
   if (NAMED_DAYS.includes(name)) return today - (NAMED_DAYS.indexOf(name) - 1) * Time.day
-  const chinese = '日一二三四五六天'.indexOf(name.slice(-1))
-  const weekday = chinese < 0 ? WEEKDAYS.indexOf(name.slice(0, 3)) : chinese % 7
-  return today - ((local.weekday - weekday + 7) % 7) * Time.day
+  return today - ((local.weekday - weekdayOf(name) + 7) % 7) * Time.day
 }
 
 /** The moment at which a zone's clock shows what UTC's shows at `shown`. */

@@ -1,6 +1,12 @@
 import { nextRun, parseDuration } from '@agentdir/directory'
 import { Time } from 'koishi'
-import { describeTime, localTime } from '../../kernel/util/time'
+import {
+  describeTime,
+  localTime,
+  midnightOf,
+  type Present,
+  weekdayOf,
+} from '../../kernel/util/time'
 import { ToolError } from '../../kernel/util/tool-errors'
 
 export const REPEATS = ['once', 'daily', 'weekdays', 'weekly', 'monthly'] as const
@@ -9,18 +15,11 @@ export type Repeat = (typeof REPEATS)[number]
 export const WHEN_FORMS = '"30m", "20:00", "tomorrow 09:00", "friday 20:00" or "2030-01-31 20:00"'
 
 const MAX_AHEAD_MS = 3 * 366 * Time.day
-const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
-const CHINESE_WEEKDAY = /^(?:周|星期|礼拜)([日天一二三四五六])$/
 const DAYS_AHEAD = new Map(Object.entries({ today: 0, tomorrow: 1, 今天: 0, 明天: 1, 后天: 2 }))
 
 const DAY_AND_TIME =
   /^(?<day>.*?)(?: at | |(?<=\d)t|(?<![\d:-]))(?<hour>\d\d?)(?::(?<minute>[0-5]\d)(?::00)?)? ?(?<half>[ap]m)?$/
 const WITH_OFFSET = /^\d{4}-\d\d-\d\dt[\d:.]+(?:z|[+-]\d\d:\d\d)$/
-
-interface Present {
-  timezone: string
-  now: number
-}
 
 /** When a reminder is first due, and the cron of its later times, which is empty for "once". */
 export function resolveWhen(
@@ -65,9 +64,11 @@ function firstTime(when: string, { timezone, now }: Present): number | undefined
   const weekday = weekdayOf(day)
   if (weekday >= 0) return next(`* * ${weekday}`, now)
 
-  const date = dateOf(day, { timezone, now })
+  const midnight = dateOf(day, { timezone, now })
+  if (midnight === undefined) return undefined
+  const date = new Date(midnight)
   // No zone is a whole day ahead of UTC.
-  return date && next(`${date.getUTCDate()} ${date.getUTCMonth() + 1} *`, Number(date) - Time.day)
+  return next(`${date.getUTCDate()} ${date.getUTCMonth() + 1} *`, midnight - Time.day)
 }
 
 /** A cron's minute and hour. */
@@ -77,23 +78,13 @@ function cronTimeOf({ hour, minute, half }: Partial<Record<string, string>>): st
   return `${Number(minute ?? 0)} ${hours}`
 }
 
-/** Sunday is 0, and -1 is no weekday. */
-function weekdayOf(day: string): number {
-  const chinese = CHINESE_WEEKDAY.exec(day)?.[1]
-  if (chinese) return '日一二三四五六天'.indexOf(chinese) % 7
-  return WEEKDAYS.findIndex((name) => name === day || name.slice(0, 3) === day)
-}
-
 /** A day of the calendar, as its midnight in UTC. */
-function dateOf(day: string, { timezone, now }: Present): Date | undefined {
+function dateOf(day: string, { timezone, now }: Present): number | undefined {
   const ahead = DAYS_AHEAD.get(day)
   if (ahead !== undefined) {
     const today = localTime(timezone, now)
-    return new Date(Date.UTC(today.year, today.month - 1, today.day + ahead))
+    return Date.UTC(today.year, today.month - 1, today.day + ahead)
   }
   const [year, month, date] = /^(2\d{3})-(\d\d?)-(\d\d?)$/.exec(day)?.slice(1).map(Number) ?? []
-  if (!year || !month) return undefined
-  const midnight = new Date(Date.UTC(year, month - 1, date))
-  // Date takes February 30 for a day in March.
-  return midnight.getUTCMonth() === month - 1 ? midnight : undefined
+  return year && month && date ? midnightOf(year, month, date) : undefined
 }

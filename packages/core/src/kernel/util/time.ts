@@ -2,6 +2,15 @@ import { Time } from 'koishi'
 
 type Parts = Record<string, string>
 
+/** What a written time is relative to. */
+export interface Present {
+  timezone: string
+  now: number
+}
+
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
+const CHINESE_WEEKDAY = /^(?:周|星期|礼拜)([日天一二三四五六])$/
+
 /** Each zone's format, which is slow to make and to use, and what it gave last. */
 const zones = new Map<string, { format: Intl.DateTimeFormat; minute: number; parts: Parts }>()
 
@@ -37,6 +46,20 @@ export function dayIn(timeZone: string, time: number): string {
 
 export function daysBefore(day: string, count: number): string {
   return new Date(Date.parse(day) - count * Time.day).toISOString().slice(0, 10)
+}
+
+/** A day of the calendar as its midnight in UTC, if there is such a day. January is 1. */
+export function midnightOf(year: number, month: number, day: number): number | undefined {
+  const midnight = Date.UTC(year, month - 1, day)
+  // Date takes February 30 for a day in March.
+  return new Date(midnight).getUTCMonth() === month - 1 ? midnight : undefined
+}
+
+/** Reads `friday`, `fri` or `周五`. Sunday is 0, and -1 is no weekday. */
+export function weekdayOf(day: string): number {
+  const chinese = CHINESE_WEEKDAY.exec(day)?.[1]
+  if (chinese) return '日一二三四五六天'.indexOf(chinese) % 7
+  return WEEKDAYS.findIndex((name) => name === day || name.slice(0, 3) === day)
 }
 
 /** For the model. */
