@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises'
-import { setImmediate } from 'node:timers/promises'
 import { type Agent, decodeText } from '@agentdir/directory'
 import { messageOf, MIB } from '@agentdir/kit'
 import { visiblePaths } from '../../kernel/agents/snapshot'
@@ -15,6 +14,7 @@ import {
 } from './files'
 import { type Passage, passagesOf } from './passages'
 import type { Readings } from './readings'
+import { Slices } from './slices'
 
 interface Fetched extends FileOnDisk {
   /** Its content, if it is small and has changed. */
@@ -27,8 +27,6 @@ interface IndexedFile {
   isBinary?: true
 }
 
-/** How long indexing holds the event loop before it lets other work run. */
-const SLICE_MS = 2
 /** So many files are fetched before their turn, since thousands in a row would be mostly waiting. */
 const AHEAD = { files: 32, bytes: 64 * 1024 }
 
@@ -42,8 +40,8 @@ export class SearchIndex {
   private ranking?: Ranking<Passage>
   /** The newest version that indexing has not begun on. Those that it replaced are skipped. */
   private waiting?: Agent
-  private closed = false
-  private sliceEnd = 0
+  private readonly closing = new AbortController()
+  private readonly slices = new Slices(this.closing.signal)
 
   constructor(
     private readonly onError: (error: unknown) => void,
@@ -56,7 +54,7 @@ export class SearchIndex {
   }
 
   close(): void {
-    this.closed = true
+    this.closing.abort()
   }
 
   best(query: string, limit: number): Match<Passage>[] {
@@ -85,7 +83,7 @@ export class SearchIndex {
     let room = MAX_TOTAL_MIB * MIB
     const leftOut: string[] = []
     for (const { file, finding } of this.fetchAll(agent)) {
-      if (this.closed) return
+      if (this.closing.signal.aborted) return
       try {
         const found = await finding
         const size = found ? await this.roomFor(agent, file, found) : 0
@@ -141,7 +139,7 @@ export class SearchIndex {
   private async add(file: string, stamp: string, content: string): Promise<void> {
     const passages: Passage[] = []
     this.documents.set(file, { stamp, passages })
-    await this.inSlices(passagesOf(file, content), (passage) => {
+    await this.slices.each(passagesOf(file, content), (passage) => {
       this.ranking?.add(passage)
       passages.push(passage)
     })
@@ -171,18 +169,7 @@ export class SearchIndex {
   private async forget(file: string): Promise<void> {
     const passages = this.documents.get(file)?.passages ?? []
     this.documents.delete(file)
-    await this.inSlices(passages, (passage) => this.ranking?.remove(passage))
-  }
-
-  private async inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
-    for (const item of items) {
-      if (performance.now() > this.sliceEnd) {
-        await setImmediate()
-        this.sliceEnd = performance.now() + SLICE_MS
-      }
-      if (this.closed) return
-      work(item)
-    }
+    await this.slices.each(passages, (passage) => this.ranking?.remove(passage))
   }
 
   private report(agent: Agent, files: string, reason: string): void {

@@ -1,10 +1,7 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Passage } from '../passages'
+import { Slices } from '../slices'
 import { type Match, standingOut } from './fusion'
 import { keyOf, similarity, type Vector, type VectorFile } from './vector-file'
-
-/** How long a loop over all passages holds the event loop before it lets other work run. */
-const SLICE_MS = 2
 
 export interface Entry {
   key: string
@@ -25,7 +22,7 @@ export class Space {
 
   static async of(file: VectorFile, passages: Iterable<Passage>): Promise<Space> {
     const entries: Entry[] = []
-    await inSlices(passages, (passage) => {
+    await new Slices().each(passages, (passage) => {
       entries.push({ key: keyOf(embeddedText(passage)), passage })
     })
     return new Space(file, entries)
@@ -37,21 +34,11 @@ export class Space {
 
   async nearest(query: Vector): Promise<Match[]> {
     const all: Parameters<typeof standingOut>[0] = []
-    await inSlices(this.entries, ({ key, passage }) => {
+    await new Slices().each(this.entries, ({ key, passage }) => {
       const vector = this.file.get(key)
       if (vector?.length !== query.length) return
       all.push({ passage, similarity: similarity(query, vector) })
     })
     return standingOut(all)
-  }
-}
-
-async function inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
-  let sliceEnd = performance.now() + SLICE_MS
-  for (const item of items) {
-    work(item)
-    if (performance.now() < sliceEnd) continue
-    await setImmediate()
-    sliceEnd = performance.now() + SLICE_MS
   }
 }
