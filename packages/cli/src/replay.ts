@@ -13,7 +13,7 @@ import {
 } from 'koishi-plugin-agentdir'
 import { Failure } from './failure'
 import { locale, text } from './messages'
-import { localTime, oneLine, printDiagnostics } from './terminal'
+import { localTime, printDiagnostics, safeExcerpt } from './terminal'
 
 const MAX_LISTED = 20
 const MAX_TEXT_CHARS = 80
@@ -60,7 +60,7 @@ function describe(replayed: ChannelReplay, timeZone: string, all = false): strin
   const changed = messages.filter((message) => message.before.speak !== message.after.speak)
   const listed = all ? messages : changed.slice(-MAX_LISTED)
   return [
-    text('replay.heading', { channel: oneLine(channel, MAX_TEXT_CHARS), heard }),
+    text('replay.heading', { channel: safeExcerpt(channel, MAX_TEXT_CHARS), heard }),
     text('replay.answered', { before: before.answered, after: after.answered }),
     ...reasons.map((reason) => {
       const counts = `${before.reasons[reason] ?? 0} → ${after.reasons[reason] ?? 0}`
@@ -83,8 +83,8 @@ function describeMessage(message: ReplayedMessage, timeZone: string): string {
   const { at, sender, before, after } = message
   const change = after.speak ? '+' : '-'
   const sign = before.speak === after.speak ? '=' : change
-  const said = [sender, message.text].map((words) => oneLine(words, MAX_TEXT_CHARS)).join(': ')
+  const said = [sender, message.text].map((words) => safeExcerpt(words, MAX_TEXT_CHARS)).join(': ')
   const why = [before, after].map(({ reason }) => describeReason(reason, locale)).join(' → ')
-  const judged = before.why ? ` (${oneLine(before.why, MAX_TEXT_CHARS)})` : ''
+  const judged = before.why ? ` (${safeExcerpt(before.why, MAX_TEXT_CHARS)})` : ''
   return `${sign} ${localTime(at, timeZone)} ${said}\n    ${why}${judged}`
 }

@@ -1,4 +1,5 @@
 import { type Diagnostic, formatDiagnostic } from '@agentdir/directory'
+import { oneLine, shorten, withoutControls } from '@agentdir/kit'
 import { locale } from './messages'
 
 /** On standard error, which leaves standard output to the command's result. */
@@ -7,10 +8,8 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 }
 
 /** Strangers may have written `words`, and a terminal would obey their control characters. */
-export function oneLine(words: string, maxCharacters: number): string {
-  const characters = [...words.replace(/[\s\p{Cc}]+/gu, ' ').trim()]
-  const shown = characters.slice(0, maxCharacters).join('')
-  return characters.length > maxCharacters ? `${shown}…` : shown
+export function safeExcerpt(words: string, length: number): string {
+  return shorten(oneLine(withoutControls(words)), length)
 }
 
 /** As `2026-03-01 09:00:00`: Swedish happens to write dates as ISO 8601 does. */

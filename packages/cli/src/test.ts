@@ -9,7 +9,7 @@ import { Failure } from './failure'
 import { locale, text } from './messages'
 import { environmentProblem, withEnvironmentModel } from './model'
 import { exitWhenIdle } from './shutdown'
-import { oneLine } from './terminal'
+import { safeExcerpt } from './terminal'
 
 const MAX_SHOWN_CHARS = 200
 
@@ -94,9 +94,12 @@ function printHappening(happening: Happening): void {
 }
 
 function printCall({ tool, input, outcome, output, calls }: Call, depth: number, mark = ''): void {
-  print(`> ${tool}${mark} ${oneLine(JSON.stringify(input ?? {}), MAX_SHOWN_CHARS)}`, depth)
+  print(`> ${tool}${mark} ${safeExcerpt(JSON.stringify(input ?? {}), MAX_SHOWN_CHARS)}`, depth)
   for (const call of calls) printCall(call, depth + 1)
-  print(`< ${text(`test.call-${outcome}`, { output: oneLine(output, MAX_SHOWN_CHARS) })}`, depth)
+  print(
+    `< ${text(`test.call-${outcome}`, { output: safeExcerpt(output, MAX_SHOWN_CHARS) })}`,
+    depth,
+  )
 }
 
 /** What an agent says is text: it must not move the cursor or retitle the window. */

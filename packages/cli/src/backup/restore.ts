@@ -5,7 +5,7 @@ import { type Entry, type FileEntry, TextWriter, ZipReader } from '@zip.js/zip.j
 import { Failure } from '../failure'
 import { pathWithin } from '../layout'
 import { holderOf, lockFolder } from '../start/lock'
-import { oneLine } from '../terminal'
+import { safeExcerpt } from '../terminal'
 import {
   ASIDE_PREFIX,
   FILES,
@@ -115,7 +115,7 @@ async function check(
       const [top = ''] = path.split('/')
       const belongs = entry.filename.startsWith(FILES) && isContained(path) && !staysBehind(top)
       if (!belongs || entry.symlink || seen.has(path)) {
-        const name = oneLine(entry.filename, MAX_NAME_SHOWN)
+        const name = safeExcerpt(entry.filename, MAX_NAME_SHOWN)
         throw new Failure('restore.foreign-entry', { file: archive, name })
       }
       seen.add(path)
