@@ -35,7 +35,7 @@ export async function check(dir: string, { json }: { json?: boolean }): Promise<
   return 0
 }
 
-function describeTokens({ instructions, tools, total }: PromptTokens): string {
-  const parts = Object.entries({ instructions, ...tools }).map((part) => part.join(' '))
+function describeTokens({ instructions, rules, tools, total }: PromptTokens): string {
+  const parts = Object.entries({ instructions, rules, ...tools }).map((part) => part.join(' '))
   return text('check.tokens', { total, parts: parts.join(', ') })
 }

@@ -77,7 +77,7 @@ describe('agentdir check', () => {
     })
     const { stdout } = await agentdir(['check', folder])
     assert.match(stdout, /api\.example\.com.*STATUS_KEY/)
-    assert.match(stdout, /estimated: \d+ \(instructions 100, evalJsCode \d+\)/)
+    assert.match(stdout, /estimated: \d+ \(instructions 100, rules \d+, evalJsCode \d+\)/)
   })
 })
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import { INNER_TOOLS, MODEL_TOOLS } from '@agentdir/directory'
+import { estimateTokens } from '@agentdir/kit'
 import { inspectDirectory } from 'koishi-plugin-agentdir'
 import { join } from 'node:path'
-import { toolsOf } from '../../../tests/support/model'
+import { textsOf, toolsOf } from '../../../tests/support/model'
 import { scriptAgent, startSuite } from '../../../tests/support/suite'
 
 const FIRST_INNER_TOOLS = 'read grep glob ls search write edit state document http command'
@@ -31,6 +32,26 @@ describe("core's features", () => {
     assert.deepEqual(offered.toSorted(), MODEL_TOOLS.toSorted())
     const { promptTokens } = await inspectDirectory(join(root, 'all'))
     assert.deepEqual(Object.keys(promptTokens.tools), offered)
+  })
+
+  it('add rules to the prompt, which the console and the check count', async () => {
+    const all = {
+      'agent.acl': 'replies { bubbles = true }\ncollaboration {}',
+      'knowledge/oath.md': `---\nconstant: true\n---\n${'The lamp stays lit. '.repeat(20)}`,
+      'stickers/wave.gif': 'GIF89a',
+    }
+    const { app, ask, model, root } = await startSuite({ agents: { all } })
+    model.script('Hello.')
+    await ask('hi')
+
+    // The host's own text follows the date.
+    const [sent] = /^[^]*Today is .*/.exec(textsOf(model.requests[0], 'system').join())
+    for (const rule of [/lamp/, /postUpdate/, /sticker/, /as people chat/]) assert.match(sent, rule)
+    const { promptTokens } = await app.agentdir.status.agent('all')
+    const { total, tools } = promptTokens
+    const counted = Object.values(tools).reduce((rest, tokens) => rest - tokens, total)
+    assert.ok(Math.abs(counted - estimateTokens(sent)) <= 2, `${counted} for ${sent}`)
+    assert.deepEqual((await inspectDirectory(join(root, 'all'))).promptTokens, promptTokens)
   })
 
   it('cost nothing in the check where the agent lacks their block', async () => {

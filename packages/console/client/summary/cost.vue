@@ -25,7 +25,11 @@ const props = defineProps<{ tokens: PromptTokens; cost?: Cost }>()
 
 const t = textsOf('summary')
 const shares = computed(() =>
-  Object.entries({ [t('cost.instructions')]: props.tokens.instructions, ...props.tokens.tools }),
+  Object.entries({
+    [t('cost.instructions')]: props.tokens.instructions,
+    [t('cost.rules')]: props.tokens.rules,
+    ...props.tokens.tools,
+  }),
 )
 </script>
 

@@ -1,4 +1,5 @@
 import type { Context } from 'koishi'
+import type { Snapshot } from '../kernel/agents/snapshot'
 import type { ToolSet } from '../kernel/gate/toolbox'
 import type { Kernel } from '../kernel/kernel'
 import * as applicants from './applicants'
@@ -73,11 +74,18 @@ export type Features = {
 /** What a feature's `index.ts` exports. */
 interface Feature {
   tools?: ToolSet<never>
+  /** What its hook `brief` adds to the instructions, in a channel where all of it applies. */
+  rulesFor?: (agent: Snapshot) => string | undefined
   apply: (ctx: Context, kernel: Kernel, earlier: Features) => unknown
 }
 
 /** The tools of every feature, to describe them without a running bot. */
 export const TOOL_SETS = Object.values<Feature>(FEATURES).flatMap(({ tools }) => tools ?? [])
+
+/** The rules that the features give an agent, likewise. */
+export function rulesFor(agent: Snapshot): string[] {
+  return Object.values<Feature>(FEATURES).flatMap((feature) => feature.rulesFor?.(agent) ?? [])
+}
 
 /** Loads each feature as a plugin of its own, so that Koishi undoes whatever it registers. */
 export function addFeatures(parent: Context, kernel: Kernel): Features {

@@ -58,5 +58,6 @@ cost:
   title: Prompt cost
   total: ≈ {tokens} tokens
   uncached: ≈ {cost} uncached
-  hint: What it adds to every request, apart from history, MCP tools and bridges.
+  hint: What it adds to every request, apart from history, MCP tools, bridges and the host's own prompt.
   instructions: Instructions
+  rules: Features' rules and constant lore

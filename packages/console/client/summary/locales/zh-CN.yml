@@ -58,5 +58,6 @@ cost:
   title: 提示词开销
   total: ≈ {tokens} token
   uncached: 未命中缓存时 ≈ {cost}
-  hint: 每次请求都会带上的部分，不含聊天历史、MCP 工具和桥接。
+  hint: 每次请求都会带上的部分，不含聊天历史、MCP 工具、桥接和宿主自己的提示词。
   instructions: 人设与规则
+  rules: 功能说明与常驻设定

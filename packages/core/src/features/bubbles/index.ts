@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { SILENCE } from '@agentdir/kit'
 import { type Context, type Session, Time } from 'koishi'
 import { LRUCache } from 'lru-cache'
+import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
 import { channelKey, channelOf } from '../../kernel/koishi/channel'
 import { textOf } from '../../kernel/ledger/transcript'
@@ -21,6 +22,10 @@ const BROKE_OFF =
 
 /** What a listener says without meaning to interrupt. */
 const MURMUR = /^(?:[\P{L}嗯哦噢喔啊哈嘿呵草对好的是hw]|ok|lol|ha|yes|yeah|mm){0,20}$/iu
+
+export function rulesFor({ replies }: Snapshot): string | undefined {
+  return replies.bubbles ? RULES : undefined
+}
 
 /** Sends the model's text as short messages at a typing pace, for as long as the member listens. */
 export function apply(ctx: Context, { steps, turns }: Pick<Kernel, 'steps' | 'turns'>): void {
@@ -58,7 +63,7 @@ export function apply(ctx: Context, { steps, turns }: Pick<Kernel, 'steps' | 'tu
 
   steps.shapers.add(ctx, { appliesTo: ({ agent }) => agent.replies.bubbles, deliver })
   turns.hooks.add(ctx, {
-    brief: ({ replies }) => (replies.bubbles ? { rules: RULES } : {}),
+    brief: (agent) => ({ rules: rulesFor(agent) }),
     wasCutBy: ({ place }, messageId) => cutIn.has(`${place}:${messageId}`),
     note: async (turn) => (brokenOff.delete(keyOf(turn)) ? BROKE_OFF : undefined),
   })

@@ -1,4 +1,5 @@
 import type { Context } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { ToolSet } from '../../kernel/gate/toolbox'
 import type { Kernel } from '../../kernel/kernel'
 import { defineTexts } from '../../kernel/locales'
@@ -27,6 +28,10 @@ export const tools: ToolSet<Collaboration> = {
   model: [postUpdate, readRequests, completeRequests, waitForInput],
 }
 
+export function rulesFor(agent: Snapshot): string | undefined {
+  return agent.collaboration && agent.toolBudget > 0 ? RULES : undefined
+}
+
 type Parts = Pick<
   Kernel,
   'log' | 'members' | 'bindings' | 'decider' | 'agents' | 'recalls' | 'turns' | 'tools' | 'host'
@@ -38,7 +43,7 @@ export function apply(ctx: Context, kernel: Parts): Collaboration {
   defineTexts(ctx, { enUS, zhCN })
   kernel.tools.add(ctx, tools, collaboration)
   kernel.turns.hooks.add(ctx, {
-    brief: (agent) => (agent.collaboration && agent.toolBudget > 0 ? { rules: RULES } : {}),
+    brief: (agent) => ({ rules: rulesFor(agent) }),
     heard: (turn, addressed) => collaboration.hear(turn, addressed),
     revised: (revisions) => collaboration.revise(revisions),
     begin: (turn) => collaboration.attend(turn),

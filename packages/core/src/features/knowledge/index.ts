@@ -5,12 +5,13 @@ import { defineTexts } from '../../kernel/locales'
 import { type DocumentParts, followDocuments, type KnowledgeApi } from './documents'
 import enUS from './locales/en-US.yml'
 import zhCN from './locales/zh-CN.yml'
-import { Lorebook } from './lore'
+import { Lorebook, rulesFor } from './lore'
 import { Meaning, type Parts as MeaningParts } from './meaning/meaning'
 import { RecentTalk } from './talk'
 import { type Finders, search, searchKnowledge } from './tools'
 
 export { checkDocuments, type FoundPassage, type KnowledgeApi } from './documents'
+export { rulesFor }
 export type { KnowledgeFile } from './survey'
 
 type Parts = DocumentParts &
@@ -49,7 +50,7 @@ export function apply(
   const lorebook = new Lorebook(talk, log)
   kernel.turns.hooks.add(ctx, {
     overheard: (turn, message) => talk.add(turn, message),
-    brief: (agent) => ({ rules: lorebook.constantText(agent) }),
+    brief: (agent) => ({ rules: rulesFor(agent) }),
     note: async (turn) => lorebook.note(turn),
   })
   kernel.hooks.add(ctx, {

@@ -16,6 +16,11 @@ interface Shown {
   talk?: string
 }
 
+/** The constant entries. They go with the instructions, where a prompt cache holds them. */
+export function rulesFor(agent: Snapshot): string | undefined {
+  return render(constantsOf(agent)) || undefined
+}
+
 /** Brings knowledge files into the request when recent talk has their keys. */
 export class Lorebook {
   /** Are told, before each step of the model, which entries its request has. */
@@ -27,11 +32,6 @@ export class Lorebook {
     private readonly talk: RecentTalk,
     private readonly log: Log,
   ) {}
-
-  /** These never change, so they go with the instructions, where a prompt cache holds them. */
-  constantText(agent: Snapshot): string | undefined {
-    return render(constantsOf(agent)) || undefined
-  }
 
   /** The entries that are new to this turn. */
   note(turn: Turn): string | undefined {

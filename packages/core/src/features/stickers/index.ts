@@ -1,7 +1,9 @@
 import type { Sticker } from '@agentdir/directory'
 import { head, imageTypeOf, messageOf } from '@agentdir/kit'
 import { type Context, h } from 'koishi'
+import type { Snapshot } from '../../kernel/agents/snapshot'
 import type { Kernel } from '../../kernel/kernel'
+import type { Channel } from '../../kernel/koishi/channel'
 import { defineTexts } from '../../kernel/locales'
 import type { Outlet } from '../../kernel/reply/shapers'
 import type { Turn } from '../../kernel/turn/turn'
@@ -13,6 +15,14 @@ import { describeStickers, pickSticker } from './pick'
 import { hasReactions, react, REACTION_RULES } from './reactions'
 
 const MAX_LOGGED_CHARACTERS = 60
+
+export function rulesFor(agent: Snapshot, channel?: Channel): string | undefined {
+  const rules = [
+    agent.stickers && describeStickers(agent.stickers),
+    mayReact(agent, channel) && REACTION_RULES,
+  ]
+  return rules.filter(Boolean).join('\n') || undefined
+}
 
 /** Turns marks in the model's text into a sticker and a reaction, so neither costs a model call. */
 export function apply(
@@ -36,7 +46,7 @@ export function apply(
   }
 
   async function sendReaction(turn: Turn, wish: string): Promise<string | undefined> {
-    const emoji = mayReact(turn) && (await react(turn, wish))
+    const emoji = mayReact(turn.agent, turn.channel) && (await react(turn, wish))
     return emoji ? `[react: ${emoji}]` : void warn('no-reaction', turn, wish)
   }
 
@@ -64,18 +74,10 @@ export function apply(
     appliesTo: ({ agent }) => Boolean(agent.stickers) || agent.replies.reactions,
     deliver,
   })
-  turns.hooks.add(ctx, {
-    brief(agent, channel) {
-      const rules = [
-        agent.stickers && describeStickers(agent.stickers),
-        mayReact({ agent, channel }) && REACTION_RULES,
-      ]
-      return { rules: rules.filter(Boolean).join('\n') || undefined }
-    },
-  })
+  turns.hooks.add(ctx, { brief: (agent, channel) => ({ rules: rulesFor(agent, channel) }) })
   return { watchers }
 }
 
-function mayReact({ agent, channel }: Pick<Turn, 'agent' | 'channel'>): boolean {
-  return agent.replies.reactions && hasReactions(channel)
+function mayReact(agent: Snapshot, channel?: Channel): boolean {
+  return agent.replies.reactions && (!channel || hasReactions(channel))
 }
