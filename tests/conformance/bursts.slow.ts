@@ -11,6 +11,8 @@ import { allTextOf, GROUP, MENTION, onEachHost, untilSent } from './on-each-host
 import { SETTLE, SETTLE_MS, startSettling } from './settling'
 
 const NOTICE = 'I was restarted before I could answer. Please ask again.'
+const REBOUND = 'My settings here were changed before I could answer. Please ask again.'
+const CHANNEL = { platform: 'test', selfId: 'bot', channelId: GROUP.channelId, direct: false }
 const HOST_PLUGINS = { own, G1: g1, G3: g3 }
 
 onEachHost('a burst', (start, host) => {
@@ -78,6 +80,43 @@ onEachHost('a burst', (start, host) => {
     settle()
     assert.deepEqual(await untilSent(bot, 1), [NOTICE])
   })
+
+  it('that a rebind overtakes is answered, or else told the true cause', async () => {
+    const agents = { gm: { 'agent.acl': `will { ${SETTLE} }` }, next: {} }
+    const { app, ask, model, bot, ledger } = await start({ agents })
+    const settle = holdTimers(SETTLE_MS)
+    model.otherwise('Here.')
+    await ask(`${MENTION} what is`, { ...GROUP, userId: 'ann' })
+    const inLine = ask(`${MENTION} hello`, { ...GROUP, userId: 'bob' })
+    await app.agentdir.bindings.bind(CHANNEL, 'next')
+    settle()
+    await inLine
+    const sent = await untilSent(bot, 2)
+    assert.match(allTextOf(model.requests.at(-1)), /You are next/)
+    // YesImBot keeps one history for a channel, whichever agent serves it.
+    if (host.generation !== 'own') return assert.deepEqual(sent, ['Here.', 'Here.'])
+
+    assert.deepEqual(sent.toSorted(), ['Here.', REBOUND])
+    const turn = (await ledger('turn', 2)).find(({ caller }) => caller.id === 'ann')
+    assert.deepEqual([turn.agent, turn.outcome, turn.cutOff], ['gm', 'aborted', undefined])
+    assert.match(turn.error, /binding/)
+  })
+
+  // In a channel that has no agent, YesImBot speaks for itself.
+  if (host.generation === 'own') {
+    it('is not told to ask again where no agent is left', async () => {
+      const agents = { gm: { 'agent.acl': `will { ${SETTLE} }` } }
+      const { app, ask, ledger } = await start({ agents, config: { bindings: [] } })
+      const settle = holdTimers(SETTLE_MS)
+      await app.agentdir.bindings.bind(CHANNEL, 'gm')
+      await ask(`${MENTION} what is`, GROUP)
+      await app.agentdir.bindings.unbind(CHANNEL)
+      settle()
+      const [turn] = await ledger('turn')
+      assert.match(turn.error, /binding/)
+      assert.deepEqual(turn.replies ?? [], [])
+    })
+  }
 
   it("keeps all of a newcomer's first messages, when they come at once", async () => {
     const { write, settle, model, bot, ledger } = await startSettling(start)

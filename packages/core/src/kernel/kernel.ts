@@ -231,7 +231,17 @@ export function createKernel(
   const runParts = { now, lifetime, log, agents, turns, host, files, gate }
   const runs = new Runs(ctx, config.scheduleConcurrency, runParts)
   const clock = new Clock({ now, log, isManual: standIns.now !== undefined })
-  const bursts: Bursts = new Bursts({ ctx, clock, decider, holds, recalls, recorder, turns })
+  const bursts: Bursts = new Bursts({
+    ctx,
+    lifetime,
+    bindings,
+    clock,
+    decider,
+    holds,
+    recalls,
+    recorder,
+    turns,
+  })
   const floor = new Floor({ decider, bursts, turns, members, holds, recalls, recorder })
 
   async function shutDown(): Promise<void> {

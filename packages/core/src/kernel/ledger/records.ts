@@ -213,9 +213,13 @@ export interface DeliveryRecord extends RecordBase {
 /** The `error` of a turn whose member was turned away from the line. */
 export const WAITED_TOO_LONG = 'waited too long behind other members'
 
+/** The `error` of a turn whose agent left the channel while its member was writing. */
+export const REBOUND = 'the binding of the channel changed'
+
 /** The key of the text under `agentdir.outcomes` that says how a turn ended. */
 export function endingOf({ outcome, recalled, choseSilence, cutOff, error }: TurnRecord): string {
   if (error === WAITED_TOO_LONG && outcome === 'aborted') return 'waited-too-long'
+  if (error === REBOUND && outcome === 'aborted') return 'rebound'
   if (cutOff && outcome === 'aborted') return 'cut-off'
   if (choseSilence) return 'chose-silence'
   return recalled ? 'recalled' : outcome

@@ -167,6 +167,7 @@ agentdir:
   locale: en-US
   gave-up: I could not finish that. Please ask again, perhaps in smaller steps.
   cut-off: I was restarted before I could answer. Please ask again.
+  rebound: My settings here were changed before I could answer. Please ask again.
   waited-too-long: '{name}, I was busy with others and did not get to you. Please ask again.'
   stopped-with-others: The operator stopped me, so the last messages go unanswered. Please ask again if need be.
   taking-a-break: That was a long exchange. I am taking a minute's break from it.
@@ -341,6 +342,7 @@ agentdir:
     recalled: was stopped because its message was recalled
     repeated-send: was ended for repeating a message
     cut-off: was cut off by a restart
+    rebound: did not begin, as the channel's binding changed
     waited-too-long: did not begin, as the agent was busy with others for too long
     chose-silence: ended as the model chose silence
   deliveries:

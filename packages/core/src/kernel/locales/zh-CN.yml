@@ -167,6 +167,7 @@ agentdir:
   locale: zh-CN
   gave-up: 这件事我没能完成。请再问一次，或者拆成几步。
   cut-off: 我刚刚重启了，没来得及回答。请再问一次。
+  rebound: 我在这里的设置刚刚改了，没来得及回答。请再问一次。
   waited-too-long: '{name}，我刚才在忙别人的事，没顾上你，请再问一次。'
   stopped-with-others: 管理者中止了我的回答，刚才的几条消息不会有回复了。如有需要，请再问一次。
   taking-a-break: 这段对话连着聊了很久，我先休息一分钟。
@@ -341,6 +342,7 @@ agentdir:
     recalled: 因消息被撤回而停止
     repeated-send: 因重复发送同一消息而结束
     cut-off: 被重启打断
+    rebound: 因频道的绑定改变而没有开始
     waited-too-long: 因排队太久而没有开始
     chose-silence: 以模型选择沉默结束
   deliveries:

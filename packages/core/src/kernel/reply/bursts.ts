@@ -1,10 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Context } from 'koishi'
+import type { Context, Element } from 'koishi'
+import type { Bindings } from '../bindings/bindings'
 import type { Holds } from '../bindings/holds'
 import type { Clock } from '../jobs/clock'
 import { type Caller, type Channel, channelKey, storageKey } from '../koishi/channel'
-import { cutOff } from '../koishi/incoming'
-import type { DecisionRecord } from '../ledger/records'
+import { canBeTold, cutOff } from '../koishi/incoming'
+import { type DecisionRecord, REBOUND } from '../ledger/records'
+import type { Ending } from '../turn/host'
 import type { Recorder } from '../turn/recorder'
 import type { Cause, Turn } from '../turn/turn'
 import type { AddressedMessage, Turns } from '../turn/turns'
@@ -28,7 +30,7 @@ export interface SettledBurst {
   messages: HeldMessage[]
 }
 
-/** Has the host run a turn for a burst. False if the host that stored its messages has gone. */
+/** Has the host run a turn for a burst. False if the host or the agent that had its messages has gone. */
 type Answer = (burst: SettledBurst) => Promise<boolean>
 
 interface Burst {
@@ -39,6 +41,8 @@ interface Burst {
 
 interface Parts {
   ctx: Context
+  lifetime: AbortSignal
+  bindings: Bindings
   clock: Clock
   decider: Decider
   holds: Holds
@@ -127,7 +131,7 @@ export class Bursts {
   }
 
   private async settle(burst: Burst, answer: Answer): Promise<void> {
-    const { holds, recalls, turns } = this.parts
+    const { lifetime, bindings, holds, recalls, turns } = this.parts
     const [{ turn }] = burst.messages
     const messages = burst.messages.filter(
       (it) => !recalls.isRecalled(turn.channel, it.decision.message.id),
@@ -145,7 +149,11 @@ export class Bursts {
     }
     const later = messages.slice(1).flatMap((it) => it.turn.session ?? [])
     const cause = { origin: 'message', caller, session, later, decision: { id, reason } } as const
-    if (!(await answer({ cause, messages }))) await this.abort(burst)
+    if (await answer({ cause, messages })) return
+    const serving = bindings.agentFor(turn.channel)?.name
+    if (lifetime.aborted || serving === turn.agent.name) return this.abort(burst)
+    // Where no agent is left, asking again would not help.
+    await this.dropRebound(burst, serving !== undefined)
   }
 
   /** False if it was closed already. */
@@ -158,17 +166,28 @@ export class Bursts {
     return true
   }
 
-  private drop(burst: Burst, cutOff?: true): void {
+  private drop(burst: Burst, why?: Pick<Ending, 'error' | 'cutOff'>, notice?: Element[]): void {
     const [{ turn }, ...rest] = burst.messages
     const { id, reason } = groundOf(burst)
     for (const { turn: later } of rest) turn.transcript.hear(later, later.startedAt)
     turn.options.decision = { id, reason }
-    this.parts.turns.forgo(turn, { cutOff })
+    this.parts.turns.forgo(turn, why, notice)
     this.forget(burst)
   }
 
+  /** The next agent cannot answer, since the messages are in the history of the one that has left. */
+  private async dropRebound(burst: Burst, hasSuccessor: boolean): Promise<void> {
+    const { turn } = burst.messages.at(-1) ?? burst.messages[0]
+    const { session } = turn
+    const isOwedNotice = hasSuccessor && !isUnaddressed(groundOf(burst).reason)
+    const isTold = isOwedNotice && session && canBeTold(session)
+    const notice = isTold ? turn.i18n('rebound') : []
+    this.drop(burst, { error: REBOUND }, notice)
+    if (isTold) await session.send(notice)
+  }
+
   private async abort(burst: Burst): Promise<void> {
-    this.drop(burst, true)
+    this.drop(burst, { cutOff: true })
     if (isUnaddressed(groundOf(burst).reason)) return
     // The notice is one of the plugin's texts, which are back once it has been loaded again.
     await setImmediate()
