@@ -4,6 +4,7 @@ import { AGENTS, CHANNELS, channelId, isCommand, isForModel, marksIn, type Plann
 import { Posts } from './posts'
 
 const CUT_OFF = /restarted|重启/
+const REBOUND = /settings here were changed/
 /** An agent that lets members finish answers after Koishi is done with their message. */
 const LATE_MS = 45_000
 const PICTURE = /base64,([^"]+)/
@@ -196,7 +197,7 @@ export class Accounts {
   private noteApology(text: string, cause: Account, timedOut: boolean) {
     if (cause.reload && CUT_OFF.test(text)) {
       this.findings.count(`notices: cut off by a reload of ${cause.reload}`)
-    } else if (metRebind(cause) && cause.asked === 0 && CUT_OFF.test(text)) {
+    } else if (metRebind(cause) && cause.asked === 0 && REBOUND.test(text)) {
       this.findings.count('notices: the agent left while it let a member finish')
     } else if (!this.hasFailed(cause)) {
       // On a starved machine, a model that means to answer can take too long.
