@@ -15,7 +15,7 @@ const DISPOSED: RunError = { kind: 'aborted', message: 'the sandbox was shut dow
 export interface SandboxOptions {
   /** How many runs compute at once. Default: one a core, at most 4. */
   workers?: number
-  /** How long a thread with nothing to do stays. Default: a minute. */
+  /** How long the last thread with nothing to do stays. Default: a minute. */
   idleMs?: number
   /**
    * Modules that any run can import, by their `file`, without paying to parse them. Each run finds

@@ -14,6 +14,9 @@ const RESOURCE_LIMITS = { stackSizeMb: 16, maxOldGenerationSizeMb: 128 }
  */
 const SETTLE_MS = 200
 
+/** A burst of runs leaves many threads, each of about 8 MiB. Only the last one waits longer. */
+const SPARE_IDLE_MS = 2000
+
 export interface ThreadListener {
   onMessage(message: FromWorker): void
   onDeath(error: NodeJS.ErrnoException): void
@@ -83,7 +86,10 @@ export class Threads {
       thread.stop()
     }
     thread.listener = { onMessage: retire, onDeath: retire }
-    this.idle.set(thread, setTimeout(retire, this.idleMs).unref())
+    const wait = (ms: number, then: () => void): void =>
+      void this.idle.set(thread, setTimeout(then, ms).unref())
+    const spareMs = Math.min(SPARE_IDLE_MS, this.idleMs)
+    wait(spareMs, () => (this.idle.size > 1 ? retire() : wait(this.idleMs - spareMs, retire)))
   }
 
   async stop(): Promise<void> {

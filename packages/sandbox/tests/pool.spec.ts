@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { type HostCall, Sandbox } from '@agentdir/sandbox'
+import { afterTest } from '../../../tests/support/cleanup'
 import { latch, until } from '../../../tests/support/wait'
 import { createSandbox, errorOf, never, request, valueOf } from './support'
 
@@ -91,6 +92,23 @@ describe('sandbox pool', () => {
     await sandbox.run(request(''))
     await until(() => exits === 1)
     assert.equal(valueOf(await sandbox.run(request('return 1'))), 1)
+  })
+
+  it('keeps only one thread after a burst of runs', async () => {
+    const threads = { started: 0, ended: 0 }
+    function count(worker) {
+      threads.started++
+      worker.once('exit', () => threads.ended++)
+    }
+    process.on('worker', count)
+    afterTest(() => process.off('worker', count))
+    const sandbox = createSandbox()
+    const host = () => until(() => threads.started === 3)
+    await Promise.all([1, 2, 3].map(() => sandbox.run(request(`await call('x')`, { host }))))
+
+    await until(() => threads.ended === 2)
+    assert.equal(valueOf(await sandbox.run(request('return 1'))), 1)
+    assert.deepEqual(threads, { started: 3, ended: 2 })
   })
 
   it('gives back the memory of a run that took much, by ending its thread', async () => {
