@@ -17,8 +17,10 @@ async function run(ctx, { id, channel }) {
 
 const announcements = (feed: string) => `
 feeds "news" {
-  url      = "${feed}"
-  interval = "1m"
+  url       = "${feed}"
+  interval  = "1m"
+  # Every item is due, and a minute can bring more than the default of five.
+  max_items = 20
 }
 webhooks "git" {
   secret = env("HOOK")
