@@ -44,7 +44,7 @@ usage:
   suggestion: 你要输入的是 {name} 吗？
   hint: 加上 --help 可查看用法。
 check:
-  passed: '{name} 检查通过。技能 {skills} 个，内置模块 {builtins} 个，脚本 {scripts} 个，警告 {warnings} 条。'
+  passed: '{name} 检查通过。技能 {skills} 个，模块 {builtins} 个，脚本 {scripts} 个，警告 {warnings} 条。'
   failed: 错误 {errors} 条，警告 {warnings} 条。
   tokens: 每次请求的提示词约 {total} token（{parts}）。
   tokens-outside: 获批的 MCP 服务器和桥接还会另外增加。

@@ -96,14 +96,14 @@ export const zhCN: typeof enUS = {
   'skill.too-long': '{key} 超过了 {limit} 个字符，而每次请求都会发送它。请精简。',
   'skill.other-name': '此技能以“{name}”加载，但文件夹名是“{folder}”。请改成一致。',
   'skill.needs-shell':
-    '此技能似乎需要命令行，而智能体没有命令行。若确实需要，请把这些步骤改写为内置模块、脚本或 MCP 服务。',
+    '此技能似乎需要命令行，而智能体没有命令行。若确实需要，请把这些步骤改写为模块、脚本或 MCP 服务。',
   'skill.needs-python':
     '此技能似乎需要 Python，而智能体无法运行 Python。若确实需要，请用 JavaScript 改写这些步骤，或改用 MCP 服务。',
   'skill.needs-tool':
     '此技能用到了工具“{tool}”，但智能体没有它。请在 agent.acl 中添加，或修改技能。',
 
   'code.syntax': '代码有语法错误：{reason}。请改正，并留意未闭合的括号和全角标点。',
-  'builtin.extension': '此文件没有加载：内置模块的文件名应以 .mjs、.js 或 .ts 结尾。请改名或移走。',
+  'builtin.extension': '此文件没有加载：模块的文件名应以 .mjs、.js 或 .ts 结尾。请改名或移走。',
   'builtin.typescript': '这个模块是用 TypeScript 写的。请把扩展名改为 .ts。',
   'builtin.failed': '这个模块无法加载：{reason}。请修正，或把这部分操作移到函数里。',
   'builtin.no-summary':

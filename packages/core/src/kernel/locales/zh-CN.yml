@@ -95,7 +95,7 @@ commands:
   agentdir.status:
     description: 查看本频道的智能体及其问题
     messages:
-      contents: 技能 {skills} 个，内置模块 {builtins} 个，脚本 {scripts} 个。
+      contents: 技能 {skills} 个，模块 {builtins} 个，脚本 {scripts} 个。
       commands: 指令：{commands}
       model: 模型：{model}
   agentdir.bind:
