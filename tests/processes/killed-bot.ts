@@ -1,10 +1,11 @@
 // A bot that talks until it is killed. It notes in a journal whatever it knows to be complete.
 import { appendFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { App, Logger } from 'koishi'
 import * as host from 'koishi-plugin-agentdir-host'
 import { TestBot } from '../support/bot'
 
-const { baseDir, baseURL, journal } = JSON.parse(process.argv[2])
+const { baseDir, baseURL, journal, stopsInTool } = JSON.parse(process.argv[2])
 const note = (line) => appendFileSync(journal, `${line}\n`)
 Logger.targets = [{ record: ({ type, content }) => type !== 'info' && note(`warned ${content}`) }]
 
@@ -14,7 +15,8 @@ const work = {
   inputSchema: { jsonSchema: { type: 'object' } },
   async execute({ job }) {
     note(`ran ${job}`)
-    await new Promise((resolve) => setTimeout(resolve, 3))
+    if (stopsInTool) process.send!('in the tool')
+    await sleep(stopsInTool ? 60_000 : 3)
     return `${job} ${'y'.repeat(6000)}`
   },
 }

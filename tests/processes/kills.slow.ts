@@ -16,6 +16,8 @@ const LANES = 2
 const MAX_REQUESTS = 5
 const MAX_DELAY_MS = 20
 const TEAR_EVERY = 10
+/** Chance alone can miss the few milliseconds of a tool call, so some kills wait for one. */
+const IN_TOOL_EVERY = 7
 
 /** One file starts much faster. It is below the workspace, so that it finds the other packages. */
 async function compileBot() {
@@ -61,7 +63,8 @@ async function runLane(bot, moments) {
   })
 
   for (const [round, { requests, delay }] of moments.entries()) {
-    const options = JSON.stringify({ baseDir, baseURL: model.baseURL, journal })
+    const stopsInTool = round % IN_TOOL_EVERY === 0
+    const options = JSON.stringify({ baseDir, baseURL: model.baseURL, journal, stopsInTool })
     const child = fork(bot, [options], { execArgv: [] })
     const exited = once(child, 'exit')
     const died = exited.then(() => assert.fail('the bot ended by itself'))
@@ -69,9 +72,13 @@ async function runLane(bot, moments) {
       await Promise.race([once(child, 'message'), died])
       const asked = model.requests.length
       child.send('go')
-      // A cold start takes far longer than a turn, so the clock starts at one of the requests.
-      while (model.requests.length < asked + requests) await Promise.race([sleep(2), died])
-      await sleep(delay)
+      if (stopsInTool) {
+        await Promise.race([once(child, 'message'), died])
+      } else {
+        // A cold start takes far longer than a turn, so the clock starts at one of the requests.
+        while (model.requests.length < asked + requests) await Promise.race([sleep(2), died])
+        await sleep(delay)
+      }
     } finally {
       child.kill('SIGKILL')
       await exited
